@@ -1,0 +1,6 @@
+# The library for other programs: no Qt.
+kernelpad_add_folders(model compute ops)
+
+if(KERNELPAD_BUILD_APPS)
+    kernelpad_add_folders(expr io notebook protocol runner engine)
+endif()

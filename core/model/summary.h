@@ -1,0 +1,24 @@
+#pragma once
+
+#include <kernelpad/model/array.h>
+
+#include <optional>
+
+namespace kernelpad {
+
+/// Figures over an array's finite elements, absent where it has none. Complex elements count by
+/// their magnitude.
+struct ArraySummary {
+    std::optional<double> min;
+    std::optional<double> max;
+    std::optional<double> mean;
+    std::optional<double> norm;
+    std::size_t nanCount = 0;
+    std::size_t infCount = 0;
+
+    bool operator==(const ArraySummary&) const = default;
+};
+
+ArraySummary summarize(const Array& array);
+
+} // namespace kernelpad

@@ -1,0 +1,12 @@
+find_package(QCustomPlotQt6 REQUIRED)
+find_library(QSCINTILLA_LIBRARY qscintilla2_qt6 REQUIRED)
+
+kernelpad_add_layer(ui)
+set_target_properties(kernelpad_ui PROPERTIES AUTOMOC ON)
+target_link_libraries(kernelpad_ui PUBLIC
+    Kernelpad::model
+    Qt6::Widgets Qt6::Svg Qt6::PrintSupport QCustomPlotQt6::QCustomPlotQt6 ${QSCINTILLA_LIBRARY})
+target_precompile_headers(kernelpad_ui PRIVATE <QtWidgets> <qcustomplot.h> <fmt/core.h>)
+
+file(GLOB icons CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/icons/*.svg)
+qt_add_resources(kernelpad_ui icons PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources FILES ${icons})

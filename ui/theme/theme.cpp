@@ -1,0 +1,109 @@
+#include <kernelpad/ui/theme/colors.h>
+#include <kernelpad/ui/theme/theme.h>
+
+#include <QApplication>
+#include <QStyle>
+#include <QToolTip>
+
+namespace kernelpad::ui {
+namespace {
+
+QPalette paletteOf(Theme theme)
+{
+    const bool dark = theme == Theme::Dark;
+    const QColor window = dark ? 0x23262d : 0xf4f5f7;
+    const QColor base = dark ? 0x1a1c21 : 0xffffff;
+    const QColor text = dark ? 0xe2e5ea : 0x1d2129;
+    QPalette palette(dark ? QColor(0x2e323b) : QColor(0xfbfbfc), window);
+    const Colors colors = colorsOf(palette);
+    palette.setColor(QPalette::Base, base);
+    palette.setColor(QPalette::AlternateBase, dark ? 0x1f2228 : 0xf8f9fb);
+    palette.setColor(QPalette::ToolTipBase, base);
+    for (const auto role :
+         {QPalette::WindowText, QPalette::Text, QPalette::ButtonText, QPalette::ToolTipText}) {
+        palette.setColor(role, text);
+        palette.setColor(QPalette::Disabled, role, dark ? 0x6b7280 : 0xa3a9b3);
+    }
+    palette.setColor(QPalette::PlaceholderText, dark ? 0x7d8594 : 0x838b97);
+    palette.setColor(QPalette::Highlight, dark ? 0x2c4a78 : 0xd3e3fc);
+    palette.setColor(QPalette::HighlightedText, text);
+    palette.setColor(QPalette::Link, colors.accent);
+    palette.setColor(QPalette::Mid, colors.border);
+    return palette;
+}
+
+QString styleSheetOf(const QPalette& palette)
+{
+    const Colors colors = colorsOf(palette);
+    QString sheet = R"(
+QLabel[role="title"] { font-size: 17px; font-weight: 600; }
+QLabel[role="heading"] { font-weight: 600; }
+QLabel[role="muted"] { color: @muted; }
+QLabel[role="error"] { color: @error; }
+QLabel[role="warning"] { color: @warning; }
+QLabel[role="success"] { color: @success; }
+QFrame[role="bar"] { background: @window; border: none; border-bottom: 1px solid @border; }
+QSplitter::handle { background: @border; }
+QToolButton { border: 1px solid transparent; border-radius: 4px; padding: 3px; }
+QToolButton:hover, QToolButton:checked { background: @hover; }
+QToolButton:focus { border-color: @accent; }
+QToolButton::menu-indicator { image: none; }
+QToolButton[role="tab"] { color: @muted; padding: 3px 5px; }
+QToolButton[role="tab"]:checked { color: @text; background: @selected; }
+QAbstractButton[role="primary"] { background: @accent; color: @base; font-weight: 600;
+    border: 1px solid @accent; border-radius: 4px; padding: 4px 12px; }
+QAbstractButton[role="primary"]:focus { border-color: @text; }
+QAbstractButton[role="primary"]:disabled { background: @border; border-color: @border; color: @muted; }
+QLineEdit { background: @base; border: 1px solid @border; border-radius: 4px; padding: 2px 4px; }
+QLineEdit:focus { border-color: @accent; }
+QLineEdit[role="error"] { border-color: @error; }
+QTabWidget::pane { border: none; border-top: 1px solid @border; }
+QTabBar { qproperty-drawBase: 0; }
+QTabBar::tab { color: @muted; padding: 6px 10px; border-bottom: 2px solid transparent; }
+QTabBar::tab:selected { color: @text; border-bottom-color: @accent; }
+QTabBar::tab:focus { background: @hover; }
+QHeaderView::section { background: @window; color: @muted; padding: 3px 6px; border: none;
+    border-bottom: 1px solid @border; }
+QScrollBar { background: transparent; }
+QScrollBar:vertical { width: 11px; }
+QScrollBar:horizontal { height: 11px; }
+QScrollBar::handle { background: @handle; border-radius: 3px; margin: 2px; }
+QScrollBar::handle:vertical { min-height: 24px; }
+QScrollBar::handle:horizontal { min-width: 24px; }
+QScrollBar::add-line, QScrollBar::sub-line { width: 0; height: 0; }
+QScrollBar::add-page, QScrollBar::sub-page { background: none; }
+QStatusBar { border-top: 1px solid @border; }
+QStatusBar::item { border: none; }
+)";
+    const std::pair<const char*, QColor> names[] = {
+        {"@muted", colors.muted},
+        {"@error", colors.error},
+        {"@warning", colors.warning},
+        {"@success", colors.success},
+        {"@border", colors.border},
+        {"@accent", colors.accent},
+        {"@hover", tint(colors.muted, 0.16)},
+        {"@handle", tint(colors.muted, 0.45)},
+        {"@selected", palette.color(QPalette::Highlight)},
+        {"@window", palette.color(QPalette::Window)},
+        {"@base", palette.color(QPalette::Base)},
+        {"@text", palette.color(QPalette::Text)}};
+    for (const auto& [name, color] : names)
+        sheet.replace(name, color.name(QColor::HexArgb));
+    return sheet;
+}
+
+} // namespace
+
+void applyTheme(QApplication& application, Theme theme)
+{
+    const QPalette palette = paletteOf(theme);
+    // Widgets under a style sheet keep their old palette, so the sheet goes off for the change.
+    application.setStyleSheet({});
+    QApplication::setStyle("Fusion");
+    QApplication::setPalette(palette);
+    QToolTip::setPalette(palette);
+    application.setStyleSheet(styleSheetOf(palette));
+}
+
+} // namespace kernelpad::ui

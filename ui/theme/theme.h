@@ -1,0 +1,16 @@
+#pragma once
+
+class QApplication;
+
+namespace kernelpad::ui {
+
+enum class Theme { Light, Dark };
+
+/// Sets the style, palette and style sheet of the whole application.
+///
+/// The style sheet knows the dynamic property "role": "title", "heading", "muted", "error",
+/// "warning" and "success" on a QLabel, "bar" on a QFrame that heads a panel, "tab" on a checkable
+/// QToolButton in a row of views, and "primary" on a button.
+void applyTheme(QApplication& application, Theme theme);
+
+} // namespace kernelpad::ui

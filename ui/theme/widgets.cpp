@@ -1,0 +1,109 @@
+#include <kernelpad/ui/theme/widgets.h>
+
+#include <QApplication>
+#include <QFontDatabase>
+#include <QFrame>
+#include <QHBoxLayout>
+#include <QIconEngine>
+#include <QLabel>
+#include <QPainter>
+#include <QStyle>
+#include <QSvgRenderer>
+#include <QToolButton>
+
+namespace kernelpad::ui {
+namespace {
+
+/// Draws a one-colour SVG at the size and in the colour wanted at that moment.
+class TintedIcon : public QIconEngine {
+public:
+    TintedIcon(QString file, const QColor& color) : file_(std::move(file)), color_(color) {}
+
+    QIconEngine* clone() const override { return new TintedIcon(file_, color_); }
+
+    QPixmap pixmap(const QSize& size, QIcon::Mode mode, QIcon::State) override
+    {
+        QPixmap picture(size);
+        picture.fill(Qt::transparent);
+        if (picture.isNull())
+            return picture;
+        QPainter painter(&picture);
+        QSvgRenderer(file_).render(&painter);
+        const bool disabled = mode == QIcon::Disabled;
+        const QColor text = QApplication::palette().color(
+            disabled ? QPalette::Disabled : QPalette::Active, QPalette::Text);
+        painter.setCompositionMode(QPainter::CompositionMode_SourceIn);
+        painter.fillRect(picture.rect(), color_.isValid() && !disabled ? color_ : text);
+        return picture;
+    }
+
+    void paint(QPainter* painter, const QRect& rect, QIcon::Mode mode, QIcon::State state) override
+    {
+        const QSize size = rect.size() * painter->device()->devicePixelRatioF();
+        painter->drawPixmap(rect, pixmap(size, mode, state));
+    }
+
+private:
+    QString file_;
+    QColor color_;
+};
+
+} // namespace
+
+QIcon icon(const QString& name, const QColor& color)
+{
+    return QIcon(new TintedIcon(":/icons/" + name + ".svg", color));
+}
+
+QFont codeFont()
+{
+    QFont font = QFontDatabase::systemFont(QFontDatabase::FixedFont);
+    font.setStyleHint(QFont::Monospace);
+    font.setPointSizeF(QApplication::font().pointSizeF());
+    return font;
+}
+
+void setRole(QWidget* widget, const char* role)
+{
+    if (widget->property("role").toString() == role)
+        return;
+    widget->setProperty("role", role);
+    widget->style()->unpolish(widget);
+    widget->style()->polish(widget);
+}
+
+QLabel* makeLabel(const QString& text, const char* role)
+{
+    auto* label = new QLabel;
+    label->setTextFormat(Qt::PlainText);
+    label->setText(text);
+    label->setProperty("role", role);
+    return label;
+}
+
+QToolButton* makeIconButton(const QString& iconName, const QString& description)
+{
+    auto* button = new QToolButton;
+    button->setIcon(icon(iconName));
+    button->setToolTip(description);
+    button->setAccessibleName(description);
+    return button;
+}
+
+QFrame* makeBar()
+{
+    auto* bar = new QFrame;
+    bar->setProperty("role", "bar");
+    auto* layout = new QHBoxLayout(bar);
+    layout->setContentsMargins(8, 4, 6, 4);
+    layout->setSpacing(4);
+    return bar;
+}
+
+QString plainToolTip(const QString& text)
+{
+    return text.isEmpty() ? text
+                          : "<p style='white-space:pre-wrap'>" + text.toHtmlEscaped() + "</p>";
+}
+
+} // namespace kernelpad::ui
