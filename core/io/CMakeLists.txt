@@ -1,0 +1,9 @@
+find_package(FastFloat REQUIRED)
+find_package(TIFF REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(libzip REQUIRED IMPORTED_TARGET GLOBAL libzip)
+
+kernelpad_add_layer(io)
+target_link_libraries(kernelpad_io
+    PUBLIC Kernelpad::model
+    PRIVATE Qt6::Core Qt6::Gui FastFloat::fast_float PkgConfig::libzip TIFF::TIFF)

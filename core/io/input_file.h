@@ -1,0 +1,52 @@
+#pragma once
+
+#include <kernelpad/model/error.h>
+
+#include <QFile>
+#include <fmt/core.h>
+
+#include <filesystem>
+#include <span>
+#include <string>
+
+// What the formats share. They say what is wrong with "it"; the public functions add which file.
+
+namespace kernelpad::io {
+
+/// Throws an Input error.
+template <typename... Arguments>
+[[noreturn]] void refuse(fmt::format_string<Arguments...> message, Arguments&&... arguments)
+{
+    throw Error(ErrorKind::Input, fmt::format(message, std::forward<Arguments>(arguments)...));
+}
+
+/// "Can't read 'a.csv'. " and then the cause.
+Error aboutFile(std::string_view verb, const std::filesystem::path& path, const Error& cause);
+
+/// A file's own text for a message: short, on one line and valid UTF-8.
+std::string excerpt(std::string_view text);
+
+QString toQString(const std::filesystem::path& path);
+
+/// Refuses what isn't there, and folders, pipes and devices, which have no size and may block.
+void requireOrdinaryFile(const std::filesystem::path& path);
+
+/// An ordinary file, open for reading.
+class InputFile {
+public:
+    explicit InputFile(const std::filesystem::path& path);
+
+    std::size_t size() const { return size_; }
+    QFile& device() { return file_; }
+
+    /// Fills all of `bytes`, or throws.
+    void read(std::size_t offset, std::span<std::byte> bytes);
+    /// `count` bytes, or fewer where the file ends.
+    std::string readText(std::size_t offset, std::size_t count);
+
+private:
+    QFile file_;
+    std::size_t size_ = 0;
+};
+
+} // namespace kernelpad::io

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <kernelpad/model/array.h>
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace kernelpad::io {
+
+/// An empty field leaves the choice to the file.
+struct ReadOptions {
+    /// An npz member, or a table column by its name or its number from 0.
+    std::string key;
+    /// The bytes to skip in a raw file.
+    std::size_t offset = 0;
+    /// What separates a table's cells: "," ";" "|" "tab" or "space".
+    std::string delimiter;
+    /// A table's decimal mark: "." or ",".
+    std::string decimal;
+    /// Converts the values. For a raw file it is the type that the file holds.
+    std::optional<DType> dtype;
+    /// Reshapes the values. A raw file without one is 1-D.
+    std::optional<Shape> shape;
+
+    bool operator==(const ReadOptions&) const = default;
+};
+
+struct LoadedArray {
+    Array array;
+    /// Whole sentences.
+    std::vector<std::string> warnings;
+    /// How the file was read: "table, semicolons, decimal commas, header on line 3".
+    std::string description;
+};
+
+/// Reads npy, npz, a table, a picture or raw bytes into memory of its own. The format is told by
+/// the first bytes where it has a signature, and otherwise by the extension. Throws an Input error.
+LoadedArray readArray(const std::filesystem::path& path, const ReadOptions& options = {});
+
+/// The values that `options.key` can take: an npz file's members, or a table's columns (numbers
+/// where they have no names). Empty for other formats. It reads no more of the file than it must.
+std::vector<std::string> listKeys(const std::filesystem::path& path,
+                                  const ReadOptions& options = {});
+
+/// In lower case and without the dot: "npy", "npz", "csv", ...
+std::vector<std::string> readableExtensions();
+
+} // namespace kernelpad::io
