@@ -1,0 +1,31 @@
+#pragma once
+
+#include <kernelpad/expr/check_outcome.h>
+#include <kernelpad/expr/expression.h>
+#include <kernelpad/expr/scope.h>
+
+namespace kernelpad::expr {
+
+/// A check holds where |got - want| <= atol + rtol * |want|. By default rtol follows the type and
+/// is 0 for integers, and atol is rtol times the mean finite |want|.
+struct Tolerance {
+    std::optional<double> rtol;
+    std::optional<double> atol;
+};
+
+// A wrong result is an outcome. An expression that can't be evaluated is an Input error.
+
+/// Compares each element that `where` selects with `equals`, rounded to the array's float type.
+CheckOutcome checkArray(const Array& got, const Expression& equals,
+                        const std::optional<Expression>& where, const Tolerance& tolerance,
+                        const Scope& scope);
+
+CheckOutcome checkValue(const Expression& value, const Expression& equals,
+                        const Tolerance& tolerance, const Scope& scope);
+
+/// What checkArray compares `got` with, for a plot. It has the dtype of a float array, and is
+/// float64 for an integer one. Elements that `where` leaves out are NaN.
+Array expectedArray(const Array& got, const Expression& equals,
+                    const std::optional<Expression>& where, const Scope& scope);
+
+} // namespace kernelpad::expr
