@@ -45,6 +45,8 @@ struct ProgramSource {
     /// Adds a file's overlay, or else reads the file now. Its name defaults to the path as given.
     /// Throws an Input error if it can't be read.
     ProgramSource& addFile(const std::filesystem::path& file, std::string name = {});
+    /// The overlay for this file, however its path is spelt; null if it has none.
+    const std::string* overlayOf(const std::filesystem::path& file) const;
 
     bool operator==(const ProgramSource&) const = default;
 };
@@ -76,6 +78,7 @@ struct AssembledSource {
     /// first included it ("lib/util.h"), or by its full path if it was found on a search path.
     std::vector<SourcePart> sources;
     std::vector<Span> spans;
+    std::vector<std::size_t> lineStarts; ///< the offset of each line of `text`
 
     /// The files behind `sources`, as absolute paths: a change to any of them changes the program.
     std::vector<std::filesystem::path> files() const;
@@ -90,6 +93,9 @@ struct AssembledSource {
 /// can't be found fails the build only if it is reached. Throws an Input error for a file that
 /// can't be read, a malformed define, or a program past the limits above.
 AssembledSource assemble(const ProgramSource& source);
+
+/// A path that is the same for every spelling of one file, whether it exists or not.
+std::filesystem::path identityOf(const std::filesystem::path& file);
 
 /// The bytes of a source file. Throws an Input error if it can't be read or is too large.
 std::string readSourceFile(const std::filesystem::path& file);

@@ -1,0 +1,175 @@
+#include <kernelpad/compute/introspection.h>
+#include <kernelpad/compute/status.h>
+#include <kernelpad/model/source_scanner.h>
+#include <kernelpad/model/type_probe.h>
+
+#include <algorithm>
+
+namespace kernelpad::detail {
+namespace {
+
+AddressSpace spaceOf(cl_kernel_arg_address_qualifier qualifier)
+{
+    switch (qualifier) {
+    case CL_KERNEL_ARG_ADDRESS_GLOBAL:
+        return AddressSpace::Global;
+    case CL_KERNEL_ARG_ADDRESS_CONSTANT:
+        return AddressSpace::Constant;
+    case CL_KERNEL_ARG_ADDRESS_LOCAL:
+        return AddressSpace::Local;
+    default:
+        return AddressSpace::Private;
+    }
+}
+
+KernelArgument readArgument(cl_kernel kernel, cl_uint index)
+{
+    const auto ask = [&]<typename T>(T, cl_kernel_arg_info name) {
+        return queryValue<T>(clGetKernelArgInfo, kernel, index, name);
+    };
+    KernelArgument argument{
+        .name = queryText(clGetKernelArgInfo, kernel, index, CL_KERNEL_ARG_NAME),
+        .typeName = withoutQualifiers(queryText(clGetKernelArgInfo, kernel, index, CL_KERNEL_ARG_TYPE_NAME)),
+        .space = spaceOf(ask(cl_uint{}, CL_KERNEL_ARG_ADDRESS_QUALIFIER))};
+
+    const cl_uint access = ask(cl_uint{}, CL_KERNEL_ARG_ACCESS_QUALIFIER);
+    if (access != CL_KERNEL_ARG_ACCESS_NONE && !argument.typeName.ends_with('*')) {
+        argument.kind = KernelArgument::Kind::Image;
+        argument.space = AddressSpace::Global;
+        argument.readable = access != CL_KERNEL_ARG_ACCESS_WRITE_ONLY;
+        argument.writable = access != CL_KERNEL_ARG_ACCESS_READ_ONLY;
+    } else if (argument.space != AddressSpace::Private) {
+        const cl_bitfield qualifiers = ask(cl_bitfield{}, CL_KERNEL_ARG_TYPE_QUALIFIER);
+        argument.kind = KernelArgument::Kind::Pointer;
+        argument.writable = argument.space != AddressSpace::Constant &&
+                            (qualifiers & CL_KERNEL_ARG_TYPE_CONST) == 0;
+    }
+    return argument;
+}
+
+/// Zero if the driver fails to answer.
+template <typename T>
+T workGroupFact(cl_kernel kernel, const Device& device, cl_kernel_work_group_info name)
+{
+    T value{};
+    const cl_int status = clGetKernelWorkGroupInfo(kernel, device.handle(), name, sizeof(T), &value, nullptr);
+    return status == CL_SUCCESS ? value : T{};
+}
+
+KernelSignature readKernel(cl_kernel kernel, const Device& device)
+{
+    KernelSignature signature{
+        .name = queryText(clGetKernelInfo, kernel, CL_KERNEL_FUNCTION_NAME),
+        .maxWorkGroupSize = workGroupFact<std::size_t>(kernel, device, CL_KERNEL_WORK_GROUP_SIZE),
+        .preferredMultiple = workGroupFact<std::size_t>(kernel, device, CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE),
+        .localMemory = workGroupFact<cl_ulong>(kernel, device, CL_KERNEL_LOCAL_MEM_SIZE),
+        .privateMemory = workGroupFact<cl_ulong>(kernel, device, CL_KERNEL_PRIVATE_MEM_SIZE)};
+    const auto required = workGroupFact<std::array<std::size_t, 3>>(kernel, device, CL_KERNEL_COMPILE_WORK_GROUP_SIZE);
+    if (required[0] != 0)
+        signature.requiredLocalSize.assign(required.begin(), required.end());
+
+    const auto count = queryValue<cl_uint>(clGetKernelInfo, kernel, CL_KERNEL_NUM_ARGS);
+    for (cl_uint index = 0; index < count; ++index)
+        signature.args.push_back(readArgument(kernel, index));
+    return signature;
+}
+
+std::vector<Handle<cl_kernel>> createKernels(cl_program program)
+{
+    constexpr std::string_view action = "Listing the program's kernels";
+    cl_uint count = 0;
+    checkStatus(clCreateKernelsInProgram(program, 0, nullptr, &count), action);
+    std::vector<cl_kernel> raw(count);
+    if (count > 0)
+        checkStatus(clCreateKernelsInProgram(program, count, raw.data(), nullptr), action);
+    std::vector<Handle<cl_kernel>> kernels(count);
+    std::ranges::transform(raw, kernels.begin(), Handle<cl_kernel>::adopt);
+    return kernels;
+}
+
+/// Orders by where `void NAME` stands; a kernel that a macro makes, by its name's first mention.
+void sortBySource(std::vector<KernelSignature>& kernels, std::string_view text)
+{
+    struct Place {
+        std::size_t offset = std::string_view::npos;
+        bool declared = false;
+    };
+    std::map<std::string, Place, std::less<>> places;
+    for (const KernelSignature& kernel : kernels)
+        places[kernel.name] = {};
+
+    std::string_view previous;
+    for (SourceScanner line(text); line.next();) {
+        for (const std::string_view token : line.tokens()) {
+            const bool declares = previous == "void" || previous == ")";
+            const auto found = places.find(token);
+            if (found != places.end() && !found->second.declared &&
+                (declares || found->second.offset == std::string_view::npos))
+                found->second = {line.offsetOf(token), declares};
+            previous = token;
+        }
+    }
+    std::ranges::stable_sort(kernels, {}, [&](const KernelSignature& kernel) { return places[kernel.name].offset; });
+}
+
+std::optional<std::vector<std::uint32_t>> runProbe(const Context& context, cl_device_id device,
+                                                   const std::string& text,
+                                                   const std::string& options, std::size_t count)
+{
+    const Handle<cl_program> program = createProgram(context, text);
+    if (clBuildProgram(program.get(), 1, &device, (options + " -w").c_str(), nullptr, nullptr) != CL_SUCCESS)
+        return std::nullopt;
+
+    constexpr std::string_view action = "Measuring the types of the kernels' arguments";
+    std::vector<std::uint32_t> results(count);
+    const std::size_t bytes = count * sizeof(std::uint32_t);
+    const std::size_t one = 1;
+    cl_int status = CL_SUCCESS;
+    const auto kernel = Handle<cl_kernel>::adopt(clCreateKernel(program.get(), probeKernelName, &status));
+    checkStatus(status, action);
+    const auto queue = Handle<cl_command_queue>::adopt(clCreateCommandQueue(context.handle(), device, 0, &status));
+    checkStatus(status, action);
+    const auto buffer = Handle<cl_mem>::adopt(clCreateBuffer(context.handle(), CL_MEM_COPY_HOST_PTR, bytes, results.data(), &status));
+    checkStatus(status, action);
+    cl_mem argument = buffer.get();
+    checkStatus(clSetKernelArg(kernel.get(), 0, sizeof(cl_mem), &argument), action);
+    checkStatus(clEnqueueNDRangeKernel(queue.get(), kernel.get(), 1, nullptr, &one, &one, 0, nullptr, nullptr), action);
+    checkStatus(clEnqueueReadBuffer(queue.get(), argument, CL_TRUE, 0, bytes, results.data(), 0, nullptr, nullptr), action);
+    return results;
+}
+
+} // namespace
+
+Handle<cl_program> createProgram(const Context& context, const std::string& text)
+{
+    const char* characters = text.c_str();
+    cl_int status = CL_SUCCESS;
+    auto program = Handle<cl_program>::adopt(clCreateProgramWithSource(context.handle(), 1, &characters, nullptr, &status));
+    checkStatus(status, "Handing the source to the driver");
+    return program;
+}
+
+std::vector<KernelSignature> readSignatures(cl_program program, const Context& context,
+                                            const Device& device, const AssembledSource& source)
+{
+    std::vector<KernelSignature> kernels;
+    for (const Handle<cl_kernel>& kernel : createKernels(program))
+        kernels.push_back(readKernel(kernel.get(), device));
+
+    const auto restoreName = [&](std::string& name) {
+        if (name.starts_with(renamedKernelPrefix) && source.text.find(name) == std::string::npos)
+            name.erase(0, renamedKernelPrefix.size());
+    };
+    for (KernelSignature& kernel : kernels) {
+        restoreName(kernel.name);
+        for (KernelArgument& argument : kernel.args)
+            restoreName(argument.name);
+    }
+    sortBySource(kernels, source.text);
+    resolveTypes(kernels, source.text, [&](const std::string& text, std::size_t count) {
+        return runProbe(context, device.handle(), text, source.options, count);
+    });
+    return kernels;
+}
+
+} // namespace kernelpad::detail

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <kernelpad/compute/context.h>
+#include <kernelpad/compute/handle.h>
+#include <kernelpad/model/signature.h>
+#include <kernelpad/model/source.h>
+
+// Asking the driver about a program. Users of the library reach all this through Program.
+
+namespace kernelpad::detail {
+
+/// What PoCL puts before the name of a kernel that shares it with a built-in function.
+inline constexpr std::string_view renamedKernelPrefix = "_cl_";
+
+Handle<cl_program> createProgram(const Context& context, const std::string& text);
+
+/// The kernels of a program that was built from `source` with -cl-kernel-arg-info, in source order.
+std::vector<KernelSignature> readSignatures(cl_program program, const Context& context,
+                                            const Device& device, const AssembledSource& source);
+
+} // namespace kernelpad::detail

@@ -1,0 +1,192 @@
+#include <kernelpad/compute/introspection.h>
+#include <kernelpad/compute/program.h>
+#include <kernelpad/compute/status.h>
+#include <kernelpad/model/text.h>
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <chrono>
+
+namespace kernelpad {
+namespace {
+
+struct Build {
+    Handle<cl_program> program;
+    cl_int status = CL_SUCCESS;
+    std::vector<std::string> logs; ///< one for each device
+
+    std::string log() const
+    {
+        std::string joined;
+        for (auto one = logs.begin(); one != logs.end(); ++one)
+            if (std::find(logs.begin(), one, *one) == one)
+                joined += (joined.empty() ? "" : "\n") + *one;
+        return joined;
+    }
+};
+
+bool hasNvidiaCompiler(const Context& context)
+{
+    return detail::queryText(clGetDeviceInfo, context.device().handle(), CL_DEVICE_EXTENSIONS)
+               .find("cl_nv_compiler_options") != std::string::npos;
+}
+
+/// The driver's cache answers only for a program that was built with the same `cacheKey`.
+Build build(const Context& context, const AssembledSource& source, std::size_t cacheKey)
+{
+    const std::string options =
+        fmt::format("{} -cl-kernel-arg-info -DKERNELPAD_BUILD_{:x}{}", source.options, cacheKey,
+                    hasNvidiaCompiler(context) ? " -cl-nv-verbose" : "");
+    Build result{detail::createProgram(context, source.text)};
+    result.status = clBuildProgram(result.program.get(), 0, nullptr, options.c_str(), nullptr, nullptr);
+    for (const Device& device : context.devices())
+        result.logs.emplace_back(trim(detail::queryText(clGetProgramBuildInfo, result.program.get(),
+                                                        device.handle(), CL_PROGRAM_BUILD_LOG)));
+    return result;
+}
+
+[[noreturn]] void fail(const Build& failed, const AssembledSource& source)
+{
+    std::vector<Diagnostic> diagnostics = parseBuildLog(failed.log(), source);
+    if (failed.status == CL_INVALID_BUILD_OPTIONS)
+        diagnostics = {{.message = fmt::format("the driver refuses the compiler options '{}'. {}",
+                                               source.options, failed.log())}};
+    if (diagnostics.empty() && failed.status != CL_BUILD_PROGRAM_FAILURE)
+        throw statusError(failed.status, "Building the program");
+    throw BuildError(std::move(diagnostics), failed.log(), failed.status);
+}
+
+} // namespace
+
+struct Program::State {
+    Context context;
+    AssembledSource source;
+    Handle<cl_program> program;
+    std::string log;
+    std::vector<Diagnostic> diagnostics;
+    std::vector<std::vector<KernelSignature>> signatures; ///< for each device
+    double seconds = 0;
+};
+
+Program::Program(Context context, AssembledSource source, BuildReport report)
+{
+    const auto start = std::chrono::steady_clock::now();
+    // PoCL's cache ignores comments and blanks, and would give the columns of an earlier text.
+    Build built = build(context, source, std::hash<std::string>()(source.text));
+    if (built.status == CL_SUCCESS && report == BuildReport::Full && built.log().empty() &&
+        hasNvidiaCompiler(context))
+        built = build(context, source, static_cast<std::size_t>(start.time_since_epoch().count()));
+    if (built.status != CL_SUCCESS)
+        fail(built, source);
+
+    State state{std::move(context), std::move(source), built.program, built.log()};
+    state.diagnostics = parseBuildLog(state.log, state.source);
+    for (std::size_t i = 0; i < built.logs.size(); ++i) {
+        state.signatures.push_back(detail::readSignatures(state.program.get(), state.context,
+                                                          state.context.devices()[i], state.source));
+        for (KernelSignature& kernel : state.signatures.back())
+            readResourceUsage(built.logs[i], kernel);
+    }
+    state.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    state_ = std::make_shared<const State>(std::move(state));
+}
+
+Program::Program(Context context, const ProgramSource& source)
+    : Program(std::move(context), assemble(source))
+{
+}
+
+Program::Program(Context context, std::string_view text, std::vector<Define> defines)
+    : Program(std::move(context), ProgramSource{.defines = std::move(defines)}.addText(std::string(text)))
+{
+}
+
+cl_program Program::handle() const
+{
+    return state_->program.get();
+}
+
+const Context& Program::context() const
+{
+    return state_->context;
+}
+
+const AssembledSource& Program::source() const
+{
+    return state_->source;
+}
+
+const std::vector<KernelSignature>& Program::signatures() const
+{
+    return state_->signatures.front();
+}
+
+const std::vector<KernelSignature>& Program::signatures(const Device& device) const
+{
+    const std::vector<Device>& devices = context().devices();
+    const auto found = std::ranges::find(devices, device);
+    if (found == devices.end())
+        throw Error(ErrorKind::Argument,
+                    fmt::format("The program was not built for '{}': that device is not in its context.",
+                                device.name()));
+    return state_->signatures[static_cast<std::size_t>(found - devices.begin())];
+}
+
+const KernelSignature& Program::signature(std::string_view kernel) const
+{
+    std::vector<std::string> names;
+    for (const KernelSignature& candidate : signatures()) {
+        if (candidate.name == kernel)
+            return candidate;
+        names.push_back(candidate.name);
+    }
+    throw Error(ErrorKind::Argument,
+                fmt::format("The program has no kernel '{}'.{} {}", kernel, didYouMean(kernel, names),
+                            names.empty() ? "None of its functions is marked __kernel."
+                                          : "It has " + joinWords(names) + "."));
+}
+
+Handle<cl_kernel> Program::createKernel(std::string_view kernel) const
+{
+    const std::string& name = signature(kernel).name;
+    cl_int status = CL_SUCCESS;
+    cl_kernel raw = clCreateKernel(handle(), name.c_str(), &status);
+    if (status == CL_INVALID_KERNEL_NAME)
+        raw = clCreateKernel(handle(), (std::string(detail::renamedKernelPrefix) + name).c_str(), &status);
+    checkStatus(status, "Creating the kernel '" + name + "'");
+    return Handle<cl_kernel>::adopt(raw);
+}
+
+const std::vector<Diagnostic>& Program::diagnostics() const
+{
+    return state_->diagnostics;
+}
+
+const std::string& Program::log() const
+{
+    return state_->log;
+}
+
+double Program::buildSeconds() const
+{
+    return state_->seconds;
+}
+
+std::string Program::ptx() const
+{
+    if (!hasNvidiaCompiler(context()))
+        return {};
+    const auto sizes = detail::queryList<std::size_t>(clGetProgramInfo, handle(), CL_PROGRAM_BINARY_SIZES);
+    std::vector<std::string> binaries(sizes.size());
+    std::vector<char*> places(sizes.size());
+    for (std::size_t i = 0; i < sizes.size(); ++i) {
+        binaries[i].resize(sizes[i]);
+        places[i] = binaries[i].data();
+    }
+    checkStatus(clGetProgramInfo(handle(), CL_PROGRAM_BINARIES, places.size() * sizeof(char*), places.data(), nullptr),
+                "Reading the program's PTX");
+    return binaries.front().substr(0, binaries.front().find('\0'));
+}
+
+} // namespace kernelpad
