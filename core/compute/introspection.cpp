@@ -29,7 +29,8 @@ KernelArgument readArgument(cl_kernel kernel, cl_uint index)
     };
     KernelArgument argument{
         .name = queryText(clGetKernelArgInfo, kernel, index, CL_KERNEL_ARG_NAME),
-        .typeName = withoutQualifiers(queryText(clGetKernelArgInfo, kernel, index, CL_KERNEL_ARG_TYPE_NAME)),
+        .typeName = withoutQualifiers(
+            queryText(clGetKernelArgInfo, kernel, index, CL_KERNEL_ARG_TYPE_NAME)),
         .space = spaceOf(ask(cl_uint{}, CL_KERNEL_ARG_ADDRESS_QUALIFIER))};
 
     const cl_uint access = ask(cl_uint{}, CL_KERNEL_ARG_ACCESS_QUALIFIER);
@@ -52,7 +53,8 @@ template <typename T>
 T workGroupFact(cl_kernel kernel, const Device& device, cl_kernel_work_group_info name)
 {
     T value{};
-    const cl_int status = clGetKernelWorkGroupInfo(kernel, device.handle(), name, sizeof(T), &value, nullptr);
+    const cl_int status =
+        clGetKernelWorkGroupInfo(kernel, device.handle(), name, sizeof(T), &value, nullptr);
     return status == CL_SUCCESS ? value : T{};
 }
 
@@ -61,10 +63,12 @@ KernelSignature readKernel(cl_kernel kernel, const Device& device)
     KernelSignature signature{
         .name = queryText(clGetKernelInfo, kernel, CL_KERNEL_FUNCTION_NAME),
         .maxWorkGroupSize = workGroupFact<std::size_t>(kernel, device, CL_KERNEL_WORK_GROUP_SIZE),
-        .preferredMultiple = workGroupFact<std::size_t>(kernel, device, CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE),
+        .preferredMultiple = workGroupFact<std::size_t>(
+            kernel, device, CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE),
         .localMemory = workGroupFact<cl_ulong>(kernel, device, CL_KERNEL_LOCAL_MEM_SIZE),
         .privateMemory = workGroupFact<cl_ulong>(kernel, device, CL_KERNEL_PRIVATE_MEM_SIZE)};
-    const auto required = workGroupFact<std::array<std::size_t, 3>>(kernel, device, CL_KERNEL_COMPILE_WORK_GROUP_SIZE);
+    const auto required = workGroupFact<std::array<std::size_t, 3>>(
+        kernel, device, CL_KERNEL_COMPILE_WORK_GROUP_SIZE);
     if (required[0] != 0)
         signature.requiredLocalSize.assign(required.begin(), required.end());
 
@@ -109,7 +113,8 @@ void sortBySource(std::vector<KernelSignature>& kernels, std::string_view text)
             previous = token;
         }
     }
-    std::ranges::stable_sort(kernels, {}, [&](const KernelSignature& kernel) { return places[kernel.name].offset; });
+    std::ranges::stable_sort(
+        kernels, {}, [&](const KernelSignature& kernel) { return places[kernel.name].offset; });
 }
 
 std::optional<std::vector<std::uint32_t>> runProbe(const Context& context, cl_device_id device,
@@ -117,7 +122,8 @@ std::optional<std::vector<std::uint32_t>> runProbe(const Context& context, cl_de
                                                    const std::string& options, std::size_t count)
 {
     const Handle<cl_program> program = createProgram(context, text);
-    if (clBuildProgram(program.get(), 1, &device, (options + " -w").c_str(), nullptr, nullptr) != CL_SUCCESS)
+    if (clBuildProgram(program.get(), 1, &device, (options + " -w").c_str(), nullptr, nullptr) !=
+        CL_SUCCESS)
         return std::nullopt;
 
     constexpr std::string_view action = "Measuring the types of the kernels' arguments";
@@ -125,16 +131,23 @@ std::optional<std::vector<std::uint32_t>> runProbe(const Context& context, cl_de
     const std::size_t bytes = count * sizeof(std::uint32_t);
     const std::size_t one = 1;
     cl_int status = CL_SUCCESS;
-    const auto kernel = Handle<cl_kernel>::adopt(clCreateKernel(program.get(), probeKernelName, &status));
+    const auto kernel =
+        Handle<cl_kernel>::adopt(clCreateKernel(program.get(), probeKernelName, &status));
     checkStatus(status, action);
-    const auto queue = Handle<cl_command_queue>::adopt(clCreateCommandQueue(context.handle(), device, 0, &status));
+    const auto queue =
+        Handle<cl_command_queue>::adopt(clCreateCommandQueue(context.handle(), device, 0, &status));
     checkStatus(status, action);
-    const auto buffer = Handle<cl_mem>::adopt(clCreateBuffer(context.handle(), CL_MEM_COPY_HOST_PTR, bytes, results.data(), &status));
+    const auto buffer = Handle<cl_mem>::adopt(
+        clCreateBuffer(context.handle(), CL_MEM_COPY_HOST_PTR, bytes, results.data(), &status));
     checkStatus(status, action);
     cl_mem argument = buffer.get();
     checkStatus(clSetKernelArg(kernel.get(), 0, sizeof(cl_mem), &argument), action);
-    checkStatus(clEnqueueNDRangeKernel(queue.get(), kernel.get(), 1, nullptr, &one, &one, 0, nullptr, nullptr), action);
-    checkStatus(clEnqueueReadBuffer(queue.get(), argument, CL_TRUE, 0, bytes, results.data(), 0, nullptr, nullptr), action);
+    checkStatus(clEnqueueNDRangeKernel(queue.get(), kernel.get(), 1, nullptr, &one, &one, 0,
+                                       nullptr, nullptr),
+                action);
+    checkStatus(clEnqueueReadBuffer(queue.get(), argument, CL_TRUE, 0, bytes, results.data(), 0,
+                                    nullptr, nullptr),
+                action);
     return results;
 }
 
@@ -144,7 +157,8 @@ Handle<cl_program> createProgram(const Context& context, const std::string& text
 {
     const char* characters = text.c_str();
     cl_int status = CL_SUCCESS;
-    auto program = Handle<cl_program>::adopt(clCreateProgramWithSource(context.handle(), 1, &characters, nullptr, &status));
+    auto program = Handle<cl_program>::adopt(
+        clCreateProgramWithSource(context.handle(), 1, &characters, nullptr, &status));
     checkStatus(status, "Handing the source to the driver");
     return program;
 }

@@ -39,7 +39,8 @@ Build build(const Context& context, const AssembledSource& source, std::size_t c
         fmt::format("{} -cl-kernel-arg-info -DKERNELPAD_BUILD_{:x}{}", source.options, cacheKey,
                     hasNvidiaCompiler(context) ? " -cl-nv-verbose" : "");
     Build result{detail::createProgram(context, source.text)};
-    result.status = clBuildProgram(result.program.get(), 0, nullptr, options.c_str(), nullptr, nullptr);
+    result.status =
+        clBuildProgram(result.program.get(), 0, nullptr, options.c_str(), nullptr, nullptr);
     for (const Device& device : context.devices())
         result.logs.emplace_back(trim(detail::queryText(clGetProgramBuildInfo, result.program.get(),
                                                         device.handle(), CL_PROGRAM_BUILD_LOG)));
@@ -83,8 +84,8 @@ Program::Program(Context context, AssembledSource source, BuildReport report)
     State state{std::move(context), std::move(source), built.program, built.log()};
     state.diagnostics = parseBuildLog(state.log, state.source);
     for (std::size_t i = 0; i < built.logs.size(); ++i) {
-        state.signatures.push_back(detail::readSignatures(state.program.get(), state.context,
-                                                          state.context.devices()[i], state.source));
+        state.signatures.push_back(detail::readSignatures(
+            state.program.get(), state.context, state.context.devices()[i], state.source));
         for (KernelSignature& kernel : state.signatures.back())
             readResourceUsage(built.logs[i], kernel);
     }
@@ -98,7 +99,8 @@ Program::Program(Context context, const ProgramSource& source)
 }
 
 Program::Program(Context context, std::string_view text, std::vector<Define> defines)
-    : Program(std::move(context), ProgramSource{.defines = std::move(defines)}.addText(std::string(text)))
+    : Program(std::move(context),
+              ProgramSource{.defines = std::move(defines)}.addText(std::string(text)))
 {
 }
 
@@ -127,9 +129,10 @@ const std::vector<KernelSignature>& Program::signatures(const Device& device) co
     const std::vector<Device>& devices = context().devices();
     const auto found = std::ranges::find(devices, device);
     if (found == devices.end())
-        throw Error(ErrorKind::Argument,
-                    fmt::format("The program was not built for '{}': that device is not in its context.",
-                                device.name()));
+        throw Error(
+            ErrorKind::Argument,
+            fmt::format("The program was not built for '{}': that device is not in its context.",
+                        device.name()));
     return state_->signatures[static_cast<std::size_t>(found - devices.begin())];
 }
 
@@ -142,7 +145,8 @@ const KernelSignature& Program::signature(std::string_view kernel) const
         names.push_back(candidate.name);
     }
     throw Error(ErrorKind::Argument,
-                fmt::format("The program has no kernel '{}'.{} {}", kernel, didYouMean(kernel, names),
+                fmt::format("The program has no kernel '{}'.{} {}", kernel,
+                            didYouMean(kernel, names),
                             names.empty() ? "None of its functions is marked __kernel."
                                           : "It has " + joinWords(names) + "."));
 }
@@ -153,7 +157,8 @@ Handle<cl_kernel> Program::createKernel(std::string_view kernel) const
     cl_int status = CL_SUCCESS;
     cl_kernel raw = clCreateKernel(handle(), name.c_str(), &status);
     if (status == CL_INVALID_KERNEL_NAME)
-        raw = clCreateKernel(handle(), (std::string(detail::renamedKernelPrefix) + name).c_str(), &status);
+        raw = clCreateKernel(handle(), (std::string(detail::renamedKernelPrefix) + name).c_str(),
+                             &status);
     checkStatus(status, "Creating the kernel '" + name + "'");
     return Handle<cl_kernel>::adopt(raw);
 }
@@ -177,14 +182,16 @@ std::string Program::ptx() const
 {
     if (!hasNvidiaCompiler(context()))
         return {};
-    const auto sizes = detail::queryList<std::size_t>(clGetProgramInfo, handle(), CL_PROGRAM_BINARY_SIZES);
+    const auto sizes =
+        detail::queryList<std::size_t>(clGetProgramInfo, handle(), CL_PROGRAM_BINARY_SIZES);
     std::vector<std::string> binaries(sizes.size());
     std::vector<char*> places(sizes.size());
     for (std::size_t i = 0; i < sizes.size(); ++i) {
         binaries[i].resize(sizes[i]);
         places[i] = binaries[i].data();
     }
-    checkStatus(clGetProgramInfo(handle(), CL_PROGRAM_BINARIES, places.size() * sizeof(char*), places.data(), nullptr),
+    checkStatus(clGetProgramInfo(handle(), CL_PROGRAM_BINARIES, places.size() * sizeof(char*),
+                                 places.data(), nullptr),
                 "Reading the program's PTX");
     return binaries.front().substr(0, binaries.front().find('\0'));
 }

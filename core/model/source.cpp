@@ -61,8 +61,9 @@ SourcePlace AssembledSource::locate(int line, int byteColumn) const
     SourcePlace place{sources[static_cast<std::size_t>(span.source)].name,
                       span.sourceLine + line - span.firstLine, span.column};
     if (place.column == 0 && byteColumn > 0) {
-        const std::string_view before = std::string_view(text).substr(
-            lineStarts[static_cast<std::size_t>(line - 1)], static_cast<std::size_t>(byteColumn - 1));
+        const std::string_view before =
+            std::string_view(text).substr(lineStarts[static_cast<std::size_t>(line - 1)],
+                                          static_cast<std::size_t>(byteColumn - 1));
         place.column = static_cast<int>(countCharacters(before.substr(0, before.find('\n')))) + 1;
     }
     return place;

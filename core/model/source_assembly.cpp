@@ -53,7 +53,8 @@ public:
             macros_[define.name] = {.header = define.value, .fromOptions = true};
 
         for (SourcePart part : source_.parts) {
-            if (const std::string* overlay = part.file.empty() ? nullptr : source_.overlayOf(part.file))
+            if (const std::string* overlay =
+                    part.file.empty() ? nullptr : source_.overlayOf(part.file))
                 part.bytes = *overlay;
             addFile(std::move(part));
         }
@@ -115,7 +116,9 @@ private:
         ++file.open;
         ++depth_;
         if (file.outline.pragmaOnce)
-            append(fmt::format("#ifndef KERNELPAD_ONCE_{0}\n#define KERNELPAD_ONCE_{0}\n", file.source), {});
+            append(fmt::format("#ifndef KERNELPAD_ONCE_{0}\n#define KERNELPAD_ONCE_{0}\n",
+                               file.source),
+                   {});
 
         // A guard is no real condition: after it, its contents have been seen either way.
         const auto guard = macros_.find(file.outline.guard);
@@ -151,7 +154,8 @@ private:
     void follow(const Directive& directive, const File& file)
     {
         using Kind = Directive::Kind;
-        if ((directive.kind == Kind::Else || directive.kind == Kind::EndIf) && branches_.size() > 1) {
+        if ((directive.kind == Kind::Else || directive.kind == Kind::EndIf) &&
+            branches_.size() > 1) {
             for (File* pasted : branches_.back())
                 pasted->seen = false;
             branches_.pop_back();
@@ -166,7 +170,8 @@ private:
 
     void define(const Directive& directive, const File& file)
     {
-        Macro& macro = macros_.try_emplace(directive.subject, Macro{&file, directive.header}).first->second;
+        Macro& macro =
+            macros_.try_emplace(directive.subject, Macro{&file, directive.header}).first->second;
         if (macro.definer != &file)
             macro.definer = nullptr;
         if (macro.header != directive.header && !macro.fromOptions)
@@ -194,8 +199,10 @@ private:
                                                 .column = directive.column});
         };
         const auto macro = macros_.find(directive.subject);
-        const std::string header = macro == macros_.end() ? directive.subject : macro->second.header;
-        if (header.size() < 3 || header.find_first_of("\"<") != 0 || header.find('\n') != std::string::npos)
+        const std::string header =
+            macro == macros_.end() ? directive.subject : macro->second.header;
+        if (header.size() < 3 || header.find_first_of("\"<") != 0 ||
+            header.find('\n') != std::string::npos)
             return failIfReached("#include needs a file name in quotes, or a macro that is defined "
                                  "once as such a name");
 
@@ -210,11 +217,12 @@ private:
         if (file->open >= 2)
             return failIfReached("'" + name + "' includes itself: give it an include guard");
         if (depth_ > maxIncludeDepth || ++inclusions_ > maxInclusions)
-            throw Error(ErrorKind::Input,
-                        fmt::format("At {}:{} the includes pass the limit of {} levels or {} in all. "
-                                    "Give each header an include guard or #pragma once.",
-                                    partOf(includer).name, directive.line, maxIncludeDepth,
-                                    formatCount(maxInclusions)));
+            throw Error(
+                ErrorKind::Input,
+                fmt::format("At {}:{} the includes pass the limit of {} levels or {} in all. "
+                            "Give each header an include guard or #pragma once.",
+                            partOf(includer).name, directive.line, maxIncludeDepth,
+                            formatCount(maxInclusions)));
         paste(*file);
     }
 
@@ -241,7 +249,8 @@ private:
                                     .generic_string();
             if (folder != beside || names_.contains(shown))
                 shown = identity.generic_string();
-            return &addFile({shown, overlay ? *overlay : readSourceFile(path), path.parent_path(), identity});
+            return &addFile(
+                {shown, overlay ? *overlay : readSourceFile(path), path.parent_path(), identity});
         }
         return nullptr;
     }

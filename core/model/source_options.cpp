@@ -47,10 +47,11 @@ void checkName(std::string_view name)
     const bool closed = bracket == std::string_view::npos ||
                         (name.ends_with(')') && name.find_first_of("\r\n") == std::string::npos);
     if (!closed || !isIdentifier(name.substr(0, bracket)))
-        throw Error(ErrorKind::Input,
-                    fmt::format("'{}' can't be the name of a define. A name starts with a letter or "
-                                "an underscore, and holds only letters, digits and underscores.",
-                                name));
+        throw Error(
+            ErrorKind::Input,
+            fmt::format("'{}' can't be the name of a define. A name starts with a letter or "
+                        "an underscore, and holds only letters, digits and underscores.",
+                        name));
 }
 
 bool isSafeAsOption(const Define& define)
@@ -95,8 +96,8 @@ SourceOptions readOptions(const ProgramSource& source)
         if (flag == "-D")
             options.defines.push_back(parseDefine(value));
         else
-            options.includePaths.push_back(
-                source.parts.empty() ? std::filesystem::path(value) : source.parts[0].folder / value);
+            options.includePaths.push_back(source.parts.empty() ? std::filesystem::path(value)
+                                                                : source.parts[0].folder / value);
     }
 
     // An option is preferred because it keeps __LINE__ and the driver's own line numbers right.

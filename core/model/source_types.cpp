@@ -138,7 +138,8 @@ private:
             }
             const Statement statement = readStatement(nesting);
             plain = plain && statement.plain;
-            fields.insert(fields.end(), statement.declarations.begin(), statement.declarations.end());
+            fields.insert(fields.end(), statement.declarations.begin(),
+                          statement.declarations.end());
         }
         take();
         return plain ? fields : std::vector<Declaration>();

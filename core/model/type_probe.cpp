@@ -35,9 +35,10 @@ const std::vector<Meaning>& builtInTypes()
                                  {"sampler_t", {}, KernelArgument::Kind::Sampler},
                                  number("bool", DType::Bool),
                                  number("signed char", DType::Int8)};
-        for (const std::string shape : {"1d", "1d_buffer", "1d_array", "2d", "2d_array", "2d_depth",
-                                        "2d_array_depth", "3d"})
-            all.push_back({"image" + shape + "_t", {}, KernelArgument::Kind::Image, shape[0] - '0'});
+        for (const std::string shape :
+             {"1d", "1d_buffer", "1d_array", "2d", "2d_array", "2d_depth", "2d_array_depth", "3d"})
+            all.push_back(
+                {"image" + shape + "_t", {}, KernelArgument::Kind::Image, shape[0] - '0'});
         for (const DType dtype : allDTypes) {
             if (dtype == DType::Bool || isComplex(dtype))
                 continue;
@@ -68,16 +69,20 @@ std::string codeMacro()
         if (type.layout.kind != TypeLayout::Kind::Number)
             continue;
         const bool halfVector = type.layout.scalar == DType::Float16 && type.layout.lanes > 1;
-        tests[type.layout.scalar == DType::Float64 ? "fp64" : halfVector ? "fp16" : "core"] +=
-            fmt::format("__builtin_types_compatible_p(T, {}) ? {} : ", type.name, codeOf(type.name));
+        tests[type.layout.scalar == DType::Float64 ? "fp64"
+              : halfVector                         ? "fp16"
+                                                   : "core"] +=
+            fmt::format("__builtin_types_compatible_p(T, {}) ? {} : ", type.name,
+                        codeOf(type.name));
         // Some programs change precision with `#define float double`.
         if (type.name != "bool" && type.name != "signed char")
             text += "#undef " + type.name + "\n";
     }
     for (const char* extension : {"fp64", "fp16"})
-        text += fmt::format("#ifdef cl_khr_{0}\n#pragma OPENCL EXTENSION cl_khr_{0} : enable\n"
-                            "#define KERNELPAD_{0}(T) {1}\n#else\n#define KERNELPAD_{0}(T)\n#endif\n",
-                            extension, tests[extension]);
+        text +=
+            fmt::format("#ifdef cl_khr_{0}\n#pragma OPENCL EXTENSION cl_khr_{0} : enable\n"
+                        "#define KERNELPAD_{0}(T) {1}\n#else\n#define KERNELPAD_{0}(T)\n#endif\n",
+                        extension, tests[extension]);
     return text + "#define KERNELPAD_CODE(T) (" + tests["core"] +
            "KERNELPAD_fp64(T) KERNELPAD_fp16(T) 0)\n";
 }
@@ -89,7 +94,8 @@ std::string codeMacro()
 class Probe {
 public:
     /// Without `detailed` it asks only for sizes, in plain OpenCL C.
-    Probe(const SourceTypes& types, std::span<const std::string> names, bool detailed) : types_(types)
+    Probe(const SourceTypes& types, std::span<const std::string> names, bool detailed)
+        : types_(types)
     {
         for (const std::string& name : names) {
             const std::size_t root = nodes_.size();
@@ -145,7 +151,8 @@ private:
 
     void beginBranch(const Declaration& declaration)
     {
-        body_ += declaration.branch == 0 ? "#if 1\n" : "#ifdef " + branchMacro(declaration.branch) + "\n";
+        body_ += declaration.branch == 0 ? "#if 1\n"
+                                         : "#ifdef " + branchMacro(declaration.branch) + "\n";
     }
 
     /// Images and samplers have no size, so for their typedefs only the live branch is asked for.
@@ -156,7 +163,8 @@ private:
             return true;
         }
         bool found = false;
-        for (auto [alias, end] = types_.names.equal_range(name); alias != end && withinLimits(depth); ++alias) {
+        for (auto [alias, end] = types_.names.equal_range(name);
+             alias != end && withinLimits(depth); ++alias) {
             beginBranch(alias->second);
             found = writeHandle(node, alias->second.base, depth + 1) || found;
             body_ += "#endif\n";
@@ -193,7 +201,8 @@ private:
         const std::size_t child = nodes_.size();
         nodes_.push_back({field});
         nodes_[parent].children.push_back(child);
-        measure(child, fmt::format("(*({}*)0){}", typeOf(parent), field.empty() ? "[0]" : "." + field));
+        measure(child,
+                fmt::format("(*({}*)0){}", typeOf(parent), field.empty() ? "[0]" : "." + field));
         if (!field.empty())
             store(child, Offset, fmt::format("__builtin_offsetof({}, {})", typeOf(parent), field));
         return child;
@@ -237,7 +246,8 @@ private:
             if (member.offset < end)
                 return {.layout = opaque};
             end = member.offset + member.size;
-            layout.kind = member.fieldName.empty() ? TypeLayout::Kind::Array : TypeLayout::Kind::Struct;
+            layout.kind =
+                member.fieldName.empty() ? TypeLayout::Kind::Array : TypeLayout::Kind::Struct;
             layout.lanes = member.fieldName.empty() ? layout.size / member.size : 1;
             layout.members.push_back(std::move(member));
         }
@@ -281,7 +291,8 @@ std::string subjectOf(const KernelArgument& argument)
 
 } // namespace
 
-void resolveTypes(std::vector<KernelSignature>& kernels, std::string_view text, const ProbeRunner& run)
+void resolveTypes(std::vector<KernelSignature>& kernels, std::string_view text,
+                  const ProbeRunner& run)
 {
     std::vector<std::string> unknown;
     for (const KernelSignature& kernel : kernels)
@@ -289,13 +300,16 @@ void resolveTypes(std::vector<KernelSignature>& kernels, std::string_view text, 
             if (const std::string name = subjectOf(argument);
                 codeOf(name) == 0 && std::ranges::find(unknown, name) == unknown.end())
                 unknown.push_back(name);
-    const std::vector<Meaning> probed = unknown.empty() ? std::vector<Meaning>() : probe(unknown, text, run);
+    const std::vector<Meaning> probed =
+        unknown.empty() ? std::vector<Meaning>() : probe(unknown, text, run);
 
     for (KernelSignature& kernel : kernels) {
         for (KernelArgument& argument : kernel.args) {
             const std::string name = subjectOf(argument);
-            const auto index = static_cast<std::size_t>(std::ranges::find(unknown, name) - unknown.begin());
-            const Meaning& meaning = index < probed.size() ? probed[index] : builtInTypes()[codeOf(name) - 1];
+            const auto index =
+                static_cast<std::size_t>(std::ranges::find(unknown, name) - unknown.begin());
+            const Meaning& meaning =
+                index < probed.size() ? probed[index] : builtInTypes()[codeOf(name) - 1];
             argument.type = meaning.layout;
             argument.kind = meaning.kind.value_or(argument.kind);
             argument.imageDimensions = meaning.imageDimensions;
