@@ -1,0 +1,76 @@
+#include <kernelpad/io/format.h>
+#include <kernelpad/io/input_file.h>
+#include <kernelpad/io/npy.h>
+#include <kernelpad/model/text.h>
+
+#include <QStringConverter>
+
+namespace kernelpad::io {
+namespace {
+
+using namespace std::string_view_literals;
+using Clue = std::pair<std::string_view, Format>;
+
+constexpr std::array signatures{
+    Clue{npySignature, Format::Npy},    Clue{"PK\3\4", Format::Npz},
+    Clue{"PK\5\6", Format::Npz},        Clue{"\x89PNG\r\n\x1a\n", Format::Png},
+    Clue{"\xff\xd8\xff", Format::Jpeg}, Clue{"II*\0"sv, Format::Tiff},
+    Clue{"MM\0*"sv, Format::Tiff},      Clue{"II+\0"sv, Format::Tiff},
+    Clue{"MM\0+"sv, Format::Tiff}};
+
+constexpr std::array extensions{
+    Clue{"npy", Format::Npy},   Clue{"npz", Format::Npz},   Clue{"csv", Format::Table},
+    Clue{"tsv", Format::Table}, Clue{"txt", Format::Table}, Clue{"png", Format::Png},
+    Clue{"jpg", Format::Jpeg},  Clue{"jpeg", Format::Jpeg}, Clue{"tif", Format::Tiff},
+    Clue{"tiff", Format::Tiff}, Clue{"raw", Format::Raw},   Clue{"bin", Format::Raw}};
+
+bool hasControlBytes(std::string_view bytes)
+{
+    return std::ranges::any_of(bytes,
+                               [](char byte) { return static_cast<unsigned char>(byte) < '\t'; });
+}
+
+} // namespace
+
+std::string extensionOf(const std::filesystem::path& path)
+{
+    const std::string extension = toLower(path.extension().string());
+    return extension.empty() ? extension : extension.substr(1);
+}
+
+Format detectFormat(const std::filesystem::path& path, std::string_view start,
+                    const ReadOptions& options)
+{
+    const std::string extension = extensionOf(path);
+    const auto* named = std::ranges::find(extensions, extension, &Clue::first);
+    const bool known = named != extensions.end();
+    // Raw numbers can begin with any bytes, a signature's among them.
+    if (known ? named->second == Format::Raw && options.dtype : options.offset > 0)
+        return Format::Raw;
+    for (const auto& [signature, format] : signatures)
+        if (start.starts_with(signature))
+            return format;
+    if (start.empty())
+        refuse("It is empty. Save or export it again.");
+
+    const bool text = !hasControlBytes(start) || QStringConverter::encodingForData(start);
+    if (!known)
+        return text ? Format::Table : Format::Raw;
+    if (named->second == Format::Raw || (named->second == Format::Table && text))
+        return named->second;
+    refuse("It isn't the {} file that its name says: it starts with '{}'. Give it the extension "
+           "of its real format, which is .raw for bare numbers.",
+           extension, excerpt(start));
+}
+
+std::vector<std::string> readableExtensions()
+{
+    std::vector<std::string> names;
+    names.reserve(extensions.size() + 1);
+    for (const Clue& clue : extensions)
+        names.emplace_back(clue.first);
+    names.emplace_back("dat"); // a table or raw, as its content says
+    return names;
+}
+
+} // namespace kernelpad::io

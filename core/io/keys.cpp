@@ -1,0 +1,61 @@
+#include <kernelpad/io/input_file.h>
+#include <kernelpad/io/keys.h>
+#include <kernelpad/model/text.h>
+#include <kernelpad/model/units.h>
+
+#include <algorithm>
+#include <charconv>
+
+namespace kernelpad::io {
+
+std::optional<std::size_t> findName(const std::vector<std::string>& names, std::string_view key)
+{
+    const bool exact = std::ranges::find(names, key) != names.end();
+    const std::string lower = toLower(trim(key));
+    std::optional<std::size_t> found;
+    for (std::size_t i = 0; i < names.size(); ++i) {
+        if (exact ? names[i] != key : toLower(names[i]) != lower)
+            continue;
+        if (found)
+            refuse("The name '{}' is there twice. Set 'key' to {} for the first, or {} for the "
+                   "second.",
+                   excerpt(key), *found, i);
+        found = i;
+    }
+    return found;
+}
+
+std::size_t requireKey(const std::vector<std::string>& names, std::string_view key,
+                       std::string_view part)
+{
+    if (const auto named = findName(names, key))
+        return *named;
+    std::size_t number = 0;
+    const auto [end, failure] = std::from_chars(key.data(), key.data() + key.size(), number);
+    if (failure == std::errc() && end == key.data() + key.size() && number < names.size())
+        return number;
+    constexpr std::size_t mostWorthComparing = 10'000;
+    refuse("It has no {} '{}'.{} Set 'key' to one of {}.", part, excerpt(key),
+           names.size() <= mostWorthComparing ? didYouMean(key, names) : "", listNames(names));
+}
+
+std::string listNames(const std::vector<std::string>& names)
+{
+    constexpr std::size_t mostShown = 12;
+    std::vector<std::string> shown;
+    for (std::size_t i = 0; i < std::min(names.size(), mostShown); ++i)
+        shown.push_back("'" + excerpt(names[i]) + "'");
+    if (names.size() > mostShown)
+        shown.push_back(formatCount(names.size() - mostShown) + " more");
+    return joinWords(shown);
+}
+
+std::vector<std::string> numberedKeys(std::size_t count)
+{
+    std::vector<std::string> keys(count);
+    for (std::size_t i = 0; i < count; ++i)
+        keys[i] = std::to_string(i);
+    return keys;
+}
+
+} // namespace kernelpad::io

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <kernelpad/io/files.h>
+#include <kernelpad/io/read.h>
+#include <kernelpad/io/write.h>
+
+namespace kernelpad::io {
+
+std::vector<std::string> npzMembers(const std::filesystem::path& path);
+
+/// An empty key will do for a file with one member.
+LoadedArray readNpz(const std::filesystem::path& path, const std::string& key);
+
+/// Uncompressed, as numpy.savez writes it.
+void writeNpz(const std::vector<NamedArray>& arrays, const ByteSink& sink);
+
+} // namespace kernelpad::io

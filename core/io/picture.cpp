@@ -1,0 +1,206 @@
+#include <kernelpad/io/input_file.h>
+#include <kernelpad/io/picture.h>
+#include <kernelpad/model/memory.h>
+#include <kernelpad/model/summary.h>
+#include <kernelpad/model/units.h>
+
+#include <QBuffer>
+#include <QImage>
+#include <QImageReader>
+#include <QtEndian>
+
+#include <cmath>
+
+namespace kernelpad::io {
+namespace {
+
+/// Which of a pixel's red, green, blue and alpha make up the channels of an array.
+const std::array<std::vector<std::size_t>, 5> channelPlaces{
+    {{}, {0}, {0, 3}, {0, 1, 2}, {0, 1, 2, 3}}};
+
+constexpr std::array channelNames{"", "grey", "grey and alpha", "RGB", "RGBA"};
+
+QImage decode(std::string_view bytes, const char* format)
+{
+    QByteArray data = QByteArray::fromRawData(bytes.data(), std::ssize(bytes));
+    QBuffer buffer(&data);
+    QImageReader reader(&buffer, format);
+    const QSize size = reader.size();
+    if (size.isEmpty())
+        refuse("It is a damaged {} picture. Save or copy it again.", format);
+
+    // Deflate packs at most 1032 bytes into one, and a byte holds at most 8 pixels.
+    constexpr std::size_t mostPixelsPerByte = 1032 * 8;
+    const std::size_t pixels = static_cast<std::size_t>(size.width()) * size.height();
+    const std::string what = fmt::format("{} × {} pixels", size.width(), size.height());
+    if (pixels / mostPixelsPerByte > bytes.size())
+        refuse("The file is shorter than its header says: {} can't hold {}. Save or copy it again.",
+               formatBytes(bytes.size()), what);
+    // The decoded picture and the array exist together.
+    requireFreeMemory(2 * pixels * QImage::toPixelFormat(reader.imageFormat()).bitsPerPixel() / 8,
+                      "Decoding " + what);
+
+    QImageReader::setAllocationLimit(0);
+    QImage image = reader.read();
+    if (image.isNull())
+        refuse("It is a damaged or incomplete {} picture. Save or copy it again.", format);
+    return image;
+}
+
+template <typename T>
+Array takeChannels(const QImage& image, std::size_t channels)
+{
+    const auto width = static_cast<std::size_t>(image.width());
+    const std::size_t step = image.depth() / (8 * sizeof(T));
+    const std::vector<std::size_t>& places = channelPlaces.at(channels);
+    ArrayBuilder builder(dtypeOf<T>, pictureShape(image.height(), width, channels));
+    T* next = builder.values<T>().data();
+    for (int y = 0; y < image.height(); ++y) {
+        const auto* row = reinterpret_cast<const T*>(image.constScanLine(y));
+        for (std::size_t x = 0; x < width; ++x)
+            for (const std::size_t place : places)
+                *next++ = row[x * step + place];
+    }
+    return std::move(builder).finish();
+}
+
+LoadedArray toArray(QImage image, std::size_t channels, std::string_view format)
+{
+    const bool grey16 = image.format() == QImage::Format_Grayscale16;
+    const bool wide = grey16 || image.depth() == 64;
+    // Grey is taken from red, as Qt's conversion to grey would apply the picture's colour space.
+    if (channels > 1 || (!grey16 && image.format() != QImage::Format_Grayscale8))
+        image.convertTo(wide ? QImage::Format_RGBA64 : QImage::Format_RGBA8888);
+    if (image.isNull())
+        refuse("There isn't enough free memory to decode it.");
+    return {wide ? takeChannels<std::uint16_t>(image, channels)
+                 : takeChannels<std::uint8_t>(image, channels),
+            {},
+            fmt::format("{}, {}-bit {}", format, wide ? 16 : 8, channelNames.at(channels))};
+}
+
+template <typename T>
+QImage toImage(const Array& array, std::size_t channels)
+{
+    constexpr bool wide = sizeof(T) == 2;
+    const QImage::Format grey = wide ? QImage::Format_Grayscale16 : QImage::Format_Grayscale8;
+    const QImage::Format opaque = wide ? QImage::Format_RGBX64 : QImage::Format_RGBX8888;
+    const QImage::Format clear = wide ? QImage::Format_RGBA64 : QImage::Format_RGBA8888;
+    QImage image(static_cast<int>(array.shape()[1]), static_cast<int>(array.shape()[0]),
+                 std::array{grey, clear, opaque, clear}.at(channels - 1));
+    if (image.isNull())
+        refuse("There isn't enough free memory to encode it.");
+    const T* pixel = array.values<T>().data();
+    for (int y = 0; y < image.height(); ++y) {
+        auto* next = reinterpret_cast<T*>(image.scanLine(y));
+        for (int x = 0; x < image.width(); ++x, pixel += channels) {
+            *next++ = pixel[0];
+            if (channels == 1)
+                continue;
+            *next++ = pixel[channels == 2 ? 0 : 1];
+            *next++ = pixel[channels == 2 ? 0 : 2];
+            *next++ = channels == 3 ? std::numeric_limits<T>::max() : pixel[channels - 1];
+        }
+    }
+    return image;
+}
+
+/// The lowest finite value becomes 0 and the highest 65535.
+Array scaleTo16Bits(const Array& array, std::vector<std::string>& warnings)
+{
+    const ArraySummary summary = summarize(array);
+    const double low = summary.min.value_or(0);
+    const double high = summary.max.value_or(0);
+    // The difference of two large numbers can overflow, and that of their halves can't.
+    const double shrink = std::isinf(high - low) ? 0.5 : 1;
+    const double range = high * shrink - low * shrink;
+    ArrayBuilder builder(DType::UInt16, array.shape());
+    std::uint16_t* next = builder.values<std::uint16_t>().data();
+    array.visit([&]<typename T>(std::span<const T> values) {
+        for (const T& element : values) {
+            double value = 0;
+            if constexpr (isComplexType<T>)
+                value = std::abs(std::complex<double>(element));
+            else
+                value = static_cast<double>(element);
+            const double share = (value * shrink - low * shrink) / range;
+            *next++ = share > 0
+                          ? static_cast<std::uint16_t>(std::lrint(std::min(share, 1.0) * 65535))
+                          : 0;
+        }
+    });
+    warnings.push_back(fmt::format(
+        "PNG can't hold {}, so the {} from {:g} to {:g} were scaled to run from 0 to 65535. Save "
+        "as npy to keep them.",
+        dtypeName(array.dtype()), isComplex(array.dtype()) ? "magnitudes" : "values", low, high));
+    if (const std::size_t count = summary.nanCount + summary.infCount; count > 0)
+        warnings.push_back(fmt::format("NaN and -inf became 0, and inf became 65535, in {}.",
+                                       formatCount(count, "place")));
+    return std::move(builder).finish();
+}
+
+} // namespace
+
+Shape pictureShape(std::size_t height, std::size_t width, std::size_t channels)
+{
+    return channels == 1 ? Shape{height, width} : Shape{height, width, channels};
+}
+
+LoadedArray readPng(std::string_view bytes)
+{
+    QImage image = decode(bytes, "PNG");
+    // Qt widens some kinds of pixel to RGBA; the header's colour type tells what the file has.
+    constexpr std::size_t colourTypeOffset = 25;
+    const char colourType = bytes.at(colourTypeOffset);
+    const bool palette = (colourType & 1) != 0;
+    const bool alpha = palette ? image.hasAlphaChannel() : (colourType & 4) != 0;
+    const std::size_t channels = ((colourType & 2) != 0 ? 3 : 1) + (alpha ? 1 : 0);
+    return toArray(std::move(image), channels, "PNG");
+}
+
+LoadedArray readJpeg(std::string_view bytes)
+{
+    // The decoder would make up the missing part in grey.
+    constexpr std::string_view startOfScan = "\xff\xda";
+    constexpr std::string_view endOfImage = "\xff\xd9";
+    std::size_t segment = 2;
+    while (segment + 4 <= bytes.size() && bytes.substr(segment, 2) != startOfScan) {
+        const bool padding = bytes[segment] != '\xff' || bytes[segment + 1] == '\xff';
+        segment += padding ? 1 : 2 + qFromBigEndian<quint16>(&bytes[segment + 2]);
+    }
+    if (bytes.find(endOfImage, segment) == std::string_view::npos)
+        refuse("It is an incomplete JPEG picture: its end is missing. Save or copy it again.");
+
+    QImage image = decode(bytes, "JPEG");
+    const std::size_t channels = image.depth() == 8 ? 1 : 3;
+    return toArray(std::move(image), channels, "JPEG");
+}
+
+std::vector<std::string> writePng(const Array& array, const ByteSink& sink)
+{
+    constexpr std::size_t longestSide = 1'000'000; // libpng's limit
+    const Shape& shape = array.shape();
+    const std::size_t channels = shape.size() == 3 ? shape[2] : 1;
+    if (shape.size() < 2 || shape.size() > 3 || channels > 4 || array.size() == 0 ||
+        std::max(shape[0], shape[1]) > longestSide)
+        refuse("A picture has the shape [height, width] or [height, width, 1 to 4 channels], with "
+               "sides of 1 to {}, and this array has {}. Reshape it, or save it as npy or CSV.",
+               formatCount(longestSide), formatShape(shape));
+
+    std::vector<std::string> warnings;
+    const QImage image = array.dtype() == DType::UInt8
+                             ? toImage<std::uint8_t>(array, channels)
+                             : toImage<std::uint16_t>(array.dtype() == DType::UInt16
+                                                          ? array
+                                                          : scaleTo16Bits(array, warnings),
+                                                      channels);
+    if (channels == 2)
+        warnings.emplace_back("The two channels were taken as grey and alpha, and saved as RGBA.");
+    QBuffer buffer;
+    if (!image.save(&buffer, "PNG"))
+        refuse("The picture can't be encoded as PNG. Save it as npy.");
+    sink({buffer.data().constData(), static_cast<std::size_t>(buffer.size())});
+    return warnings;
+}
+
+} // namespace kernelpad::io
