@@ -8,6 +8,8 @@
 namespace kernelpad::detail {
 namespace {
 
+constexpr std::string_view fillerArgument = "kernelpad_filler";
+
 AddressSpace spaceOf(cl_kernel_arg_address_qualifier qualifier)
 {
     switch (qualifier) {
@@ -74,7 +76,8 @@ KernelSignature readKernel(cl_kernel kernel, const Device& device)
 
     const auto count = queryValue<cl_uint>(clGetKernelInfo, kernel, CL_KERNEL_NUM_ARGS);
     for (cl_uint index = 0; index < count; ++index)
-        signature.args.push_back(readArgument(kernel, index));
+        if (KernelArgument argument = readArgument(kernel, index); argument.name != fillerArgument)
+            signature.args.push_back(std::move(argument));
     return signature;
 }
 
@@ -161,6 +164,29 @@ Handle<cl_program> createProgram(const Context& context, const std::string& text
         clCreateProgramWithSource(context.handle(), 1, &characters, nullptr, &status));
     checkStatus(status, "Handing the source to the driver");
     return program;
+}
+
+std::string withFillerArguments(std::string_view text)
+{
+    std::string filled;
+    std::size_t copied = 0;
+    bool inHeading = false;
+    std::size_t listStart = 0; // just past an opening bracket that only `void` has followed
+    for (SourceScanner line(text); line.next();) {
+        for (const std::string_view token : line.tokens()) {
+            if (token == ")" && inHeading && listStart != 0) {
+                filled.append(text.substr(copied, listStart - copied))
+                    .append("int ")
+                    .append(fillerArgument);
+                copied = line.offsetOf(token);
+            }
+            if (token != "void")
+                listStart = token == "(" ? line.offsetOf(token) + 1 : 0;
+            inHeading = token == "kernel" || token == "__kernel" ||
+                        (inHeading && token != "{" && token != ";");
+        }
+    }
+    return filled.append(text.substr(copied));
 }
 
 std::vector<KernelSignature> readSignatures(cl_program program, const Context& context,

@@ -13,6 +13,7 @@ namespace {
 
 struct Build {
     Handle<cl_program> program;
+    Handle<cl_program> described; ///< the program, or a twin that knows its arguments' names
     cl_int status = CL_SUCCESS;
     std::vector<std::string> logs; ///< one for each device
 
@@ -32,18 +33,35 @@ bool hasNvidiaCompiler(const Context& context)
                .find("cl_nv_compiler_options") != std::string::npos;
 }
 
-/// The driver's cache answers only for a program that was built with the same `cacheKey`.
-Build build(const Context& context, const AssembledSource& source, std::size_t cacheKey)
+Build compile(const Context& context, const std::string& text, const std::string& options)
 {
-    const std::string options =
-        fmt::format("{} -cl-kernel-arg-info -DKERNELPAD_BUILD_{:x}{}", source.options, cacheKey,
-                    hasNvidiaCompiler(context) ? " -cl-nv-verbose" : "");
-    Build result{detail::createProgram(context, source.text)};
+    Build result{detail::createProgram(context, text)};
+    result.described = result.program;
     result.status =
         clBuildProgram(result.program.get(), 0, nullptr, options.c_str(), nullptr, nullptr);
     for (const Device& device : context.devices())
         result.logs.emplace_back(trim(detail::queryText(clGetProgramBuildInfo, result.program.get(),
                                                         device.handle(), CL_PROGRAM_BUILD_LOG)));
+    return result;
+}
+
+/// The driver's cache answers only for a program that was built with the same `cacheKey`.
+Build build(const Context& context, const AssembledSource& source, std::size_t cacheKey)
+{
+    const bool nvidia = hasNvidiaCompiler(context);
+    const std::string plain = fmt::format("{} -DKERNELPAD_BUILD_{:x}{}", source.options, cacheKey,
+                                          nvidia ? " -cl-nv-verbose" : "");
+    const std::string describing = plain + " -cl-kernel-arg-info";
+    Build result = compile(context, source.text, describing);
+
+    // Asked to describe a kernel that has no arguments, NVIDIA writes PTX that it can't parse.
+    if (nvidia && result.log().find("Parsing error near '}'") != std::string::npos) {
+        const Build twin = compile(context, detail::withFillerArguments(source.text), describing);
+        if (twin.status == CL_SUCCESS) {
+            result = compile(context, source.text, plain);
+            result.described = twin.program;
+        }
+    }
     return result;
 }
 
@@ -85,7 +103,7 @@ Program::Program(Context context, AssembledSource source, BuildReport report)
     state.diagnostics = parseBuildLog(state.log, state.source);
     for (std::size_t i = 0; i < built.logs.size(); ++i) {
         state.signatures.push_back(detail::readSignatures(
-            state.program.get(), state.context, state.context.devices()[i], state.source));
+            built.described.get(), state.context, state.context.devices()[i], state.source));
         for (KernelSignature& kernel : state.signatures.back())
             readResourceUsage(built.logs[i], kernel);
     }

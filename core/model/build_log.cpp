@@ -164,6 +164,7 @@ bool isNoise(const Entry& entry)
 {
     return entry.message.empty() || entry.message.find("overriding noinline attribute") != npos ||
            entry.message.starts_with("too many errors emitted") ||
+           entry.message.starts_with("Ptx assembly aborted") ||
            (entry.severity == Severity::Note && isDriversFile(entry.file));
 }
 

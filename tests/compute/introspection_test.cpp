@@ -1,5 +1,6 @@
 #include "support/test.h"
 
+#include <kernelpad/compute/introspection.h>
 #include <kernelpad/compute/program.h>
 
 #include <fmt/core.h>
@@ -159,6 +160,16 @@ private slots:
         check(text, {{"global s20 *p", "global rw opaque1048576"}});
     }
 
+    void aFillerArgumentGoesOnlyToKernelsWithoutAnyAndStaysHidden()
+    {
+        const std::string text =
+            detail::withFillerArguments("void f() {} kernel void a(void) { f(); } __kernel void "
+                                        "b(\n) {} kernel void c(int n) {}");
+        QCOMPARE(text, "void f() {} kernel void a(int kernelpad_filler) { f(); } "
+                       "__kernel void b(int kernelpad_filler) {} kernel void c(int n) {}");
+        QVERIFY(Program(context_, text).signature("a").args.empty());
+    }
+
     void kernelsComeInSourceOrderWithWhatTheyUse()
     {
         const Program program(context_, R"(
@@ -177,7 +188,8 @@ private slots:
         QCOMPARE(names, "zebra mango apple ");
 
         const KernelSignature& zebra = program.signatures(context_.device()).front();
-        QVERIFY(zebra.localMemory >= 256 && zebra.localMemory < 512);
+        QVERIFY2(zebra.localMemory >= 256 && zebra.localMemory < 512,
+                 std::to_string(zebra.localMemory).c_str());
         QVERIFY(zebra.preferredMultiple > 0 && zebra.maxWorkGroupSize >= zebra.preferredMultiple);
         QVERIFY(zebra.requiredLocalSize.empty());
     }

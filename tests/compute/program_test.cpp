@@ -118,7 +118,7 @@ private slots:
         const Program program(context_,
                               assemble(source("kernel void k(global int *a) { a[0] = 1; }")),
                               BuildReport::Full);
-        const bool nvidia = context_.device().info().platform.starts_with("NVIDIA");
+        const bool nvidia = context_.device().info().vendor.starts_with("NVIDIA");
         QVERIFY2(program.diagnostics().empty(), program.log().c_str());
         QCOMPARE(program.signature("k").registers > 0U, nvidia);
         QCOMPARE(program.signature("k").spillBytes == 0U, nvidia);
