@@ -231,13 +231,6 @@ std::vector<Property> readProperties(std::span<const PropertySpec> specs, const 
     return properties;
 }
 
-template <typename T>
-T valueOf(const std::vector<Property>& properties, std::string_view name, const T& otherwise = {})
-{
-    const T* value = std::get_if<T>(findProperty(properties, name));
-    return value ? *value : otherwise;
-}
-
 DeviceType typeOf(const Names& flags)
 {
     for (const auto type : {DeviceType::Gpu, DeviceType::Accelerator, DeviceType::Cpu})
@@ -249,12 +242,12 @@ DeviceType typeOf(const Names& flags)
 
 std::string reasonAgainst(const std::vector<Property>& properties)
 {
-    if (!valueOf(properties, "available", true))
+    if (!propertyOr(properties, "available", true))
         return "Its driver reports that it is unavailable. Another program may have sole use of "
                "it.";
-    if (!valueOf(properties, "compiler_available", true))
+    if (!propertyOr(properties, "compiler_available", true))
         return "Its driver has no compiler, so it can't build kernels from source.";
-    if (const int version = versionNumber(valueOf<std::string>(properties, "version"));
+    if (const int version = versionNumber(propertyOr<std::string>(properties, "version"));
         version < 120)
         return fmt::format("It has OpenCL 1.{}, and Kernelpad needs 1.2 or later. A newer driver "
                            "may have that.",
@@ -269,21 +262,21 @@ DeviceInfo decodeDevice(const PropertySource& source)
     DeviceInfo device;
     device.properties = readProperties(deviceProperties(), "CL_DEVICE_", source);
     const std::vector<Property>& all = device.properties;
-    device.name = valueOf<std::string>(all, "name");
-    device.vendor = valueOf<std::string>(all, "vendor");
-    device.driverVersion = valueOf<std::string>(all, "driver_version");
-    device.type = typeOf(valueOf<Names>(all, "type"));
-    device.computeUnits = valueOf<std::uint64_t>(all, "max_compute_units");
-    device.maxWorkGroupSize = valueOf<std::uint64_t>(all, "max_work_group_size");
-    device.maxWorkItemSizes = valueOf<std::vector<std::uint64_t>>(all, "max_work_item_sizes");
-    device.globalMemSize = valueOf<std::uint64_t>(all, "global_mem_size");
-    device.maxAllocSize = valueOf<std::uint64_t>(all, "max_mem_alloc_size");
-    device.localMemSize = valueOf<std::uint64_t>(all, "local_mem_size");
-    device.maxConstantBufferSize = valueOf<std::uint64_t>(all, "max_constant_buffer_size");
+    device.name = propertyOr<std::string>(all, "name");
+    device.vendor = propertyOr<std::string>(all, "vendor");
+    device.driverVersion = propertyOr<std::string>(all, "driver_version");
+    device.type = typeOf(propertyOr<Names>(all, "type"));
+    device.computeUnits = propertyOr<std::uint64_t>(all, "max_compute_units");
+    device.maxWorkGroupSize = propertyOr<std::uint64_t>(all, "max_work_group_size");
+    device.maxWorkItemSizes = propertyOr<std::vector<std::uint64_t>>(all, "max_work_item_sizes");
+    device.globalMemSize = propertyOr<std::uint64_t>(all, "global_mem_size");
+    device.maxAllocSize = propertyOr<std::uint64_t>(all, "max_mem_alloc_size");
+    device.localMemSize = propertyOr<std::uint64_t>(all, "local_mem_size");
+    device.maxConstantBufferSize = propertyOr<std::uint64_t>(all, "max_constant_buffer_size");
     device.fp64 =
-        hasExtension(device, "cl_khr_fp64") || !valueOf<Names>(all, "double_fp_config").empty();
+        hasExtension(device, "cl_khr_fp64") || !propertyOr<Names>(all, "double_fp_config").empty();
     device.fp16 = hasExtension(device, "cl_khr_fp16");
-    device.images = valueOf<bool>(all, "image_support");
+    device.images = propertyOr<bool>(all, "image_support");
     device.unusableReason = reasonAgainst(all);
     return device;
 }
@@ -292,9 +285,9 @@ PlatformInfo decodePlatform(const PropertySource& source)
 {
     PlatformInfo platform;
     platform.properties = readProperties(platformProperties(), "CL_PLATFORM_", source);
-    platform.name = valueOf<std::string>(platform.properties, "name");
-    platform.vendor = valueOf<std::string>(platform.properties, "vendor");
-    platform.version = valueOf<std::string>(platform.properties, "version");
+    platform.name = propertyOr<std::string>(platform.properties, "name");
+    platform.vendor = propertyOr<std::string>(platform.properties, "vendor");
+    platform.version = propertyOr<std::string>(platform.properties, "version");
     return platform;
 }
 

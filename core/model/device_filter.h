@@ -20,6 +20,14 @@ std::vector<DeviceInfo> allDevices(const std::vector<PlatformInfo>& platforms);
 
 /// The value of "CL_DEVICE_MAX_SAMPLERS" or "max_samplers", or null. It points into `properties`.
 const PropertyValue* findProperty(const std::vector<Property>& properties, std::string_view name);
+/// The property's value, or `otherwise` if it is missing or isn't a T.
+template <typename T>
+T propertyOr(const std::vector<Property>& properties, std::string_view name,
+             const T& otherwise = {})
+{
+    const T* value = std::get_if<T>(findProperty(properties, name));
+    return value ? *value : otherwise;
+}
 /// Nothing if the device doesn't report the property, or not as one number.
 std::optional<std::uint64_t> numericProperty(const DeviceInfo& device, std::string_view name);
 /// Whether the device lists an extension, such as "cl_khr_fp64".

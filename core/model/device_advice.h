@@ -1,0 +1,27 @@
+#pragma once
+
+#include <kernelpad/model/device_info.h>
+
+#include <filesystem>
+#include <string_view>
+
+namespace kernelpad {
+
+/// Where Linux describes each PCI device, in a folder of its own.
+inline constexpr std::string_view systemPciFolder = "/sys/bus/pci/devices";
+
+struct DriverAdvice {
+    std::string title;   ///< "The NVIDIA GPU has no working OpenCL driver"
+    std::string text;    ///< what to install, and what to watch for
+    std::string command; ///< installs it on Debian
+};
+
+/// What to install: a driver for each maker's GPU that is in the machine but on no platform, then
+/// PoCL if no device can be used. It is empty if all is well. An unreadable folder means no GPUs.
+std::vector<DriverAdvice> driverAdvice(const std::vector<PlatformInfo>& platforms,
+                                       const std::filesystem::path& pciFolder = systemPciFolder);
+
+/// A paragraph for each piece of advice, ending with a newline.
+std::string adviceText(const std::vector<DriverAdvice>& advice);
+
+} // namespace kernelpad

@@ -1,0 +1,141 @@
+#include "support/test.h"
+
+#include <kernelpad/compute/device_query.h>
+#include <kernelpad/model/device_catalogue.h>
+#include <kernelpad/model/device_filter.h>
+
+#include <QProcess>
+#include <QRegularExpression>
+
+using namespace kernelpad;
+
+namespace {
+
+std::vector<cl_platform_id> platformHandles()
+{
+    cl_uint count = 0;
+    clGetPlatformIDs(0, nullptr, &count);
+    std::vector<cl_platform_id> platforms(count);
+    clGetPlatformIDs(count, platforms.data(), nullptr);
+    return platforms;
+}
+
+std::vector<cl_device_id> deviceHandles(cl_platform_id platform)
+{
+    cl_uint count = 0;
+    clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 0, nullptr, &count);
+    std::vector<cl_device_id> devices(count);
+    clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, count, devices.data(), nullptr);
+    return devices;
+}
+
+/// "0x401000" for "1.1.0"
+QString packedVersion(const QString& version)
+{
+    const QStringList parts = version.split('.');
+    return QString::asprintf("%#x", parts.value(0).toUInt() << 22 | parts.value(1).toUInt() << 12 |
+                                        parts.value(2).toUInt());
+}
+
+/// The value as `clinfo --raw` spells it, with spaces between the items of a list.
+QString rawText(const PropertySpec& spec, const PropertyValue& value)
+{
+    if (const auto* flag = std::get_if<bool>(&value))
+        return *flag ? "CL_TRUE" : "CL_FALSE";
+    if (const auto* number = std::get_if<std::uint64_t>(&value))
+        return QString::number(*number);
+    if (const auto* text = std::get_if<std::string>(&value))
+        return spec.encoding == PropertyEncoding::Version ? packedVersion(text->c_str())
+                                                          : text->c_str();
+    QStringList items;
+    if (const auto* numbers = std::get_if<std::vector<std::uint64_t>>(&value)) {
+        for (const std::uint64_t number : *numbers)
+            items << QString::number(number);
+        return items.join(' ');
+    }
+    for (const std::string& name : std::get<std::vector<std::string>>(value)) {
+        const QString item = name.c_str();
+        items << (spec.encoding == PropertyEncoding::NamedVersions
+                      ? item.section(' ', 0, -2) + ':' + packedVersion(item.section(' ', -1))
+                      : item);
+    }
+    return items.join(' ');
+}
+
+/// A line for each property that clinfo shows and `properties` lack or disagree on.
+QStringList disagreements(const QString& clinfo, const std::vector<Property>& properties)
+{
+    // These change from one moment to the next, or clinfo has a notation of its own for them.
+    static const QRegularExpression nameOnly("FREE_MEMORY|TIMER_OFFSET|TEMPERATURE|PCI_BUS_INFO|"
+                                             "TOPOLOGY|LUID_KHR|QUEUE_FAMILY|INTEROPS");
+    static const QRegularExpression line(R"(\b(CL_(?:DEVICE|DRIVER|PLATFORM)_\w+) *(.*))");
+    static const QRegularExpression separators("[ |;]+");
+    QStringList found;
+    for (const QRegularExpressionMatch& match : line.globalMatch(clinfo)) {
+        const std::string name = match.captured(1).toStdString();
+        QString want = match.captured(2).replace(separators, " ").trimmed();
+        if (want.startsWith('<')) // the driver refused
+            continue;
+        const PropertyValue* value = findProperty(properties, name);
+        if (!value) {
+            found << match.captured(1) + " is missing";
+            continue;
+        }
+        const PropertySpec& spec = *findPropertySpec(name);
+        if (spec.isNumeric())
+            want = QString::number(want.toULongLong(nullptr, 0));
+        const QString got = rawText(spec, *value).replace(separators, " ");
+        if (got != want && !match.captured(1).contains(nameOnly))
+            found << QString("%1 is '%2', not '%3'").arg(match.captured(1), got, want);
+    }
+    return found;
+}
+
+} // namespace
+
+class DeviceQueryTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void initTestCase() { QVERIFY(!platformHandles().empty()); }
+
+    void everyPropertyThatClinfoShowsHasTheSameValue()
+    {
+        const std::vector<cl_platform_id> platforms = platformHandles();
+        for (std::size_t p = 0; p < platforms.size(); ++p) {
+            const std::vector<cl_device_id> devices = deviceHandles(platforms[p]);
+            for (std::size_t d = 0; d < devices.size(); ++d) {
+                QProcess clinfo;
+                clinfo.start("clinfo", {"--raw", "-d", QString("%1:%2").arg(p).arg(d)});
+                QVERIFY(clinfo.waitForFinished(120'000));
+                const QString output = clinfo.readAllStandardOutput();
+                QVERIFY(output.contains("CL_PLATFORM_VERSION") && output.count("CL_DEVICE_") > 60);
+
+                std::vector<Property> ours = queryDevice(devices[d], "").properties;
+                const PlatformInfo platform = queryPlatform(platforms[p]);
+                ours.insert(ours.end(), platform.properties.begin(), platform.properties.end());
+                const QStringList wrong = disagreements(output, ours);
+                QVERIFY2(wrong.empty(), qPrintable(wrong.join('\n')));
+            }
+        }
+    }
+
+    void theMainFactsAreFilledIn()
+    {
+        std::vector<DeviceInfo> devices;
+        for (cl_platform_id platform : platformHandles())
+            for (cl_device_id device : deviceHandles(platform))
+                devices.push_back(queryDevice(device, "4:2"));
+        const DeviceInfo pocl = selectDevices(devices, "Portable Computing Language").front();
+        QCOMPARE(pocl.id, "4:2");
+        QCOMPARE(pocl.type, DeviceType::Cpu);
+        QVERIFY(pocl.fp64 && pocl.images && !pocl.driverVersion.empty());
+        QCOMPARE(pocl.maxWorkItemSizes.size(), 3U);
+        QCOMPARE(pocl.computeUnits, numericProperty(pocl, "max_compute_units"));
+        QVERIFY(pocl.localMemSize > 0 && pocl.localMemSize < pocl.maxAllocSize);
+        QVERIFY(pocl.maxAllocSize <= pocl.globalMemSize);
+    }
+};
+
+KERNELPAD_TEST(DeviceQueryTest)
+#include "device_query_test.moc"
