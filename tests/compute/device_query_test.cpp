@@ -29,6 +29,14 @@ std::vector<cl_device_id> deviceHandles(cl_platform_id platform)
     return devices;
 }
 
+QString clinfo(const QStringList& arguments)
+{
+    QProcess process;
+    process.start("clinfo", arguments);
+    process.waitForFinished(120'000);
+    return process.readAllStandardOutput();
+}
+
 /// "0x401000" for "1.1.0"
 QString packedVersion(const QString& version)
 {
@@ -63,7 +71,7 @@ QString rawText(const PropertySpec& spec, const PropertyValue& value)
 }
 
 /// A line for each property that clinfo shows and `properties` lack or disagree on.
-QStringList disagreements(const QString& clinfo, const std::vector<Property>& properties)
+QString disagreements(const QString& output, const std::vector<Property>& properties)
 {
     // These change from one moment to the next, or clinfo has a notation of its own for them.
     static const QRegularExpression nameOnly("FREE_MEMORY|TIMER_OFFSET|TEMPERATURE|PCI_BUS_INFO|"
@@ -71,7 +79,7 @@ QStringList disagreements(const QString& clinfo, const std::vector<Property>& pr
     static const QRegularExpression line(R"(\b(CL_(?:DEVICE|DRIVER|PLATFORM)_\w+) *(.*))");
     static const QRegularExpression separators("[ |;]+");
     QStringList found;
-    for (const QRegularExpressionMatch& match : line.globalMatch(clinfo)) {
+    for (const QRegularExpressionMatch& match : line.globalMatch(output)) {
         const std::string name = match.captured(1).toStdString();
         QString want = match.captured(2).replace(separators, " ").trimmed();
         if (want.startsWith('<')) // the driver refused
@@ -88,7 +96,7 @@ QStringList disagreements(const QString& clinfo, const std::vector<Property>& pr
         if (got != want && !match.captured(1).contains(nameOnly))
             found << QString("%1 is '%2', not '%3'").arg(match.captured(1), got, want);
     }
-    return found;
+    return found.join('\n');
 }
 
 } // namespace
@@ -99,23 +107,30 @@ class DeviceQueryTest : public QObject {
 private slots:
     void initTestCase() { QVERIFY(!platformHandles().empty()); }
 
-    void everyPropertyThatClinfoShowsHasTheSameValue()
+    void everyPlatformPropertyThatClinfoShowsHasTheSameValue()
+    {
+        // The report opens with a paragraph for each platform.
+        const QStringList paragraphs = clinfo({"--raw"}).split("\n\n");
+        qsizetype index = 0;
+        for (cl_platform_id platform : platformHandles()) {
+            const QString output = paragraphs.value(index++);
+            QVERIFY(output.contains("CL_PLATFORM_VERSION"));
+            QCOMPARE(disagreements(output, queryPlatform(platform).properties), "");
+        }
+    }
+
+    void everyDevicePropertyThatClinfoShowsHasTheSameValue()
     {
         const std::vector<cl_platform_id> platforms = platformHandles();
         for (std::size_t p = 0; p < platforms.size(); ++p) {
             const std::vector<cl_device_id> devices = deviceHandles(platforms[p]);
             for (std::size_t d = 0; d < devices.size(); ++d) {
-                QProcess clinfo;
-                clinfo.start("clinfo", {"--raw", "-d", QString("%1:%2").arg(p).arg(d)});
-                QVERIFY(clinfo.waitForFinished(120'000));
-                const QString output = clinfo.readAllStandardOutput();
-                QVERIFY(output.contains("CL_PLATFORM_VERSION") && output.count("CL_DEVICE_") > 60);
-
-                std::vector<Property> ours = queryDevice(devices[d], "").properties;
-                const PlatformInfo platform = queryPlatform(platforms[p]);
-                ours.insert(ours.end(), platform.properties.begin(), platform.properties.end());
-                const QStringList wrong = disagreements(output, ours);
-                QVERIFY2(wrong.empty(), qPrintable(wrong.join('\n')));
+                const QString output = clinfo({"--raw", "-d", QString("%1:%2").arg(p).arg(d)});
+                QVERIFY(output.count("CL_DEVICE_") > 60);
+                DeviceInfo device = queryDevice(devices[d], "");
+                device.properties.push_back({"CL_PLATFORM_NAME", device.platform});
+                const QString wrong = disagreements(output, device.properties);
+                QVERIFY2(wrong.isEmpty(), qPrintable(wrong));
             }
         }
     }

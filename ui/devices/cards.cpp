@@ -1,0 +1,202 @@
+#include <kernelpad/ui/devices/cards.h>
+
+#include <kernelpad/ui/theme/colors.h>
+#include <kernelpad/ui/theme/widgets.h>
+
+#include <QApplication>
+#include <QBoxLayout>
+#include <QClipboard>
+#include <QGridLayout>
+#include <QLabel>
+#include <QLineEdit>
+#include <QPainter>
+#include <QToolButton>
+
+namespace kernelpad::ui {
+namespace {
+
+constexpr int gap = 12;
+constexpr int figuresPerRow = 4;
+constexpr int featuresPerRow = 2;
+
+class Card : public QWidget {
+public:
+    explicit Card(bool warning = false) : warning_(warning) {}
+
+protected:
+    void paintEvent(QPaintEvent*) override
+    {
+        const Colors colors = colorsOf(palette());
+        QPainter painter(this);
+        painter.setRenderHint(QPainter::Antialiasing);
+        painter.setPen(warning_ ? tint(colors.warning, 0.5) : colors.border);
+        painter.setBrush(warning_ ? tint(colors.warning, 0.08) : palette().color(QPalette::Base));
+        painter.drawRoundedRect(QRectF(rect()).adjusted(0.5, 0.5, -0.5, -0.5), 6, 6);
+    }
+
+private:
+    bool warning_;
+};
+
+/// An icon in one of the theme's colours, looked up when it is painted.
+class Symbol : public QWidget {
+public:
+    Symbol(QString name, QColor Colors::*color) : name_(std::move(name)), color_(color)
+    {
+        setFixedSize(18, 18);
+    }
+
+protected:
+    void paintEvent(QPaintEvent*) override
+    {
+        QPainter painter(this);
+        icon(name_, colorsOf(palette()).*color_).paint(&painter, rect());
+    }
+
+private:
+    QString name_;
+    QColor Colors::*color_;
+};
+
+/// Fills `block` with the symbol and, beside it, a column that starts with the title.
+QVBoxLayout* layOutWithSymbol(QWidget* block, Symbol* symbol, const QString& title)
+{
+    auto* row = new QHBoxLayout(block);
+    row->setContentsMargins(14, gap, 14, gap);
+    row->setSpacing(10);
+    row->addWidget(symbol, 0, Qt::AlignTop);
+    auto* column = new QVBoxLayout;
+    row->addLayout(column, 1);
+    column->setSpacing(3);
+    column->addWidget(makeParagraph(title, "heading"));
+    return column;
+}
+
+QWidget* makeFigure(const SummaryLine& line)
+{
+    auto* card = new Card;
+    auto* layout = new QVBoxLayout(card);
+    layout->setContentsMargins(14, gap, 14, gap);
+    layout->setSpacing(4);
+    layout->addWidget(makeLabel(qt(line.title)));
+    layout->addWidget(makeParagraph(qt(line.value), "title"));
+    layout->addWidget(makeParagraph(qt(line.detail), "muted"), 1);
+    return card;
+}
+
+QWidget* makeFeature(const SummaryLine& line, bool supported)
+{
+    auto* block = new QWidget;
+    auto* symbol =
+        supported ? new Symbol("done", &Colors::success) : new Symbol("close", &Colors::muted);
+    QVBoxLayout* column = layOutWithSymbol(block, symbol, qt(line.title + ": " + line.value));
+    column->addWidget(makeParagraph(qt(line.detail), "muted"), 1);
+    block->layout()->setContentsMargins({});
+    return block;
+}
+
+void addToGrid(QGridLayout* grid, int columns, QWidget* cell)
+{
+    const int place = grid->count();
+    grid->addWidget(cell, place / columns, place % columns);
+    grid->setColumnStretch(place % columns, 1);
+}
+
+} // namespace
+
+CardColumn::CardColumn(int maximumWidth) : maximumWidth_(maximumWidth)
+{
+    setFrameShape(QFrame::NoFrame);
+    setWidgetResizable(true);
+    setAlignment(Qt::AlignHCenter);
+    clear();
+}
+
+void CardColumn::clear()
+{
+    // One of the old buttons may be in the middle of the click that led here.
+    if (QWidget* old = takeWidget()) {
+        old->setParent(this);
+        old->deleteLater();
+    }
+    auto* content = new QWidget;
+    content->setMaximumWidth(maximumWidth_);
+    blocks_ = new QVBoxLayout(content);
+    blocks_->setContentsMargins(16, 16, 16, 16);
+    blocks_->setSpacing(gap);
+    blocks_->addStretch(1);
+    setWidget(content);
+}
+
+void CardColumn::add(QWidget* block)
+{
+    blocks_->insertWidget(blocks_->count() - 1, block);
+}
+
+QLabel* makeParagraph(const QString& text, const char* role)
+{
+    QLabel* label = makeLabel(text, role);
+    label->setWordWrap(true);
+    label->setAlignment(Qt::AlignTop);
+    label->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    // A long word from a driver, such as a path, must not widen the window.
+    label->setMinimumWidth(40);
+    return label;
+}
+
+QWidget* makeSummaryCards(const std::vector<SummaryLine>& lines)
+{
+    auto* block = new QWidget;
+    auto* figures = new QGridLayout;
+    auto* featureCard = new Card;
+    auto* features = new QGridLayout(featureCard);
+    features->setContentsMargins(14, 14, 14, 14);
+    features->setSpacing(14);
+    auto* layout = new QVBoxLayout(block);
+    layout->setContentsMargins({});
+    layout->setSpacing(gap);
+    layout->addLayout(figures);
+    layout->addWidget(featureCard);
+
+    for (const SummaryLine& line : lines) {
+        if (line.supported)
+            addToGrid(features, featuresPerRow, makeFeature(line, *line.supported));
+        else
+            addToGrid(figures, figuresPerRow, makeFigure(line));
+    }
+    if (features->count() == 0)
+        featureCard->hide();
+    return block;
+}
+
+QWidget* makeWarningCard(const QString& title, const QString& text)
+{
+    auto* card = new Card(true);
+    layOutWithSymbol(card, new Symbol("warning", &Colors::warning), title)
+        ->addWidget(makeParagraph(text));
+    return card;
+}
+
+QWidget* makeAdviceCard(const DriverAdvice& advice)
+{
+    auto* command = new QLineEdit(qt(advice.command));
+    command->setReadOnly(true);
+    command->setFont(codeFont());
+    command->setAccessibleName(QObject::tr("Command that installs the driver"));
+    QToolButton* copy = makeIconButton("copy", QObject::tr("Copy the command"));
+    QObject::connect(copy, &QToolButton::clicked, command,
+                     [command] { QApplication::clipboard()->setText(command->text()); });
+
+    auto* card = new Card;
+    QVBoxLayout* column =
+        layOutWithSymbol(card, new Symbol("note", &Colors::accent), qt(advice.title));
+    column->addWidget(makeParagraph(qt(advice.text), "muted"));
+    column->addSpacing(4);
+    auto* row = new QHBoxLayout;
+    column->addLayout(row);
+    row->addWidget(command);
+    row->addWidget(copy);
+    return card;
+}
+
+} // namespace kernelpad::ui

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <kernelpad/model/device_advice.h>
+#include <kernelpad/model/device_summary.h>
+
+#include <QScrollArea>
+
+class QLabel;
+class QVBoxLayout;
+
+// The blocks that summaries and notices are made of.
+
+namespace kernelpad::ui {
+
+/// A scrolling column of blocks, packed at the top.
+class CardColumn : public QScrollArea {
+public:
+    /// The column is centred once there is more room than `maximumWidth`.
+    explicit CardColumn(int maximumWidth = QWIDGETSIZE_MAX);
+
+    void clear();
+    void add(QWidget* block);
+
+private:
+    int maximumWidth_;
+    QVBoxLayout* blocks_ = nullptr;
+};
+
+/// Plain text that wraps and can be selected.
+QLabel* makeParagraph(const QString& text, const char* role = "");
+
+/// A grid of the figures, and under it a list of the features.
+QWidget* makeSummaryCards(const std::vector<SummaryLine>& lines);
+/// Something that went wrong.
+QWidget* makeWarningCard(const QString& title, const QString& text);
+/// With the command in a field, and a button that copies it.
+QWidget* makeAdviceCard(const DriverAdvice& advice);
+
+} // namespace kernelpad::ui
