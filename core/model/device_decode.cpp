@@ -141,6 +141,7 @@ Decoded identifierOf(std::string_view bytes)
 Decoded decode(const PropertySpec& spec, std::string_view bytes)
 {
     const auto number = [](std::uint64_t value) { return value; };
+    const auto flags = [&](std::uint64_t bits) { return flagsOf(bits, spec.constants); };
     switch (spec.encoding) {
     case PropertyEncoding::Bool:
         return one<std::uint32_t>(bytes, [](std::uint32_t value) { return value != 0; });
@@ -167,7 +168,9 @@ Decoded decode(const PropertySpec& spec, std::string_view bytes)
     case PropertyEncoding::Partitions:
         return choicesOf<std::uintptr_t>(bytes, spec.constants);
     case PropertyEncoding::Flags:
-        return one<std::uint64_t>(bytes, [&](auto bits) { return flagsOf(bits, spec.constants); });
+        // Bit fields have 64 bits, but PoCL gives some of them as 32.
+        return bytes.size() == sizeof(std::uint32_t) ? one<std::uint32_t>(bytes, flags)
+                                                     : one<std::uint64_t>(bytes, flags);
     case PropertyEncoding::Switches:
         return switchesOf(bytes, spec.constants);
     case PropertyEncoding::Version:
@@ -231,13 +234,15 @@ std::vector<Property> readProperties(std::span<const PropertySpec> specs, const 
     return properties;
 }
 
+/// A simulator such as Oclgrind claims every type, and must not be preferred as a GPU.
 DeviceType typeOf(const Names& flags)
 {
+    std::vector<DeviceType> claimed;
     for (const auto type : {DeviceType::Gpu, DeviceType::Accelerator, DeviceType::Cpu})
         for (const std::string& flag : flags)
             if (containsIgnoringCase(flag, deviceTypeName(type)))
-                return type;
-    return DeviceType::Other;
+                claimed.push_back(type);
+    return claimed.size() == 1 ? claimed.front() : DeviceType::Other;
 }
 
 std::string reasonAgainst(const std::vector<Property>& properties)

@@ -70,6 +70,16 @@ QString rawText(const PropertySpec& spec, const PropertyValue& value)
     return items.join(' ');
 }
 
+/// clinfo has an order of its own for some flags, and a word for an empty list.
+QStringList wordsOf(const QString& text)
+{
+    QStringList words = text.split(' ', Qt::SkipEmptyParts);
+    words.removeAll("CL_NONE");
+    if (text.startsWith("CL_"))
+        words.sort();
+    return words;
+}
+
 /// A line for each property that clinfo shows and `properties` lack or disagree on.
 QString disagreements(const QString& output, const std::vector<Property>& properties)
 {
@@ -92,8 +102,10 @@ QString disagreements(const QString& output, const std::vector<Property>& proper
         const PropertySpec& spec = *findPropertySpec(name);
         if (spec.isNumeric())
             want = QString::number(want.toULongLong(nullptr, 0));
-        const QString got = rawText(spec, *value).replace(separators, " ");
-        if (got != want && !match.captured(1).contains(nameOnly))
+        QString got = rawText(spec, *value).replace(separators, " ");
+        if (name != "CL_DEVICE_SINGLE_FP_CONFIG") // clinfo shows this flag for float alone
+            got.remove(" CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT");
+        if (wordsOf(got) != wordsOf(want) && !match.captured(1).contains(nameOnly))
             found << QString("%1 is '%2', not '%3'").arg(match.captured(1), got, want);
     }
     return found.join('\n');

@@ -116,6 +116,12 @@ private slots:
         QVERIFY(device.usable());
     }
 
+    void aSimulatorThatClaimsEveryTypeIsNoGpu()
+    {
+        QCOMPARE(decodeAnswers({{"TYPE", bytesOf<std::uint64_t>({0xF})}}).type, DeviceType::Other);
+        QCOMPARE(decodeAnswers({{"TYPE", bytesOf<std::uint64_t>({0x3})}}).type, DeviceType::Cpu);
+    }
+
     void unusableDevicesSayWhy()
     {
         VERIFY_CONTAINS(decodeAnswers({{"AVAILABLE", bytesOf({0})}}).unusableReason, "unavailable");
