@@ -27,7 +27,8 @@ constexpr auto makers = std::to_array<GpuMaker>({
      "nvidia-driver nvidia-opencl-icd"},
     {0x1002, "AMD",
      "Install Mesa's driver and set RUSTICL_ENABLE=radeonsi. That takes Mesa 23.1 or later, which "
-     "Debian 12 has in its backports. For a recent card, AMD's ROCm is another choice.",
+     "on Debian 12 means adding -t bookworm-backports. For a recent card, AMD's ROCm is another "
+     "choice.",
      "mesa-opencl-icd"},
     {0x8086, "Intel",
      "Intel's compute runtime serves its graphics from Broadwell (2014) on. If it is installed "
@@ -53,9 +54,12 @@ std::set<std::uint32_t> gpuVendors(const std::filesystem::path& pciFolder)
     return vendors;
 }
 
-/// A processor from the same maker doesn't count: PoCL gives one its maker's id.
-bool isGpuOf(const DeviceInfo& device, const GpuMaker& maker)
+/// A processor from the same maker doesn't count, and nor does a GPU whose driver is too old.
+/// One that is merely busy does: another driver wouldn't help.
+bool showsWorkingDriver(const DeviceInfo& device, const GpuMaker& maker)
 {
+    if (!device.usable() && propertyOr(device.properties, "available", true))
+        return false;
     return device.type == DeviceType::Gpu && (numericProperty(device, "vendor_id") == maker.pciId ||
                                               containsIgnoringCase(device.vendor, maker.name));
 }
@@ -70,7 +74,7 @@ std::vector<DriverAdvice> driverAdvice(const std::vector<PlatformInfo>& platform
     std::vector<DriverAdvice> advice;
     for (const GpuMaker& maker : makers)
         if (vendors.contains(maker.pciId) && std::ranges::none_of(devices, [&](const auto& device) {
-                return isGpuOf(device, maker);
+                return showsWorkingDriver(device, maker);
             }))
             advice.push_back({fmt::format("The {} GPU has no working OpenCL driver", maker.name),
                               std::string(maker.text),

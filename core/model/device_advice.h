@@ -16,8 +16,9 @@ struct DriverAdvice {
     std::string command; ///< installs it on Debian
 };
 
-/// What to install: a driver for each maker's GPU that is in the machine but on no platform, then
-/// PoCL if no device can be used. It is empty if all is well. An unreadable folder means no GPUs.
+/// What to install: a driver for each maker's GPU that is in the machine but has none that works,
+/// then PoCL if no device can be used. It is empty if all is well. An unreadable folder means no
+/// GPUs.
 std::vector<DriverAdvice> driverAdvice(const std::vector<PlatformInfo>& platforms,
                                        const std::filesystem::path& pciFolder = systemPciFolder);
 

@@ -201,7 +201,9 @@ std::vector<DeviceInfo> filterDevices(std::vector<DeviceInfo> devices, const Dev
     };
     std::erase_if(devices, [&](const DeviceInfo& device) { return !passes(device, filter); });
     std::ranges::stable_sort(devices, [&](const DeviceInfo& a, const DeviceInfo& b) {
-        return filter.preferGpus && a.type != b.type ? a.type < b.type : value(a) > value(b);
+        if (filter.preferGpus && a.type != b.type)
+            return a.type < b.type;
+        return std::pair(value(a), a.computeUnits) > std::pair(value(b), b.computeUnits);
     });
     return devices;
 }

@@ -47,7 +47,7 @@ struct DeviceFilter {
     bool preferGpus = true;
 };
 
-/// The devices that pass, unusable ones included, in order; ties keep the order that they had.
+/// The devices that pass, unusable ones included, in order; more compute units break a tie.
 /// Throws a Usage error if `orderBy` isn't a numeric property.
 std::vector<DeviceInfo> filterDevices(std::vector<DeviceInfo> devices,
                                       const DeviceFilter& filter = {});

@@ -116,7 +116,7 @@ SummaryLine vectorWidth(const DeviceInfo& device)
 {
     const std::uint64_t width = number(device, "native_vector_width_float");
     return {"Vector width", width == 0 ? "" : formatCount(width, "float"),
-            width > 1 ? fmt::format("One instruction handles a float{}.", width)
+            width > 1 ? "One instruction works on a whole vector of this length."
                       : "Arithmetic is scalar, but vector loads can still be faster."};
 }
 

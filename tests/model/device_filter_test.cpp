@@ -51,7 +51,12 @@ private slots:
         QCOMPARE(filtered({.orderBy = "max_compute_units"}), "1:1 3:0 1:0 3:1 0:0");
         QCOMPARE(filtered({.orderBy = "CL_DEVICE_MAX_COMPUTE_UNITS", .preferGpus = false}),
                  "1:1 3:0 1:0 0:0 3:1");
-        QCOMPARE(filtered({.orderBy = "warp_size_nv", .preferGpus = false}), ids(devices_));
+    }
+
+    void computeUnitsBreakATie()
+    {
+        QCOMPARE(filtered({.orderBy = "local_mem_size"}), "1:1 3:0 1:0 3:1 0:0");
+        QCOMPARE(filtered({.orderBy = "warp_size_nv"}), "1:1 3:0 1:0 3:1 0:0");
     }
 
     void aWrongOrderIsRefusedEvenWithoutDevices()

@@ -150,6 +150,18 @@ private slots:
                         "intel-opencl-icd");
     }
 
+    void anOldDriverCallsForAdviceButABusyGpuDoesNot()
+    {
+        const QTemporaryDir folder;
+        const std::filesystem::path pci = folder.path().toStdString();
+        test::addPciDevice(pci, "0x10de", "0x030000");
+        PlatformInfo platform{.devices = {cpu_, gpu_}};
+        platform.devices[1].unusableReason = "It has OpenCL 1.1.";
+        VERIFY_CONTAINS(adviceText(driverAdvice({platform}, pci)), "NVIDIA");
+        platform.devices[1].properties.push_back({"CL_DEVICE_AVAILABLE", false});
+        QVERIFY(driverAdvice({platform}, pci).empty());
+    }
+
     void withoutAPciFolderThereIsStillPocl()
     {
         VERIFY_CONTAINS(adviceText(driverAdvice({}, "no/such/folder")), "pocl-opencl-icd");

@@ -6,7 +6,6 @@
 #include <kernelpad/ui/devices/two_line_delegate.h>
 
 #include <QAbstractItemModelTester>
-#include <QCheckBox>
 #include <QClipboard>
 #include <QLabel>
 #include <QLineEdit>
@@ -219,9 +218,9 @@ private slots:
         QCOMPARE(units.data(BadgeRole), "≠");
         QVERIFY(rowNamed(table, "CL_DEVICE_VENDOR").data(BadgeRole).isNull());
 
-        for (QCheckBox* box : page_->findChildren<QCheckBox*>())
-            if (box->isVisible())
-                box->click();
+        for (QToolButton* button : page_->findChildren<QToolButton*>())
+            if (button->isVisible() && button->text() == "Differences only")
+                QTest::mouseClick(button, Qt::LeftButton);
         QCOMPARE(secondLevel(table).size(), 3);
         QTest::keyClick(named<DevicePicker>("Device to compare with"), Qt::Key_Down);
         QCOMPARE(table->model()->headerData(2, Qt::Horizontal), "3:0  Arc A380");
@@ -245,6 +244,7 @@ private slots:
         VERIFY_CONTAINS(visibleText(), "Looking for devices");
         page_->setDevices({test::examplePlatforms()[0]}, {});
         QCOMPARE(listed(), "0:0");
+        QCOMPARE(QString::fromStdString(visibleText()).count("Compute units"), 1);
         VERIFY_CONTAINS(visibleText(), "The NVIDIA GPU has no working OpenCL driver");
     }
 

@@ -29,8 +29,8 @@ protected:
         const Colors colors = colorsOf(palette());
         QPainter painter(this);
         painter.setRenderHint(QPainter::Antialiasing);
-        painter.setPen(warning_ ? tint(colors.warning, 0.5) : colors.border);
-        painter.setBrush(warning_ ? tint(colors.warning, 0.08) : palette().color(QPalette::Base));
+        painter.setPen(warning_ ? colors.warning : colors.border);
+        painter.setBrush(palette().base());
         painter.drawRoundedRect(QRectF(rect()).adjusted(0.5, 0.5, -0.5, -0.5), 6, 6);
     }
 
@@ -117,6 +117,7 @@ void CardColumn::clear()
     // One of the old buttons may be in the middle of the click that led here.
     if (QWidget* old = takeWidget()) {
         old->setParent(this);
+        old->hide();
         old->deleteLater();
     }
     auto* content = new QWidget;

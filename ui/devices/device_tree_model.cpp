@@ -52,7 +52,7 @@ QIcon deviceIcon(const DeviceInfo& device)
 {
     if (!device.usable())
         return icon("warning");
-    return icon(device.type == DeviceType::Cpu ? "chip" : "gpu");
+    return icon(device.type == DeviceType::Gpu ? "gpu" : "chip");
 }
 
 void DeviceTreeModel::setDevices(std::vector<PlatformInfo> platforms,

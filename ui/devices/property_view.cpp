@@ -5,16 +5,45 @@
 
 #include <QApplication>
 #include <QBoxLayout>
-#include <QCheckBox>
 #include <QClipboard>
 #include <QHeaderView>
 #include <QKeyEvent>
 #include <QLabel>
 #include <QLineEdit>
+#include <QToolButton>
 #include <QTreeView>
 
 namespace kernelpad::ui {
 namespace {
+
+/// Under a style sheet, a header ignores its own elide mode.
+class ElidingHeader : public QHeaderView {
+public:
+    ElidingHeader() : QHeaderView(Qt::Horizontal)
+    {
+        setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
+        setStretchLastSection(true);
+    }
+
+protected:
+    void initStyleOptionForIndex(QStyleOptionHeader* option, int section) const override
+    {
+        QHeaderView::initStyleOptionForIndex(option, section);
+        option->text =
+            fontMetrics().elidedText(option->text, Qt::ElideRight, sectionSize(section) - 16);
+    }
+};
+
+QToolButton* makeSwitch(const QString& text)
+{
+    auto* button = new QToolButton;
+    button->setText(text);
+    button->setAccessibleName(text);
+    button->setCheckable(true);
+    button->setAutoExclusive(true);
+    setRole(button, "tab");
+    return button;
+}
 
 QString rowText(const QModelIndex& index)
 {
@@ -28,7 +57,7 @@ QString rowText(const QModelIndex& index)
 
 PropertyView::PropertyView(QWidget* otherPicker)
     : model_(new PropertyModel(this)), search_(new QLineEdit),
-      differencesOnly_(new QCheckBox(tr("Differences only"))), tally_(makeLabel({}, "muted")),
+      differencesOnly_(makeSwitch(tr("Differences only"))), tally_(makeLabel({}, "muted")),
       view_(makeTwoLineView(model_, otherPicker ? tr("Comparison") : tr("Properties"))),
       nothing_(makeLabel({}, "muted"))
 {
@@ -40,18 +69,22 @@ PropertyView::PropertyView(QWidget* otherPicker)
     view_->setAlternatingRowColors(!otherPicker);
     view_->installEventFilter(this);
     view_->viewport()->installEventFilter(this);
-    view_->header()->setTextElideMode(Qt::ElideRight);
+    view_->setHeader(new ElidingHeader);
     nothing_->setAlignment(Qt::AlignCenter);
     (new QVBoxLayout(view_->viewport()))->addWidget(nothing_);
 
     QFrame* bar = makeBar();
     auto* row = static_cast<QHBoxLayout*>(bar->layout());
-    row->setSpacing(10);
+    row->setSpacing(6);
     row->addWidget(search_, 100);
     row->addWidget(tally_);
     row->addStretch(1);
-    row->addWidget(differencesOnly_);
-    differencesOnly_->setHidden(!otherPicker);
+    QToolButton* all = makeSwitch(tr("All"));
+    all->setChecked(true);
+    for (QToolButton* button : {all, differencesOnly_}) {
+        row->addWidget(button);
+        button->setHidden(!otherPicker);
+    }
     if (otherPicker)
         row->addWidget(otherPicker);
 
@@ -66,7 +99,7 @@ PropertyView::PropertyView(QWidget* otherPicker)
         arrange();
     };
     connect(search_, &QLineEdit::textChanged, this, narrow);
-    connect(differencesOnly_, &QCheckBox::toggled, this, narrow);
+    connect(differencesOnly_, &QToolButton::toggled, this, narrow);
 }
 
 void PropertyView::setColumns(const std::vector<PropertyModel::Column>& columns)

@@ -4,9 +4,9 @@
 
 #include <QWidget>
 
-class QCheckBox;
 class QLabel;
 class QLineEdit;
+class QToolButton;
 class QTreeView;
 
 namespace kernelpad::ui {
@@ -32,7 +32,7 @@ private:
 
     PropertyModel* model_;
     QLineEdit* search_;
-    QCheckBox* differencesOnly_;
+    QToolButton* differencesOnly_;
     QLabel* tally_;
     QTreeView* view_;
     QLabel* nothing_;

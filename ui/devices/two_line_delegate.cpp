@@ -19,15 +19,16 @@ void drawLine(QPainter& painter, const QRect& rect, const QString& text, const Q
 }
 
 /// Draws at the right end of `line`, and takes that room from it.
-void drawBadge(QPainter& painter, QRect& line, const QString& text, const QColor& color)
+void drawBadge(QPainter& painter, QRect& line, const QString& text, const QColor& color,
+               const QColor& ink)
 {
     QRect pill = line;
     pill.setLeft(line.right() - painter.fontMetrics().horizontalAdvance(text) - 2 * margin);
     painter.setRenderHint(QPainter::Antialiasing);
     painter.setPen(Qt::NoPen);
-    painter.setBrush(tint(color, 0.14));
+    painter.setBrush(color);
     painter.drawRoundedRect(pill, pill.height() / 2.0, pill.height() / 2.0);
-    painter.setPen(color);
+    painter.setPen(ink);
     painter.drawText(pill, Qt::AlignCenter, text);
     line.setRight(pill.left() - margin);
 }
@@ -41,7 +42,7 @@ void TwoLineDelegate::paint(QPainter* painter, const QStyleOptionViewItem& optio
     QStyleOptionViewItem item = option;
     initStyleOption(&item, index);
     if (index.data(MarkedRole).toBool())
-        item.backgroundBrush = tint(colors.warning, 0.1);
+        painter->fillRect(option.rect.adjusted(0, 0, 0, -1), tint(colors.warning, 0.08));
     if (index.column() > 0) {
         item.features |= QStyleOptionViewItem::WrapText;
         option.widget->style()->drawControl(QStyle::CE_ItemViewItem, &item, painter, option.widget);
@@ -68,9 +69,12 @@ void TwoLineDelegate::paint(QPainter* painter, const QStyleOptionViewItem& optio
     painter->setFont(font);
     drawLine(*painter, line.translated(0, height), detail,
              index.data(AlertRole).toBool() ? colors.warning : colors.muted);
-    if (const QString badge = index.data(BadgeRole).toString(); !badge.isEmpty())
-        drawBadge(*painter, line, badge,
-                  index.data(MarkedRole).toBool() ? colors.warning : colors.accent);
+    if (const QString badge = index.data(BadgeRole).toString(); !badge.isEmpty()) {
+        if (index.data(MarkedRole).toBool())
+            drawBadge(*painter, line, badge, tint(colors.warning, 0.16), colors.warning);
+        else
+            drawBadge(*painter, line, badge, colors.accent, option.palette.color(QPalette::Base));
+    }
 
     font = option.font;
     font.setBold(index.data(HeadingRole).toBool());
