@@ -1,49 +1,132 @@
 #include <kernelpad/compute/context.h>
+#include <kernelpad/compute/device_choice.h>
 #include <kernelpad/compute/handle.h>
 #include <kernelpad/compute/status.h>
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <mutex>
 
 namespace kernelpad {
 namespace {
 
-Device firstDevice()
+/// A device may be listed and still refuse a context, as when another program has it to itself.
+Context onFirstThatWorks(const std::vector<Device>& devices)
 {
-    cl_platform_id platform = nullptr;
-    checkStatus(clGetPlatformIDs(1, &platform, nullptr), "Listing the platforms");
-    cl_device_id device = nullptr;
-    checkStatus(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, nullptr),
-                "Listing the devices");
-    return Device(device);
+    std::string failures;
+    int status = 0;
+    for (const Device& device : devices) {
+        try {
+            return Context(device);
+        } catch (const Error& error) {
+            failures += fmt::format("{}{}", failures.empty() ? "" : "\n", error.what());
+            status = error.clCode();
+        }
+    }
+    throw Error(ErrorKind::Device, failures, status);
+}
+
+void requireOnePlatform(const std::vector<Device>& devices)
+{
+    if (devices.empty())
+        throw Error(ErrorKind::Device, "A context needs a device, and the list of them is empty.");
+    for (const Device& device : devices) {
+        if (device.platformHandle() != devices.front().platformHandle())
+            throw Error(ErrorKind::Argument,
+                        fmt::format("{} and {} belong to different platforms, so they can't share "
+                                    "a context. Make one for each.",
+                                    devices.front().name(), device.name()));
+        if (std::ranges::count(devices, device) > 1)
+            throw Error(ErrorKind::Argument,
+                        fmt::format("{} is listed twice for one context.", device.name()));
+    }
 }
 
 } // namespace
 
 struct Context::State {
-    Handle<cl_context> handle;
     std::vector<Device> devices;
+    Handle<cl_context> handle;
+    std::mutex mutex;
+    Handle<cl_command_queue> mapQueue;
 };
 
-Context::Context() : Context(firstDevice()) {}
+Context::Context() : Context(select({})) {}
+
+Context::Context(const DeviceFilter& filter) : Context(onFirstThatWorks(candidateDevices(filter))) {}
 
 Context::Context(const Device& device) : Context(std::vector{device}) {}
 
 Context::Context(std::vector<Device> devices) : state_(std::make_shared<State>())
 {
-    std::vector<cl_device_id> handles;
-    for (const Device& device : devices)
-        handles.push_back(device.handle());
+    requireOnePlatform(devices);
+    std::vector<cl_device_id> handles(devices.size());
+    std::ranges::transform(devices, handles.begin(), &Device::handle);
+    const cl_context_properties properties[]{
+        CL_CONTEXT_PLATFORM, reinterpret_cast<cl_context_properties>(devices[0].platformHandle()),
+        0};
     cl_int status = CL_SUCCESS;
-    state_->handle = Handle<cl_context>::adopt(clCreateContext(
-        nullptr, static_cast<cl_uint>(handles.size()), handles.data(), nullptr, nullptr, &status));
-    checkStatus(status, "Making a context");
+    cl_context context = clCreateContext(properties, static_cast<cl_uint>(handles.size()),
+                                         handles.data(), nullptr, nullptr, &status);
+    if (status != CL_SUCCESS)
+        throw Error(ErrorKind::Device,
+                    statusError(status, "Making a context on " + devices[0].name()).what(), status);
+    state_->handle = Handle<cl_context>::adopt(context);
     state_->devices = std::move(devices);
 }
 
 Context::Context(cl_context handle) : state_(std::make_shared<State>())
 {
+    if (!handle)
+        throw Error(ErrorKind::Argument, "A null handle can't be wrapped as a Context.");
     for (auto* device :
          detail::queryList<cl_device_id>(clGetContextInfo, handle, CL_CONTEXT_DEVICES))
         state_->devices.emplace_back(device);
     state_->handle = Handle<cl_context>::share(handle);
+}
+
+Context Context::select(std::string_view selector)
+{
+    const std::string wanted = selector.empty() ? selectorFromEnvironment() : std::string(selector);
+    std::vector<Device> devices = candidateDevices({}, selector);
+    const bool isList = wanted.find(',', wanted.find(':')) != std::string::npos;
+    if (!isList)
+        return onFirstThatWorks(devices);
+    // Candidates come best first, but a list keeps the order in which it was written.
+    std::vector<DeviceInfo> infos(devices.size());
+    std::ranges::transform(devices, infos.begin(), &Device::info);
+    infos = selectDevices(infos, wanted);
+    std::ranges::sort(devices, {}, [&](const Device& device) {
+        return std::ranges::find(infos, device.info().id, &DeviceInfo::id);
+    });
+    return Context(std::move(devices));
+}
+
+Context Context::onAll(const DeviceFilter& filter)
+{
+    std::vector<Device> devices = findDevices(filter);
+    std::erase_if(devices, [](const Device& device) { return !device.info().usable(); });
+    if (devices.empty())
+        throw Error(ErrorKind::Device,
+                    fmt::format("There is no usable {} that passes the filter. `kernelpad-cli "
+                                "devices` lists those that there are.",
+                                filter.type ? deviceTypeName(*filter.type) : "device"));
+    cl_platform_id best = devices.front().platformHandle();
+    std::erase_if(devices, [&](const Device& device) { return device.platformHandle() != best; });
+    return Context(std::move(devices));
+}
+
+Context Context::onAllGpus()
+{
+    return onAll({.type = DeviceType::Gpu});
+}
+
+Context Context::onAllCpus()
+{
+    const std::string platform = bestCpuDevice().info().platform;
+    return onAll({.type = DeviceType::Cpu,
+                  .predicate = [&](const DeviceInfo& info) { return info.platform == platform; }});
 }
 
 cl_context Context::handle() const
@@ -54,6 +137,27 @@ cl_context Context::handle() const
 const std::vector<Device>& Context::devices() const
 {
     return state_->devices;
+}
+
+std::size_t Context::baseAlignment() const
+{
+    std::size_t bits = 8;
+    for (const Device& device : devices())
+        bits = std::max<std::size_t>(
+            bits, numericProperty(device.info(), "CL_DEVICE_MEM_BASE_ADDR_ALIGN").value_or(1024));
+    return bits / 8;
+}
+
+cl_command_queue Context::mapQueue() const
+{
+    const std::scoped_lock lock(state_->mutex);
+    if (!state_->mapQueue) {
+        cl_int status = CL_SUCCESS;
+        cl_command_queue queue = clCreateCommandQueue(handle(), device().handle(), 0, &status);
+        checkStatus(status, "Making a queue");
+        state_->mapQueue = Handle<cl_command_queue>::adopt(queue);
+    }
+    return state_->mapQueue.get();
 }
 
 } // namespace kernelpad

@@ -1,30 +1,132 @@
 #include <kernelpad/compute/device.h>
-#include <kernelpad/compute/handle.h>
+#include <kernelpad/compute/device_query.h>
+#include <kernelpad/compute/platform.h>
+#include <kernelpad/compute/queue.h>
 #include <kernelpad/compute/status.h>
+#include <kernelpad/model/device_filter.h>
+
+#include <fmt/core.h>
 
 namespace kernelpad {
+namespace {
+
+/// Zero if the driver doesn't know the property.
+template <typename T>
+T optionalProperty(cl_device_id device, cl_device_info name)
+{
+    T value{};
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): some answers are handles, which are pointers
+    return clGetDeviceInfo(device, name, sizeof(T), &value, nullptr) == CL_SUCCESS ? value : T{};
+}
+
+/// A part of a device goes by the id of the whole.
+std::string idOf(cl_device_id device)
+{
+    if (!device)
+        throw Error(ErrorKind::Argument, "A null handle can't be wrapped as a Device.");
+    if (auto* whole = optionalProperty<cl_device_id>(device, CL_DEVICE_PARENT_DEVICE))
+        return idOf(whole);
+    return detail::findDeviceId(device);
+}
+
+/// Built through the C API, so that only the driver is on trial.
+Handle<cl_kernel> buildProbe(const Context& context)
+{
+    const char* source = "__kernel void probe(__global int *a) { a[0] = 6 * a[0]; }";
+    cl_int status = CL_SUCCESS;
+    const auto program = Handle<cl_program>::adopt(
+        clCreateProgramWithSource(context.handle(), 1, &source, nullptr, &status));
+    checkStatus(status, "Making a test program");
+    checkStatus(clBuildProgram(program.get(), 0, nullptr, "", nullptr, nullptr),
+                "Building a test program");
+    auto kernel = Handle<cl_kernel>::adopt(clCreateKernel(program.get(), "probe", &status));
+    checkStatus(status, "Making a test kernel");
+    return kernel;
+}
+
+cl_int runProbe(const Device& device, cl_int value)
+{
+    const Context context(device);
+    const Queue queue(context);
+    const Buffer buffer(context, sizeof(value));
+    const Handle<cl_kernel> kernel = buildProbe(context);
+    const std::span bytes = std::as_writable_bytes(std::span(&value, 1));
+    queue.write(buffer, bytes);
+    cl_mem memory = buffer.handle();
+    const std::size_t one = 1;
+    checkStatus(clSetKernelArg(kernel.get(), 0, sizeof(cl_mem), &memory), "Preparing a test kernel");
+    checkStatus(clEnqueueNDRangeKernel(queue.handle(), kernel.get(), 1, nullptr, &one, &one, 0,
+                                       nullptr, nullptr),
+                "Launching a test kernel");
+    queue.read(buffer, bytes);
+    return value;
+}
+
+} // namespace
 
 struct Device::State {
-    Handle<cl_device_id> handle;
+    cl_device_id handle;
+    Handle<cl_device_id> reference;
     DeviceInfo info;
 };
 
-Device::Device(cl_device_id handle)
+Device::Device(cl_device_id handle) : Device(handle, idOf(handle)) {}
+
+Device::Device(cl_device_id handle, std::string id)
 {
-    DeviceInfo info;
-    info.name = detail::queryText(clGetDeviceInfo, handle, CL_DEVICE_NAME);
-    info.vendor = detail::queryText(clGetDeviceInfo, handle, CL_DEVICE_VENDOR);
-    state_ = std::make_shared<State>(State{Handle<cl_device_id>::share(handle), std::move(info)});
+    // Only a part of a device is counted, and a driver older than 1.2 lacks the call to count.
+    const bool isPart = optionalProperty<cl_device_id>(handle, CL_DEVICE_PARENT_DEVICE) != nullptr;
+    state_ = std::make_shared<State>(State{handle, Handle<cl_device_id>::share(isPart ? handle : nullptr),
+                                           queryDevice(handle, std::move(id))});
 }
 
 cl_device_id Device::handle() const
 {
-    return state_->handle.get();
+    return state_->handle;
+}
+
+cl_platform_id Device::platformHandle() const
+{
+    return optionalProperty<cl_platform_id>(handle(), CL_DEVICE_PLATFORM);
 }
 
 const DeviceInfo& Device::info() const
 {
     return state_->info;
+}
+
+bool Device::hasSvm() const
+{
+    // The description leaves out what the device's version doesn't have.
+    return findProperty(info().properties, "CL_DEVICE_SVM_CAPABILITIES") &&
+           optionalProperty<cl_bitfield>(handle(), CL_DEVICE_SVM_CAPABILITIES) != 0;
+}
+
+std::size_t Device::simdGroupSize() const
+{
+    for (const char* name : {"CL_DEVICE_WARP_SIZE_NV", "CL_DEVICE_WAVEFRONT_WIDTH_AMD",
+                             "CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE"})
+        if (const auto size = numericProperty(info(), name).value_or(0); size > 0)
+            return size;
+    const Handle<cl_kernel> probe = buildProbe(Context(*this));
+    return std::max<std::size_t>(
+        1, detail::queryValue<std::size_t>(clGetKernelWorkGroupInfo, probe.get(), handle(),
+                                           CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE));
+}
+
+std::string Device::whyUnusable() const
+{
+    if (!info().usable())
+        return info().unusableReason;
+    try {
+        const cl_int product = runProbe(*this, 7);
+        return product == 42 ? ""
+                             : fmt::format("A test kernel gave {} for 6 × 7, so the driver is "
+                                           "faulty. Try another version of it.",
+                                           product);
+    } catch (const Error& error) {
+        return error.what();
+    }
 }
 
 } // namespace kernelpad

@@ -1,0 +1,217 @@
+#include <kernelpad/compute/buffer.h>
+#include <kernelpad/compute/handle.h>
+#include <kernelpad/compute/status.h>
+#include <kernelpad/model/units.h>
+
+#include <fmt/core.h>
+
+#include <atomic>
+
+namespace kernelpad {
+namespace {
+
+void requireAllocatable(const Context& context, std::size_t size)
+{
+    for (const Device& device : context.devices())
+        if (const auto limit = device.info().maxAllocSize; limit != 0 && size > limit)
+            throw Error(ErrorKind::Device,
+                        fmt::format("A buffer of {} is too large for {}, which allocates at most "
+                                    "{} at once. Use a smaller array, or split it.",
+                                    formatBytes(size), device.name(), formatBytes(limit)),
+                        CL_INVALID_BUFFER_SIZE);
+}
+
+Handle<cl_mem> createBuffer(const Context& context, std::size_t size, void* storage)
+{
+    const cl_mem_flags flags = CL_MEM_READ_WRITE | (storage ? CL_MEM_USE_HOST_PTR : 0);
+    cl_int status = CL_SUCCESS;
+    cl_mem memory = clCreateBuffer(context.handle(), flags, size, storage, &status);
+    if (status != CL_SUCCESS)
+        throw statusError(status, fmt::format("Allocating {} on the device", formatBytes(size)));
+    return Handle<cl_mem>::adopt(memory);
+}
+
+struct SvmBlock {
+    cl_context context;
+    void* address;
+
+    SvmBlock(cl_context owner, std::size_t size)
+        : context(owner), address(clSVMAlloc(owner, CL_MEM_READ_WRITE, size, 0))
+    {
+    }
+    SvmBlock(const SvmBlock&) = delete;
+    SvmBlock& operator=(const SvmBlock&) = delete;
+
+    ~SvmBlock()
+    {
+        if (address)
+            clSVMFree(context, address);
+    }
+};
+
+void CL_CALLBACK freeSvmBlock(cl_mem /*buffer*/, void* block)
+{
+    delete static_cast<SvmBlock*>(block);
+}
+
+Context contextOfBuffer(cl_mem handle)
+{
+    using detail::queryValue;
+    if (!handle || queryValue<cl_mem_object_type>(clGetMemObjectInfo, handle, CL_MEM_TYPE) !=
+                       CL_MEM_OBJECT_BUFFER)
+        throw Error(ErrorKind::Argument, "This handle is null or an image's, so it can't be wrapped "
+                                         "as a Buffer. Pass what clCreateBuffer returned.");
+    return Context(queryValue<cl_context>(clGetMemObjectInfo, handle, CL_MEM_CONTEXT));
+}
+
+} // namespace
+
+struct Buffer::State {
+    State(Context owner, std::size_t bytes) : context(std::move(owner)), size(bytes) {}
+
+    cl_mem allocation() const { return parent ? parent.get() : handle.get(); }
+
+    Context context;
+    std::size_t size;
+    Handle<cl_mem> parent; ///< of a sub-buffer, which starts `offset` bytes into it
+    std::size_t offset = 0;
+    Handle<cl_mem> handle;
+    std::byte* svmPointer = nullptr;
+    bool released = false;
+    std::atomic<int> mappings = 0;
+};
+
+Buffer::Buffer(const Context& context, std::size_t size)
+    : state_(std::make_shared<State>(context, size))
+{
+    requireAllocatable(context, size);
+    if (size > 0)
+        state_->handle = createBuffer(context, size, nullptr);
+}
+
+Buffer::Buffer(cl_mem handle) : state_(std::make_shared<State>(contextOfBuffer(handle), 0))
+{
+    using detail::queryValue;
+    state_->size = queryValue<std::size_t>(clGetMemObjectInfo, handle, CL_MEM_SIZE);
+    state_->offset = queryValue<std::size_t>(clGetMemObjectInfo, handle, CL_MEM_OFFSET);
+    state_->parent = Handle<cl_mem>::share(
+        queryValue<cl_mem>(clGetMemObjectInfo, handle, CL_MEM_ASSOCIATED_MEMOBJECT));
+    state_->handle = Handle<cl_mem>::share(handle);
+}
+
+Buffer Buffer::svm(const Context& context, std::size_t size)
+{
+    for (const Device& device : context.devices())
+        if (!device.hasSvm())
+            throw Error(ErrorKind::Device,
+                        fmt::format("{} has no shared virtual memory, which came with OpenCL 2.0 "
+                                    "and is optional. Use ordinary device memory, or another device.",
+                                    device.name()));
+    requireAllocatable(context, size);
+    auto state = std::make_shared<State>(context, size);
+    if (size == 0)
+        return Buffer(std::move(state));
+
+    auto block = std::make_unique<SvmBlock>(context.handle(), size);
+    if (!block->address)
+        throw statusError(CL_MEM_OBJECT_ALLOCATION_FAILURE,
+                          fmt::format("Allocating {} of shared virtual memory", formatBytes(size)));
+    // A buffer made on shared virtual memory uses it as its storage. So every copy and launch
+    // works as for any buffer, and the driver tells us when the last command has let go of it.
+    Handle<cl_mem> handle = createBuffer(context, size, block->address);
+    checkStatus(clSetMemObjectDestructorCallback(handle.get(), freeSvmBlock, block.get()),
+                "Allocating shared virtual memory");
+    state->svmPointer = static_cast<std::byte*>(block.release()->address);
+    state->handle = std::move(handle);
+    return Buffer(std::move(state));
+}
+
+const Context& Buffer::context() const
+{
+    return state_->context;
+}
+
+std::size_t Buffer::size() const
+{
+    return state_->size;
+}
+
+cl_mem Buffer::handle() const
+{
+    return state_->handle.get();
+}
+
+cl_mem Buffer::handleFor(const Context& context, std::string_view what) const
+{
+    const auto refuse = [&](std::string_view reason) {
+        throw Error(ErrorKind::Argument, fmt::format("{} {}", what, reason));
+    };
+    if (state_->released)
+        refuse("has been released. Allocate a new one, or release it later.");
+    if (state_->mappings > 0)
+        refuse("is mapped into host memory. Let the mapping go before the device uses it.");
+    if (state_->context != context)
+        refuse("belongs to another context. Make buffers, programs and queues from one Context.");
+    return state_->handle.get();
+}
+
+void* Buffer::svmPointer() const
+{
+    return state_->svmPointer;
+}
+
+Buffer Buffer::subBuffer(std::size_t offset, std::size_t size) const
+{
+    handleFor(context());
+    if (offset > state_->size || size > state_->size - offset)
+        throw Error(ErrorKind::Argument,
+                    fmt::format("A sub-buffer of {} bytes at offset {} doesn't fit a buffer of {} "
+                                "bytes.",
+                                size, offset, state_->size));
+    if (const std::size_t alignment = context().baseAlignment(); offset % alignment != 0)
+        throw Error(ErrorKind::Argument,
+                    fmt::format("A sub-buffer can't start at offset {}: on this device it must "
+                                "start at a multiple of {} bytes.",
+                                offset, alignment),
+                    CL_MISALIGNED_SUB_BUFFER_OFFSET);
+    auto part = std::make_shared<State>(context(), size);
+    if (size == 0)
+        return Buffer(std::move(part));
+
+    // OpenCL has no sub-buffers of sub-buffers, so each is cut from the whole allocation.
+    part->parent = Handle<cl_mem>::share(state_->allocation());
+    part->offset = state_->offset + offset;
+    part->svmPointer = state_->svmPointer ? state_->svmPointer + offset : nullptr;
+    const cl_buffer_region region{part->offset, size};
+    cl_int status = CL_SUCCESS;
+    part->handle = Handle<cl_mem>::adopt(
+        clCreateSubBuffer(part->parent.get(), 0, CL_BUFFER_CREATE_TYPE_REGION, &region, &status));
+    checkStatus(status, "Making a sub-buffer");
+    return Buffer(std::move(part));
+}
+
+bool Buffer::sharesAllocationWith(const Buffer& other) const
+{
+    return state_->allocation() && state_->allocation() == other.state_->allocation();
+}
+
+void Buffer::release() const
+{
+    state_->released = true;
+    state_->svmPointer = nullptr;
+    state_->handle = {};
+    state_->parent = {};
+}
+
+bool Buffer::isReleased() const
+{
+    return state_->released;
+}
+
+std::shared_ptr<void> Buffer::markMapped() const
+{
+    ++state_->mappings;
+    return {nullptr, [state = state_](void*) { --state->mappings; }};
+}
+
+} // namespace kernelpad

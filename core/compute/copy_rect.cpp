@@ -1,0 +1,60 @@
+#include <kernelpad/compute/copy_rect.h>
+#include <kernelpad/model/error.h>
+
+#include <fmt/core.h>
+
+namespace kernelpad {
+namespace {
+
+RectPlace checkedPlace(const CopyRect& rect, RectPlace place, std::size_t size,
+                       std::string_view side)
+{
+    // Taking from what is left can't overflow, as adding up could.
+    std::size_t left = size;
+    const auto take = [&](std::size_t count, std::size_t bytes) {
+        if (count != 0 && bytes > left / count) {
+            const std::string box =
+                rect.isOneRun() ? fmt::format("{} bytes", rect.rowBytes)
+                                : fmt::format("{} × {} rows of {} bytes", rect.slices, rect.rows,
+                                              rect.rowBytes);
+            throw Error(ErrorKind::Argument,
+                        fmt::format("A copy of {} at offset {} passes the end of the {}, which "
+                                    "has {} bytes.",
+                                    box, place.offset, side, size));
+        }
+        left -= count * bytes;
+    };
+    take(1, place.offset);
+    if (rect.isEmpty())
+        return place;
+    take(1, rect.rowBytes);
+
+    if (place.rowPitch == 0)
+        place.rowPitch = rect.rowBytes;
+    if (place.rowPitch < rect.rowBytes)
+        throw Error(ErrorKind::Argument,
+                    fmt::format("The {}'s row pitch of {} bytes is less than a row of {} bytes.",
+                                side, place.rowPitch, rect.rowBytes));
+    take(rect.rows - 1, place.rowPitch);
+
+    if (place.slicePitch == 0)
+        place.slicePitch = rect.rows * place.rowPitch;
+    if (place.slicePitch / place.rowPitch < rect.rows || place.slicePitch % place.rowPitch != 0)
+        throw Error(ErrorKind::Argument,
+                    fmt::format("The {}'s slice pitch of {} bytes must be a multiple of its row "
+                                "pitch of {} bytes, with room for {} rows.",
+                                side, place.slicePitch, place.rowPitch, rect.rows));
+    take(rect.slices - 1, place.slicePitch);
+    return place;
+}
+
+} // namespace
+
+CopyRect checkedRect(CopyRect rect, std::size_t fromSize, std::size_t toSize)
+{
+    rect.from = checkedPlace(rect, rect.from, fromSize, "source");
+    rect.to = checkedPlace(rect, rect.to, toSize, "destination");
+    return rect;
+}
+
+} // namespace kernelpad

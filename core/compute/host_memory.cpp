@@ -1,0 +1,44 @@
+#include <kernelpad/compute/host_memory.h>
+#include <kernelpad/compute/mapping.h>
+#include <kernelpad/compute/status.h>
+#include <kernelpad/model/memory.h>
+#include <kernelpad/model/units.h>
+
+#include <fmt/core.h>
+
+namespace kernelpad {
+
+HostMemory::HostMemory(std::size_t size)
+{
+    requireFreeMemory(size, "A host array");
+    const std::shared_ptr<std::byte> block = allocateBlock(size);
+    bytes_ = {block.get(), size};
+    owner_ = block;
+}
+
+HostMemory::HostMemory(const Context& context, std::size_t size)
+{
+    if (size == 0)
+        return;
+    requireFreeMemory(size, "A pinned host array");
+    // OpenCL has no call for pinned memory, but drivers pin what they allocate for such a buffer.
+    cl_int status = CL_SUCCESS;
+    const auto buffer = Handle<cl_mem>::adopt(clCreateBuffer(
+        context.handle(), CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, size, nullptr, &status));
+    if (status != CL_SUCCESS)
+        throw statusError(status, fmt::format("Pinning {} of host memory", formatBytes(size)));
+    const auto mapping = std::make_shared<detail::Mapping>(context.mapQueue(), buffer.get(), size);
+    bytes_ = {mapping->data(), size};
+    owner_ = mapping;
+}
+
+HostMemory HostMemory::part(std::size_t offset, std::size_t size) const
+{
+    if (offset > bytes_.size() || size > bytes_.size() - offset)
+        throw Error(ErrorKind::Argument,
+                    fmt::format("A part of {} bytes at offset {} doesn't fit host memory of {} bytes.",
+                                size, offset, bytes_.size()));
+    return {bytes_.subspan(offset, size), owner_};
+}
+
+} // namespace kernelpad

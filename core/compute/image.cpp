@@ -1,0 +1,306 @@
+#include <kernelpad/compute/image.h>
+#include <kernelpad/compute/status.h>
+
+#include <fmt/core.h>
+
+#include <cstring>
+#include <limits>
+
+namespace kernelpad {
+namespace {
+
+using Triple = std::array<std::size_t, 3>;
+constexpr Triple origin{};
+
+/// Width, height and depth.
+Triple extentOf(const Shape& shape)
+{
+    Triple extent{1, 1, 1};
+    std::ranges::reverse_copy(shape, extent.begin());
+    return extent;
+}
+
+cl_mem_object_type objectType(const Shape& shape)
+{
+    return shape.size() == 1   ? CL_MEM_OBJECT_IMAGE1D
+           : shape.size() == 2 ? CL_MEM_OBJECT_IMAGE2D
+                               : CL_MEM_OBJECT_IMAGE3D;
+}
+
+cl_channel_type channelType(const ImageFormat& format)
+{
+    const bool normalized = format.normalized;
+    switch (format.dtype) {
+    case DType::Int8:
+        return normalized ? CL_SNORM_INT8 : CL_SIGNED_INT8;
+    case DType::Bool:
+    case DType::UInt8:
+        return normalized ? CL_UNORM_INT8 : CL_UNSIGNED_INT8;
+    case DType::Int16:
+        return normalized ? CL_SNORM_INT16 : CL_SIGNED_INT16;
+    case DType::UInt16:
+        return normalized ? CL_UNORM_INT16 : CL_UNSIGNED_INT16;
+    case DType::Int32:
+    case DType::UInt32:
+        if (normalized)
+            throw Error(ErrorKind::Argument,
+                        fmt::format("An image of {} can't be normalized: only 8- and 16-bit "
+                                    "integers can. Convert it to uint16 or float32.",
+                                    dtypeName(format.dtype)));
+        return format.dtype == DType::Int32 ? CL_SIGNED_INT32 : CL_UNSIGNED_INT32;
+    case DType::Float16:
+        return CL_HALF_FLOAT;
+    case DType::Float32:
+        return CL_FLOAT;
+    default:
+        throw Error(ErrorKind::Argument,
+                    fmt::format("An image can't hold {}. Convert it to float32, float16 or an "
+                                "integer of up to 32 bits, or use a buffer.",
+                                dtypeName(format.dtype)));
+    }
+}
+
+void requireFit(const Device& device, const Shape& shape)
+{
+    const Triple extent = extentOf(shape);
+    constexpr std::array sides{"WIDTH", "HEIGHT", "DEPTH"};
+    constexpr std::array words{"wide", "high", "deep"};
+    for (std::size_t side = 0; side < shape.size(); ++side) {
+        const auto limit = numericProperty(
+            device.info(),
+            fmt::format("CL_DEVICE_IMAGE{}D_MAX_{}", shape.size() == 3 ? 3 : 2, sides[side]));
+        if (limit && extent[side] > *limit)
+            throw Error(ErrorKind::Device,
+                        fmt::format("An image of shape {} is too large for {}, whose {}-D images "
+                                    "are at most {} pixels {}. Use a smaller one, or a buffer.",
+                                    formatShape(shape), device.name(), shape.size(), *limit,
+                                    words[side]),
+                        CL_INVALID_IMAGE_SIZE);
+    }
+}
+
+/// The format's own channels if the context has them, and otherwise four.
+cl_image_format supportedFormat(const Context& context, const Shape& shape, const ImageFormat& format)
+{
+    const cl_channel_type type = channelType(format);
+    const auto list = [&](cl_uint size, cl_image_format* formats, cl_uint* count) {
+        checkStatus(clGetSupportedImageFormats(context.handle(), CL_MEM_READ_WRITE,
+                                               objectType(shape), size, formats, count),
+                    "Listing the image formats");
+    };
+    cl_uint count = 0;
+    list(0, nullptr, &count);
+    std::vector<cl_image_format> formats(count);
+    if (count > 0)
+        list(count, formats.data(), nullptr);
+
+    const cl_channel_order own = format.channels == 1 ? CL_R : format.channels == 2 ? CL_RG : CL_RGBA;
+    for (const cl_channel_order order : {own, cl_channel_order{CL_RGBA}})
+        for (const cl_image_format& candidate : formats)
+            if (candidate.image_channel_order == order && candidate.image_channel_data_type == type)
+                return candidate;
+    throw Error(ErrorKind::Device,
+                fmt::format("{} has no {}-D images of {}{}. Convert to another type, or use a buffer.",
+                            context.device().name(), shape.size(),
+                            format.normalized ? "normalized " : "", dtypeName(format.dtype)),
+                CL_IMAGE_FORMAT_NOT_SUPPORTED);
+}
+
+/// Four channels that a kernel reads as (0, 0, 0, 1).
+std::vector<std::byte> opaqueBlack(const ImageFormat& format)
+{
+    return visitDType(format.dtype, [&]<typename T>(T) {
+        std::array<T, 4> pixel{};
+        if constexpr (std::is_integral_v<T>)
+            pixel[3] = format.normalized ? std::numeric_limits<T>::max() : T{1};
+        else
+            pixel[3] = T{1};
+        const std::span bytes = std::as_bytes(std::span(pixel));
+        return std::vector(bytes.begin(), bytes.end());
+    });
+}
+
+Shape withoutOnes(Shape shape)
+{
+    std::erase(shape, 1);
+    return shape;
+}
+
+} // namespace
+
+/// The pixels packed as the driver wants them, and where an array's elements lie among them.
+struct Image::Staging {
+    bool needed; ///< false if the array itself is laid out like that
+    std::size_t bytes;
+    ArrayLayout elements;
+    std::vector<std::byte> background; ///< a pixel to start from; empty if the array covers all
+};
+
+bool hasImages(const Context& context)
+{
+    return std::ranges::all_of(context.devices(),
+                               [](const Device& device) { return device.info().images; });
+}
+
+void requireImages(const Context& context)
+{
+    for (const Device& device : context.devices())
+        if (!device.info().images)
+            throw Error(ErrorKind::Device,
+                        fmt::format("{} has no images or samplers. Use a buffer, or another device.",
+                                    device.name()));
+}
+
+Image::Image(Context context, Shape shape, ImageFormat format)
+    : context_(std::move(context)), shape_(std::move(shape)), format_(format)
+{
+    requireImages(context_);
+    if (shape_.empty() || shape_.size() > 3 || elementCount(shape_) == 0)
+        throw Error(ErrorKind::Argument,
+                    fmt::format("An image can't have the shape {}: it needs one to three axes, none "
+                                "of them empty.",
+                                formatShape(shape_)));
+    if (format.channels < 1 || format.channels > 4)
+        throw Error(ErrorKind::Argument,
+                    fmt::format("An image has one to four channels, not {}.", format.channels));
+    for (const Device& device : context_.devices())
+        requireFit(device, shape_);
+
+    const cl_image_format stored = supportedFormat(context_, shape_, format);
+    storedChannels_ = stored.image_channel_order == CL_RGBA ? 4 : format.channels;
+    const Triple extent = extentOf(shape_);
+    cl_image_desc description{};
+    description.image_type = objectType(shape_);
+    description.image_width = extent[0];
+    description.image_height = extent[1];
+    description.image_depth = extent[2];
+    cl_int status = CL_SUCCESS;
+    cl_mem image =
+        clCreateImage(context_.handle(), CL_MEM_READ_WRITE, &stored, &description, nullptr, &status);
+    if (status != CL_SUCCESS)
+        throw statusError(status, "Allocating an image of shape " + formatShape(shape_));
+    handle_ = Handle<cl_mem>::adopt(image);
+}
+
+Shape Image::arrayShape() const
+{
+    Shape shape = shape_;
+    if (format_.channels > 1)
+        shape.push_back(format_.channels);
+    return shape;
+}
+
+Image::Staging Image::stagingFor(const Queue& queue, const ArrayLayout& array) const
+{
+    if (queue.context() != context_)
+        throw Error(ErrorKind::Argument, "The image belongs to another context. Make images, "
+                                         "programs and queues from one Context.");
+    if (array.type() != format_.dtype || withoutOnes(array.shape()) != withoutOnes(arrayShape()))
+        throw Error(ErrorKind::Argument,
+                    fmt::format("{} doesn't match an image of {}.", array.describe(),
+                                formatArrayType(format_.dtype, arrayShape())));
+
+    Shape shape = shape_;
+    Shape stored = shape_;
+    shape.push_back(format_.channels);
+    stored.push_back(storedChannels_);
+    const ArrayLayout pixels(format_.dtype, shape, stored);
+
+    // Drop the image's axes of length 1, and add the array's.
+    Region region;
+    std::size_t axis = 0;
+    const auto dropOnes = [&] {
+        for (; axis < shape.size() && shape[axis] == 1; ++axis)
+            region.emplace_back(0);
+    };
+    for (const std::size_t length : array.shape()) {
+        dropOnes();
+        region.push_back(length == 1 ? AxisIndex(newAxis) : AxisIndex(Slice{}));
+        axis += length == 1 ? 0 : 1;
+    }
+    dropOnes();
+
+    const bool widened = storedChannels_ != format_.channels;
+    return {widened || !array.isContiguous(), pixels.paddedBytes(), pixels.region(region),
+            widened ? opaqueBlack(format_) : std::vector<std::byte>()};
+}
+
+Event Image::set(const Queue& queue, const HostView& source) const
+{
+    const Staging staging = stagingFor(queue, source.layout());
+    const HostMemory packed(staging.needed ? staging.bytes : 0);
+    if (staging.needed) {
+        const std::size_t pixel = staging.background.size();
+        for (std::size_t at = 0; pixel > 0 && at < staging.bytes; at += pixel)
+            std::memcpy(&packed.bytes()[at], staging.background.data(), pixel);
+        HostView(packed, staging.elements).set(source);
+    }
+    cl_event event = nullptr;
+    checkStatus(clEnqueueWriteImage(queue.handle(), handle(), CL_TRUE, origin.data(),
+                                    extentOf(shape_).data(), 0, 0,
+                                    (staging.needed ? packed.bytes() : source.bytes()).data(), 0,
+                                    nullptr, &event),
+                "Writing an image");
+    return queue.adopt(event);
+}
+
+Event Image::set(const Queue& queue, const Array& source) const
+{
+    return set(queue, HostView::share(source));
+}
+
+Event Image::get(const Queue& queue, const HostView& target) const
+{
+    const Staging staging = stagingFor(queue, target.layout());
+    const HostMemory packed(staging.needed ? staging.bytes : 0);
+    cl_event event = nullptr;
+    checkStatus(clEnqueueReadImage(queue.handle(), handle(), CL_TRUE, origin.data(),
+                                   extentOf(shape_).data(), 0, 0,
+                                   (staging.needed ? packed.bytes() : target.bytes()).data(), 0,
+                                   nullptr, &event),
+                "Reading an image");
+    Event read = queue.adopt(event);
+    if (staging.needed)
+        target.set(HostView(packed, staging.elements));
+    return read;
+}
+
+HostArray Image::get(const Queue& queue) const
+{
+    HostArray target(format_.dtype, arrayShape());
+    get(queue, target);
+    return target;
+}
+
+Event Image::set(const Queue& queue, const DeviceView& source) const
+{
+    const Staging staging = stagingFor(queue, source.layout());
+    const Buffer packed = staging.needed ? Buffer(context_, staging.bytes) : source.buffer();
+    if (!staging.background.empty())
+        queue.fill(packed, staging.background);
+    if (staging.needed)
+        source.copyTo(queue, {packed, staging.elements});
+    cl_event event = nullptr;
+    checkStatus(clEnqueueCopyBufferToImage(queue.handle(), packed.handleFor(context_), handle(),
+                                           staging.needed ? 0 : source.layout().offset(),
+                                           origin.data(), extentOf(shape_).data(), 0, nullptr,
+                                           &event),
+                "Copying an array to an image");
+    return queue.adopt(event);
+}
+
+Event Image::copyTo(const Queue& queue, const DeviceView& target) const
+{
+    const Staging staging = stagingFor(queue, target.layout());
+    const Buffer packed = staging.needed ? Buffer(context_, staging.bytes) : target.buffer();
+    cl_event event = nullptr;
+    checkStatus(clEnqueueCopyImageToBuffer(queue.handle(), handle(), packed.handleFor(context_),
+                                           origin.data(), extentOf(shape_).data(),
+                                           staging.needed ? 0 : target.layout().offset(), 0, nullptr,
+                                           &event),
+                "Copying an image to an array");
+    const Event copied = queue.adopt(event);
+    return staging.needed ? DeviceView(packed, staging.elements).copyTo(queue, target) : copied;
+}
+
+} // namespace kernelpad

@@ -1,0 +1,233 @@
+#include <kernelpad/compute/queue.h>
+#include <kernelpad/compute/status.h>
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <atomic>
+#include <deque>
+#include <mutex>
+
+namespace kernelpad {
+namespace {
+
+Handle<cl_command_queue> createQueue(const Context& context, const Device& device,
+                                     QueueOptions options)
+{
+    if (std::ranges::find(context.devices(), device) == context.devices().end())
+        throw Error(ErrorKind::Argument,
+                    fmt::format("A queue can't be made for {}, which isn't one of the context's "
+                                "devices. Take the device from Context::devices().",
+                                device.name()));
+    cl_int status = CL_SUCCESS;
+    cl_command_queue queue =
+        clCreateCommandQueue(context.handle(), device.handle(),
+                             options.profiling ? CL_QUEUE_PROFILING_ENABLE : 0, &status);
+    checkStatus(status, "Making a queue");
+    return Handle<cl_command_queue>::adopt(queue);
+}
+
+/// Completed or failed: either way the driver has done with the host's memory.
+bool hasEnded(const Event& event)
+{
+    cl_int status = CL_COMPLETE;
+    clGetEventInfo(event.handle(), CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof(status), &status,
+                   nullptr);
+    return status <= CL_COMPLETE;
+}
+
+} // namespace
+
+struct Queue::State {
+    State(Context owner, Device target, Handle<cl_command_queue> queue, bool timed)
+        : context(std::move(owner)), device(std::move(target)),
+          handle(std::make_shared<const Handle<cl_command_queue>>(std::move(queue))),
+          profiling(timed)
+    {
+    }
+
+    ~State()
+    {
+        if (!loans.empty())
+            clFinish(handle->get());
+    }
+
+    /// Owners are dropped here and not in a driver's callback, where freeing pinned memory would
+    /// call back into the driver, which may deadlock.
+    void dropEndedLoans()
+    {
+        std::vector<Loan> ended; // freed after the lock is, as that can take a while
+        const std::scoped_lock lock(mutex);
+        for (; !loans.empty() && hasEnded(loans.front().event); loans.pop_front())
+            ended.push_back(std::move(loans.front()));
+    }
+
+    struct Loan {
+        Event event;
+        std::shared_ptr<const void> owner;
+    };
+
+    Context context;
+    Device device;
+    std::shared_ptr<const Handle<cl_command_queue>> handle;
+    bool profiling;
+
+    std::mutex mutex;
+    std::deque<Loan> loans;
+    std::atomic<int> timers = 0;
+    std::vector<std::pair<Event, Event>> kernels;
+};
+
+Queue::Queue(const Context& context, QueueOptions options)
+    : Queue(context, context.device(), options)
+{
+}
+
+Queue::Queue(const Context& context, const Device& device, QueueOptions options)
+    : state_(std::make_shared<State>(context, device, createQueue(context, device, options),
+                                     options.profiling))
+{
+}
+
+Queue::Queue(cl_command_queue handle)
+{
+    using detail::queryValue;
+    if (!handle)
+        throw Error(ErrorKind::Argument, "A null handle can't be wrapped as a Queue.");
+    const auto properties = queryValue<cl_command_queue_properties>(clGetCommandQueueInfo, handle,
+                                                                    CL_QUEUE_PROPERTIES);
+    if ((properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0)
+        throw Error(ErrorKind::Argument,
+                    "An out-of-order queue can't be wrapped, because transfers and operations rely "
+                    "on the order of their commands. Make a second queue and join the two with "
+                    "events.");
+    state_ = std::make_shared<State>(
+        Context(queryValue<cl_context>(clGetCommandQueueInfo, handle, CL_QUEUE_CONTEXT)),
+        Device(queryValue<cl_device_id>(clGetCommandQueueInfo, handle, CL_QUEUE_DEVICE)),
+        Handle<cl_command_queue>::share(handle), (properties & CL_QUEUE_PROFILING_ENABLE) != 0);
+}
+
+cl_command_queue Queue::handle() const
+{
+    return state_->handle->get();
+}
+
+const Context& Queue::context() const
+{
+    return state_->context;
+}
+
+const Device& Queue::device() const
+{
+    return state_->device;
+}
+
+bool Queue::hasProfiling() const
+{
+    return state_->profiling;
+}
+
+Event Queue::marker() const
+{
+    cl_event event = nullptr;
+    checkStatus(clEnqueueMarkerWithWaitList(handle(), 0, nullptr, &event), "Placing a marker");
+    return adopt(event);
+}
+
+void Queue::waitFor(const Events& events) const
+{
+    std::vector<cl_event> handles;
+    for (const Event& event : events) {
+        if (!event.handle())
+            continue;
+        if (detail::queryValue<cl_context>(clGetEventInfo, event.handle(), CL_EVENT_CONTEXT) !=
+            context().handle())
+            throw Error(ErrorKind::Argument, "A queue can't wait for an event of another context. "
+                                             "Wait for it on the host, with Event::wait().");
+        // A command that its own queue still holds back would be waited for for ever.
+        event.flush();
+        handles.push_back(event.handle());
+    }
+    if (!handles.empty())
+        checkStatus(clEnqueueBarrierWithWaitList(handle(), static_cast<cl_uint>(handles.size()),
+                                                 handles.data(), nullptr),
+                    "Making the queue wait");
+}
+
+void Queue::flush() const
+{
+    checkStatus(clFlush(handle()), "Sending commands to the device");
+}
+
+void Queue::finish() const
+{
+    checkStatus(clFinish(handle()), "Waiting for the device");
+    state_->dropEndedLoans();
+}
+
+double Queue::timeKernels(const std::function<void()>& work) const
+{
+    if (!hasProfiling())
+        throw Error(ErrorKind::Usage, "This queue can't time its kernels. Make it with "
+                                      "Queue(context, {.profiling = true}).");
+    std::unique_lock lock(state_->mutex);
+    const auto first = static_cast<std::ptrdiff_t>(state_->kernels.size());
+    ++state_->timers;
+    lock.unlock();
+    const auto stop = [&] {
+        const std::scoped_lock stopping(state_->mutex);
+        std::vector launched(state_->kernels.begin() + first, state_->kernels.end());
+        if (--state_->timers == 0)
+            state_->kernels.clear();
+        return launched;
+    };
+    try {
+        work();
+    } catch (...) {
+        stop();
+        throw;
+    }
+    double total = 0;
+    for (const auto& [start, end] : stop())
+        total += start.seconds() + end.secondsSince(start);
+    return total;
+}
+
+Event Queue::adopt(cl_event event) const
+{
+    Event adopted;
+    adopted.handle_ = Handle<cl_event>::adopt(event);
+    adopted.queue_ = state_->handle;
+    return adopted;
+}
+
+void Queue::keepAlive(const Event& event, std::shared_ptr<const void> owner) const
+{
+    state_->dropEndedLoans();
+    if (!event.handle() || owner.use_count() == 0)
+        return;
+    const std::scoped_lock lock(state_->mutex);
+    state_->loans.push_back({event, std::move(owner)});
+}
+
+bool Queue::isTimingKernels() const
+{
+    return state_->timers > 0;
+}
+
+void Queue::countAsKernel(const Event& first, const Event& last) const
+{
+    const std::scoped_lock lock(state_->mutex);
+    if (isTimingKernels())
+        state_->kernels.emplace_back(first, last);
+}
+
+std::vector<Queue> makeQueues(const Context& context, QueueOptions options)
+{
+    std::vector<Queue> queues;
+    for (const Device& device : context.devices())
+        queues.emplace_back(context, device, options);
+    return queues;
+}
+
+} // namespace kernelpad

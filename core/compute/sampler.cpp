@@ -1,0 +1,25 @@
+#include <kernelpad/compute/image.h>
+#include <kernelpad/compute/sampler.h>
+#include <kernelpad/compute/status.h>
+
+namespace kernelpad {
+
+Sampler::Sampler(Context context, SamplerOptions options) : context_(std::move(context))
+{
+    requireImages(context_);
+    if (options.address >= SamplerOptions::Address::Repeat && !options.normalized)
+        throw Error(ErrorKind::Argument, "A sampler can repeat an image only with normalized "
+                                         "coordinates. Set `normalized`, or clamp instead.");
+    constexpr std::array<cl_addressing_mode, 5> modes{CL_ADDRESS_NONE, CL_ADDRESS_CLAMP_TO_EDGE,
+                                                      CL_ADDRESS_CLAMP, CL_ADDRESS_REPEAT,
+                                                      CL_ADDRESS_MIRRORED_REPEAT};
+    const bool linear = options.filter == SamplerOptions::Filter::Linear;
+    cl_int status = CL_SUCCESS;
+    cl_sampler sampler = clCreateSampler(context_.handle(), options.normalized ? CL_TRUE : CL_FALSE,
+                                         modes.at(static_cast<std::size_t>(options.address)),
+                                         linear ? CL_FILTER_LINEAR : CL_FILTER_NEAREST, &status);
+    checkStatus(status, "Making a sampler");
+    handle_ = Handle<cl_sampler>::adopt(sampler);
+}
+
+} // namespace kernelpad
