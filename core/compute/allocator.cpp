@@ -26,8 +26,9 @@ Buffer Allocator::allocate(std::size_t size) const
     Buffer buffer = function_(context_, size);
     buffer.handleFor(context_, "The allocator's buffer");
     if (buffer.size() < size)
-        throw Error(ErrorKind::Argument, fmt::format("The allocator was asked for {} bytes and gave {}.",
-                                                     size, buffer.size()));
+        throw Error(
+            ErrorKind::Argument,
+            fmt::format("The allocator was asked for {} bytes and gave {}.", size, buffer.size()));
     return buffer;
 }
 

@@ -73,7 +73,10 @@ CopyRect takeLargestBox(std::vector<CopyAxis>& axes)
             if (rows.length * slices.length <= box.rows * box.slices ||
                 (outer != inner && !canBeSlices(slices, rows)))
                 continue;
-            box = {box.rowBytes, rows.length, slices.length, {0, rows.from, slices.from},
+            box = {box.rowBytes,
+                   rows.length,
+                   slices.length,
+                   {0, rows.from, slices.from},
                    {0, rows.to, slices.to}};
             rowAxis = inner;
             sliceAxis = outer;

@@ -57,8 +57,8 @@ private:
 
 namespace detail {
 
-/// The layout of `count` packed elements that stand for `like`, in C order. Throws an Argument error
-/// if the counts differ.
+/// The layout of `count` packed elements that stand for `like`, in C order. Throws an Argument
+/// error if the counts differ.
 ArrayLayout packedLike(const ArrayLayout& like, const ElementType& type, std::size_t count);
 
 } // namespace detail

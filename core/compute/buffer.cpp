@@ -59,8 +59,9 @@ Context contextOfBuffer(cl_mem handle)
     using detail::queryValue;
     if (!handle || queryValue<cl_mem_object_type>(clGetMemObjectInfo, handle, CL_MEM_TYPE) !=
                        CL_MEM_OBJECT_BUFFER)
-        throw Error(ErrorKind::Argument, "This handle is null or an image's, so it can't be wrapped "
-                                         "as a Buffer. Pass what clCreateBuffer returned.");
+        throw Error(ErrorKind::Argument,
+                    "This handle is null or an image's, so it can't be wrapped "
+                    "as a Buffer. Pass what clCreateBuffer returned.");
     return Context(queryValue<cl_context>(clGetMemObjectInfo, handle, CL_MEM_CONTEXT));
 }
 
@@ -103,10 +104,11 @@ Buffer Buffer::svm(const Context& context, std::size_t size)
 {
     for (const Device& device : context.devices())
         if (!device.hasSvm())
-            throw Error(ErrorKind::Device,
-                        fmt::format("{} has no shared virtual memory, which came with OpenCL 2.0 "
-                                    "and is optional. Use ordinary device memory, or another device.",
-                                    device.name()));
+            throw Error(
+                ErrorKind::Device,
+                fmt::format("{} has no shared virtual memory, which came with OpenCL 2.0 "
+                            "and is optional. Use ordinary device memory, or another device.",
+                            device.name()));
     requireAllocatable(context, size);
     auto state = std::make_shared<State>(context, size);
     if (size == 0)

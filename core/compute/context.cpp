@@ -54,7 +54,9 @@ struct Context::State {
 
 Context::Context() : Context(select({})) {}
 
-Context::Context(const DeviceFilter& filter) : Context(onFirstThatWorks(candidateDevices(filter))) {}
+Context::Context(const DeviceFilter& filter) : Context(onFirstThatWorks(candidateDevices(filter)))
+{
+}
 
 Context::Context(const Device& device) : Context(std::vector{device}) {}
 

@@ -13,10 +13,10 @@ RectPlace checkedPlace(const CopyRect& rect, RectPlace place, std::size_t size,
     std::size_t left = size;
     const auto take = [&](std::size_t count, std::size_t bytes) {
         if (count != 0 && bytes > left / count) {
-            const std::string box =
-                rect.isOneRun() ? fmt::format("{} bytes", rect.rowBytes)
-                                : fmt::format("{} × {} rows of {} bytes", rect.slices, rect.rows,
-                                              rect.rowBytes);
+            const std::string box = rect.isOneRun()
+                                        ? fmt::format("{} bytes", rect.rowBytes)
+                                        : fmt::format("{} × {} rows of {} bytes", rect.slices,
+                                                      rect.rows, rect.rowBytes);
             throw Error(ErrorKind::Argument,
                         fmt::format("A copy of {} at offset {} passes the end of the {}, which "
                                     "has {} bytes.",

@@ -54,7 +54,8 @@ cl_int runProbe(const Device& device, cl_int value)
     queue.write(buffer, bytes);
     cl_mem memory = buffer.handle();
     const std::size_t one = 1;
-    checkStatus(clSetKernelArg(kernel.get(), 0, sizeof(cl_mem), &memory), "Preparing a test kernel");
+    checkStatus(clSetKernelArg(kernel.get(), 0, sizeof(cl_mem), &memory),
+                "Preparing a test kernel");
     checkStatus(clEnqueueNDRangeKernel(queue.handle(), kernel.get(), 1, nullptr, &one, &one, 0,
                                        nullptr, nullptr),
                 "Launching a test kernel");
@@ -76,7 +77,8 @@ Device::Device(cl_device_id handle, std::string id)
 {
     // Only a part of a device is counted, and a driver older than 1.2 lacks the call to count.
     const bool isPart = optionalProperty<cl_device_id>(handle, CL_DEVICE_PARENT_DEVICE) != nullptr;
-    state_ = std::make_shared<State>(State{handle, Handle<cl_device_id>::share(isPart ? handle : nullptr),
+    state_ = std::make_shared<State>(State{handle,
+                                           Handle<cl_device_id>::share(isPart ? handle : nullptr),
                                            queryDevice(handle, std::move(id))});
 }
 

@@ -31,7 +31,8 @@ struct Inventory {
         std::vector<Device> found;
         found.reserve(chosen.size());
         for (const DeviceInfo& info : chosen)
-            found.push_back(devices[std::ranges::find(infos, info.id, &DeviceInfo::id) - infos.begin()]);
+            found.push_back(
+                devices[std::ranges::find(infos, info.id, &DeviceInfo::id) - infos.begin()]);
         return found;
     }
 

@@ -78,9 +78,9 @@ Array HostView::toArray() const
 {
     const std::optional<DType> dtype = type().dtype();
     if (!dtype)
-        throw Error(ErrorKind::Argument,
-                    fmt::format("An Array holds only numbers, not {}. Use toVector().",
-                                type().name()));
+        throw Error(
+            ErrorKind::Argument,
+            fmt::format("An Array holds only numbers, not {}. Use toVector().", type().name()));
     ArrayBuilder builder(*dtype, shape());
     copyElements(*this, {HostMemory(builder.bytes(), nullptr), ArrayLayout(*dtype, shape())});
     return std::move(builder).finish();

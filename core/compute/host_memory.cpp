@@ -35,9 +35,10 @@ HostMemory::HostMemory(const Context& context, std::size_t size)
 HostMemory HostMemory::part(std::size_t offset, std::size_t size) const
 {
     if (offset > bytes_.size() || size > bytes_.size() - offset)
-        throw Error(ErrorKind::Argument,
-                    fmt::format("A part of {} bytes at offset {} doesn't fit host memory of {} bytes.",
-                                size, offset, bytes_.size()));
+        throw Error(
+            ErrorKind::Argument,
+            fmt::format("A part of {} bytes at offset {} doesn't fit host memory of {} bytes.",
+                        size, offset, bytes_.size()));
     return {bytes_.subspan(offset, size), owner_};
 }
 

@@ -66,9 +66,9 @@ void requireFit(const Device& device, const Shape& shape)
     constexpr std::array sides{"WIDTH", "HEIGHT", "DEPTH"};
     constexpr std::array words{"wide", "high", "deep"};
     for (std::size_t side = 0; side < shape.size(); ++side) {
-        const auto limit = numericProperty(
-            device.info(),
-            fmt::format("CL_DEVICE_IMAGE{}D_MAX_{}", shape.size() == 3 ? 3 : 2, sides[side]));
+        const auto limit =
+            numericProperty(device.info(), fmt::format("CL_DEVICE_IMAGE{}D_MAX_{}",
+                                                       shape.size() == 3 ? 3 : 2, sides[side]));
         if (limit && extent[side] > *limit)
             throw Error(ErrorKind::Device,
                         fmt::format("An image of shape {} is too large for {}, whose {}-D images "
@@ -80,7 +80,8 @@ void requireFit(const Device& device, const Shape& shape)
 }
 
 /// The format's own channels if the context has them, and otherwise four.
-cl_image_format supportedFormat(const Context& context, const Shape& shape, const ImageFormat& format)
+cl_image_format supportedFormat(const Context& context, const Shape& shape,
+                                const ImageFormat& format)
 {
     const cl_channel_type type = channelType(format);
     const auto list = [&](cl_uint size, cl_image_format* formats, cl_uint* count) {
@@ -94,16 +95,19 @@ cl_image_format supportedFormat(const Context& context, const Shape& shape, cons
     if (count > 0)
         list(count, formats.data(), nullptr);
 
-    const cl_channel_order own = format.channels == 1 ? CL_R : format.channels == 2 ? CL_RG : CL_RGBA;
+    const cl_channel_order own = format.channels == 1   ? CL_R
+                                 : format.channels == 2 ? CL_RG
+                                                        : CL_RGBA;
     for (const cl_channel_order order : {own, cl_channel_order{CL_RGBA}})
         for (const cl_image_format& candidate : formats)
             if (candidate.image_channel_order == order && candidate.image_channel_data_type == type)
                 return candidate;
-    throw Error(ErrorKind::Device,
-                fmt::format("{} has no {}-D images of {}{}. Convert to another type, or use a buffer.",
-                            context.device().name(), shape.size(),
-                            format.normalized ? "normalized " : "", dtypeName(format.dtype)),
-                CL_IMAGE_FORMAT_NOT_SUPPORTED);
+    throw Error(
+        ErrorKind::Device,
+        fmt::format("{} has no {}-D images of {}{}. Convert to another type, or use a buffer.",
+                    context.device().name(), shape.size(), format.normalized ? "normalized " : "",
+                    dtypeName(format.dtype)),
+        CL_IMAGE_FORMAT_NOT_SUPPORTED);
 }
 
 /// Four channels that a kernel reads as (0, 0, 0, 1).
@@ -146,9 +150,10 @@ void requireImages(const Context& context)
 {
     for (const Device& device : context.devices())
         if (!device.info().images)
-            throw Error(ErrorKind::Device,
-                        fmt::format("{} has no images or samplers. Use a buffer, or another device.",
-                                    device.name()));
+            throw Error(
+                ErrorKind::Device,
+                fmt::format("{} has no images or samplers. Use a buffer, or another device.",
+                            device.name()));
 }
 
 Image::Image(Context context, Shape shape, ImageFormat format)
@@ -156,10 +161,11 @@ Image::Image(Context context, Shape shape, ImageFormat format)
 {
     requireImages(context_);
     if (shape_.empty() || shape_.size() > 3 || elementCount(shape_) == 0)
-        throw Error(ErrorKind::Argument,
-                    fmt::format("An image can't have the shape {}: it needs one to three axes, none "
-                                "of them empty.",
-                                formatShape(shape_)));
+        throw Error(
+            ErrorKind::Argument,
+            fmt::format("An image can't have the shape {}: it needs one to three axes, none "
+                        "of them empty.",
+                        formatShape(shape_)));
     if (format.channels < 1 || format.channels > 4)
         throw Error(ErrorKind::Argument,
                     fmt::format("An image has one to four channels, not {}.", format.channels));
@@ -175,8 +181,8 @@ Image::Image(Context context, Shape shape, ImageFormat format)
     description.image_height = extent[1];
     description.image_depth = extent[2];
     cl_int status = CL_SUCCESS;
-    cl_mem image =
-        clCreateImage(context_.handle(), CL_MEM_READ_WRITE, &stored, &description, nullptr, &status);
+    cl_mem image = clCreateImage(context_.handle(), CL_MEM_READ_WRITE, &stored, &description,
+                                 nullptr, &status);
     if (status != CL_SUCCESS)
         throw statusError(status, "Allocating an image of shape " + formatShape(shape_));
     handle_ = Handle<cl_mem>::adopt(image);
@@ -236,10 +242,9 @@ Event Image::set(const Queue& queue, const HostView& source) const
         HostView(packed, staging.elements).set(source);
     }
     cl_event event = nullptr;
-    checkStatus(clEnqueueWriteImage(queue.handle(), handle(), CL_TRUE, origin.data(),
-                                    extentOf(shape_).data(), 0, 0,
-                                    (staging.needed ? packed.bytes() : source.bytes()).data(), 0,
-                                    nullptr, &event),
+    checkStatus(clEnqueueWriteImage(
+                    queue.handle(), handle(), CL_TRUE, origin.data(), extentOf(shape_).data(), 0, 0,
+                    (staging.needed ? packed.bytes() : source.bytes()).data(), 0, nullptr, &event),
                 "Writing an image");
     return queue.adopt(event);
 }
@@ -254,10 +259,9 @@ Event Image::get(const Queue& queue, const HostView& target) const
     const Staging staging = stagingFor(queue, target.layout());
     const HostMemory packed(staging.needed ? staging.bytes : 0);
     cl_event event = nullptr;
-    checkStatus(clEnqueueReadImage(queue.handle(), handle(), CL_TRUE, origin.data(),
-                                   extentOf(shape_).data(), 0, 0,
-                                   (staging.needed ? packed.bytes() : target.bytes()).data(), 0,
-                                   nullptr, &event),
+    checkStatus(clEnqueueReadImage(
+                    queue.handle(), handle(), CL_TRUE, origin.data(), extentOf(shape_).data(), 0, 0,
+                    (staging.needed ? packed.bytes() : target.bytes()).data(), 0, nullptr, &event),
                 "Reading an image");
     Event read = queue.adopt(event);
     if (staging.needed)
@@ -296,8 +300,8 @@ Event Image::copyTo(const Queue& queue, const DeviceView& target) const
     cl_event event = nullptr;
     checkStatus(clEnqueueCopyImageToBuffer(queue.handle(), handle(), packed.handleFor(context_),
                                            origin.data(), extentOf(shape_).data(),
-                                           staging.needed ? 0 : target.layout().offset(), 0, nullptr,
-                                           &event),
+                                           staging.needed ? 0 : target.layout().offset(), 0,
+                                           nullptr, &event),
                 "Copying an image to an array");
     const Event copied = queue.adopt(event);
     return staging.needed ? DeviceView(packed, staging.elements).copyTo(queue, target) : copied;

@@ -29,7 +29,8 @@ std::string adviceFor(const KernelArgument& argument)
         return "its size, as LocalMemory";
     if (argument.kind == Kind::Pointer && number)
         return fmt::format("a device array of {}{}", dtypeName(type.scalar),
-                           type.lanes == 3 ? " in rows of four, as a 3-vector takes that room" : "");
+                           type.lanes == 3 ? " in rows of four, as a 3-vector takes that room"
+                                           : "");
     if (argument.kind == Kind::Pointer)
         return fmt::format("a device array whose elements or rows have {} bytes", type.size);
     if (number && type.lanes > 1)
@@ -43,7 +44,7 @@ std::string adviceFor(const KernelArgument& argument)
 struct Kernel::State {
     struct Argument {
         const KernelArgument* declared;
-        std::string title; ///< starts an error's message
+        std::string title;     ///< starts an error's message
         std::size_t bytes = 0; ///< of its constant or local memory
         bool isKept = false;
         Kept owner;
@@ -67,8 +68,9 @@ struct Kernel::State {
     {
         if (index >= arguments.size())
             throw Error(ErrorKind::Argument,
-                        fmt::format("Kernel '{}' takes {}, so none has the index {}.", signature.name,
-                                    formatCount(arguments.size(), "argument"), index));
+                        fmt::format("Kernel '{}' takes {}, so none has the index {}.",
+                                    signature.name, formatCount(arguments.size(), "argument"),
+                                    index));
         return arguments[index];
     }
 
@@ -76,14 +78,16 @@ struct Kernel::State {
     {
         const Argument& argument = at(index);
         throw Error(ErrorKind::Argument,
-                    fmt::format("{} is declared as {}, and was given {}. Give it {}.", argument.title,
-                                argument.declared->typeName, given, adviceFor(*argument.declared)));
+                    fmt::format("{} is declared as {}, and was given {}. Give it {}.",
+                                argument.title, argument.declared->typeName, given,
+                                adviceFor(*argument.declared)));
     }
 
     void set(std::size_t index, std::size_t size, const void* value)
     {
         Argument& argument = arguments[index];
-        const cl_int status = clSetKernelArg(handle.get(), static_cast<cl_uint>(index), size, value);
+        const cl_int status =
+            clSetKernelArg(handle.get(), static_cast<cl_uint>(index), size, value);
         if (argument.isKept) {
             argument.isKept = false;
             argument.owner = {};
@@ -117,11 +121,12 @@ struct Kernel::State {
                 local += std::min<std::size_t>(argument.bytes, SIZE_MAX / 2 / arguments.size());
             else if (argument.declared->space == AddressSpace::Constant && limit != 0 &&
                      argument.bytes > limit)
-                throw Error(ErrorKind::Launch,
-                            fmt::format("{} has {}, and {} allows {} of constant memory. Declare it "
-                                        "__global const.",
-                                        argument.title, formatBytes(argument.bytes),
-                                        target.info->name, formatBytes(limit)));
+                throw Error(
+                    ErrorKind::Launch,
+                    fmt::format("{} has {}, and {} allows {} of constant memory. Declare it "
+                                "__global const.",
+                                argument.title, formatBytes(argument.bytes), target.info->name,
+                                formatBytes(limit)));
         }
         detail::requireLocalMemory(local, *target.signature, *target.info);
     }
@@ -161,7 +166,8 @@ const KernelSignature& Kernel::signature() const
 void Kernel::setArgBytes(std::size_t index, std::span<const std::byte> bytes)
 {
     const KernelArgument& declared = *state_->at(index).declared;
-    if (declared.kind != Kind::Value || (declared.type.size != 0 && declared.type.size != bytes.size()))
+    if (declared.kind != Kind::Value ||
+        (declared.type.size != 0 && declared.type.size != bytes.size()))
         state_->refuse(index, "a value of " + formatCount(bytes.size(), "byte"));
     state_->set(index, bytes.size(), bytes.data());
     keep(index, {});
@@ -183,8 +189,8 @@ std::size_t Kernel::argIndex(std::string_view name) const
             return names.size();
         names.push_back(argument.name);
     }
-    throw Error(ErrorKind::Argument, fmt::format("Kernel '{}' has no argument '{}'.{}", this->name(),
-                                                 name, didYouMean(name, names)));
+    throw Error(ErrorKind::Argument, fmt::format("Kernel '{}' has no argument '{}'.{}",
+                                                 this->name(), name, didYouMean(name, names)));
 }
 
 void Kernel::pass(std::size_t index, const DeviceArray& array)
@@ -228,7 +234,8 @@ void Kernel::pass(std::size_t index, LocalMemory memory)
 void Kernel::pass(std::size_t index, const Image& image)
 {
     const KernelArgument& declared = *state_->at(index).declared;
-    if (declared.kind != Kind::Image || std::cmp_not_equal(declared.imageDimensions, image.shape().size()))
+    if (declared.kind != Kind::Image ||
+        std::cmp_not_equal(declared.imageDimensions, image.shape().size()))
         state_->refuse(index, fmt::format("a {}-D image", image.shape().size()));
     state_->requireOwnContext(index, image.context());
     cl_mem memory = image.handle();
@@ -254,8 +261,9 @@ void Kernel::passInteger(std::size_t index, std::uint64_t bits, bool isSigned)
     const DType dtype = isEnum ? DType::Int32 : type.scalar;
     if (declared.kind != Kind::Value || !(isScalar || isEnum) ||
         !detail::integerFits(bits, isSigned, dtype))
-        state_->refuse(index, isSigned ? fmt::format("the integer {}", static_cast<std::int64_t>(bits))
-                                       : fmt::format("the integer {}", bits));
+        state_->refuse(index, isSigned
+                                  ? fmt::format("the integer {}", static_cast<std::int64_t>(bits))
+                                  : fmt::format("the integer {}", bits));
     visitDType(dtype, [&]<typename T>(T) {
         if constexpr (std::is_integral_v<T>) {
             const auto value = static_cast<T>(bits);
@@ -321,10 +329,10 @@ Event Kernel::submit(const Queue& queue, const NdRange& range, bool wantEvent)
 
     const bool timed = queue.isTimingKernels();
     cl_event raw = nullptr;
-    const cl_int status = clEnqueueNDRangeKernel(
-        queue.handle(), state_->handle.get(), static_cast<cl_uint>(global.dimensions()),
-        range.offset.data(), global.data(), local.data(), 0, nullptr,
-        wantEvent || timed ? &raw : nullptr);
+    const cl_int status = clEnqueueNDRangeKernel(queue.handle(), state_->handle.get(),
+                                                 static_cast<cl_uint>(global.dimensions()),
+                                                 range.offset.data(), global.data(), local.data(),
+                                                 0, nullptr, wantEvent || timed ? &raw : nullptr);
     if (status == CL_INVALID_WORK_GROUP_SIZE || status == CL_OUT_OF_RESOURCES)
         detail::explainRefusedGroups(global, local, *target.signature, status);
     if (status != CL_SUCCESS)

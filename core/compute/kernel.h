@@ -76,7 +76,8 @@ public:
             keep(index, {});
     }
 
-    /// For a number, vector or struct whose type is known only at run time: just its size is checked.
+    /// For a number, vector or struct whose type is known only at run time: just its size is
+    /// checked.
     void setArgBytes(std::size_t index, std::span<const std::byte> bytes);
     /// Forgets what `setArg` gave, and lets its memory go.
     void clearArgs();
@@ -110,7 +111,8 @@ private:
     template <typename T>
     void pass(std::size_t index, const T& value)
     {
-        static_assert(std::is_trivially_copyable_v<T> && !std::is_pointer_v<T> && !std::is_array_v<T>,
+        static_assert(std::is_trivially_copyable_v<T> && !std::is_pointer_v<T> &&
+                          !std::is_array_v<T>,
                       "A kernel can't take host memory, a raw handle, a region or a const "
                       "BufferPair. Give it a DeviceArray or a Buffer.");
         if constexpr (std::is_enum_v<T>)

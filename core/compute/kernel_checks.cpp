@@ -21,8 +21,8 @@ bool namesSameType(const ElementType& type, const KernelArgument& argument)
 
 [[noreturn]] void refuse(const KernelSignature& kernel, const std::string& reason, int status)
 {
-    throw Error(ErrorKind::Launch, fmt::format("Kernel '{}' can't be launched: {}", kernel.name, reason),
-                status);
+    throw Error(ErrorKind::Launch,
+                fmt::format("Kernel '{}' can't be launched: {}", kernel.name, reason), status);
 }
 
 void requireSameDimensions(const NdRange& range, const KernelSignature& kernel)
@@ -32,11 +32,11 @@ void requireSameDimensions(const NdRange& range, const KernelSignature& kernel)
     const auto check = [&](const WorkSize& size, std::string_view name) {
         if (!size.empty() && size.dimensions() != range.global.dimensions())
             refuse(kernel,
-                   fmt::format("the global size {} has {}, and the {} {} has {}. Give both the same "
-                               "number.",
-                               range.global.describe(),
-                               formatCount(range.global.dimensions(), "dimension"), name,
-                               size.describe(), size.dimensions()),
+                   fmt::format(
+                       "the global size {} has {}, and the {} {} has {}. Give both the same "
+                       "number.",
+                       range.global.describe(), formatCount(range.global.dimensions(), "dimension"),
+                       name, size.describe(), size.dimensions()),
                    CL_INVALID_WORK_DIMENSION);
     };
     check(range.local, "local size");
@@ -118,11 +118,12 @@ WorkSize checkedLocalSize(const NdRange& range, const KernelSignature& kernel,
                    CL_INVALID_WORK_GROUP_SIZE);
         if (dimension < device.maxWorkItemSizes.size() &&
             local[dimension] > device.maxWorkItemSizes[dimension])
-            refuse(kernel,
-                   fmt::format("the local size is {} along dimension {}, where {} allows at most {}.",
-                               local[dimension], dimension, device.name,
-                               device.maxWorkItemSizes[dimension]),
-                   CL_INVALID_WORK_ITEM_SIZE);
+            refuse(
+                kernel,
+                fmt::format("the local size is {} along dimension {}, where {} allows at most {}.",
+                            local[dimension], dimension, device.name,
+                            device.maxWorkItemSizes[dimension]),
+                CL_INVALID_WORK_ITEM_SIZE);
     }
     const std::size_t items = local[0] * local[1] * local[2];
     if (device.maxWorkGroupSize != 0 && items > device.maxWorkGroupSize)
@@ -152,12 +153,13 @@ void explainRefusedGroups(const WorkSize& global, const WorkSize& local,
 {
     for (std::size_t dimension = 0; dimension < local.dimensions(); ++dimension)
         if (global[dimension] % local[dimension] != 0)
-            refuse(kernel,
-                   fmt::format("the local size {} doesn't divide the global size {}. Round {} up to "
-                               "{}, and have the kernel test its index against the real size.",
-                               local.describe(), global.describe(), global[dimension],
-                               roundUp(global[dimension], local[dimension])),
-                   status);
+            refuse(
+                kernel,
+                fmt::format("the local size {} doesn't divide the global size {}. Round {} up to "
+                            "{}, and have the kernel test its index against the real size.",
+                            local.describe(), global.describe(), global[dimension],
+                            roundUp(global[dimension], local[dimension])),
+                status);
     if (const std::size_t items = local[0] * local[1] * local[2];
         kernel.maxWorkGroupSize != 0 && items > kernel.maxWorkGroupSize)
         refuse(kernel,

@@ -26,21 +26,23 @@ std::string WorkSize::describe() const
 
 void WorkSize::refuseNegative()
 {
-    throw Error(ErrorKind::Launch, "A size or offset of the launch is negative, or has wrapped round "
-                                   "below zero. Check the subtraction that gives it.");
+    throw Error(ErrorKind::Launch,
+                "A size or offset of the launch is negative, or has wrapped round "
+                "below zero. Check the subtraction that gives it.");
 }
 
 NdRange NdRange::covering(const WorkSize& items, const WorkSize& local)
 {
     if (items.dimensions() != local.dimensions() || local[0] == 0 || local[1] == 0 || local[2] == 0)
-        throw Error(ErrorKind::Launch,
-                    fmt::format("Work-groups of ({}) can't cover ({}) work-items. Give a local size "
-                                "of at least 1 for each dimension.",
-                                local.describe(), items.describe()));
+        throw Error(
+            ErrorKind::Launch,
+            fmt::format("Work-groups of ({}) can't cover ({}) work-items. Give a local size "
+                        "of at least 1 for each dimension.",
+                        local.describe(), items.describe()));
     std::vector<std::size_t> global(items.dimensions());
     for (std::size_t dimension = 0; dimension < global.size(); ++dimension)
         global[dimension] = roundUp(items[dimension], local[dimension]);
-    return {global, local};
+    return {.global = global, .local = local};
 }
 
 } // namespace kernelpad

@@ -50,10 +50,16 @@ private:
     std::size_t dimensions_ = 0;
 };
 
-/// The work-items of a launch: `{n}`, or `{.global = {w, h}, .local = {16, 16}}`.
+namespace detail {
+struct NameTheLocalSize {};
+} // namespace detail
+
+/// The work-items of a launch: `{n}`, `{{w, h}}`, or `{.global = {w, h}, .local = {16, 16}}`.
 struct NdRange {
     WorkSize global; ///< a size of zero skips the launch
-    WorkSize local = {};  ///< left out: the kernel's reqd_work_group_size, else the driver's choice
+    /// Makes `{w, h}` a compile error; it would otherwise mean w work-items in groups of h.
+    [[no_unique_address]] detail::NameTheLocalSize separator = {};
+    WorkSize local = {}; ///< left out: the kernel's reqd_work_group_size, else the driver's choice
     WorkSize offset = {};
 
     /// Whole work-groups that cover `items`; the kernel tests its indices against the real size.

@@ -94,8 +94,8 @@ Queue::Queue(cl_command_queue handle)
     using detail::queryValue;
     if (!handle)
         throw Error(ErrorKind::Argument, "A null handle can't be wrapped as a Queue.");
-    const auto properties = queryValue<cl_command_queue_properties>(clGetCommandQueueInfo, handle,
-                                                                    CL_QUEUE_PROPERTIES);
+    const auto properties =
+        queryValue<cl_command_queue_properties>(clGetCommandQueueInfo, handle, CL_QUEUE_PROPERTIES);
     if ((properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0)
         throw Error(ErrorKind::Argument,
                     "An out-of-order queue can't be wrapped, because transfers and operations rely "

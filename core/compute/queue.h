@@ -56,7 +56,8 @@ public:
     Event zero(const Buffer& buffer) const { return zero(buffer, 0, buffer.size()); }
 
     /// Waits for earlier commands and opens the buffer to the host, without a copy where the device
-    /// shares the host's memory. Commands refuse the buffer until the result and its copies are gone.
+    /// shares the host's memory. Commands refuse the buffer until the result and its copies are
+    /// gone.
     HostMemory map(const Buffer& buffer) const;
 
     /// An event that is complete when every earlier command is.

@@ -142,7 +142,8 @@ Event Queue::copy(const Buffer& from, const Buffer& to, const CopyRect& rect) co
                     : clEnqueueCopyBufferRect(handle(), source, target, originOf(box.from).data(),
                                               originOf(box.to).data(), extentOf(box).data(),
                                               box.from.rowPitch, box.from.slicePitch,
-                                              box.to.rowPitch, box.to.slicePitch, 0, nullptr, &event),
+                                              box.to.rowPitch, box.to.slicePitch, 0, nullptr,
+                                              &event),
                 "Copying on the device");
     return adopt(event);
 }
@@ -153,10 +154,11 @@ Event Queue::fill(const Buffer& buffer, std::span<const std::byte> pattern, std:
     cl_mem target = buffer.handleFor(context(), "The buffer to fill");
     const std::size_t length = pattern.size();
     if (!std::has_single_bit(length) || length > 128 || offset % length != 0 || size % length != 0)
-        throw Error(ErrorKind::Argument,
-                    fmt::format("A pattern of {} bytes can't fill {} bytes at offset {}. Its length "
-                                "must be a power of two up to 128 that divides both.",
-                                length, size, offset));
+        throw Error(
+            ErrorKind::Argument,
+            fmt::format("A pattern of {} bytes can't fill {} bytes at offset {}. Its length "
+                        "must be a power of two up to 128 that divides both.",
+                        length, size, offset));
     if (checkedRect({.rowBytes = size, .to = {offset}}, size, buffer.size()).isEmpty())
         return marker();
     cl_event event = nullptr;
