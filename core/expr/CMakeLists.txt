@@ -2,3 +2,10 @@ find_package(pegtl 3 REQUIRED)
 
 kernelpad_add_layer(expr)
 target_link_libraries(kernelpad_expr PUBLIC Kernelpad::model PRIVATE taocpp::pegtl)
+
+if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
+    # Fused multiply-adds would make generated arrays differ between processors.
+    target_compile_options(kernelpad_expr PRIVATE -ffp-contract=off)
+endif()
+# The loops over a block have no fixed length, which GCC's -O2 doesn't vectorise.
+target_compile_options(kernelpad_expr PRIVATE $<$<CONFIG:Release>:-O3>)

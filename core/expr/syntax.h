@@ -14,7 +14,7 @@ struct Operation;
 /// `min(x, y, z)` is `min(min(x, y), z)`, and a range always has three operands.
 struct Node {
     enum class Kind {
-        Number,      ///< `value`, which is never negative
+        Literal,     ///< `value`, which is never negative
         Name,        ///< `name`, perhaps dotted: a number, an index, a constant or a bare array
         Fact,        ///< `name`.`attribute`, which is size, ndim, shape0, shape1, ...
         Index,       ///< `name`[operands...]
@@ -29,7 +29,7 @@ struct Node {
         If,        ///< the clause `if operands[0]`
     };
 
-    Kind kind = Kind::Number;
+    Kind kind = Kind::Literal;
     std::string name;
     std::string attribute;
     bool before = false; ///< a Name or Index is of `name.before`

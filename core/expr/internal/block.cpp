@@ -1,0 +1,144 @@
+#include <kernelpad/expr/internal/block.h>
+#include <kernelpad/expr/internal/random.h>
+#include <kernelpad/expr/internal/storage.h>
+
+#include <fmt/core.h>
+
+namespace kernelpad::expr {
+namespace {
+
+using Kind = Term::Kind;
+
+/// `axis` is empty for a flat index.
+[[noreturn]] void refuseIndex(const NamedArray& source, std::int64_t index,
+                              std::optional<std::size_t> axis)
+{
+    const Shape& shape = source.array.shape();
+    const std::size_t length = axis ? shape[*axis] : source.array.size();
+    throw Fault(fmt::format("The index {} is outside {}{}, which has the shape {}. {}{}", index,
+                            axis ? fmt::format("axis {} of ", *axis) : "", source.name,
+                            formatShape(shape),
+                            length == 0 ? "It has no elements."
+                                        : fmt::format("The indices run from 0 to {}.", length - 1),
+                            index < 0 ? " A negative index doesn't count from the end." : ""));
+}
+
+void requireInRange(const Integers& indices, const NamedArray& source,
+                    std::optional<std::size_t> axis)
+{
+    const std::uint64_t length = axis ? source.array.shape().at(*axis) : source.array.size();
+    // The sign bit of either term is set just where an index is out of range; this vectorises.
+    std::uint64_t signs = 0;
+    for (const std::int64_t index : indices)
+        signs |=
+            static_cast<std::uint64_t>(index) | (length - 1 - static_cast<std::uint64_t>(index));
+    if (signs >> 63 == 0)
+        return;
+    for (const std::int64_t index : indices)
+        if (static_cast<std::uint64_t>(index) >= length)
+            refuseIndex(source, index, axis);
+}
+
+/// A variable's values where they are, and anything else evaluated into `storage`.
+const Integers& indicesOf(const Term& term, const Frame& frame, Integers& storage)
+{
+    if (term.kind == Kind::Variable)
+        return frame[term.slot];
+    storage = toIntegers(evaluateBlock(term, frame), "An index");
+    return storage;
+}
+
+Column evaluateLoad(const Term& term, const Frame& frame)
+{
+    const NamedArray& source = *term.array;
+    Integers storage;
+    if (term.operands.size() == 1) {
+        const Integers& indices = indicesOf(term.operands[0], frame, storage);
+        requireInRange(indices, source, std::nullopt);
+        return load(source.array, indices);
+    }
+    Integers flat;
+    for (std::size_t axis = 0; axis < term.operands.size(); ++axis) {
+        const Integers& indices = indicesOf(term.operands[axis], frame, storage);
+        requireInRange(indices, source, axis);
+        if (axis == 0) {
+            flat = indices;
+            continue;
+        }
+        const auto length = static_cast<std::int64_t>(source.array.shape()[axis]);
+        for (std::size_t lane = 0; lane < flat.size(); ++lane)
+            flat[lane] = flat[lane] * length + indices[lane];
+    }
+    return load(source.array, flat);
+}
+
+Column evaluateRandom(const Term& term, const Frame& frame)
+{
+    std::vector bits(frame.size(), static_cast<std::uint64_t>(std::get<Wide>(term.constant)));
+    Integers storage;
+    for (const Term& operand : term.operands) {
+        const Integers& indices = indicesOf(operand, frame, storage);
+        for (std::size_t lane = 0; lane < bits.size(); ++lane)
+            bits[lane] = splitMix(bits[lane], static_cast<std::uint64_t>(indices[lane]));
+    }
+    Reals fractions(bits.size());
+    std::ranges::transform(bits, fractions.begin(), [](auto x) { return unitFraction(x); });
+    return fractions;
+}
+
+Column evaluateChoice(const Term& term, const Frame& frame)
+{
+    const Column condition = evaluateBlock(term.operands[0], frame);
+    // `x and y` is `y if x else x`, and `x or y` is `x if x else y`.
+    const Term* ifTrue = term.kind == Kind::Or ? nullptr : &term.operands[1];
+    const Term* ifFalse = term.kind == Kind::And ? nullptr : &term.operands.back();
+    const auto branch = [&](const Term* taken, const Lanes& lanes) {
+        if (taken == nullptr)
+            return gather(condition, lanes);
+        if (lanes.size() == frame.size())
+            return evaluateBlock(*taken, frame);
+        return evaluateBlock(*taken, frame.select(lanes, taken->uses));
+    };
+
+    const auto [yes, no] = splitByTruth(condition);
+    if (yes.empty() || no.empty())
+        return yes.empty() ? branch(ifFalse, no) : branch(ifTrue, yes);
+    Column first = branch(ifTrue, yes);
+    return merge(std::move(first), yes, branch(ifFalse, no), no);
+}
+
+Column evaluateOperation(const Term& term, const Frame& frame)
+{
+    Column first = evaluateBlock(term.operands[0], frame);
+    if (term.operands.size() == 1)
+        return compute(*term.operation, std::move(first));
+    return compute(*term.operation, std::move(first), evaluateBlock(term.operands[1], frame));
+}
+
+} // namespace
+
+Column evaluateBlock(const Term& term, const Frame& frame)
+{
+    switch (term.kind) {
+    case Kind::Failure:
+        std::rethrow_exception(term.failure);
+    case Kind::Variable:
+        return frame[term.slot];
+    case Kind::Load:
+        return evaluateLoad(term, frame);
+    case Kind::Random:
+        return evaluateRandom(term, frame);
+    case Kind::Operation:
+        return evaluateOperation(term, frame);
+    case Kind::And:
+    case Kind::Or:
+    case Kind::Conditional:
+        return evaluateChoice(term, frame);
+    case Kind::Aggregate:
+        return evaluateAggregate(term, frame);
+    default:
+        return repeated(term.constant, frame.size());
+    }
+}
+
+} // namespace kernelpad::expr

@@ -1,0 +1,47 @@
+#include <kernelpad/expr/internal/block.h>
+#include <kernelpad/expr/internal/elementwise.h>
+#include <kernelpad/expr/internal/messages.h>
+
+namespace kernelpad::expr {
+
+Elementwise::Elementwise(Expression expression, const Scope& scope, Shape shape, std::uint64_t seed)
+    : expression_(std::move(expression)), shape_(std::move(shape))
+{
+    try {
+        term_ = bindTerm(expression_.root(), scope, &shape_, seed);
+    } catch (const Fault& fault) {
+        throw evaluationError(expression_.text(), {}, fault.what());
+    }
+}
+
+Column Elementwise::evaluateExactly(const Frame& frame) const
+{
+    Column column = evaluateBlock(term_, frame);
+    if (const auto* numbers = std::get_if<Numbers>(&column))
+        std::ranges::for_each(*numbers, requireExact);
+    return column;
+}
+
+Column Elementwise::evaluate(const Frame& frame) const
+{
+    try {
+        return evaluateExactly(frame);
+    } catch (const Fault& fault) {
+        // Lanes are independent, so the first one that fails alone is the first bad element.
+        for (std::uint32_t lane = 0; frame.size() > 1 && lane < frame.size(); ++lane)
+            evaluate(frame.select({lane}));
+        const auto index = static_cast<std::size_t>(frame[flatIndexSlot].front());
+        throw evaluationError(expression_.text(), " for element " + formatPosition(index, shape_),
+                              fault.what());
+    }
+}
+
+void forEachBlock(const Shape& shape, std::size_t first, std::size_t count, Slots uses,
+                  const std::function<void(std::size_t, const Frame&)>& function)
+{
+    for (std::size_t done = 0; done < count; done += blockSize)
+        function(first + done,
+                 Frame::ofElements(shape, first + done, std::min(blockSize, count - done), uses));
+}
+
+} // namespace kernelpad::expr

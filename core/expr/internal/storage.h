@@ -1,0 +1,17 @@
+#pragma once
+
+#include <kernelpad/expr/internal/column.h>
+
+namespace kernelpad::expr {
+
+/// The elements at these flat indices, which must be in range.
+Column load(const Array& array, const Integers& indices);
+
+/// Writes the lanes as consecutive elements: an integer type drops a fraction, and bool stores
+/// whether the value is non-zero. Stops at a lane that the type can't hold, and returns it.
+std::optional<std::size_t> store(const Column& column, DType dtype, std::byte* first);
+
+/// "`what` is 300, but uint8 holds integers from 0 to 255."
+std::string describeMisfit(std::string_view what, const Number& number, DType dtype);
+
+} // namespace kernelpad::expr

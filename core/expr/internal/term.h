@@ -1,0 +1,69 @@
+#pragma once
+
+#include <kernelpad/expr/expression.h>
+#include <kernelpad/expr/internal/operation.h>
+#include <kernelpad/expr/scope.h>
+
+#include <exception>
+
+namespace kernelpad::expr {
+
+/// A variable, which has a value for each lane.
+using Slot = unsigned;
+/// A bit for each slot.
+using Slots = std::uint64_t;
+
+inline constexpr Slot flatIndexSlot = 0;
+inline constexpr Slot firstAxisSlot = 1;
+inline constexpr Slot firstLoopSlot = firstAxisSlot + maxRank;
+/// Inside an aggregate, the outer lane whose result a lane adds to.
+inline constexpr Slot ownerSlot = firstLoopSlot + maxLoopNesting;
+static_assert(ownerSlot < 64);
+
+constexpr Slots bitOf(Slot slot)
+{
+    return Slots{1} << slot;
+}
+
+struct NamedArray {
+    std::string name;
+    Array array;
+};
+
+/// An expression whose names have been looked up, and whose parts that are the same for every lane
+/// have been computed. It needs no scope, so any thread can evaluate it.
+struct Term {
+    enum class Kind {
+        Constant,
+        Failure, ///< throws `failure` if a lane gets here
+        Variable,
+        Load,   ///< from `array`, at one flat index or one for each axis
+        Random, ///< from the key `constant`, mixed with each operand
+        Operation,
+        And,
+        Or,
+        Conditional,
+        Aggregate, ///< of operands[0], over the For and If clauses that follow it
+        For,       ///< sets `slot`
+        If,
+    };
+
+    Kind kind = Kind::Constant;
+    Aggregate aggregate = Aggregate::Sum;
+    Slot slot = 0;
+    /// The variables that the value depends on.
+    Slots uses = 0;
+    /// Whether there is an aggregate in it, so that one lane may be much work.
+    bool loops = false;
+    Number constant;
+    std::exception_ptr failure;
+    const Operation* operation = nullptr;
+    std::shared_ptr<const NamedArray> array;
+    std::vector<Term> operands;
+};
+
+/// Binds an expression for each element of an array of `elements`. Without that the result is a
+/// Constant. Throws a Fault, or what the scope throws.
+Term bindTerm(const Node& root, const Scope& scope, const Shape* elements, std::uint64_t seed);
+
+} // namespace kernelpad::expr
