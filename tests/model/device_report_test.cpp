@@ -49,10 +49,10 @@ private slots:
 
     void theSummaryLeavesOutFiguresThatTheDriverWithheld()
     {
-        const std::string text = deviceReport(gpu_);
-        VERIFY_CONTAINS(text, "10.0 GiB     One buffer can take 2.50 GiB.");
-        VERIFY_CONTAINS(text, "Double precision (fp64)  no");
+        VERIFY_CONTAINS(deviceReport(gpu_), "10.0 GiB     One buffer can take 2.50 GiB.");
+        VERIFY_CONTAINS(deviceReport(gpu_), "Double precision (fp64)  no");
         VERIFY_CONTAINS(deviceReport(cpu_), "Double precision (fp64)  yes");
+        const std::string text = deviceReport(gpu_);
         QVERIFY(text.find("MHz") == std::string::npos && text.find("Cache") == std::string::npos);
         for (const SummaryLine& line : deviceSummary({}))
             QCOMPARE(line.supported, false);
@@ -72,8 +72,8 @@ private slots:
     {
         const std::string text = devicesReport(platforms_, {{"libbad.so", "It crashed."}});
         QVERIFY(text.starts_with("1:1  NVIDIA H100\n  Can't be used"));
-        VERIFY_CONTAINS(text, "The platform Clover has no device. It found no card.");
-        VERIFY_CONTAINS(text, "The driver libbad.so was left out. It crashed.");
+        QVERIFY(text.ends_with("The platform Clover has no device. It found no card.\n\n"
+                               "The driver libbad.so was left out. It crashed.\n"));
         VERIFY_CONTAINS(devicesReport(platforms_, {}, {.name = "radeon"}), "leave out 5 devices");
         QCOMPARE(devicesReport({}, {}), "There is no OpenCL device.\n");
     }
