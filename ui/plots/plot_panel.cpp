@@ -1,46 +1,355 @@
-#include <kernelpad/model/error.h>
+#include <kernelpad/ui/plots/notice_bars.h>
+#include <kernelpad/ui/plots/options_bar.h>
+#include <kernelpad/ui/plots/picture_file.h>
+#include <kernelpad/ui/plots/plot_canvas.h>
 #include <kernelpad/ui/plots/plot_panel.h>
+#include <kernelpad/ui/plots/plot_stage.h>
+#include <kernelpad/ui/plots/plot_text.h>
+#include <kernelpad/ui/plots/slice_bar.h>
+#include <kernelpad/ui/plots/summary_footer.h>
+#include <kernelpad/ui/theme/widgets.h>
 
+#include <QClipboard>
 #include <QComboBox>
+#include <QGuiApplication>
+#include <QLabel>
+#include <QMenu>
+#include <QToolButton>
 #include <QVBoxLayout>
 
 namespace kernelpad::ui {
+namespace {
 
-PlotPanel::PlotPanel(QWidget* parent) : QWidget(parent), chooser_(new QComboBox)
+bool hasValues(const PlotItem& item)
 {
-    auto* layout = new QVBoxLayout(this);
-    layout->addWidget(chooser_);
-    layout->addStretch();
+    return item.before || item.after;
+}
+
+/// Sorts the failed elements, with the first and worst among them, and drops any past the end.
+void tidyMismatches(PlotItem& item)
+{
+    const std::size_t size = hasValues(item) ? latestOf(item).size() : 0;
+    std::vector<std::size_t>& failed = item.mismatches;
+    for (std::optional<std::size_t>* named : {&item.firstMismatch, &item.worstMismatch}) {
+        if (*named && **named < size)
+            failed.push_back(**named);
+        else
+            named->reset();
+    }
+    std::ranges::sort(failed);
+    failed.erase(std::unique(failed.begin(), std::ranges::lower_bound(failed, size)), failed.end());
+}
+
+int interestOf(const std::shared_ptr<const PlotItem>& item)
+{
+    if (!item->mismatches.empty())
+        return 3;
+    if (item->after && !(item->before && sharesElements(*item->before, *item->after)))
+        return 2;
+    return hasValues(*item) ? 1 : 0;
+}
+
+QString purposeOf(View view)
+{
+    const std::array purposes{PlotPanel::tr("Values against their index"),
+                              PlotPanel::tr("How many elements have each value"),
+                              PlotPanel::tr("Rows and columns as colours, or as a picture"),
+                              PlotPanel::tr("Every value, exactly")};
+    return purposes.at(static_cast<std::size_t>(view));
+}
+
+void toggleRole(PlotChoice& choice, Role role)
+{
+    if (choice.showsOneRole())
+        choice.soleRole = role;
+    else if (!choice.roles.insert(role).second && choice.roles.size() > 1)
+        choice.roles.erase(role);
+}
+
+} // namespace
+
+PlotPanel::PlotPanel(QWidget* parent)
+    : QWidget(parent), header_(makeBar()), chooser_(new QComboBox), options_(new OptionsBar),
+      slices_(new SliceBar), stage_(new PlotStage), problem_(makeLabel({}, "error")),
+      failures_(new FailureBar), footer_(new SummaryFooter)
+{
+    setAccessibleName(tr("Plots"));
+    buildHeader();
+    problem_->setWordWrap(true);
+    problem_->setContentsMargins(10, 4, 10, 4);
+    problem_->setMinimumWidth(1);
+    problem_->hide();
+
+    auto* column = new QVBoxLayout(this);
+    column->setContentsMargins({});
+    column->setSpacing(0);
+    for (QWidget* part : std::initializer_list<QWidget*>{header_, options_, slices_, stage_,
+                                                         problem_, failures_, footer_})
+        column->addWidget(part, part == stage_ ? 1 : 0);
+    connectControls();
+    refresh();
+}
+
+void PlotPanel::buildHeader()
+{
+    auto* row = static_cast<QHBoxLayout*>(header_->layout());
+    row->setSpacing(2);
+    chooser_->setAccessibleName(tr("Array to plot"));
+    chooser_->setToolTip(chooser_->accessibleName());
+    chooser_->setPlaceholderText(tr("No arrays"));
+    chooser_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    chooser_->setMinimumContentsLength(6);
+    chooser_->setMaximumWidth(160);
+    row->addWidget(chooser_, 100);
+    row->addSpacing(4);
+    row->addStretch(1);
+    connect(chooser_, &QComboBox::textActivated, this, &PlotPanel::showArray);
+
+    for (const View view : allViews) {
+        viewButtons_[view] = makeTabButton(viewName(view), purposeOf(view));
+        row->addWidget(viewButtons_[view]);
+        connect(viewButtons_[view], &QToolButton::clicked, this, [this, view] {
+            change([view](PlotChoice& choice) {
+                choice.view = view;
+                choice.viewIsChosen = true;
+            });
+            if (const auto marked = choices_[currentName()].marked)
+                stage_->goTo(*marked);
+        });
+    }
+
+    QToolButton* more = makeIconButton("more", tr("Export, save and more"));
+    auto* menu = new QMenu(more);
+    more->setMenu(menu);
+    more->setPopupMode(QToolButton::InstantPopup);
+    row->addWidget(more);
+    connect(menu, &QMenu::aboutToShow, this, [this, menu] { fillMenu(*menu); });
+}
+
+void PlotPanel::connectControls()
+{
+    connect(options_, &OptionsBar::roleClicked, this, [this](Role role) {
+        change([role](PlotChoice& choice) { toggleRole(choice, role); });
+    });
+    connect(options_, &OptionsBar::logToggled, this, [this](bool on) {
+        change([on](PlotChoice& choice) {
+            (choice.view == View::Histogram ? choice.style.logCounts : choice.style.logValues) = on;
+        });
+    });
+    connect(options_, &OptionsBar::fitClicked, this, [this] {
+        change([](PlotChoice& choice) {
+            choice.current().zoom = {};
+            choice.marked.reset();
+        });
+    });
+    connect(options_, &OptionsBar::indexEntered, this, [this](const QString& text) {
+        attempt([&] { showElement(currentName(), parseIndex(text, latestOf(*current_).shape())); });
+    });
+
+    connect(slices_, &SliceBar::partChosen, this,
+            [this](Part part) { change([part](PlotChoice& choice) { choice.part = part; }); });
+    connect(slices_, &SliceBar::axesChosen, this, [this](const Axes& axes) {
+        change([&](PlotChoice& choice) { choice.current() = {axes, {}}; });
+    });
+    connect(slices_, &SliceBar::positionChosen, this, [this](std::size_t axis, std::size_t place) {
+        change([&](PlotChoice& choice) { choice.position.at(axis) = place; });
+    });
+
+    connect(stage_, &PlotStage::zoomChanged, this, [this](const Zoom& zoom) {
+        change([&](PlotChoice& choice) { choice.current().zoom = zoom; });
+    });
+    connect(stage_, &PlotStage::markDismissed, this,
+            [this] { choices_[currentName()].marked.reset(); });
+    connect(stage_, &PlotStage::refused, this, &PlotPanel::showProblem);
+    connect(stage_, &PlotStage::drawn, this, &PlotPanel::drawn);
+    connect(failures_, &FailureBar::elementChosen, this,
+            [this](std::size_t index) { showElement(currentName(), index); });
+}
+
+void PlotPanel::fillMenu(QMenu& menu)
+{
+    menu.clear();
+    const bool plotted = stage_->canvas() != nullptr;
+    menu.addAction(tr("&Export Picture…"), this,
+                   [this] {
+                       if (const QString path = askForPicturePath(this, currentName());
+                           !path.isEmpty())
+                           attempt([&] { exportPicture(path); });
+                   })
+        ->setEnabled(plotted);
+    menu.addAction(icon("copy"), tr("&Copy Picture"), this,
+                   [this] {
+                       if (PlotCanvas* canvas = stage_->finishedCanvas())
+                           QGuiApplication::clipboard()->setImage(canvas->picture());
+                   })
+        ->setEnabled(plotted);
+    menu.addAction(icon("save"), tr("&Save Values…"), this,
+                   [this] { emit saveRequested(currentName()); })
+        ->setEnabled(current_ && hasValues(*current_));
+    if (!plotted)
+        return;
+
+    menu.addSeparator();
+    const PlotChoice& shown = choices_[currentName()];
+    const auto addOption = [&](const QString& text, bool PlotStyle::*option, bool applies) {
+        QAction* action = menu.addAction(text, this, [this, option](bool on) {
+            change([&](PlotChoice& choice) { choice.style.*option = on; });
+        });
+        action->setCheckable(true);
+        action->setChecked(shown.style.*option);
+        action->setEnabled(applies);
+    };
+    const bool picture = shown.view == View::Map && shown.current().axes.channels;
+    addOption(tr("Logarithmic &Values"), &PlotStyle::logValues, !picture);
+    addOption(tr("Logarithmic C&ounts"), &PlotStyle::logCounts, shown.view == View::Histogram);
+    addOption(tr("&Grey Map"), &PlotStyle::grey, shown.view == View::Map && !picture);
 }
 
 void PlotPanel::setItems(std::vector<PlotItem> items)
 {
-    const QString chosen = currentName();
-    chooser_->clear();
-    for (PlotItem& item : items)
-        chooser_->addItem(item.name);
-    showArray(chosen);
+    items_.clear();
+    std::vector<Array> arrays;
+    bool sameNames = std::ssize(items) == chooser_->count();
+    for (PlotItem& item : items) {
+        sameNames = sameNames && item.name == chooser_->itemText(static_cast<int>(items_.size()));
+        for (const auto* array : {&item.before, &item.after})
+            if (*array)
+                arrays.push_back(**array);
+        tidyMismatches(item);
+        items_.push_back(std::make_shared<const PlotItem>(std::move(item)));
+    }
+    stage_->keepOnly(std::move(arrays));
+    // Refilling the list would disturb it while it is open.
+    if (!sameNames) {
+        chooser_->clear();
+        for (const auto& item : items_)
+            chooser_->addItem(item->name);
+    }
+    chooseDefaultArray();
+    refresh();
+}
+
+void PlotPanel::chooseDefaultArray()
+{
+    const auto last = find(currentName());
+    current_ = find(wanted_);
+    if (current_ || items_.empty())
+        return;
+    const auto best = *std::ranges::max_element(items_, {}, interestOf);
+    current_ = last && interestOf(last) == interestOf(best) ? last : best;
+}
+
+std::shared_ptr<const PlotItem> PlotPanel::find(const QString& name) const
+{
+    const auto found = std::ranges::find(items_, name, &PlotItem::name);
+    return found == items_.end() ? nullptr : *found;
 }
 
 void PlotPanel::showArray(const QString& name)
 {
-    if (const int row = chooser_->findText(name); row >= 0)
-        chooser_->setCurrentIndex(row);
+    if (const auto item = find(name)) {
+        current_ = item;
+        change([](PlotChoice&) {});
+    }
 }
 
-void PlotPanel::showElement(const QString& name, std::size_t)
+void PlotPanel::showElement(const QString& name, std::size_t flatIndex)
 {
-    showArray(name);
+    const auto item = find(name);
+    if (!item || !hasValues(*item) || flatIndex >= latestOf(*item).size())
+        return showArray(name);
+    current_ = item;
+    change([&](PlotChoice& choice) {
+        choice.adaptTo(latestOf(*item));
+        choice.reveal(flatIndex);
+    });
+    stage_->goTo(flatIndex);
 }
 
 QString PlotPanel::currentName() const
 {
-    return chooser_->currentText();
+    return current_ ? current_->name : QString();
 }
 
-void PlotPanel::exportPicture(const QString&)
+void PlotPanel::exportPicture(const QString& path)
 {
-    throw Error(ErrorKind::Usage, "There is no plot to export.");
+    PlotCanvas* canvas = stage_->finishedCanvas();
+    if (!canvas)
+        throw Error(ErrorKind::Usage, "There is no plot to export. Choose an array that has "
+                                      "values, and the view Line, Histogram or Map.");
+    writePicture(*canvas, path);
+}
+
+void PlotPanel::change(const std::function<void(PlotChoice&)>& edit)
+{
+    if (!current_)
+        return;
+    wanted_ = current_->name;
+    problem_->hide();
+    edit(choices_[wanted_]);
+    refresh();
+}
+
+void PlotPanel::refresh()
+{
+    chooser_->setEnabled(current_ != nullptr);
+    const auto row = std::ranges::find(items_, current_) - items_.begin();
+    if (current_ && chooser_->currentIndex() != row)
+        chooser_->setCurrentIndex(static_cast<int>(row));
+
+    const bool filled = current_ && hasValues(*current_);
+    options_->setVisible(filled);
+    footer_->setVisible(filled);
+    if (!filled) {
+        slices_->hide();
+        failures_->hide();
+        for (const auto& [view, button] : viewButtons_) {
+            button->setEnabled(false);
+            button->setChecked(false);
+            button->setToolTip(tr("There are no values to show yet."));
+        }
+        return stage_->showMessage(
+            current_
+                ? tr("%1 has no values yet.\nPress Run (F5) to compute them.").arg(current_->name)
+                : tr("Nothing to plot yet.\nAdd an array, or drop a .npy or CSV file here."));
+    }
+
+    const Array& array = latestOf(*current_);
+    PlotChoice& choice = choices_[current_->name];
+    choice.adaptTo(array);
+    for (const auto& [view, button] : viewButtons_) {
+        const QString objection = whyNot(view, array);
+        button->setEnabled(objection.isEmpty());
+        button->setChecked(objection.isEmpty() && view == choice.view);
+        button->setToolTip(objection.isEmpty() ? purposeOf(view) : objection);
+    }
+    options_->display(*current_, choice);
+    slices_->display(array, choice);
+    failures_->display(*current_);
+    footer_->setItem(*current_);
+    // The plot is drawn at once, so it should have its final size first.
+    layout()->activate();
+    if (array.size() == 0)
+        stage_->showMessage(tr("%1 has no elements.\nGive each of its axes a length above zero.")
+                                .arg(current_->name));
+    else
+        stage_->showPlot(current_, choice);
+}
+
+void PlotPanel::showProblem(const QString& message)
+{
+    problem_->setText(message);
+    problem_->show();
+}
+
+void PlotPanel::attempt(const std::function<void()>& action)
+{
+    try {
+        problem_->hide();
+        action();
+    } catch (const Error& error) {
+        showProblem(qt(error.what()));
+    }
 }
 
 } // namespace kernelpad::ui

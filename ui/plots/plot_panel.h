@@ -1,12 +1,23 @@
 #pragma once
 
+#include <kernelpad/ui/plots/plot_choice.h>
 #include <kernelpad/ui/plots/plot_item.h>
 
 #include <QWidget>
 
 class QComboBox;
+class QFrame;
+class QLabel;
+class QMenu;
+class QToolButton;
 
 namespace kernelpad::ui {
+
+class FailureBar;
+class OptionsBar;
+class PlotStage;
+class SliceBar;
+class SummaryFooter;
 
 /// Shows one of the notebook's arrays as a line, a histogram, a map or a table.
 class PlotPanel : public QWidget {
@@ -17,6 +28,7 @@ public:
 
     /// Replaces the arrays. The chosen array, view, zoom and slice stay where they still apply, and
     /// elements that were shown before are not read again, so this is cheap to call often.
+    /// Until the user chooses an array, it shows one that failed a check or that a kernel wrote.
     void setItems(std::vector<PlotItem> items);
     /// Chooses an array; an unknown name changes nothing.
     void showArray(const QString& name);
@@ -29,6 +41,8 @@ public:
     /// there is no plot or the file can't be written.
     void exportPicture(const QString& path);
 
+    QSize sizeHint() const override { return {470, 430}; }
+
 signals:
     /// The user wants this array's values in a file.
     void saveRequested(const QString& name);
@@ -36,7 +50,32 @@ signals:
     void drawn();
 
 private:
+    void buildHeader();
+    void connectControls();
+    void fillMenu(QMenu& menu);
+    void chooseDefaultArray();
+    std::shared_ptr<const PlotItem> find(const QString& name) const;
+    /// Applies one of the user's choices to the current array.
+    void change(const std::function<void(PlotChoice&)>& edit);
+    void refresh();
+    void showProblem(const QString& message);
+    /// Shows the Error, if `action` throws one.
+    void attempt(const std::function<void()>& action);
+
+    std::vector<std::shared_ptr<const PlotItem>> items_;
+    std::map<QString, PlotChoice> choices_;
+    QString wanted_; ///< the array that the user last chose or worked with
+    std::shared_ptr<const PlotItem> current_;
+
+    QFrame* header_;
     QComboBox* chooser_;
+    std::map<View, QToolButton*> viewButtons_;
+    OptionsBar* options_;
+    SliceBar* slices_;
+    PlotStage* stage_;
+    QLabel* problem_;
+    FailureBar* failures_;
+    SummaryFooter* footer_;
 };
 
 } // namespace kernelpad::ui

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <QRgb>
+
+#include <algorithm>
+#include <array>
+#include <initializer_list>
+
+namespace kernelpad::ui {
+
+/// Colours for the fractions 0 to 1, in which equal steps look equally large.
+class ColorMap {
+public:
+    static ColorMap viridis();
+    static ColorMap grey();
+    /// Blue below a half, red above it, and neutral there.
+    static ColorMap diverging();
+
+    QRgb at(double fraction) const
+    {
+        return colors_[static_cast<int>(std::clamp(fraction * size, 0.0, size - 1.0))];
+    }
+
+private:
+    static constexpr int size = 255; ///< odd, so that one colour is the middle
+
+    ColorMap(std::initializer_list<QRgb> stops);
+
+    std::array<QRgb, size> colors_{};
+};
+
+} // namespace kernelpad::ui

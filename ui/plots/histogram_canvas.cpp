@@ -1,0 +1,178 @@
+#include <kernelpad/model/units.h>
+#include <kernelpad/ui/plots/histogram_canvas.h>
+#include <kernelpad/ui/plots/plot_text.h>
+#include <kernelpad/ui/theme/colors.h>
+#include <kernelpad/ui/theme/widgets.h>
+
+namespace kernelpad::ui {
+namespace {
+
+QString binText(const Scene& scene, const Bins& bins, std::size_t bin)
+{
+    const double low = bins.scale.value(bins.edge(bin));
+    const double high = bins.scale.value(bins.edge(bin + 1));
+    if (isInteger(scene.traces.front().plane.array.dtype()) && !scene.style.logValues) {
+        const QString first = QString::number(low + 0.5, 'f', 0);
+        return bins.width == 1 ? first
+                               : QObject::tr("%1 to %2").arg(first).arg(high - 0.5, 0, 'f', 0);
+    }
+    const double digits = std::log10(std::max(std::abs(low), std::abs(high)) / (high - low)) + 3;
+    const auto edge = [&](double value) {
+        // Rounding leaves a speck where an edge should be zero.
+        const bool zero = !scene.style.logValues && std::abs(value) < (high - low) * 1e-9;
+        return QString::number(zero ? 0 : value, 'g',
+                               std::isfinite(digits) ? std::clamp(qRound(digits), 3, 17) : 3);
+    };
+    return QObject::tr("%1 to %2").arg(edge(low), edge(high));
+}
+
+} // namespace
+
+HistogramCanvas::HistogramCanvas() : PlotCanvas(tr("Histogram")) {}
+
+std::vector<LegendEntry> HistogramCanvas::seriesLegend() const
+{
+    std::vector<LegendEntry> entries;
+    for (const Role role : scene().roles)
+        entries.push_back({seriesName(scene(), role), roleColor(scene(), role, palette())});
+    return entries;
+}
+
+QString HistogramCanvas::note() const
+{
+    if (scene().style.logValues)
+        return tr("elements in each %1 decades").arg(bins().width);
+    return tr("elements in each bin of %1").arg(bins().scale.value(bins().width));
+}
+
+std::vector<Pane> HistogramCanvas::arrange(const QRect& area)
+{
+    Extent counts = Extent::of(1);
+    for (const Trace& trace : scene().traces)
+        counts.merge(Extent::of(static_cast<double>(std::ranges::max(trace.histogram->counts))));
+    const bool log = scene().style.logCounts;
+    countScale_ = log ? ValueScale::logarithmic(counts, 1) : ValueScale();
+
+    const QFontMetrics metrics(labelFont());
+    const int height = area.height() - metrics.height() - 6;
+    const double top = countScale_.position(counts.max) * 1.08;
+    const Interval shown = Interval{top, 0}.part(zoom().y);
+    const Interval rising{shown.high, shown.low};
+    Pane pane;
+    pane.y = {shown,
+              log ? countScale_.ticks(rising, height / 32) : wholeTicks(rising, height / 32)};
+    const int margin = pane.y.labelWidth(metrics);
+    pane.rect = {area.left() + margin, area.top(), area.width() - margin, height};
+    pane.x =
+        valueRuler(bins().scale, scene().histogramRange.part(zoom().x), pane.rect.width(), metrics);
+    return {pane};
+}
+
+QRectF HistogramCanvas::barOf(std::size_t bin, std::size_t count) const
+{
+    const Pane& pane = panes().front();
+    const auto edge = [&](std::size_t number) {
+        return std::round(std::clamp(pane.pixelX(bins().edge(number)), pane.rect.left() - 3.0,
+                                     pane.rect.right() + 4.0));
+    };
+    // One element among millions still gets a bar that can be seen.
+    const double floor = pane.pixelY(0);
+    const double top = pane.pixelY(countScale_.position(static_cast<double>(count)));
+    return {QPointF(edge(bin), count == 0 ? floor : std::round(std::min(top, floor - 3))),
+            QPointF(edge(bin + 1), floor)};
+}
+
+void HistogramCanvas::paintPanes(QPainter& painter) const
+{
+    painter.setClipRect(panes().front().rect.adjusted(-1, 0, 1, 0));
+    painter.setRenderHint(QPainter::Antialiasing, false);
+    const auto colorOf = [this](const Trace& trace) {
+        return roleColor(scene(), trace.role, palette());
+    };
+    // In each bin the taller bar goes behind, so that none hides another.
+    for (std::size_t bin = 0; bin < bins().count; ++bin) {
+        std::multimap<std::size_t, QColor, std::greater<>> bars;
+        for (const Trace& trace : scene().traces)
+            bars.emplace(trace.histogram->counts[bin], colorOf(trace));
+        for (const auto& [count, color] : bars)
+            painter.fillRect(barOf(bin, count), tint(paled(color, 0.3F, palette()), 0.88));
+    }
+    for (const Trace& trace : scene().traces) {
+        QList<QLineF> steps;
+        double last = barOf(0, 0).top();
+        for (std::size_t bin = 0; bin <= bins().count; ++bin) {
+            const QRectF bar = barOf(bin, bin < bins().count ? trace.histogram->counts[bin] : 0);
+            if (bar.top() != last)
+                steps.append({bar.left(), last, bar.left(), bar.top()});
+            if (bar.height() > 0)
+                steps.append({bar.topLeft(), bar.topRight()});
+            last = bar.top();
+        }
+        painter.setPen(QPen(colorOf(trace), 1));
+        painter.drawLines(steps);
+    }
+    painter.setClipping(false);
+    paintMarks(painter);
+}
+
+void HistogramCanvas::paintMarks(QPainter& painter) const
+{
+    const Pane& pane = panes().front();
+    const QRectF frame = pane.rect;
+    Marks marks(pane.rect, 9);
+    const Extent values = scene().total(allRoles);
+    const std::array corners{frame.topRight() + QPointF(-20, 6), frame.topRight() + QPointF(-6, 6),
+                             frame.topLeft() + QPointF(6, 6)};
+    for (const Mark mark : nonFiniteMarks)
+        if (hasMark(values, mark))
+            marks.add(mark, corners.at(static_cast<std::size_t>(mark)));
+
+    const auto after = std::ranges::find(scene().traces, Role::After, &Trace::role);
+    const Plane& plane = (after == scene().traces.end() ? scene().traces.back() : *after).plane;
+    for (const Cell& cell : failures()) {
+        const double value = plane.at(0, cell.column);
+        const double x = std::isfinite(value) ? pane.pixelX(bins().scale.position(value))
+                                              : (value < 0 ? frame.left() : frame.right());
+        marks.add(Mark::Failed, {x, frame.bottom() - 9});
+    }
+    marks.paint(painter, palette());
+}
+
+std::optional<PlotCanvas::Readout> HistogramCanvas::readoutAt(std::size_t,
+                                                              const QPointF& pixel) const
+{
+    const Pane& pane = panes().front();
+    const auto bin = bins().binAt(pane.x.range.at(pane.fractionAt(pixel).x()));
+    if (!bin)
+        return std::nullopt;
+    QStringList lines{binText(scene(), bins(), *bin)};
+    std::size_t most = 1;
+    for (const Trace& trace : scene().traces) {
+        const std::size_t count = trace.histogram->counts[*bin];
+        const QString name =
+            scene().traces.size() > 1 ? roleName(trace.role).leftJustified(6) + ' ' : QString();
+        lines << name + qt(formatCount(count, "element"));
+        most = std::max(most, count);
+    }
+    const QRectF bar = barOf(*bin, most) & pane.rect;
+    return Readout{lines.join('\n'), bar.isEmpty() ? std::vector<QRectF>() : std::vector{bar}};
+}
+
+std::optional<PlotCanvas::Readout> HistogramCanvas::readoutOf(const Cell&) const
+{
+    return std::nullopt;
+}
+
+QSizeF HistogramCanvas::zoomSize(double factor, bool vertical) const
+{
+    if (vertical)
+        return {zoom().x.size(), std::max(zoom().y.size() / factor, 1e-6)};
+    const Interval& range = scene().histogramRange;
+    const bool whole =
+        isInteger(scene().traces.front().plane.array.dtype()) && !scene().style.logValues;
+    const double finest =
+        std::max({std::abs(range.low) * 1e-12, std::abs(range.high) * 1e-12, whole ? 4.0 : 0.0});
+    return {std::max(zoom().x.size() / factor, finest / range.size()), zoom().y.size()};
+}
+
+} // namespace kernelpad::ui

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <kernelpad/ui/plots/plot_canvas.h>
+
+namespace kernelpad::ui {
+
+/// How many elements have each value. A zoom stretches the bins at hand until finer ones arrive.
+class HistogramCanvas : public PlotCanvas {
+public:
+    HistogramCanvas();
+
+private:
+    std::vector<LegendEntry> seriesLegend() const override;
+    QString note() const override;
+    std::vector<Pane> arrange(const QRect& area) override;
+    void paintPanes(QPainter& painter) const override;
+    std::optional<Readout> readoutAt(std::size_t pane, const QPointF& pixel) const override;
+    std::optional<Readout> readoutOf(const Cell& cell) const override;
+    QSizeF zoomSize(double factor, bool vertical) const override;
+
+    const Bins& bins() const { return scene().traces.front().histogram->bins; }
+    QRectF barOf(std::size_t bin, std::size_t count) const;
+    void paintMarks(QPainter& painter) const;
+
+    ValueScale countScale_;
+};
+
+} // namespace kernelpad::ui

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <kernelpad/ui/plots/map_image.h>
+#include <kernelpad/ui/plots/plot_canvas.h>
+
+namespace kernelpad::ui {
+
+/// A heat map or picture for each role, all under one zoom. Its panes are the maps, in the order of
+/// the roles, and then the colour bars.
+class MapCanvas : public PlotCanvas {
+public:
+    MapCanvas();
+
+private:
+    struct Layout {
+        int across = 1;
+        bool barOnRight = false;
+        QSize map;
+    };
+
+    std::vector<LegendEntry> seriesLegend() const override { return {}; }
+    std::vector<Pane> arrange(const QRect& area) override;
+    void paintPanes(QPainter& painter) const override;
+    std::optional<Readout> readoutAt(std::size_t pane, const QPointF& pixel) const override;
+    std::optional<Readout> readoutOf(const Cell& cell) const override;
+    QSizeF zoomSize(double factor, bool vertical) const override;
+
+    Layout largestLayout(const QSize& room, int barWidth) const;
+    Pane barPane(const Coloring& coloring, const QRect& rect) const;
+    void paintMap(QPainter& painter, std::size_t number) const;
+    void paintNumbers(QPainter& painter, const Pane& pane, const Grid& grid,
+                      const QImage& image) const;
+    void paintMarks(QPainter& painter, const Pane& pane, std::span<const Grid> grids) const;
+    void paintBar(QPainter& painter, const Pane& pane, const ColorMap& colors) const;
+
+    Blocks rows_;
+    Blocks columns_;
+    std::vector<Coloring> bars_;
+};
+
+} // namespace kernelpad::ui

@@ -1,0 +1,67 @@
+#include <kernelpad/model/units.h>
+#include <kernelpad/ui/plots/notice_bars.h>
+#include <kernelpad/ui/plots/options_bar.h>
+#include <kernelpad/ui/theme/widgets.h>
+
+#include <QHBoxLayout>
+#include <QLabel>
+#include <QProgressBar>
+#include <QToolButton>
+
+namespace kernelpad::ui {
+
+FailureBar::FailureBar()
+    : label_(makeLabel({}, "error")),
+      firstButton_(makeTabButton(tr("First"), tr("Go to the first element that fails"), false)),
+      worstButton_(makeTabButton(tr("Worst"), tr("Go to the element that is most wrong"), false))
+{
+    auto* row = new QHBoxLayout(this);
+    row->setContentsMargins(10, 1, 6, 1);
+    row->setSpacing(2);
+    label_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    row->addWidget(label_, 1);
+    row->addWidget(firstButton_);
+    row->addWidget(worstButton_);
+    connect(firstButton_, &QToolButton::clicked, this, [this] { emit elementChosen(first_); });
+    connect(worstButton_, &QToolButton::clicked, this, [this] { emit elementChosen(worst_); });
+}
+
+void FailureBar::display(const PlotItem& item)
+{
+    setVisible(!item.mismatches.empty());
+    if (item.mismatches.empty())
+        return;
+    first_ = item.firstMismatch.value_or(item.mismatches.front());
+    worst_ = item.worstMismatch.value_or(first_);
+    worstButton_->setVisible(item.worstMismatch.has_value());
+    label_->setText(
+        tr("✕ Check failed: %1 marked").arg(qt(formatCount(item.mismatches.size(), "element"))));
+}
+
+ProgressStrip::ProgressStrip(QWidget* parent) : QWidget(parent), bar_(new QProgressBar)
+{
+    setAutoFillBackground(true);
+    setBackgroundRole(QPalette::Window);
+    auto* row = new QHBoxLayout(this);
+    row->setContentsMargins(10, 2, 6, 2);
+    bar_->setAccessibleName(tr("Progress of the plot"));
+    bar_->setTextVisible(false);
+    bar_->setFixedHeight(6);
+    QToolButton* stop = makeIconButton("stop", tr("Stop plotting"));
+    row->addWidget(makeLabel(tr("Reading the values"), "muted"));
+    row->addWidget(bar_, 1);
+    row->addWidget(stop);
+    connect(stop, &QToolButton::clicked, this, &ProgressStrip::stopClicked);
+    hide();
+}
+
+void ProgressStrip::display(double fraction)
+{
+    bar_->setValue(qRound(std::min(fraction, 1.0) * bar_->maximum()));
+    const int height = sizeHint().height();
+    setGeometry(0, parentWidget()->height() - height, parentWidget()->width(), height);
+    raise();
+    show();
+}
+
+} // namespace kernelpad::ui

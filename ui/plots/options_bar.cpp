@@ -1,0 +1,98 @@
+#include <kernelpad/ui/plots/options_bar.h>
+#include <kernelpad/ui/theme/widgets.h>
+
+#include <QHBoxLayout>
+#include <QLabel>
+#include <QLineEdit>
+#include <QToolButton>
+
+namespace kernelpad::ui {
+namespace {
+
+QString originOf(const PlotItem& item)
+{
+    if (!item.after)
+        return OptionsBar::tr("Input, before any run");
+    if (item.before && sharesElements(*item.before, *item.after))
+        return OptionsBar::tr("Input, not written");
+    return OptionsBar::tr("Result");
+}
+
+} // namespace
+
+QToolButton* makeTabButton(const QString& text, const QString& description, bool checkable)
+{
+    auto* button = new QToolButton;
+    button->setText(text);
+    button->setAccessibleName(text);
+    button->setToolTip(description);
+    button->setCheckable(checkable);
+    button->setProperty("role", "tab");
+    // The style sheet's colour for this role would hide that the button is disabled.
+    button->setStyleSheet("QToolButton { padding: 3px 1px; }"
+                          "QToolButton:disabled { color: rgba(128, 134, 146, 45%); }");
+    return button;
+}
+
+OptionsBar::OptionsBar()
+    : roles_{{Role::Before, makeTabButton(tr("Before"), tr("The values before the run"))},
+             {Role::After, makeTabButton(tr("After"), tr("The values after the run"))},
+             {Role::Difference, makeTabButton(tr("Difference"), tr("After minus before"))}},
+      origin_(makeLabel({}, "muted")), stale_(makeLabel(tr("Out of date"), "warning")),
+      log_(makeTabButton(tr("Log"), {})),
+      fit_(makeTabButton(tr("Fit"),
+                         tr("Show everything (Home, or a double click). The wheel or + and − zoom; "
+                            "with Ctrl the wheel zooms the upright axis. Drag to move."),
+                         false)),
+      index_(new QLineEdit)
+{
+    auto* row = new QHBoxLayout(this);
+    row->setContentsMargins(8, 4, 6, 4);
+    row->setSpacing(2);
+    for (const Role role : allRoles) {
+        row->addWidget(roles_[role]);
+        connect(roles_[role], &QToolButton::clicked, this,
+                [this, role] { emit roleClicked(role); });
+    }
+    row->addWidget(origin_);
+    row->addStretch();
+    row->addWidget(stale_);
+    row->addSpacing(4);
+    row->addWidget(log_);
+    row->addWidget(fit_);
+    row->addWidget(index_);
+
+    stale_->setToolTip(tr("The notebook has changed since these values were made. Run it again."));
+    index_->setPlaceholderText(tr("Go to index"));
+    index_->setAccessibleName(index_->placeholderText());
+    index_->setToolTip(tr("A flat index, or one number for each axis: 3, 4"));
+    index_->setMaximumWidth(120);
+    connect(log_, &QToolButton::clicked, this, &OptionsBar::logToggled);
+    connect(fit_, &QToolButton::clicked, this, &OptionsBar::fitClicked);
+    connect(index_, &QLineEdit::returnPressed, this, [this] { emit indexEntered(index_->text()); });
+}
+
+void OptionsBar::display(const PlotItem& item, const PlotChoice& choice)
+{
+    for (const auto& [role, button] : roles_) {
+        button->setVisible(isComparable(item));
+        button->setChecked(choice.shows(role));
+    }
+    origin_->setVisible(!isComparable(item));
+    origin_->setText(originOf(item));
+    stale_->setVisible(item.stale);
+
+    const bool empty = latestOf(item).size() == 0;
+    const bool table = choice.view == View::Table;
+    const bool histogram = choice.view == View::Histogram;
+    const bool picture = choice.view == View::Map && choice.current().axes.channels;
+    index_->setVisible(table && !empty);
+    log_->setVisible(!table && !picture);
+    log_->setChecked(histogram ? choice.style.logCounts : choice.style.logValues);
+    log_->setToolTip(histogram ? tr("Logarithmic counts")
+                               : tr("Logarithmic values; zeros and negative values still show"));
+    fit_->setVisible(!table);
+    fit_->setEnabled(choice.current().zoom != Zoom{} || choice.marked);
+}
+
+} // namespace kernelpad::ui

@@ -1,0 +1,40 @@
+#include <kernelpad/ui/plots/picture_file.h>
+#include <kernelpad/ui/plots/plot_canvas.h>
+
+#include <QFileDialog>
+#include <QSaveFile>
+
+#include <fmt/core.h>
+
+namespace kernelpad::ui {
+
+void writePicture(PlotCanvas& canvas, const QString& path)
+{
+    QSaveFile file(path);
+    bool written = file.open(QIODevice::WriteOnly);
+    if (written && path.endsWith(".pdf", Qt::CaseInsensitive))
+        canvas.writePdf(file);
+    else if (written)
+        written = canvas.picture().save(&file, "PNG");
+    if (!written || !file.commit())
+        throw Error(ErrorKind::Input,
+                    fmt::format("The picture could not be written to '{}': {}. Try another folder.",
+                                path.toStdString(), file.errorString().toStdString()));
+}
+
+QString askForPicturePath(QWidget* parent, const QString& arrayName)
+{
+    QFileDialog dialog(parent, QObject::tr("Export Picture"));
+    dialog.setAcceptMode(QFileDialog::AcceptSave);
+    dialog.setNameFilters(
+        {QObject::tr("PNG picture (*.png)"), QObject::tr("PDF document (*.pdf)")});
+    dialog.setDefaultSuffix("png");
+    dialog.selectFile(arrayName);
+    QObject::connect(&dialog, &QFileDialog::filterSelected, &dialog,
+                     [&dialog](const QString& filter) {
+                         dialog.setDefaultSuffix(filter.contains("*.pdf") ? "pdf" : "png");
+                     });
+    return dialog.exec() == QDialog::Accepted ? dialog.selectedFiles().value(0) : QString();
+}
+
+} // namespace kernelpad::ui

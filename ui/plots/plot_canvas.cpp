@@ -1,0 +1,337 @@
+#include <kernelpad/ui/plots/plot_canvas.h>
+#include <kernelpad/ui/plots/plot_choice.h>
+#include <kernelpad/ui/plots/plot_text.h>
+#include <kernelpad/ui/theme/colors.h>
+#include <kernelpad/ui/theme/widgets.h>
+
+#include <QLabel>
+#include <QPdfWriter>
+#include <QScopedValueRollback>
+
+namespace kernelpad::ui {
+
+/// The layer between the grid and the axes, in which the view paints.
+class PlotCanvas::Content : public QCPLayerable {
+public:
+    explicit Content(PlotCanvas* canvas) : QCPLayerable(canvas, "main"), canvas_(canvas) {}
+
+private:
+    void applyDefaultAntialiasingHint(QCPPainter*) const override {}
+    void draw(QCPPainter* painter) override { canvas_->paintContent(*painter); }
+
+    PlotCanvas* canvas_;
+};
+
+PlotCanvas::PlotCanvas(const QString& description) : readout_(makeLabel())
+{
+    setAccessibleName(description);
+    setAccessibleDescription(tr("Plus and minus zoom, the arrow keys move, and Home shows all."));
+    setFocusPolicy(Qt::StrongFocus);
+    plotLayout()->clear();
+    layer("overlay")->setMode(QCPLayer::lmLogical);
+    new Content(this);
+
+    readout_->setParent(this);
+    readout_->setObjectName("readout");
+    readout_->setAttribute(Qt::WA_TransparentForMouseEvents);
+    readout_->setStyleSheet("background: palette(window); border: 1px solid palette(mid);"
+                            "border-radius: 4px; padding: 3px 4px;");
+    readout_->setFont(codeFont());
+    readout_->hide();
+    connect(this, &QCustomPlot::afterReplot, this, &PlotCanvas::updateReadout);
+}
+
+void PlotCanvas::present(std::shared_ptr<const Scene> scene, const Zoom& zoom,
+                         std::optional<std::size_t> marked)
+{
+    if (!scene && !scene_)
+        return;
+    scene_ = std::move(scene);
+    zoom_ = zoom;
+    marked_ = scene_ && marked ? scene_->slice.cellOf(*marked) : std::nullopt;
+    failures_.clear();
+    if (scene_)
+        for (const std::size_t index : scene_->item->mismatches)
+            if (const auto cell = scene_->slice.cellOf(index))
+                failures_.push_back(*cell);
+    replot(rpQueuedRefresh);
+}
+
+QFont PlotCanvas::labelFont() const
+{
+    // In pixels, so that a PDF's text has the size that the layout left room for.
+    QFont smaller = font();
+    smaller.setPixelSize(std::max(QFontInfo(font()).pixelSize() - 1, 10));
+    return smaller;
+}
+
+std::vector<LegendEntry> PlotCanvas::legendEntries() const
+{
+    std::vector<LegendEntry> entries;
+    // A file has no controls around it to say what it shows.
+    if (exporting_) {
+        const Plane& plane = scene_->traces.front().plane;
+        QString title = scene_->item->name + ": " +
+                        qt(formatArrayType(plane.array.dtype(), plane.array.shape()));
+        if (isComplex(plane.array.dtype()))
+            title += ", " + partName(plane.part);
+        if (plane.size() * plane.slice.channels < plane.array.size())
+            title +=
+                tr(", slice from [%1]").arg(indexText(plane.slice.offset, plane.array.shape()));
+        entries.push_back({scene_->item->stale ? title + tr(", out of date") : title});
+    }
+    for (const auto& more : {seriesLegend(), markLegend(*scene_)})
+        entries.insert(entries.end(), more.begin(), more.end());
+    return entries;
+}
+
+void PlotCanvas::updateLayout()
+{
+    setBackground(palette().base());
+    panes_.clear();
+    if (scene_) {
+        legendArea_ = viewport().adjusted(12, 5, -12, 0);
+        const QRect rest =
+            layOutLegend(legendEntries(), legendArea_, labelFont(), palette(), nullptr);
+        QRect area = viewport().adjusted(4, rest.bottom() + 6, -14, -4);
+        area.setSize(area.size().expandedTo({160, 100}));
+        panes_ = arrange(area);
+    }
+    axes_.resize(panes_.size());
+    for (std::size_t i = 0; i < panes_.size(); ++i) {
+        if (!axes_[i]) {
+            axes_[i] = std::make_unique<QCPAxisRect>(this);
+            axes_[i]->axis(QCPAxis::atTop)->setVisible(false);
+            for (QCPAxis* axis : axes_[i]->axes()) {
+                axis->setLayer("axes");
+                axis->grid()->setLayer("grid");
+            }
+        }
+        applyPane(*axes_[i], panes_[i], labelFont(), palette());
+    }
+}
+
+void PlotCanvas::paintContent(QPainter& painter) const
+{
+    if (!scene_)
+        return;
+    painter.save();
+    painter.setFont(labelFont());
+    paintPanes(painter);
+    painter.restore();
+    const QRect rest = layOutLegend(legendEntries(), legendArea_, labelFont(), palette(), &painter);
+    painter.setPen(colorsOf(palette()).muted);
+    if (QFontMetrics(labelFont()).horizontalAdvance(note()) <= rest.width())
+        painter.drawText(rest, Qt::AlignRight | Qt::AlignVCenter, note());
+    if (scene_->item->stale)
+        painter.fillRect(viewport(), tint(palette().color(QPalette::Base), 0.55));
+}
+
+QImage PlotCanvas::picture()
+{
+    const auto redraw = qScopeGuard([this] { replot(rpQueuedRefresh); });
+    const QScopedValueRollback exporting(exporting_, true);
+    return toPixmap(width(), height(), exportScale).toImage();
+}
+
+void PlotCanvas::writePdf(QIODevice& device)
+{
+    const auto redraw = qScopeGuard([this] { replot(rpQueuedRefresh); });
+    const QScopedValueRollback exporting(exporting_, true);
+    QPdfWriter writer(&device);
+    writer.setCreator("Kernelpad");
+    writer.setTitle(scene_->item->name);
+    writer.setResolution(72);
+    writer.setPageSize(QPageSize(size(), {}, QPageSize::ExactMatch));
+    writer.setPageMargins({});
+    QCPPainter painter(&writer);
+    painter.setMode(QCPPainter::pmVectorized);
+    toPainter(&painter, width(), height());
+}
+
+std::optional<std::size_t> PlotCanvas::paneAt(const QPointF& pixel) const
+{
+    for (std::size_t i = 0; i < panes_.size(); ++i)
+        if (QRectF(panes_[i].rect).contains(pixel))
+            return i;
+    return std::nullopt;
+}
+
+void PlotCanvas::updateReadout()
+{
+    std::optional<Readout> readout;
+    const auto pane = pointer_ ? paneAt(*pointer_) : std::nullopt;
+    if (pane && !dragging_)
+        readout = readoutAt(*pane, *pointer_);
+    else if (marked_ && !panes_.empty())
+        readout = readoutOf(*marked_);
+
+    if (readout || !spots_.empty())
+        update();
+    spots_ = readout ? readout->spots : std::vector<QRectF>();
+    readout_->setVisible(readout.has_value());
+    if (!readout)
+        return;
+    readout_->setText(readout->text);
+    readout_->setWordWrap(false);
+    if (readout_->sizeHint().width() > width())
+        readout_->setWordWrap(true);
+    readout_->resize(readout_->sizeHint().boundedTo(size()));
+
+    const QPoint anchor = (pane ? *pointer_ : spots_.back().center()).toPoint();
+    const auto beside = [](int place, int length, int room) {
+        const int start = place + 16 + length <= room ? place + 16 : place - 16 - length;
+        return std::clamp(start, 0, room - length);
+    };
+    readout_->move(beside(anchor.x(), readout_->width(), width()),
+                   beside(anchor.y(), readout_->height(), height()));
+}
+
+void PlotCanvas::zoomBy(double factor)
+{
+    zoomAt({0.5, 0.5}, factor, false);
+}
+
+void PlotCanvas::resetZoom()
+{
+    marked_.reset();
+    emit markDismissed();
+    changeZoom({});
+}
+
+void PlotCanvas::zoomAt(const QPointF& anchor, double factor, bool vertical)
+{
+    if (!scene_)
+        return;
+    const QSizeF next = zoomSize(factor, vertical);
+    const auto about = [](const Interval& old, double fraction, double size) {
+        fraction = std::clamp(fraction, 0.0, 1.0);
+        return fractionsFrom(old.at(fraction) - fraction * size, size);
+    };
+    changeZoom(
+        {about(zoom_.x, anchor.x(), next.width()), about(zoom_.y, anchor.y(), next.height())});
+}
+
+void PlotCanvas::moveBy(const QPointF& fractionOfView)
+{
+    changeZoom({fractionsFrom(zoom_.x.at(fractionOfView.x()), zoom_.x.size()),
+                fractionsFrom(zoom_.y.at(fractionOfView.y()), zoom_.y.size())});
+}
+
+void PlotCanvas::changeZoom(const Zoom& zoom)
+{
+    zoom_ = zoom;
+    const std::shared_ptr<const Scene> shown = scene_;
+    emit zoomChanged(zoom);
+    // Mostly the answer to the signal is a new scene, which has been drawn by now.
+    if (scene_ == shown)
+        replot(rpQueuedReplot);
+}
+
+bool PlotCanvas::event(QEvent* event)
+{
+    if (event->type() == QEvent::PaletteChange || event->type() == QEvent::FontChange) {
+        replot(rpQueuedReplot);
+    } else if (event->type() == QEvent::Leave) {
+        pointer_.reset();
+        updateReadout();
+    }
+    return QCustomPlot::event(event);
+}
+
+void PlotCanvas::paintEvent(QPaintEvent* event)
+{
+    // The window has moved to a screen of another density.
+    if (bufferDevicePixelRatio() != devicePixelRatioF()) {
+        setBufferDevicePixelRatio(devicePixelRatioF());
+        replot(rpQueuedRefresh);
+    }
+    QCustomPlot::paintEvent(event);
+
+    QPainter painter(this);
+    if (hasFocus() && window()->testAttribute(Qt::WA_KeyboardFocusChange)) {
+        painter.setPen(colorsOf(palette()).accent);
+        painter.drawRect(rect().adjusted(0, 0, -1, -1));
+    }
+    painter.setRenderHint(QPainter::Antialiasing);
+    for (const QPen& pen : {QPen(palette().base(), 3.5), QPen(palette().text(), 1.5)}) {
+        painter.setPen(pen);
+        for (const QRectF& spot : spots_) {
+            if (spot.isNull())
+                painter.drawEllipse(spot.topLeft(), 5.5, 5.5);
+            else
+                painter.drawRect(spot);
+        }
+    }
+}
+
+void PlotCanvas::wheelEvent(QWheelEvent* event)
+{
+    if (panes_.empty())
+        return;
+    const Pane& pane = panes_[paneAt(event->position()).value_or(0)];
+    const QPointF anchor = pane.fractionAt(event->position());
+    const bool vertical = event->modifiers().testFlag(Qt::ControlModifier) || anchor.x() < 0;
+    const QPoint turn = event->angleDelta();
+    if (std::abs(turn.x()) > std::abs(turn.y()))
+        moveBy({-turn.x() / 1200.0, 0});
+    else
+        zoomAt(anchor, std::pow(1.5, turn.y() / 120.0), vertical);
+}
+
+void PlotCanvas::keyPressEvent(QKeyEvent* event)
+{
+    const bool vertical = event->modifiers().testFlag(Qt::ShiftModifier);
+    switch (event->key()) {
+    case Qt::Key_Plus:
+    case Qt::Key_Equal:
+        return zoomBy(2);
+    case Qt::Key_Minus:
+        return zoomBy(0.5);
+    case Qt::Key_Left:
+        return moveBy({-0.2, 0});
+    case Qt::Key_Right:
+        return moveBy({0.2, 0});
+    case Qt::Key_Up:
+        return vertical ? zoomAt({0.5, 0.5}, 2, true) : moveBy({0, -0.2});
+    case Qt::Key_Down:
+        return vertical ? zoomAt({0.5, 0.5}, 0.5, true) : moveBy({0, 0.2});
+    case Qt::Key_Home:
+    case Qt::Key_0:
+        return resetZoom();
+    default:
+        QCustomPlot::keyPressEvent(event);
+    }
+}
+
+void PlotCanvas::mousePressEvent(QMouseEvent* event)
+{
+    pointer_ = event->position();
+    dragging_ = event->button() == Qt::LeftButton && zoom_ != Zoom{};
+    if (dragging_)
+        setCursor(Qt::ClosedHandCursor);
+}
+
+void PlotCanvas::mouseMoveEvent(QMouseEvent* event)
+{
+    const QPointF from = pointer_.value_or(event->position());
+    pointer_ = event->position();
+    if (dragging_ && !panes_.empty())
+        moveBy(panes_.front().fractionAt(from) - panes_.front().fractionAt(*pointer_));
+    else
+        updateReadout();
+}
+
+void PlotCanvas::mouseReleaseEvent(QMouseEvent*)
+{
+    dragging_ = false;
+    unsetCursor();
+    updateReadout();
+}
+
+void PlotCanvas::mouseDoubleClickEvent(QMouseEvent*)
+{
+    resetZoom();
+}
+
+} // namespace kernelpad::ui

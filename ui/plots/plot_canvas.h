@@ -1,0 +1,103 @@
+#pragma once
+
+#include <kernelpad/ui/plots/marks.h>
+#include <kernelpad/ui/plots/pane.h>
+
+#include <qcustomplot.h>
+
+class QLabel;
+
+namespace kernelpad::ui {
+
+/// What the line, the histogram and the map share: axes, legend, zoom, read-out and export.
+///
+/// A view arranges panes for the size at hand and paints into them. It never touches more elements
+/// than a few for each pixel, so it does both on the window's thread.
+class PlotCanvas : public QCustomPlot {
+    Q_OBJECT
+
+public:
+    /// `scene` is complete, or null for an empty canvas.
+    void present(std::shared_ptr<const Scene> scene, const Zoom& zoom,
+                 std::optional<std::size_t> marked);
+
+    /// A factor above 1 magnifies, about the middle.
+    void zoomBy(double factor);
+    void resetZoom();
+
+    /// As last drawn.
+    const std::vector<Pane>& panes() const { return panes_; }
+
+    /// At twice the size on screen.
+    QImage picture();
+    void writePdf(QIODevice& device);
+
+signals:
+    /// By the user.
+    void zoomChanged(const kernelpad::ui::Zoom& zoom);
+    void markDismissed();
+
+protected:
+    struct Readout {
+        QString text;
+        std::vector<QRectF> spots; ///< outlined, or ringed where they have no size
+    };
+
+    explicit PlotCanvas(const QString& description);
+
+    virtual std::vector<LegendEntry> seriesLegend() const = 0;
+    /// How the arranged plot sums up its elements; shown beside the legend if there is room.
+    virtual QString note() const { return {}; }
+    /// The first pane is one that zooms.
+    virtual std::vector<Pane> arrange(const QRect& area) = 0;
+    virtual void paintPanes(QPainter& painter) const = 0;
+    virtual std::optional<Readout> readoutAt(std::size_t pane, const QPointF& pixel) const = 0;
+    virtual std::optional<Readout> readoutOf(const Cell& cell) const = 0;
+    /// The size of the zoom after magnifying by `factor`, along the values if `vertical`.
+    virtual QSizeF zoomSize(double factor, bool vertical) const = 0;
+
+    const Scene& scene() const { return *scene_; }
+    const Zoom& zoom() const { return zoom_; }
+    /// The cells of the slice that failed a check.
+    const std::vector<Cell>& failures() const { return failures_; }
+    QFont labelFont() const;
+    /// Pixels of the screen or file for each unit of the layout.
+    double resolution() const { return exporting_ ? exportScale : devicePixelRatioF(); }
+
+    void updateLayout() override;
+    bool event(QEvent* event) override;
+    void paintEvent(QPaintEvent* event) override;
+    void wheelEvent(QWheelEvent* event) override;
+    void keyPressEvent(QKeyEvent* event) override;
+    void mousePressEvent(QMouseEvent* event) override;
+    void mouseMoveEvent(QMouseEvent* event) override;
+    void mouseReleaseEvent(QMouseEvent* event) override;
+    void mouseDoubleClickEvent(QMouseEvent* event) override;
+
+private:
+    class Content;
+    static constexpr double exportScale = 2;
+
+    std::vector<LegendEntry> legendEntries() const;
+    void paintContent(QPainter& painter) const;
+    std::optional<std::size_t> paneAt(const QPointF& pixel) const;
+    void zoomAt(const QPointF& anchor, double factor, bool vertical);
+    void moveBy(const QPointF& fractionOfView);
+    void changeZoom(const Zoom& zoom);
+    void updateReadout();
+
+    std::shared_ptr<const Scene> scene_;
+    Zoom zoom_;
+    std::optional<Cell> marked_;
+    std::vector<Cell> failures_;
+    std::vector<Pane> panes_;
+    std::vector<std::unique_ptr<QCPAxisRect>> axes_;
+    QRect legendArea_;
+    bool exporting_ = false;
+    std::optional<QPointF> pointer_;
+    bool dragging_ = false;
+    std::vector<QRectF> spots_;
+    QLabel* readout_;
+};
+
+} // namespace kernelpad::ui

@@ -1,0 +1,143 @@
+#include <kernelpad/ui/plots/reduction/plane.h>
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <limits>
+
+namespace kernelpad::ui {
+namespace {
+
+template <typename T>
+auto widened(T value)
+{
+    if constexpr (isComplexType<T>)
+        return std::complex<double>(value);
+    else
+        return static_cast<double>(value);
+}
+
+template <typename T>
+std::uint64_t distance(T first, T second)
+{
+    return static_cast<std::uint64_t>(std::max(first, second)) -
+           static_cast<std::uint64_t>(std::min(first, second));
+}
+
+template <typename T>
+auto difference(T after, T before)
+{
+    // Large 64-bit integers that differ by one are the same double.
+    if constexpr (std::is_integral_v<T> && sizeof(T) == 8)
+        return static_cast<double>(distance(after, before)) * (after < before ? -1 : 1);
+    else
+        return widened(after) - widened(before);
+}
+
+double partOf(double value, Part)
+{
+    return value;
+}
+
+double partOf(std::complex<double> value, Part part)
+{
+    switch (part) {
+    case Part::Magnitude:
+        return std::abs(value);
+    case Part::Phase:
+        return std::arg(value);
+    case Part::Real:
+        return value.real();
+    case Part::Imaginary:
+        break;
+    }
+    return value.imag();
+}
+
+} // namespace
+
+void Plane::read(std::size_t row, std::size_t column, std::span<double> values) const
+{
+    array.visit([&]<typename T>(std::span<const T> elements) {
+        const std::size_t stride = slice.columnStride;
+        std::size_t index = slice.flatIndex({row, column, channel});
+        if (subtracted) {
+            const std::span<const T> others = subtracted->values<T>();
+            for (double& value : values) {
+                value = partOf(difference(elements[index], others[index]), part);
+                index += stride;
+            }
+            return;
+        }
+        for (double& value : values) {
+            value = partOf(widened(elements[index]), part);
+            index += stride;
+        }
+    });
+}
+
+double Plane::at(std::size_t row, std::size_t column) const
+{
+    double value = 0;
+    read(row, column, {&value, 1});
+    return value;
+}
+
+void Plane::scan(Progress& progress,
+                 const std::function<void(std::span<const double>)>& consume) const
+{
+    std::vector<double> buffer(2048);
+    for (std::size_t row = 0; row < slice.rows; ++row) {
+        for (std::size_t column = 0; column < slice.columns; column += buffer.size()) {
+            const std::span piece(buffer.data(), std::min(buffer.size(), slice.columns - column));
+            progress.advance(piece.size());
+            read(row, column, piece);
+            consume(piece);
+        }
+    }
+}
+
+bool Plane::operator==(const Plane& other) const
+{
+    return sharesElements(array, other.array) && slice == other.slice && channel == other.channel &&
+           part == other.part && subtracted.has_value() == other.subtracted.has_value() &&
+           (!subtracted || sharesElements(*subtracted, *other.subtracted));
+}
+
+bool sharesElements(const Array& first, const Array& second)
+{
+    return first.bytes().data() == second.bytes().data() && first.dtype() == second.dtype() &&
+           first.shape() == second.shape();
+}
+
+double smallestMagnitude(const Plane& plane, Progress& progress)
+{
+    double smallest = std::numeric_limits<double>::infinity();
+    plane.scan(progress, [&smallest](std::span<const double> values) {
+        for (const double value : values)
+            if (std::abs(value) < smallest && value != 0)
+                smallest = std::abs(value);
+    });
+    return smallest;
+}
+
+std::string formatDifference(const Array& after, const Array& before, std::size_t index)
+{
+    return after.visit([&]<typename T>(std::span<const T> elements) -> std::string {
+        const T now = elements[index];
+        const T then = before.values<T>()[index];
+        if constexpr (std::is_integral_v<T>) {
+            return fmt::format("{}{}", now < then ? "-" : "", distance(now, then));
+        } else if constexpr (isComplexType<T>) {
+            return fmt::format("{}{:+}j", (now - then).real(), (now - then).imag());
+        } else {
+            const double change = difference(now, then);
+            const bool single =
+                sizeof(T) < 8 && std::abs(change) <= std::numeric_limits<float>::max();
+            return single ? fmt::format("{}", static_cast<float>(change))
+                          : fmt::format("{}", change);
+        }
+    });
+}
+
+} // namespace kernelpad::ui

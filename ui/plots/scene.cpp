@@ -1,0 +1,99 @@
+#include <kernelpad/ui/plots/scene.h>
+
+namespace kernelpad::ui {
+namespace {
+
+bool isAmong(Role role, std::span<const Role> roles)
+{
+    return std::ranges::find(roles, role) != roles.end();
+}
+
+bool lacksSmallest(const Scene& scene, const Trace& trace)
+{
+    return scene.style.logValues && !trace.smallest;
+}
+
+struct Binning {
+    Interval whole;
+    Bins shown;
+};
+
+Binning binningOf(const Scene& scene)
+{
+    const Extent values = scene.total(allRoles);
+    const ValueScale scale = scene.scale(allRoles, values);
+    const Plane& plane = scene.traces.front().plane;
+    const bool whole = isInteger(plane.array.dtype()) && !scene.style.logValues;
+    const int most = static_cast<int>(std::clamp(3 * std::cbrt(plane.size()), 16.0, 80.0));
+    const Bins all = Bins::covering(scale, scale.span(values), most, whole);
+    const Interval range{all.edge(0), all.edge(all.count)};
+    if (scene.binned == Interval{})
+        return {range, all};
+    return {range, Bins::covering(scale, range.part(scene.binned), most, whole)};
+}
+
+} // namespace
+
+Extent Scene::total(std::span<const Role> among) const
+{
+    Extent values;
+    for (const Trace& each : traces)
+        if (isAmong(each.role, among))
+            values.merge(each.pyramid->total());
+    return values;
+}
+
+ValueScale Scene::scale(std::span<const Role> among, const Extent& values) const
+{
+    if (!style.logValues)
+        return ValueScale::linear(values);
+    double smallest = std::numeric_limits<double>::infinity();
+    for (const Trace& each : traces)
+        if (isAmong(each.role, among))
+            smallest = std::min(smallest, each.smallest.value_or(smallest));
+    return ValueScale::logarithmic(values, smallest);
+}
+
+std::size_t reuse(Scene& scene, const std::vector<Trace>& known)
+{
+    if (scene.view == View::Table)
+        return 0;
+    std::size_t unread = 0;
+    for (Trace& trace : scene.traces) {
+        const auto same = std::ranges::find(known, trace.plane, &Trace::plane);
+        if (same != known.end()) {
+            trace.pyramid = same->pyramid;
+            trace.smallest = same->smallest;
+            trace.histogram = same->histogram;
+        }
+        unread += trace.pyramid ? 0 : trace.plane.size();
+        unread += lacksSmallest(scene, trace) ? trace.plane.size() : 0;
+    }
+    if (scene.view == View::Histogram) {
+        const Bins bins = unread == 0 ? binningOf(scene).shown : Bins{};
+        for (const Trace& trace : scene.traces)
+            unread += trace.histogram && trace.histogram->bins == bins ? 0 : trace.plane.size();
+    }
+    return unread;
+}
+
+void complete(Scene& scene, Progress& progress)
+{
+    if (scene.view == View::Table)
+        return;
+    for (Trace& trace : scene.traces) {
+        if (!trace.pyramid)
+            trace.pyramid = std::make_shared<const Pyramid>(trace.plane, progress);
+        if (lacksSmallest(scene, trace))
+            trace.smallest = smallestMagnitude(trace.plane, progress);
+    }
+    if (scene.view != View::Histogram)
+        return;
+    const Binning binning = binningOf(scene);
+    scene.histogramRange = binning.whole;
+    for (Trace& trace : scene.traces)
+        if (!trace.histogram || trace.histogram->bins != binning.shown)
+            trace.histogram = histogramOf(trace.plane, binning.shown, progress);
+}
+
+} // namespace kernelpad::ui

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <kernelpad/ui/plots/plot_item.h>
+#include <kernelpad/ui/plots/reduction/histogram.h>
+#include <kernelpad/ui/plots/reduction/pyramid.h>
+
+namespace kernelpad::ui {
+
+enum class View { Line, Histogram, Map, Table };
+inline constexpr std::array allViews{View::Line, View::Histogram, View::Map, View::Table};
+
+enum class Role { Before, After, Difference };
+inline constexpr std::array allRoles{Role::Before, Role::After, Role::Difference};
+
+/// One plane of a plot, and what has been worked out about it so far.
+struct Trace {
+    Role role = Role::After;
+    Plane plane;
+    std::shared_ptr<const Pyramid> pyramid;
+    std::optional<double> smallest; ///< magnitude; only for a logarithmic scale
+    std::optional<Histogram> histogram;
+};
+
+struct PlotStyle {
+    bool logValues = false;
+    bool logCounts = false;
+    bool grey = false;
+};
+
+/// All that a view draws. It is described first (see sceneOf), and then completed, which is the
+/// only step that takes time in proportion to the data.
+struct Scene {
+    std::shared_ptr<const PlotItem> item; ///< its mismatches are sorted
+    View view = View::Line;
+    Slice slice;
+    PlotStyle style;
+    std::vector<Role> roles;
+    std::vector<Trace> traces; ///< for each role, each channel
+    Interval binned;           ///< the part of a histogram's whole range to count
+    Interval histogramRange;   ///< that whole range, once complete
+
+    const Trace& trace(std::size_t roleNumber, std::size_t channel = 0) const
+    {
+        return traces[roleNumber * slice.channels + channel];
+    }
+
+    /// Of the traces with these roles.
+    Extent total(std::span<const Role> among) const;
+    /// The scale, linear or logarithmic, for `values` out of the traces with these roles.
+    ValueScale scale(std::span<const Role> among, const Extent& values) const;
+};
+
+/// Takes over from `known` all that applies, and returns how many elements are still to be read.
+std::size_t reuse(Scene& scene, const std::vector<Trace>& known);
+
+/// Works out all that the scene's view needs and its traces still lack.
+void complete(Scene& scene, Progress& progress);
+
+} // namespace kernelpad::ui
