@@ -58,6 +58,9 @@ Format detectFormat(const std::filesystem::path& path, std::string_view start,
         return text ? Format::Table : Format::Raw;
     if (named->second == Format::Raw || (named->second == Format::Table && text))
         return named->second;
+    if (named->second == Format::Table)
+        refuse("It has NUL or other control bytes, which a table doesn't. Save it again as UTF-8 "
+               "text or, if it holds bare numbers, give it the extension .raw.");
     refuse("It isn't the {} file that its name says: it starts with '{}'. Give it the extension "
            "of its real format, which is .raw for bare numbers.",
            extension, excerpt(start));

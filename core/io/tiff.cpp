@@ -144,6 +144,21 @@ Array readColours(const TiffFile& file, const Page& page, std::size_t channels)
     return std::move(builder).finish();
 }
 
+void requireCredibleSize(const TiffFile& file, const Page& page, std::uint16_t colours,
+                         std::size_t fileSize)
+{
+    // Zstandard, the best of the usual methods, packs a blank picture 32,768 to 1.
+    constexpr std::size_t bestRatio = 100'000;
+    const bool packed = file.field<std::uint16_t>(TIFFTAG_COMPRESSION) != COMPRESSION_NONE ||
+                        colours == PHOTOMETRIC_YCBCR;
+    const std::size_t needed = byteCount({page.height, page.width, page.channels}, page.bits) / 8;
+    const std::size_t tile = TIFFIsTiled(file.get()) != 0 ? TIFFTileSize64(file.get()) : 0;
+    if (std::max(needed, tile) / (packed ? bestRatio : 1) > fileSize)
+        refuse("The file is shorter than its header says: {} × {} pixels need {}, and it has {}. "
+               "Save or copy it again.",
+               page.width, page.height, formatBytes(std::max(needed, tile)), formatBytes(fileSize));
+}
+
 Array readPage(const TiffFile& file, std::size_t fileSize)
 {
     const Page page{file.field<std::uint32_t>(TIFFTAG_IMAGELENGTH),
@@ -151,13 +166,7 @@ Array readPage(const TiffFile& file, std::size_t fileSize)
                     file.field<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL),
                     file.field<std::uint16_t>(TIFFTAG_BITSPERSAMPLE)};
     const auto colours = file.field<std::uint16_t>(TIFFTAG_PHOTOMETRIC);
-    const std::size_t needed = byteCount({page.height, page.width, page.channels}, page.bits) / 8;
-    if (file.field<std::uint16_t>(TIFFTAG_COMPRESSION) == COMPRESSION_NONE &&
-        colours != PHOTOMETRIC_YCBCR && needed > fileSize)
-        refuse("The file is shorter than its header says: {} × {} pixels need {}, and it has {}. "
-               "Save or copy it again.",
-               page.width, page.height, formatBytes(needed), formatBytes(fileSize));
-
+    requireCredibleSize(file, page, colours, fileSize);
     if (colours == PHOTOMETRIC_PALETTE || colours == PHOTOMETRIC_YCBCR)
         return readColours(file, page, 3);
     if (page.bits < 8)

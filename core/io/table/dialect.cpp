@@ -4,6 +4,7 @@
 #include <kernelpad/model/text.h>
 
 #include <algorithm>
+#include <functional>
 
 namespace kernelpad::io {
 namespace {
@@ -54,8 +55,9 @@ char bestSplit(std::string_view text)
     std::array<std::vector<SampleRow>, delimiters.size()> samples;
     const char* end = text.data() + text.size();
     for (std::size_t i = 0; i < delimiters.size(); ++i) {
-        if (contains(text, delimiters.at(i).letter))
-            samples.at(i) = sampleRows(text, delimiters.at(i).letter);
+        const char letter = delimiters.at(i).letter;
+        if (contains(text, letter) || (letter == ' ' && contains(text, '\t')))
+            samples.at(i) = sampleRows(text, letter);
         if (!samples.at(i).empty())
             end = std::min(end, samples.at(i).back().text.data());
     }
@@ -77,8 +79,7 @@ char settleLoneCommas(std::string_view text, char best, char decimal,
                       std::vector<std::string>& warnings)
 {
     const std::vector<SampleRow> rows = sampleRows(text, noDelimiter);
-    const auto values =
-        std::ranges::find_if(rows, [](const SampleRow& row) { return row.texts == 0; });
+    const auto values = std::ranges::find_if(rows, &SampleRow::numbers);
     const auto hasComma = [](const Row& row) {
         return contains(row.cells[0], ',') && !contains(row.text, '"');
     };
@@ -86,7 +87,7 @@ char settleLoneCommas(std::string_view text, char best, char decimal,
     const bool oneColumnFits = std::all_of(values, rows.end(), [](const Row& row) {
         return parseCell(row.cells[0], ',').kind != CellKind::Text;
     });
-    const bool headed = values != rows.begin();
+    const bool headed = std::any_of(rows.begin(), values, std::mem_fn(&SampleRow::isHeading));
     // A row that doesn't read as one cell, or a header of two names, rules out a single column.
     if (example == rows.end() || !oneColumnFits || contains(values->comment, ',') ||
         (headed && contains(std::prev(values)->text, ',')))

@@ -1,6 +1,7 @@
 #include <kernelpad/io/input_file.h>
 #include <kernelpad/io/table/cell.h>
 #include <kernelpad/io/table/layout.h>
+#include <kernelpad/model/text.h>
 #include <kernelpad/model/units.h>
 
 #include <algorithm>
@@ -26,6 +27,20 @@ bool hasTextLike(const Row& row, const Row& other)
         if (isText(row, column) && !isText(other, column))
             return false;
     return true;
+}
+
+/// Dashes under a header are a rule, or say that the columns have no units.
+bool isDashes(const Row& row)
+{
+    return row.text.find('-') != std::string_view::npos &&
+           row.text.find_first_not_of("-\" \t,;|") == std::string_view::npos;
+}
+
+/// Whether a row without numbers is one like `next`, with at most its labels.
+bool lacksItsValues(const SampleRow& row, const SampleRow& next)
+{
+    return row.numbers == 0 && row.cells.size() == next.cells.size() && hasTextLike(row, next) &&
+           !isDashes(row);
 }
 
 /// Whether the first cells of the rows from `first` on count up from 0 or 1.
@@ -55,7 +70,9 @@ std::size_t findFirstValues(const Rows& rows)
     if (startsWithColumnNumbers(rows))
         return 1;
     const auto indexOf = [&](auto found) { return static_cast<std::size_t>(found - rows.begin()); };
-    std::size_t first = indexOf(std::ranges::find_if_not(rows, &SampleRow::isHeading));
+    std::size_t first = indexOf(std::ranges::find_if(rows, &SampleRow::numbers));
+    if (first == rows.size())
+        return indexOf(std::ranges::find_if_not(rows, &SampleRow::isHeading));
 
     // Rows with numbers are details if rows of another form follow a heading below them.
     const std::size_t width = usualWidth(rows);
@@ -74,10 +91,8 @@ std::size_t findFirstValues(const Rows& rows)
         if (header || narrow)
             first = i + 1;
     }
-    // A label with nothing beside it, under a header, is a row whose values are missing.
-    while (first > 1 && first < rows.size() && rows[first - 1].isHeading() &&
-           rows[first - 1].cells.size() == rows[first].cells.size() &&
-           hasTextLike(rows[first - 1], rows[first]))
+    while (first > 0 && lacksItsValues(rows[first - 1], rows[first]) &&
+           (first > 1 || !rows[0].isHeading()))
         --first;
     return first;
 }
@@ -109,7 +124,8 @@ std::size_t distinctNames(const std::vector<std::string>& names)
 
 void findHeaders(const Rows& rows, std::size_t first, char delimiter, TableLayout& layout)
 {
-    const std::size_t mostHeaders = layout.width == 1 ? 1 : 3;
+    const std::size_t mostHeaders =
+        layout.width == 1 && (first == 0 || !isDashes(rows[first - 1])) ? 1 : 3;
     for (std::size_t i = first; i-- > 0 && layout.headers.size() < mostHeaders;) {
         const SampleRow& row = rows[i];
         if (row.cells.size() < layout.leastWidth || row.filled > layout.width) {
@@ -133,10 +149,33 @@ void findHeaders(const Rows& rows, std::size_t first, char delimiter, TableLayou
         layout.headers.push_back(namesIn(row, layout.width));
 }
 
-bool startsLikeNumber(std::string_view text)
+/// Whether a row that was taken as a heading may be values that are badly written.
+bool mayHoldValues(const SampleRow& row)
 {
-    const std::size_t first = text.find_first_not_of("\" \t+-($.");
-    return first != std::string_view::npos && text[first] >= '0' && text[first] <= '9';
+    const QString text = QString::fromStdString(excerpt(row.text));
+    const auto* digit = std::ranges::find_if(text, [](QChar c) { return c.isDigit(); });
+    const bool leads = std::none_of(text.begin(), digit, [](QChar c) { return c.isLetter(); });
+    const bool fraction = text.end() - digit > 2 && digit[1] == u'.' && digit[2].isDigit();
+    return row.numbers > 0 || leads || fraction;
+}
+
+/// Takes a spreadsheet's last row of sums off the body.
+void leaveOutTotals(char delimiter, TableLayout& layout)
+{
+    const std::size_t last = layout.body.rfind('\n', layout.body.find_last_not_of(" \t\n,;"));
+    if (last == std::string_view::npos)
+        return;
+    const std::string line = toLower(trim(layout.body.substr(last + 1, 100)));
+    Row row;
+    constexpr std::array<std::string_view, 6> labels{"total", "totals", "grand total",
+                                                     "sum",   "mean",   "average"};
+    if (!RowReader(line, delimiter).next(row) ||
+        std::ranges::find(labels, row.cells[0].substr(0, row.cells[0].find(':'))) == labels.end())
+        return;
+    layout.warnings.push_back(fmt::format("The last row ('{}') was left out as a summary of the "
+                                          "others. To keep it, change its label.",
+                                          excerpt(trim(layout.body.substr(last + 1)))));
+    layout.body = layout.body.substr(0, last + 1);
 }
 
 } // namespace
@@ -213,11 +252,12 @@ TableLayout findLayout(std::string_view text, char delimiter)
                     [&](const SampleRow& row) { return row.filled >= layout.width; });
     layout.leastWidth = lastUsed || layout.width == 1 ? layout.width : layout.width - 1;
     findHeaders(rows, first, delimiter, layout);
+    leaveOutTotals(delimiter, layout);
     layout.indexed = layout.headerLine > 0 && layout.width > 1 && layout.name(0).empty() &&
                      countsRows(rows, first);
 
     for (std::size_t i = 0; i < first && !layout.indexed; ++i) {
-        if (rows[i].numbers > 0 || startsLikeNumber(rows[i].text)) {
+        if (mayHoldValues(rows[i])) {
             layout.warnings.push_back(
                 fmt::format("Line {} ('{}') was taken as a heading: the values start on line {}.",
                             rows[i].line, excerpt(rows[i].text), layout.bodyLine));

@@ -89,7 +89,9 @@ bool RowReader::takeQuotedCell(Row& row)
         return false;
     }
     line_ += static_cast<std::size_t>(std::count(open, close, '\n'));
-    row.cells.push_back(trim({open + 1, close}));
+    // Even an empty cell keeps its place in the text, from which a message finds its line.
+    const std::string_view cell = trim({open + 1, close});
+    row.cells.push_back(cell.empty() ? std::string_view(close, 0) : cell);
     return true;
 }
 

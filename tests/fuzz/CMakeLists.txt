@@ -1,0 +1,3 @@
+# Compiled with the tests so that it keeps up with the API. tests/fuzz/run links and runs it.
+add_library(fuzz-readers OBJECT readers.cpp)
+target_link_libraries(fuzz-readers PRIVATE Kernelpad::io kernelpad_warnings)
