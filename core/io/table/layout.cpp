@@ -156,7 +156,7 @@ bool mayHoldValues(const SampleRow& row)
     const auto* digit = std::ranges::find_if(text, [](QChar c) { return c.isDigit(); });
     const bool leads = std::none_of(text.begin(), digit, [](QChar c) { return c.isLetter(); });
     const bool fraction = text.end() - digit > 2 && digit[1] == u'.' && digit[2].isDigit();
-    return row.numbers > 0 || leads || fraction;
+    return row.numbers > 0 || isDashes(row) || (leads && digit != text.end()) || fraction;
 }
 
 /// Takes a spreadsheet's last row of sums off the body.
