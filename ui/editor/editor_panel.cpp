@@ -1,0 +1,211 @@
+#include <kernelpad/ui/editor/editor_panel.h>
+#include <kernelpad/ui/editor/find_bar.h>
+#include <kernelpad/ui/editor/kernel_editor.h>
+#include <kernelpad/ui/log/diagnostic_list.h>
+#include <kernelpad/ui/theme/widgets.h>
+
+#include <QKeyEvent>
+#include <QLabel>
+#include <QTabBar>
+#include <QTabWidget>
+#include <QVBoxLayout>
+
+#include <algorithm>
+
+namespace kernelpad::ui {
+namespace {
+
+std::string nameOf(const KernelEditor& editor)
+{
+    return editor.property("source").toByteArray().toStdString();
+}
+
+/// The file's own name, or its whole path if another source shares that.
+QString titleOf(const EditorSource& source, const std::vector<EditorSource>& all)
+{
+    const auto fileName = [](const EditorSource& one) { return qt(one.name).section('/', -1); };
+    QString title = std::ranges::count(all, fileName(source), fileName) > 1 ? qt(source.name)
+                                                                            : fileName(source);
+    return title.replace('&', "&&") + (source.modified ? " •" : "");
+}
+
+} // namespace
+
+EditorPanel::EditorPanel(QWidget* parent)
+    : QWidget(parent), tabs_(new QTabWidget), findBar_(new FindBar),
+      empty_(makeLabel(tr("There is no source yet. Open a .cl file, or drop one here."), "muted"))
+{
+    tabs_->setDocumentMode(true);
+    tabs_->setTabBarAutoHide(true);
+    tabs_->tabBar()->setAccessibleName(tr("Source files"));
+    tabs_->hide();
+    empty_->setAlignment(Qt::AlignCenter);
+    empty_->setWordWrap(true);
+
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->setSpacing(0);
+    layout->addWidget(tabs_, 1);
+    layout->addWidget(empty_, 1);
+    layout->addWidget(findBar_);
+
+    connect(tabs_, &QTabWidget::currentChanged, findBar_, [this] {
+        findBar_->setEditor(currentEditor());
+        setFocusProxy(currentEditor());
+    });
+}
+
+void EditorPanel::setSources(const std::vector<EditorSource>& sources)
+{
+    for (int index = tabs_->count() - 1; index >= 0; --index) {
+        KernelEditor* editor = editorAt(index);
+        if (std::ranges::count(sources, nameOf(*editor), &EditorSource::name) == 0) {
+            tabs_->removeTab(index);
+            editor->disconnect(this);
+            editor->deleteLater();
+        }
+    }
+    int index = 0;
+    for (const EditorSource& source : sources) {
+        if (KernelEditor* editor = editorOf(source.name)) {
+            editor->setBytes(source.bytes);
+            tabs_->tabBar()->moveTab(tabs_->indexOf(editor), index);
+        } else {
+            tabs_->insertTab(index, makeEditor(source), {});
+        }
+        tabs_->setTabText(index, titleOf(source, sources));
+        tabs_->setTabToolTip(
+            index++,
+            plainToolTip(qt(source.name) + (source.modified ? tr(" (not saved)") : QString())));
+    }
+    tabs_->setVisible(!sources.empty());
+    empty_->setVisible(sources.empty());
+    updateTabIcons();
+}
+
+void EditorPanel::setDiagnostics(std::vector<Diagnostic> diagnostics)
+{
+    diagnostics_ = std::move(diagnostics);
+    for (int index = 0; index < tabs_->count(); ++index)
+        editorAt(index)->setDiagnostics(diagnosticsOf(*editorAt(index)));
+    updateTabIcons();
+}
+
+bool EditorPanel::showPlace(const std::string& file, int line, int column)
+{
+    KernelEditor* editor = editorOf(file);
+    if (!editor)
+        return false;
+    tabs_->setCurrentWidget(editor);
+    editor->goTo(line, column);
+    editor->setFocus();
+    return true;
+}
+
+KernelEditor* EditorPanel::currentEditor() const
+{
+    return editorAt(tabs_->currentIndex());
+}
+
+KernelEditor* EditorPanel::editorOf(const std::string& name) const
+{
+    for (int index = 0; index < tabs_->count(); ++index)
+        if (nameOf(*editorAt(index)) == name)
+            return editorAt(index);
+    return nullptr;
+}
+
+void EditorPanel::find()
+{
+    findBar_->open(false);
+}
+
+void EditorPanel::replace()
+{
+    findBar_->open(true);
+}
+
+void EditorPanel::findNext()
+{
+    findBar_->step(true);
+}
+
+void EditorPanel::findPrevious()
+{
+    findBar_->step(false);
+}
+
+void EditorPanel::toggleComment()
+{
+    if (KernelEditor* editor = currentEditor())
+        editor->toggleComment();
+}
+
+void EditorPanel::keyPressEvent(QKeyEvent* event)
+{
+    if (event->matches(QKeySequence::Find))
+        find();
+    else if (event->matches(QKeySequence::Replace) ||
+             event->keyCombination() == (Qt::CTRL | Qt::Key_H))
+        replace();
+    else if (event->key() == Qt::Key_F3)
+        findBar_->step(!event->modifiers().testFlag(Qt::ShiftModifier));
+    else if (event->key() == Qt::Key_Escape && !findBar_->isHidden())
+        findBar_->dismiss();
+    else
+        QWidget::keyPressEvent(event);
+}
+
+void EditorPanel::changeEvent(QEvent* event)
+{
+    if (event->type() == QEvent::PaletteChange)
+        updateTabIcons();
+    QWidget::changeEvent(event);
+}
+
+KernelEditor* EditorPanel::editorAt(int index) const
+{
+    return qobject_cast<KernelEditor*>(tabs_->widget(index));
+}
+
+KernelEditor* EditorPanel::makeEditor(const EditorSource& source)
+{
+    auto* editor = new KernelEditor;
+    editor->setProperty("source", QByteArray::fromStdString(source.name));
+    editor->setAccessibleDescription(qt(source.name));
+    editor->setBytes(source.bytes);
+    editor->setDiagnostics(diagnosticsOf(*editor));
+    if (const KernelEditor* current = currentEditor())
+        editor->send(CodeView::SCI_SETZOOM, current->send(CodeView::SCI_GETZOOM));
+
+    connect(editor, &KernelEditor::edited, this,
+            [this, editor] { emit sourceEdited(nameOf(*editor), editor->bytes()); });
+    connect(editor, &KernelEditor::SCN_ZOOM, this, [this, editor] {
+        for (int index = 0; editor == currentEditor() && index < tabs_->count(); ++index)
+            if (editorAt(index) != editor)
+                editorAt(index)->send(CodeView::SCI_SETZOOM, editor->send(CodeView::SCI_GETZOOM));
+    });
+    return editor;
+}
+
+std::vector<Diagnostic> EditorPanel::diagnosticsOf(const KernelEditor& editor) const
+{
+    std::vector<Diagnostic> own;
+    std::ranges::copy_if(
+        diagnostics_, std::back_inserter(own),
+        [name = nameOf(editor)](const Diagnostic& one) { return one.file == name; });
+    return own;
+}
+
+void EditorPanel::updateTabIcons()
+{
+    for (int index = 0; index < tabs_->count(); ++index) {
+        Severity worst = Severity::Note;
+        for (const Diagnostic& diagnostic : diagnosticsOf(*editorAt(index)))
+            worst = std::max(worst, diagnostic.severity);
+        tabs_->setTabIcon(index,
+                          worst == Severity::Note ? QIcon() : severityIcon(worst, palette()));
+    }
+}
+
+} // namespace kernelpad::ui

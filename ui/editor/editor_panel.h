@@ -1,0 +1,70 @@
+#pragma once
+
+#include <kernelpad/model/diagnostic.h>
+
+#include <QWidget>
+
+#include <string>
+#include <vector>
+
+class QLabel;
+class QTabWidget;
+
+namespace kernelpad::ui {
+
+class FindBar;
+class KernelEditor;
+
+struct EditorSource {
+    std::string name; ///< as diagnostics call it; unique
+    std::string bytes;
+    bool modified = false;
+};
+
+/// A program's sources, each in an editor of its own, with find and replace.
+///
+/// It answers Ctrl+F, Ctrl+H, F3 and Ctrl+/ as plain keys, so a menu may claim them as shortcuts.
+class EditorPanel : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit EditorPanel(QWidget* parent = nullptr);
+
+    /// A source that keeps its name keeps its editor, so call this after any change at all, also
+    /// from a slot of `sourceEdited`.
+    void setSources(const std::vector<EditorSource>& sources);
+    void setDiagnostics(std::vector<Diagnostic> diagnostics);
+    /// Shows the source and puts the caret and the focus there. False if no source has this name.
+    bool showPlace(const std::string& file, int line, int column);
+
+    /// Null if there is none.
+    KernelEditor* currentEditor() const;
+    KernelEditor* editorOf(const std::string& name) const;
+
+public slots:
+    void find();
+    void replace();
+    void findNext();
+    void findPrevious();
+    void toggleComment();
+
+signals:
+    void sourceEdited(const std::string& name, const std::string& bytes);
+
+protected:
+    void keyPressEvent(QKeyEvent* event) override;
+    void changeEvent(QEvent* event) override;
+
+private:
+    KernelEditor* editorAt(int index) const;
+    KernelEditor* makeEditor(const EditorSource& source);
+    std::vector<Diagnostic> diagnosticsOf(const KernelEditor& editor) const;
+    void updateTabIcons();
+
+    QTabWidget* tabs_;
+    FindBar* findBar_;
+    QLabel* empty_;
+    std::vector<Diagnostic> diagnostics_;
+};
+
+} // namespace kernelpad::ui

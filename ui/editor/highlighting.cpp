@@ -1,0 +1,112 @@
+#include <kernelpad/ui/editor/highlighting.h>
+#include <kernelpad/ui/editor/vocabulary.h>
+#include <kernelpad/ui/theme/colors.h>
+
+#include <Qsci/qscilexercpp.h>
+
+namespace kernelpad::ui {
+namespace {
+
+using Style = QsciLexerCPP;
+
+// The C lexer has three keyword lists. Further kinds of word are sub-styles of its identifiers.
+constexpr int firstSubStyle = 128;
+constexpr int qualifierStyle = firstSubStyle;
+constexpr int constantStyle = firstSubStyle + 1;
+
+constexpr std::array commentStyles{Style::Comment,
+                                   Style::CommentLine,
+                                   Style::CommentDoc,
+                                   Style::CommentLineDoc,
+                                   Style::CommentDocKeyword,
+                                   Style::CommentDocKeywordError,
+                                   Style::PreProcessorComment,
+                                   Style::PreProcessorCommentLineDoc};
+constexpr std::array literalStyles{Style::DoubleQuotedString, Style::SingleQuotedString,
+                                   Style::UnclosedString};
+
+std::string wordsOf(WordKind kind)
+{
+    std::string words;
+    for (const Word& word : vocabulary())
+        if (word.kind == kind)
+            words += word.name + ' ';
+    return words;
+}
+
+/// Scintilla styles only what it has painted.
+void styleUpTo(const CodeView& view, long position)
+{
+    const long styled = view.send(CodeView::SCI_GETENDSTYLED);
+    if (styled < position)
+        view.send(CodeView::SCI_COLOURISE,
+                  view.send(CodeView::SCI_POSITIONFROMLINE,
+                            view.send(CodeView::SCI_LINEFROMPOSITION, styled)),
+                  position);
+}
+
+bool hasProseStyle(const CodeView& view, long position)
+{
+    const long style = view.send(CodeView::SCI_GETSTYLEAT, position);
+    return std::ranges::count(commentStyles, style) + std::ranges::count(literalStyles, style) > 0;
+}
+
+} // namespace
+
+void installLexer(CodeView& view)
+{
+    view.send(CodeView::SCI_SETLEXER, CodeView::SCLEX_CPP);
+    // The lexer knows neither the defines nor the device, so it would dim live branches.
+    view.SendScintilla(CodeView::SCI_SETPROPERTY, "lexer.cpp.track.preprocessor", "0");
+    view.SendScintilla(CodeView::SCI_SETPROPERTY, "styling.within.preprocessor", "1");
+    view.send(CodeView::SCI_ALLOCATESUBSTYLES, Style::Identifier, 2);
+
+    const auto teach = [&](unsigned message, std::uintptr_t list, WordKind kind) {
+        view.SendScintilla(message, list, wordsOf(kind).c_str());
+    };
+    teach(CodeView::SCI_SETKEYWORDS, 0, WordKind::Keyword);
+    teach(CodeView::SCI_SETKEYWORDS, 1, WordKind::Type);
+    teach(CodeView::SCI_SETKEYWORDS, 3, WordKind::Function);
+    teach(CodeView::SCI_SETIDENTIFIERS, qualifierStyle, WordKind::Qualifier);
+    teach(CodeView::SCI_SETIDENTIFIERS, constantStyle, WordKind::Constant);
+}
+
+void applySyntaxColors(CodeView& view)
+{
+    const Colors colors = colorsOf(view.palette());
+    const auto paint = [&](int style, QRgb light, QRgb dark) {
+        view.SendScintilla(CodeView::SCI_STYLESETFORE, static_cast<unsigned long>(style),
+                           QColor(colors.dark ? dark : light));
+    };
+    paint(Style::Keyword, 0x8a35b5, 0xd699e8);
+    paint(qualifierStyle, 0xb52a6b, 0xf58fb9);
+    paint(Style::KeywordSet2, 0x0a7566, 0x4cc9b0);
+    paint(Style::GlobalClass, 0x1f5fc8, 0x79b0ff);
+    paint(Style::Number, 0xa85400, 0xf0ad66);
+    paint(constantStyle, 0xa85400, 0xf0ad66);
+    paint(Style::PreProcessor, 0x7d6200, 0xd6c16b);
+    for (const int style : literalStyles)
+        paint(style, 0x2f7a1f, 0x9bd07c);
+    for (const int style : commentStyles) {
+        paint(style, 0x68717e, 0x8b94a3);
+        view.send(CodeView::SCI_STYLESETITALIC, style, true);
+    }
+}
+
+std::string codeIn(const CodeView& view, ByteRange range)
+{
+    styleUpTo(view, range.end);
+    std::string code;
+    for (long at = range.begin; at < range.end; ++at)
+        code += hasProseStyle(view, at) ? ' '
+                                        : static_cast<char>(view.send(CodeView::SCI_GETCHARAT, at));
+    return code;
+}
+
+bool isInProse(const CodeView& view, long position)
+{
+    styleUpTo(view, position);
+    return position > 0 && hasProseStyle(view, position - 1);
+}
+
+} // namespace kernelpad::ui

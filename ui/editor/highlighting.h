@@ -1,0 +1,19 @@
+#pragma once
+
+#include <kernelpad/ui/editor/code_view.h>
+
+namespace kernelpad::ui {
+
+/// Teaches the view OpenCL C. Call it once.
+void installLexer(CodeView& view);
+
+/// Sets the colour of each kind of word for the view's palette.
+void applySyntaxColors(CodeView& view);
+
+/// The text in the range, with comments and the insides of literals turned to blanks.
+std::string codeIn(const CodeView& view, ByteRange range);
+
+/// True if a character typed here would be part of a comment or a literal.
+bool isInProse(const CodeView& view, long position);
+
+} // namespace kernelpad::ui

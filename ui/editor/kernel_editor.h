@@ -1,0 +1,59 @@
+#pragma once
+
+#include <kernelpad/ui/editor/code_view.h>
+#include <kernelpad/ui/editor/diagnostic_marks.h>
+
+namespace kernelpad::ui {
+
+class CodeAssist;
+
+/// An editor for one source of OpenCL C. Its owner keeps the undo history.
+class KernelEditor : public CodeView {
+    Q_OBJECT
+
+public:
+    explicit KernelEditor(QWidget* parent = nullptr);
+
+    /// Exactly what `setBytes` was given, but for the user's edits.
+    std::string bytes() const;
+    /// Changes only the span that differs and puts the caret after it, without scrolling or a
+    /// signal.
+    void setBytes(std::string_view bytes);
+
+    /// Marks them all, whatever file they name.
+    void setDiagnostics(const std::vector<Diagnostic>& diagnostics) { marks_.set(diagnostics); }
+    const DiagnosticMarks& marks() const { return marks_; }
+    /// Lines and character columns count from 1; column 0 is the line's first word.
+    void goTo(int line, int column);
+
+    std::vector<ByteRange> findAll(std::string_view text, bool matchCase, bool wholeWords) const;
+    void highlight(const std::vector<ByteRange>& matches);
+    /// Puts `text` in place of each of the ascending ranges, as one edit by the user.
+    void replaceMatches(const std::vector<ByteRange>& matches, std::string_view text);
+
+public slots:
+    void toggleComment();
+
+signals:
+    /// Once for each thing that the user does to the text. A slot may call `setBytes`.
+    void edited();
+
+protected:
+    void applyColors() override;
+    void extendMenu(QMenu& menu) override;
+    bool event(QEvent* event) override;
+    bool viewportEvent(QEvent* event) override;
+    void keyPressEvent(QKeyEvent* event) override;
+
+private:
+    void reportEdits();
+    void fitMargins();
+    QString toolTipAt(QPoint point) const;
+
+    DiagnosticMarks marks_;
+    CodeAssist* assist_;
+    bool hasByteOrderMark_ = false;
+    bool unreported_ = false;
+};
+
+} // namespace kernelpad::ui

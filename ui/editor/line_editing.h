@@ -1,0 +1,16 @@
+#pragma once
+
+#include <kernelpad/ui/editor/code_view.h>
+
+namespace kernelpad::ui {
+
+/// Indents the caret's line after `typed` was entered there: a line end or a brace.
+void indentAfter(CodeView& view, char typed);
+
+/// Comments the selected lines out with //, or back in if they all are comments.
+void toggleLineComments(CodeView& view);
+
+/// Makes new lines end and indent as the text's own do.
+void adoptConventions(CodeView& view);
+
+} // namespace kernelpad::ui

@@ -1,0 +1,208 @@
+#include <kernelpad/model/build_log.h>
+#include <kernelpad/model/units.h>
+#include <kernelpad/ui/editor/code_view.h>
+#include <kernelpad/ui/log/build_log_panel.h>
+#include <kernelpad/ui/log/diagnostic_list.h>
+#include <kernelpad/ui/log/kernel_table.h>
+#include <kernelpad/ui/log/page_switch.h>
+#include <kernelpad/ui/theme/colors.h>
+#include <kernelpad/ui/theme/widgets.h>
+
+#include <QBoxLayout>
+#include <QEvent>
+#include <QLabel>
+#include <QPushButton>
+#include <QToolButton>
+
+#include <algorithm>
+
+namespace kernelpad::ui {
+namespace {
+
+std::size_t countOf(const BuildSummary& build, Severity severity)
+{
+    return static_cast<std::size_t>(
+        std::ranges::count(build.diagnostics, severity, &Diagnostic::severity));
+}
+
+bool hasFix(const Diagnostic& diagnostic)
+{
+    return !undeclaredName(diagnostic).empty() || !missingInclude(diagnostic).empty();
+}
+
+/// Keeps the reader's place while the text stays the same.
+void showText(CodeView& view, std::string_view text)
+{
+    if (view.contents() != text)
+        view.setContents(text);
+}
+
+} // namespace
+
+BuildLogPanel::BuildLogPanel(QWidget* parent)
+    : QWidget(parent), icon_(new QLabel), status_(makeLabel()), pages_(new PageSwitch),
+      list_(new DiagnosticList), kernels_(new KernelTable), log_(new CodeView), ptx_(new CodeView),
+      hint_(makeLabel({}, "muted")), fixes_(new QWidget), define_(new QPushButton),
+      messages_(makeMessagesPage())
+{
+    status_->setAccessibleName(tr("Build status"));
+    status_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    log_->setAccessibleName(tr("The driver's log"));
+    log_->setWrapMode(CodeView::WrapWord);
+    ptx_->setAccessibleName(tr("PTX assembly"));
+    hint_->setAlignment(Qt::AlignCenter);
+    hint_->setWordWrap(true);
+    hint_->setBackgroundRole(QPalette::Base);
+    hint_->setAutoFillBackground(true);
+
+    QFrame* bar = makeBar();
+    auto* row = static_cast<QHBoxLayout*>(bar->layout());
+    row->setContentsMargins(8, 2, 6, 2);
+    row->addWidget(icon_);
+    row->addSpacing(4);
+    row->addWidget(status_, 1);
+    row->addWidget(pages_->addPage(messages_, tr("Messages"),
+                                   tr("Errors and warnings; click one to go there")));
+    row->addWidget(
+        pages_->addPage(kernels_, tr("Kernels"), tr("What each kernel uses of the device")));
+    row->addWidget(pages_->addPage(log_, tr("Raw log"), tr("The log as the driver wrote it")));
+    row->addWidget(
+        pages_->addPage(ptx_, tr("PTX"), tr("The assembly that NVIDIA's compiler made")));
+    bar->setMinimumHeight(pages_->buttonOf(log_)->sizeHint().height() + 5);
+    pages_->addWidget(hint_);
+
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->setSpacing(0);
+    layout->addWidget(bar);
+    layout->addWidget(pages_, 1);
+    clear();
+}
+
+QWidget* BuildLogPanel::makeMessagesPage()
+{
+    auto* addFile = new QPushButton(tr("Add file…"));
+    addFile->setObjectName("addFile");
+    addFile->setToolTip(tr("Choose the file that the program is missing"));
+    define_->setObjectName("define");
+    define_->setToolTip(tr("Give the name a value, as a host program would with -D"));
+    auto* row = new QHBoxLayout(fixes_);
+    row->setContentsMargins(8, 3, 8, 3);
+    row->addWidget(define_);
+    row->addWidget(addFile);
+    row->addStretch();
+
+    auto* page = new QWidget;
+    auto* layout = new QVBoxLayout(page);
+    layout->setContentsMargins({});
+    layout->setSpacing(0);
+    layout->addWidget(list_, 1);
+    layout->addWidget(fixes_);
+
+    // The name is copied because a slot may start a build, which changes it.
+    connect(define_, &QPushButton::clicked, this,
+            [this] { emit defineRequested(std::string(fixSubject_)); });
+    connect(addFile, &QPushButton::clicked, this,
+            [this] { emit addFileRequested(std::string(fixSubject_)); });
+    connect(list_, &DiagnosticList::placeActivated, this, &BuildLogPanel::placeActivated);
+    connect(list_->selectionModel(), &QItemSelectionModel::currentChanged, this,
+            &BuildLogPanel::offerFixes);
+    return page;
+}
+
+void BuildLogPanel::clear()
+{
+    setResult({});
+    pages_->buttonOf(log_)->hide();
+    hint_->setText(tr("The program builds as you type.\nIts errors and warnings appear here."));
+    pages_->setCurrentWidget(hint_);
+    setStatus(State::Idle, tr("Not built yet"));
+}
+
+void BuildLogPanel::setBuilding()
+{
+    setStatus(State::Building, tr("Building…"));
+}
+
+void BuildLogPanel::setResult(const BuildSummary& build)
+{
+    list_->setDiagnostics(build.diagnostics);
+    offerFixes();
+    kernels_->setKernels(build.kernels);
+    showText(*log_, build.log.empty() ? tr("The driver wrote nothing.").toStdString() : build.log);
+    showText(*ptx_, build.ptx);
+    hint_->setText(build.succeeded ? tr("The program has no kernel. Mark a function with __kernel.")
+                                   : QString());
+
+    pages_->buttonOf(messages_)->setVisible(!build.diagnostics.empty());
+    pages_->buttonOf(kernels_)->setVisible(!build.kernels.empty());
+    pages_->buttonOf(log_)->show();
+    pages_->buttonOf(ptx_)->setVisible(!build.ptx.empty());
+    // Whoever reads the raw log or the PTX while typing wants to go on reading it.
+    const QWidget* shown = pages_->currentWidget();
+    if (shown != log_ && (shown != ptx_ || build.ptx.empty()))
+        pages_->setCurrentWidget(!build.diagnostics.empty() ? messages_
+                                 : build.kernels.empty()    ? static_cast<QWidget*>(hint_)
+                                                            : kernels_);
+
+    const std::size_t errors = countOf(build, Severity::Error);
+    const std::size_t warnings = countOf(build, Severity::Warning);
+    if (!build.succeeded)
+        setStatus(State::Failed,
+                  errors == 0 ? tr("Build failed")
+                              : tr("Build failed, %1").arg(qt(formatCount(errors, "error"))));
+    else
+        setStatus(
+            warnings == 0 ? State::Clean : State::Warned,
+            tr("Built in %1, %2")
+                .arg(qt(formatDuration(build.seconds)),
+                     warnings == 0 ? tr("no warnings") : qt(formatCount(warnings, "warning"))));
+}
+
+QString BuildLogPanel::status() const
+{
+    return status_->text();
+}
+
+void BuildLogPanel::changeEvent(QEvent* event)
+{
+    if (event->type() == QEvent::PaletteChange)
+        setStatus(state_, status());
+    QWidget::changeEvent(event);
+}
+
+void BuildLogPanel::setStatus(State state, const QString& text)
+{
+    const Colors colors = colorsOf(palette());
+    const std::array<std::pair<const char*, QColor>, 5> looks{{{"not-run", colors.muted},
+                                                               {"running", colors.accent},
+                                                               {"done", colors.success},
+                                                               {"warning", colors.warning},
+                                                               {"error", colors.error}}};
+    const auto& [name, color] = looks.at(static_cast<std::size_t>(state));
+    state_ = state;
+    icon_->setPixmap(icon(name, color).pixmap(QSize(16, 16), devicePixelRatioF()));
+    status_->setText(text);
+    status_->setToolTip(text);
+}
+
+/// For the chosen message if it has a fix, and otherwise for the first that has one.
+void BuildLogPanel::offerFixes()
+{
+    const std::vector<Diagnostic>& all = list_->diagnostics();
+    auto subject = all.begin() + std::max(list_->currentIndex().row(), 0);
+    if (subject == all.end() || !hasFix(*subject))
+        subject = std::ranges::find_if(all, hasFix);
+    fixes_->setVisible(subject != all.end());
+    if (subject == all.end())
+        return;
+
+    constexpr int widestName = 200;
+    const std::string name = undeclaredName(*subject);
+    fixSubject_ = name.empty() ? missingInclude(*subject) : name;
+    define_->setVisible(!name.empty());
+    define_->setText(
+        tr("Define %1…").arg(fontMetrics().elidedText(qt(name), Qt::ElideMiddle, widestName)));
+}
+
+} // namespace kernelpad::ui

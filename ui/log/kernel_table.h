@@ -1,0 +1,19 @@
+#pragma once
+
+#include <kernelpad/model/signature.h>
+
+#include <QTreeWidget>
+
+namespace kernelpad::ui {
+
+/// What each kernel of a built program uses of its device.
+class KernelTable : public QTreeWidget {
+    Q_OBJECT
+
+public:
+    explicit KernelTable(QWidget* parent = nullptr);
+
+    void setKernels(const std::vector<KernelSignature>& kernels);
+};
+
+} // namespace kernelpad::ui
