@@ -6,6 +6,8 @@ target_link_libraries(kernelpad_expr PUBLIC Kernelpad::model PRIVATE taocpp::peg
 if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
     # Fused multiply-adds would make generated arrays differ between processors.
     target_compile_options(kernelpad_expr PRIVATE -ffp-contract=off)
+    # GCC's -O2 doesn't vectorise the loops over a block, and position-independent code would keep
+    # it from inlining into them.
+    target_compile_options(kernelpad_expr PRIVATE
+        $<$<CONFIG:Release>:-O3> $<$<CXX_COMPILER_ID:GNU>:-fno-semantic-interposition>)
 endif()
-# The loops over a block have no fixed length, which GCC's -O2 doesn't vectorise.
-target_compile_options(kernelpad_expr PRIVATE $<$<CONFIG:Release>:-O3>)

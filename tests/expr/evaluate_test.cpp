@@ -97,6 +97,7 @@ private slots:
     {
         compareAll({{"1j ** 2", "(-1.0+0.0j)"},
                     {"sqrt(-4 + 0j)", "(0.0+2.0j)"},
+                    {"conj(1 + 0j)", "complex(1.0, -0.0)"},
                     {"conj(3 + 4j).imag * abs(3 + 4j)", "-20.0"},
                     {"angle(-1) == pi == radians(180) == atan2(0, -1)", "1"},
                     {"sign(-3) + sign(0.5) + rsqrt(4)", "0.5"},
@@ -143,7 +144,7 @@ private slots:
 
     void mistakesAreExplained()
     {
-        for (const auto& [text, cause] :
+        for (const auto& mistake :
              Cases{{"totl + 1", "\"totl + 1\" can't be evaluated. There is no parameter or array "
                                 "named 'totl'. Did you mean 'total'?"},
                    {"device.compute_unit", "Did you mean 'device.compute_units'"},
@@ -170,7 +171,7 @@ private slots:
                    {"min(none)", "no values"},
                    {"sum(k for k in range(0, 5, 0))", "never end"},
                    {"sum(k for k in range(10**12))", "the limit is 4,294,967,296"}})
-            VERIFY_ERROR(Input, cause, valueOf(text, scope_));
+            VERIFY_ERROR(Input, mistake.second, valueOf(mistake.first, scope_));
     }
 
     void elementsAreFetchedOnceAndOnlyIfRead()

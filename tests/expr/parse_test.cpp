@@ -45,7 +45,7 @@ private slots:
 
     void mistakesAreExplained()
     {
-        for (const auto& [text, cause] : std::initializer_list<std::pair<const char*, const char*>>{
+        for (const auto& mistake : std::initializer_list<std::pair<const char*, const char*>>{
                  {" ", "is empty"},
                  {"2 +* 3", "column 4. There is \"*\" where it needs a number"},
                  {"2 +", "column 4. It ends where"},
@@ -87,7 +87,7 @@ private slots:
                  {"sum(k for k in range(1, 2, 3, 4))", "is given 4"},
                  {"abs(k for k in range(3))", "doesn't take a 'for'"},
                  {"k for k in range(3)", "directly inside sum()"}})
-            VERIFY_ERROR(Input, cause, Expression::parse(std::string_view(text)));
+            VERIFY_ERROR(Input, mistake.second, Expression::parse(mistake.first));
     }
 
     void namesAreToldApartByUse()

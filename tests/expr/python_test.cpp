@@ -2,6 +2,8 @@
 
 #include <kernelpad/expr/internal/elementwise.h>
 
+#include <fmt/core.h>
+
 using namespace kernelpad;
 using namespace kernelpad::expr;
 using namespace kernelpad::test;
@@ -41,6 +43,13 @@ std::string scalarResult(const std::string& text, MapScope& scope, std::size_t i
     } catch (const Error& error) {
         return std::string("error: ") + error.what();
     }
+}
+
+/// The same text for an integer and the float that equals it.
+std::string untyped(const Number& number)
+{
+    const std::optional<Wide> whole = wholeValue(number);
+    return formatNumber(whole ? Number(*whole) : number);
 }
 
 bool agrees(const std::string& ours, std::string_view python)
@@ -103,10 +112,10 @@ private slots:
             Lanes good;
             std::vector<std::string> expected;
             for (std::uint32_t lane = 0; lane < lanes; ++lane) {
-                if (std::string ours = scalarResult(row[0], scope, lane);
+                if (const std::string ours = scalarResult(row[0], scope, lane);
                     !ours.starts_with("error")) {
                     good.push_back(lane);
-                    expected.push_back(std::move(ours));
+                    expected.push_back(untyped(toNumber(evaluate(Expression::parse(ours), scope))));
                 }
             }
             if (good.empty())
@@ -115,7 +124,7 @@ private slots:
             const Column block =
                 element.evaluate(Frame::ofElements({lanes}, 0, lanes, element.uses()).select(good));
             for (std::size_t at = 0; at < good.size(); ++at, ++compared)
-                QCOMPARE(row[0] + " = " + formatNumber(laneOf(block, at)),
+                QCOMPARE(row[0] + " = " + untyped(laneOf(block, at)),
                          row[0] + " = " + expected[at]);
         }
         QVERIFY(compared > 30'000);

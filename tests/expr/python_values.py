@@ -94,6 +94,15 @@ def real_function(function):
     return call
 
 
+def extreme(function):
+    def call(*values):
+        values = list(values[0] if len(values) == 1 else values)
+        if complex in map(type, values):
+            raise TypeError  # Python lets a lone one through.
+        return function(values)
+    return call
+
+
 def accurate_sum(terms):
     terms = list(terms)
     return math.fsum(terms) if float in map(type, terms) and complex not in map(type, terms) \
@@ -131,7 +140,7 @@ def value(code, names):
 def main():
     names = {name: Elements(v) if isinstance(v, list) else v for name, v in NAMES.items()}
     names |= {name: real_function(getattr(math, name)) for name in FUNCTIONS if hasattr(math, name)}
-    names |= {"watch": watch, "sum": accurate_sum}
+    names |= {"watch": watch, "sum": accurate_sum, "min": extreme(min), "max": extreme(max)}
     printed = 0
     while printed < 4000:
         text = expression(4, rng.random() < 0.4)

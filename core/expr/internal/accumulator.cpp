@@ -55,9 +55,9 @@ void Accumulator::include(const Number& number)
     const bool complex = std::holds_alternative<Complex>(number);
     if (sums() && (complex || std::holds_alternative<double>(number))) {
         const Complex value = toComplex(number);
-        (real_ ? *real_ : real_.emplace()).add(value.real());
+        (real_ ? *real_ : real_.emplace(FloatSum{})).add(value.real());
         if (complex)
-            (imaginary_ ? *imaginary_ : imaginary_.emplace()).add(value.imag());
+            (imaginary_ ? *imaginary_ : imaginary_.emplace(FloatSum{})).add(value.imag());
         return;
     }
     const bool logical = aggregate_ == Aggregate::Any || aggregate_ == Aggregate::All;
@@ -73,10 +73,9 @@ void Accumulator::add(const Column& column, std::size_t first, std::size_t end)
     if (const auto* reals = std::get_if<Reals>(&column); reals && (sums() || extreme)) {
         const auto run = std::span(*reals).subspan(first, end - first);
         if (extreme) {
-            double best = run.front();
-            for (const double value : run)
-                best = lowest ? smaller(best, value) : larger(best, value);
-            include(best);
+            const bool hasNan = std::ranges::any_of(run, [](double x) { return std::isnan(x); });
+            include(hasNan ? std::nan("")
+                           : (lowest ? std::ranges::min(run) : std::ranges::max(run)));
             return;
         }
         FloatSum sum = real_.value_or(FloatSum{});
@@ -102,7 +101,7 @@ void Accumulator::add(const Accumulator& later)
     const auto join = [](std::optional<FloatSum>& own, const std::optional<FloatSum>& other) {
         if (!other)
             return;
-        (own ? *own : own.emplace()).add(other->sum);
+        (own ? *own : own.emplace(FloatSum{})).add(other->sum);
         own->lost += other->lost;
     };
     join(real_, later.real_);

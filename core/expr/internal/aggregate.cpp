@@ -78,9 +78,13 @@ Frame innerFrame(const Frame& outer, Slot slot, const std::vector<Run>& runs, st
     }
     Integers counter(size);
     std::size_t lane = 0;
-    for (const Run run : runs)
-        for (std::size_t pass = 0; pass < run.count; ++pass)
-            counter[lane++] = run.at(pass);
+    for (const Run run : runs) {
+        auto value = static_cast<std::uint64_t>(run.start);
+        for (const std::size_t end = lane + run.count; lane < end; ++lane) {
+            counter[lane] = static_cast<std::int64_t>(value);
+            value += static_cast<std::uint64_t>(run.step);
+        }
+    }
     inner.add(slot, std::move(counter));
     return inner;
 }

@@ -158,17 +158,26 @@ std::optional<Integer> computeIntegers(Op op, Integer x, Integer y)
     }
 }
 
-Number computeReals(const Operation& operation, double x, double y)
+template <typename T>
+T basicArithmetic(Op op, T x, T y)
 {
-    switch (operation.op) {
+    switch (op) {
     case Op::Add:
         return x + y;
     case Op::Subtract:
         return x - y;
     case Op::Multiply:
         return x * y;
-    case Op::Divide:
+    default:
         return x / y;
+    }
+}
+
+Number computeReals(const Operation& operation, double x, double y)
+{
+    if (operation.op <= Op::Divide)
+        return basicArithmetic(operation.op, x, y);
+    switch (operation.op) {
     case Op::FloorDivide:
         return floorDivide(x, y);
     case Op::Modulo:
@@ -195,24 +204,6 @@ Complex complexPower(Complex base, Complex exponent)
     const Complex product =
         repeatedSquares(base, *whole < 0 ? -*whole : *whole, Complex(1), std::multiplies());
     return *whole < 0 ? 1.0 / product : product;
-}
-
-std::optional<Complex> computeComplex(Op op, Complex x, Complex y)
-{
-    switch (op) {
-    case Op::Add:
-        return x + y;
-    case Op::Subtract:
-        return x - y;
-    case Op::Multiply:
-        return x * y;
-    case Op::Divide:
-        return x / y;
-    case Op::Power:
-        return complexPower(x, y);
-    default:
-        return std::nullopt;
-    }
 }
 
 Number computeByOrder(const Operation& operation, const Number& left, const Number& right)
@@ -334,9 +325,12 @@ Number compute(const Operation& operation, const Number& left, const Number& rig
         refuse(operation, x ? right : left, "integers");
     }
 
-    if (std::holds_alternative<Complex>(left) || std::holds_alternative<Complex>(right))
-        if (const auto result = computeComplex(op, toComplex(left), toComplex(right)))
-            return *result;
+    if (std::holds_alternative<Complex>(left) || std::holds_alternative<Complex>(right)) {
+        if (op <= Op::Divide)
+            return basicArithmetic(op, toComplex(left), toComplex(right));
+        if (op == Op::Power)
+            return complexPower(toComplex(left), toComplex(right));
+    }
     const double first = requireReal(operation, left);
     return computeReals(operation, first, requireReal(operation, right));
 }

@@ -86,6 +86,16 @@ Column evaluateRandom(const Term& term, const Frame& frame)
     return fractions;
 }
 
+/// For the two sources that a term picks its lanes from.
+void unifyIfAllowed(const Term& term, Column& first, Column& second)
+{
+    if (term.anyType && first.index() != second.index() && isExactAsReals(first) &&
+        isExactAsReals(second)) {
+        first = toReals(std::move(first));
+        second = toReals(std::move(second));
+    }
+}
+
 Column evaluateChoice(const Term& term, const Frame& frame)
 {
     const Column condition = evaluateBlock(term.operands[0], frame);
@@ -104,7 +114,9 @@ Column evaluateChoice(const Term& term, const Frame& frame)
     if (yes.empty() || no.empty())
         return yes.empty() ? branch(ifFalse, no) : branch(ifTrue, yes);
     Column first = branch(ifTrue, yes);
-    return merge(std::move(first), yes, branch(ifFalse, no), no);
+    Column second = branch(ifFalse, no);
+    unifyIfAllowed(term, first, second);
+    return merge(std::move(first), yes, std::move(second), no);
 }
 
 Column evaluateOperation(const Term& term, const Frame& frame)
@@ -112,7 +124,9 @@ Column evaluateOperation(const Term& term, const Frame& frame)
     Column first = evaluateBlock(term.operands[0], frame);
     if (term.operands.size() == 1)
         return compute(*term.operation, std::move(first));
-    return compute(*term.operation, std::move(first), evaluateBlock(term.operands[1], frame));
+    Column second = evaluateBlock(term.operands[1], frame);
+    unifyIfAllowed(term, first, second);
+    return compute(*term.operation, std::move(first), std::move(second));
 }
 
 } // namespace

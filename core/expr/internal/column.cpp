@@ -109,6 +109,14 @@ bool hasComplex(const Column& column)
     return std::holds_alternative<Complexes>(column);
 }
 
+bool isExactAsReals(const Column& column)
+{
+    constexpr std::int64_t limit = std::int64_t{1} << 53;
+    if (const auto* integers = std::get_if<Integers>(&column))
+        return std::ranges::all_of(*integers, [](auto x) { return x >= -limit && x <= limit; });
+    return std::holds_alternative<Reals>(column);
+}
+
 std::pair<Lanes, Lanes> splitByTruth(const Column& column)
 {
     Lanes yes(laneCount(column));

@@ -36,6 +36,8 @@ Reals toReals(Column column);
 /// Throws as requireInteger does.
 Integers toIntegers(Column column, std::string_view what);
 bool hasComplex(const Column& column);
+/// True for Reals, and for Integers that doubles hold exactly.
+bool isExactAsReals(const Column& column);
 
 /// The lanes that are true, and the others.
 std::pair<Lanes, Lanes> splitByTruth(const Column& column);

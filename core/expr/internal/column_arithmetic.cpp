@@ -160,13 +160,6 @@ bool isReal(const Column& column)
     return std::holds_alternative<Integers>(column) || std::holds_alternative<Reals>(column);
 }
 
-bool isExactAsReals(const Column& column)
-{
-    constexpr int64_t limit = int64_t{1} << 53;
-    const auto* integers = std::get_if<Integers>(&column);
-    return integers ? allWithin(*integers, -limit, limit) : std::holds_alternative<Reals>(column);
-}
-
 /// The operands are left as they were if there is no result.
 std::optional<Column> computeQuickly(const Operation& operation, Column& left, Column& right)
 {

@@ -3,12 +3,26 @@
 #include <kernelpad/expr/internal/messages.h>
 
 namespace kernelpad::expr {
+namespace {
+
+/// An element is converted to its array's type, and so is whatever it is picked from.
+void allowAnyType(Term& term)
+{
+    const bool extreme = term.kind == Term::Kind::Operation &&
+                         (term.operation->op == Op::Min || term.operation->op == Op::Max);
+    term.anyType = extreme || term.kind == Term::Kind::Conditional;
+    if (term.anyType)
+        std::ranges::for_each(term.operands, allowAnyType);
+}
+
+} // namespace
 
 Elementwise::Elementwise(Expression expression, const Scope& scope, Shape shape, std::uint64_t seed)
     : expression_(std::move(expression)), shape_(std::move(shape))
 {
     try {
         term_ = bindTerm(expression_.root(), scope, &shape_, seed);
+        allowAnyType(term_);
     } catch (const Fault& fault) {
         throw evaluationError(expression_.text(), {}, fault.what());
     }

@@ -14,7 +14,8 @@ public:
 
     Slots uses() const { return term_.uses; }
     bool loops() const { return term_.loops; }
-    /// For a frame of elements that has at least one. No lane of the result is Overflowed.
+    /// For a frame of elements that has at least one. No lane of the result is Overflowed, and an
+    /// integer may come as the float that equals it.
     Column evaluate(const Frame& frame) const;
 
 private:

@@ -19,7 +19,8 @@ std::string formatComplex(Complex value)
 {
     const std::string real = formatReal(value.real());
     const std::string imaginary = formatReal(value.imag());
-    if (!std::isfinite(value.imag()))
+    // A sum would lose these.
+    if (!std::isfinite(value.imag()) || real == "-0.0" || imaginary == "-0.0")
         return fmt::format("complex({}, {})", real, imaginary);
     return fmt::format("({}{}{}j)", real, std::signbit(value.imag()) ? "" : "+", imaginary);
 }

@@ -6,6 +6,7 @@
 
 namespace kernelpad::expr {
 
+/// The order matters: related operations are picked out as ranges.
 enum class Op {
     // Of two operands.
     Add,

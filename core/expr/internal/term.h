@@ -55,6 +55,9 @@ struct Term {
     Slots uses = 0;
     /// Whether there is an aggregate in it, so that one lane may be much work.
     bool loops = false;
+    /// Whether only the value counts, so that a float will do for the integer that it equals. That
+    /// keeps `x if x > 0 else 0` out of the slow form of a column.
+    bool anyType = false;
     Number constant;
     std::exception_ptr failure;
     const Operation* operation = nullptr;

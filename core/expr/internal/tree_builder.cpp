@@ -73,9 +73,9 @@ void TreeBuilder::enter(const char* place)
 {
     // The whole expression is the first level.
     if (nesting_++ > maxNesting)
-        fail({place, 0}, fmt::format("More than {} parts are inside one another. Move some of "
-                                     "them into parameters or arrays.",
-                                     maxNesting));
+        fail({place, place}, fmt::format("More than {} parts are inside one another. Move some of "
+                                         "them into parameters or arrays.",
+                                         maxNesting));
 }
 
 void TreeBuilder::combine(Node node, std::size_t count, std::string_view token)
