@@ -17,6 +17,7 @@ if(KERNELPAD_BUILD_APPS)
 endif()
 
 add_subdirectory(core)
+include(cmake/Install.cmake)
 if(KERNELPAD_BUILD_APPS)
     add_subdirectory(ui)
     add_subdirectory(app)

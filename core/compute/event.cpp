@@ -49,6 +49,15 @@ bool Event::isComplete() const
     return status == CL_COMPLETE;
 }
 
+bool Event::hasEnded() const noexcept
+{
+    cl_int status = CL_COMPLETE;
+    if (handle_)
+        clGetEventInfo(handle(), CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof(status), &status,
+                       nullptr);
+    return status <= CL_COMPLETE;
+}
+
 EventTimes Event::times() const
 {
     if (!handle_)

@@ -30,6 +30,8 @@ public:
     /// These two throw if the command failed.
     void wait() const;
     bool isComplete() const;
+    /// Complete or failed: either way the device has done with the command.
+    bool hasEnded() const noexcept;
 
     // Times wait for the command, and need a queue with profiling. Some drivers report times that
     // run backwards; those spans count as zero.

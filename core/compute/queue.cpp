@@ -27,15 +27,6 @@ Handle<cl_command_queue> createQueue(const Context& context, const Device& devic
     return Handle<cl_command_queue>::adopt(queue);
 }
 
-/// Completed or failed: either way the driver has done with the host's memory.
-bool hasEnded(const Event& event)
-{
-    cl_int status = CL_COMPLETE;
-    clGetEventInfo(event.handle(), CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof(status), &status,
-                   nullptr);
-    return status <= CL_COMPLETE;
-}
-
 } // namespace
 
 struct Queue::State {
@@ -58,7 +49,7 @@ struct Queue::State {
     {
         std::vector<Loan> ended; // freed after the lock is, as that can take a while
         const std::scoped_lock lock(mutex);
-        for (; !loans.empty() && hasEnded(loans.front().event); loans.pop_front())
+        for (; !loans.empty() && loans.front().event.hasEnded(); loans.pop_front())
             ended.push_back(std::move(loans.front()));
     }
 

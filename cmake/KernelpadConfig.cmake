@@ -1,0 +1,8 @@
+# find_package(Kernelpad) gives Kernelpad::compute and Kernelpad::ops.
+
+include(CMakeFindDependencyMacro)
+find_dependency(OpenCL)
+find_dependency(Threads)
+find_dependency(fmt)
+
+include(${CMAKE_CURRENT_LIST_DIR}/KernelpadTargets.cmake)

@@ -1,0 +1,9 @@
+#pragma once
+
+// The whole of Kernelpad::ops, and of Kernelpad::compute with it.
+
+#include <kernelpad/compute/compute.h>
+#include <kernelpad/ops/graphviz.h>
+#include <kernelpad/ops/operation_template.h>
+#include <kernelpad/ops/sequence.h>
+#include <kernelpad/ops/testing.h>
