@@ -1,0 +1,13 @@
+find_package(CLI11 REQUIRED)
+
+add_executable(kernelpad-worker worker.cpp)
+target_link_libraries(kernelpad-worker PRIVATE Kernelpad::engine kernelpad_warnings)
+
+file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp cli/*.h)
+add_executable(kernelpad-cli ${cli_sources})
+target_link_libraries(kernelpad-cli
+    PRIVATE Kernelpad::runner CLI11::CLI11 fmt::fmt kernelpad_warnings)
+add_dependencies(kernelpad-cli kernelpad-worker)
+
+set_source_files_properties(cli/main.cpp PROPERTIES
+    COMPILE_DEFINITIONS KERNELPAD_VERSION="${PROJECT_VERSION}")

@@ -58,7 +58,7 @@ std::optional<Error> errorFrom(const std::function<void()>& action);
 /// Fails unless the std::string `text` holds `part`.
 #define VERIFY_CONTAINS(text, part)                                                                \
     do {                                                                                           \
-        const std::string haystack{text};                                                          \
+        const std::string& haystack = text;                                                        \
         QVERIFY2(haystack.find(part) != std::string::npos, haystack.c_str());                      \
     } while (false)
 

@@ -1,0 +1,62 @@
+#include "connection.h"
+#include "json.h"
+#include "program_files.h"
+
+#include <kernelpad/model/units.h>
+
+#include <fmt/format.h>
+
+namespace kernelpad::cli {
+namespace {
+
+std::string describeKernel(const KernelSignature& kernel)
+{
+    constexpr std::array spaces{"", "__global ", "__constant ", "__local "};
+    std::vector<std::string> arguments;
+    for (const KernelArgument& argument : kernel.args) {
+        const bool isPointer = argument.kind == KernelArgument::Kind::Pointer;
+        arguments.push_back(fmt::format(
+            "{}{} {}", spaces.at(isPointer ? static_cast<std::size_t>(argument.space) : 0),
+            argument.typeName, argument.name));
+    }
+    std::string text =
+        fmt::format("{}({})\n  private memory {}, local memory {}, work-groups of up to {}, best "
+                    "in multiples of {}",
+                    kernel.name, fmt::join(arguments, ", "), formatBytes(kernel.privateMemory),
+                    formatBytes(kernel.localMemory), formatCount(kernel.maxWorkGroupSize),
+                    kernel.preferredMultiple);
+    if (kernel.registers)
+        text += fmt::format(", {}, {} spilled", formatCount(*kernel.registers, "register"),
+                            formatBytes(kernel.spillBytes.value_or(0)));
+    return text + '\n';
+}
+
+} // namespace
+
+void build(const BuildOptions& options, Result& result)
+{
+    if (options.files.empty())
+        throw Error(ErrorKind::Usage, "Name the .cl files or the notebook to build. See --help.");
+    const RunRequest request = requestFor(options, RunRequest::Depth::Build);
+    const RunOutcome outcome = Connection(result, false).run(request, options.timeout);
+    addProblems(result, outcome, request.notebook);
+
+    const BuildResult built = outcome.report.build.value_or(BuildResult());
+    result.json["diagnostics"] = toJson(built.diagnostics);
+    result.json["kernels"] = toJson(built.kernels);
+    if (!built.ok)
+        return;
+    result.text =
+        fmt::format("Built {} for {} in {}.\n", formatCount(built.kernels.size(), "kernel"),
+                    outcome.report.device->name, formatDuration(built.seconds));
+    for (const KernelSignature& kernel : built.kernels)
+        result.text += describeKernel(kernel);
+    if (options.ptx) {
+        result.json["ptx"] = toJson(built.ptx);
+        result.text += built.ptx;
+        if (built.ptx.empty())
+            result.warnings.emplace_back("Only NVIDIA's driver gives PTX.");
+    }
+}
+
+} // namespace kernelpad::cli

@@ -1,0 +1,155 @@
+#include "json.h"
+
+#include <kernelpad/model/build_log.h>
+#include <kernelpad/model/device_filter.h>
+
+#include <cmath>
+
+namespace kernelpad::cli {
+namespace {
+
+QJsonValue figure(double number)
+{
+    return toJson(std::optional(number));
+}
+
+QJsonValue toJson(const std::optional<expr::Mismatch>& mismatch)
+{
+    return mismatch ? cli::toJson(mismatch->index) : QJsonValue();
+}
+
+QJsonObject checkJson(const CheckResult& result, const Check& check)
+{
+    const expr::CheckOutcome& outcome = result.outcome;
+    return {{"array", check.array.empty() ? QJsonValue() : cli::toJson(check.array)},
+            {"value", check.value.empty() ? QJsonValue() : cli::toJson(check.value)},
+            {"passed", outcome.passed},
+            {"error_norm", figure(outcome.errorNorm)},
+            {"mismatches", cli::toJson(outcome.mismatches)},
+            {"first_mismatch", toJson(outcome.first)},
+            {"worst_mismatch", toJson(outcome.worst)},
+            {"message", cli::toJson(result.message)}};
+}
+
+} // namespace
+
+QJsonValue toJson(std::string_view text)
+{
+    return QString::fromUtf8(text.data(), static_cast<qsizetype>(text.size()));
+}
+
+QJsonValue toJson(std::uint64_t number)
+{
+    return number <= INT64_MAX ? QJsonValue(static_cast<qint64>(number))
+                               : QJsonValue(static_cast<double>(number));
+}
+
+QJsonValue toJson(std::optional<double> number)
+{
+    return number && std::isfinite(*number) ? QJsonValue(*number) : QJsonValue();
+}
+
+QJsonObject toJson(const DeviceInfo& device)
+{
+    QJsonObject json{
+        {"id", toJson(device.id)},         {"platform", toJson(device.platform)},
+        {"name", toJson(device.name)},     {"type", toJson(deviceTypeName(device.type))},
+        {"vendor", toJson(device.vendor)}, {"usable", device.usable()}};
+    if (!device.usable())
+        json["reason"] = toJson(device.unusableReason);
+    return json;
+}
+
+QJsonObject toJson(const std::vector<Property>& properties)
+{
+    const auto value = []<typename T>(const T& item) -> QJsonValue {
+        if constexpr (std::is_same_v<T, bool>)
+            return item;
+        else
+            return toJson(item);
+    };
+    QJsonObject json;
+    for (const Property& property : properties)
+        json[QString::fromStdString(property.name)] = std::visit(value, property.value);
+    return json;
+}
+
+QJsonObject toJson(const Diagnostic& diagnostic)
+{
+    return {{"severity", toJson(severityName(diagnostic.severity))},
+            {"file", toJson(diagnostic.file)},
+            {"line", diagnostic.line},
+            {"column", diagnostic.column},
+            {"message", toJson(diagnostic.message)}};
+}
+
+QJsonObject toJson(const KernelArgument& argument)
+{
+    constexpr std::array spaces{"private", "global", "constant", "local"};
+    return {{"name", toJson(argument.name)},
+            {"type", toJson(argument.typeName)},
+            {"space", spaces.at(static_cast<std::size_t>(argument.space))}};
+}
+
+QJsonObject toJson(const KernelSignature& kernel)
+{
+    QJsonObject json{{"name", toJson(kernel.name)},
+                     {"args", toJson(kernel.args)},
+                     {"private_memory", toJson(kernel.privateMemory)},
+                     {"local_memory", toJson(kernel.localMemory)},
+                     {"max_work_group_size", toJson(kernel.maxWorkGroupSize)},
+                     {"preferred_multiple", toJson(kernel.preferredMultiple)}};
+    if (kernel.registers)
+        json["registers"] = toJson(*kernel.registers);
+    if (kernel.spillBytes)
+        json["spill_bytes"] = toJson(*kernel.spillBytes);
+    return json;
+}
+
+QJsonObject toJson(const ArrayValues& values)
+{
+    const ArraySummary& summary = values.summary;
+    return {{"dtype", toJson(dtypeName(values.array.dtype()))},
+            {"shape", toJson(values.array.shape())},
+            {"min", toJson(summary.min)},
+            {"max", toJson(summary.max)},
+            {"mean", toJson(summary.mean)},
+            {"norm", toJson(summary.norm)},
+            {"nan_count", toJson(summary.nanCount)},
+            {"inf_count", toJson(summary.infCount)}};
+}
+
+QJsonObject toJson(const StepResult& step)
+{
+    return {{"name", toJson(step.name)},
+            {"ms", figure(step.seconds * 1e3)},
+            {"launches", toJson(step.launches)},
+            {"global", toJson(step.global)},
+            {"local", step.local.empty() ? QJsonValue() : toJson(step.local)}};
+}
+
+QJsonObject toJson(const RunReport& report, const Notebook& notebook)
+{
+    QJsonObject arrays;
+    for (const ArrayResult& array : report.arrays) {
+        if (!array.after)
+            continue;
+        QJsonObject json = toJson(*array.after);
+        json["before"] = array.before ? toJson(*array.before) : QJsonValue();
+        arrays[QString::fromStdString(array.name)] = json;
+    }
+    QJsonArray checks;
+    for (const CheckResult& check : report.checks)
+        checks.append(checkJson(check, notebook.checks.at(check.index)));
+    const BuildResult build = report.build.value_or(BuildResult());
+    return {{"device", report.device ? toJson(*report.device) : QJsonValue()},
+            {"diagnostics", toJson(build.diagnostics)},
+            {"arrays", arrays},
+            {"steps", report.ran ? toJson(report.steps) : QJsonArray()},
+            {"checks", checks},
+            {"times", QJsonObject{{"build_ms", figure(build.seconds * 1e3)},
+                                  {"upload_ms", figure(report.upload.seconds * 1e3)},
+                                  {"read_back_ms", figure(report.readBack.seconds * 1e3)}}}};
+}
+
+} // namespace kernelpad::cli

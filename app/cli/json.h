@@ -1,0 +1,36 @@
+#pragma once
+
+#include <kernelpad/protocol/report.h>
+
+#include <QJsonArray>
+#include <QJsonObject>
+
+// The shapes of the JSON output, which other programs rely on (docs/command-line.md).
+
+namespace kernelpad::cli {
+
+QJsonValue toJson(std::string_view text);
+QJsonValue toJson(std::uint64_t number);
+/// Null for nothing, NaN and infinity, which JSON can't spell.
+QJsonValue toJson(std::optional<double> number);
+QJsonObject toJson(const DeviceInfo& device);
+QJsonObject toJson(const Diagnostic& diagnostic);
+QJsonObject toJson(const KernelArgument& argument);
+QJsonObject toJson(const KernelSignature& kernel);
+QJsonObject toJson(const ArrayValues& values);
+QJsonObject toJson(const StepResult& step);
+QJsonObject toJson(const std::vector<Property>& properties);
+
+template <typename T>
+QJsonArray toJson(const std::vector<T>& list)
+{
+    QJsonArray array;
+    for (const T& item : list)
+        array.append(toJson(item));
+    return array;
+}
+
+/// The keys of `run`.
+QJsonObject toJson(const RunReport& report, const Notebook& notebook);
+
+} // namespace kernelpad::cli

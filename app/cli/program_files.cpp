@@ -1,0 +1,40 @@
+#include "program_files.h"
+
+#include <kernelpad/notebook/edits.h>
+#include <kernelpad/notebook/file_kind.h>
+#include <kernelpad/runner/examples.h>
+
+namespace kernelpad::cli {
+
+bool areSources(const std::vector<std::string>& files)
+{
+    for (const std::string& file : files) {
+        const FileKind kind = kindOfFile(file);
+        if (kind == FileKind::Array)
+            throw Error(ErrorKind::Usage, "'" + file +
+                                              "' is an array file. Give it to an array of a "
+                                              "notebook with --load NAME=PATH.");
+        if (kind == FileKind::Notebook && files.size() > 1)
+            throw Error(ErrorKind::Usage, "Give either one notebook, or .cl files.");
+    }
+    return !files.empty() && kindOfFile(files.front()) == FileKind::Source;
+}
+
+RunRequest requestFor(const BuildOptions& options, RunRequest::Depth depth)
+{
+    RunRequest request{
+        .depth = depth, .device = options.device, .folder = std::filesystem::current_path()};
+    if (areSources(options.files)) {
+        request.notebook = notebookForSources(options.files);
+    } else if (options.files.empty()) {
+        request.notebook = loadExample("hello").notebook;
+    } else {
+        request.notebook = readNotebook(options.files.front()).notebook;
+        request.folder = std::filesystem::absolute(options.files.front()).parent_path();
+    }
+    std::string& flags = request.notebook.program.options;
+    flags += (flags.empty() || options.options.empty() ? "" : " ") + options.options;
+    return request;
+}
+
+} // namespace kernelpad::cli

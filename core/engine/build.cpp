@@ -1,0 +1,87 @@
+#include <kernelpad/engine/build.h>
+#include <kernelpad/notebook/step_scope.h>
+
+#include <fmt/core.h>
+
+namespace kernelpad {
+namespace {
+
+Place programField(std::string field)
+{
+    return {Place::Section::Program, {}, std::move(field)};
+}
+
+AssembledSource assembleProgram(const Job& job)
+{
+    const ProgramDef& program = job.notebook().program;
+    ProgramSource source{.options = program.options, .overlays = job.request.overlays};
+    atPlace(programField("files"), [&] {
+        for (const std::string& file : program.files)
+            source.addFile(job.request.folder / file, file);
+    });
+    if (program.files.empty() || !program.source.empty())
+        source.addText(program.source, inlineSourceName, job.request.folder);
+    atPlace(programField("defines"), [&] {
+        for (const Definition& define : program.defines)
+            source.defines.push_back(
+                {define.name,
+                 expr::formatOpenCl(job.workspace.evaluate(define.value, job.workspace),
+                                    "The define " + define.name)});
+    });
+    return assemble(source);
+}
+
+/// Compilers word the lack of a feature in many ways, few of which say that it is the device's.
+std::string missingFeature(const BuildError& error, const DeviceInfo& device)
+{
+    const auto mentions = [&](std::string_view word) {
+        return std::ranges::any_of(error.diagnostics(), [&](const Diagnostic& diagnostic) {
+            return diagnostic.severity == Severity::Error &&
+                   diagnostic.message.find(word) != std::string::npos;
+        });
+    };
+    if (!device.fp64 && (mentions("double") || mentions("fp64")))
+        return device.name +
+               " has no double precision (cl_khr_fp64): use float, or another device.";
+    if (!device.fp16 && (mentions("half") || mentions("fp16")))
+        return device.name + " can't compute in half precision (cl_khr_fp16): convert with "
+                             "vload_half and vstore_half, or use another device.";
+    if (!device.images && mentions("image"))
+        return device.name + " has no support for images: use buffers, or another device.";
+    return {};
+}
+
+} // namespace
+
+std::optional<Program> buildProgram(Job& job)
+{
+    std::optional<Program> program;
+    attempt(job.report.errors, programField(""), [&] {
+        AssembledSource source = assembleProgram(job);
+        BuildResult& result = job.report.build.emplace(BuildResult{.sources = source.sources});
+        job.channel.send(Progress{Progress::Stage::Building, "Building", programField("")});
+        try {
+            const bool forRun = job.request.depth == RunRequest::Depth::Run;
+            std::tie(program, result.reused) = job.device.build(
+                std::move(source), forRun ? BuildReport::Quick : BuildReport::Full);
+        } catch (const BuildError& error) {
+            result.diagnostics = error.diagnostics();
+            result.log = error.log();
+            const std::string cause = missingFeature(error, job.device.info());
+            if (cause.empty())
+                throw;
+            result.diagnostics.push_back({.severity = Severity::Note, .message = cause});
+            throw Error(ErrorKind::Build, fmt::format("{}\n{}", error.what(), cause));
+        }
+        result.ok = true;
+        result.seconds = program->buildSeconds();
+        result.diagnostics = program->diagnostics();
+        result.log = program->log();
+        result.kernels = program->signatures();
+        if (job.request.depth != RunRequest::Depth::Run)
+            result.ptx = program->ptx();
+    });
+    return program;
+}
+
+} // namespace kernelpad

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <kernelpad/protocol/array_files.h>
+#include <kernelpad/protocol/messages.h>
+
+#include <condition_variable>
+#include <mutex>
+
+namespace kernelpad {
+
+/// The worker's end of the pipes; there is one, and it lasts until the process ends.
+///
+/// It moves the message channel off stdout and captures stdout instead, so nothing that a kernel
+/// prints can be taken for a message. When the client's end closes, the client has died: the
+/// channel then removes the scratch folder and ends the process, whatever a kernel is doing.
+class Channel {
+public:
+    explicit Channel(const QString& scratch);
+
+    /// Blocks until there is a request. What is sent afterwards carries its tag.
+    Request next();
+    /// Sends what the kernels have printed so far, and then this.
+    void send(const Reply& reply);
+    ArrayFiles& arrays() { return arrays_; }
+
+private:
+    void receiveForever();
+    void captureForever();
+    void collectOutput();
+    void sendOutput();
+    void write(const Reply& reply);
+
+    QString scratch_;
+    ArrayFiles arrays_;
+    int requests_;
+    int replies_;
+    int printed_ = -1;
+
+    std::mutex receiving_;
+    std::condition_variable arrived_;
+    QByteArray received_;
+
+    std::mutex sending_;
+    std::uint64_t tag_ = 0;
+    Output unsent_;
+    std::size_t outputBytes_ = 0;
+    bool hasUnsent_ = false;
+};
+
+} // namespace kernelpad

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <kernelpad/engine/job.h>
+#include <kernelpad/engine/resident.h>
+
+#include <set>
+
+namespace kernelpad {
+
+/// The notebook's arrays during one run. Transfers are counted in the job's report.
+class DeviceArrays {
+public:
+    /// Uploads the inputs among `names`, and poisons the outputs.
+    DeviceArrays(Job& job, const std::set<std::string>& names);
+
+    const Buffer& asBuffer(const std::string& name, const KernelArgument& argument);
+    const Image& asImage(const ImageBinding& binding, const KernelArgument& argument);
+    void swap(const std::string& first, const std::string& second);
+
+    /// As the array is now.
+    Array contents(const ArrayDef& array);
+    /// The report's arrays, with what they hold now as `after`.
+    std::vector<ArrayResult> snapshot();
+    /// Gives each array of the report its `after`, and may warn of outputs that seem unwritten.
+    void readBack(bool warn);
+
+    /// Throws an Overrun error that blames `culprit` for any write outside a buffer since the last
+    /// call. `global` is the launch's size, if there was just one.
+    void checkGuards(std::string_view culprit, const Shape& global);
+
+private:
+    struct Entry {
+        Resident resident;
+        bool changed = false;   ///< it may differ from its input
+        bool unchecked = false; ///< a kernel has had it since its guards were read
+        TypeLayout writtenAs;
+    };
+
+    Entry& use(const std::string& name, const KernelArgument& argument);
+    ArrayValues valuesOf(const ArrayResult& result);
+    void warnIfUnwritten(const ArrayDef& array, const Array& values);
+
+    Job& job_;
+    std::map<std::string, Entry> entries_;
+};
+
+} // namespace kernelpad

@@ -1,0 +1,107 @@
+#include <kernelpad/compute/device_choice.h>
+#include <kernelpad/compute/platform.h>
+#include <kernelpad/engine/engine.h>
+#include <kernelpad/engine/execution.h>
+#include <kernelpad/engine/inspection.h>
+#include <kernelpad/io/read.h>
+
+namespace kernelpad {
+namespace {
+
+class Engine {
+public:
+    explicit Engine(Channel& channel) : channel_(channel) {}
+
+    Answer operator()(const DevicesRequest& request)
+    {
+        return DeviceList{describePlatforms(request.test ? DeviceCheck::Run : DeviceCheck::Ask)};
+    }
+
+    Answer operator()(const RunRequest& request)
+    {
+        OpenDevice& device = open(request.device);
+        const Workspace workspace(request.notebook, request.folder, device.info(),
+                                  storage(request.inputs));
+
+        Job job{request, workspace, device, channel_};
+        job.report.device = device.info();
+        const Plan plan = inspect(job);
+        if (request.depth == RunRequest::Depth::Run && job.report.errors.empty())
+            execute(job, plan);
+        return std::move(job.report);
+    }
+
+    Answer operator()(const ReadRequest& request)
+    {
+        const Notebook notebook{.arrays = {request.array}};
+        const DeviceInfo noDevice;
+        const Workspace workspace(notebook, request.folder, noDevice, storage({}));
+        ReadResult result;
+        try {
+            result.keys = io::listKeys(
+                request.folder / request.array.file,
+                {.delimiter = request.array.delimiter, .decimal = request.array.decimal});
+            result.input = workspace.input(notebook.arrays.front());
+        } catch (const Error& error) {
+            result.error = error.what();
+        }
+        return result;
+    }
+
+private:
+    Workspace::Storage storage(std::vector<Input> known)
+    {
+        return {std::move(known),
+                [this](const std::string& text) {
+                    channel_.send(Progress{Progress::Stage::Preparing, text});
+                },
+                [this](const Array& array) { return channel_.arrays().share(array); }};
+    }
+
+    /// The best device that the selector names and that will give a context.
+    OpenDevice& open(const std::string& selector)
+    {
+        if (open_ && selector == selector_)
+            return *open_;
+        open_.reset();
+        const std::vector<Device> candidates = candidateDevices({}, selector);
+        for (const Device& candidate : candidates) {
+            try {
+                open_.emplace(candidate);
+                break;
+            } catch (const Error& error) {
+                if (candidate == candidates.back())
+                    throw Error(ErrorKind::Device,
+                                candidate.name() + " can't be used. " + error.what());
+            }
+        }
+        selector_ = selector;
+        return *open_;
+    }
+
+    Channel& channel_;
+    std::string selector_;
+    std::optional<OpenDevice> open_;
+};
+
+} // namespace
+
+void serve(Channel& channel)
+{
+    Engine engine(channel);
+    for (;;) {
+        const Request request = channel.next();
+        try {
+            channel.send(std::visit(engine, request));
+        } catch (const Error& error) {
+            channel.send(Failure{error.kind(), error.what()});
+        } catch (const std::bad_alloc&) {
+            channel.send(Failure{ErrorKind::Device, "The computer ran out of memory."});
+        } catch (const std::exception& error) {
+            channel.send(
+                Failure{ErrorKind::Crash, std::string("The worker failed: ") + error.what()});
+        }
+    }
+}
+
+} // namespace kernelpad

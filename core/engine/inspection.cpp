@@ -1,0 +1,122 @@
+#include <kernelpad/engine/build.h>
+#include <kernelpad/engine/checks.h>
+#include <kernelpad/engine/inspection.h>
+#include <kernelpad/notebook/bind_step.h>
+#include <kernelpad/notebook/launch_limits.h>
+#include <kernelpad/notebook/loop.h>
+
+namespace kernelpad {
+namespace {
+
+using Section = Place::Section;
+
+/// Larger arrays are generated only for a run, not for a preview.
+constexpr std::size_t maxPreviewElements = 1 << 22;
+
+void describeParams(Job& job)
+{
+    for (std::size_t i = 0; i < job.notebook().params.size(); ++i) {
+        const std::string& name = job.notebook().params[i].name;
+        attempt(job.report.errors, {Section::Params, {i}}, [&] {
+            const std::string value = expr::formatValue(*job.workspace.number(name));
+            job.report.params.push_back({name, value, job.workspace.fileBehind(name)});
+        });
+    }
+}
+
+void describeArrays(Job& job)
+{
+    for (const ArrayDef& array : job.notebook().arrays)
+        attempt(job.report.errors, job.workspace.placeOf(array), [&] {
+            const ArrayType& layout = job.workspace.layout(array);
+            job.report.arrays.push_back({array.name, layout.dtype, layout.shape});
+        });
+}
+
+void inspectKernelStep(Job& job, const StepPath& path, const StepScope& scope, Plan& plan)
+{
+    const Step& step = *findStep(job.notebook(), path);
+    const std::vector<KernelSignature>& kernels = job.report.build->kernels;
+    StepResult result{.path = path, .name = stepTitle(step), .timed = step.timed};
+    if (const std::optional<Launch> launch = bindStep(path, kernels, scope, job.report.errors)) {
+        result.global = launch->global;
+        result.local = launch->local;
+        for (Problem& warning :
+             imageWarnings(*launch, path, plan.program->source().text, job.workspace))
+            job.report.warnings.push_back(std::move(warning));
+    }
+    job.report.steps.push_back(std::move(result));
+    for (Problem& warning : unusedArguments(job.notebook(), path, kernels))
+        job.report.warnings.push_back(std::move(warning));
+    if (const KernelSignature* kernel = findNamed(kernels, step.kernel))
+        for (const KernelArgument& argument : kernel->args)
+            if (takesArray(argument))
+                plan.onDevice.insert(arrayFor(step, argument));
+}
+
+/// Loops are tested at their first pass.
+void inspectSteps(Job& job, StepPath path, const StepScope& scope, Plan& plan)
+{
+    const std::vector<Step>& steps =
+        path.empty() ? job.notebook().steps : findStep(job.notebook(), path)->steps;
+    for (path.push_back(0); path.back() < steps.size(); ++path.back()) {
+        const Step& step = steps[path.back()];
+        if (!step.isLoop()) {
+            inspectKernelStep(job, path, scope, plan);
+            continue;
+        }
+        plan.onDevice.insert(step.swap.begin(), step.swap.end());
+        StepScope inner = scope;
+        const bool mayRun = inspectLoop(path, inner, job.report.errors);
+        const std::size_t errorsBefore = job.report.errors.size();
+        inspectSteps(job, path, inner, plan);
+        if (!mayRun)
+            job.report.errors.resize(errorsBefore);
+    }
+}
+
+void makeInputs(Job& job)
+{
+    const bool forRun = job.request.depth == RunRequest::Depth::Run;
+    for (ArrayResult& result : job.report.arrays) {
+        const ArrayDef& array = job.workspace.definition(result.name);
+        const bool isCheap = array.init.empty() || elementCount(result.shape) <= maxPreviewElements;
+        if (array.isOutput() || !(forRun ? job.report.errors.empty() : isCheap))
+            continue;
+        attempt(job.report.errors, job.workspace.placeOf(array), [&] {
+            const Input& input = job.workspace.input(array);
+            result.before = {input.array, input.summary};
+            result.description = input.description;
+            for (const std::string& warning : input.warnings)
+                job.report.warnings.push_back(
+                    {ErrorKind::Input, warning, job.workspace.placeOf(array, "file")});
+        });
+    }
+}
+
+} // namespace
+
+Plan inspect(Job& job)
+{
+    Plan plan{.program = buildProgram(job)};
+    if (job.request.depth == RunRequest::Depth::Build)
+        return plan;
+    job.checkpoint();
+
+    describeParams(job);
+    describeArrays(job);
+    if (plan.program)
+        inspectSteps(job, {}, StepScope(job.workspace), plan);
+    // What is left over belongs to a step that is at fault, or that never runs.
+    std::erase_if(plan.onDevice,
+                  [&](const std::string& name) { return !findNamed(job.report.arrays, name); });
+    attempt(job.report.errors, {}, [&] { checkDeviceMemory(plan.onDevice, job.workspace); });
+    inspectChecks(job);
+    job.checkpoint();
+
+    makeInputs(job);
+    job.report.inputs = job.workspace.inputs();
+    return plan;
+}
+
+} // namespace kernelpad

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <kernelpad/compute/program.h>
+#include <kernelpad/engine/guarded_buffer.h>
+
+#include <deque>
+
+namespace kernelpad {
+
+/// What a warm worker keeps of a device between runs: its queue, programs and allocations.
+class OpenDevice {
+public:
+    explicit OpenDevice(const Device& device);
+
+    const DeviceInfo& info() const { return queue_.device().info(); }
+    const Queue& queue() const { return queue_; }
+
+    /// The program, and whether it had been built before. Throws a BuildError.
+    std::pair<Program, bool> build(AssembledSource source, BuildReport report);
+
+    /// Buffers of these sizes in bytes, in order. They are the last call's where the sizes match.
+    std::vector<GuardedBuffer> buffers(const std::vector<std::size_t>& sizes);
+
+private:
+    Queue queue_;
+    std::deque<Program> programs_; ///< the latest first
+    std::vector<GuardedBuffer> buffers_;
+};
+
+} // namespace kernelpad

@@ -1,0 +1,85 @@
+#include <kernelpad/engine/resident.h>
+
+namespace kernelpad {
+namespace {
+
+void count(Transfer& transfer, double seconds, std::size_t bytes)
+{
+    transfer.seconds += seconds;
+    transfer.bytes += bytes;
+}
+
+/// Touches every page first, so that the time of a read is not that of page faults.
+ArrayBuilder touched(DType dtype, const Shape& shape)
+{
+    constexpr std::size_t page = 4096;
+    ArrayBuilder array(dtype, shape);
+    const std::span<std::byte> bytes = array.bytes();
+    for (std::size_t i = 0; i < bytes.size(); i += page)
+        bytes[i] = {};
+    return array;
+}
+
+} // namespace
+
+Resident::Resident(Queue queue, GuardedBuffer buffer, ArrayType layout)
+    : queue_(std::move(queue)), buffer_(std::move(buffer)), layout_(std::move(layout))
+{
+}
+
+void Resident::fill(std::span<const std::byte> pattern)
+{
+    const std::size_t rest = buffer_.size() % pattern.size();
+    queue_.fill(buffer_.inner(), pattern, 0, buffer_.size() - rest);
+    queue_.write(buffer_.inner(), pattern.first(rest), buffer_.size() - rest);
+}
+
+void Resident::write(const Array& values, Transfer& transfer)
+{
+    count(transfer, queue_.write(buffer_.inner(), values.bytes()).seconds(), buffer_.size());
+    bufferIsCurrent_ = true;
+}
+
+Array Resident::read(Transfer& transfer) const
+{
+    if (!bufferIsCurrent_) {
+        const HostArray pixels(layout_.dtype, image_->arrayShape());
+        count(transfer, image_->get(queue_, pixels).seconds(), buffer_.size());
+        return pixels.toArray().reshaped(layout_.shape);
+    }
+    ArrayBuilder array = touched(layout_.dtype, layout_.shape);
+    count(transfer, queue_.read(buffer_.inner(), array.bytes()).seconds(), buffer_.size());
+    return std::move(array).finish();
+}
+
+const Buffer& Resident::asBuffer(bool forWriting, Transfer& transfer)
+{
+    if (!bufferIsCurrent_)
+        write(read(transfer), transfer);
+    imageIsCurrent_ = imageIsCurrent_ && !forWriting;
+    return buffer_.inner();
+}
+
+const Image& Resident::asImage(const ImageBinding& form, bool forWriting, Transfer& transfer)
+{
+    const bool sameForm = image_ && form.size == form_.size && form.normalized == form_.normalized;
+    if (!sameForm || !imageIsCurrent_) {
+        Transfer detour;
+        const Array values = read(detour);
+        if (!sameForm)
+            image_.emplace(queue_.context(), form.size,
+                           ImageFormat{layout_.dtype, form.channels, form.normalized});
+        count(transfer, image_->set(queue_, values).seconds(), buffer_.size());
+        form_ = form;
+        imageIsCurrent_ = true;
+    }
+    bufferIsCurrent_ = bufferIsCurrent_ && !forWriting;
+    return *image_;
+}
+
+std::optional<Overrun> Resident::findOverrun() const
+{
+    return buffer_.findOverrun(queue_, itemSize(layout_.dtype));
+}
+
+} // namespace kernelpad

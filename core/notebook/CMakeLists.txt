@@ -1,0 +1,6 @@
+find_package(tomlplusplus REQUIRED)
+
+kernelpad_add_layer(notebook)
+target_link_libraries(kernelpad_notebook
+    PUBLIC Kernelpad::model Kernelpad::expr Kernelpad::io
+    PRIVATE tomlplusplus::tomlplusplus)

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <kernelpad/notebook/launch.h>
+#include <kernelpad/notebook/step_scope.h>
+
+namespace kernelpad {
+
+/// True for a global or constant pointer and for an image.
+bool takesArray(const KernelArgument& argument);
+
+/// The name of the array that the step gives such an argument.
+std::string arrayFor(const Step& step, const KernelArgument& argument);
+
+/// Reads a step's setting in the way that the argument's type calls for. Throws an Argument error,
+/// with fixes where there are any, if it doesn't fit.
+Binding bindArgument(const KernelArgument& argument, const Setting& setting,
+                     const StepScope& scope);
+
+} // namespace kernelpad

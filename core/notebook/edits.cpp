@@ -1,0 +1,142 @@
+#include <kernelpad/expr/expression.h>
+#include <kernelpad/model/build_log.h>
+#include <kernelpad/model/text.h>
+#include <kernelpad/notebook/edits.h>
+#include <kernelpad/notebook/guess.h>
+#include <kernelpad/notebook/mentions.h>
+
+#include <algorithm>
+
+namespace kernelpad {
+
+Notebook notebookForSources(const std::vector<std::string>& files)
+{
+    return {.title = std::filesystem::path(files.at(0)).filename().string(),
+            .program = {.files = files}};
+}
+
+void giveFile(ArrayDef& array, std::string file)
+{
+    array = {.name = array.name,
+             .dtype = array.dtype,
+             .shape = array.shape,
+             .file = std::move(file),
+             .reshape = !array.shape,
+             .pad = array.pad,
+             .comments = array.comments};
+    clearGuess(array.comments, "");
+}
+
+std::string pathFrom(const std::filesystem::path& folder, const std::filesystem::path& file)
+{
+    return std::filesystem::proximate(file, folder).generic_string();
+}
+
+void relocate(Notebook& notebook, const std::filesystem::path& from,
+              const std::filesystem::path& to)
+{
+    const auto move = [&](std::string& file) {
+        if (from != to && !file.empty() && std::filesystem::path(file).is_relative())
+            file = pathFrom(to, from / file);
+    };
+    for (ArrayDef& array : notebook.arrays)
+        move(array.file);
+    std::ranges::for_each(notebook.program.files, move);
+}
+
+void replaceFile(Notebook& notebook, const std::string& from, const std::string& to)
+{
+    std::ranges::replace(notebook.program.files, from, to);
+    for (ArrayDef& array : notebook.arrays)
+        array.file = array.file == from ? to : array.file;
+}
+
+void addSourceFile(ProgramDef& program, const std::string& file,
+                   const std::vector<Diagnostic>& diagnostics)
+{
+    for (const Diagnostic& diagnostic : diagnostics) {
+        const std::string include = missingInclude(diagnostic);
+        if (include.empty() || !file.ends_with('/' + include))
+            continue;
+        // A relative -I starts at the folder of the first file.
+        const std::filesystem::path first = program.files.empty() ? "" : program.files.front();
+        const std::filesystem::path folder = file.substr(0, file.size() - include.size() - 1);
+        program.options += (program.options.empty() ? "-I \"" : " -I \"") +
+                           folder.lexically_proximate(first.parent_path()).generic_string() + '"';
+        return;
+    }
+    if (std::ranges::count(program.files, file) == 0)
+        program.files.insert(program.files.begin(), file);
+}
+
+std::string unusedName(const Notebook& notebook, std::string_view wish)
+{
+    std::string base;
+    for (const char c : wish)
+        if (isIdentifier(base + c) || (!base.empty() && !base.ends_with('_')))
+            base += isIdentifier(base + c) ? c : '_';
+    if (base.empty())
+        base = "data";
+    std::string name = base;
+    for (int number = 2; findNamed(notebook.params, name) || findNamed(notebook.arrays, name) ||
+                         expr::isKeyword(name) || expr::isElementIndex(name);
+         ++number)
+        name = base + std::to_string(number);
+    return name;
+}
+
+void rename(Notebook& notebook, const std::string& from, const std::string& to,
+            const std::map<std::string, std::vector<std::string>>& argumentsOf)
+{
+    const TextVisitor follow = [&](std::string& text) {
+        const std::vector<std::size_t> places = findMentions(text, from);
+        for (auto at = places.rbegin(); at != places.rend(); ++at)
+            text.replace(*at, from.size(), to);
+    };
+    for (Definition& param : notebook.params) {
+        param.name = param.name == from ? to : param.name;
+        follow(param.value);
+    }
+    if (auto comment = notebook.paramComments.extract(from))
+        notebook.paramComments[to] = comment.mapped();
+    for (ArrayDef& array : notebook.arrays) {
+        array.name = array.name == from ? to : array.name;
+        visitTexts(array, follow);
+    }
+    for (Definition& define : notebook.program.defines)
+        follow(define.value);
+    for (const StepPath& path : allSteps(notebook)) {
+        Step& step = *findStep(notebook, path);
+        visitTexts(step, follow);
+        const auto arguments = argumentsOf.find(step.kernel);
+        if (arguments != argumentsOf.end() && std::ranges::count(arguments->second, from) > 0 &&
+            !findSetting(step.args, from))
+            step.args.push_back({.key = from, .text = to});
+        std::erase(step.args, Setting{.key = to, .text = to});
+    }
+    for (Check& check : notebook.checks)
+        visitTexts(check, follow);
+}
+
+std::vector<std::string> splitList(std::string_view text)
+{
+    text = trim(text);
+    if (text.starts_with('[') && text.ends_with(']'))
+        text = text.substr(1, text.size() - 2);
+    std::vector<std::string> entries;
+    int depth = 0;
+    std::size_t start = 0;
+    for (std::size_t at = 0; at <= text.size(); ++at) {
+        if (at == text.size() || (text[at] == ',' && depth <= 0)) {
+            if (const std::string_view entry = trim(text.substr(start, at - start)); !entry.empty())
+                entries.emplace_back(entry);
+            start = at + 1;
+        } else {
+            depth += text[at] == '(' || text[at] == '[' ? 1 : 0;
+            depth -= text[at] == ')' || text[at] == ']' ? 1 : 0;
+        }
+    }
+    return entries;
+}
+
+} // namespace kernelpad

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <kernelpad/model/summary.h>
+
+#include <string>
+#include <vector>
+
+namespace kernelpad {
+
+/// An array's values before the steps, kept from run to run because making them can be slow.
+struct Input {
+    std::string recipe; ///< all that the values depend on: equal recipes give equal values
+    Array array;
+    ArraySummary summary;
+    std::string description; ///< how its file was read
+    std::vector<std::string> warnings;
+};
+
+} // namespace kernelpad

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <kernelpad/model/shape.h>
+#include <kernelpad/model/signature.h>
+
+#include <variant>
+
+namespace kernelpad {
+
+struct ValueBinding {
+    std::vector<std::byte> bytes;
+};
+
+struct BufferBinding {
+    std::string array;
+};
+
+struct LocalBinding {
+    std::size_t bytes = 0;
+};
+
+struct ImageBinding {
+    std::string array;
+    Shape size; ///< in pixels, slowest axis first
+    std::size_t channels = 1;
+    bool normalized = false;
+
+    bool operator==(const ImageBinding&) const = default;
+};
+
+struct SamplerBinding {
+    enum class Address { None, ClampToEdge, Clamp, Repeat, MirroredRepeat };
+
+    bool linear = false;
+    Address address = Address::ClampToEdge;
+    bool normalized = false;
+};
+
+using Binding =
+    std::variant<ValueBinding, BufferBinding, LocalBinding, ImageBinding, SamplerBinding>;
+
+/// The array behind a buffer or an image; null for anything else.
+inline const std::string* arrayOf(const Binding& binding)
+{
+    if (const auto* buffer = std::get_if<BufferBinding>(&binding))
+        return &buffer->array;
+    const auto* image = std::get_if<ImageBinding>(&binding);
+    return image ? &image->array : nullptr;
+}
+
+/// A step with all its expressions worked out and checked: what the device is asked to do.
+struct Launch {
+    const KernelSignature* kernel = nullptr;
+    Shape global;
+    Shape local; ///< empty: the driver chooses
+    Shape offset;
+    std::vector<Binding> args; ///< one for each of the kernel's
+    double bytes = 0;
+    double flops = 0;
+};
+
+} // namespace kernelpad

@@ -1,0 +1,67 @@
+#include <kernelpad/model/source_scanner.h>
+#include <kernelpad/notebook/mentions.h>
+
+namespace kernelpad {
+namespace {
+
+void visitAll(std::initializer_list<std::string*> texts, const TextVisitor& visit)
+{
+    for (std::string* text : texts)
+        visit(*text);
+}
+
+void visitAll(std::vector<std::string>& texts, const TextVisitor& visit)
+{
+    for (std::string& text : texts)
+        visit(text);
+}
+
+void visitSetting(Setting& setting, const TextVisitor& visit)
+{
+    visit(setting.text);
+    for (Setting& item : setting.items)
+        visitSetting(item, visit);
+}
+
+} // namespace
+
+void visitTexts(ArrayDef& array, const TextVisitor& visit)
+{
+    visit(array.init);
+    if (array.shape)
+        visitAll(*array.shape, visit);
+    if (array.values)
+        visitSetting(*array.values, visit);
+}
+
+void visitTexts(Step& step, const TextVisitor& visit)
+{
+    for (std::vector<std::string>* list : {&step.global, &step.local, &step.offset, &step.swap})
+        visitAll(*list, visit);
+    visitAll({&step.bytes, &step.flops, &step.condition}, visit);
+    if (step.repeat)
+        visit(*step.repeat);
+    for (Setting& setting : step.args)
+        visitSetting(setting, visit);
+}
+
+void visitTexts(Check& check, const TextVisitor& visit)
+{
+    visitAll({&check.array, &check.value, &check.equals, &check.where, &check.rtol, &check.atol},
+             visit);
+}
+
+std::vector<std::size_t> findMentions(std::string_view text, std::string_view name)
+{
+    std::vector<std::size_t> places;
+    for (std::size_t at = text.find(name); !name.empty() && at != std::string_view::npos;
+         at = text.find(name, at + name.size())) {
+        const char before = at == 0 ? ' ' : text[at - 1];
+        const char after = at + name.size() == text.size() ? ' ' : text[at + name.size()];
+        if (!isWordCharacter(before) && before != '.' && !isWordCharacter(after) && after != '(')
+            places.push_back(at);
+    }
+    return places;
+}
+
+} // namespace kernelpad

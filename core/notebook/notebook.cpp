@@ -1,0 +1,68 @@
+#include <kernelpad/notebook/notebook.h>
+
+#include <algorithm>
+#include <utility>
+
+namespace kernelpad {
+namespace {
+
+void collectSteps(const std::vector<Step>& steps, StepPath& path, std::vector<StepPath>& paths)
+{
+    for (std::size_t i = 0; i < steps.size(); ++i) {
+        path.push_back(i);
+        paths.push_back(path);
+        collectSteps(steps[i].steps, path, paths);
+        path.pop_back();
+    }
+}
+
+} // namespace
+
+const Step* findStep(const Notebook& notebook, const StepPath& path)
+{
+    const Step* step = nullptr;
+    for (const std::size_t index : path) {
+        const std::vector<Step>& steps = step ? step->steps : notebook.steps;
+        if (index >= steps.size())
+            return nullptr;
+        step = &steps[index];
+    }
+    return step;
+}
+
+Step* findStep(Notebook& notebook, const StepPath& path)
+{
+    return const_cast<Step*>(findStep(std::as_const(notebook), path));
+}
+
+std::vector<StepPath> allSteps(const Notebook& notebook)
+{
+    std::vector<StepPath> paths;
+    StepPath path;
+    collectSteps(notebook.steps, path, paths);
+    return paths;
+}
+
+std::string stepTitle(const Step& step)
+{
+    if (!step.name.empty())
+        return step.name;
+    return step.isLoop() ? "loop" : step.kernel;
+}
+
+const Setting* findSetting(const std::vector<Setting>& settings, std::string_view key)
+{
+    const auto found = std::ranges::find(settings, key, &Setting::key);
+    return found == settings.end() ? nullptr : &*found;
+}
+
+void putSetting(std::vector<Setting>& settings, Setting setting)
+{
+    const auto found = std::ranges::find(settings, setting.key, &Setting::key);
+    if (found == settings.end())
+        settings.push_back(std::move(setting));
+    else
+        *found = std::move(setting);
+}
+
+} // namespace kernelpad

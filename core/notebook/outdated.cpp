@@ -1,0 +1,155 @@
+#include <kernelpad/notebook/bind_argument.h>
+#include <kernelpad/notebook/mentions.h>
+#include <kernelpad/notebook/outdated.h>
+
+#include <algorithm>
+
+namespace kernelpad {
+namespace {
+
+/// Equal in all that a run depends on.
+template <typename Cell>
+bool same(const Cell* before, Cell now)
+{
+    if (!before)
+        return false;
+    now.comments = before->comments;
+    if constexpr (std::is_same_v<Cell, Step>) {
+        now.name = before->name;
+        if (now.steps.size() == before->steps.size())
+            now.steps = before->steps;
+    }
+    return now == *before;
+}
+
+class Tracer {
+public:
+    Tracer(const Notebook& ran, Notebook now, const std::vector<KernelSignature>& kernels,
+           const OutsideChanges& outside)
+        : ran_(ran), now_(std::move(now)), kernels_(kernels), changed_(outside.arrays)
+    {
+        traceDefinitions();
+        programChanged_ = outside.program || !same(&ran.program, now_.program) ||
+                          std::ranges::any_of(now_.program.defines, [&](const Definition& define) {
+                              return usesChanged(define.value);
+                          });
+        // The arrays that a removed step wrote are not known any more, so all may differ.
+        if (allSteps(ran).size() > allSteps(now_).size())
+            for (const ArrayDef& array : now_.arrays)
+                changed_.insert(array.name);
+        for (std::size_t i = 0; i < now_.steps.size(); ++i)
+            traceStep({i}, false);
+        for (std::size_t i = 0; i < now_.checks.size(); ++i)
+            if (!same(i < ran.checks.size() ? &ran.checks[i] : nullptr, now_.checks[i]) ||
+                cellUsesChanged(now_.checks[i]))
+                result_.checks.insert(i);
+        for (const ArrayDef& array : now_.arrays)
+            if (changed_.contains(array.name))
+                result_.arrays.insert(array.name);
+    }
+
+    Outdated result() && { return std::move(result_); }
+
+private:
+    bool usesChanged(const std::string& text) const
+    {
+        return std::ranges::any_of(
+            changed_, [&](const std::string& name) { return !findMentions(text, name).empty(); });
+    }
+
+    template <typename Cell>
+    bool cellUsesChanged(Cell& cell) const
+    {
+        bool found = false;
+        visitTexts(cell, [&](const std::string& text) { found = found || usesChanged(text); });
+        return found;
+    }
+
+    void traceDefinitions()
+    {
+        for (const Definition& param : ran_.params)
+            if (!findNamed(now_.params, param.name))
+                changed_.insert(param.name);
+        for (const ArrayDef& array : ran_.arrays)
+            if (!findNamed(now_.arrays, array.name))
+                changed_.insert(array.name);
+        for (std::size_t known = SIZE_MAX; known != changed_.size();) {
+            known = changed_.size();
+            for (const Definition& param : now_.params) {
+                const Definition* before = findNamed(ran_.params, param.name);
+                if (!before || *before != param || usesChanged(param.value))
+                    changed_.insert(param.name);
+            }
+            for (ArrayDef& array : now_.arrays) {
+                if (!same(findNamed(ran_.arrays, array.name), array) || cellUsesChanged(array))
+                    changed_.insert(array.name);
+                if (changed_.contains(array.name) && !array.file.empty() && array.shape)
+                    changed_.insert(array.shape->begin(), array.shape->end());
+            }
+        }
+    }
+
+    void addWritten(const Step& step)
+    {
+        changed_.insert(step.swap.begin(), step.swap.end());
+        const KernelSignature* kernel = findNamed(kernels_, step.kernel);
+        for (std::size_t i = 0; kernel && i < kernel->args.size(); ++i) {
+            const KernelArgument& argument = kernel->args[i];
+            if (takesArray(argument) && argument.writable)
+                changed_.insert(arrayFor(step, argument));
+        }
+    }
+
+    bool bindsChangedByName(const Step& step) const
+    {
+        const KernelSignature* kernel = findNamed(kernels_, step.kernel);
+        return kernel && std::ranges::any_of(kernel->args, [&](const KernelArgument& argument) {
+                   return changed_.contains(argument.name) &&
+                          !findSetting(step.args, argument.name);
+               });
+    }
+
+    /// Whether the step, or any inside it, is out of date.
+    bool isOutdated(StepPath path)
+    {
+        Step& step = *findStep(now_, path);
+        if (programChanged_ || !same(findStep(ran_, path), step) || cellUsesChanged(step) ||
+            bindsChangedByName(step))
+            return true;
+        for (path.push_back(0); path.back() < step.steps.size(); ++path.back())
+            if (isOutdated(path))
+                return true;
+        return false;
+    }
+
+    /// Each pass of a loop feeds the next, so its steps go out of date together.
+    void traceStep(StepPath path, bool inOutdatedLoop)
+    {
+        if (!inOutdatedLoop && !isOutdated(path))
+            return;
+        const Step& step = *findStep(now_, path);
+        result_.steps.insert(path);
+        addWritten(step);
+        if (const Step* before = findStep(ran_, path))
+            addWritten(*before);
+        for (path.push_back(0); path.back() < step.steps.size(); ++path.back())
+            traceStep(path, true);
+    }
+
+    const Notebook& ran_;
+    Notebook now_;
+    const std::vector<KernelSignature>& kernels_;
+    std::set<std::string> changed_; ///< parameters and arrays
+    bool programChanged_ = false;
+    Outdated result_;
+};
+
+} // namespace
+
+Outdated findOutdated(const Notebook& ran, Notebook now,
+                      const std::vector<KernelSignature>& kernels, const OutsideChanges& outside)
+{
+    return Tracer(ran, std::move(now), kernels, outside).result();
+}
+
+} // namespace kernelpad

@@ -1,0 +1,78 @@
+#pragma once
+
+#include <kernelpad/model/error.h>
+#include <kernelpad/notebook/notebook.h>
+
+namespace kernelpad {
+
+/// A cell of a notebook, or one of its fields.
+struct Place {
+    enum class Section { Notebook, Params, Arrays, Program, Steps, Checks };
+
+    Section section = Section::Notebook;
+    std::vector<std::size_t> path; ///< the cell's index in its section; for a step, its StepPath
+    std::string field;             ///< the file's key; an argument is "args.NAME"
+
+    bool sameCell(const Place& other) const
+    {
+        return section == other.section && path == other.path;
+    }
+    bool operator==(const Place&) const = default;
+};
+
+/// An edit that removes a problem: a new form of an array, of the step at fault, or of both.
+struct Fix {
+    std::string label;
+    std::optional<ArrayDef> array;
+    std::optional<Step> step;
+
+    bool operator==(const Fix&) const = default;
+};
+
+/// An error or a warning, with where it belongs.
+struct Problem {
+    ErrorKind kind = ErrorKind::Input;
+    std::string message;
+    Place place;
+    std::vector<Fix> fixes;
+
+    bool operator==(const Problem&) const = default;
+};
+
+/// An Error that knows its place.
+class ProblemError : public Error {
+public:
+    explicit ProblemError(Problem problem)
+        : Error(problem.kind, problem.message), problem_(std::move(problem))
+    {
+    }
+
+    const Problem& problem() const { return problem_; }
+
+private:
+    Problem problem_;
+};
+
+/// The error at its own place if it has one, and otherwise at `place`.
+Problem problemFrom(const Error& error, const Place& place);
+
+/// Runs `action`, and gives any error that has no place yet this one.
+template <typename Action>
+decltype(auto) atPlace(const Place& place, Action&& action)
+{
+    try {
+        return action();
+    } catch (const Error& error) {
+        throw ProblemError(problemFrom(error, place));
+    }
+}
+
+/// Adds the problem unless it is listed already, as when many cells use one faulty parameter.
+void addProblem(std::vector<Problem>& problems, Problem problem);
+
+/// The message after its place: "Step 1 (twice), local: Local size 64 does not divide ...".
+std::string describe(const Problem& problem, const Notebook& notebook);
+
+void applyFix(Notebook& notebook, const Place& place, const Fix& fix);
+
+} // namespace kernelpad

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <kernelpad/notebook/notebook.h>
+
+#include <string_view>
+
+// What reading and writing the file share of TOML's spelling, and what its parser leaves out.
+
+namespace kernelpad::toml_text {
+
+/// The shortest spelling that both TOML and expressions read as this floating-point number.
+std::string spell(double number);
+
+/// Whether keys could be nested so deep (a.b.c...) that the parser would overflow its stack.
+bool hasRunawayKeys(std::string_view text);
+
+/// The comments of a valid TOML text, to be handed to the keys that they stand at.
+class CommentIndex {
+public:
+    explicit CommentIndex(std::string_view text);
+
+    /// Moves the comments on and just above these lines to `comments[key]`.
+    void take(std::size_t firstLine, std::size_t lastLine, Comments& comments,
+              const std::string& key);
+
+private:
+    struct Entry {
+        std::string text;
+        bool beside;
+    };
+    /// By the line of the code that each stands beside or above.
+    std::multimap<std::size_t, Entry> entries_;
+};
+
+} // namespace kernelpad::toml_text

@@ -1,0 +1,98 @@
+#include <kernelpad/model/error.h>
+#include <kernelpad/model/units.h>
+#include <kernelpad/protocol/array_files.h>
+
+#include <QCoreApplication>
+#include <fmt/core.h>
+
+namespace kernelpad {
+
+class ArrayFiles::Mapping {
+public:
+    Mapping(const QString& path, bool owned) : file_(path), owned_(owned)
+    {
+        if (file_.open(QIODevice::ReadOnly)) {
+            size_ = static_cast<std::size_t>(file_.size());
+            data_ = reinterpret_cast<const std::byte*>(file_.map(0, file_.size()));
+        }
+        if (!data_)
+            throw Error(ErrorKind::Input,
+                        fmt::format("The temporary file {} can't be read: {}.", path.toStdString(),
+                                    file_.errorString().toStdString()));
+        file_.close();
+    }
+
+    ~Mapping()
+    {
+        if (owned_)
+            file_.remove();
+    }
+
+    const std::byte* data() const { return data_; }
+    std::size_t size() const { return size_; }
+
+private:
+    QFile file_;
+    bool owned_;
+    const std::byte* data_ = nullptr;
+    std::size_t size_ = 0;
+};
+
+Array ArrayFiles::share(const Array& array)
+{
+    return open(nameOf(array), array.dtype(), array.shape());
+}
+
+std::string ArrayFiles::nameOf(const Array& array)
+{
+    if (array.size() == 0)
+        return {};
+    for (const auto& [name, weak] : mappings_)
+        if (const auto mapping = weak.lock(); mapping && mapping->data() == array.bytes().data())
+            return name;
+    return write(array);
+}
+
+std::string ArrayFiles::write(const Array& array)
+{
+    std::string name = fmt::format("{}-{}.array", QCoreApplication::applicationPid(), ++written_);
+    QFile file(folder_.filePath(QString::fromStdString(name)));
+    const auto size = static_cast<qint64>(array.bytes().size());
+    if (file.open(QIODevice::WriteOnly | QIODevice::Unbuffered) &&
+        file.write(reinterpret_cast<const char*>(array.bytes().data()), size) == size)
+        return name;
+    const std::string cause = file.errorString().toStdString();
+    file.remove();
+    throw Error(ErrorKind::Input,
+                fmt::format("An array of {} can't be stored in {}: {}. Make room there, or set "
+                            "TMPDIR to a larger disk.",
+                            formatBytes(array.bytes().size()), folder_.path().toStdString(),
+                            cause));
+}
+
+Array ArrayFiles::open(const std::string& name, DType dtype, Shape shape)
+{
+    const std::size_t size = byteCount(shape, itemSize(dtype));
+    if (size == 0)
+        return {dtype, std::move(shape), nullptr};
+    std::erase_if(mappings_, [](const auto& entry) { return entry.second.expired(); });
+    std::shared_ptr<const Mapping> mapping = mappings_[name].lock();
+    if (!mapping) {
+        const QString fileName = QFileInfo(QString::fromStdString(name)).fileName();
+        mapping = std::make_shared<const Mapping>(folder_.filePath(fileName), role_ == Role::Owner);
+        mappings_[name] = mapping;
+    }
+    if (mapping->size() != size)
+        throw Error(ErrorKind::Crash, "An array's file doesn't have the array's size.");
+    return {dtype, std::move(shape), {mapping, mapping->data()}};
+}
+
+void ArrayFiles::removeLeftovers(qint64 processId)
+{
+    folder_.refresh();
+    for (const QString& name : folder_.entryList({QString::number(processId) + "-*.array"}))
+        if (mappings_[name.toStdString()].expired())
+            folder_.remove(name);
+}
+
+} // namespace kernelpad

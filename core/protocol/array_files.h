@@ -1,0 +1,43 @@
+#pragma once
+
+#include <kernelpad/model/array.h>
+
+#include <QDir>
+
+#include <map>
+
+namespace kernelpad {
+
+/// How arrays cross between processes: each is written once to a file in a folder that both ends
+/// know, and then mapped read-only. So a result outlives the worker that made it.
+class ArrayFiles {
+public:
+    enum class Role {
+        Owner,    ///< removes a file when its last Array is gone
+        Borrower, ///< leaves that to the owner
+    };
+
+    ArrayFiles(const QString& folder, Role role) : folder_(folder), role_(role) {}
+
+    /// The same values, in a file. An array that is in one already is returned as it is.
+    Array share(const Array& array);
+    /// The name of the file that holds the array, which is written if need be. Empty for an array
+    /// without elements.
+    std::string nameOf(const Array& array);
+    Array open(const std::string& name, DType dtype, Shape shape);
+
+    /// Removes what the process with this id wrote but never handed over.
+    void removeLeftovers(qint64 processId);
+
+private:
+    class Mapping;
+
+    std::string write(const Array& array);
+
+    QDir folder_;
+    Role role_;
+    std::uint64_t written_ = 0;
+    std::map<std::string, std::weak_ptr<const Mapping>> mappings_;
+};
+
+} // namespace kernelpad

@@ -1,0 +1,216 @@
+#include <kernelpad/protocol/client.h>
+#include <kernelpad/protocol/drivers.h>
+#include <kernelpad/protocol/scratch.h>
+#include <kernelpad/protocol/wire.h>
+
+#include <QCoreApplication>
+#include <QPointer>
+#include <QProcess>
+#include <fmt/core.h>
+
+#include <csignal>
+
+namespace kernelpad {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr qsizetype maxDriverMessageBytes = 64 << 10;
+
+std::string causeOfExit(int code, QProcess::ExitStatus status)
+{
+    if (status == QProcess::NormalExit)
+        return fmt::format("an exit with status {}", code);
+    switch (code) {
+    case SIGSEGV:
+        return "a bad memory access (SIGSEGV)";
+    case SIGBUS:
+        return "a bad memory access (SIGBUS)";
+    case SIGABRT:
+        return "an abort (SIGABRT)";
+    case SIGFPE:
+        return "an arithmetic fault (SIGFPE)";
+    case SIGILL:
+    case SIGTRAP:
+        return "an illegal instruction, which compilers put where behaviour is undefined";
+    case SIGKILL:
+        return "a kill from outside (SIGKILL), as when memory runs out";
+    default:
+        return fmt::format("signal {}", code);
+    }
+}
+
+} // namespace
+
+Client::Client(Scratch& scratch, DriverChoice drivers)
+    : scratch_(scratch), drivers_(std::move(drivers))
+{
+    limit_.setSingleShot(true);
+    limit_.setTimerType(Qt::PreciseTimer);
+    limit_.callOnTimeout(this, [this] {
+        discardWorker();
+        end({Ending::Kind::TimedOut});
+    });
+    patience_.setSingleShot(true);
+    patience_.callOnTimeout(this, [this] {
+        discardWorker();
+        dispatch();
+    });
+}
+
+Client::~Client()
+{
+    discardWorker();
+    for (QProcess* dying : findChildren<QProcess*>())
+        dying->waitForFinished();
+}
+
+void Client::send(Request request, Handlers handlers, std::chrono::milliseconds limit)
+{
+    wanted_ = Job{++lastTag_, std::move(request), std::move(handlers)};
+    limit_.stop();
+    if (limit > 0ms)
+        limit_.start(limit);
+    if (workingOn_ == 0)
+        dispatch();
+    else if (!patience_.isActive())
+        patience_.start(3s);
+}
+
+void Client::stop()
+{
+    discardWorker();
+    end({Ending::Kind::Stopped});
+}
+
+void Client::setDrivers(DriverChoice drivers)
+{
+    if (std::exchange(drivers_, std::move(drivers)) != drivers_)
+        stop();
+}
+
+qint64 Client::processId() const
+{
+    return worker_ ? worker_->processId() : 0;
+}
+
+void Client::startWorker()
+{
+    worker_ = new QProcess(this);
+    if (drivers_)
+        worker_->setProcessEnvironment(environmentWith(*drivers_, scratch_.path()));
+    connect(worker_, &QProcess::readyReadStandardOutput, this, &Client::readReplies);
+    connect(worker_, &QProcess::readyReadStandardError, this, &Client::readDriverMessages);
+    connect(worker_, &QProcess::finished, this, [this](int code, QProcess::ExitStatus status) {
+        workerEnded(causeOfExit(code, status));
+    });
+    // Queued, since start() may fail at once, and handlers are never called from send().
+    connect(
+        worker_, &QProcess::errorOccurred, this,
+        [this, process = QPointer(worker_)](QProcess::ProcessError error) {
+            if (error != QProcess::FailedToStart || !process || process != worker_)
+                return;
+            const std::string message =
+                fmt::format("{} could not be started: {}. It must be beside this program.",
+                            process->program().toStdString(), process->errorString().toStdString());
+            discardWorker();
+            end({Ending::Kind::Answered, Failure{ErrorKind::Device, message}});
+        },
+        Qt::QueuedConnection);
+    worker_->start(QCoreApplication::applicationDirPath() + "/kernelpad-worker", {scratch_.path()});
+    connect(worker_, &QProcess::finished, worker_,
+            [this, id = worker_->processId()] { scratch_.arrays().removeLeftovers(id); });
+}
+
+void Client::discardWorker()
+{
+    if (QProcess* old = std::exchange(worker_, nullptr)) {
+        old->disconnect(this);
+        connect(old, &QProcess::finished, old, &QObject::deleteLater);
+        if (old->state() == QProcess::NotRunning)
+            old->deleteLater();
+        else
+            old->kill();
+    }
+    received_.clear();
+    workingOn_ = 0;
+    sent_.reset();
+    partials_.clear();
+    patience_.stop();
+}
+
+void Client::dispatch()
+{
+    patience_.stop();
+    if (!wanted_)
+        return;
+    if (!worker_)
+        startWorker();
+    driverMessages_.clear();
+    workingOn_ = wanted_->tag;
+    sent_ = wanted_->request;
+    QByteArray frame;
+    writeFrame(frame, Tagged<Request>{workingOn_, *sent_}, scratch_.arrays());
+    if (worker_->state() != QProcess::NotRunning)
+        worker_->write(frame);
+}
+
+void Client::readReplies()
+{
+    // A handler may stop the worker, or send again.
+    const QProcess* const source = worker_;
+    received_ += worker_->readAllStandardOutput();
+    while (worker_ == source) {
+        std::optional<Tagged<Reply>> reply;
+        try {
+            reply = takeReply(received_, scratch_.arrays());
+        } catch (const Error& error) {
+            return workerEnded(error.what());
+        }
+        if (!reply)
+            return;
+        const bool isWanted = wanted_ && wanted_->tag == reply->tag;
+        if (const Notice* notice = std::get_if<Notice>(&reply->message)) {
+            if (std::holds_alternative<Partial>(*notice))
+                partials_.push_back(*notice);
+            if (const auto onNotice = isWanted ? wanted_->handlers.onNotice : nullptr)
+                onNotice(*notice);
+            continue;
+        }
+        workingOn_ = 0;
+        sent_.reset();
+        partials_.clear();
+        if (isWanted)
+            end({Ending::Kind::Answered, std::get<Answer>(std::move(reply->message))});
+        else
+            dispatch();
+    }
+}
+
+void Client::readDriverMessages()
+{
+    driverMessages_ += worker_->readAllStandardError();
+    driverMessages_ = driverMessages_.right(maxDriverMessageBytes);
+}
+
+void Client::workerEnded(const std::string& cause)
+{
+    readDriverMessages();
+    const bool wasWanted = wanted_ && wanted_->tag == workingOn_;
+    discardWorker();
+    if (wasWanted)
+        end({.kind = Ending::Kind::Died, .cause = cause});
+    else
+        dispatch();
+}
+
+void Client::end(Ending ending)
+{
+    limit_.stop();
+    if (const std::optional<Job> job = std::exchange(wanted_, std::nullopt)) {
+        ending.driverMessages = driverMessages_.toStdString();
+        job->handlers.onEnd(ending);
+    }
+}
+
+} // namespace kernelpad

@@ -1,0 +1,86 @@
+#pragma once
+
+#include <kernelpad/protocol/messages.h>
+
+#include <QTimer>
+
+#include <chrono>
+#include <functional>
+
+class QProcess;
+
+namespace kernelpad {
+
+class Scratch;
+
+/// How a request ended. Every way is a value.
+struct Ending {
+    enum class Kind { Answered, Died, TimedOut, Stopped };
+
+    Kind kind = Kind::Answered;
+    Answer answer;
+    std::string cause;          ///< of a death: "a segmentation fault (SIGSEGV)"
+    std::string driverMessages; ///< the last of what the worker wrote to stderr meanwhile
+};
+
+/// The drivers that a worker loads; nothing means all that are installed.
+using DriverChoice = std::optional<std::vector<std::string>>;
+
+/// Owns one worker process, started when it is first needed and again after it has ended. It never
+/// blocks, and needs an event loop.
+class Client : public QObject {
+public:
+    struct Handlers {
+        std::function<void(const Notice&)> onNotice;
+        std::function<void(const Ending&)> onEnd;
+    };
+
+    /// `scratch` must outlive the client.
+    explicit Client(Scratch& scratch, DriverChoice drivers = {});
+    ~Client() override;
+
+    /// Takes the place of any request under way, whose handlers are then never called again. A
+    /// `limit` of zero is none.
+    void send(Request request, Handlers handlers, std::chrono::milliseconds limit = {});
+    /// Kills the worker. A request under way ends as Stopped before this returns.
+    void stop();
+    bool isBusy() const { return wanted_.has_value(); }
+
+    Scratch& scratch() const { return scratch_; }
+    const DriverChoice& drivers() const { return drivers_; }
+    /// Stops the worker if it has loaded others.
+    void setDrivers(DriverChoice drivers);
+    /// 0 while there is no worker.
+    qint64 processId() const;
+
+private:
+    struct Job {
+        std::uint64_t tag = 0;
+        Request request;
+        Handlers handlers;
+    };
+
+    void startWorker();
+    void discardWorker();
+    void dispatch();
+    void readReplies();
+    void readDriverMessages();
+    void workerEnded(const std::string& cause);
+    void end(Ending ending);
+
+    Scratch& scratch_;
+    DriverChoice drivers_;
+    QProcess* worker_ = nullptr;
+    QByteArray received_;
+    QByteArray driverMessages_;
+    std::uint64_t lastTag_ = 0;
+    std::optional<Job> wanted_;
+    std::uint64_t workingOn_ = 0; ///< the tag that the worker has yet to answer, or 0
+    /// What that request has named, as the worker may name the same array files again.
+    std::optional<Request> sent_;
+    std::vector<Notice> partials_;
+    QTimer limit_;
+    QTimer patience_; ///< with an outdated request, before its worker is replaced
+};
+
+} // namespace kernelpad

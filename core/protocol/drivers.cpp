@@ -1,0 +1,63 @@
+#include <kernelpad/protocol/drivers.h>
+
+#include <QDir>
+
+namespace kernelpad {
+namespace {
+
+constexpr auto vendorsVariable = "OCL_ICD_VENDORS";
+constexpr auto filesVariable = "OCL_ICD_FILENAMES";
+
+QString libraryIn(const QString& icdFile)
+{
+    QFile file(icdFile);
+    return file.open(QIODevice::ReadOnly) ? QString::fromLocal8Bit(file.readLine().trimmed())
+                                          : QString();
+}
+
+} // namespace
+
+std::vector<std::string> installedDrivers()
+{
+    QStringList libraries = qEnvironmentVariable(filesVariable).split(QDir::listSeparator());
+    const QDir standard(qEnvironmentVariable("OPENCL_VENDOR_PATH", "/etc/OpenCL/vendors"));
+    // The variable may name a folder, one .icd file, or a library.
+    const QString chosen = qEnvironmentVariable(vendorsVariable);
+    if (chosen.isEmpty() || QFileInfo(chosen).isDir())
+        for (const QFileInfo& file :
+             (chosen.isEmpty() ? standard : QDir(chosen)).entryInfoList({"*.icd"}))
+            libraries << libraryIn(file.filePath());
+    else if (chosen.endsWith(".icd"))
+        libraries << libraryIn(chosen.contains('/') ? chosen : standard.filePath(chosen));
+    else
+        libraries << chosen;
+    libraries.removeAll(QString());
+    libraries.removeDuplicates();
+
+    std::vector<std::string> drivers;
+    for (const QString& library : libraries)
+        drivers.push_back(library.toStdString());
+    return drivers;
+}
+
+QProcessEnvironment environmentWith(const std::vector<std::string>& drivers, const QString& scratch)
+{
+    QStringList libraries;
+    for (const std::string& driver : drivers)
+        libraries << QString::fromStdString(driver);
+    // One folder for each set, as its loader lists drivers in an order that depends on the folder.
+    const QDir folder(QDir(scratch).filePath("drivers-" + QString::number(qHash(libraries))));
+    if (!folder.exists() && folder.mkpath(".")) {
+        for (qsizetype i = 0; i < libraries.size(); ++i) {
+            QFile file(folder.filePath(QString::number(i) + ".icd"));
+            if (file.open(QIODevice::WriteOnly))
+                file.write(libraries[i].toLocal8Bit() + '\n');
+        }
+    }
+    QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
+    environment.insert(vendorsVariable, folder.path());
+    environment.remove(filesVariable);
+    return environment;
+}
+
+} // namespace kernelpad

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <QProcessEnvironment>
+
+#include <string>
+#include <vector>
+
+// Which OpenCL drivers a worker's loader finds.
+
+namespace kernelpad {
+
+/// The driver libraries that the loader would load in this process's environment.
+std::vector<std::string> installedDrivers();
+
+/// This process's environment, changed so that the loader finds just these drivers. The files that
+/// name them go below `scratch`.
+QProcessEnvironment environmentWith(const std::vector<std::string>& drivers,
+                                    const QString& scratch);
+
+} // namespace kernelpad

@@ -1,0 +1,91 @@
+#pragma once
+
+#include <kernelpad/protocol/report.h>
+
+#include <variant>
+
+// What a client and its worker say to each other. A request is followed by any number of notices
+// and then one answer. Messages are plain aggregates, which wire.h serialises field by field.
+
+namespace kernelpad {
+
+struct DevicesRequest {
+    bool test = false; ///< try a kernel on each device, to see whether it is usable
+};
+
+struct RunRequest {
+    enum class Depth {
+        Build,   ///< only the program
+        Inspect, ///< also parameters, arrays and bindings; no kernel is launched
+        Run,
+    };
+
+    Depth depth = Depth::Run;
+    std::string device; ///< a selector
+    Notebook notebook;
+    std::filesystem::path folder;                          ///< where its paths start
+    std::map<std::filesystem::path, std::string> overlays; ///< unsaved edits of source files
+    std::vector<Input> inputs;                             ///< from earlier reports
+    bool live = false;                                     ///< send Snapshots while a loop runs
+};
+
+/// Reads an array's file for a preview. It needs no device.
+struct ReadRequest {
+    ArrayDef array;
+    std::filesystem::path folder;
+};
+
+using Request = std::variant<DevicesRequest, RunRequest, ReadRequest>;
+
+/// What the worker is about to do, and so what is at fault if it dies.
+struct Progress {
+    enum class Stage { Starting, Building, Preparing, Transferring, Launching, Checking };
+
+    Stage stage = Stage::Starting;
+    std::string text;
+    Place place;
+    double fraction = -1; ///< of the outermost loop, if there is one
+};
+
+/// The report so far.
+struct Partial {
+    RunReport report;
+};
+
+/// From the kernels' printf.
+struct Output {
+    std::string text;
+    std::size_t droppedBytes = 0; ///< in all, past the cap
+};
+
+inline constexpr std::size_t maxOutputBytes = 1 << 20;
+
+/// The arrays in the middle of a loop.
+struct Snapshot {
+    std::vector<ArrayResult> arrays;
+};
+
+using Notice = std::variant<Progress, Partial, Output, Snapshot>;
+
+struct DeviceList {
+    std::vector<PlatformInfo> platforms;
+    std::vector<DriverProblem> problems;
+};
+
+struct ReadResult {
+    std::vector<std::string> keys; ///< the file's members or columns
+    std::optional<Input> input;
+    std::string error; ///< why there is no input
+};
+
+/// An error that is no part of any report.
+struct Failure {
+    ErrorKind kind = ErrorKind::Crash;
+    std::string message;
+};
+
+using Answer = std::variant<Failure, DeviceList, RunReport, ReadResult>;
+
+using Reply = std::variant<Notice, Answer>;
+
+} // namespace kernelpad

@@ -1,0 +1,92 @@
+#pragma once
+
+#include <kernelpad/expr/check_outcome.h>
+#include <kernelpad/model/device_info.h>
+#include <kernelpad/model/diagnostic.h>
+#include <kernelpad/model/signature.h>
+#include <kernelpad/model/source.h>
+#include <kernelpad/notebook/input.h>
+#include <kernelpad/notebook/problem.h>
+
+// What comes of a notebook on a device. Times are in seconds.
+
+namespace kernelpad {
+
+struct BuildResult {
+    bool ok = false;
+    bool reused = false; ///< the worker still had the program, built in `seconds` earlier
+    double seconds = 0;
+    std::vector<Diagnostic> diagnostics;
+    std::string log;
+    std::vector<KernelSignature> kernels;
+    std::string ptx;
+    std::vector<SourcePart> sources; ///< the program's own, then the headers
+};
+
+struct ParamResult {
+    std::string name;
+    std::string value;
+    std::string fileOf; ///< the array whose file gave the value, if one did
+};
+
+struct ArrayValues {
+    Array array;
+    ArraySummary summary;
+};
+
+struct ArrayResult {
+    std::string name;
+    DType dtype = DType::Float32;
+    Shape shape;
+    std::string description; ///< how its file was read
+    std::optional<ArrayValues> before;
+    std::optional<ArrayValues> after; ///< shares its elements with `before` if nothing changed
+};
+
+/// For a kernel step. In a loop, the figures add up and the sizes are the first launch's.
+struct StepResult {
+    StepPath path;
+    std::string name;
+    Shape global;
+    Shape local;
+    std::size_t launches = 0;
+    double seconds = 0;
+    double bytes = 0;
+    double flops = 0;
+    bool timed = true;
+};
+
+struct LoopResult {
+    StepPath path;
+    std::size_t passes = 0;
+};
+
+struct CheckResult {
+    std::size_t index = 0;
+    expr::CheckOutcome outcome;
+    std::string message;
+};
+
+struct Transfer {
+    double seconds = 0;
+    std::size_t bytes = 0;
+};
+
+/// As much as was known when the work ended: a failure keeps all that came before it.
+struct RunReport {
+    std::optional<DeviceInfo> device;
+    std::optional<BuildResult> build;
+    std::vector<ParamResult> params;
+    std::vector<ArrayResult> arrays;
+    std::vector<StepResult> steps;
+    std::vector<LoopResult> loops;
+    std::vector<CheckResult> checks;
+    Transfer upload;
+    Transfer readBack;
+    bool ran = false; ///< the steps were carried out, and the arrays read back
+    std::vector<Problem> errors;
+    std::vector<Problem> warnings;
+    std::vector<Input> inputs; ///< to be offered to the next request
+};
+
+} // namespace kernelpad

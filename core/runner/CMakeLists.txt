@@ -1,0 +1,6 @@
+kernelpad_add_layer(runner)
+target_link_libraries(kernelpad_runner PUBLIC Kernelpad::protocol)
+
+file(GLOB_RECURSE examples CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/examples/*.kpad)
+qt_add_resources(kernelpad_runner examples PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources
+                 FILES ${examples})

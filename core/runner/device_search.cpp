@@ -1,0 +1,107 @@
+#include <kernelpad/model/text.h>
+#include <kernelpad/model/units.h>
+#include <kernelpad/protocol/drivers.h>
+#include <kernelpad/runner/device_search.h>
+
+#include <fmt/core.h>
+
+namespace kernelpad {
+namespace {
+
+const DeviceList* listIn(const Ending& ending)
+{
+    return ending.kind == Ending::Kind::Answered ? std::get_if<DeviceList>(&ending.answer)
+                                                 : nullptr;
+}
+
+} // namespace
+
+DeviceSearch::DeviceSearch(Client& client) : client_(client), patience_() {}
+
+void DeviceSearch::start(bool test, Done done)
+{
+    const int seconds = qEnvironmentVariableIntValue("KERNELPAD_DRIVER_TIMEOUT");
+    patience_ = std::chrono::seconds(std::min(seconds > 0 ? seconds : 10, 3600) * (test ? 3 : 1));
+    test_ = test;
+    done_ = std::move(done);
+    probes_.clear();
+    problems_.clear();
+    // The loader reads its list once, so only a fresh worker sees a driver that is new.
+    client_.stop();
+    client_.setDrivers({});
+    list([this](const Ending& failure) { probeEach(failure); });
+}
+
+void DeviceSearch::list(std::function<void(const Ending&)> onFailure)
+{
+    const auto onEnd = [this, onFailure = std::move(onFailure)](const Ending& ending) {
+        if (const DeviceList* found = listIn(ending))
+            done_({found->platforms, problems_});
+        else if (ending.kind != Ending::Kind::Stopped)
+            onFailure(ending);
+    };
+    client_.send(DevicesRequest{test_}, {.onEnd = onEnd}, patience_);
+}
+
+void DeviceSearch::probeEach(const Ending& failure)
+{
+    const std::vector<std::string> libraries = installedDrivers();
+    if (libraries.size() <= 1 || failure.kind == Ending::Kind::Answered) {
+        const bool known = libraries.size() == 1 && failure.kind != Ending::Kind::Answered;
+        client_.setDrivers(std::vector<std::string>());
+        return done_({{}, {{known ? libraries.front() : "OpenCL", describeFailure(failure)}}});
+    }
+    for (const std::string& library : libraries) {
+        auto client = std::make_unique<Client>(client_.scratch(), std::vector{library});
+        const auto onEnd = [this, library](const Ending& ending) {
+            if (!listIn(ending))
+                problems_.push_back({library, describeFailure(ending)});
+            if (std::ranges::none_of(probes_, [](const Probe& p) { return p.client->isBusy(); }))
+                listSurvivors();
+        };
+        client->send(DevicesRequest{test_}, {.onEnd = onEnd}, patience_);
+        probes_.push_back({library, std::move(client)});
+    }
+}
+
+void DeviceSearch::listSurvivors()
+{
+    std::ranges::sort(problems_, {}, &DriverProblem::library);
+    std::vector<std::string> survivors;
+    for (const Probe& probe : probes_) {
+        probe.client->stop();
+        if (std::ranges::count(problems_, probe.library, &DriverProblem::library) == 0)
+            survivors.push_back(probe.library);
+    }
+    client_.setDrivers(survivors);
+    list([this, survivors](const Ending& failure) {
+        if (survivors.size() <= 1) {
+            problems_.push_back(
+                {survivors.empty() ? "OpenCL" : survivors.front(), describeFailure(failure)});
+            return done_({{}, problems_});
+        }
+        // Each works alone, but they clash: go on without one, and see whether the rest agree.
+        problems_.push_back(
+            {survivors.back(),
+             "It works alone, but not beside the other drivers. " + describeFailure(failure)});
+        listSurvivors();
+    });
+}
+
+std::string DeviceSearch::describeFailure(const Ending& ending) const
+{
+    if (ending.kind == Ending::Kind::Answered)
+        return std::get<Failure>(ending.answer).message;
+    const std::string what =
+        ending.kind == Ending::Kind::TimedOut
+            ? "gave no answer in " +
+                  formatDuration(std::chrono::duration<double>(patience_).count())
+            : "crashed with " + ending.cause;
+    const std::string_view said = trim(ending.driverMessages);
+    const std::string_view lastLine = said.substr(said.rfind('\n') + 1).substr(0, 300);
+    return fmt::format("This driver {} while it was loading, so it is left out. Update or remove "
+                       "it.{}",
+                       what, said.empty() ? "" : fmt::format(" It said: {}", lastLine));
+}
+
+} // namespace kernelpad

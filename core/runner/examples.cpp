@@ -1,0 +1,25 @@
+#include <kernelpad/runner/examples.h>
+
+#include <QDir>
+
+namespace kernelpad {
+
+std::vector<std::string> exampleNames()
+{
+    std::vector<std::string> names{"hello"};
+    for (const QFileInfo& file : QDir(":/examples").entryInfoList({"*.kpad"}))
+        if (file.baseName() != "hello")
+            names.push_back(file.baseName().toStdString());
+    return names;
+}
+
+NotebookFile loadExample(const std::string& name)
+{
+    QFile file(QString::fromStdString(":/examples/" + name + ".kpad"));
+    file.open(QIODevice::ReadOnly);
+    std::string text = file.readAll().toStdString();
+    Notebook notebook = parseNotebook(text, name);
+    return {std::move(notebook), std::move(text)};
+}
+
+} // namespace kernelpad

@@ -1,0 +1,46 @@
+#include <kernelpad/model/units.h>
+#include <kernelpad/notebook/launch_limits.h>
+#include <kernelpad/runner/wording.h>
+
+#include <fmt/format.h>
+
+namespace kernelpad {
+
+std::string describeTransfer(const Transfer& transfer)
+{
+    if (transfer.seconds <= 0)
+        return formatBytes(transfer.bytes);
+    return formatBytes(transfer.bytes) + ", " +
+           formatRate(static_cast<double>(transfer.bytes) / transfer.seconds, "B/s");
+}
+
+std::string describeSizes(const StepResult& step)
+{
+    if (step.global.empty())
+        return {};
+    if (elementCount(step.global) == 0)
+        return "no work-items, so no launch";
+    return fmt::format("{}{} work-item{}{}",
+                       step.launches > 1 ? formatCount(step.launches) + " launches, first of " : "",
+                       formatRange(step.global), elementCount(step.global) == 1 ? "" : "s",
+                       step.local.empty() ? "" : " in groups of " + formatRange(step.local));
+}
+
+std::string describeRates(const StepResult& step)
+{
+    std::vector<std::string> rates;
+    if (step.seconds > 0 && step.bytes > 0)
+        rates.push_back(formatRate(step.bytes / step.seconds, "B/s"));
+    if (step.seconds > 0 && step.flops > 0)
+        rates.push_back(formatRate(step.flops / step.seconds, "FLOP/s"));
+    return fmt::format("{}", fmt::join(rates, ", "));
+}
+
+std::string describeChecks(const RunReport& report, const Notebook& notebook)
+{
+    const auto held = std::ranges::count_if(
+        report.checks, [](const CheckResult& check) { return check.outcome.passed; });
+    return fmt::format("{} of {} checks hold", held, notebook.checks.size());
+}
+
+} // namespace kernelpad

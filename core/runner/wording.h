@@ -1,0 +1,18 @@
+#pragma once
+
+#include <kernelpad/protocol/report.h>
+
+// A run's figures in words, the same in the window and on the command line.
+
+namespace kernelpad {
+
+/// "195 KiB, 12.1 GB/s"
+std::string describeTransfer(const Transfer& transfer);
+/// "50,000 work-items in groups of 64", after the number of launches if there were several.
+std::string describeSizes(const StepResult& step);
+/// "33.0 GB/s, 4.10 GFLOP/s", as far as they are known.
+std::string describeRates(const StepResult& step);
+/// "1 of 1 checks hold"
+std::string describeChecks(const RunReport& report, const Notebook& notebook);
+
+} // namespace kernelpad
