@@ -34,7 +34,6 @@ class ProgramTest : public QObject {
         try {
             const Program program(context_, broken);
         } catch (const BuildError& error) {
-            qDebug("%s", error.log().c_str());
             return error.diagnostics().front();
         }
         return {.message = "it builds"};

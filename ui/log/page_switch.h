@@ -2,6 +2,7 @@
 
 #include <QStackedWidget>
 
+class QAbstractButton;
 class QButtonGroup;
 class QToolButton;
 
