@@ -130,6 +130,7 @@ private slots:
         VERIFY_ERROR(Input, "Line 3 has 'a'", read("a,b\n1,2\na,b\n3,4"));
         VERIFY_ERROR(Input, "line 1 has 2 values where the others have 3",
                      read("1,2\n1,2,3\n1,2,3"));
+        VERIFY_ERROR(Input, "Line 1 has '[1'", read("[1, 2, 3]\n[4, 5, 6]"));
         VERIFY_ERROR(Input, "no row of numbers", read("a,b\n"));
         VERIFY_ERROR(Input, "no rows", read("# nothing\n\n"));
         VERIFY_ERROR(Input, "is empty", read(""));

@@ -4,7 +4,10 @@
 #include <kernelpad/model/text.h>
 #include <kernelpad/model/units.h>
 
+#include <fast_float/fast_float.h>
+
 #include <algorithm>
+#include <cmath>
 
 namespace kernelpad::io {
 namespace {
@@ -49,6 +52,27 @@ bool RowReader::next(Row& row)
             return true;
     }
     return false;
+}
+
+bool RowReader::nextPlain(char decimal, std::span<double> values)
+{
+    if (decimal == delimiter_)
+        return false;
+    const fast_float::parse_options notation(fast_float::general, decimal);
+    const char* at = next_;
+    for (double& value : values) {
+        while (at != end_ && *at == ' ')
+            ++at;
+        const auto [last, failure] = fast_float::from_chars_advanced(at, end_, value, notation);
+        const char after = &value == &values.back() ? '\n' : delimiter_;
+        if (failure != std::errc() || last == end_ || *last != after || last[-1] == ',' ||
+            std::abs(value) >= 0x1p53)
+            return false;
+        at = last + 1;
+    }
+    next_ = at;
+    ++line_;
+    return true;
 }
 
 void RowReader::skipBlanks()

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -28,6 +29,10 @@ public:
 
     /// False at the end. Reusing `row` saves allocating its cells again.
     bool next(Row& row);
+
+    /// A short cut for most rows of a large table. It takes the next line if that is nothing but
+    /// `values.size()` numbers in C's notation, none of them beyond 2^53, and otherwise stays put.
+    bool nextPlain(char decimal, std::span<double> values);
 
 private:
     void skipBlanks();

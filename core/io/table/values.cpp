@@ -61,12 +61,25 @@ std::optional<T> parseInteger(std::string_view text)
                                                                       : std::nullopt;
 }
 
+/// A number with the wrong decimal mark, or in a list's brackets, is a fault and not a label.
+bool isSpoiltNumber(std::string_view text)
+{
+    text.remove_prefix(std::min(text.find_first_not_of("[{( "), text.size()));
+    return guessCell(text.substr(0, text.find_first_of("]})"))).isNumber();
+}
+
 /// No more rows than lines, nor than the text has room for.
 std::size_t mostRows(const TableLayout& layout)
 {
-    std::size_t lines = 1;
-    for (std::size_t at = 0; (at = layout.body.find('\n', at)) != std::string_view::npos; ++at)
-        ++lines;
+    // Blocks of a fixed size become vector code. What is left over is taken to be all line ends.
+    constexpr std::size_t block = 64;
+    std::size_t lines = 1 + layout.body.size() % block;
+    for (std::size_t first = 0; first + block <= layout.body.size(); first += block) {
+        std::uint8_t ends = 0;
+        for (std::size_t i = 0; i < block; ++i)
+            ends += layout.body[first + i] == '\n';
+        lines += ends;
+    }
     return std::min(lines, (layout.body.size() + 1) / layout.leastWidth);
 }
 
@@ -85,7 +98,8 @@ public:
     LoadedArray read() &&
     {
         RowReader reader(layout_.body, form_.delimiter, layout_.bodyLine);
-        for (Row row; reader.next(row);) {
+        takePlainRows(reader);
+        for (Row row; reader.next(row); takePlainRows(reader)) {
             if (row.cells.size() != layout_.width)
                 fitWidth(row);
             for (std::size_t i = 0; i < columns_.size(); ++i)
@@ -107,6 +121,17 @@ private:
     {
         const std::string_view name = layout_.name(firstColumn_ + column);
         return name.empty() ? std::to_string(firstColumn_ + column) : std::string(name);
+    }
+
+    void takePlainRows(RowReader& reader)
+    {
+        const std::size_t before = count_;
+        while (reader.nextPlain(form_.decimal, plainRow_))
+            for (std::size_t i = 0; i < columns_.size(); ++i)
+                values_[count_++] = plainRow_[firstColumn_ + i];
+        if (count_ > before)
+            for (Column& column : columns_)
+                column.hasNumbers = true;
     }
 
     void fitWidth(Row& row) const
@@ -175,9 +200,8 @@ private:
         std::optional<std::size_t> firstTextColumn;
         for (std::size_t i = 0; i < columns_.size(); ++i) {
             const Column& column = columns_[i];
-            // A number with the wrong decimal mark is a fault, not a label.
             if (column.text.count > 0 &&
-                (column.hasNumbers || guessCell(column.text.example()).isNumber()))
+                (column.hasNumbers || isSpoiltNumber(column.text.example())))
                 refuseText(i);
             if (column.text.count > 0) {
                 textColumns.push_back(label(i));
@@ -229,7 +253,7 @@ private:
         warn(missing, "missing value", "read as NaN");
         warn(overflowed_, "number", "too large for float64 and became infinite");
         warn(rounded_, "whole number",
-             "rounded to float64; set 'dtype' to int64 or uint64 to keep every digit");
+             "rounded, as only a 'dtype' of int64 or uint64 keeps so many digits");
     }
 
     /// Calls `apply` with the place that each extra's cell has once the other columns are gone.
@@ -286,6 +310,7 @@ private:
     ArrayBuilder builder_;
     std::span<double> values_;
     std::size_t count_ = 0;
+    std::vector<double> plainRow_ = std::vector<double>(layout_.width);
     std::vector<Extra<double>> imaginaries_;
     std::vector<Extra<std::uint64_t>> integers_;
     Tally overflowed_;
