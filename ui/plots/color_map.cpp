@@ -1,7 +1,5 @@
 #include <kernelpad/ui/plots/color_map.h>
 
-#include <cmath>
-
 namespace kernelpad::ui {
 
 ColorMap::ColorMap(std::initializer_list<QRgb> stops)
@@ -11,8 +9,8 @@ ColorMap::ColorMap(std::initializer_list<QRgb> stops)
         const double place = i * spans / (size - 1.0);
         const int span = std::min(static_cast<int>(place), spans - 1);
         const auto mix = [&](int (*component)(QRgb)) {
-            return qRound(std::lerp(component(stops.begin()[span]),
-                                    component(stops.begin()[span + 1]), place - span));
+            const int from = component(stops.begin()[span]);
+            return qRound(from + (component(stops.begin()[span + 1]) - from) * (place - span));
         };
         colors_[i] = qRgb(mix(qRed), mix(qGreen), mix(qBlue));
     }

@@ -11,7 +11,7 @@ QString binText(const Scene& scene, const Bins& bins, std::size_t bin)
 {
     const double low = bins.scale.value(bins.edge(bin));
     const double high = bins.scale.value(bins.edge(bin + 1));
-    if (isInteger(scene.traces.front().plane.array.dtype()) && !scene.style.logValues) {
+    if (scene.hasWholePositions()) {
         const QString first = QString::number(low + 0.5, 'f', 0);
         return bins.width == 1 ? first
                                : QObject::tr("%1 to %2").arg(first).arg(high - 0.5, 0, 'f', 0);
@@ -168,8 +168,7 @@ QSizeF HistogramCanvas::zoomSize(double factor, bool vertical) const
     if (vertical)
         return {zoom().x.size(), std::max(zoom().y.size() / factor, 1e-6)};
     const Interval& range = scene().histogramRange;
-    const bool whole =
-        isInteger(scene().traces.front().plane.array.dtype()) && !scene().style.logValues;
+    const bool whole = scene().hasWholePositions();
     const double finest =
         std::max({std::abs(range.low) * 1e-12, std::abs(range.high) * 1e-12, whole ? 4.0 : 0.0});
     return {std::max(zoom().x.size() / factor, finest / range.size()), zoom().y.size()};

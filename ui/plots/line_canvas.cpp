@@ -157,8 +157,8 @@ double LineCanvas::valueY(const Curve& curve, double value) const
 
 void LineCanvas::paintPanes(QPainter& painter) const
 {
-    if (blocks_.step > 1)
-        fillBands(painter);
+    for (std::size_t pane = 0; pane < panes().size() && blocks_.step > 1; ++pane)
+        fillBands(painter, pane);
     for (const Curve& curve : curves_) {
         painter.setClipRect(panes()[curve.pane].rect);
         if (blocks_.step > 1)
@@ -182,7 +182,9 @@ void LineCanvas::paintPanes(QPainter& painter) const
 void LineCanvas::stroke(QPainter& painter, const Curve& curve, double Extent::*value,
                         const QColor& color) const
 {
-    QList<QLineF> lines;
+    // Smoothing is wasted on the all but upright strokes of a band's edge, and most of their cost.
+    QList<QLineF> smooth;
+    QList<QLineF> upright;
     std::optional<QPointF> last;
     for (std::size_t i = 0; i < curve.extents.size(); ++i) {
         if (!curve.extents[i].hasFinite()) {
@@ -190,23 +192,26 @@ void LineCanvas::stroke(QPainter& painter, const Curve& curve, double Extent::*v
             continue;
         }
         const QPointF point(blockX(i), valueY(curve, curve.extents[i].*value));
-        lines.append({last.value_or(point - QPointF(1, 0)), point});
+        const QLineF line(last.value_or(point - QPointF(1, 0)), point);
+        (blocks_.step > 1 && std::abs(line.dy()) > 16 ? upright : smooth).append(line);
         last = point;
     }
     // Qt draws hairlines many times faster than wider ones, so a dense screen gets several.
-    painter.setRenderHint(QPainter::Antialiasing);
     const bool pdf = painter.paintEngine()->type() == QPaintEngine::Pdf;
     painter.setPen(QPen(color, pdf ? 0.8 : 0));
     const int passes = pdf ? 1 : qRound(resolution());
     painter.save();
     for (int pass = 0; pass < passes; ++pass) {
-        painter.drawLines(lines);
+        painter.setRenderHint(QPainter::Antialiasing, false);
+        painter.drawLines(upright);
+        painter.setRenderHint(QPainter::Antialiasing);
+        painter.drawLines(smooth);
         painter.translate(1 / resolution(), (pass % 2 == 0 ? 0.7 : -1.4) / resolution());
     }
     painter.restore();
 }
 
-void LineCanvas::fillBands(QPainter& painter) const
+void LineCanvas::fillBands(QPainter& painter, std::size_t number) const
 {
     // The wider band goes behind, so that it can't hide the other.
     std::multimap<double, const Curve*, std::greater<>> byArea;
@@ -215,28 +220,34 @@ void LineCanvas::fillBands(QPainter& painter) const
         for (const Extent& extent : curve.extents)
             if (extent.hasFinite())
                 area += valueY(curve, extent.min) - valueY(curve, extent.max);
-        byArea.emplace(area, &curve);
+        if (curve.pane == number)
+            byArea.emplace(area, &curve);
     }
-    for (const auto& [area, curve] : byArea)
-        fillBand(painter, *curve);
-}
 
-void LineCanvas::fillBand(QPainter& painter, const Curve& curve) const
-{
-    const Pane& pane = panes()[curve.pane];
-    const QColor fill = tint(paled(colorOf(*curve.trace), 0.27F, palette()), 0.88);
-    const auto edge = [&](std::size_t block) {
-        const std::size_t element = std::min(blocks_.start(block), scene().slice.columns);
-        const double x = pane.pixelX(static_cast<double>(element) - 0.5);
-        return std::round(x * resolution()) / resolution();
-    };
-    painter.setClipRect(pane.rect);
-    painter.setRenderHint(QPainter::Antialiasing, false);
-    for (std::size_t i = 0; i < curve.extents.size(); ++i)
-        if (const Extent& extent = curve.extents[i]; extent.hasFinite())
-            painter.fillRect(QRectF(QPointF(edge(i), valueY(curve, extent.max)),
-                                    QPointF(edge(i + 1), valueY(curve, extent.min))),
-                             fill);
+    // Qt takes tens of milliseconds to fill a polygon as jagged as noise, so this sets the pixels.
+    const Pane& pane = panes()[number];
+    QImage image(pane.rect.size() * resolution(), QImage::Format_ARGB32_Premultiplied);
+    image.fill(Qt::transparent);
+    auto* pixels = reinterpret_cast<QRgb*>(image.bits());
+    const int width = image.width();
+    for (const auto& entry : byArea) {
+        const Curve& curve = *entry.second;
+        const QRgb color =
+            qPremultiply(tint(paled(colorOf(*curve.trace), 0.27F, palette()), 0.88).rgba());
+        const auto rowOf = [&](double value) {
+            return std::clamp(qRound((valueY(curve, value) - pane.rect.top()) * resolution()), 0,
+                              image.height());
+        };
+        for (int x = 0; x < width; ++x) {
+            const Extent& extent =
+                curve.extents[blocks_.nearest(pane.x.range.at((x + 0.5) / width))];
+            if (!extent.hasFinite())
+                continue;
+            for (int y = rowOf(extent.max), end = rowOf(extent.min); y < end; ++y)
+                pixels[y * width + x] = color;
+        }
+    }
+    painter.drawImage(pane.rect, image);
 }
 
 void LineCanvas::outlineBand(QPainter& painter, const Curve& curve) const
@@ -252,9 +263,10 @@ void LineCanvas::paintPoints(QPainter& painter, const Curve& curve) const
 {
     const QColor color = colorOf(*curve.trace);
     const Pane& pane = panes()[curve.pane];
-    const bool sparse = pane.rect.width() / pane.x.range.size() >= 6;
+    const bool sparse = pane.rect.width() / pane.x.range.size() >= 5;
     stroke(painter, curve, &Extent::min, color);
     const bool hollow = curve.trace->role == Role::Before && scene().roles.size() > 1;
+    painter.setRenderHint(QPainter::Antialiasing);
     painter.setPen(hollow ? QPen(color, 1) : QPen(Qt::NoPen));
     painter.setBrush(hollow ? palette().base() : QBrush(color));
     const std::vector<Extent>& extents = curve.extents;

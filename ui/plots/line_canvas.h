@@ -32,8 +32,7 @@ private:
     double blockX(std::size_t block) const;
     /// Values that aren't finite have a lane at the pane's edge.
     double valueY(const Curve& curve, double value) const;
-    void fillBands(QPainter& painter) const;
-    void fillBand(QPainter& painter, const Curve& curve) const;
+    void fillBands(QPainter& painter, std::size_t number) const;
     void outlineBand(QPainter& painter, const Curve& curve) const;
     void paintPoints(QPainter& painter, const Curve& curve) const;
     void paintMarks(QPainter& painter, std::size_t pane) const;

@@ -30,6 +30,20 @@ QRectF rectOf(const Pane& pane, const Cell& cell)
     return rectOf(pane, cell, {cell.row + 1, cell.column + 1});
 }
 
+void markNonFinite(Marks& marks, const Pane& pane, const Grid& grid, const Slice& slice)
+{
+    for (std::size_t i = 0; i < grid.extents.size(); ++i) {
+        if (!grid.extents[i].hasNonFinite())
+            continue;
+        const QPointF centre(
+            pane.pixelX(grid.columns.centre(i % grid.columns.count, slice.columns)),
+            pane.pixelY(grid.rows.centre(i / grid.columns.count, slice.rows)));
+        for (const Mark mark : nonFiniteMarks)
+            if (hasMark(grid.extents[i], mark))
+                marks.add(mark, centre);
+    }
+}
+
 } // namespace
 
 MapCanvas::MapCanvas() : PlotCanvas(tr("Map")) {}
@@ -165,10 +179,17 @@ void MapCanvas::paintMap(QPainter& painter, std::size_t number) const
                      painter.fontMetrics().elidedText(seriesName(scene(), role), Qt::ElideRight,
                                                       pane.rect.width()));
 
-    std::vector<Grid> grids;
-    for (std::size_t channel = 0; channel < slice.channels; ++channel)
-        grids.push_back(scene().trace(number, channel).pyramid->reduce(rows_, columns_));
-    const QImage image = mapImage(scene(), role, grids);
+    Marks marks(pane.rect, 13);
+    const QImage image = mapImage(scene(), number, rows_, columns_, [&](const Grid& grid) {
+        if (scene().total({&role, 1}).hasNonFinite())
+            markNonFinite(marks, pane, grid, slice);
+    });
+    for (const Cell& cell : failures()) {
+        // A large cell has its number in the middle.
+        const QRectF box = rectOf(pane, cell);
+        const bool large = box.width() > 30 && box.height() > 12;
+        marks.add(Mark::Failed, large ? box.topLeft() + QPointF(6, 6) : box.center());
+    }
 
     painter.setClipRect(pane.rect);
     painter.setRenderHints(QPainter::Antialiasing | QPainter::SmoothPixmapTransform, false);
@@ -183,55 +204,30 @@ void MapCanvas::paintMap(QPainter& painter, std::size_t number) const
     painter.setRenderHint(QPainter::LosslessImageRendering);
     painter.drawImage(target, image);
     if (slice.channels == 1 && rows_.step == 1 && columns_.step == 1)
-        paintNumbers(painter, pane, grids.front(), image);
+        paintNumbers(painter, pane, scene().trace(number).plane, image);
     painter.setClipping(false);
-    paintMarks(painter, pane, grids);
+    marks.paint(painter, palette());
 }
 
-void MapCanvas::paintNumbers(QPainter& painter, const Pane& pane, const Grid& grid,
+void MapCanvas::paintNumbers(QPainter& painter, const Pane& pane, const Plane& plane,
                              const QImage& image) const
 {
     const QFontMetrics metrics(labelFont());
     const QSizeF room = rectOf(pane, {rows_.first, columns_.first}).size();
     if (room.width() < metrics.horizontalAdvance("-00.000") || room.height() < metrics.height())
         return;
-    const bool whole = isInteger(scene().traces.front().plane.array.dtype());
+    const bool whole = isInteger(plane.array.dtype());
     for (int row = 0; row < image.height(); ++row) {
         for (int column = 0; column < image.width(); ++column) {
-            const Extent& extent = grid.at(row, column);
-            const QString text =
-                whole ? QString::number(extent.min, 'g', 15) : qt(formatFigure(extent.min));
-            if (!extent.hasFinite() || metrics.horizontalAdvance(text) > room.width() - 6)
+            const double value = plane.at(rows_.start(row), columns_.start(column));
+            const QString text = whole ? QString::number(value, 'g', 15) : qt(formatFigure(value));
+            if (!std::isfinite(value) || metrics.horizontalAdvance(text) > room.width() - 6)
                 continue;
             painter.setPen(qGray(image.pixel(column, row)) > 125 ? Qt::black : Qt::white);
             painter.drawText(rectOf(pane, {rows_.start(row), columns_.start(column)}),
                              Qt::AlignCenter, text);
         }
     }
-}
-
-void MapCanvas::paintMarks(QPainter& painter, const Pane& pane, std::span<const Grid> grids) const
-{
-    Marks marks(pane.rect, 12);
-    const Slice& slice = scene().slice;
-    for (const Grid& grid : grids) {
-        for (std::size_t i = 0; i < grid.extents.size(); ++i) {
-            if (!grid.extents[i].hasNonFinite())
-                continue;
-            const QPointF centre(pane.pixelX(columns_.centre(i % columns_.count, slice.columns)),
-                                 pane.pixelY(rows_.centre(i / columns_.count, slice.rows)));
-            for (const Mark mark : nonFiniteMarks)
-                if (hasMark(grid.extents[i], mark))
-                    marks.add(mark, centre);
-        }
-    }
-    for (const Cell& cell : failures()) {
-        // A large cell has its number in the middle.
-        const QRectF box = rectOf(pane, cell);
-        const bool large = box.width() > 30 && box.height() > 12;
-        marks.add(Mark::Failed, large ? box.topLeft() + QPointF(6, 6) : box.center());
-    }
-    marks.paint(painter, palette());
 }
 
 void MapCanvas::paintBar(QPainter& painter, const Pane& pane, const ColorMap& colors) const

@@ -28,9 +28,8 @@ private:
     Layout largestLayout(const QSize& room, int barWidth) const;
     Pane barPane(const Coloring& coloring, const QRect& rect) const;
     void paintMap(QPainter& painter, std::size_t number) const;
-    void paintNumbers(QPainter& painter, const Pane& pane, const Grid& grid,
+    void paintNumbers(QPainter& painter, const Pane& pane, const Plane& plane,
                       const QImage& image) const;
-    void paintMarks(QPainter& painter, const Pane& pane, std::span<const Grid> grids) const;
     void paintBar(QPainter& painter, const Pane& pane, const ColorMap& colors) const;
 
     Blocks rows_;

@@ -28,38 +28,43 @@ int brightness(const Extent& extent, const Coloring& coloring)
     return qRound(255 * std::clamp(std::abs(outlier - mean) > 0.6 ? outlier : mean, 0.0, 1.0));
 }
 
-void fillPicture(std::span<QRgb> pixels, const Scene& scene, Role role,
-                 std::span<const Grid> channels)
+/// Nothing if the fourth channel is missing, or all zeros: that is the padding of a 3-vector, and
+/// not a picture that can't be seen.
+std::optional<Coloring> opacityOf(const Scene& scene, std::size_t roleNumber)
 {
-    const Coloring coloring = Coloring::of(scene, role);
-    Coloring opacity = coloring;
+    if (scene.slice.channels < 4 || scene.trace(roleNumber, 3).pyramid->total().max <= 0)
+        return std::nullopt;
     const Extent alphas = pictureRange(scene, 3, 4);
-    opacity.scale = ValueScale::linear(alphas);
-    opacity.span = opacity.scale.span(alphas);
-    // A fourth channel of zeros is the padding of a 3-vector, and not a picture that can't be seen.
-    const bool hasAlpha = std::ranges::any_of(scene.traces, [role](const Trace& trace) {
-        return trace.role == role && trace.plane.channel == 3 && trace.pyramid->total().max > 0;
-    });
-    for (std::size_t i = 0; i < pixels.size(); ++i) {
+    const ValueScale scale = ValueScale::linear(alphas);
+    return Coloring{ColorMap::grey(), scale, scale.span(alphas)};
+}
+
+void fillPicture(QRgb* pixels, const std::vector<Grid>& channels, const Coloring& coloring,
+                 const std::optional<Coloring>& opacity)
+{
+    for (std::size_t i = 0; i < channels.front().extents.size(); ++i) {
         const auto color = [&](std::size_t channel) {
             return brightness(channels[channel].extents[i], coloring);
         };
-        const int alpha = hasAlpha ? brightness(channels[3].extents[i], opacity) : 255;
+        const int alpha = opacity ? brightness(channels[3].extents[i], *opacity) : 255;
         pixels[i] = qPremultiply(qRgba(color(0), color(1), color(2), alpha));
     }
 }
 
-void fillMap(std::span<QRgb> pixels, const Coloring& coloring, std::span<const Grid> channels)
+void fillMap(QRgb* pixels, std::vector<Grid>& channels, const Coloring& coloring)
 {
-    for (std::size_t i = 0; i < pixels.size(); ++i) {
-        std::optional<double> value;
-        for (const Grid& grid : channels) {
-            const Extent& extent = grid.extents[i];
-            if (extent.hasFinite() && (!value || std::abs(extent.outlier()) > std::abs(*value)))
-                value = extent.outlier();
+    std::vector<Extent>& extents = channels.front().extents;
+    for (const Grid& other : std::span(channels).subspan(1)) {
+        for (std::size_t i = 0; i < extents.size(); ++i) {
+            const Extent& rival = other.extents[i];
+            if (!extents[i].hasFinite() ||
+                (rival.hasFinite() && std::abs(rival.outlier()) > std::abs(extents[i].outlier())))
+                extents[i] = rival;
         }
-        pixels[i] = value ? coloring.colors.at(coloring.fractionOf(*value)) : 0;
     }
+    for (const Extent& extent : extents)
+        *pixels++ =
+            extent.hasFinite() ? coloring.colors.at(coloring.fractionOf(extent.outlier())) : 0;
 }
 
 } // namespace
@@ -80,16 +85,29 @@ Coloring Coloring::of(const Scene& scene, Role role)
     return {scene.style.grey ? ColorMap::grey() : ColorMap::viridis(), scale, scale.span(values)};
 }
 
-QImage mapImage(const Scene& scene, Role role, std::span<const Grid> channels)
+QImage mapImage(const Scene& scene, std::size_t roleNumber, const Blocks& rows,
+                const Blocks& columns, const std::function<void(const Grid&)>& inspect)
 {
-    const Grid& grid = channels.front();
-    QImage image(static_cast<int>(grid.columns.count), static_cast<int>(grid.rows.count),
+    const Role role = scene.roles[roleNumber];
+    const Coloring coloring = Coloring::of(scene, role);
+    const std::optional<Coloring> opacity = opacityOf(scene, roleNumber);
+    QImage image(static_cast<int>(columns.count), static_cast<int>(rows.count),
                  QImage::Format_ARGB32_Premultiplied);
-    const std::span pixels(reinterpret_cast<QRgb*>(image.bits()), grid.extents.size());
-    if (channels.size() > 1 && role != Role::Difference)
-        fillPicture(pixels, scene, role, channels);
-    else
-        fillMap(pixels, Coloring::of(scene, role), channels);
+    // Few enough rows at a time that their extents stay in the processor's cache.
+    const std::size_t batch = divUp(1500, columns.count);
+    std::vector<Grid> channels(scene.slice.channels);
+    for (std::size_t top = 0; top < rows.count; top += batch) {
+        const Blocks some{rows.step, rows.first + top, std::min(batch, rows.count - top)};
+        for (std::size_t channel = 0; channel < channels.size(); ++channel) {
+            channels[channel] = scene.trace(roleNumber, channel).pyramid->reduce(some, columns);
+            inspect(channels[channel]);
+        }
+        auto* pixels = reinterpret_cast<QRgb*>(image.scanLine(static_cast<int>(top)));
+        if (channels.size() > 1 && role != Role::Difference)
+            fillPicture(pixels, channels, coloring, opacity);
+        else
+            fillMap(pixels, channels, coloring);
+    }
     return image;
 }
 

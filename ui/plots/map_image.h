@@ -19,9 +19,10 @@ struct Coloring {
     double fractionOf(double value) const { return span.fractionOf(scale.position(value)); }
 };
 
-/// One pixel for each block, out of one grid for each channel. It is transparent where no element
-/// is finite. Several channels are the colours of a picture, except in a difference, where the one
-/// that changed most counts.
-QImage mapImage(const Scene& scene, Role role, std::span<const Grid> channels);
+/// One pixel for each of these blocks of one of the scene's roles; transparent where no element is
+/// finite. Several channels are the colours of a picture, except in a difference, where the one
+/// that changed most counts. `inspect` sees every extent on the way, a few rows at a time.
+QImage mapImage(const Scene& scene, std::size_t roleNumber, const Blocks& rows,
+                const Blocks& columns, const std::function<void(const Grid&)>& inspect);
 
 } // namespace kernelpad::ui

@@ -29,7 +29,7 @@ QToolButton* makeTabButton(const QString& text, const QString& description, bool
     button->setCheckable(checkable);
     button->setProperty("role", "tab");
     // The style sheet's colour for this role would hide that the button is disabled.
-    button->setStyleSheet("QToolButton { padding: 3px 1px; }"
+    button->setStyleSheet("QToolButton { padding: 3px 0; }"
                           "QToolButton:disabled { color: rgba(128, 134, 146, 45%); }");
     return button;
 }
@@ -74,24 +74,29 @@ OptionsBar::OptionsBar()
 
 void OptionsBar::display(const PlotItem& item, const PlotChoice& choice)
 {
-    for (const auto& [role, button] : roles_) {
-        button->setVisible(isComparable(item));
-        button->setChecked(choice.shows(role));
-    }
-    origin_->setVisible(!isComparable(item));
-    origin_->setText(originOf(item));
-    stale_->setVisible(item.stale);
-
     const bool empty = latestOf(item).size() == 0;
     const bool table = choice.view == View::Table;
     const bool histogram = choice.view == View::Histogram;
     const bool picture = choice.view == View::Map && choice.current().axes.channels;
-    index_->setVisible(table && !empty);
-    log_->setVisible(!table && !picture);
+    std::vector<std::pair<QWidget*, bool>> wanted{{origin_, !isComparable(item)},
+                                                  {stale_, item.stale},
+                                                  {log_, !table && !picture},
+                                                  {fit_, !table},
+                                                  {index_, table && !empty}};
+    for (const auto& [role, button] : roles_) {
+        wanted.emplace_back(button, isComparable(item));
+        button->setChecked(choice.shows(role));
+    }
+    // Hiding comes first, or for a moment the row would hold too much and push the panel wider.
+    for (const bool visible : {false, true})
+        for (const auto& [control, shown] : wanted)
+            if (shown == visible)
+                control->setVisible(visible);
+
+    origin_->setText(originOf(item));
     log_->setChecked(histogram ? choice.style.logCounts : choice.style.logValues);
     log_->setToolTip(histogram ? tr("Logarithmic counts")
                                : tr("Logarithmic values; zeros and negative values still show"));
-    fit_->setVisible(!table);
     fit_->setEnabled(choice.current().zoom != Zoom{} || choice.marked);
 }
 

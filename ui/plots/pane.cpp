@@ -20,7 +20,7 @@ int widestLabel(const std::vector<Tick>& ticks, const QFontMetrics& metrics)
 std::vector<Tick> fittingTicks(const Interval& range, int pixels, const QFontMetrics& metrics,
                                const std::function<std::vector<Tick>(int most)>& ticksFor)
 {
-    for (int most = std::max(pixels / 45, 2);; --most) {
+    for (int most = std::max(pixels / 45, 3);; --most) {
         std::vector<Tick> ticks = ticksFor(most);
         const double needed = (widestLabel(ticks, metrics) + 12) * range.size() / pixels;
         const auto collide = [needed](const Tick& left, const Tick& right) {

@@ -311,7 +311,8 @@ void PlotPanel::refresh()
         return stage_->showMessage(
             current_
                 ? tr("%1 has no values yet.\nPress Run (F5) to compute them.").arg(current_->name)
-                : tr("Nothing to plot yet.\nAdd an array, or drop a .npy or CSV file here."));
+                : tr("Nothing to plot yet.\nAdd an array, or drop a .npy or CSV file on the "
+                     "window."));
     }
 
     const Array& array = latestOf(*current_);

@@ -71,11 +71,11 @@ std::size_t parseIndex(const QString& text, const Shape& shape)
 
 QString valueText(const PlotItem& item, Role role, std::size_t flatIndex)
 {
-    const QString text =
+    QString text =
         qt(role == Role::Difference
                ? formatDifference(*item.after, *item.before, flatIndex)
                : formatElement(role == Role::Before ? *item.before : *item.after, flatIndex));
-    return QString(text).replace("-nan", "nan").replace("nan", "NaN");
+    return text.replace("-nan", "nan").replace("nan", "NaN");
 }
 
 QString describeCell(const Scene& scene, const Cell& cell)

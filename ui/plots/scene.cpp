@@ -23,7 +23,7 @@ Binning binningOf(const Scene& scene)
     const Extent values = scene.total(allRoles);
     const ValueScale scale = scene.scale(allRoles, values);
     const Plane& plane = scene.traces.front().plane;
-    const bool whole = isInteger(plane.array.dtype()) && !scene.style.logValues;
+    const bool whole = scene.hasWholePositions();
     const int most = static_cast<int>(std::clamp(3 * std::cbrt(plane.size()), 16.0, 80.0));
     const Bins all = Bins::covering(scale, scale.span(values), most, whole);
     const Interval range{all.edge(0), all.edge(all.count)};

@@ -44,6 +44,12 @@ struct Scene {
         return traces[roleNumber * slice.channels + channel];
     }
 
+    /// True if all positions on its scale are whole numbers.
+    bool hasWholePositions() const
+    {
+        return isInteger(traces.front().plane.array.dtype()) && !style.logValues;
+    }
+
     /// Of the traces with these roles.
     Extent total(std::span<const Role> among) const;
     /// The scale, linear or logarithmic, for `values` out of the traces with these roles.

@@ -71,6 +71,7 @@ SliceBar::SliceBar()
     }
     row_->addStretch();
     axes_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+    axes_->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
     slider_->setMinimumWidth(40);
 
     connect(part_, &QComboBox::activated, this,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <limits>
 
@@ -43,7 +44,12 @@ struct Extent {
 
     /// The value that stands for the block where only one can: the extreme farther from the mean,
     /// so that a peak or a dip shows against any background.
-    double outlier() const { return max / 2 - mean / 2 >= mean / 2 - min / 2 ? max : min; }
+    double outlier() const
+    {
+        // A look-up, because in noise a branch here would be guessed wrong half the time.
+        const std::array ends{min, max};
+        return ends[max / 2 - mean / 2 >= mean / 2 - min / 2];
+    }
 };
 
 } // namespace kernelpad::ui

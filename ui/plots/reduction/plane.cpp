@@ -69,10 +69,14 @@ void Plane::read(std::size_t row, std::size_t column, std::span<double> values) 
             }
             return;
         }
-        for (double& value : values) {
-            value = partOf(widened(elements[index]), part);
-            index += stride;
-        }
+        // The compiler vectorises a run of fixed length.
+        constexpr std::size_t run = 8;
+        std::size_t done = 0;
+        for (; stride == 1 && done + run <= values.size(); done += run)
+            for (std::size_t i = 0; i < run; ++i)
+                values[done + i] = partOf(widened(elements[index + done + i]), part);
+        for (; done < values.size(); ++done)
+            values[done] = partOf(widened(elements[index + done * stride]), part);
     });
 }
 

@@ -38,20 +38,30 @@ public:
         }
     }
 
-    Extent extent(std::size_t first, std::size_t columns)
+    /// Appends the extents of the strip's first `columns`, in blocks of `step`.
+    void appendBlocks(std::size_t columns, std::size_t step, std::vector<Extent>& blocks)
     {
-        Extent block{min_[first], max_[first], sum_[first]};
-        for (std::size_t i = first + 1; i < first + columns; ++i) {
-            block.min = std::min(block.min, min_[i]);
-            block.max = std::max(block.max, max_[i]);
-            block.mean += sum_[i];
+        for (std::size_t first = 0; first < columns; first += step) {
+            const std::size_t count = std::min(step, columns - first);
+            double low = min_[first];
+            double high = max_[first];
+            double sum = sum_[first];
+            for (std::size_t i = first + 1; i < first + count; ++i) {
+                low = std::min(low, min_[i]);
+                high = std::max(high, max_[i]);
+                sum += sum_[i];
+            }
+            Extent& block = blocks.emplace_back();
+            // Any NaN or infinity spoils the sum, so one test finds them for the whole block.
+            if (!std::isfinite(sum)) {
+                block = carefulExtent(first, count);
+                continue;
+            }
+            block.min = low;
+            block.max = high;
+            block.weight = static_cast<float>(static_cast<std::ptrdiff_t>(rows_ * count));
+            block.mean = std::min(std::max(sum / block.weight, low), high);
         }
-        // Any NaN or infinity spoils the sum, so one test finds them for the whole block.
-        if (!std::isfinite(block.mean))
-            return carefulExtent(first, columns);
-        block.weight = static_cast<float>(static_cast<std::ptrdiff_t>(rows_ * columns));
-        block.mean = std::min(std::max(block.mean / block.weight, block.min), block.max);
-        return block;
     }
 
 private:
@@ -80,7 +90,7 @@ Grid reduceElements(const Plane& plane, const Blocks& rows, const Blocks& column
                     Progress& progress)
 {
     Grid grid{rows, columns, {}};
-    grid.extents.reserve(rows.count * columns.count);
+    grid.extents.reserve(rows.count * columns.count + 1);
     Strip strip(plane);
     const std::size_t right = std::min(columns.start(columns.count), plane.slice.columns);
     for (std::size_t row = 0; row < rows.count; ++row) {
@@ -89,12 +99,12 @@ Grid reduceElements(const Plane& plane, const Blocks& rows, const Blocks& column
             const std::size_t width = std::min(Strip::width, right - left);
             progress.advance(height * width);
             strip.load(rows.start(row), height, left, width);
+            strip.appendBlocks(width, columns.step, grid.extents);
+            // This strip only continues a block that is wider than a strip.
             if (left % columns.step != 0) {
-                grid.extents.back().merge(strip.extent(0, width));
-                continue;
+                grid.extents.end()[-2].merge(grid.extents.back());
+                grid.extents.pop_back();
             }
-            for (std::size_t i = 0; i < width; i += columns.step)
-                grid.extents.push_back(strip.extent(i, std::min(columns.step, width - i)));
         }
     }
     return grid;

@@ -77,9 +77,9 @@ ValueScale ValueScale::linear(const Extent& values)
     const double largest = largestMagnitude(values);
     ValueScale scale;
     if (largest > 1e100)
-        scale.unit_ = 1e200;
+        scale.factor_ = 1e-200;
     else if (largest > 0 && largest < 1e-100)
-        scale.unit_ = 1e-200;
+        scale.factor_ = 1e200;
     return scale;
 }
 
@@ -93,10 +93,10 @@ ValueScale ValueScale::logarithmic(const Extent& values, double smallest)
     return scale;
 }
 
-double ValueScale::position(double value) const
+double ValueScale::logPosition(double value) const
 {
-    if (!firstDecade_ || value == 0)
-        return value / unit_;
+    if (value == 0)
+        return 0;
     const double decades = std::log10(std::abs(value)) - *firstDecade_;
     return std::copysign(decades >= 0 ? gap_ + decades : gap_ * std::pow(10.0, decades), value);
 }
@@ -104,7 +104,7 @@ double ValueScale::position(double value) const
 double ValueScale::value(double position) const
 {
     if (!firstDecade_)
-        return position * unit_;
+        return position / factor_;
     const double decades = std::abs(position) - gap_;
     return decades >= 0 ? std::copysign(std::pow(10.0, *firstDecade_ + decades), position)
                         : position / gap_ * std::pow(10.0, *firstDecade_);
@@ -128,7 +128,7 @@ std::vector<Tick> ValueScale::ticks(const Interval& positions, int most) const
 {
     most = std::max(most, 2);
     if (!firstDecade_)
-        return linearTicks(positions, most, unit_);
+        return linearTicks(positions, most, 1 / factor_);
 
     std::vector<Tick> candidates = decadeTicks(positions, most);
     const Interval values{value(positions.low), value(positions.high)};

@@ -26,7 +26,10 @@ public:
     /// the `smallest` magnitude that occurs. So no value is left out.
     static ValueScale logarithmic(const Extent& values, double smallest);
 
-    double position(double value) const;
+    double position(double value) const
+    {
+        return firstDecade_ ? logPosition(value) : value * factor_;
+    }
     double value(double position) const;
     /// The positions of these values; never empty, even if they are all equal or none is finite.
     Interval span(const Extent& values) const;
@@ -36,9 +39,10 @@ public:
     bool operator==(const ValueScale&) const = default;
 
 private:
+    double logPosition(double value) const;
     std::vector<Tick> decadeTicks(const Interval& positions, int most) const;
 
-    double unit_ = 1;
+    double factor_ = 1;
     std::optional<int> firstDecade_;
     double gap_ = 1; ///< from zero to the first decade
 };
