@@ -2,6 +2,7 @@
 // macros. Pasting every include would never end for headers that include each other, so a guarded
 // header is left out wherever it is certain to have been seen already.
 
+#include <kernelpad/model/built_in_files.h>
 #include <kernelpad/model/error.h>
 #include <kernelpad/model/source.h>
 #include <kernelpad/model/source_options.h>
@@ -252,7 +253,20 @@ private:
             return &addFile(
                 {shown, overlay ? *overlay : readSourceFile(path), path.parent_path(), identity});
         }
-        return nullptr;
+        return findBuiltInHeader(name.generic_string());
+    }
+
+    File* findBuiltInHeader(const std::string& name)
+    {
+        constexpr std::string_view prefix = "kernelpad/";
+        const BuiltInFile* found =
+            name.starts_with(prefix) ? findBuiltInFile(name.substr(prefix.size())) : nullptr;
+        if (!found)
+            return nullptr;
+        File*& file = builtIn_[name];
+        if (!file)
+            file = &addFile({name, std::string(found->text)});
+        return file;
     }
 
     const ProgramSource& source_;
@@ -260,6 +274,7 @@ private:
     AssembledSource result_;
     std::deque<File> files_;
     std::map<fs::path, File*> byIdentity_;
+    std::map<std::string, File*> builtIn_;
     std::set<std::string> names_;
     std::map<std::string, Macro> macros_;
     /// The files pasted in each open #if branch, outermost first.

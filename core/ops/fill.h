@@ -1,0 +1,54 @@
+#pragma once
+
+#include <kernelpad/ops/kernel_style.h>
+#include <kernelpad/ops/operation.h>
+#include <kernelpad/ops/operation_template.h>
+
+namespace kernelpad {
+
+/// Fill, compiled for one element type. Elements are only copied, so a type of your own needs no
+/// definition in OpenCL C, and a device needs no support for float16 or float64.
+///
+/// Tuning values: GROUP and STORES on a GPU, RUN and STREAM_BYTES on a CPU.
+class FillTemplate {
+public:
+    FillTemplate(const Context& context, ElementType type, const Tuner& tuner = {},
+                 KernelStyle style = KernelStyle::Automatic);
+
+    const ElementType& type() const { return type_; }
+    KernelStyle style() const { return style_; }
+    const OperationTemplate& compiled() const { return compiled_; }
+
+private:
+    ElementType type_;
+    KernelStyle style_;
+    OperationTemplate compiled_;
+};
+
+/// Sets every element of the slot `data`, padding included, to one value: at first, zero bytes.
+class Fill : public Operation {
+public:
+    Fill(const FillTemplate& fill, const Queue& queue, const Shape& shape);
+
+    /// For the runs to come. Throws an Argument error unless T is the elements' type.
+    template <ArrayElement T>
+    void setValue(const T& value)
+    {
+        requireType(elementTypeOf<T>());
+        setValueBytes(std::as_bytes(std::span(&value, 1)));
+    }
+
+    /// For a type that is known only at run time: the bytes of one element.
+    void setValueBytes(std::span<const std::byte> value);
+
+private:
+    void requireType(const ElementType& type) const;
+    void enqueue() override;
+
+    Kernel kernel_;
+    std::size_t groupSize_;
+    std::size_t bytesPerGroup_;
+    DeviceArray pattern_;
+};
+
+} // namespace kernelpad
