@@ -1,6 +1,7 @@
 #include <kernelpad/compute/buffer.h>
 #include <kernelpad/compute/handle.h>
 #include <kernelpad/compute/status.h>
+#include <kernelpad/compute/svm_heap.h>
 #include <kernelpad/model/units.h>
 
 #include <fmt/core.h>
@@ -21,37 +22,13 @@ void requireAllocatable(const Context& context, std::size_t size)
                         CL_INVALID_BUFFER_SIZE);
 }
 
-Handle<cl_mem> createBuffer(const Context& context, std::size_t size, void* storage)
+Handle<cl_mem> createBuffer(const Context& context, std::size_t size)
 {
-    const cl_mem_flags flags = CL_MEM_READ_WRITE | (storage ? CL_MEM_USE_HOST_PTR : 0);
     cl_int status = CL_SUCCESS;
-    cl_mem memory = clCreateBuffer(context.handle(), flags, size, storage, &status);
+    cl_mem memory = clCreateBuffer(context.handle(), CL_MEM_READ_WRITE, size, nullptr, &status);
     if (status != CL_SUCCESS)
         throw statusError(status, fmt::format("Allocating {} on the device", formatBytes(size)));
     return Handle<cl_mem>::adopt(memory);
-}
-
-struct SvmBlock {
-    cl_context context;
-    void* address;
-
-    SvmBlock(cl_context owner, std::size_t size)
-        : context(owner), address(clSVMAlloc(owner, CL_MEM_READ_WRITE, size, 0))
-    {
-    }
-    SvmBlock(const SvmBlock&) = delete;
-    SvmBlock& operator=(const SvmBlock&) = delete;
-
-    ~SvmBlock()
-    {
-        if (address)
-            clSVMFree(context, address);
-    }
-};
-
-void CL_CALLBACK freeSvmBlock(cl_mem /*buffer*/, void* block)
-{
-    delete static_cast<SvmBlock*>(block);
 }
 
 Context contextOfBuffer(cl_mem handle)
@@ -70,6 +47,16 @@ Context contextOfBuffer(cl_mem handle)
 struct Buffer::State {
     State(Context owner, std::size_t bytes) : context(std::move(owner)), size(bytes) {}
 
+    ~State() { dropMemory(); }
+
+    void dropMemory()
+    {
+        handle = {};
+        parent = {};
+        if (std::exchange(svmPointer, nullptr))
+            context.svmHeap().collect();
+    }
+
     cl_mem allocation() const { return parent ? parent.get() : handle.get(); }
 
     Context context;
@@ -87,7 +74,7 @@ Buffer::Buffer(const Context& context, std::size_t size)
 {
     requireAllocatable(context, size);
     if (size > 0)
-        state_->handle = createBuffer(context, size, nullptr);
+        state_->handle = createBuffer(context, size);
 }
 
 Buffer::Buffer(cl_mem handle) : state_(std::make_shared<State>(contextOfBuffer(handle), 0))
@@ -114,17 +101,9 @@ Buffer Buffer::svm(const Context& context, std::size_t size)
     if (size == 0)
         return Buffer(std::move(state));
 
-    auto block = std::make_unique<SvmBlock>(context.handle(), size);
-    if (!block->address)
-        throw statusError(CL_MEM_OBJECT_ALLOCATION_FAILURE,
-                          fmt::format("Allocating {} of shared virtual memory", formatBytes(size)));
-    // A buffer made on shared virtual memory uses it as its storage. So every copy and launch
-    // works as for any buffer, and the driver tells us when the last command has let go of it.
-    Handle<cl_mem> handle = createBuffer(context, size, block->address);
-    checkStatus(clSetMemObjectDestructorCallback(handle.get(), freeSvmBlock, block.get()),
-                "Allocating shared virtual memory");
-    state->svmPointer = static_cast<std::byte*>(block.release()->address);
-    state->handle = std::move(handle);
+    detail::SvmHeap::Allocation allocation = context.svmHeap().allocate(context.handle(), size);
+    state->svmPointer = static_cast<std::byte*>(allocation.address);
+    state->handle = std::move(allocation.buffer);
     return Buffer(std::move(state));
 }
 
@@ -200,9 +179,7 @@ bool Buffer::sharesAllocationWith(const Buffer& other) const
 void Buffer::release() const
 {
     state_->released = true;
-    state_->svmPointer = nullptr;
-    state_->handle = {};
-    state_->parent = {};
+    state_->dropMemory();
 }
 
 bool Buffer::isReleased() const

@@ -2,6 +2,7 @@
 #include <kernelpad/compute/device_choice.h>
 #include <kernelpad/compute/handle.h>
 #include <kernelpad/compute/status.h>
+#include <kernelpad/compute/svm_heap.h>
 
 #include <fmt/core.h>
 
@@ -50,6 +51,7 @@ struct Context::State {
     Handle<cl_context> handle;
     std::mutex mutex;
     Handle<cl_command_queue> mapQueue;
+    detail::SvmHeap svmHeap;
 };
 
 Context::Context() : Context(select({})) {}
@@ -148,6 +150,11 @@ std::size_t Context::baseAlignment() const
         bits = std::max<std::size_t>(
             bits, numericProperty(device.info(), "CL_DEVICE_MEM_BASE_ADDR_ALIGN").value_or(1024));
     return bits / 8;
+}
+
+detail::SvmHeap& Context::svmHeap() const
+{
+    return state_->svmHeap;
 }
 
 cl_command_queue Context::mapQueue() const

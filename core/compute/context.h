@@ -4,6 +4,9 @@
 #include <kernelpad/model/device_filter.h>
 
 namespace kernelpad {
+namespace detail {
+class SvmHeap;
+} // namespace detail
 
 /// Devices of one platform that share programs and memory. Copies are cheap and compare equal.
 ///
@@ -43,11 +46,13 @@ public:
     }
 
 private:
+    friend class Buffer;
     friend class HostMemory;
     struct State;
 
     /// A queue that runs nothing else, so that pinning memory never waits behind a kernel.
     cl_command_queue mapQueue() const;
+    detail::SvmHeap& svmHeap() const;
 
     std::shared_ptr<State> state_;
 };

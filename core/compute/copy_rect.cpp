@@ -3,6 +3,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 namespace kernelpad {
 namespace {
 
@@ -55,6 +57,38 @@ CopyRect checkedRect(CopyRect rect, std::size_t fromSize, std::size_t toSize)
     rect.from = checkedPlace(rect, rect.from, fromSize, "source");
     rect.to = checkedPlace(rect, rect.to, toSize, "destination");
     return rect;
+}
+
+void detail::splitForDrivers(CopyRect rect, std::size_t fromSize, std::size_t toSize,
+                             const std::function<void(const CopyRect&)>& piece)
+{
+    if (rect.isOneRun()) {
+        piece(rect);
+        return;
+    }
+    const bool bySlice = rect.slices > 1;
+    const auto count = bySlice ? &CopyRect::slices : &CopyRect::rows;
+    const auto pitch = bySlice ? &RectPlace::slicePitch : &RectPlace::rowPitch;
+    const auto room = [&](const RectPlace& place, std::size_t size) {
+        const std::size_t rowStart = place.offset - place.offset % place.rowPitch;
+        return std::min(size - rowStart, maxCommandSpan) / (place.*pitch);
+    };
+    while (rect.*count > 0) {
+        CopyRect part = rect;
+        part.*count = std::clamp<std::size_t>(
+            std::min(room(rect.from, fromSize), room(rect.to, toSize)), 1, rect.*count);
+        if (part.slices == 1) {
+            part.from.slicePitch = part.rows * part.from.rowPitch;
+            part.to.slicePitch = part.rows * part.to.rowPitch;
+        }
+        if (part.*count == 1)
+            splitForDrivers(part, fromSize, toSize, piece);
+        else
+            piece(part);
+        rect.*count -= part.*count;
+        rect.from.offset += part.*count * rect.from.*pitch;
+        rect.to.offset += part.*count * rect.to.*pitch;
+    }
 }
 
 } // namespace kernelpad

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 
 namespace kernelpad {
 
@@ -31,4 +32,16 @@ struct CopyRect {
 /// the box leaves a source or destination of these sizes.
 CopyRect checkedRect(CopyRect rect, std::size_t fromSize, std::size_t toSize);
 
+namespace detail {
+
+/// The most that one box or fill is asked to span: some drivers count their bytes in 32 bits.
+inline constexpr std::size_t maxCommandSpan = std::size_t{1} << 30;
+
+/// Calls `piece` with boxes that make up a checked, non-empty one, and that every driver takes.
+/// NVIDIA's refuses a box if the gap after its last row or slice would leave the buffer. The size
+/// of host memory, which no driver knows, is SIZE_MAX.
+void splitForDrivers(CopyRect rect, std::size_t fromSize, std::size_t toSize,
+                     const std::function<void(const CopyRect&)>& piece);
+
+} // namespace detail
 } // namespace kernelpad

@@ -16,9 +16,9 @@ void requireRoom(const Buffer& buffer, const ArrayLayout& layout, std::size_t by
 Event transfer(const ArrayLayout& from, const ArrayLayout& to,
                const std::function<Event(const CopyRect&)>& enqueue)
 {
-    Event last;
-    from.planCopyTo(to, [&](const CopyRect& box) { last = enqueue(box); });
-    return last;
+    Event all;
+    from.planCopyTo(to, [&](const CopyRect& box) { all = all.through(enqueue(box)); });
+    return all;
 }
 
 } // namespace
@@ -80,8 +80,8 @@ Event DeviceView::copyTo(const Queue& queue, const DeviceView& target) const
     // Within one allocation OpenCL refuses both overlaps and unequal pitches.
     if (buffer_.sharesAllocationWith(target.buffer_)) {
         const DeviceArray between(context(), type(), shape());
-        copyTo(queue, between);
-        return between.copyTo(queue, target);
+        const Event first = copyTo(queue, between);
+        return first.through(between.copyTo(queue, target));
     }
     return transfer(layout_, target.layout_,
                     [&](const CopyRect& box) { return queue.copy(buffer_, target.buffer_, box); });

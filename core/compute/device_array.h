@@ -9,8 +9,7 @@ namespace kernelpad {
 /// Elements in device memory: a whole DeviceArray or a region of one. Copies share the elements.
 ///
 /// The two sides of a transfer must agree in type and shape, or it throws an Argument error; their
-/// padding may differ. A vector or span stands for any shape of its size, in C order. A transfer
-/// that takes several commands returns the event of the last.
+/// padding may differ. A vector or span stands for any shape of its size, in C order.
 class DeviceView {
 public:
     /// Throws an Argument error if the layout reaches past the buffer.

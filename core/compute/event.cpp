@@ -18,6 +18,16 @@ double secondsBetween(std::uint64_t first, std::uint64_t last)
 
 } // namespace
 
+Event Event::through(const Event& last) const
+{
+    if (!last.handle_)
+        return *this;
+    Event run = last;
+    if (handle_)
+        run.first_ = first_ ? first_ : handle_;
+    return run;
+}
+
 void Event::flush() const
 {
     if (queue_)
@@ -63,14 +73,15 @@ EventTimes Event::times() const
     if (!handle_)
         return {};
     wait();
-    const auto moment = [&](cl_profiling_info name) {
+    const auto moment = [](cl_event event, cl_profiling_info name) {
         cl_ulong value = 0;
-        checkStatus(clGetEventProfilingInfo(handle(), name, sizeof(value), &value, nullptr),
+        checkStatus(clGetEventProfilingInfo(event, name, sizeof(value), &value, nullptr),
                     "Timing a command");
         return value;
     };
-    return {moment(CL_PROFILING_COMMAND_QUEUED), moment(CL_PROFILING_COMMAND_SUBMIT),
-            moment(CL_PROFILING_COMMAND_START), moment(CL_PROFILING_COMMAND_END)};
+    cl_event first = first_ ? first_.get() : handle();
+    return {moment(first, CL_PROFILING_COMMAND_QUEUED), moment(first, CL_PROFILING_COMMAND_SUBMIT),
+            moment(first, CL_PROFILING_COMMAND_START), moment(handle(), CL_PROFILING_COMMAND_END)};
 }
 
 double Event::seconds() const

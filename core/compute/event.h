@@ -16,14 +16,18 @@ struct EventTimes {
     std::uint64_t end = 0;
 };
 
-/// One command in a queue. The default stands for no command: it is complete and took no time.
+/// One command in a queue, or a run of them. The default stands for no command: it is complete and
+/// took no time.
 class Event {
 public:
     Event() = default;
     /// Wraps an event of another library; the caller keeps its own reference and flushes its queue.
     explicit Event(cl_event handle) : handle_(Handle<cl_event>::share(handle)) {}
 
+    /// Of the last command.
     cl_event handle() const { return handle_.get(); }
+    /// One event for everything from this command to `last`, a later one of the same queue.
+    Event through(const Event& last) const;
 
     /// Sends the command to the device, if the driver is still holding it back.
     void flush() const;
@@ -50,6 +54,7 @@ private:
     // Declared first, so that an event never outlives its queue.
     std::shared_ptr<const Handle<cl_command_queue>> queue_;
     Handle<cl_event> handle_;
+    Handle<cl_event> first_; ///< of a run
 };
 
 using Events = std::vector<Event>;

@@ -280,17 +280,16 @@ Event Image::set(const Queue& queue, const DeviceView& source) const
 {
     const Staging staging = stagingFor(queue, source.layout());
     const Buffer packed = staging.needed ? Buffer(context_, staging.bytes) : source.buffer();
-    if (!staging.background.empty())
-        queue.fill(packed, staging.background);
+    Event all = staging.background.empty() ? Event() : queue.fill(packed, staging.background);
     if (staging.needed)
-        source.copyTo(queue, {packed, staging.elements});
+        all = all.through(source.copyTo(queue, {packed, staging.elements}));
     cl_event event = nullptr;
     checkStatus(clEnqueueCopyBufferToImage(queue.handle(), packed.handleFor(context_), handle(),
                                            staging.needed ? 0 : source.layout().offset(),
                                            origin.data(), extentOf(shape_).data(), 0, nullptr,
                                            &event),
                 "Copying an array to an image");
-    return queue.adopt(event);
+    return all.through(queue.adopt(event));
 }
 
 Event Image::copyTo(const Queue& queue, const DeviceView& target) const
@@ -304,7 +303,9 @@ Event Image::copyTo(const Queue& queue, const DeviceView& target) const
                                            nullptr, &event),
                 "Copying an image to an array");
     const Event copied = queue.adopt(event);
-    return staging.needed ? DeviceView(packed, staging.elements).copyTo(queue, target) : copied;
+    return staging.needed
+               ? copied.through(DeviceView(packed, staging.elements).copyTo(queue, target))
+               : copied;
 }
 
 } // namespace kernelpad

@@ -341,7 +341,7 @@ Event Kernel::submit(const Queue& queue, const NdRange& range, bool wantEvent)
         return {};
     Event event = queue.adopt(raw);
     if (timed)
-        queue.countAsKernel(event, event);
+        queue.countAsKernel(event);
     return event;
 }
 

@@ -66,7 +66,7 @@ struct Queue::State {
     std::mutex mutex;
     std::deque<Loan> loans;
     std::atomic<int> timers = 0;
-    std::vector<std::pair<Event, Event>> kernels;
+    Events kernels;
 };
 
 Queue::Queue(const Context& context, QueueOptions options)
@@ -167,7 +167,7 @@ double Queue::timeKernels(const std::function<void()>& work) const
     lock.unlock();
     const auto stop = [&] {
         const std::scoped_lock stopping(state_->mutex);
-        std::vector launched(state_->kernels.begin() + first, state_->kernels.end());
+        Events launched(state_->kernels.begin() + first, state_->kernels.end());
         if (--state_->timers == 0)
             state_->kernels.clear();
         return launched;
@@ -179,8 +179,8 @@ double Queue::timeKernels(const std::function<void()>& work) const
         throw;
     }
     double total = 0;
-    for (const auto& [start, end] : stop())
-        total += start.seconds() + end.secondsSince(start);
+    for (const Event& kernel : stop())
+        total += kernel.seconds();
     return total;
 }
 
@@ -206,11 +206,11 @@ bool Queue::isTimingKernels() const
     return state_->timers > 0;
 }
 
-void Queue::countAsKernel(const Event& first, const Event& last) const
+void Queue::countAsKernel(const Event& event) const
 {
     const std::scoped_lock lock(state_->mutex);
     if (isTimingKernels())
-        state_->kernels.emplace_back(first, last);
+        state_->kernels.push_back(event);
 }
 
 std::vector<Queue> makeQueues(const Context& context, QueueOptions options)

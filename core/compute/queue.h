@@ -81,8 +81,8 @@ public:
     void keepAlive(const Event& event, std::shared_ptr<const void> owner) const;
     /// Whether `timeKernels` is running.
     bool isTimingKernels() const;
-    /// Counts the time from the start of `first` to the end of `last` in `timeKernels`.
-    void countAsKernel(const Event& first, const Event& last) const;
+    /// Counts the event's time in `timeKernels`.
+    void countAsKernel(const Event& event) const;
 
     bool operator==(const Queue& other) const { return handle() == other.handle(); }
 

@@ -26,55 +26,66 @@ Triple extentOf(const CopyRect& rect)
     return {rect.rowBytes, rect.rows, rect.slices};
 }
 
-/// OpenCL refuses empty commands. A marker stands in, so that the event still orders later work.
-Event nothingToDo(const Queue& queue, cl_bool blocking)
+/// `loan` is null for a blocking transfer, and otherwise owns the host's side.
+using Loan = const std::shared_ptr<const void>*;
+
+Event enqueuePieces(const Queue& queue, const CopyRect& rect, std::size_t fromSize,
+                    std::size_t toSize, Loan loan, std::string_view action,
+                    const std::function<cl_int(const CopyRect&, cl_event*)>& enqueue)
 {
-    Event event = queue.marker();
-    if (blocking)
+    // OpenCL refuses empty commands. A marker stands in, so that the event still orders later work.
+    if (rect.isEmpty())
+        return queue.marker();
+    Event all;
+    detail::splitForDrivers(rect, fromSize, toSize, [&](const CopyRect& piece) {
+        cl_event event = nullptr;
+        checkStatus(enqueue(piece, &event), action);
+        all = all.through(queue.adopt(event));
+        if (loan)
+            queue.keepAlive(all, *loan);
+    });
+    return all;
+}
+
+Event enqueueRead(const Queue& queue, const Buffer& from, std::span<std::byte> to,
+                  const CopyRect& rect, Loan loan)
+{
+    cl_mem buffer = from.handleFor(queue.context(), "The buffer to read");
+    const cl_bool blocking = loan ? CL_FALSE : CL_TRUE;
+    const auto read = [&](const CopyRect& box, cl_event* event) {
+        std::byte* host = to.data() + box.to.offset;
+        if (box.isOneRun())
+            return clEnqueueReadBuffer(queue.handle(), buffer, blocking, box.from.offset,
+                                       box.rowBytes, host, 0, nullptr, event);
+        return clEnqueueReadBufferRect(queue.handle(), buffer, blocking, originOf(box.from).data(),
+                                       hostOrigin.data(), extentOf(box).data(), box.from.rowPitch,
+                                       box.from.slicePitch, box.to.rowPitch, box.to.slicePitch,
+                                       host, 0, nullptr, event);
+    };
+    Event event = enqueuePieces(queue, checkedRect(rect, from.size(), to.size()), from.size(),
+                                SIZE_MAX, loan, "Reading from the device", read);
+    if (blocking && rect.isEmpty())
         event.wait();
     return event;
 }
 
-Event enqueueRead(const Queue& queue, const Buffer& from, std::span<std::byte> to,
-                  const CopyRect& wanted, cl_bool blocking)
-{
-    cl_mem buffer = from.handleFor(queue.context(), "The buffer to read");
-    const CopyRect rect = checkedRect(wanted, from.size(), to.size());
-    if (rect.isEmpty())
-        return nothingToDo(queue, blocking);
-    std::byte* host = to.data() + rect.to.offset;
-    cl_event event = nullptr;
-    checkStatus(rect.isOneRun()
-                    ? clEnqueueReadBuffer(queue.handle(), buffer, blocking, rect.from.offset,
-                                          rect.rowBytes, host, 0, nullptr, &event)
-                    : clEnqueueReadBufferRect(queue.handle(), buffer, blocking,
-                                              originOf(rect.from).data(), hostOrigin.data(),
-                                              extentOf(rect).data(), rect.from.rowPitch,
-                                              rect.from.slicePitch, rect.to.rowPitch,
-                                              rect.to.slicePitch, host, 0, nullptr, &event),
-                "Reading from the device");
-    return queue.adopt(event);
-}
-
 Event enqueueWrite(const Queue& queue, const Buffer& to, std::span<const std::byte> from,
-                   const CopyRect& wanted, cl_bool blocking)
+                   const CopyRect& rect, Loan loan)
 {
     cl_mem buffer = to.handleFor(queue.context(), "The buffer to write");
-    const CopyRect rect = checkedRect(wanted, from.size(), to.size());
-    if (rect.isEmpty())
-        return nothingToDo(queue, blocking);
-    const std::byte* host = from.data() + rect.from.offset;
-    cl_event event = nullptr;
-    checkStatus(rect.isOneRun()
-                    ? clEnqueueWriteBuffer(queue.handle(), buffer, blocking, rect.to.offset,
-                                           rect.rowBytes, host, 0, nullptr, &event)
-                    : clEnqueueWriteBufferRect(queue.handle(), buffer, blocking,
-                                               originOf(rect.to).data(), hostOrigin.data(),
-                                               extentOf(rect).data(), rect.to.rowPitch,
-                                               rect.to.slicePitch, rect.from.rowPitch,
-                                               rect.from.slicePitch, host, 0, nullptr, &event),
-                "Writing to the device");
-    return queue.adopt(event);
+    const cl_bool blocking = loan ? CL_FALSE : CL_TRUE;
+    const auto write = [&](const CopyRect& box, cl_event* event) {
+        const std::byte* host = from.data() + box.from.offset;
+        if (box.isOneRun())
+            return clEnqueueWriteBuffer(queue.handle(), buffer, blocking, box.to.offset,
+                                        box.rowBytes, host, 0, nullptr, event);
+        return clEnqueueWriteBufferRect(queue.handle(), buffer, blocking, originOf(box.to).data(),
+                                        hostOrigin.data(), extentOf(box).data(), box.to.rowPitch,
+                                        box.to.slicePitch, box.from.rowPitch, box.from.slicePitch,
+                                        host, 0, nullptr, event);
+    };
+    return enqueuePieces(queue, checkedRect(rect, from.size(), to.size()), SIZE_MAX, to.size(),
+                         loan, "Writing to the device", write);
 }
 
 } // namespace
@@ -86,7 +97,7 @@ Event Queue::read(const Buffer& from, std::span<std::byte> to, std::size_t offse
 
 Event Queue::read(const Buffer& from, std::span<std::byte> to, const CopyRect& rect) const
 {
-    return enqueueRead(*this, from, to, rect, CL_TRUE);
+    return enqueueRead(*this, from, to, rect, nullptr);
 }
 
 Event Queue::readAsync(const Buffer& from, const HostMemory& to, std::size_t offset) const
@@ -96,9 +107,7 @@ Event Queue::readAsync(const Buffer& from, const HostMemory& to, std::size_t off
 
 Event Queue::readAsync(const Buffer& from, const HostMemory& to, const CopyRect& rect) const
 {
-    Event event = enqueueRead(*this, from, to.bytes(), rect, CL_FALSE);
-    keepAlive(event, to.owner_);
-    return event;
+    return enqueueRead(*this, from, to.bytes(), rect, &to.owner_);
 }
 
 Event Queue::write(const Buffer& to, std::span<const std::byte> from, std::size_t offset) const
@@ -108,7 +117,7 @@ Event Queue::write(const Buffer& to, std::span<const std::byte> from, std::size_
 
 Event Queue::write(const Buffer& to, std::span<const std::byte> from, const CopyRect& rect) const
 {
-    return enqueueWrite(*this, to, from, rect, CL_TRUE);
+    return enqueueWrite(*this, to, from, rect, nullptr);
 }
 
 Event Queue::writeAsync(const Buffer& to, const HostMemory& from, std::size_t offset) const
@@ -118,9 +127,7 @@ Event Queue::writeAsync(const Buffer& to, const HostMemory& from, std::size_t of
 
 Event Queue::writeAsync(const Buffer& to, const HostMemory& from, const CopyRect& rect) const
 {
-    Event event = enqueueWrite(*this, to, from.bytes(), rect, CL_FALSE);
-    keepAlive(event, from.owner_);
-    return event;
+    return enqueueWrite(*this, to, from.bytes(), rect, &from.owner_);
 }
 
 Event Queue::copy(const Buffer& from, const Buffer& to) const
@@ -132,20 +139,17 @@ Event Queue::copy(const Buffer& from, const Buffer& to, const CopyRect& rect) co
 {
     cl_mem source = from.handleFor(context(), "The source of the copy");
     cl_mem target = to.handleFor(context(), "The destination of the copy");
-    const CopyRect box = checkedRect(rect, from.size(), to.size());
-    if (box.isEmpty())
-        return marker();
-    cl_event event = nullptr;
-    checkStatus(box.isOneRun()
-                    ? clEnqueueCopyBuffer(handle(), source, target, box.from.offset, box.to.offset,
-                                          box.rowBytes, 0, nullptr, &event)
-                    : clEnqueueCopyBufferRect(handle(), source, target, originOf(box.from).data(),
-                                              originOf(box.to).data(), extentOf(box).data(),
-                                              box.from.rowPitch, box.from.slicePitch,
-                                              box.to.rowPitch, box.to.slicePitch, 0, nullptr,
-                                              &event),
-                "Copying on the device");
-    return adopt(event);
+    const auto copyBox = [&](const CopyRect& box, cl_event* event) {
+        if (box.isOneRun())
+            return clEnqueueCopyBuffer(handle(), source, target, box.from.offset, box.to.offset,
+                                       box.rowBytes, 0, nullptr, event);
+        return clEnqueueCopyBufferRect(handle(), source, target, originOf(box.from).data(),
+                                       originOf(box.to).data(), extentOf(box).data(),
+                                       box.from.rowPitch, box.from.slicePitch, box.to.rowPitch,
+                                       box.to.slicePitch, 0, nullptr, event);
+    };
+    return enqueuePieces(*this, checkedRect(rect, from.size(), to.size()), from.size(), to.size(),
+                         nullptr, "Copying on the device", copyBox);
 }
 
 Event Queue::fill(const Buffer& buffer, std::span<const std::byte> pattern, std::size_t offset,
@@ -161,11 +165,16 @@ Event Queue::fill(const Buffer& buffer, std::span<const std::byte> pattern, std:
                         length, size, offset));
     if (checkedRect({.rowBytes = size, .to = {offset}}, size, buffer.size()).isEmpty())
         return marker();
-    cl_event event = nullptr;
-    checkStatus(clEnqueueFillBuffer(handle(), target, pattern.data(), length, offset, size, 0,
-                                    nullptr, &event),
-                "Filling a buffer");
-    return adopt(event);
+    Event all;
+    for (std::size_t done = 0; done < size; done += detail::maxCommandSpan) {
+        cl_event event = nullptr;
+        checkStatus(clEnqueueFillBuffer(handle(), target, pattern.data(), length, offset + done,
+                                        std::min(size - done, detail::maxCommandSpan), 0, nullptr,
+                                        &event),
+                    "Filling a buffer");
+        all = all.through(adopt(event));
+    }
+    return all;
 }
 
 Event Queue::fill(const Buffer& buffer, std::span<const std::byte> pattern) const

@@ -171,6 +171,18 @@ private slots:
         QCOMPARE(result.toVector<int>(queue_), counting<int>(100'000));
     }
 
+    void sharedVirtualMemoryIsFreedAndAllocatedOverAndOver()
+    {
+        const Allocator svm = Allocator::svm(context_);
+        for (int round = 0; round < 50; ++round) {
+            const DeviceArray array(svm, DType::Int32, {1});
+            array.set(queue_, Ints{round});
+            QCOMPARE(array.map(queue_).at<int>(0), round);
+            array.zero(queue_);
+        }
+        queue_.finish();
+    }
+
     void aPairSkipsNeedlessUploads()
     {
         const HostArray host(DType::Int32, {2});

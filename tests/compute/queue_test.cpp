@@ -75,6 +75,24 @@ private slots:
         QCOMPARE(contents(sparse), expected);
     }
 
+    void aBoxIsSplitWhereADriverWouldRefuseIt()
+    {
+        const auto pieces = [](const CopyRect& rect, std::size_t bufferSize) {
+            std::vector<Shape> boxes;
+            detail::splitForDrivers(checkedRect(rect, bufferSize, SIZE_MAX), bufferSize, SIZE_MAX,
+                                    [&](const CopyRect& box) {
+                                        boxes.push_back({box.from.offset, box.slices, box.rows});
+                                    });
+            return boxes;
+        };
+        using Boxes = std::vector<Shape>;
+        QCOMPARE(pieces({4, 3, 1, {8, 12}, {}}, 36), (Boxes{{8, 1, 3}}));
+        QCOMPARE(pieces({4, 3, 1, {0, 12}, {}}, 28), (Boxes{{0, 1, 2}, {24, 1, 1}}));
+        QCOMPARE(pieces({4, 2, 3, {0, 8, 32}, {}}, 76), (Boxes{{0, 2, 2}, {64, 1, 1}, {72, 1, 1}}));
+        constexpr std::size_t half = detail::maxCommandSpan / 2;
+        QCOMPARE(pieces({4, 3, 1, {0, half}, {}}, 3 * half), (Boxes{{0, 1, 2}, {2 * half, 1, 1}}));
+    }
+
     void transfersThatLeaveTheirMemoryAreRefused()
     {
         const Buffer buffer(context_, 16);
@@ -98,7 +116,7 @@ private slots:
     {
         const Buffer empty(context_, 0);
         QVERIFY(queue_.read(empty, {}).isComplete());
-        QVERIFY(queue_.write(empty, {}).isComplete());
+        queue_.write(empty, {}).wait();
         queue_.copy(empty, empty).wait();
         queue_.zero(empty).wait();
         QCOMPARE(queue_.map(empty).size(), 0U);
@@ -198,6 +216,10 @@ private slots:
         QVERIFY(after.secondsSince(before) >= run.seconds());
         QCOMPARE(before.secondsSince(after), 0.0);
         QCOMPARE(Event().seconds(), 0.0);
+        const EventTimes all =
+            Event().through(before).through(run).through(after).through({}).times();
+        QCOMPARE(all.start, before.times().start);
+        QCOMPARE(all.end, after.times().end);
         VERIFY_ERROR(Usage, "empty event", after.secondsSince(Event()));
         VERIFY_ERROR(Usage, "made with profiling", Queue(context_).zero(a.buffer()).seconds());
     }

@@ -195,6 +195,14 @@ private slots:
         }
     }
 
+    void aSteppedRegionMayEndAtTheLastByte()
+    {
+        const DeviceArray four(queue_, Ints{0, 0, 0, 0});
+        four.region({Slice{.step = 3}}).set(queue_, Ints{1, 2});
+        QCOMPARE(four.region({Slice{.step = 3}}).toVector<int>(queue_), (Ints{1, 2}));
+        QCOMPARE(four.toVector<int>(queue_), (Ints{1, 0, 0, 2}));
+    }
+
     void regionsOfRegionsAndUnnamedAxesFollowNumPy()
     {
         const DeviceArray cube(queue_, Array::of(counting<int>(24), {2, 3, 4}));
