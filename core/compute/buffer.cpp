@@ -73,6 +73,7 @@ Buffer::Buffer(const Context& context, std::size_t size)
     : state_(std::make_shared<State>(context, size))
 {
     requireAllocatable(context, size);
+    context.svmHeap().collect();
     if (size > 0)
         state_->handle = createBuffer(context, size);
 }

@@ -165,15 +165,20 @@ Event Queue::fill(const Buffer& buffer, std::span<const std::byte> pattern, std:
                         length, size, offset));
     if (checkedRect({.rowBytes = size, .to = {offset}}, size, buffer.size()).isEmpty())
         return marker();
-    Event all;
-    for (std::size_t done = 0; done < size; done += detail::maxCommandSpan) {
+    if (offset + size <= detail::maxCommandSpan) {
         cl_event event = nullptr;
-        checkStatus(clEnqueueFillBuffer(handle(), target, pattern.data(), length, offset + done,
-                                        std::min(size - done, detail::maxCommandSpan), 0, nullptr,
-                                        &event),
+        checkStatus(clEnqueueFillBuffer(handle(), target, pattern.data(), length, offset, size, 0,
+                                        nullptr, &event),
                     "Filling a buffer");
-        all = all.through(adopt(event));
+        return adopt(event);
     }
+    // Gigabytes into a buffer, NVIDIA's fill hangs or writes astray. Its copy is sound.
+    const Buffer sample(context(), std::min<std::size_t>(size, 32 << 20));
+    Event all = fill(sample, pattern);
+    for (std::size_t done = 0; done < size; done += sample.size())
+        all = all.through(
+            copy(sample, buffer,
+                 {.rowBytes = std::min(size - done, sample.size()), .to = {offset + done}}));
     return all;
 }
 

@@ -6,9 +6,10 @@
 
 namespace kernelpad::detail {
 
-/// Shared by the heap and the buffer's destructor callback. The heap keeps its share until the
-/// callback has gone: after a block is freed from inside the callback, NVIDIA's driver refuses the
-/// next one. So that happens only to a block that outlives its context.
+/// Shared by the heap and the buffer's destructor callback. NVIDIA's driver calls that on a thread
+/// of its own, and fails an allocation that meets a free. So the heap keeps its share until the
+/// callback has gone, and frees under its lock; only a block that outlives the context is freed by
+/// the callback.
 struct SvmHeap::Block {
     Block(cl_context owner, std::size_t size)
         : context(owner), address(clSVMAlloc(owner, CL_MEM_READ_WRITE, size, 0))
@@ -35,6 +36,7 @@ struct SvmHeap::Block {
 SvmHeap::Allocation SvmHeap::allocate(cl_context context, std::size_t size)
 {
     collect();
+    const std::scoped_lock lock(mutex_);
     const std::string action =
         fmt::format("Allocating {} of shared virtual memory", formatBytes(size));
     const auto block = std::make_shared<Block>(context, size);
@@ -51,7 +53,6 @@ SvmHeap::Allocation SvmHeap::allocate(cl_context context, std::size_t size)
         delete share;
     checkStatus(status, action);
 
-    const std::scoped_lock lock(mutex_);
     blocks_.push_back(block);
     return {std::move(buffer), block->address};
 }

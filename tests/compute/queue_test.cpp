@@ -52,6 +52,21 @@ private slots:
         QCOMPARE(tail, (Bytes{9, 1}));
     }
 
+    void aFillReachesGigabytesIntoABuffer()
+    {
+        const std::size_t size =
+            std::min<std::size_t>(context_.device().info().maxAllocSize, std::size_t{5} << 30);
+        const Buffer buffer(context_, size);
+        Bytes tail(40 << 20, 1);
+        const std::size_t offset = size - tail.size();
+        queue_.write(buffer, std::as_bytes(std::span(tail)), offset);
+        queue_.fill(buffer, std::array{std::byte{7}}, offset + 1, tail.size() - 2);
+        queue_.read(buffer, std::as_writable_bytes(std::span(tail)), offset);
+        Bytes expected(tail.size(), 7);
+        expected.front() = expected.back() = 1;
+        QVERIFY(tail == expected);
+    }
+
     void boxesOfThreeDimensionsMoveInEveryDirection()
     {
         const RectPlace inCube{.offset = 21, .rowPitch = 4, .slicePitch = 16};
