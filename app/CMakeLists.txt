@@ -9,5 +9,9 @@ target_link_libraries(kernelpad-cli
     PRIVATE Kernelpad::runner CLI11::CLI11 fmt::fmt kernelpad_warnings)
 add_dependencies(kernelpad-cli kernelpad-worker)
 
-set_source_files_properties(cli/main.cpp PROPERTIES
+add_executable(kernelpad window.cpp)
+target_link_libraries(kernelpad PRIVATE Kernelpad::ui kernelpad_warnings)
+add_dependencies(kernelpad kernelpad-worker)
+
+set_source_files_properties(cli/main.cpp window.cpp PROPERTIES
     COMPILE_DEFINITIONS KERNELPAD_VERSION="${PROJECT_VERSION}")

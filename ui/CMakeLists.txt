@@ -4,7 +4,7 @@ find_library(QSCINTILLA_LIBRARY qscintilla2_qt6 REQUIRED)
 kernelpad_add_layer(ui)
 set_target_properties(kernelpad_ui PROPERTIES AUTOMOC ON)
 target_link_libraries(kernelpad_ui PUBLIC
-    Kernelpad::model
+    Kernelpad::runner
     Qt6::Widgets Qt6::Svg Qt6::PrintSupport QCustomPlotQt6::QCustomPlotQt6 ${QSCINTILLA_LIBRARY})
 target_precompile_headers(kernelpad_ui PRIVATE <QtWidgets> <qcustomplot.h> <fmt/core.h>)
 

@@ -43,6 +43,22 @@ QLabel[role="error"] { color: @error; }
 QLabel[role="warning"] { color: @warning; }
 QLabel[role="success"] { color: @success; }
 QFrame[role="bar"] { background: @window; border: none; border-bottom: 1px solid @border; }
+QLabel[role="section"] { color: @muted; font-size: 11px; font-weight: 600; }
+QLabel[role="guess"] { color: @warning; font-style: italic; }
+QFrame[role="rail"] { border: none; border-right: 1px solid @border; }
+QFrame[role="cell"] { border: 1px solid transparent; border-radius: 6px; }
+QFrame[role="cell"]:hover { background: @hover; }
+QFrame[role="openCell"] { background: @base; border: 1px solid @border; border-radius: 6px; }
+QFrame[role="errorBox"] { background: @alarm; border-left: 2px solid @error; }
+QFrame[role="warningBox"] { background: @caution; border-left: 2px solid @warning; }
+QFrame[role="banner"] { background: @caution; border-bottom: 1px solid @border; }
+QTextEdit[role="notes"] { background: transparent; }
+QTreeView[role="padded"] { padding: 4px 6px; background: @base; }
+QMenuBar { border-bottom: 1px solid @border; }
+QMenu { border: 1px solid @handle; }
+QCheckBox::indicator:unchecked { border: 1px solid @muted; border-radius: 2px; background: @base; }
+QProgressBar { background: @border; border: none; border-radius: 3px; }
+QProgressBar::chunk { background: @accent; border-radius: 3px; }
 QSplitter::handle { background: @border; }
 QToolButton { border: 1px solid transparent; border-radius: 4px; padding: 3px; }
 QToolButton:hover, QToolButton:checked { background: @hover; }
@@ -50,6 +66,9 @@ QToolButton:focus { border-color: @accent; }
 QToolButton::menu-indicator { image: none; }
 QToolButton[role="tab"] { color: @muted; padding: 3px 5px; }
 QToolButton[role="tab"]:checked { color: @text; background: @selected; }
+QToolButton[role="page"] { color: @muted; font-size: 11px; padding: 6px 0 4px 0; }
+QToolButton[role="page"]:checked { color: @text; background: @selected; }
+QToolButton[role="verdict"] { font-weight: 600; }
 QAbstractButton[role="primary"] { background: @accent; color: @base; font-weight: 600;
     border: 1px solid @accent; border-radius: 4px; padding: 4px 12px; }
 QAbstractButton[role="primary"]:focus { border-color: @text; }
@@ -83,6 +102,8 @@ QStatusBar::item { border: none; }
         {"@border", colors.border},
         {"@accent", colors.accent},
         {"@hover", tint(colors.muted, 0.16)},
+        {"@alarm", tint(colors.error, 0.11)},
+        {"@caution", tint(colors.warning, 0.14)},
         {"@handle", tint(colors.muted, 0.45)},
         {"@selected", palette.color(QPalette::Highlight)},
         {"@window", palette.color(QPalette::Window)},

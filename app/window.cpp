@@ -1,0 +1,31 @@
+#include <kernelpad/ui/window/main_window.h>
+#include <kernelpad/ui/window/settings.h>
+
+#include <QApplication>
+#include <QCommandLineParser>
+#include <QMessageBox>
+
+int main(int argc, char** argv)
+{
+    using namespace kernelpad::ui;
+    QApplication application(argc, argv);
+    QApplication::setApplicationName("Kernelpad");
+    QApplication::setApplicationVersion(KERNELPAD_VERSION);
+
+    QCommandLineParser arguments;
+    arguments.setApplicationDescription("A notebook for learning and trying out OpenCL.");
+    arguments.addHelpOption();
+    arguments.addVersionOption();
+    arguments.addPositionalArgument("file", "A notebook, a .cl file or an array file.", "[FILE]");
+    arguments.process(application);
+
+    applyTheme(application, Settings().theme());
+    try {
+        MainWindow window(arguments.positionalArguments().value(0));
+        window.show();
+        return QApplication::exec();
+    } catch (const kernelpad::Error& error) {
+        QMessageBox::critical(nullptr, "Kernelpad", error.what());
+        return 2;
+    }
+}

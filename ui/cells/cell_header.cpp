@@ -1,0 +1,134 @@
+#include <kernelpad/ui/cells/cell_header.h>
+#include <kernelpad/ui/theme/colors.h>
+#include <kernelpad/ui/theme/widgets.h>
+
+#include <QKeyEvent>
+#include <QPainter>
+
+namespace kernelpad::ui {
+namespace {
+
+constexpr int iconSide = 16;
+constexpr int gap = 7;
+
+QString stateName(CellState state)
+{
+    constexpr std::array names{"Not run", "Running", "Done", "Out of date", "Failed"};
+    return QObject::tr(names.at(static_cast<std::size_t>(state)));
+}
+
+} // namespace
+
+QIcon stateIcon(CellState state, bool warns, const QPalette& palette)
+{
+    const Colors colors = colorsOf(palette);
+    switch (state) {
+    case CellState::Running:
+        return icon("running", colors.accent);
+    case CellState::Failed:
+        return icon("error", colors.error);
+    case CellState::Outdated:
+        return icon("stale", colors.warning);
+    case CellState::Done:
+        return warns ? icon("warning", colors.warning) : icon("done", colors.success);
+    case CellState::NotRun:
+        break;
+    }
+    return warns ? icon("warning", colors.warning) : icon("not-run", colors.muted);
+}
+
+CellHeader::CellHeader()
+{
+    setObjectName("header");
+    setFocusPolicy(Qt::TabFocus);
+    setCursor(Qt::PointingHandCursor);
+    setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
+}
+
+void CellHeader::setContent(const CellSpec& spec, const CellStatus& status)
+{
+    title_ = spec.title.simplified();
+    summary_ = spec.summary.simplified();
+    figure_ = status.figure;
+    state_ = status.state;
+    warns_ = !status.warnings.empty();
+    guess_ = spec.guess;
+    isHeading_ = spec.place.section == Place::Section::Notebook;
+    const QString line = (title_ + ' ' + summary_).trimmed();
+    setAccessibleName(line);
+    setAccessibleDescription(stateName(state_));
+    setToolTip(plainToolTip(
+        isHeading_ ? tr("Edit the title and notes")
+                   : line + '\n' + stateName(state_) +
+                         (guess_ ? tr(". Guessed from the kernel's signature.") : "")));
+    updateGeometry();
+    update();
+}
+
+QFont CellHeader::titleFont() const
+{
+    QFont title = font();
+    title.setWeight(QFont::DemiBold);
+    if (isHeading_)
+        title.setPointSizeF(title.pointSizeF() * 1.3);
+    return title;
+}
+
+QSize CellHeader::sizeHint() const
+{
+    const QFontMetrics metrics(titleFont());
+    const QString rest = (guess_ ? tr("guess") + "    " : "") + figure_;
+    return {iconSide + 3 * gap + metrics.horizontalAdvance(title_) +
+                fontMetrics().horizontalAdvance(rest),
+            metrics.height() + 10};
+}
+
+QSize CellHeader::minimumSizeHint() const
+{
+    return {3 * iconSide, sizeHint().height()};
+}
+
+void CellHeader::paintEvent(QPaintEvent* /*event*/)
+{
+    const Colors colors = colorsOf(palette());
+    QPainter painter(this);
+    painter.setRenderHint(QPainter::Antialiasing);
+    if (hasFocus()) {
+        painter.setPen(colors.accent);
+        painter.drawRoundedRect(QRectF(rect()).adjusted(0.5, 0.5, -0.5, -0.5), 4, 4);
+    }
+    QRect room = rect().adjusted(2, 0, -2, 0);
+    if (!isHeading_) {
+        stateIcon(state_, warns_, palette())
+            .paint(&painter, {room.left(), (height() - iconSide) / 2, iconSide, iconSide});
+        room.setLeft(room.left() + iconSide + gap);
+    }
+    const auto draw = [&](const QString& text, const QFont& face, const QColor& color, bool atRight,
+                          int widest) {
+        const QString shown = QFontMetrics(face).elidedText(text, Qt::ElideRight, widest);
+        const int used = text.isEmpty() ? 0 : QFontMetrics(face).horizontalAdvance(shown) + gap;
+        painter.setFont(face);
+        painter.setPen(color);
+        painter.drawText(room, Qt::AlignVCenter | (atRight ? Qt::AlignRight : Qt::AlignLeft),
+                         shown);
+        room.adjust(atRight ? 0 : used, 0, atRight ? -used : 0, 0);
+    };
+    const QColor text = palette().color(QPalette::WindowText);
+    QFont italic = font();
+    italic.setItalic(true);
+    draw(figure_, font(), state_ == CellState::Outdated ? tint(colors.muted, 0.6) : colors.muted,
+         true, room.width() * 2 / 3);
+    draw(guess_ ? tr("guess") : "", italic, colors.warning, true, room.width());
+    draw(title_, titleFont(), text, false, room.width());
+    draw(summary_, font(), colors.muted, false, room.width());
+}
+
+void CellHeader::keyPressEvent(QKeyEvent* event)
+{
+    if (event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter)
+        click();
+    else
+        QAbstractButton::keyPressEvent(event);
+}
+
+} // namespace kernelpad::ui

@@ -1,0 +1,184 @@
+#include <kernelpad/ui/cells/cell_fields.h>
+
+namespace kernelpad::ui {
+namespace {
+
+using Section = Place::Section;
+
+CellSpec describeHeading(const Notebook& notebook)
+{
+    CellSpec spec{.title = notebook.title.empty() ? tr("Untitled") : qt(notebook.title)};
+    spec.fields.push_back({"title", tr("Title"), qt(notebook.title),
+                           [](Notebook& edited, const std::string& text) { edited.title = text; }});
+    spec.fields.push_back(
+        {.key = "notes",
+         .label = tr("Notes"),
+         .value = qt(notebook.notes),
+         .apply = [](Notebook& edited, const std::string& text) { edited.notes = text; },
+         .placeholder = tr("Markdown, shown above the cells"),
+         .kind = FieldSpec::Kind::Text});
+    return spec;
+}
+
+CellSpec describeParam(const Notebook& notebook, std::size_t index, const Kernels& kernels)
+{
+    const Definition& param = notebook.params[index];
+    CellSpec spec{.place = {Section::Params, {index}},
+                  .title = qt(param.name),
+                  .firstFieldInHeader = true,
+                  .guess = isGuess(notebook.paramComments, param.name)};
+    const auto apply = [index](Notebook& edited, const std::string& text) {
+        edited.params[index].value = trim(text);
+        clearGuess(edited.paramComments, edited.params[index].name);
+    };
+    spec.fields.push_back({"value", qt(param.name), qt(param.value), apply, tr("a number"),
+                           tr("A number or an expression, such as 1 << 20")});
+    spec.fields.push_back(nameField(param.name, kernels));
+    addListActions(
+        spec, index, notebook.params.size(),
+        [](Notebook & edited) -> auto& { return edited.params; });
+    return spec;
+}
+
+void storeDefines(ProgramDef& program, const std::string& text)
+{
+    program.defines.clear();
+    for (const std::string& entry : splitList(text)) {
+        const std::size_t equals = entry.find('=');
+        const std::string name(trim(entry.substr(0, equals)));
+        if (findNamed(program.defines, name))
+            throw Error(ErrorKind::Input, name + " is defined twice.");
+        program.defines.push_back({name, equals == std::string::npos
+                                             ? "1"
+                                             : std::string(trim(entry.substr(equals + 1)))});
+    }
+}
+
+CellSpec describeProgram(const Notebook& notebook, const Kernels& kernels)
+{
+    const ProgramDef& program = notebook.program;
+    CellSpec spec{.place = {Section::Program},
+                  .title = program.files.empty() ? tr("source") : listText(program.files),
+                  .summary = listText(namesOf(kernels))};
+    FieldMaker<ProgramDef> fields(
+        spec, program, [](Notebook & edited) -> auto& { return edited.program; });
+    fields
+        .list("files", tr("Files"), &ProgramDef::files, tr("none: the source is in the notebook"),
+              tr("Source files, joined in this order"))
+        .kind = FieldSpec::Kind::File;
+    std::vector<std::string> defines;
+    for (const Definition& define : program.defines)
+        defines.push_back(define.name + " = " + define.value);
+    fields.add("defines", tr("Defines"), listText(defines), storeDefines, tr("TILE = 16, N = n"),
+               tr("Macros whose values are expressions. A define of text goes in the options."));
+    fields.text("options", tr("Options"), &ProgramDef::options, tr("-cl-fast-relaxed-math"),
+                tr("Text for the compiler, such as -D REAL=float"));
+    return spec;
+}
+
+CellSpec describeCheck(const Notebook& notebook, std::size_t index)
+{
+    const Check& check = notebook.checks[index];
+    CellSpec spec{
+        .place = {Section::Checks, {index}},
+        .title = qt(check.array.empty() ? check.value : check.array),
+        .summary = qt("= " + check.equals + (check.where.empty() ? "" : " where " + check.where))};
+    FieldMaker<Check> fields(
+        spec, check, [index](Notebook & edited) -> auto& { return edited.checks[index]; });
+
+    QStringList subjects = toList(namesOf(notebook.arrays));
+    if (!check.array.empty() && !subjects.contains(qt(check.array)))
+        subjects << qt(check.array);
+    subjects << tr("a single value");
+    const auto choose = [subjects](Check& edited, qsizetype chosen) {
+        const bool ofValue = chosen == subjects.size() - 1;
+        if (ofValue && !edited.array.empty())
+            edited = {.value = "sum(" + edited.array + ")",
+                      .equals = edited.equals,
+                      .comments = edited.comments};
+        if (!ofValue) {
+            edited.array = subjects[chosen].toStdString();
+            edited.value.clear();
+        }
+    };
+    fields.choice("array", tr("Check"), subjects,
+                  check.array.empty() ? subjects.size() - 1 : subjects.indexOf(qt(check.array)),
+                  choose, tr("An array, element by element, or one value"));
+    if (check.array.empty())
+        fields.text("value", tr("Value"), &Check::value, tr("sum(a)"),
+                    tr("Worked out after the steps"));
+    fields.text("equals", tr("Equals"), &Check::equals, tr("2 * a.before"),
+                tr("a is the array after the steps, a.before is before them, and i is the index"));
+    if (!check.array.empty())
+        fields
+            .text("where", tr("Where"), &Check::where, tr("everywhere"),
+                  tr("Only the elements for which this holds, such as 0 < i < n - 1"))
+            .rare = true;
+    fields
+        .text("rtol", tr("rtol"), &Check::rtol, tr("suits the dtype"), tr("The relative tolerance"))
+        .rare = true;
+    fields
+        .text("atol", tr("atol"), &Check::atol, tr("rtol × the mean size"),
+              tr("The absolute tolerance"))
+        .rare = true;
+    addListActions(
+        spec, index, notebook.checks.size(),
+        [](Notebook & edited) -> auto& { return edited.checks; });
+    return spec;
+}
+
+} // namespace
+
+QStringList toList(const std::vector<std::string>& texts)
+{
+    QStringList list;
+    for (const std::string& text : texts)
+        list << qt(text);
+    return list;
+}
+
+QString listText(const std::vector<std::string>& texts)
+{
+    return toList(texts).join(", ");
+}
+
+FieldSpec nameField(const std::string& name, const Kernels& kernels)
+{
+    std::map<std::string, std::vector<std::string>> arguments;
+    for (const KernelSignature& kernel : kernels)
+        arguments[kernel.name] = namesOf(kernel.args);
+    const auto apply = [name, arguments](Notebook& notebook, const std::string& text) {
+        const std::string wanted(trim(text));
+        if (wanted == name)
+            return;
+        if (!isIdentifier(wanted))
+            throw Error(ErrorKind::Input, "A name has letters, digits and underscores, and doesn't "
+                                          "start with a digit.");
+        if (unusedName(notebook, wanted) != wanted)
+            throw Error(ErrorKind::Input, "'" + wanted + "' already means something else.");
+        rename(notebook, name, wanted, arguments);
+    };
+    return {.key = "name",
+            .label = tr("Name"),
+            .value = qt(name),
+            .apply = apply,
+            .help = tr("Everything that uses it follows a new name"),
+            .kind = FieldSpec::Kind::Name};
+}
+
+std::vector<CellSpec> describeCells(const Notebook& notebook, const Kernels& kernels)
+{
+    std::vector<CellSpec> cells{describeHeading(notebook)};
+    for (std::size_t i = 0; i < notebook.params.size(); ++i)
+        cells.push_back(describeParam(notebook, i, kernels));
+    for (std::size_t i = 0; i < notebook.arrays.size(); ++i)
+        cells.push_back(describeArray(notebook, i, kernels));
+    cells.push_back(describeProgram(notebook, kernels));
+    for (const StepPath& path : allSteps(notebook))
+        cells.push_back(describeStep(notebook, path, kernels));
+    for (std::size_t i = 0; i < notebook.checks.size(); ++i)
+        cells.push_back(describeCheck(notebook, i));
+    return cells;
+}
+
+} // namespace kernelpad::ui

@@ -1,0 +1,229 @@
+#include <kernelpad/ui/cells/cell_header.h>
+#include <kernelpad/ui/cells/cell_widget.h>
+#include <kernelpad/ui/cells/field_editor.h>
+#include <kernelpad/ui/cells/problem_list.h>
+#include <kernelpad/ui/document/document.h>
+#include <kernelpad/ui/theme/widgets.h>
+
+#include <QGridLayout>
+#include <QLabel>
+#include <QMenu>
+#include <QToolButton>
+
+namespace kernelpad::ui {
+
+CellWidget::CellWidget(Document& document)
+    : document_(document), header_(new CellHeader),
+      menuButton_(makeIconButton("more", tr("More actions"))), form_(new QWidget),
+      grid_(new QGridLayout(form_)), more_(new QToolButton), detail_(makeLabel({}, "muted")),
+      problems_(makeProblemList())
+{
+    connect(header_, &CellHeader::clicked, this, &CellWidget::toggled);
+    auto* menu = new QMenu(this);
+    connect(menu, &QMenu::aboutToShow, this, [this, menu] { fillMenu(menu); });
+    menuButton_->setMenu(menu);
+    menuButton_->setPopupMode(QToolButton::InstantPopup);
+    header_->setContextMenuPolicy(Qt::CustomContextMenu);
+    connect(header_, &QWidget::customContextMenuRequested, menu,
+            [this, menu](const QPoint& point) { menu->popup(header_->mapToGlobal(point)); });
+
+    grid_->setContentsMargins(4, 2, 2, 2);
+    grid_->setHorizontalSpacing(8);
+    grid_->setVerticalSpacing(4);
+    grid_->setColumnStretch(1, 1);
+    detail_->setWordWrap(true);
+    detail_->setMinimumWidth(1);
+    more_->setProperty("role", "tab");
+    connect(more_, &QToolButton::clicked, this, [this] {
+        showsRare_ = !showsRare_;
+        showRows();
+    });
+
+    auto* layout = new QGridLayout(this);
+    layout->setContentsMargins(5, 1, 4, 2);
+    layout->setHorizontalSpacing(2);
+    layout->setVerticalSpacing(2);
+    layout->addWidget(header_, 0, 0);
+    layout->addWidget(menuButton_, 0, 2);
+    layout->addWidget(problems_, 1, 0, 1, 3);
+    layout->addWidget(form_, 2, 0, 1, 3);
+    auto* footer = new QHBoxLayout;
+    footer->setContentsMargins(4, 0, 0, 0);
+    footer->addWidget(detail_, 1);
+    footer->addWidget(more_, 0, Qt::AlignRight | Qt::AlignTop);
+    layout->addLayout(footer, 3, 0, 1, 3);
+    layout->setColumnStretch(0, 1);
+}
+
+ProblemList* CellWidget::makeProblemList()
+{
+    auto* list = new ProblemList;
+    connect(list, &ProblemList::fixRequested, this, [this](const Place& place, const Fix& fix) {
+        document_.edit(qt(fix.label), [&](Notebook& notebook) { applyFix(notebook, place, fix); });
+    });
+    return list;
+}
+
+void CellWidget::setContent(CellSpec spec, CellStatus status, bool open)
+{
+    spec_ = std::move(spec);
+    status_ = std::move(status);
+    open_ = open;
+    showsRare_ = showsRare_ && open;
+    setRole(this, open ? "openCell" : "cell");
+    header_->setContent(spec_, status_);
+    menuButton_->setVisible(spec_.place.section != Place::Section::Notebook);
+
+    // A closed cell has no form, so a long notebook stays quick.
+    std::vector<const FieldSpec*> fields;
+    for (const FieldSpec& field : spec_.fields)
+        if (open || (spec_.firstFieldInHeader && fields.empty()))
+            fields.push_back(&field);
+    if (!rowsSuit(fields))
+        rebuildRows(fields);
+    for (std::size_t i = 0; i < rows_.size(); ++i)
+        rows_[i].editor->setSpec(*fields[i]);
+    form_->setVisible(open);
+    detail_->setText(status_.detail);
+    detail_->setVisible(open && !status_.detail.isEmpty());
+    showRows();
+    showProblems();
+}
+
+bool CellWidget::rowsSuit(const std::vector<const FieldSpec*>& fields) const
+{
+    return std::ranges::equal(rows_, fields, [](const Row& row, const FieldSpec* field) {
+        return row.editor->suits(*field);
+    });
+}
+
+void CellWidget::rebuildRows(const std::vector<const FieldSpec*>& fields)
+{
+    // Rows that still suit are kept, and with them the focus.
+    std::size_t kept = 0;
+    while (kept < std::min(rows_.size(), fields.size()) && rows_[kept].editor->suits(*fields[kept]))
+        ++kept;
+    const std::vector<Row> old(rows_.begin() + static_cast<std::ptrdiff_t>(kept), rows_.end());
+    rows_.resize(kept);
+    for (const Row& row : old) {
+        row.editor->disconnect(this);
+        for (QWidget* widget :
+             std::initializer_list<QWidget*>{row.label, row.editor, row.problems}) {
+            if (widget) {
+                widget->hide();
+                widget->deleteLater();
+            }
+        }
+    }
+
+    for (std::size_t i = kept; i < fields.size(); ++i) {
+        Row& row = rows_.emplace_back(Row{nullptr, new FieldEditor(*fields[i]), nullptr});
+        connect(row.editor, &FieldEditor::edited, this,
+                [this, editor = row.editor](const QString& text) { apply(editor, text); });
+        connect(row.editor, &FieldEditor::browseRequested, this, &CellWidget::browseRequested);
+        if (i == 0 && spec_.firstFieldInHeader) {
+            row.editor->setFixedWidth(15 * fontMetrics().horizontalAdvance('0'));
+            static_cast<QGridLayout*>(layout())->addWidget(row.editor, 0, 1);
+            continue;
+        }
+        row.label = makeLabel({}, "muted");
+        row.label->setMaximumWidth(14 * fontMetrics().horizontalAdvance('0'));
+        row.problems = makeProblemList();
+        const int line = 2 * static_cast<int>(i);
+        grid_->addWidget(row.label, line, 0,
+                         fields[i]->kind == FieldSpec::Kind::Text ? Qt::AlignTop : Qt::Alignment());
+        grid_->addWidget(row.editor, line, 1);
+        grid_->addWidget(row.problems, line + 1, 0, 1, 2);
+    }
+}
+
+void CellWidget::showRows()
+{
+    bool hidesAny = false;
+    for (const Row& row : rows_) {
+        if (!row.label)
+            continue;
+        const FieldSpec& field = row.editor->spec();
+        const bool isUnset = field.kind == FieldSpec::Kind::Choice || field.value.isEmpty();
+        const bool visible = showsRare_ || !field.rare || !isUnset || row.editor->hasFocus();
+        hidesAny = hidesAny || !visible;
+        row.label->setText(field.label);
+        row.label->setToolTip(
+            plainToolTip(field.guess ? tr("Guessed from the kernel's signature") : field.help));
+        setRole(row.label, field.guess ? "guess" : "muted");
+        row.label->setVisible(visible);
+        row.editor->setVisible(visible);
+    }
+    more_->setText(showsRare_ ? tr("Less") : tr("More"));
+    more_->setVisible(hidesAny || showsRare_);
+}
+
+void CellWidget::showProblems()
+{
+    std::vector<Problem> errors = status_.errors;
+    std::vector<Problem> warnings = status_.warnings;
+    const auto take = [](std::vector<Problem>& from, const std::string& key) {
+        const auto others =
+            std::stable_partition(from.begin(), from.end(), [&](const Problem& problem) {
+                return problem.place.field == key;
+            });
+        std::vector<Problem> taken(from.begin(), others);
+        from.erase(from.begin(), others);
+        return taken;
+    };
+    for (const Row& row : rows_) {
+        if (!row.problems) {
+            row.editor->setInvalid(!errors.empty());
+            continue;
+        }
+        std::vector<Problem> own = take(errors, row.editor->spec().key);
+        if (!row.editor->refusal().isEmpty())
+            own = {{ErrorKind::Input, row.editor->refusal().toStdString()}};
+        row.editor->setInvalid(!own.empty());
+        row.problems->setProblems(own, take(warnings, row.editor->spec().key));
+    }
+    problems_->setProblems(errors, warnings);
+}
+
+void CellWidget::apply(FieldEditor* editor, const QString& text)
+{
+    const FieldSpec field = editor->spec();
+    const QString mergeKey = field.kind == FieldSpec::Kind::Choice
+                                 ? ""
+                                 : QString::number(reinterpret_cast<quintptr>(editor));
+    try {
+        document_.edit(
+            tr("Change %1").arg(field.label),
+            [&](Notebook& notebook) { field.apply(notebook, text.toStdString()); }, mergeKey);
+    } catch (const Error& error) {
+        editor->refuse(error.what());
+    }
+    showProblems();
+}
+
+void CellWidget::fillMenu(QMenu* menu)
+{
+    menu->clear();
+    emit menuOpening(menu);
+    menu->addSeparator();
+    for (const CellAction& action : spec_.actions)
+        menu->addAction(action.label, &document_, [&document = document_, action] {
+            document.edit(action.label, action.edit);
+        });
+}
+
+void CellWidget::focusField(const std::string& key)
+{
+    const auto row =
+        std::ranges::find(rows_, key, [](const Row& each) { return each.editor->spec().key; });
+    if (!rows_.empty())
+        (row == rows_.end() ? rows_.front() : *row).editor->setFocus(Qt::TabFocusReason);
+}
+
+void CellWidget::commitEdits()
+{
+    for (const Row& row : std::vector(rows_))
+        row.editor->commit();
+}
+
+} // namespace kernelpad::ui

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <kernelpad/ui/cells/cell_spec.h>
+#include <kernelpad/ui/session/status.h>
+
+#include <QFrame>
+
+class QGridLayout;
+class QLabel;
+class QMenu;
+class QToolButton;
+
+namespace kernelpad::ui {
+
+class CellHeader;
+class Document;
+class FieldEditor;
+class ProblemList;
+
+/// One cell: a header, and below it the problems or, while it is open, a form with each problem
+/// beside its field.
+class CellWidget : public QFrame {
+    Q_OBJECT
+
+public:
+    explicit CellWidget(Document& document);
+
+    const Place& place() const { return spec_.place; }
+    void setContent(CellSpec spec, CellStatus status, bool open);
+    /// An empty or unknown key is the first field.
+    void focusField(const std::string& key);
+    void commitEdits();
+
+signals:
+    void toggled();
+    void browseRequested();
+    /// For adding the actions that need more than the notebook.
+    void menuOpening(QMenu* menu);
+
+private:
+    struct Row {
+        QLabel* label; ///< null for the field in the header
+        FieldEditor* editor;
+        ProblemList* problems;
+    };
+
+    bool rowsSuit(const std::vector<const FieldSpec*>& fields) const;
+    void rebuildRows(const std::vector<const FieldSpec*>& fields);
+    ProblemList* makeProblemList();
+    void apply(FieldEditor* editor, const QString& text);
+    void showRows();
+    void showProblems();
+    void fillMenu(QMenu* menu);
+
+    Document& document_;
+    CellSpec spec_;
+    CellStatus status_;
+    bool open_ = false;
+    bool showsRare_ = false;
+    std::vector<Row> rows_;
+    CellHeader* header_;
+    QToolButton* menuButton_;
+    QWidget* form_;
+    QGridLayout* grid_;
+    QToolButton* more_;
+    QLabel* detail_;
+    ProblemList* problems_;
+};
+
+} // namespace kernelpad::ui

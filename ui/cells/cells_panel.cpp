@@ -1,0 +1,291 @@
+#include <kernelpad/notebook/edits.h>
+#include <kernelpad/notebook/guess.h>
+#include <kernelpad/ui/cells/cell_widget.h>
+#include <kernelpad/ui/cells/cells_panel.h>
+#include <kernelpad/ui/cells/notes_view.h>
+#include <kernelpad/ui/session/session.h>
+#include <kernelpad/ui/theme/widgets.h>
+
+#include <QLabel>
+#include <QMenu>
+#include <QToolButton>
+#include <QVBoxLayout>
+
+namespace kernelpad::ui {
+namespace {
+
+using Section = Place::Section;
+
+constexpr int loopIndent = 14;
+
+std::size_t cellCount(const Notebook& notebook, Section section)
+{
+    return section == Section::Params   ? notebook.params.size()
+           : section == Section::Arrays ? notebook.arrays.size()
+           : section == Section::Steps  ? notebook.steps.size()
+                                        : notebook.checks.size();
+}
+
+/// Like the last array, as the next one most often is.
+void addArray(Notebook& notebook, std::string_view wish, std::string init)
+{
+    ArrayDef array{.name = unusedName(notebook, wish),
+                   .dtype = DType::Float32,
+                   .shape = {{"1024"}},
+                   .init = std::move(init)};
+    if (!notebook.arrays.empty()) {
+        const ArrayDef& last = notebook.arrays.back();
+        array.dtype = last.dtype.value_or(DType::Float32);
+        array.shape = last.shape.value_or(std::vector{last.name + ".size"});
+    }
+    notebook.arrays.push_back(array);
+}
+
+void addCheck(Notebook& notebook)
+{
+    const auto output = std::ranges::find_if(notebook.arrays, &ArrayDef::isOutput);
+    notebook.checks.push_back({.array = output != notebook.arrays.end() ? output->name
+                                        : notebook.arrays.empty()       ? ""
+                                                                  : notebook.arrays.front().name});
+}
+
+} // namespace
+
+CellsPanel::CellsPanel(Document& document, Session& session)
+    : document_(document), session_(session), column_(new QVBoxLayout), notes_(new NotesView)
+{
+    setAccessibleName(tr("Cells"));
+    setFrameShape(QFrame::NoFrame);
+    setFocusPolicy(Qt::NoFocus);
+    setWidgetResizable(true);
+    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    setMinimumWidth(260);
+    auto* page = new QWidget;
+    page->setLayout(column_);
+    column_->setContentsMargins(6, 6, 6, 10);
+    column_->setSpacing(0);
+    setWidget(page);
+
+    addGroup(Section::Notebook, {}, {});
+    column_->addWidget(notes_);
+    addGroup(Section::Params, tr("Parameters"),
+             tr("Add a number that sizes and arguments can use."));
+    addGroup(Section::Arrays, tr("Arrays"), tr("Add an array, or drop a file here."));
+    addGroup(Section::Program, tr("Program"), {});
+    addGroup(Section::Steps, tr("Steps"), tr("Add a step to launch a kernel."));
+    addGroup(Section::Checks, tr("Checks"), tr("Add a check to see whether the result is right."));
+    column_->addStretch();
+
+    connect(&session, &Session::findingsChanged, this, &CellsPanel::refresh);
+    connect(&document, &Document::replaced, this, [this] { open_.reset(); });
+    refresh();
+}
+
+void CellsPanel::addGroup(Section section, const QString& title, const QString& hint)
+{
+    if (!title.isEmpty()) {
+        auto* heading = new QHBoxLayout;
+        heading->setContentsMargins(8, 8, 5, 0);
+        heading->addWidget(makeLabel(title.toUpper(), "section"), 1);
+        QToolButton* button = makeIconButton("add", tr("Add to %1").arg(title));
+        auto* menu = new QMenu(button);
+        connect(menu, &QMenu::aboutToShow, this,
+                [this, menu, section] { fillAddMenu(menu, section); });
+        button->setMenu(menu);
+        button->setPopupMode(QToolButton::InstantPopup);
+        heading->addWidget(button);
+        column_->addLayout(heading);
+    }
+    Group& group = groups_[section];
+    group.layout = new QVBoxLayout;
+    group.layout->setSpacing(1);
+    group.hint = makeLabel(hint, "muted");
+    group.hint->setWordWrap(true);
+    group.hint->setContentsMargins(8, 0, 8, 2);
+    column_->addWidget(group.hint);
+    column_->addLayout(group.layout);
+}
+
+void CellsPanel::fillAddMenu(QMenu* menu, Section section)
+{
+    menu->clear();
+    const auto offer = [=, this](const QString& label, const Edit& edit, const std::string& field) {
+        menu->addAction(label, this,
+                        [=, this] { add(tr("Add %1").arg(label), section, edit, field); });
+    };
+    if (section == Section::Params) {
+        offer(
+            tr("Parameter"),
+            [](Notebook& notebook) {
+                notebook.params.push_back({unusedName(notebook, "n"), "1024"});
+            },
+            "name");
+    } else if (section == Section::Arrays) {
+        offer(
+            tr("Generated Array"), [](Notebook& notebook) { addArray(notebook, "b", "random"); },
+            "name");
+        offer(
+            tr("Output Array"), [](Notebook& notebook) { addArray(notebook, "out", ""); }, "name");
+        menu->addAction(tr("Array from a File…"), this, [this] { emit loadRequested({}); });
+    } else if (section == Section::Program) {
+        menu->addAction(tr("Source File…"), this, &CellsPanel::sourceFileRequested);
+    } else if (section == Section::Steps) {
+        const Findings& findings = session_.findings();
+        const std::string source = findings.build ? programText(*findings.build) : "";
+        for (const KernelSignature& kernel : findings.kernels)
+            offer(
+                tr("Launch of %1").arg(qt(kernel.name)),
+                [kernel, source](Notebook& notebook) { addGuessedStep(notebook, kernel, source); },
+                "global");
+        if (findings.kernels.empty())
+            menu->addAction(tr("No kernel has been built yet"))->setEnabled(false);
+        offer(
+            tr("Loop"), [](Notebook& notebook) { notebook.steps.push_back({.repeat = "10"}); },
+            "repeat");
+    } else {
+        offer(tr("Check of an Array"), addCheck, "equals");
+        offer(
+            tr("Check of a Value"), [](Notebook& notebook) { notebook.checks.emplace_back(); },
+            "value");
+    }
+}
+
+void CellsPanel::add(const QString& label, Section section, const Edit& edit,
+                     const std::string& field)
+{
+    document_.edit(label, edit);
+    reveal({section, {cellCount(document_.notebook(), section) - 1}, field}, true);
+}
+
+CellWidget* CellsPanel::makeCell()
+{
+    auto* widget = new CellWidget(document_);
+    const auto arrayName = [this, widget] {
+        return document_.notebook().arrays.at(widget->place().path.front()).name;
+    };
+    connect(widget, &CellWidget::toggled, this, [this, widget] {
+        const Place place = widget->place();
+        commitEdits();
+        if (open_ && open_->sameCell(place)) {
+            open_.reset();
+            refresh();
+        } else {
+            reveal(place);
+        }
+    });
+    connect(widget, &CellWidget::browseRequested, this, [this, widget, arrayName] {
+        if (widget->place().section == Section::Arrays)
+            emit loadRequested(arrayName());
+        else
+            emit sourceFileRequested();
+    });
+    connect(widget, &CellWidget::menuOpening, this, [this, widget, arrayName](QMenu* menu) {
+        commitEdits();
+        if (widget->place().section == Section::Program)
+            menu->addAction(tr("Add Source File…"), this, &CellsPanel::sourceFileRequested);
+        if (widget->place().section != Section::Arrays)
+            return;
+        const std::string name = arrayName();
+        menu->addAction(tr("Load from a File…"), this, [this, name] { emit loadRequested(name); });
+        menu->addAction(tr("Save Values…"), this, [this, name] { emit saveRequested(name); });
+    });
+    return widget;
+}
+
+void CellsPanel::refresh()
+{
+    // Hiding a field can end its editing, which edits the notebook and comes back here.
+    refreshAgain_ = true;
+    if (refreshing_)
+        return;
+    refreshing_ = true;
+    while (std::exchange(refreshAgain_, false))
+        showCells();
+    refreshing_ = false;
+}
+
+void CellsPanel::showCells()
+{
+    const Notebook notebook = document_.notebook();
+    notes_->setNotes(qt(notebook.notes));
+    std::map<Section, std::size_t> used;
+    for (CellSpec& spec : describeCells(notebook, session_.findings().kernels)) {
+        Group& group = groups_[spec.place.section];
+        const std::size_t position = used[spec.place.section]++;
+        if (position == group.cells.size()) {
+            auto* indent = new QHBoxLayout;
+            indent->addWidget(group.cells.emplace_back(makeCell()));
+            group.layout->addLayout(indent);
+        }
+        const int depth = std::max(static_cast<int>(spec.place.path.size()) - 1, 0);
+        group.layout->itemAt(static_cast<int>(position))
+            ->layout()
+            ->setContentsMargins(std::min(depth, 4) * loopIndent, 0, 0, 0);
+        CellStatus status = cellStatus(spec.place, notebook, session_.findings());
+        const bool isOpen = open_ && open_->sameCell(spec.place);
+        group.cells[position]->setContent(std::move(spec), std::move(status), isOpen);
+    }
+    for (auto& [section, group] : groups_) {
+        for (; group.cells.size() > used[section]; group.cells.pop_back()) {
+            delete group.layout->takeAt(group.layout->count() - 1);
+            group.cells.back()->hide();
+            group.cells.back()->deleteLater();
+        }
+        group.hint->setVisible(group.cells.empty());
+    }
+}
+
+CellWidget* CellsPanel::cell(const Place& place) const
+{
+    for (CellWidget* widget : groups_.at(place.section).cells)
+        if (widget->place().sameCell(place))
+            return widget;
+    return nullptr;
+}
+
+void CellsPanel::reveal(const Place& place, bool focus)
+{
+    open_ = place;
+    refresh();
+    CellWidget* widget = cell(place);
+    if (!widget)
+        return;
+    if (focus)
+        widget->focusField(place.field);
+    // Its size is known once the layouts have run.
+    QTimer::singleShot(30, widget, [this, widget] { ensureWidgetVisible(widget, 0, 8); });
+    emit opened(place);
+}
+
+void CellsPanel::commitEdits()
+{
+    if (CellWidget* widget = open_ ? cell(*open_) : nullptr)
+        widget->commitEdits();
+}
+
+bool CellsPanel::focusNextPrevChild(bool next)
+{
+    orderTabs();
+    return QScrollArea::focusNextPrevChild(next);
+}
+
+/// Qt goes by the order in which widgets were made, and cells and their forms come and go.
+void CellsPanel::orderTabs()
+{
+    std::vector<std::pair<std::pair<int, int>, QWidget*>> stops;
+    for (QWidget* child : widget()->findChildren<QWidget*>()) {
+        const QPoint left = child->mapTo(widget(), QPoint(0, std::min(child->height() / 2, 12)));
+        if (child->isVisible() && !child->focusProxy() && (child->focusPolicy() & Qt::TabFocus))
+            stops.push_back({{left.y(), left.x()}, child});
+    }
+    // Controls of one line differ by a few pixels in height.
+    std::ranges::sort(stops);
+    for (std::size_t i = 1; i < stops.size(); ++i)
+        if (stops[i].first.first - stops[i - 1].first.first < 8)
+            stops[i].first.first = stops[i - 1].first.first;
+    std::ranges::sort(stops);
+    for (std::size_t i = 1; i < stops.size(); ++i)
+        setTabOrder(stops[i - 1].second, stops[i].second);
+}
+
+} // namespace kernelpad::ui

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <kernelpad/ui/cells/cell_spec.h>
+
+#include <QScrollArea>
+
+class QLabel;
+class QMenu;
+class QVBoxLayout;
+
+namespace kernelpad::ui {
+
+class CellWidget;
+class Document;
+class NotesView;
+class Session;
+
+/// The notebook from top to bottom, in the order of the OpenCL workflow. One cell is open at a
+/// time.
+class CellsPanel : public QScrollArea {
+    Q_OBJECT
+
+public:
+    CellsPanel(Document& document, Session& session);
+
+    /// Opens the cell and scrolls to it; `focus` also puts the caret in its field.
+    void reveal(const Place& place, bool focus = false);
+    /// Applies a name that is still being typed.
+    void commitEdits();
+    /// Null if the notebook has no such cell.
+    CellWidget* cell(const Place& place) const;
+    /// Fills a menu with what can be added to a section.
+    void fillAddMenu(QMenu* menu, Place::Section section);
+
+signals:
+    void opened(const kernelpad::Place& place);
+    /// An empty name asks for a new array.
+    void loadRequested(const std::string& array);
+    void saveRequested(const std::string& array);
+    void sourceFileRequested();
+
+protected:
+    bool focusNextPrevChild(bool next) override;
+
+private:
+    struct Group {
+        QVBoxLayout* layout = nullptr;
+        QLabel* hint = nullptr; ///< what to do while it is empty
+        std::vector<CellWidget*> cells;
+    };
+
+    void addGroup(Place::Section section, const QString& title, const QString& hint);
+    CellWidget* makeCell();
+    void add(const QString& label, Place::Section section, const Edit& edit,
+             const std::string& field);
+    void refresh();
+    void showCells();
+    void orderTabs();
+
+    Document& document_;
+    Session& session_;
+    QVBoxLayout* column_;
+    NotesView* notes_;
+    std::map<Place::Section, Group> groups_;
+    std::optional<Place> open_;
+    bool refreshing_ = false;
+    bool refreshAgain_ = false;
+};
+
+} // namespace kernelpad::ui

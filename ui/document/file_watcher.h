@@ -1,0 +1,36 @@
+#pragma once
+
+#include <QFileSystemWatcher>
+#include <QTimer>
+
+#include <filesystem>
+#include <map>
+#include <set>
+
+namespace kernelpad::ui {
+
+/// Tells when files change, also when an editor saves by replacing them, or they appear or vanish.
+class FileWatcher : public QObject {
+    Q_OBJECT
+
+public:
+    FileWatcher();
+
+    void watch(const std::set<std::filesystem::path>& files);
+
+signals:
+    void changed(const std::filesystem::path& file);
+
+private:
+    using Stamp = std::pair<std::filesystem::file_time_type, std::uintmax_t>;
+
+    static Stamp stampOf(const std::filesystem::path& file);
+    void subscribe();
+    void compare();
+
+    std::map<std::filesystem::path, Stamp> stamps_;
+    QFileSystemWatcher watcher_;
+    QTimer settle_;
+};
+
+} // namespace kernelpad::ui

@@ -1,0 +1,222 @@
+#include <kernelpad/notebook/edits.h>
+#include <kernelpad/ui/loader/load_dialog.h>
+#include <kernelpad/ui/plots/plot_panel.h>
+#include <kernelpad/ui/theme/widgets.h>
+
+#include <QComboBox>
+#include <QDialogButtonBox>
+#include <QFormLayout>
+#include <QLabel>
+#include <QLineEdit>
+#include <QPushButton>
+#include <QRegularExpressionValidator>
+
+namespace kernelpad::ui {
+namespace {
+
+std::string chosen(const QComboBox* box)
+{
+    return box->currentData().toString().toStdString();
+}
+
+bool hasExtension(const std::string& file, const QStringList& extensions)
+{
+    return extensions.contains(qt(std::filesystem::path(file).extension().string()).mid(1),
+                               Qt::CaseInsensitive);
+}
+
+} // namespace
+
+LoadDialog::LoadDialog(Notebook notebook, std::filesystem::path folder, std::string file,
+                       const std::string& target, Scratch& scratch, QWidget* parent)
+    : QDialog(parent), notebook_(std::move(notebook)), folder_(std::move(folder)),
+      file_(std::move(file)), reader_(scratch), preview_(new PlotPanel)
+{
+    setWindowTitle(tr("Load %1").arg(qt(std::filesystem::path(file_).filename().string())));
+    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
+    load_ = buttons->addButton(tr("Load"), QDialogButtonBox::AcceptRole);
+    load_->setObjectName("load");
+    load_->setProperty("role", "primary");
+    load_->setDefault(true);
+    connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
+    connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
+
+    auto* side = new QVBoxLayout;
+    side->setContentsMargins(14, 14, 14, 14);
+    side->addWidget(makeForm(target), 1);
+    side->addWidget(buttons);
+    auto* layout = new QHBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->setSpacing(0);
+    layout->addLayout(side);
+    layout->addWidget(preview_, 1);
+    resize(900, 480);
+
+    pause_.setSingleShot(true);
+    pause_.callOnTimeout(this, &LoadDialog::read);
+    takeTargetType();
+    read();
+}
+
+QComboBox* LoadDialog::addChoice(const QString& name, const QString& label,
+                                 const std::vector<std::pair<QString, QString>>& choices)
+{
+    auto* box = new QComboBox;
+    box->setObjectName(name);
+    box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    for (const auto& [text, value] : choices)
+        box->addItem(text, value);
+    form_->addRow(label, box);
+    connect(box, &QComboBox::activated, this, [this, box] {
+        if (box == target_)
+            takeTargetType();
+        read();
+    });
+    return box;
+}
+
+QLineEdit* LoadDialog::addLine(const QString& name, const QString& label,
+                               const QString& placeholder)
+{
+    auto* line = new QLineEdit;
+    line->setObjectName(name);
+    line->setPlaceholderText(placeholder);
+    form_->addRow(label, line);
+    connect(line, &QLineEdit::textEdited, this, [this] {
+        load_->setEnabled(false);
+        pause_.start(300);
+    });
+    return line;
+}
+
+QWidget* LoadDialog::makeForm(const std::string& target)
+{
+    auto* page = new QWidget;
+    page->setFixedWidth(320);
+    form_ = new QFormLayout(page);
+    form_->setContentsMargins({});
+
+    std::vector<std::pair<QString, QString>> targets;
+    for (const ArrayDef& array : notebook_.arrays)
+        targets.emplace_back(qt(array.name), qt(array.name));
+    const std::string fresh = unusedName(notebook_, std::filesystem::path(file_).stem().string());
+    targets.emplace_back(tr("%1 (a new array)").arg(qt(fresh)), qt(fresh));
+    target_ = addChoice("target", tr("&Into"), targets);
+    target_->setCurrentIndex(target_->findData(qt(target.empty() ? fresh : target)));
+
+    const bool isRaw = hasExtension(file_, {"raw", "bin"});
+    std::vector<std::pair<QString, QString>> dtypes{
+        {isRaw ? tr("choose the file's type") : tr("the file's own"), {}}};
+    for (const DType dtype : allDTypes)
+        dtypes.emplace_back(qt(dtypeName(dtype)), qt(dtypeName(dtype)));
+    key_ = addChoice("key", tr("&Part"), {{tr("all of it"), {}}});
+    dtype_ = addChoice("dtype", tr("&dtype"), dtypes);
+    shape_ = addLine("shape", tr("&Shape"), tr("the file's own"));
+    const QString found = tr("found from the table");
+    delimiter_ = addChoice("delimiter", tr("De&limiter"),
+                           {{found, {}},
+                            {tr("comma"), ","},
+                            {tr("semicolon"), ";"},
+                            {tr("tab"), "tab"},
+                            {tr("spaces"), "space"},
+                            {tr("bar"), "|"}});
+    decimal_ = addChoice("decimal", tr("Deci&mal mark"),
+                         {{found, {}}, {tr("point"), "."}, {tr("comma"), ","}});
+    offset_ = addLine("offset", tr("S&kip bytes"), "0");
+    offset_->setValidator(new QRegularExpressionValidator(QRegularExpression("\\d{0,18}"), this));
+
+    const bool isTable =
+        !isRaw && !hasExtension(file_, {"npy", "npz", "png", "jpg", "jpeg", "tif", "tiff"});
+    form_->setRowVisible(key_, false);
+    form_->setRowVisible(delimiter_, isTable);
+    form_->setRowVisible(decimal_, isTable);
+    form_->setRowVisible(offset_, isRaw);
+
+    status_ = makeLabel();
+    remarks_ = makeLabel({}, "warning");
+    status_->setObjectName("status");
+    for (QLabel* label : {status_, remarks_}) {
+        label->setWordWrap(true);
+        label->setContentsMargins(0, 6, 0, 0);
+        label->setTextInteractionFlags(Qt::TextSelectableByMouse);
+        form_->addRow(label);
+    }
+    return page;
+}
+
+/// A kernel that takes the array goes on getting the type that it expects.
+void LoadDialog::takeTargetType()
+{
+    const ArrayDef* array = findNamed(notebook_.arrays, chosen(target_));
+    const std::optional<DType> dtype = array ? array->dtype : std::nullopt;
+    dtype_->setCurrentIndex(dtype ? dtype_->findData(qt(dtypeName(*dtype))) : 0);
+}
+
+ArrayDef LoadDialog::chosenArray() const
+{
+    const ArrayDef* existing = findNamed(notebook_.arrays, chosen(target_));
+    ArrayDef array = existing ? *existing : ArrayDef{.name = chosen(target_)};
+    giveFile(array, file_);
+    array.key = chosen(key_);
+    array.dtype = chosen(dtype_).empty() ? std::nullopt : std::optional(parseDType(chosen(dtype_)));
+    array.delimiter = chosen(delimiter_);
+    array.decimal = chosen(decimal_);
+    array.offset = offset_->text().toLongLong();
+    if (!shape_->text().trimmed().isEmpty()) {
+        array.shape = splitList(shape_->text().toStdString());
+        array.reshape = true;
+    }
+    return array;
+}
+
+void LoadDialog::read()
+{
+    pause_.stop();
+    load_->setEnabled(false);
+    setRole(status_, "muted");
+    status_->setText(tr("Reading…"));
+    ArrayDef array = chosenArray();
+    array.pad = 0;
+    if (!array.reshape)
+        array.shape.reset(); // it names the notebook's parameters
+    const auto onEnd = [this](const Ending& ending) {
+        if (ending.kind != Ending::Kind::Answered)
+            showResult({.error = "Reading the file failed with " + ending.cause + "."});
+        else if (const auto* failure = std::get_if<Failure>(&ending.answer))
+            showResult({.error = failure->message});
+        else
+            showResult(std::get<ReadResult>(ending.answer));
+    };
+    reader_.send(ReadRequest{array, folder_}, {.onEnd = onEnd});
+}
+
+void LoadDialog::showResult(const ReadResult& result)
+{
+    const QVariant key = key_->currentData();
+    while (key_->count() > 1)
+        key_->removeItem(1);
+    for (const std::string& name : result.keys)
+        key_->addItem(qt(name), qt(name));
+    key_->setCurrentIndex(std::max(key_->findData(key), 0));
+    form_->setRowVisible(key_, result.keys.size() > 1);
+
+    input_ = result.input;
+    load_->setEnabled(input_.has_value());
+    setRole(status_, input_ ? "" : "error");
+    QStringList warnings;
+    if (input_) {
+        const Array& array = input_->array;
+        status_->setText(
+            qt(formatArrayType(array.dtype(), array.shape()) + ", from " + input_->description));
+        for (const std::string& warning : input_->warnings)
+            warnings << qt(warning);
+        preview_->setItems(
+            {{.name = qt(chosen(target_)), .before = array, .beforeSummary = input_->summary}});
+    } else {
+        status_->setText(qt(result.error));
+        preview_->setItems({});
+    }
+    remarks_->setText(warnings.join('\n'));
+}
+
+} // namespace kernelpad::ui

@@ -1,0 +1,276 @@
+#include <kernelpad/model/units.h>
+#include <kernelpad/runner/wording.h>
+#include <kernelpad/ui/session/status.h>
+#include <kernelpad/ui/theme/widgets.h>
+
+#include <QObject>
+
+namespace kernelpad::ui {
+namespace {
+
+using Section = Place::Section;
+
+template <typename Cells>
+bool sameName(const Cells& then, const Cells& now, std::size_t index)
+{
+    return index < then.size() && index < now.size() && then[index].name == now[index].name;
+}
+
+/// Whether the place is still that of the cell that the attempt knew there.
+bool isSameCell(const Place& cell, const Attempt& attempt, const Notebook& now)
+{
+    const Notebook& then = attempt.notebook;
+    switch (cell.section) {
+    case Section::Params:
+        return sameName(then.params, now.params, cell.path.front());
+    case Section::Arrays:
+        return sameName(then.arrays, now.arrays, cell.path.front());
+    case Section::Steps: {
+        const Step* before = findStep(then, cell.path);
+        const Step* after = findStep(now, cell.path);
+        return before && after && before->kernel == after->kernel;
+    }
+    case Section::Checks:
+        return cell.path.front() < std::min(then.checks.size(), now.checks.size());
+    default:
+        return true;
+    }
+}
+
+bool isOutdated(const Place& cell, const Attempt& attempt, const Notebook& now)
+{
+    if (!isSameCell(cell, attempt, now))
+        return true;
+    switch (cell.section) {
+    case Section::Params:
+        return attempt.notebook.params != now.params;
+    case Section::Arrays:
+        return attempt.outdated.arrays.contains(now.arrays[cell.path.front()].name);
+    case Section::Steps:
+        return attempt.outdated.steps.contains(cell.path);
+    case Section::Checks:
+        return attempt.outdated.checks.contains(cell.path.front());
+    case Section::Program:
+        return attempt.since.program || attempt.notebook.program != now.program;
+    default:
+        return attempt.since.program || attempt.notebook != now;
+    }
+}
+
+/// The inspection's problems stand until the next one, which is moments away. A run's stand until
+/// their cell goes out of date.
+std::vector<Problem> problemsOf(const Notebook& notebook, const Findings& findings,
+                                std::vector<Problem> RunReport::*list, const Place* cell = nullptr)
+{
+    std::vector<Problem> problems;
+    const auto wanted = [&](const Problem& problem) {
+        return problem.kind != ErrorKind::Cancelled && (!cell || problem.place.sameCell(*cell));
+    };
+    if (const std::optional<Attempt>& attempt = findings.inspection) {
+        for (Problem problem : attempt->outcome.report.*list) {
+            if (!wanted(problem) || !isSameCell(problem.place, *attempt, notebook))
+                continue;
+            // A fix holds whole cells, and would undo what has been typed into them since.
+            if (attempt->notebook.arrays != notebook.arrays ||
+                attempt->notebook.steps != notebook.steps)
+                problem.fixes.clear();
+            problems.push_back(std::move(problem));
+        }
+    }
+    if (const std::optional<Attempt>& attempt = findings.lastRun) {
+        for (const Problem& problem : attempt->outcome.report.*list) {
+            const bool known = std::ranges::any_of(problems, [&](const Problem& other) {
+                return other.place == problem.place && other.message == problem.message;
+            });
+            if (wanted(problem) && !known && !isOutdated(problem.place, *attempt, notebook))
+                problems.push_back(problem);
+        }
+    }
+    return problems;
+}
+
+const RunReport* reportOn(const Place& cell, const std::optional<Attempt>& attempt,
+                          const Notebook& notebook)
+{
+    return attempt && isSameCell(cell, *attempt, notebook) ? &attempt->outcome.report : nullptr;
+}
+
+template <typename Result, typename Key>
+const Result* resultAt(const std::vector<Result>& results, const Key& key, Key Result::*member)
+{
+    const auto found = std::ranges::find(results, key, member);
+    return found == results.end() ? nullptr : &*found;
+}
+
+void addInspected(CellStatus& status, const Place& cell, const Notebook& notebook,
+                  const RunReport& report)
+{
+    if (cell.section == Section::Params) {
+        const Definition& definition = notebook.params[cell.path.front()];
+        const ParamResult* param = findNamed(report.params, definition.name);
+        if (param && (param->value != definition.value || !param->fileOf.empty()))
+            status.figure = "= " + qt(param->value);
+        if (param && !param->fileOf.empty())
+            status.detail = QObject::tr("The file of %1 gives its value.").arg(qt(param->fileOf));
+    } else if (cell.section == Section::Arrays) {
+        if (const ArrayResult* array =
+                findNamed(report.arrays, notebook.arrays[cell.path.front()].name)) {
+            status.figure = qt(formatBytes(byteCount(array->shape, itemSize(array->dtype))));
+            status.detail = qt(formatArrayType(array->dtype, array->shape) +
+                               (array->description.empty() ? "" : ", from " + array->description));
+        }
+    } else if (cell.section == Section::Steps) {
+        if (const StepResult* step = resultAt(report.steps, cell.path, &StepResult::path))
+            status.detail = qt(describeSizes(*step));
+    }
+}
+
+/// False if the run has no result for the cell.
+bool addResult(CellStatus& status, const Place& cell, const RunReport& report)
+{
+    if (cell.section == Section::Steps) {
+        if (const StepResult* step = resultAt(report.steps, cell.path, &StepResult::path))
+            status.figure = qt(formatDuration(step->seconds));
+        else if (const LoopResult* loop = resultAt(report.loops, cell.path, &LoopResult::path))
+            status.figure = qt(formatCount(loop->passes)) + " ×";
+        return !status.figure.isEmpty();
+    }
+    if (cell.section != Section::Checks)
+        return true;
+    const CheckResult* check = resultAt(report.checks, cell.path.front(), &CheckResult::index);
+    if (check && check->outcome.passed)
+        status.detail = qt(check->message);
+    return check != nullptr;
+}
+
+QString failureText(const Problem& error, const Notebook& notebook, const Findings& findings)
+{
+    const Step* step =
+        error.place.section == Section::Steps ? findStep(notebook, error.place.path) : nullptr;
+    const QString name = step ? qt(stepTitle(*step)) : QObject::tr("The run");
+    switch (error.kind) {
+    case ErrorKind::Build:
+        return QObject::tr("The program doesn't build");
+    case ErrorKind::Check:
+        return qt(describeChecks(findings.lastRun->outcome.report, notebook));
+    case ErrorKind::Crash:
+        return QObject::tr("%1 crashed").arg(name);
+    case ErrorKind::Overrun:
+        return QObject::tr("%1 wrote outside an array").arg(name);
+    case ErrorKind::Device:
+        return QObject::tr("No device can run this");
+    default:
+        return step ? QObject::tr("%1 can't be launched").arg(name)
+                    : QObject::tr("A cell has an error");
+    }
+}
+
+void markMismatches(PlotItem& item, const Attempt& results)
+{
+    for (const CheckResult& check : results.outcome.report.checks) {
+        const expr::CheckOutcome& outcome = check.outcome;
+        if (qt(results.notebook.checks[check.index].array) != item.name || !outcome.first)
+            continue;
+        item.mismatches.insert(item.mismatches.end(), outcome.mismatchIndices.begin(),
+                               outcome.mismatchIndices.end());
+        item.firstMismatch = item.firstMismatch.value_or(outcome.first->index);
+        item.worstMismatch = item.worstMismatch.value_or(outcome.worst->index);
+    }
+}
+
+PlotItem itemOf(const ArrayResult& array)
+{
+    PlotItem item{.name = qt(array.name)};
+    if (array.before)
+        std::tie(item.before, item.beforeSummary) =
+            std::pair(array.before->array, array.before->summary);
+    if (array.after)
+        std::tie(item.after, item.afterSummary) =
+            std::pair(array.after->array, array.after->summary);
+    return item;
+}
+
+} // namespace
+
+CellStatus cellStatus(const Place& cell, const Notebook& notebook, const Findings& findings)
+{
+    CellStatus status{.errors = problemsOf(notebook, findings, &RunReport::errors, &cell),
+                      .warnings = problemsOf(notebook, findings, &RunReport::warnings, &cell)};
+    if (const RunReport* report = reportOn(cell, findings.inspection, notebook))
+        addInspected(status, cell, notebook, *report);
+    if (const RunReport* report = reportOn(cell, findings.results, notebook);
+        report && addResult(status, cell, *report))
+        status.state =
+            isOutdated(cell, *findings.results, notebook) ? CellState::Outdated : CellState::Done;
+    if (!status.errors.empty())
+        status.state = CellState::Failed;
+    if (findings.running && findings.running->place.sameCell(cell))
+        status.state = CellState::Running;
+    return status;
+}
+
+bool resultsAreOutdated(const Findings& findings)
+{
+    if (!findings.results)
+        return false;
+    const Outdated& outdated = findings.results->outdated;
+    return !outdated.arrays.empty() || !outdated.steps.empty() || !outdated.checks.empty();
+}
+
+Verdict verdictOn(const Notebook& notebook, const Findings& findings)
+{
+    if (findings.running)
+        return {CellState::Running, qt(findings.running->text) + "…"};
+    if (const auto errors = problemsOf(notebook, findings, &RunReport::errors); !errors.empty())
+        return {CellState::Failed, failureText(errors.front(), notebook, findings),
+                errors.front().place};
+    if (findings.lastRun && !isOutdated({}, *findings.lastRun, notebook) &&
+        !findings.lastRun->outcome.report.errors.empty())
+        return {CellState::NotRun, QObject::tr("Stopped")};
+    if (!findings.results)
+        return {CellState::NotRun, QObject::tr("Press F5 to run")};
+    const RunReport& report = findings.results->outcome.report;
+    if (resultsAreOutdated(findings) || report.checks.size() < notebook.checks.size())
+        return {CellState::Outdated, QObject::tr("Out of date: press F5")};
+
+    Verdict verdict{CellState::Done, notebook.checks.empty()
+                                         ? QObject::tr("Ran, with no checks")
+                                         : qt(describeChecks(report, notebook))};
+    if (const auto warnings = problemsOf(notebook, findings, &RunReport::warnings);
+        !warnings.empty()) {
+        verdict.text += ", " + qt(formatCount(warnings.size(), "warning"));
+        verdict.cause = warnings.front().place;
+        verdict.warns = true;
+    }
+    return verdict;
+}
+
+std::vector<PlotItem> plotItems(const Notebook& notebook, const Findings& findings)
+{
+    std::vector<PlotItem> items;
+    for (const ArrayDef& definition : notebook.arrays) {
+        const auto arrayIn = [&](const std::optional<Attempt>& attempt) {
+            return attempt ? findNamed(attempt->outcome.report.arrays, definition.name) : nullptr;
+        };
+        const ArrayResult* result = arrayIn(findings.results);
+        const ArrayResult* preview = arrayIn(findings.inspection);
+        const bool stale = result && findings.results->outdated.arrays.contains(definition.name);
+        // Who has just loaded a file wants to see that, and not what came of the last one.
+        const ArrayDef* ran =
+            result ? findNamed(findings.results->notebook.arrays, definition.name) : nullptr;
+        const bool isNewData = stale && (ran->file != definition.file ||
+                                         findings.results->since.arrays.contains(definition.name));
+        if (const ArrayResult* live = findNamed(findings.live, definition.name)) {
+            items.push_back(itemOf(*live));
+        } else if (preview && preview->before && (!result || isNewData)) {
+            items.push_back(itemOf(*preview));
+        } else if (result) {
+            items.push_back(itemOf(*result));
+            items.back().stale = stale;
+            markMismatches(items.back(), *findings.results);
+        }
+    }
+    return items;
+}
+
+} // namespace kernelpad::ui

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <kernelpad/ui/document/recovery.h>
+
+#include <QWidget>
+
+namespace kernelpad::ui {
+
+class Banners;
+class NotebookPage;
+class Session;
+
+/// All that the window does with files: the dialogs, the questions, and the errors, which are shown
+/// as banners.
+class FileCommands : public QObject {
+public:
+    FileCommands(Document& document, Session& session, NotebookPage& page, Banners& banners,
+                 QWidget* window);
+
+    /// What the window opens on: the file if there is one, else work that was left unsaved, else
+    /// the hello notebook.
+    void start(const QString& file);
+
+    void createNotebook();
+    void openExample(const std::string& name);
+    void chooseAndOpen();
+    /// A notebook, source files, or an array file for the open notebook.
+    void open(const QStringList& files);
+    /// These are false if the user cancelled or the save failed.
+    bool save();
+    bool saveAs();
+    /// Offers to save unsaved work. False if the user would rather go on with it.
+    bool confirmDiscard();
+
+    /// An empty name offers a new array.
+    void chooseArrayFile(const std::string& array);
+    void saveArray(const std::string& array);
+    void saveAllArrays();
+    void chooseSourceFile();
+    /// Brings the recovery copy up to date, as a kernel can hang a whole machine.
+    void protectWork() { recovery_.flush(); }
+
+private:
+    /// False if it threw an Error, which is then shown.
+    bool guarded(const std::function<void()>& action);
+    QString startFolder() const;
+    void openNow(const QStringList& files);
+    bool saveTo(const std::filesystem::path& path);
+    void previewArray(const QString& file, const std::string& array);
+    void saveArrays(const std::vector<std::string>& names);
+    void offerRecovery();
+    void askForMissingFiles();
+    void askAboutConflict(const std::filesystem::path& file);
+
+    Document& document_;
+    Session& session_;
+    NotebookPage& page_;
+    Banners& banners_;
+    QWidget* window_;
+    Recovery recovery_;
+    QThreadPool writer_; ///< of arrays, which may be large
+};
+
+} // namespace kernelpad::ui

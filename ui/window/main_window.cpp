@@ -1,0 +1,211 @@
+#include <kernelpad/model/device_filter.h>
+#include <kernelpad/ui/cells/cells_panel.h>
+#include <kernelpad/ui/devices/devices_page.h>
+#include <kernelpad/ui/editor/editor_panel.h>
+#include <kernelpad/ui/theme/widgets.h>
+#include <kernelpad/ui/window/banner.h>
+#include <kernelpad/ui/window/file_commands.h>
+#include <kernelpad/ui/window/main_window.h>
+#include <kernelpad/ui/window/notebook_page.h>
+#include <kernelpad/ui/window/run_bar.h>
+#include <kernelpad/ui/window/settings.h>
+
+#include <QActionGroup>
+#include <QCloseEvent>
+#include <QMimeData>
+#include <QScreen>
+#include <QStackedWidget>
+#include <QToolButton>
+#include <QVBoxLayout>
+
+namespace kernelpad::ui {
+namespace {
+
+enum Page { NotebookIndex, DevicesIndex };
+
+QStringList localFiles(const QMimeData& data)
+{
+    QStringList files;
+    for (const QUrl& url : data.urls())
+        if (url.isLocalFile())
+            files << url.toLocalFile();
+    return files;
+}
+
+} // namespace
+
+MainWindow::MainWindow(const QString& file)
+    : banners_(new Banners), runBar_(new RunBar(document_, session_)),
+      page_(new NotebookPage(document_, session_)), pages_(new QStackedWidget),
+      pageActions_(new QActionGroup(this)),
+      files_(std::make_unique<FileCommands>(document_, session_, *page_, *banners_, this))
+{
+    pages_->addWidget(page_);
+    pages_->addWidget(makeDevicesPage());
+    auto* column = new QVBoxLayout;
+    column->addWidget(runBar_);
+    column->addWidget(banners_);
+    column->addWidget(pages_, 1);
+    setCentralWidget(new QWidget);
+    auto* layout = new QHBoxLayout(centralWidget());
+    layout->setContentsMargins({});
+    layout->setSpacing(0);
+    layout->addWidget(makeRail());
+    layout->addLayout(column, 1);
+    addFileMenu();
+    addEditMenu();
+    addViewMenu();
+    addNotebookMenu();
+    addHelpMenu();
+    setAcceptDrops(true);
+    setWindowIcon(QIcon(":/icons/kernelpad.svg"));
+
+    connect(runBar_, &RunBar::runRequested, this, [this] {
+        page_->cells().commitEdits();
+        showPage(NotebookIndex);
+        files_->protectWork();
+        session_.run();
+    });
+    connect(runBar_, &RunBar::deviceChosen, this, &MainWindow::chooseDevice);
+    connect(runBar_, &RunBar::causeRequested, this, [this](const Place& place) {
+        showPage(session_.device() ? NotebookIndex : DevicesIndex);
+        page_->showCause(place, true);
+    });
+    connect(&document_, &Document::changed, this, &MainWindow::updateTitle);
+    connect(&document_, &Document::replaced, this, [this] { showPage(NotebookIndex); });
+    connect(&session_, &Session::devicesChanged, this, &MainWindow::reportDevices);
+
+    const Settings settings;
+    resize(QSize(1366, 768).boundedTo(screen()->availableSize()));
+    restoreGeometry(settings.value("layout/window").toByteArray());
+    page_->restoreLayout(settings);
+
+    const std::string selector = selectorFromEnvironment();
+    session_.findDevices(selector.empty() ? settings.value("device").toString().toStdString()
+                                          : selector);
+    files_->start(file);
+    page_->editor().setFocus();
+}
+
+MainWindow::~MainWindow()
+{
+    // The panels refer to the document and the session, which go before a base class's children.
+    files_.reset();
+    session_.disconnect();
+    document_.disconnect();
+    delete centralWidget();
+}
+
+QWidget* MainWindow::makeRail()
+{
+    auto* rail = new QFrame;
+    rail->setProperty("role", "rail");
+    auto* layout = new QVBoxLayout(rail);
+    layout->setContentsMargins(4, 6, 5, 6);
+    layout->setSpacing(4);
+    for (const auto& [name, title] :
+         {std::pair("notebook", tr("&Notebook")), std::pair("chip", tr("&Devices"))}) {
+        const int index = static_cast<int>(pageActions_->actions().size());
+        QAction* action = pageActions_->addAction(icon(name), title);
+        action->setCheckable(true);
+        action->setChecked(index == NotebookIndex);
+        action->setIconVisibleInMenu(false);
+        action->setShortcut(QKeySequence(QString("Ctrl+%1").arg(index + 1)));
+        action->setToolTip(
+            QString("%1 (%2)").arg(action->iconText(), action->shortcut().toString()));
+        connect(action, &QAction::triggered, this, [this, index] { showPage(index); });
+
+        auto* button = new QToolButton;
+        button->setDefaultAction(action);
+        button->setProperty("role", "page");
+        button->setToolButtonStyle(Qt::ToolButtonTextUnderIcon);
+        button->setIconSize({22, 22});
+        button->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
+        layout->addWidget(button);
+    }
+    layout->addStretch();
+    return rail;
+}
+
+QWidget* MainWindow::makeDevicesPage()
+{
+    auto* page = new DevicesPage;
+    connect(page, &DevicesPage::useRequested, this, &MainWindow::chooseDevice);
+    connect(page, &DevicesPage::refreshRequested, this,
+            [this] { session_.findDevices(session_.device() ? session_.device()->name : ""); });
+    connect(&session_, &Session::devicesChanged, page, [this, page] {
+        if (session_.isSearching())
+            page->setSearching();
+        else
+            page->setDevices(session_.devices().platforms, session_.devices().problems);
+    });
+    connect(&session_, &Session::deviceChanged, page, [this, page] {
+        page->setCurrentDevice(session_.device() ? qt(session_.device()->id) : "");
+    });
+    return page;
+}
+
+void MainWindow::showPage(int index)
+{
+    pages_->setCurrentIndex(index);
+    pageActions_->actions().at(index)->setChecked(true);
+}
+
+void MainWindow::chooseDevice(const QString& id)
+{
+    session_.useDevice(id.toStdString());
+    // By name, since ids shift when a driver comes or goes.
+    if (session_.device())
+        Settings().setValue("device", qt(session_.device()->name));
+}
+
+void MainWindow::reportDevices()
+{
+    banners_->dismiss("devices");
+    if (session_.isSearching())
+        return;
+    const Banners::Button show{tr("Show Devices"), [this] { showPage(DevicesIndex); }};
+    const DeviceList& found = session_.devices();
+    if (!session_.device()) {
+        QString text = tr("No OpenCL device can be used, so nothing can be built or run.");
+        if (const std::vector<DriverAdvice> advice = driverAdvice(found.platforms); !advice.empty())
+            text += tr(" To install a driver: %1").arg(qt(advice.front().command));
+        banners_->post("devices", text, {show});
+    } else if (!found.problems.empty()) {
+        banners_->post("devices",
+                       tr("The OpenCL driver %1 doesn't work and is left out.")
+                           .arg(qt(found.problems.front().library)),
+                       {show});
+    }
+}
+
+void MainWindow::updateTitle()
+{
+    setWindowTitle(document_.displayName().remove("[*]") + "[*] — Kernelpad");
+    setWindowModified(document_.isModified());
+}
+
+void MainWindow::closeEvent(QCloseEvent* event)
+{
+    event->setAccepted(files_->confirmDiscard());
+    Settings settings;
+    settings.setValue("layout/window", saveGeometry());
+    page_->saveLayout(settings);
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent* event)
+{
+    if (!localFiles(*event->mimeData()).isEmpty())
+        event->acceptProposedAction();
+}
+
+void MainWindow::dropEvent(QDropEvent* event)
+{
+    // A dialog opened from here would keep the program that started the drag waiting.
+    QTimer::singleShot(0, this,
+                       [this, files = localFiles(*event->mimeData())] { files_->open(files); });
+    event->setDropAction(Qt::CopyAction);
+    event->accept();
+}
+
+} // namespace kernelpad::ui

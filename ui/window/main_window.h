@@ -1,0 +1,58 @@
+#pragma once
+
+#include <kernelpad/ui/session/session.h>
+
+#include <QMainWindow>
+
+class QActionGroup;
+class QStackedWidget;
+
+namespace kernelpad::ui {
+
+class Banners;
+class FileCommands;
+class NotebookPage;
+class RunBar;
+
+class MainWindow : public QMainWindow {
+    Q_OBJECT
+
+public:
+    /// `file` is a notebook, a .cl file or an array file, or empty.
+    explicit MainWindow(const QString& file = {});
+    ~MainWindow() override;
+
+    Document& document() { return document_; }
+    Session& session() { return session_; }
+    NotebookPage& page() { return *page_; }
+    FileCommands& files() { return *files_; }
+
+protected:
+    void closeEvent(QCloseEvent* event) override;
+    void dragEnterEvent(QDragEnterEvent* event) override;
+    void dropEvent(QDropEvent* event) override;
+
+private:
+    QWidget* makeRail();
+    QWidget* makeDevicesPage();
+    void addFileMenu();
+    void addEditMenu();
+    void addViewMenu();
+    void addNotebookMenu();
+    void addHelpMenu();
+    void showPage(int index);
+    void chooseDevice(const QString& id);
+    void reportDevices();
+    void updateTitle();
+
+    Document document_;
+    Session session_{document_};
+    Banners* banners_;
+    RunBar* runBar_;
+    NotebookPage* page_;
+    QStackedWidget* pages_;
+    QActionGroup* pageActions_;
+    std::unique_ptr<FileCommands> files_;
+};
+
+} // namespace kernelpad::ui

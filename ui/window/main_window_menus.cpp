@@ -1,0 +1,159 @@
+#include <kernelpad/runner/examples.h>
+#include <kernelpad/ui/cells/cells_panel.h>
+#include <kernelpad/ui/editor/editor_panel.h>
+#include <kernelpad/ui/theme/theme.h>
+#include <kernelpad/ui/theme/widgets.h>
+#include <kernelpad/ui/window/file_commands.h>
+#include <kernelpad/ui/window/main_window.h>
+#include <kernelpad/ui/window/notebook_page.h>
+#include <kernelpad/ui/window/run_bar.h>
+#include <kernelpad/ui/window/settings.h>
+
+#include <QActionGroup>
+#include <QApplication>
+#include <QMenuBar>
+#include <QMessageBox>
+#include <QStackedWidget>
+
+namespace kernelpad::ui {
+namespace {
+
+/// Users' text as a menu's entry, where & would mark a shortcut.
+QString entry(QString text)
+{
+    return text.replace('&', "&&");
+}
+
+/// A menu that is filled each time that it opens.
+void addLiveMenu(QMenu* parent, const QString& title, const std::function<void(QMenu*)>& fill)
+{
+    QMenu* menu = parent->addMenu(title);
+    QObject::connect(menu, &QMenu::aboutToShow, menu, [menu, fill] {
+        menu->clear();
+        fill(menu);
+    });
+}
+
+} // namespace
+
+void MainWindow::addFileMenu()
+{
+    QMenu* menu = menuBar()->addMenu(tr("&File"));
+    FileCommands* files = files_.get();
+    menu->addAction(tr("&New"), QKeySequence::New, files, &FileCommands::createNotebook);
+    menu->addAction(tr("&Open…"), QKeySequence::Open, files, &FileCommands::chooseAndOpen);
+    addLiveMenu(menu, tr("Open &Recent"), [files](QMenu* recent) {
+        for (const QString& file : Settings().recentFiles())
+            recent->addAction(entry(file), files, [files, file] { files->open({file}); });
+        if (recent->isEmpty())
+            recent->addAction(tr("No files yet"))->setEnabled(false);
+    });
+    addLiveMenu(menu, tr("&Examples"), [files](QMenu* examples) {
+        for (const std::string& name : exampleNames())
+            examples->addAction(entry(qt(loadExample(name).notebook.title)), files,
+                                [files, name] { files->openExample(name); });
+    });
+    menu->addSeparator();
+    menu->addAction(tr("&Save"), QKeySequence::Save, files, &FileCommands::save);
+    menu->addAction(tr("Save &As…"), Qt::CTRL | Qt::SHIFT | Qt::Key_S, files,
+                    &FileCommands::saveAs);
+    menu->addSeparator();
+    menu->addAction(tr("&Load Array…"), Qt::CTRL | Qt::Key_L, files,
+                    [files] { files->chooseArrayFile({}); });
+    menu->addAction(tr("Save All Arra&ys…"), files, &FileCommands::saveAllArrays);
+    menu->addSeparator();
+    menu->addAction(tr("&Quit"), Qt::CTRL | Qt::Key_Q, this, &QWidget::close);
+}
+
+void MainWindow::addEditMenu()
+{
+    QMenu* menu = menuBar()->addMenu(tr("&Edit"));
+    QAction* undo = document_.undoStack().createUndoAction(this, tr("&Undo"));
+    QAction* redo = document_.undoStack().createRedoAction(this, tr("&Redo"));
+    undo->setShortcut(QKeySequence::Undo);
+    redo->setShortcuts({Qt::CTRL | Qt::SHIFT | Qt::Key_Z, Qt::CTRL | Qt::Key_Y});
+    menu->addActions({undo, redo});
+    menu->addSeparator();
+
+    // Text widgets answer these keys themselves, and have slots of these names.
+    for (const auto& [title, key, slot] :
+         {std::tuple(tr("Cu&t"), QKeySequence::Cut, "cut"),
+          std::tuple(tr("&Copy"), QKeySequence::Copy, "copy"),
+          std::tuple(tr("&Paste"), QKeySequence::Paste, "paste")}) {
+        const auto forward = [name = QByteArray(slot)] {
+            QWidget* focus = QApplication::focusWidget();
+            if (focus && focus->metaObject()->indexOfMethod(name + "()") >= 0)
+                QMetaObject::invokeMethod(focus, name);
+        };
+        menu->addAction(title, key, this, forward)->setShortcutContext(Qt::WidgetShortcut);
+    }
+    menu->addSeparator();
+
+    EditorPanel* editor = &page_->editor();
+    const QList<QAction*> ofEditor{
+        menu->addAction(tr("&Find…"), QKeySequence::Find, editor, &EditorPanel::find),
+        menu->addAction(tr("Find &Next"), Qt::Key_F3, editor, &EditorPanel::findNext),
+        menu->addAction(tr("Find Pre&vious"), Qt::SHIFT | Qt::Key_F3, editor,
+                        &EditorPanel::findPrevious),
+        menu->addAction(tr("R&eplace…"), Qt::CTRL | Qt::Key_H, editor, &EditorPanel::replace),
+        menu->addAction(tr("Toggle Co&mment"), Qt::CTRL | Qt::Key_Slash, editor,
+                        &EditorPanel::toggleComment)};
+    connect(pages_, &QStackedWidget::currentChanged, this, [this, ofEditor] {
+        for (QAction* action : ofEditor)
+            action->setEnabled(pages_->currentWidget() == page_);
+    });
+}
+
+void MainWindow::addViewMenu()
+{
+    QMenu* menu = menuBar()->addMenu(tr("&View"));
+    menu->addActions(pageActions_->actions());
+    menu->addSeparator();
+    QAction* dark = menu->addAction(tr("Dar&k Theme"));
+    dark->setObjectName("darkTheme");
+    dark->setCheckable(true);
+    dark->setChecked(Settings().theme() == Theme::Dark);
+    connect(dark, &QAction::toggled, this, [](bool on) {
+        Settings().setTheme(on ? Theme::Dark : Theme::Light);
+        applyTheme(*qApp, Settings().theme());
+    });
+    menu->addAction(tr("&Reset Layout"), this, [this] {
+        Settings settings;
+        settings.remove("layout");
+        page_->restoreLayout(settings);
+    });
+}
+
+void MainWindow::addNotebookMenu()
+{
+    using Section = Place::Section;
+    QMenu* menu = menuBar()->addMenu(tr("&Notebook"));
+    menu->addActions({runBar_->runAction(), runBar_->stopAction()});
+    menu->addSeparator();
+    for (const auto& [title, section] :
+         {std::pair(tr("Add &Parameter"), Section::Params),
+          std::pair(tr("Add &Array"), Section::Arrays), std::pair(tr("Add S&tep"), Section::Steps),
+          std::pair(tr("Add &Check"), Section::Checks)})
+        addLiveMenu(menu, title, [this, to = section](QMenu* choices) {
+            page_->cells().fillAddMenu(choices, to);
+        });
+    menu->addAction(tr("Add Source &File…"), files_.get(), &FileCommands::chooseSourceFile);
+    menu->addSeparator();
+    // Tab belongs to the editor, so the keyboard needs another way out of it.
+    menu->addAction(tr("Go to the &Next Panel"), Qt::Key_F6, page_, &NotebookPage::focusNextPanel);
+}
+
+void MainWindow::addHelpMenu()
+{
+    QMenu* menu = menuBar()->addMenu(tr("&Help"));
+    menu->addAction(tr("&About Kernelpad"), this, [this] {
+        QMessageBox::about(
+            this, tr("About Kernelpad"),
+            tr("<h3>Kernelpad %1</h3><p>A notebook for learning and trying out OpenCL.</p>"
+               "<p>Free software under the GNU General Public License, version 3. It is "
+               "made with Qt, QScintilla and QCustomPlot.</p>")
+                .arg(QApplication::applicationVersion()));
+    });
+}
+
+} // namespace kernelpad::ui

@@ -1,0 +1,186 @@
+#include <kernelpad/ui/cells/cells_panel.h>
+#include <kernelpad/ui/editor/editor_panel.h>
+#include <kernelpad/ui/log/build_log_panel.h>
+#include <kernelpad/ui/log/output_panel.h>
+#include <kernelpad/ui/plots/plot_panel.h>
+#include <kernelpad/ui/session/session.h>
+#include <kernelpad/ui/session/status.h>
+#include <kernelpad/ui/theme/widgets.h>
+#include <kernelpad/ui/timing/timing_panel.h>
+#include <kernelpad/ui/window/notebook_page.h>
+
+#include <QApplication>
+#include <QSettings>
+#include <QTabWidget>
+
+namespace kernelpad::ui {
+namespace {
+
+QSplitter* stack(const char* name, QWidget* top, QWidget* bottom)
+{
+    auto* splitter = new QSplitter(Qt::Vertical);
+    splitter->setObjectName(name);
+    splitter->addWidget(top);
+    splitter->addWidget(bottom);
+    splitter->setStretchFactor(0, 1);
+    return splitter;
+}
+
+} // namespace
+
+NotebookPage::NotebookPage(Document& document, Session& session)
+    : document_(document), session_(session), cells_(new CellsPanel(document, session)),
+      editor_(new EditorPanel), logs_(new QTabWidget), buildLog_(new BuildLogPanel),
+      output_(new OutputPanel), plots_(new PlotPanel), timing_(new TimingPanel),
+      middle_(stack("middle", editor_, logs_)), right_(stack("right", plots_, timing_))
+{
+    setObjectName("columns");
+    logs_->addTab(buildLog_, tr("Build log"));
+    logs_->addTab(output_, tr("Output"));
+    addWidget(cells_);
+    addWidget(middle_);
+    addWidget(right_);
+    setStretchFactor(1, 1);
+    setStretchFactor(2, 1);
+
+    connect(cells_, &CellsPanel::opened, this, &NotebookPage::showArrayOf);
+    connect(cells_, &CellsPanel::sourceFileRequested, this, &NotebookPage::sourceFileRequested);
+    connectEditor();
+    connectRuns();
+}
+
+void NotebookPage::connectEditor()
+{
+    connect(&document_, &Document::changed, this, &NotebookPage::showSources);
+    connect(&document_, &Document::replaced, this, [this] {
+        editor_->setSources({});
+        output_->clear();
+        logs_->setCurrentWidget(buildLog_);
+    });
+    connect(editor_, &EditorPanel::sourceEdited, this,
+            [this](const std::string& name, const std::string& bytes) {
+                const std::vector<Document::Source> sources = document_.sources();
+                if (const Document::Source* source = findNamed(sources, name))
+                    document_.editSource(source->file, bytes);
+            });
+    connect(&session_, &Session::buildStarted, buildLog_, &BuildLogPanel::setBuilding);
+    connect(&session_, &Session::buildEnded, this, &NotebookPage::showBuild);
+    connect(buildLog_, &BuildLogPanel::placeActivated, editor_, &EditorPanel::showPlace);
+    connect(buildLog_, &BuildLogPanel::defineRequested, this, &NotebookPage::define);
+    connect(buildLog_, &BuildLogPanel::addFileRequested, this, &NotebookPage::sourceFileRequested);
+}
+
+void NotebookPage::connectRuns()
+{
+    connect(&session_, &Session::findingsChanged, this, &NotebookPage::showResults);
+    connect(&session_, &Session::runStarted, this, [this] {
+        output_->clear();
+        dropped_ = 0;
+    });
+    connect(&session_, &Session::printed, this, [this](const Output& output) {
+        if (output_->output().empty())
+            logs_->setCurrentWidget(output_);
+        output_->appendOutput(output.text);
+        output_->addDropped(output.droppedBytes - std::exchange(dropped_, output.droppedBytes));
+    });
+    connect(&session_, &Session::runEnded, this, &NotebookPage::showRunEnd);
+}
+
+void NotebookPage::showSources()
+{
+    std::vector<EditorSource> sources;
+    for (Document::Source& source : document_.sources())
+        sources.push_back({std::move(source.name), std::move(source.bytes), source.modified});
+    editor_->setSources(sources);
+}
+
+void NotebookPage::showBuild()
+{
+    const std::optional<BuildResult>& build = session_.findings().build;
+    editor_->setDiagnostics(build ? build->diagnostics : std::vector<Diagnostic>());
+    if (!build)
+        return buildLog_->clear();
+    buildLog_->setResult(
+        {build->ok, build->seconds, build->diagnostics, build->log, build->kernels, build->ptx});
+    if (!build->ok)
+        logs_->setCurrentWidget(buildLog_);
+}
+
+void NotebookPage::showResults()
+{
+    const Findings& findings = session_.findings();
+    plots_->setItems(plotItems(document_.notebook(), findings));
+    timing_->setReport(findings.results ? &findings.results->outcome.report : nullptr,
+                       findings.results && !findings.results->outdated.steps.empty());
+}
+
+void NotebookPage::showRunEnd()
+{
+    output_->appendDriverMessages(session_.findings().lastRun->outcome.driverMessages);
+    const Verdict verdict = verdictOn(document_.notebook(), session_.findings());
+    if (verdict.state == CellState::Failed && verdict.cause->section != Place::Section::Notebook)
+        showCause(*verdict.cause, false);
+}
+
+void NotebookPage::showCause(const Place& place, bool focus)
+{
+    const std::optional<BuildResult>& build = session_.findings().build;
+    if (place.section != Place::Section::Program || !place.field.empty() || !build || build->ok)
+        return cells_->reveal(place, focus);
+    logs_->setCurrentWidget(buildLog_);
+    const auto error =
+        std::ranges::find(build->diagnostics, Severity::Error, &Diagnostic::severity);
+    if (focus && error != build->diagnostics.end())
+        editor_->showPlace(error->file, error->line, error->column);
+}
+
+void NotebookPage::showArrayOf(const Place& place)
+{
+    const Notebook& notebook = document_.notebook();
+    if (place.section == Place::Section::Arrays)
+        plots_->showArray(qt(notebook.arrays.at(place.path.front()).name));
+    else if (place.section == Place::Section::Checks)
+        plots_->showArray(qt(notebook.checks.at(place.path.front()).array));
+}
+
+void NotebookPage::define(const std::string& name)
+{
+    document_.edit(tr("Define %1").arg(qt(name)), [&](Notebook& notebook) {
+        if (!findNamed(notebook.program.defines, name))
+            notebook.program.defines.push_back(
+                {name, findNamed(notebook.params, name) ? name : "16"});
+    });
+    cells_->reveal({Place::Section::Program, {}, "defines"}, true);
+}
+
+void NotebookPage::focusNextPanel()
+{
+    const std::array<QWidget*, 4> panels{cells_, editor_, logs_, plots_};
+    const auto current = std::ranges::find_if(panels, [](const QWidget* panel) {
+        return panel->isAncestorOf(QApplication::focusWidget());
+    });
+    QWidget* next = current >= panels.end() - 1 ? panels.front() : *(current + 1);
+    for (QWidget* child : next->findChildren<QWidget*>())
+        if (child->isVisible() && child->isEnabled() && (child->focusPolicy() & Qt::TabFocus))
+            return child->setFocus(Qt::TabFocusReason);
+}
+
+void NotebookPage::saveLayout(QSettings& settings) const
+{
+    for (const QSplitter* splitter : std::initializer_list<const QSplitter*>{this, middle_, right_})
+        settings.setValue("layout/" + splitter->objectName(), splitter->saveState());
+}
+
+void NotebookPage::restoreLayout(const QSettings& settings)
+{
+    setSizes({330, 480, 480});
+    middle_->setSizes({460, 200});
+    right_->setSizes({515, 145});
+    for (QSplitter* splitter : std::initializer_list<QSplitter*>{this, middle_, right_}) {
+        splitter->restoreState(settings.value("layout/" + splitter->objectName()).toByteArray());
+        splitter->setChildrenCollapsible(false);
+        splitter->setHandleWidth(1);
+    }
+}
+
+} // namespace kernelpad::ui

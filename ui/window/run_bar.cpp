@@ -1,0 +1,142 @@
+#include <kernelpad/ui/cells/cell_header.h>
+#include <kernelpad/ui/devices/device_picker.h>
+#include <kernelpad/ui/session/session.h>
+#include <kernelpad/ui/theme/widgets.h>
+#include <kernelpad/ui/window/run_bar.h>
+
+#include <QAction>
+#include <QEvent>
+#include <QHBoxLayout>
+#include <QLabel>
+#include <QProgressBar>
+#include <QToolButton>
+
+namespace kernelpad::ui {
+namespace {
+
+/// Work that ends sooner shows no progress, which would only flicker.
+constexpr int momentMs = 400;
+constexpr int inspectionMomentMs = 2000;
+
+QToolButton* buttonFor(QAction* action, const char* role)
+{
+    auto* button = new QToolButton;
+    button->setDefaultAction(action);
+    button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    button->setProperty("role", role);
+    button->setObjectName(action->objectName() + "Button");
+    return button;
+}
+
+} // namespace
+
+RunBar::RunBar(Document& document, Session& session)
+    : document_(document), session_(session), run_(new QAction(tr("&Run"), this)),
+      stop_(new QAction(icon("stop"), tr("&Stop"), this)), activity_(makeLabel({}, "muted")),
+      progress_(new QProgressBar), verdict_(new QToolButton)
+{
+    run_->setObjectName("run");
+    run_->setShortcuts({Qt::Key_F5, Qt::CTRL | Qt::Key_Return, Qt::CTRL | Qt::Key_Enter});
+    run_->setToolTip(tr("Upload the inputs, run every step and check the results (F5)"));
+    run_->setIconVisibleInMenu(false);
+    connect(run_, &QAction::triggered, this, &RunBar::runRequested);
+    stop_->setObjectName("stop");
+    stop_->setShortcuts({Qt::SHIFT | Qt::Key_F5, Qt::CTRL | Qt::Key_Period});
+    stop_->setToolTip(tr("Stop at once, even an endless kernel (Shift+F5)"));
+    stop_->setIconVisibleInMenu(false);
+    connect(stop_, &QAction::triggered, this,
+            [this] { session_.isRunning() ? session_.stop() : session_.stopInspecting(); });
+
+    auto* picker = new DevicePicker;
+    connect(picker, &DevicePicker::deviceChosen, this, &RunBar::deviceChosen);
+    connect(&session, &Session::devicesChanged, picker, [&session, picker] {
+        if (session.isSearching())
+            picker->setSearching();
+        else
+            picker->setDevices(session.devices().platforms, session.devices().problems);
+    });
+    connect(&session, &Session::deviceChanged, picker, [&session, picker] {
+        picker->setCurrentDevice(session.device() ? qt(session.device()->id) : "");
+    });
+
+    progress_->setAccessibleName(tr("Progress"));
+    progress_->setTextVisible(false);
+    progress_->setFixedSize(120, 6);
+    activity_->setMinimumWidth(1);
+    verdict_->setObjectName("verdict");
+    verdict_->setProperty("role", "verdict");
+    verdict_->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    verdict_->setMaximumWidth(420);
+    connect(verdict_, &QToolButton::clicked, this, [this] {
+        if (cause_)
+            emit causeRequested(Place(*cause_));
+    });
+
+    setProperty("role", "bar");
+    auto* layout = new QHBoxLayout(this);
+    layout->setContentsMargins(10, 6, 10, 6);
+    layout->setSpacing(8);
+    layout->addWidget(picker);
+    layout->addWidget(buttonFor(run_, "primary"));
+    layout->addWidget(buttonFor(stop_, ""));
+    layout->addStretch();
+    layout->addWidget(activity_);
+    layout->addWidget(progress_);
+    layout->addWidget(verdict_);
+
+    ticker_.callOnTimeout(this, &RunBar::refresh);
+    connect(&session, &Session::progressed, this, &RunBar::progressed);
+    connect(&session, &Session::findingsChanged, this, &RunBar::refresh);
+    for (const auto start : {&Session::runStarted, &Session::buildStarted})
+        connect(&session, start, this, [this, start] {
+            if (start == &Session::runStarted || !session_.isRunning())
+                busySince_.start();
+            refresh();
+        });
+    refresh();
+}
+
+void RunBar::progressed()
+{
+    if (!session_.isRunning() && !session_.inspecting()) {
+        ticker_.stop();
+        refresh();
+    } else if (!ticker_.isActive()) {
+        ticker_.start(100);
+    }
+}
+
+void RunBar::refresh()
+{
+    const std::optional<Progress>& work =
+        session_.isRunning() ? session_.findings().running : session_.inspecting();
+    const bool isLong =
+        work && busySince_.hasExpired(session_.isRunning() ? momentMs : inspectionMomentMs);
+    run_->setEnabled(!session_.isRunning());
+    run_->setIcon(icon("run", palette().color(QPalette::Base)));
+    stop_->setEnabled(session_.isRunning() || isLong);
+    progress_->setVisible(isLong);
+    activity_->setVisible(isLong);
+    if (isLong) {
+        progress_->setRange(0, work->fraction < 0 ? 0 : 1000);
+        progress_->setValue(static_cast<int>(work->fraction * 1000));
+        activity_->setText(session_.isRunning() ? tr("%1 s").arg(busySince_.elapsed() / 1000)
+                                                : qt(work->text) + "…");
+    }
+
+    const Verdict verdict = verdictOn(document_.notebook(), session_.findings());
+    cause_ = verdict.cause;
+    verdict_->setText(QString(verdict.text).replace('&', "&&"));
+    verdict_->setIcon(stateIcon(verdict.state, verdict.warns, palette()));
+    verdict_->setToolTip(cause_ ? tr("Show the cause") : "");
+    verdict_->setFocusPolicy(cause_ ? Qt::TabFocus : Qt::NoFocus);
+}
+
+void RunBar::changeEvent(QEvent* event)
+{
+    if (event->type() == QEvent::PaletteChange)
+        refresh();
+    QFrame::changeEvent(event);
+}
+
+} // namespace kernelpad::ui

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <kernelpad/ui/session/status.h>
+
+#include <QElapsedTimer>
+#include <QFrame>
+#include <QTimer>
+
+class QLabel;
+class QProgressBar;
+class QToolButton;
+
+namespace kernelpad::ui {
+
+class Document;
+class Session;
+
+/// The strip above the pages: the device, Run and Stop, and how the notebook stands.
+class RunBar : public QFrame {
+    Q_OBJECT
+
+public:
+    RunBar(Document& document, Session& session);
+
+    QAction* runAction() const { return run_; }
+    QAction* stopAction() const { return stop_; }
+
+signals:
+    void runRequested();
+    void deviceChosen(const QString& id);
+    /// The user wants to see the cell behind the verdict.
+    void causeRequested(const kernelpad::Place& place);
+
+protected:
+    void changeEvent(QEvent* event) override;
+
+private:
+    void progressed();
+    void refresh();
+
+    Document& document_;
+    Session& session_;
+    QAction* run_;
+    QAction* stop_;
+    QLabel* activity_;
+    QProgressBar* progress_;
+    QToolButton* verdict_;
+    std::optional<Place> cause_;
+    QElapsedTimer busySince_;
+    QTimer ticker_; ///< progress comes far more often than it can be read
+};
+
+} // namespace kernelpad::ui
