@@ -296,6 +296,16 @@ private slots:
                  "uchar4 convert_uchar4_sat_rte(T x)");
         QVERIFY(findWord("convert_float") && !findWord("convert_float_sat"));
     }
+
+    void typingBeyondTheEdgeOfTheScreenOpensNoList()
+    {
+        editor_->setBytes("");
+        window_->move(20'000, 20'000);
+        QTRY_VERIFY(editor_->mapToGlobal(QPoint()).x() >= 20'000);
+        type("get_glo");
+        QCOMPARE(editor_->bytes(), "get_glo");
+        QVERIFY(!editor_->isListActive());
+    }
 };
 
 KERNELPAD_TEST(KernelEditorTest)

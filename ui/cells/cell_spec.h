@@ -34,6 +34,8 @@ struct FieldSpec {
     Kind kind = Kind::Line;
     bool rare = false; ///< behind "More" while it is empty
     bool guess = false;
+    /// Its problems can come of what is typed into the next field, which they must not push away.
+    bool problemsAfterNext = false;
 };
 
 struct CellAction {

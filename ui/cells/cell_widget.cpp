@@ -129,11 +129,11 @@ void CellWidget::rebuildRows(const std::vector<const FieldSpec*>& fields)
         row.label = makeLabel({}, "muted");
         row.label->setMaximumWidth(14 * fontMetrics().horizontalAdvance('0'));
         row.problems = makeProblemList();
-        const int line = 2 * static_cast<int>(i);
+        const int line = 3 * static_cast<int>(i); // the field, then room for two lists of problems
         grid_->addWidget(row.label, line, 0,
                          fields[i]->kind == FieldSpec::Kind::Text ? Qt::AlignTop : Qt::Alignment());
         grid_->addWidget(row.editor, line, 1);
-        grid_->addWidget(row.problems, line + 1, 0, 1, 2);
+        grid_->addWidget(row.problems, line + (fields[i]->problemsAfterNext ? 5 : 1), 0, 1, 2);
     }
 }
 

@@ -55,7 +55,7 @@ QWidget* FieldEditor::makeLine()
         browse->setText(tr("Choose a file (Alt+Down)"));
         connect(browse, &QAction::triggered, this, &FieldEditor::browseRequested);
     } else if (!spec_.choices.isEmpty()) {
-        QAction* open = line_->addAction(icon("down"), QLineEdit::TrailingPosition);
+        QAction* open = line_->addAction(QIcon(":/icons/choose.svg"), QLineEdit::TrailingPosition);
         open->setText(tr("Suggestions (Alt+Down)"));
         connect(open, &QAction::triggered, this, &FieldEditor::suggest);
     }

@@ -74,8 +74,10 @@ void addLaunchFields(FieldMaker<Step>& fields, const Step& step, const Notebook&
             edited.kernel = names.value(chosen).toStdString();
         },
         tr("The function to launch"));
-    fields.list("global", tr("Global size"), &Step::global, tr("a.size, or width, height"),
-                tr("How many work-items run, in up to three dimensions. Dimension 0 comes first."));
+    fields
+        .list("global", tr("Global size"), &Step::global, tr("a.size, or width, height"),
+              tr("How many work-items run, in up to three dimensions. Dimension 0 comes first."))
+        .problemsAfterNext = true;
     const KernelSignature* kernel = findNamed(kernels, step.kernel);
     const bool required = kernel && !kernel->requiredLocalSize.empty();
     fields.list("local", tr("Local size"), &Step::local,

@@ -6,6 +6,7 @@
 #include <kernelpad/ui/theme/colors.h>
 #include <kernelpad/ui/theme/widgets.h>
 
+#include <QGuiApplication>
 #include <QLabel>
 
 #include <algorithm>
@@ -40,6 +41,16 @@ Call openCall(const std::string& code)
         return !call.function || call.function->kind != WordKind::Function;
     });
     return open.empty() ? Call() : open.back();
+}
+
+/// QScintilla crashes if it opens a list at a point that is on no screen, as when the window hangs
+/// over an edge. It may first scroll that point towards the left of the view.
+bool isOnScreen(const CodeView& view, long position)
+{
+    const auto x = static_cast<int>(view.send(CodeView::SCI_POINTXFROMPOSITION, 0, position));
+    const auto y = static_cast<int>(view.send(CodeView::SCI_POINTYFROMPOSITION, 0, position));
+    return QGuiApplication::screenAt(view.viewport()->mapToGlobal(QPoint(x, y))) &&
+           QGuiApplication::screenAt(view.viewport()->mapToGlobal(QPoint(0, y)));
 }
 
 } // namespace
@@ -125,7 +136,8 @@ void CodeAssist::offerCompletions(bool requested)
 
     // After a whole word, Enter must start a new line rather than choose a longer word.
     const std::vector<std::string> names = completions(prefix, view_.contents());
-    if (names.empty() || (!requested && names.front() == prefix))
+    if (names.empty() || (!requested && names.front() == prefix) ||
+        !isOnScreen(view_, caret - static_cast<long>(prefix.size())))
         return view_.cancelList();
     std::string list;
     for (const std::string& name : names)

@@ -228,10 +228,9 @@ void Session::takeOutcome(const Notebook& notebook, const RunOutcome& outcome)
     if (outcome.report.ran)
         findings_.results = findings_.lastRun;
     // A run can overtake the inspection, and its errors must then be there to be shown.
-    if (outcome.report.build && !outcome.report.build->ok && (inspecting_ || pause_.isActive()))
+    if (outcome.report.build && (inspecting_ || pause_.isActive()) &&
+        notebook == document_.notebook())
         takeBuild(outcome.report);
-    if (findings_.kernels.empty() && outcome.report.build)
-        findings_.kernels = outcome.report.build->kernels;
     refresh();
     emit progressed();
     emit runEnded();

@@ -66,7 +66,12 @@ std::vector<Problem> problemsOf(const Notebook& notebook, const Findings& findin
     const auto wanted = [&](const Problem& problem) {
         return problem.kind != ErrorKind::Cancelled && (!cell || problem.place.sameCell(*cell));
     };
-    if (const std::optional<Attempt>& attempt = findings.inspection) {
+    const auto isCurrent = [&](const std::optional<Attempt>& attempt) {
+        return attempt && !attempt->since.program && attempt->notebook == notebook;
+    };
+    // A quick F5 overtakes the inspection.
+    const bool isOvertaken = isCurrent(findings.lastRun) && !isCurrent(findings.inspection);
+    if (const std::optional<Attempt>& attempt = findings.inspection; attempt && !isOvertaken) {
         for (Problem problem : attempt->outcome.report.*list) {
             if (!wanted(problem) || !isSameCell(problem.place, *attempt, notebook))
                 continue;

@@ -69,6 +69,9 @@ QToolButton[role="tab"]:checked { color: @text; background: @selected; }
 QToolButton[role="page"] { color: @muted; font-size: 11px; padding: 6px 0 4px 0; }
 QToolButton[role="page"]:checked { color: @text; background: @selected; }
 QToolButton[role="verdict"] { font-weight: 600; }
+QPushButton { background: @base; border: 1px solid @handle; border-radius: 4px; padding: 4px 12px; }
+QPushButton:hover, QPushButton:pressed { background: @selected; }
+QPushButton:focus, QPushButton:default { border-color: @accent; }
 QAbstractButton[role="primary"] { background: @accent; color: @base; font-weight: 600;
     border: 1px solid @accent; border-radius: 4px; padding: 4px 12px; }
 QAbstractButton[role="primary"]:focus { border-color: @text; }
@@ -76,6 +79,14 @@ QAbstractButton[role="primary"]:disabled { background: @border; border-color: @b
 QLineEdit { background: @base; border: 1px solid @border; border-radius: 4px; padding: 2px 4px; }
 QLineEdit:focus { border-color: @accent; }
 QLineEdit[role="error"] { border-color: @error; }
+QComboBox { background: @base; border: 1px solid @border; border-radius: 4px; padding: 3px 6px;
+    combobox-popup: 0; }
+QComboBox:focus { border-color: @accent; }
+QComboBox[role="error"] { border-color: @error; }
+QComboBox::drop-down { border: none; width: 24px; }
+QComboBox::down-arrow { image: url(:/icons/choose.svg); width: 16px; height: 16px; }
+QComboBox QAbstractItemView { border: 1px solid @handle; selection-background-color: @selected; }
+QMenu::indicator:non-exclusive:unchecked { border: 1px solid @muted; border-radius: 2px; }
 QTabWidget::pane { border: none; border-top: 1px solid @border; }
 QTabBar { qproperty-drawBase: 0; }
 QTabBar::tab { color: @muted; padding: 6px 10px; border-bottom: 2px solid transparent; }

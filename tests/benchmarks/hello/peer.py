@@ -1,0 +1,17 @@
+#!/usr/bin/python3
+"""Doubles 50,000 random floats with PyOpenCL, and prints the norms of the error and the input."""
+import numpy as np
+import pyopencl as cl
+
+context = cl.create_some_context(interactive=False)
+queue = cl.CommandQueue(context)
+program = cl.Program(context, """
+    __kernel void twice(__global float *a) { int i = get_global_id(0); a[i] = 2 * a[i]; }
+""").build()
+
+values = np.random.default_rng().random(50_000, dtype=np.float32)
+on_device = cl.Buffer(context, cl.mem_flags.COPY_HOST_PTR, hostbuf=values)
+program.twice(queue, values.shape, None, on_device)
+doubled = np.empty_like(values)
+cl.enqueue_copy(queue, doubled, on_device)
+print(np.linalg.norm(doubled - 2 * values), np.linalg.norm(values))

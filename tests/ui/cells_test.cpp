@@ -1,0 +1,157 @@
+#include "support/test.h"
+#include "ui/window_driver.h"
+
+#include <kernelpad/runner/examples.h>
+#include <kernelpad/ui/cells/cell_spec.h>
+#include <kernelpad/ui/cells/cells_panel.h>
+#include <kernelpad/ui/cells/notes_view.h>
+#include <kernelpad/ui/editor/kernel_editor.h>
+#include <kernelpad/ui/theme/theme.h>
+#include <kernelpad/ui/window/notebook_page.h>
+
+#include <QLineEdit>
+
+using namespace kernelpad;
+using namespace kernelpad::ui;
+using namespace kernelpad::test;
+using Section = Place::Section;
+
+class CellsTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void initTestCase() { applyTheme(*qApp, Theme::Light); }
+
+    void aWrongValueIsExplainedAndItsFixIsAButton()
+    {
+        WindowDriver user;
+        user.fill({Section::Steps, {0}, "local"}, "64");
+        QVERIFY(user.settle());
+        VERIFY_CONTAINS(user.shownIn({Section::Steps, {0}}),
+                        "Local size 64 does not divide global size 50,000");
+        QVERIFY(user.click("Round up to 50,048"));
+        QCOMPARE(user.field({Section::Steps, {0}, "global"})->text(), "roundup(a.size, local0)");
+
+        QVERIFY(user.run());
+        QCOMPARE(user.verdict(), "twice wrote outside an array");
+        VERIFY_CONTAINS(user.shownIn({Section::Steps, {0}}), "48 elements past the end of 'a'");
+
+        user.retype("*a)", "*a, int n)");
+        user.retype("a[i] =", "if (i < n) a[i] =");
+        QVERIFY(user.run());
+        QCOMPARE(user.verdict(), "1 of 1 checks hold");
+    }
+
+    void editingTheSignatureKeepsBindingsAndOffersTheRest()
+    {
+        WindowDriver user;
+        user.retype("*a)", "*a, __global float *copy, float gain)");
+        user.retype("2 * a[i];", "gain * a[i]; copy[i] = a[i];");
+        QVERIFY(user.settle());
+        VERIFY_CONTAINS(user.shownIn({Section::Steps, {0}}), "float gain has no value");
+        user.fill({Section::Steps, {0}, "args.gain"}, "2");
+        QVERIFY(user.settle());
+        QVERIFY(user.click("Add array copy"));
+        QVERIFY(user.run());
+        QCOMPARE(user.verdict(), "1 of 1 checks hold");
+        QCOMPARE(user.plotted("copy"), user.plotted("a"));
+    }
+
+    void aNotebookWithALoopIsMadeWithoutItsFile()
+    {
+        WindowDriver user;
+        QVERIFY(user.settle());
+        QVERIFY(user.add(Section::Params, "Parameter"));
+        user.fill({Section::Params, {1}, "name"}, "passes");
+        user.fill({Section::Params, {1}, "value"}, "2 + 3");
+        user.fill({Section::Params, {0}, "value"}, "4");
+        user.fill({Section::Arrays, {0}, "init"}, "i + 1");
+        QVERIFY(user.choose({Section::Steps, {0}}, "Repeat in a Loop"));
+        user.fill({Section::Steps, {0}, "repeat"}, "passes");
+        QVERIFY(user.choose({Section::Checks, {0}}, "Remove"));
+        QVERIFY(user.add(Section::Checks, "Check of a Value"));
+        user.fill({Section::Checks, {0}, "value"}, "sum(a)");
+        user.fill({Section::Checks, {0}, "equals"}, "10 * 2**passes");
+        QVERIFY(user.run());
+        QCOMPARE(user.verdict(), "1 of 1 checks hold");
+        QCOMPARE(user.plotted("a"), (std::vector<float>{32, 64, 96, 128}));
+    }
+
+    void aRenameIsFollowedEverywhere()
+    {
+        WindowDriver user;
+        QVERIFY(user.settle());
+        user.fill({Section::Arrays, {0}, "name"}, "n");
+        VERIFY_CONTAINS(user.shownIn({Section::Arrays, {0}}), "already means something else");
+        user.fill({Section::Arrays, {0}, "name"}, "data");
+        QCOMPARE(user.notebook().checks.front().equals, "2 * data.before");
+        QVERIFY(user.run());
+        QCOMPARE(user.verdict(), "1 of 1 checks hold");
+    }
+
+    void oneUndoStackServesCellsAndSource()
+    {
+        WindowDriver user;
+        const Notebook original = user.notebook();
+        user.retype("2 *", "20 *");
+        user.fill({Section::Params, {0}, "value"}, "123");
+        const Notebook edited = user.notebook();
+
+        while (user.window().document().undoStack().canUndo()) {
+            const int before = user.window().document().undoStack().index();
+            user.press(QKeySequence::Undo);
+            QCOMPARE(user.window().document().undoStack().index(), before - 1);
+        }
+        QVERIFY(user.notebook() == original);
+        QCOMPARE(user.field({Section::Params, {0}, "value"})->text(), "50000");
+        QCOMPARE(user.editor().bytes(), original.program.source);
+        QVERIFY(!user.window().isWindowModified());
+
+        user.editor().setFocus();
+        for (int steps = user.window().document().undoStack().count(); steps > 0; --steps)
+            user.press(Qt::CTRL | Qt::Key_Y);
+        QVERIFY(user.notebook() == edited);
+    }
+
+    void tabGoesThroughAnOpenCellFromTopToBottom()
+    {
+        WindowDriver user;
+        QVERIFY(user.settle());
+        user.field({Section::Steps, {0}, "global"})->setFocus();
+        QTest::qWait(20);
+        for (const char* next : {"local", "args.a"}) {
+            user.press(Qt::Key_Tab);
+            QCOMPARE(user.window().focusWidget()->objectName(), next);
+        }
+    }
+
+    void everyFieldGivesBackWhatItShows()
+    {
+        for (const std::string& name : exampleNames()) {
+            const Notebook notebook = loadExample(name).notebook;
+            for (const CellSpec& cell : describeCells(notebook, {})) {
+                for (const FieldSpec& field : cell.fields) {
+                    Notebook edited = notebook;
+                    field.apply(edited, field.value.toStdString());
+                    QVERIFY2(edited == notebook, (name + ": " + field.key).c_str());
+                }
+            }
+        }
+    }
+
+    void notesLoadNothingAndShowHtmlAsText()
+    {
+        const Folder folder;
+        QImage picture(300, 300, QImage::Format_RGB32);
+        picture.fill(Qt::red);
+        QVERIFY(picture.save(folder.path("red.png")));
+        NotesView notes;
+        notes.setNotes(
+            QString("**Bold** ![red](%1) <img src=\"%1\"> end").arg(folder.path("red.png")));
+        QVERIFY(!notes.toPlainText().contains(QChar::ObjectReplacementCharacter));
+        QVERIFY(notes.toPlainText().startsWith("Bold [picture] <img"));
+    }
+};
+
+KERNELPAD_TEST(CellsTest)
+#include "cells_test.moc"

@@ -1,0 +1,79 @@
+#pragma once
+
+#include <kernelpad/ui/window/main_window.h>
+
+#include <QFileInfo>
+#include <QTemporaryDir>
+
+class QAbstractButton;
+class QLineEdit;
+
+namespace kernelpad::ui {
+class KernelEditor;
+}
+
+namespace kernelpad::test {
+
+/// Generous, as a driver compiles with a cold cache on a busy machine.
+inline constexpr int patience = 120'000;
+
+/// The real window, worked as a person would work it: by keys and clicks.
+class WindowDriver {
+public:
+    explicit WindowDriver(const QString& file = {});
+
+    ui::MainWindow& window() { return *window_; }
+    const Notebook& notebook() { return window_->document().notebook(); }
+    const ui::Findings& findings() { return window_->session().findings(); }
+    ui::KernelEditor& editor();
+
+    void press(const QKeySequence& keys);
+    /// Selects the first `old` in the editor, and types over it.
+    void retype(std::string_view old, const QString& text);
+    /// Opens the cell, and types over the text of a field.
+    void fill(const Place& place, const QString& text);
+    QLineEdit* field(const Place& place);
+    /// Clicks the visible button whose text starts so. False if there is none.
+    bool click(const QString& text);
+    /// Triggers an entry of a section's Add menu, or of a cell's own menu.
+    bool add(Place::Section section, const QString& entry);
+    bool choose(const Place& cell, const QString& entry);
+
+    /// Waits until what is on screen follows from the notebook as it is.
+    bool settle();
+    /// Presses F5 and waits for the run's end.
+    bool run();
+
+    QString verdict();
+    /// The visible labels, each on a line: those of a cell, or of the whole window.
+    std::string shownIn(const Place& cell);
+    std::string shown();
+    /// The values that the plots have for an array, after the run or else before it.
+    std::vector<float> plotted(const std::string& array);
+
+    /// Calls `answer` with the next modal dialog.
+    void onDialog(std::function<void(QWidget&)> answer);
+    /// Types this path into the next file dialog.
+    void onFileDialog(const QString& path);
+
+private:
+    std::unique_ptr<ui::MainWindow> window_;
+};
+
+/// A temporary folder to write users' files in.
+class Folder {
+public:
+    QString path(const QString& name) const { return folder_.filePath(name); }
+    QString write(const QString& name, std::string_view bytes) const;
+    std::string read(const QString& name) const;
+
+private:
+    QTemporaryDir folder_;
+};
+
+inline QString caseFile(const char* name)
+{
+    return QFileInfo(QString("tests/data/") + name).absoluteFilePath();
+}
+
+} // namespace kernelpad::test
