@@ -1,5 +1,5 @@
 # The library for other programs: no Qt.
-kernelpad_add_folders(model compute ops)
+kernelpad_add_folders(model measure compute ops)
 
 if(KERNELPAD_BUILD_APPS)
     kernelpad_add_folders(expr io notebook protocol runner engine)

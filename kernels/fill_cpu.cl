@@ -4,9 +4,9 @@
 // loop on one core, so each takes a long run of memory and writes it a cache line (64 bytes) at a
 // time. A large array is written with streaming stores, which spare the core reading each line first.
 //
-//   RUN           cache lines written by each work-item
-//   STREAM_BYTES  the size from which an array is streamed
-//   PERIOD        lines in `pattern`, which holds the value repeated until it ends on a whole line
+//   RUN     cache lines written by each work-item
+//   STREAM  whether to use streaming stores
+//   PERIOD  lines in `pattern`, which holds the value repeated until it ends on a whole line
 
 #include <kernelpad/stream.h>
 
@@ -17,7 +17,7 @@ void fill(__global uint16 *restrict data, __global const uint16 *restrict patter
     const ulong first = (ulong)get_global_id(0) * RUN;
     const ulong end = min(first + RUN, lines);
 
-    if (bytes >= STREAM_BYTES) {
+    if (STREAM && bytes >= STREAM_MIN_BYTES) {
         for (ulong i = first; i < end; i++)
             STREAM_STORE(pattern[i % PERIOD], data + i);
     } else {

@@ -5,6 +5,9 @@
 // Keep it for arrays larger than the caches: whatever reads the data next finds it in memory.
 #pragma once
 
+// About where an array stops fitting in the caches.
+#define STREAM_MIN_BYTES (8 << 20)
+
 #ifdef __has_builtin
 #if __has_builtin(__builtin_nontemporal_store)
 #define STREAM_STORE(value, address) __builtin_nontemporal_store(value, address)

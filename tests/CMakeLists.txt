@@ -29,4 +29,4 @@ function(kernelpad_add_tests)
     endforeach()
 endfunction()
 
-kernelpad_add_folders(model compute ops package expr io notebook protocol runner cli ui fuzz benchmarks)
+kernelpad_add_folders(model measure compute ops package expr io notebook protocol runner cli ui fuzz benchmarks)

@@ -1,7 +1,9 @@
+#include <kernelpad/ops/benchmark_cases.h>
 #include <kernelpad/ops/fill.h>
 
 #include <fmt/core.h>
 
+#include <cstring>
 #include <numeric>
 
 namespace kernelpad {
@@ -17,19 +19,58 @@ std::size_t patternBytes(const ElementType& type, KernelStyle style)
     return std::lcm(type.size(), vectorBytes(style));
 }
 
-OperationTemplate compile(const Context& context, const ElementType& type, KernelStyle style,
-                          const Tuner& tuner)
+/// On `data`, or on a new array if that is left out.
+Trial makeTrial(const FillTemplate& compiled, const Queue& queue, const Shape& shape,
+                const std::optional<DeviceArray>& data = {})
+{
+    std::vector<std::byte> value(compiled.type().size());
+    setRandom(value, 1);
+    const auto fill = std::make_shared<Fill>(compiled, queue, shape);
+    fill->setValueBytes(value);
+    if (data)
+        fill->bind("data", *data);
+    return {fill, {"data"}, [value](const Operation& done) {
+                const HostArray result = done.array("data").withPadding().map(done.queue());
+                const std::span<const std::byte> bytes = result.bytes();
+                // The first element is the value, and each other equals the one before it.
+                return std::memcmp(bytes.data(), value.data(), value.size()) == 0 &&
+                       std::memcmp(bytes.data(), bytes.data() + value.size(),
+                                   bytes.size() - value.size()) == 0;
+            }};
+}
+
+TuningRequest requestFor(const Context& context, const ElementType& type, KernelStyle style)
 {
     TuningRequest request{
         .operation = "fill",
         .arguments = {{"element_size", std::to_string(type.size())}, {"style", styleName(style)}}};
-    if (style == KernelStyle::Gpu)
+    if (style == KernelStyle::Gpu) {
         request.defaults = {{"GROUP", fittingGroupSize(context, 256)}, {"STORES", 2}};
-    else
-        request.defaults = {{"RUN", 4096}, {"STREAM_BYTES", 8 << 20}};
+        request.space = {{"GROUP", {64, 128, 256, 512}}, {"STORES", {1, 2, 4, 8}}};
+        request.allows = [largest = fittingGroupSize(context, 1024)](const Tuning& tuning) {
+            return isWithin(tuning, "GROUP", 1, largest) && isWithin(tuning, "STORES", 1, 64);
+        };
+    } else {
+        request.defaults = {{"RUN", 4096}, {"STREAM", 1}};
+        request.space = {{"RUN", {64, 256, 1024, 4096, 16384, 65536}}, {"STREAM", {0, 1}}};
+        request.allows = [](const Tuning& tuning) {
+            return isWithin(tuning, "RUN", 1, 1 << 24) && isWithin(tuning, "STREAM", 0, 1);
+        };
+    }
+    request.prepare = [type, style](const Queue& queue) -> TrialMaker {
+        const std::size_t side = tuningSide(queue.context());
+        const DeviceArray data(queue.context(), type, {divUp(side * side * 4, type.size())});
+        return [=](const Tuning& tuning) {
+            return makeTrial({queue.context(), type, tuning, style}, queue, data.shape(), data);
+        };
+    };
+    return request;
+}
+
+ProgramSource sourceFor(const ElementType& type, KernelStyle style)
+{
     const std::size_t period = patternBytes(type, style) / vectorBytes(style);
-    return {context, builtInSource("fill", style, {{"PERIOD", std::to_string(period)}}), request,
-            tuner};
+    return builtInSource("fill", style, {{"PERIOD", std::to_string(period)}});
 }
 
 } // namespace
@@ -37,7 +78,7 @@ OperationTemplate compile(const Context& context, const ElementType& type, Kerne
 FillTemplate::FillTemplate(const Context& context, ElementType type, const Tuner& tuner,
                            KernelStyle style)
     : type_(std::move(type)), style_(resolveStyle(style, context)),
-      compiled_(compile(context, type_, style_, tuner))
+      compiled_(context, sourceFor(type_, style_), requestFor(context, type_, style_), tuner)
 {
 }
 
@@ -79,6 +120,13 @@ void Fill::enqueue()
     const std::size_t bytes = data.layout().paddedBytes();
     kernel_.enqueue(queue(), {.global = divUp(bytes, bytesPerGroup_) * groupSize_}, data.buffer(),
                     pattern_.buffer(), bytes);
+}
+
+detail::BenchmarkCase detail::fillCase(std::size_t side)
+{
+    return {"fill", {side, side}, 4 * side * side, [side](const Queue& queue, const Tuner& tuner) {
+                return makeTrial({queue.context(), DType::Float32, tuner}, queue, {side, side});
+            }};
 }
 
 } // namespace kernelpad

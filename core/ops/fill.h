@@ -9,7 +9,7 @@ namespace kernelpad {
 /// Fill, compiled for one element type. Elements are only copied, so a type of your own needs no
 /// definition in OpenCL C, and a device needs no support for float16 or float64.
 ///
-/// Tuning values: GROUP and STORES on a GPU, RUN and STREAM_BYTES on a CPU.
+/// Tuning values: GROUP and STORES on a GPU, RUN and STREAM on a CPU.
 class FillTemplate {
 public:
     FillTemplate(const Context& context, ElementType type, const Tuner& tuner = {},

@@ -3,7 +3,11 @@
 // The whole of Kernelpad::ops, and of Kernelpad::compute with it.
 
 #include <kernelpad/compute/compute.h>
+#include <kernelpad/ops/autotune.h>
+#include <kernelpad/ops/benchmark.h>
+#include <kernelpad/ops/fill.h>
 #include <kernelpad/ops/graphviz.h>
 #include <kernelpad/ops/operation_template.h>
 #include <kernelpad/ops/sequence.h>
 #include <kernelpad/ops/testing.h>
+#include <kernelpad/ops/transpose.h>

@@ -1,0 +1,166 @@
+#include <kernelpad/measure/tuning_cache.h>
+#include <kernelpad/model/error.h>
+
+#include <SQLiteCpp/SQLiteCpp.h>
+#include <fmt/core.h>
+#include <sqlite3.h>
+
+#include <cstdlib>
+
+namespace kernelpad {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Change the number along with the table.
+constexpr const char* fileName = "tuning-1.sqlite";
+constexpr const char* createTable =
+    "CREATE TABLE IF NOT EXISTS tuning (device TEXT, platform TEXT, driver TEXT, operation TEXT, "
+    "version INTEGER, arguments TEXT, shape_class TEXT, name TEXT, value INTEGER, PRIMARY KEY "
+    "(device, platform, driver, operation, version, arguments, shape_class, name)) WITHOUT ROWID";
+constexpr std::string_view whereKey =
+    "WHERE (device, platform, driver, operation, version, arguments, shape_class) = "
+    "(?, ?, ?, ?, ?, ?, ?)";
+
+// How long to wait for another process. Readers have the defaults to fall back on.
+constexpr int readPatienceMs = 1'000;
+constexpr int writePatienceMs = 10'000;
+
+fs::path userCacheFile()
+{
+    const auto folder = [](const char* variable) {
+        const char* value = std::getenv(variable);
+        return fs::path(value ? value : "");
+    };
+    if (const fs::path cache = folder("XDG_CACHE_HOME"); cache.is_absolute())
+        return cache / "kernelpad" / fileName;
+    const fs::path home = folder("HOME");
+    return home.empty() ? fs::path() : home / ".cache" / "kernelpad" / fileName;
+}
+
+SQLite::Statement statementFor(const SQLite::Database& database, const std::string& sql,
+                               const TuningKey& key)
+{
+    // With their lengths, as arguments hold users' code, in which any separator may appear.
+    std::string arguments;
+    for (const auto& [name, value] : key.arguments)
+        arguments += fmt::format("{}:{}={}:{};", name.size(), name, value.size(), value);
+
+    SQLite::Statement statement(database, sql);
+    statement.bind(1, key.device);
+    statement.bind(2, key.platform);
+    statement.bind(3, key.driver);
+    statement.bind(4, key.operation);
+    statement.bind(5, key.version);
+    statement.bind(6, arguments);
+    statement.bind(7, key.shapeClass);
+    return statement;
+}
+
+SQLite::Database openToWrite(const fs::path& file)
+{
+    return {file.string(), SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE, writePatienceMs};
+}
+
+void write(const fs::path& file, const TuningKey& key, const Tuning& tuning)
+{
+    // Closing the database rolls back whatever was not committed.
+    SQLite::Database database = openToWrite(file);
+    database.exec("BEGIN IMMEDIATE");
+    if (database.execAndGet("PRAGMA quick_check(1)").getString() != "ok")
+        throw SQLite::Exception("it is damaged", SQLITE_CORRUPT);
+    database.exec(createTable);
+    statementFor(database, fmt::format("DELETE FROM tuning {}", whereKey), key).exec();
+    for (const auto& [name, value] : tuning) {
+        SQLite::Statement insert =
+            statementFor(database, "INSERT INTO tuning VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", key);
+        insert.bind(8, name);
+        insert.bind(9, value);
+        insert.exec();
+    }
+    database.exec("COMMIT");
+}
+
+/// SQLITE_ERROR is what a table with other columns gives.
+bool meansDamage(const SQLite::Exception& error)
+{
+    const int code = error.getErrorCode();
+    return code == SQLITE_CORRUPT || code == SQLITE_NOTADB || code == SQLITE_ERROR;
+}
+
+/// Unlike removing the file, this respects the locks of other processes.
+void startAfresh(const fs::path& file)
+{
+    SQLite::Database database = openToWrite(file);
+    sqlite3_db_config(database.getHandle(), SQLITE_DBCONFIG_RESET_DATABASE, 1, nullptr);
+    database.exec("VACUUM");
+}
+
+} // namespace
+
+std::string formatTuning(const Tuning& tuning)
+{
+    std::string text;
+    for (const auto& [name, value] : tuning)
+        text += fmt::format("{}{}={}", text.empty() ? "" : ", ", name, value);
+    return text;
+}
+
+std::string shapeClassOf(const Shape& shape)
+{
+    std::string text;
+    for (const std::size_t length : shape) {
+        std::size_t floor = 1;
+        while (length / floor >= 16)
+            floor *= 16;
+        text += fmt::format("{}{}+", text.empty() ? "" : " x ", floor);
+    }
+    return text;
+}
+
+TuningCache::TuningCache() : file_(userCacheFile()) {}
+
+std::optional<Tuning> TuningCache::find(const TuningKey& key) const
+{
+    Tuning tuning;
+    try {
+        // Writable where it can be, so that SQLite can undo what a killed writer left half done.
+        const SQLite::Database database(file_.string(), SQLite::OPEN_READWRITE, readPatienceMs);
+        SQLite::Statement rows =
+            statementFor(database, fmt::format("SELECT name, value FROM tuning {}", whereKey), key);
+        while (rows.executeStep()) {
+            if (!rows.getColumn(1).isInteger())
+                return std::nullopt;
+            tuning[rows.getColumn(0).getString()] = rows.getColumn(1).getInt64();
+        }
+    } catch (const SQLite::Exception&) {
+        return std::nullopt;
+    }
+    return tuning.empty() ? std::nullopt : std::optional(tuning);
+}
+
+void TuningCache::store(const TuningKey& key, const Tuning& tuning) const
+{
+    if (file_.empty())
+        throw Error(ErrorKind::Input, "The tuning can't be saved, as there is no cache folder. Set "
+                                      "HOME or XDG_CACHE_HOME.");
+    std::error_code reportedByOpening;
+    fs::create_directories(file_.parent_path(), reportedByOpening);
+    try {
+        try {
+            write(file_, key, tuning);
+        } catch (const SQLite::Exception& error) {
+            if (!meansDamage(error))
+                throw;
+            startAfresh(file_);
+            write(file_, key, tuning);
+        }
+    } catch (const SQLite::Exception& error) {
+        throw Error(ErrorKind::Input,
+                    fmt::format("The tuning can't be saved in '{}': {}. Check that the folder can "
+                                "be written to, or set XDG_CACHE_HOME to one that can.",
+                                file_.string(), error.what()));
+    }
+}
+
+} // namespace kernelpad

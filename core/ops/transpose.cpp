@@ -1,0 +1,231 @@
+#include <kernelpad/ops/benchmark_cases.h>
+#include <kernelpad/ops/separate_slots.h>
+#include <kernelpad/ops/transpose.h>
+
+#include <fmt/core.h>
+
+#include <bit>
+#include <cstring>
+#include <numeric>
+
+namespace kernelpad {
+namespace {
+
+constexpr std::size_t lineBytes = 64;
+
+/// The widest type of which an element is a whole number.
+std::size_t wordBytes(const ElementType& type)
+{
+    return std::gcd(type.size(), std::size_t{16});
+}
+
+bool usesTiles(const ElementType& type, KernelStyle style)
+{
+    return style == KernelStyle::Cpu || type.size() <= lineBytes;
+}
+
+ProgramSource sourceFor(const ElementType& type, KernelStyle style)
+{
+    constexpr std::array wordTypes{"uchar", "ushort", "uint", "ulong", "uint4"};
+    const std::size_t word = wordBytes(type);
+    std::vector<Define> defines{{"WORD", wordTypes.at(std::bit_width(word) - 1)},
+                                {"WORDS", std::to_string(type.size() / word)}};
+    if (!usesTiles(type, style))
+        return builtInSource("transpose_large.cl", defines);
+    if (style == KernelStyle::Cpu) {
+        const std::size_t lanes = type.size() != word || word == 16 ? 1 : word == 8 ? 8 : 16;
+        defines.push_back({"LANES", std::to_string(lanes)});
+        defines.push_back({"STACK", std::to_string(divUp(lineBytes, lanes * type.size()))});
+    }
+    return builtInSource("transpose", style, defines);
+}
+
+/// A constant size makes each comparison one instruction; 0 stands for any size.
+template <std::size_t Size>
+bool isTransposeOf(const HostArray& dest, const HostArray& src)
+{
+    const std::size_t size = Size != 0 ? Size : src.type().size();
+    const std::size_t rows = src.shape()[0];
+    const std::size_t columns = src.shape()[1];
+    const std::byte* from = src.memory().bytes().data();
+    const std::byte* to = dest.memory().bytes().data();
+    const std::size_t fromStride = src.layout().strides()[0];
+    const std::size_t toStride = dest.layout().strides()[0];
+    constexpr std::size_t strip = 8;
+    for (std::size_t top = 0; top < rows; top += strip)
+        for (std::size_t x = 0; x < columns; ++x)
+            for (std::size_t y = top; y < std::min(top + strip, rows); ++y)
+                if (std::memcmp(to + x * toStride + y * size, from + y * fromStride + x * size,
+                                size) != 0)
+                    return false;
+    return true;
+}
+
+/// Arrays with the padding that the slots ask for, which trials of one shape share.
+class TestData {
+public:
+    TestData(const Queue& queue, const ElementType& type, const Shape& shape)
+        : queue_(queue), src_(Slot(type, shape).makeArray(queue.context())),
+          dest_(Slot(type, Shape{shape[1], shape[0]}).makeArray(queue.context())),
+          input_(type, shape, src_.paddedShape())
+    {
+        setRandom(input_.withPadding().bytes(), 1);
+        src_.set(queue, input_);
+    }
+
+    Trial trialOf(const TransposeTemplate& compiled) const
+    {
+        const auto transpose = std::make_shared<Transpose>(compiled, queue_, src_.shape());
+        transpose->bind({{"src", src_}, {"dest", dest_}});
+        return {transpose, {"dest"}, [input = input_](const Operation& done) {
+                    const HostArray output = done.array("dest").map(done.queue());
+                    return input.type().size() == 4 ? isTransposeOf<4>(output, input)
+                                                    : isTransposeOf<0>(output, input);
+                }};
+    }
+
+private:
+    Queue queue_;
+    DeviceArray src_;
+    DeviceArray dest_;
+    HostArray input_;
+};
+
+bool isPowerOfTwo(const Tuning& tuning, const std::string& name, std::int64_t most)
+{
+    return isWithin(tuning, name, 1, most) &&
+           std::has_single_bit(static_cast<std::uint64_t>(tuning.at(name)));
+}
+
+void describeGpuSpace(TuningRequest& request, const Context& context, const ElementType& type)
+{
+    const std::int64_t largestGroup = fittingGroupSize(context, 1024);
+    request.defaults = {{"GROUP", std::min<std::int64_t>(largestGroup, 256)}};
+    request.space = {{"GROUP", {128, 256, 512, 1024}}};
+    request.allows = [=](const Tuning& tuning) {
+        return isWithin(tuning, "GROUP", 1, largestGroup);
+    };
+    if (!usesTiles(type, KernelStyle::Gpu))
+        return;
+
+    std::uint64_t localMemory = UINT64_MAX;
+    for (const Device& device : context.devices())
+        localMemory = std::min(localMemory, device.info().localMemSize);
+    const auto sideWithin = [&](std::uint64_t bytes) {
+        std::size_t side = 128;
+        while (side > 1 && side * (side + 1) * type.size() > std::min(bytes, localMemory))
+            side /= 2;
+        return static_cast<std::int64_t>(side);
+    };
+    // A tile of about 16 KiB leaves room for several work-groups on a compute unit.
+    const std::int64_t side = sideWithin(17 << 10);
+    request.defaults.insert({{"SIDE", side}, {"DOWN", 1}});
+    request.space.insert({{"SIDE", {side / 2, side * 2}}, {"DOWN", {0, 1}}});
+    request.allows = [groupFits = request.allows,
+                      largestSide = sideWithin(localMemory)](const Tuning& tuning) {
+        return groupFits(tuning) && isPowerOfTwo(tuning, "SIDE", largestSide) &&
+               isWithin(tuning, "DOWN", 0, 1);
+    };
+}
+
+void describeCpuSpace(TuningRequest& request)
+{
+    request.defaults = {{"ROWS", 64}, {"COLUMNS", 1024}, {"LINES", 2}, {"STREAM", 1}};
+    request.space = {
+        {"ROWS", {64, 512}}, {"COLUMNS", {256, 1024, 4096}}, {"LINES", {1, 2}}, {"STREAM", {0, 1}}};
+    request.allows = [](const Tuning& tuning) {
+        return isPowerOfTwo(tuning, "ROWS", 1 << 15) && isPowerOfTwo(tuning, "COLUMNS", 1 << 15) &&
+               isWithin(tuning, "LINES", 1, 4) && isWithin(tuning, "STREAM", 0, 1);
+    };
+}
+
+TuningRequest requestFor(const Context& context, const ElementType& type, KernelStyle style)
+{
+    std::size_t side = tuningSide(context);
+    for (std::size_t size = 4; size < type.size() && side > 1; size *= 4)
+        side /= 2;
+    TuningRequest request{
+        .operation = "transpose",
+        .arguments = {{"element_size", std::to_string(type.size())}, {"style", styleName(style)}},
+        .shapeClass = shapeClassOf({side, side})};
+    if (style == KernelStyle::Gpu)
+        describeGpuSpace(request, context, type);
+    else
+        describeCpuSpace(request);
+    request.prepare = [=](const Queue& queue) -> TrialMaker {
+        return [=, data = TestData(queue, type, {side, side})](const Tuning& tuning) {
+            return data.trialOf({queue.context(), type, tuning, style});
+        };
+    };
+    return request;
+}
+
+/// A tile keeps its area, and stretches along an array that is too narrow or too low for it.
+Shape tileFor(const TransposeTemplate& transpose, const Shape& shape)
+{
+    if (!usesTiles(transpose.type(), transpose.style()))
+        return {};
+    const bool square = transpose.style() == KernelStyle::Gpu;
+    const std::size_t rows = transpose.compiled().tuned(square ? "SIDE" : "ROWS");
+    const std::size_t columns = transpose.compiled().tuned(square ? "SIDE" : "COLUMNS");
+    const std::size_t width = shape[1] < columns ? std::bit_ceil(shape[1])
+                              : shape[0] < rows  ? rows * columns / std::bit_ceil(shape[0])
+                                                 : columns;
+    return {rows * columns / width, width};
+}
+
+} // namespace
+
+TransposeTemplate::TransposeTemplate(const Context& context, ElementType type, const Tuner& tuner,
+                                     KernelStyle style)
+    : type_(std::move(type)), style_(resolveStyle(style, context)),
+      compiled_(context, sourceFor(type_, style_), requestFor(context, type_, style_), tuner)
+{
+}
+
+Transpose::Transpose(const TransposeTemplate& transpose, const Queue& queue, const Shape& shape)
+    : Operation(transpose.compiled(), queue), kernel_(transpose.compiled().kernel("transpose"))
+{
+    if (shape.size() != 2)
+        throw Error(ErrorKind::Argument,
+                    fmt::format("Transpose takes an array of two axes, and was given the shape {}. "
+                                "Reshape it to [rows, columns].",
+                                formatShape(shape)));
+    addSlot("src", Slot(transpose.type(), shape));
+    addSlot("dest", Slot(transpose.type(), Shape{shape[1], shape[0]}));
+    tile_ = tileFor(transpose, shape);
+}
+
+void Transpose::enqueue()
+{
+    const DeviceArray src = array("src");
+    const DeviceArray dest = array("dest");
+    if (src.size() == 0)
+        return;
+    requireSeparate(*this, "src", "dest");
+
+    const std::size_t rows = src.shape()[0];
+    const std::size_t columns = src.shape()[1];
+    const std::size_t group = kernel_.signature().requiredLocalSize.front();
+    if (tile_.empty()) {
+        const std::size_t words = src.size() * (src.type().size() / wordBytes(src.type()));
+        kernel_.enqueue(queue(), NdRange::covering(words, group), dest.buffer(), dest.stride(0),
+                        src.buffer(), src.stride(0), rows, columns);
+        return;
+    }
+    const std::size_t down = divUp(rows, tile_[0]);
+    const std::size_t across = divUp(columns, tile_[1]);
+    kernel_.enqueue(queue(), {.global = down * across * group}, dest.buffer(), dest.stride(0),
+                    src.buffer(), src.stride(0), rows, columns, tile_[0], tile_[1], down, across);
+}
+
+detail::BenchmarkCase detail::transposeCase(std::size_t side)
+{
+    return {
+        "transpose", {side, side}, 8 * side * side, [side](const Queue& queue, const Tuner& tuner) {
+            const TransposeTemplate compiled(queue.context(), DType::Float32, tuner);
+            return TestData(queue, DType::Float32, {side, side}).trialOf(compiled);
+        }};
+}
+
+} // namespace kernelpad

@@ -1,0 +1,68 @@
+#include <kernelpad/ops/operation.h>
+#include <kernelpad/ops/trial.h>
+
+#include <cstring>
+
+namespace kernelpad {
+namespace {
+
+/// SplitMix64
+std::uint64_t randomBits(std::uint64_t seed, std::uint64_t index)
+{
+    std::uint64_t bits = seed + (index + 1) * 0x9e3779b97f4a7c15;
+    bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9;
+    bits = (bits ^ (bits >> 27)) * 0x94d049bb133111eb;
+    return bits ^ (bits >> 31);
+}
+
+} // namespace
+
+bool Trial::passes() const
+{
+    if (!operation || !isCorrect)
+        throw Error(ErrorKind::Usage, "A Trial needs both an operation and isCorrect.");
+    operation->ensureAllBound();
+    // As a float this is about -1.7e38, which no tolerance lets through; NaN slips past many.
+    const std::array poison{std::byte{0xfe}};
+    for (const std::string& name : outputs)
+        operation->queue().fill(operation->slot(name).buffer(), poison);
+    if (restore)
+        restore(*operation);
+    operation->run();
+    operation->queue().finish();
+    return isCorrect(*operation);
+}
+
+double Trial::seconds() const
+{
+    return operation->queue().timeKernels([this] { operation->run(); });
+}
+
+std::size_t tuningSide(const Context& context)
+{
+    const DeviceInfo& device = context.device().info();
+    const std::uint64_t room = std::min(device.maxAllocSize / 4, device.globalMemSize / 16);
+    std::size_t side = 8192;
+    while (side > 64 && side * side * 4 > room)
+        side /= 2;
+    return side;
+}
+
+void setRandom(std::span<float> values, std::uint64_t seed)
+{
+    for (std::size_t i = 0; i < values.size(); ++i)
+        values[i] = static_cast<float>(static_cast<int>(randomBits(seed, i) >> 40)) * 0x1p-24F;
+}
+
+void setRandom(std::span<std::byte> bytes, std::uint64_t seed)
+{
+    const std::size_t words = bytes.size() / 8;
+    for (std::size_t i = 0; i < words; ++i) {
+        const std::uint64_t bits = randomBits(seed, i);
+        std::memcpy(&bytes[i * 8], &bits, 8);
+    }
+    for (std::size_t i = words * 8; i < bytes.size(); ++i)
+        bytes[i] = static_cast<std::byte>(randomBits(seed, i));
+}
+
+} // namespace kernelpad
