@@ -146,10 +146,12 @@ QString summaryOf(const ArrayDef& array)
         type += '[' + listText(*array.shape) + ']';
     if (originOf(array) == FromFile)
         return qt(std::filesystem::path(array.file).filename().string());
-    return type + ' ' +
-           (array.values       ? tr("listed")
+    const bool isWord = isIdentifier(array.init) && array.init.size() > 2;
+    return (array.values       ? tr("listed")
             : array.isOutput() ? tr("output")
-                               : qt(array.init));
+            : isWord           ? qt(array.init)
+                               : tr("computed")) +
+           ' ' + type;
 }
 
 } // namespace

@@ -109,8 +109,8 @@ void CellHeader::paintEvent(QPaintEvent* /*event*/)
         const int used = text.isEmpty() ? 0 : QFontMetrics(face).horizontalAdvance(shown) + gap;
         painter.setFont(face);
         painter.setPen(color);
-        painter.drawText(room, Qt::AlignVCenter | (atRight ? Qt::AlignRight : Qt::AlignLeft),
-                         shown);
+        const Qt::Alignment side = Qt::AlignVCenter | (atRight ? Qt::AlignRight : Qt::AlignLeft);
+        painter.drawText(room, static_cast<int>(side), shown);
         room.adjust(atRight ? 0 : used, 0, atRight ? -used : 0, 0);
     };
     const QColor text = palette().color(QPalette::WindowText);

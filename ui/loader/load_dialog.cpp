@@ -207,7 +207,7 @@ void LoadDialog::showResult(const ReadResult& result)
     if (input_) {
         const Array& array = input_->array;
         status_->setText(
-            qt(formatArrayType(array.dtype(), array.shape()) + ", from " + input_->description));
+            qt(formatArrayType(array.dtype(), array.shape()) + " (" + input_->description + ")"));
         for (const std::string& warning : input_->warnings)
             warnings << qt(warning);
         preview_->setItems(

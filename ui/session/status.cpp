@@ -120,9 +120,9 @@ void addInspected(CellStatus& status, const Place& cell, const Notebook& noteboo
     } else if (cell.section == Section::Arrays) {
         if (const ArrayResult* array =
                 findNamed(report.arrays, notebook.arrays[cell.path.front()].name)) {
-            status.figure = qt(formatBytes(byteCount(array->shape, itemSize(array->dtype))));
-            status.detail = qt(formatArrayType(array->dtype, array->shape) +
-                               (array->description.empty() ? "" : ", from " + array->description));
+            const std::string size = formatBytes(byteCount(array->shape, itemSize(array->dtype)));
+            status.detail = qt(formatArrayType(array->dtype, array->shape) + ", " + size +
+                               (array->description.empty() ? "" : " (" + array->description + ")"));
         }
     } else if (cell.section == Section::Steps) {
         if (const StepResult* step = resultAt(report.steps, cell.path, &StepResult::path))

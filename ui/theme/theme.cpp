@@ -59,6 +59,7 @@ QMenu { border: 1px solid @handle; }
 QCheckBox::indicator:unchecked { border: 1px solid @muted; border-radius: 2px; background: @base; }
 QProgressBar { background: @border; border: none; border-radius: 3px; }
 QProgressBar::chunk { background: @accent; border-radius: 3px; }
+QDialogButtonBox { dialogbuttonbox-buttons-have-icons: 0; }
 QSplitter::handle { background: @border; }
 QToolButton { border: 1px solid transparent; border-radius: 4px; padding: 3px; }
 QToolButton:hover, QToolButton:checked { background: @hover; }
