@@ -115,7 +115,7 @@ bool RowReader::takeQuotedCell(Row& row)
     line_ += static_cast<std::size_t>(std::count(open, close, '\n'));
     // Even an empty cell keeps its place in the text, from which a message finds its line.
     const std::string_view cell = trim({open + 1, close});
-    row.cells.push_back(cell.empty() ? std::string_view(close, 0) : cell);
+    row.cells.push_back(cell.empty() ? std::string_view(close, close) : cell);
     return true;
 }
 

@@ -91,6 +91,7 @@ double compare(const QString& path)
                path.right(3).toStdString(), formatBytes(size), formatDuration(ours.seconds),
                formatDuration(peer.seconds), ours.seconds / peer.seconds,
                ours.peakBytes / static_cast<double>(size));
+    std::fflush(stdout);
     return ours.seconds;
 }
 
