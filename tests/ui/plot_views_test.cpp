@@ -15,8 +15,6 @@ using namespace kernelpad::test;
 
 namespace {
 
-constexpr double infinity = std::numeric_limits<double>::infinity();
-
 Array zerosBut(const Shape& shape, const std::map<std::size_t, double>& odd)
 {
     ArrayBuilder builder(DType::Float32, shape);
@@ -66,7 +64,7 @@ private slots:
     {
         PlotDriver plots;
         QVERIFY(plots.drawResult(
-            zerosBut({5'000'000}, {{1'234'567, 9}, {4'000'001, NAN}, {3'000'000, -infinity}})));
+            zerosBut({5'000'000}, {{1'234'567, 9}, {4'000'001, NAN}, {3'000'000, -INFINITY}})));
         const Colors colors = colorsOf(plots.palette());
         QVERIFY(plots.hasColor(plots.pixelOf(1'234'567, 8), colors.series[0], 3, 110));
         QVERIFY(!plots.hasColor(plots.pixelOf(2'234'567, 8), colors.series[0], 3, 110));
@@ -262,7 +260,7 @@ private slots:
     {
         const double most = std::numeric_limits<double>::max();
         const std::vector<std::pair<double, double>> cases{
-            {0, 0},       {7, 7},      {NAN, NAN},     {infinity, -infinity}, {-most, most},
+            {0, 0},       {7, 7},      {NAN, NAN},     {INFINITY, -INFINITY}, {-most, most},
             {most, most}, {0, 5e-324}, {1, 1 + 3e-16}, {5e-324, most}};
         PlotDriver plots;
         for (const auto& values : cases) {

@@ -49,14 +49,15 @@ void applyRuler(QCPAxis& axis, const Ruler& ruler, const QFont& font, const QPal
     axis.setSubTicks(false);
     // A tick to the left of a number would read as a minus sign.
     const bool onRight = axis.axisType() == QCPAxis::atRight;
-    axis.setTickLength(0, ruler.labelled && !ruler.grid && !onRight ? 3 : 0);
+    const bool ticks = ruler.labelled && !ruler.grid && !onRight;
+    axis.setTickLength(0, ticks ? 3 : 0);
     axis.setTickLabels(ruler.labelled);
     axis.setTickLabelPadding(ruler.grid || onRight ? 5 : 3);
     axis.setTickLabelFont(font);
 
     const Colors colors = colorsOf(palette);
     axis.setTickLabelColor(colors.muted);
-    axis.setTickPen(QPen(colors.muted, 0));
+    axis.setTickPen(ticks ? QPen(colors.muted, 0) : QPen(Qt::NoPen));
     axis.setBasePen(ruler.grid && !vertical ? QPen(colors.border, 0) : QPen(Qt::NoPen));
     axis.grid()->setVisible(ruler.grid);
     axis.grid()->setPen(QPen(tint(colors.border, 0.6), 0));

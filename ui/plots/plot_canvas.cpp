@@ -146,6 +146,7 @@ void PlotCanvas::writePdf(QIODevice& device)
     writer.setPageMargins({});
     QCPPainter painter(&writer);
     painter.setMode(QCPPainter::pmVectorized);
+    painter.setMode(QCPPainter::pmNonCosmetic);
     toPainter(&painter, width(), height());
 }
 

@@ -34,8 +34,8 @@ std::vector<Axes> lineAxes(const Shape& shape)
         return ways;
     if (shape[axes.back()] <= mostChannels)
         ways.insert(ways.begin(), {.columns = axes[axes.size() - 2], .channels = axes.back()});
-    for (auto axis = axes.rbegin(); axis != axes.rend(); ++axis)
-        ways.push_back({.columns = *axis});
+    for (std::size_t i = axes.size(); i-- > 0;)
+        ways.push_back({.columns = axes[i]});
     return ways;
 }
 

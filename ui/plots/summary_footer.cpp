@@ -122,7 +122,7 @@ void SummaryFooter::paintEvent(QPaintEvent*)
             painter.setPen(color);
             painter.drawText(
                 QRect(left, 5 + row * height, widths[column], height),
-                Qt::AlignVCenter | (column == 0 ? Qt::AlignLeft : Qt::AlignRight),
+                column == 0 ? Qt::AlignLeft : Qt::AlignRight,
                 painter.fontMetrics().elidedText(text, Qt::ElideRight, widths[column]));
         }
     }

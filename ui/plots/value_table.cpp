@@ -50,6 +50,7 @@ ValueTable::ValueTable()
     setAccessibleName(tr("Table of values"));
     setFrameShape(NoFrame);
     setFont(codeFont());
+    setStyleSheet("QAbstractScrollArea::corner { border: none; }");
     setContextMenuPolicy(Qt::ActionsContextMenu);
     QAction* action =
         addAction(icon("copy"), tr("&Copy"), QKeySequence::Copy, this, &ValueTable::copy);

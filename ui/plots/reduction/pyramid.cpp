@@ -186,9 +186,11 @@ std::size_t Pyramid::byteSize() const
 
 Grid Pyramid::reduce(const Blocks& rows, const Blocks& columns) const
 {
-    for (auto level = levels_.rbegin(); level != levels_.rend(); ++level)
-        if (level->rows.step <= rows.step && level->columns.step <= columns.step)
-            return reduceLevel(*level, rows, columns);
+    const auto coarsest = std::find_if(levels_.rbegin(), levels_.rend(), [&](const Grid& level) {
+        return level.rows.step <= rows.step && level.columns.step <= columns.step;
+    });
+    if (coarsest != levels_.rend())
+        return reduceLevel(*coarsest, rows, columns);
     Progress unwatched;
     return reduceElements(plane_, rows, columns, unwatched);
 }

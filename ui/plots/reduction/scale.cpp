@@ -18,11 +18,11 @@ double largestMagnitude(const Extent& values)
 
 std::vector<double> multiplesWithin(const Interval& range, double step)
 {
-    std::vector<double> multiples;
     const double first = std::ceil(range.low / step - 1e-9);
     const double count = std::min(std::floor(range.high / step + 1e-9) - first + 1, 100.0);
-    for (int i = 0; i < count; ++i)
-        multiples.push_back((first + i) * step);
+    std::vector<double> multiples(count > 0 ? static_cast<std::size_t>(count) : 0);
+    for (std::size_t i = 0; i < multiples.size(); ++i)
+        multiples[i] = (first + static_cast<double>(i)) * step;
     return multiples;
 }
 
