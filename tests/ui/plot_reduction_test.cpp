@@ -3,6 +3,7 @@
 
 #include <kernelpad/ui/plots/plot_choice.h>
 
+#include <fmt/core.h>
 #include <rapidcheck.h>
 
 #include <bit>

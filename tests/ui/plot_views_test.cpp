@@ -9,6 +9,8 @@
 #include <QComboBox>
 #include <QSpinBox>
 
+#include <fmt/core.h>
+
 using namespace kernelpad;
 using namespace kernelpad::ui;
 using namespace kernelpad::test;
