@@ -42,7 +42,7 @@ Plane planeOf(const Array& array)
 
 Pyramid pyramidOf(const Plane& plane)
 {
-    Progress progress;
+    WorkMeter progress;
     return {plane, progress};
 }
 
@@ -186,7 +186,7 @@ private slots:
     void readingReportsProgressAndCanBeCancelled()
     {
         const Plane plane = planeOf(noise({300, 700}));
-        Progress progress;
+        WorkMeter progress;
         const Pyramid whole(plane, progress);
         QCOMPARE(progress.done(), plane.size());
         progress.cancel();
@@ -222,7 +222,7 @@ private slots:
         QVERIFY(rc::check([] {
             const Plane plane = planeOf(awkwardValues({1 + below(3000)}));
             const Extent values = pyramidOf(plane).total();
-            Progress progress;
+            WorkMeter progress;
             const ValueScale scale =
                 below(2) == 0 ? ValueScale::linear(values)
                               : ValueScale::logarithmic(values, smallestMagnitude(plane, progress));
@@ -248,7 +248,7 @@ private slots:
     void binsOfWholeNumbersTakeInEquallyMany()
     {
         const Plane plane = planeOf(tabulate<std::uint8_t>({250}, [](std::size_t i) { return i; }));
-        Progress progress;
+        WorkMeter progress;
         QCOMPARE(histogramOf(plane, Bins::covering({}, {0, 249}, 60, true), progress).counts,
                  std::vector<std::size_t>(50, 5));
     }

@@ -14,6 +14,7 @@
 #include <QGuiApplication>
 #include <QLabel>
 #include <QMenu>
+#include <QMetaMethod>
 #include <QToolButton>
 #include <QVBoxLayout>
 
@@ -183,9 +184,10 @@ void PlotPanel::fillMenu(QMenu& menu)
                            QGuiApplication::clipboard()->setImage(canvas->picture());
                    })
         ->setEnabled(plotted);
-    menu.addAction(icon("save"), tr("&Save Values…"), this,
-                   [this] { emit saveRequested(currentName()); })
-        ->setEnabled(current_ && hasValues(*current_));
+    if (isSignalConnected(QMetaMethod::fromSignal(&PlotPanel::saveRequested)))
+        menu.addAction(icon("save"), tr("&Save Values…"), this,
+                       [this] { emit saveRequested(currentName()); })
+            ->setEnabled(current_ && hasValues(*current_));
     if (!plotted)
         return;
 

@@ -77,7 +77,7 @@ std::size_t reuse(Scene& scene, const std::vector<Trace>& known)
     return unread;
 }
 
-void complete(Scene& scene, Progress& progress)
+void complete(Scene& scene, WorkMeter& progress)
 {
     if (scene.view == View::Table)
         return;

@@ -60,6 +60,6 @@ struct Scene {
 std::size_t reuse(Scene& scene, const std::vector<Trace>& known);
 
 /// Works out all that the scene's view needs and its traces still lack.
-void complete(Scene& scene, Progress& progress);
+void complete(Scene& scene, WorkMeter& progress);
 
 } // namespace kernelpad::ui

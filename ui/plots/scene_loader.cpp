@@ -25,7 +25,7 @@ void SceneLoader::request(Scene scene)
     const std::size_t elements = reuse(scene, known_);
     if (elements <= readAtOnce) {
         stop();
-        Progress unwatched;
+        WorkMeter unwatched;
         complete(scene, unwatched);
         deliver(std::move(scene));
     } else if (job_) {

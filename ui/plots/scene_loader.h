@@ -40,7 +40,7 @@ private:
     struct Job {
         Scene scene;
         std::size_t elements = 0;
-        Progress progress;
+        WorkMeter progress;
         std::future<void> end;
     };
 

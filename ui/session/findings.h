@@ -21,7 +21,7 @@ struct Findings {
     std::optional<BuildResult> build;  ///< the latest, from either
     /// Of the last build that worked, so that forms stay put while the source has a slip in it.
     std::vector<KernelSignature> kernels;
-    std::optional<kernelpad::Progress> running;
+    std::optional<Progress> running;
     std::vector<ArrayResult> live; ///< from the loop that is running
 };
 

@@ -28,7 +28,7 @@ public:
     void stop();
     bool isRunning() const { return findings_.running.has_value(); }
     /// What the inspection is at, if it is under way.
-    const std::optional<kernelpad::Progress>& inspecting() const { return inspecting_; }
+    const std::optional<Progress>& inspecting() const { return inspecting_; }
     void stopInspecting();
     /// Whether the findings are those of the document as it is, with no work under way.
     bool isSettled() const
@@ -79,7 +79,7 @@ private:
     std::optional<DeviceInfo> device_;
 
     Findings findings_;
-    std::optional<kernelpad::Progress> inspecting_;
+    std::optional<Progress> inspecting_;
     std::vector<Input> offered_;
     std::set<std::string> changedWhileRunning_;
     QTimer pause_; ///< in the typing, after which the inspection starts

@@ -22,7 +22,7 @@ std::optional<std::size_t> Bins::binAt(double position) const
     return std::nullopt;
 }
 
-Histogram histogramOf(const Plane& plane, const Bins& bins, Progress& progress)
+Histogram histogramOf(const Plane& plane, const Bins& bins, WorkMeter& progress)
 {
     Histogram histogram{bins, std::vector<std::size_t>(bins.count)};
     plane.scan(progress, [&](std::span<const double> values) {

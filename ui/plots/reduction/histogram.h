@@ -28,6 +28,6 @@ struct Histogram {
 };
 
 /// Counts every element that falls in a bin; NaN and infinities fall in none.
-Histogram histogramOf(const Plane& plane, const Bins& bins, Progress& progress);
+Histogram histogramOf(const Plane& plane, const Bins& bins, WorkMeter& progress);
 
 } // namespace kernelpad::ui

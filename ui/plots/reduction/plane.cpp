@@ -87,7 +87,7 @@ double Plane::at(std::size_t row, std::size_t column) const
     return value;
 }
 
-void Plane::scan(Progress& progress,
+void Plane::scan(WorkMeter& progress,
                  const std::function<void(std::span<const double>)>& consume) const
 {
     std::vector<double> buffer(2048);
@@ -114,7 +114,7 @@ bool sharesElements(const Array& first, const Array& second)
            first.shape() == second.shape();
 }
 
-double smallestMagnitude(const Plane& plane, Progress& progress)
+double smallestMagnitude(const Plane& plane, WorkMeter& progress)
 {
     double smallest = std::numeric_limits<double>::infinity();
     plane.scan(progress, [&smallest](std::span<const double> values) {

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <kernelpad/model/array.h>
-#include <kernelpad/ui/plots/reduction/progress.h>
 #include <kernelpad/ui/plots/reduction/slice.h>
+#include <kernelpad/ui/plots/reduction/work_meter.h>
 
 #include <functional>
 
@@ -25,7 +25,7 @@ struct Plane {
     void read(std::size_t row, std::size_t column, std::span<double> values) const;
     double at(std::size_t row, std::size_t column) const;
     /// Hands every element to `consume`, a piece at a time.
-    void scan(Progress& progress,
+    void scan(WorkMeter& progress,
               const std::function<void(std::span<const double>)>& consume) const;
 
     /// True if both read the same memory in the same way.
@@ -36,7 +36,7 @@ struct Plane {
 bool sharesElements(const Array& first, const Array& second);
 
 /// The smallest finite magnitude above zero; infinity if there is none.
-double smallestMagnitude(const Plane& plane, Progress& progress);
+double smallestMagnitude(const Plane& plane, WorkMeter& progress);
 
 /// One element of `after` minus `before`; exact for integers of any width.
 std::string formatDifference(const Array& after, const Array& before, std::size_t index);

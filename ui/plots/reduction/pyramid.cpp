@@ -87,7 +87,7 @@ private:
 };
 
 Grid reduceElements(const Plane& plane, const Blocks& rows, const Blocks& columns,
-                    Progress& progress)
+                    WorkMeter& progress)
 {
     Grid grid{rows, columns, {}};
     grid.extents.reserve(rows.count * columns.count + 1);
@@ -154,7 +154,7 @@ std::size_t Blocks::nearest(double position) const
     return static_cast<std::size_t>(std::clamp(block, 0.0, static_cast<double>(count - 1)));
 }
 
-Pyramid::Pyramid(Plane plane, Progress& progress) : plane_(std::move(plane))
+Pyramid::Pyramid(Plane plane, WorkMeter& progress) : plane_(std::move(plane))
 {
     const Slice& slice = plane_.slice;
     Blocks rows{1, 0, slice.rows};
@@ -191,7 +191,7 @@ Grid Pyramid::reduce(const Blocks& rows, const Blocks& columns) const
     });
     if (coarsest != levels_.rend())
         return reduceLevel(*coarsest, rows, columns);
-    Progress unwatched;
+    WorkMeter unwatched;
     return reduceElements(plane_, rows, columns, unwatched);
 }
 

@@ -44,7 +44,7 @@ struct Grid {
 class Pyramid {
 public:
     /// Reads the plane once. It must not be empty.
-    Pyramid(Plane plane, Progress& progress);
+    Pyramid(Plane plane, WorkMeter& progress);
 
     const Extent& total() const { return levels_.back().extents.front(); }
     std::size_t byteSize() const;

@@ -8,7 +8,7 @@
 namespace kernelpad::ui {
 
 /// Shared by a thread that reads elements and one that watches it and may stop it.
-class Progress {
+class WorkMeter {
 public:
     /// Throws a Cancelled error once cancel() has been called.
     void advance(std::size_t elements)
