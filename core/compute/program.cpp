@@ -1,6 +1,8 @@
 #include <kernelpad/compute/introspection.h>
 #include <kernelpad/compute/program.h>
 #include <kernelpad/compute/status.h>
+#include <kernelpad/model/device_filter.h>
+#include <kernelpad/model/shape.h>
 #include <kernelpad/model/text.h>
 
 #include <fmt/core.h>
@@ -31,6 +33,21 @@ bool hasNvidiaCompiler(const Context& context)
 {
     return detail::queryText(clGetDeviceInfo, context.device().handle(), CL_DEVICE_EXTENSIONS)
                .find("cl_nv_compiler_options") != std::string::npos;
+}
+
+/// NVIDIA answers 256 for kernels that run well in larger work-groups. The real limit is set by
+/// registers, which each quarter of a multiprocessor hands to whole warps in blocks of 256.
+void correctWorkGroupLimit(KernelSignature& kernel, const DeviceInfo& device)
+{
+    constexpr std::size_t warp = 32;
+    const auto registers = numericProperty(device, "CL_DEVICE_REGISTERS_PER_BLOCK_NV");
+    if (!registers)
+        return;
+    const std::size_t perWarp =
+        roundUp(std::max<std::size_t>(kernel.registers.value_or(0), 1) * warp, 256);
+    const std::size_t limit =
+        std::min(*registers / 4 / perWarp * 4 * warp, device.maxWorkGroupSize);
+    kernel.maxWorkGroupSize = std::max(kernel.maxWorkGroupSize, limit);
 }
 
 Build compile(const Context& context, const std::string& text, const std::string& options)
@@ -104,8 +121,10 @@ Program::Program(Context context, AssembledSource source, BuildReport report)
     for (std::size_t i = 0; i < built.logs.size(); ++i) {
         state.signatures.push_back(detail::readSignatures(
             built.described.get(), state.context, state.context.devices()[i], state.source));
-        for (KernelSignature& kernel : state.signatures.back())
+        for (KernelSignature& kernel : state.signatures.back()) {
             readResourceUsage(built.logs[i], kernel);
+            correctWorkGroupLimit(kernel, state.context.devices()[i].info());
+        }
     }
     state.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
     state_ = std::make_shared<const State>(std::move(state));

@@ -1,7 +1,7 @@
 #include "support/test.h"
 
 #include <kernelpad/compute/introspection.h>
-#include <kernelpad/compute/program.h>
+#include <kernelpad/compute/kernel.h>
 
 #include <fmt/core.h>
 
@@ -168,6 +168,23 @@ private slots:
         QCOMPARE(text, "void f() {} kernel void a(int kernelpad_filler) { f(); } "
                        "__kernel void b(int kernelpad_filler) {} kernel void c(int n) {}");
         QVERIFY(Program(context_, text).signature("a").args.empty());
+    }
+
+    void aSmallKernelRunsInTheLargestWorkGroupThatItReports()
+    {
+        const Program program(context_,
+                              assemble(ProgramSource().addText(
+                                  "kernel void k(global int *n) { *n = get_local_size(0); }")),
+                              BuildReport::Full);
+        const std::size_t largest = program.signature("k").maxWorkGroupSize;
+        QCOMPARE(largest, context_.device().info().maxWorkGroupSize);
+
+        const Queue queue(context_);
+        const Buffer buffer(context_, sizeof(int));
+        Kernel(program, "k").enqueue(queue, {.global = largest, .local = largest}, buffer);
+        int size = 0;
+        queue.read(buffer, std::as_writable_bytes(std::span(&size, 1)));
+        QCOMPARE(static_cast<std::size_t>(size), largest);
     }
 
     void kernelsComeInSourceOrderWithWhatTheyUse()
