@@ -210,6 +210,8 @@ void CellWidget::fillMenu(QMenu* menu)
         menu->addAction(action.label, &document_, [&document = document_, action] {
             document.edit(action.label, action.edit);
         });
+    // The actions go by position, and another program may change the notebook's file meanwhile.
+    connect(&document_, &Document::changed, menu, &QMenu::close, Qt::UniqueConnection);
 }
 
 void CellWidget::focusField(const std::string& key)

@@ -228,6 +228,7 @@ void CellsPanel::showCells()
     for (auto& [section, group] : groups_) {
         for (; group.cells.size() > used[section]; group.cells.pop_back()) {
             delete group.layout->takeAt(group.layout->count() - 1);
+            group.cells.back()->setContent({}, {}, false); // drops what is being typed into it
             group.cells.back()->hide();
             group.cells.back()->deleteLater();
         }
