@@ -130,7 +130,7 @@ private slots:
         add.launch(queues[1], {2}, a, 4);
         QCOMPARE(a.toVector<int>(queues[1]), (std::vector{134, 234}));
 
-        const Device first = context.device();
+        const Device& first = context.device();
         VERIFY_ERROR(Argument, "isn't one of the context's",
                      Queue(Context(first), queues[1].device()));
         VERIFY_ERROR(Argument, "twice", Context(std::vector{first, first}));
