@@ -113,6 +113,22 @@ private slots:
         QVERIFY(user.notebook() == edited);
     }
 
+    void undoTakesBackANameBeingTypedBeforeItTakesTheCell()
+    {
+        WindowDriver user;
+        QVERIFY(user.add(Section::Arrays, "Generated Array"));
+        QLineEdit* name = user.field({Section::Arrays, {1}, "name"});
+        name->end(false);
+        QTest::keyClicks(name, "oo");
+        user.press(QKeySequence::Undo);
+        QCOMPARE(name->text(), "b");
+        QCOMPARE(user.notebook().arrays.size(), 2U);
+
+        QTest::keyClicks(name, "x");
+        user.window().document().undoStack().undo();
+        QCOMPARE(namesOf(user.notebook().arrays), std::vector<std::string>{"a"});
+    }
+
     void tabGoesThroughAnOpenCellFromTopToBottom()
     {
         WindowDriver user;

@@ -110,7 +110,7 @@ private slots:
         user.press(Qt::CTRL | Qt::Key_L);
         QVERIFY(user.settle());
         const ArrayResult* loaded =
-            findNamed(user.findings().inspection->outcome.report.arrays, "clean");
+            findNamed(user.findings().inspection->outcome.report.arrays, "a");
         QVERIFY(loaded);
         QCOMPARE(loaded->before->summary.max, 5.5);
         QCOMPARE(loaded->shape, Shape{2});
@@ -122,7 +122,7 @@ private slots:
         WindowDriver user(folder.write("scale.cl", scaleKernel));
         QVERIFY(user.settle());
         QVERIFY(user.click("Define GAIN"));
-        user.fill({Section::Program, {}, "defines"}, "GAIN = 2.5");
+        QTest::keyClicks(user.window().focusWidget(), "2.5");
         QVERIFY(user.run());
         QCOMPARE(user.plotted("out"), std::vector<float>(4096, 2.5));
         QVERIFY(isGuess(user.notebook().paramComments, "n"));
@@ -190,6 +190,21 @@ private slots:
         QCOMPARE(user.editor().bytes(), "#define GAIN 33\n");
     }
 
+    void aSourceFileThatVanishesCanBeSavedBack()
+    {
+        const Folder folder;
+        const std::string source = "#define GAIN 1\n" + std::string(scaleKernel);
+        WindowDriver user(folder.write("scale.cl", source));
+        QVERIFY(user.settle());
+        QVERIFY(QFile::remove(folder.path("scale.cl")));
+        QTRY_VERIFY(user.window().isWindowModified());
+        QVERIFY(user.run());
+        QCOMPARE(user.plotted("out").at(0), 1.0F);
+        user.press(QKeySequence::Save);
+        QCOMPARE(folder.read("scale.cl"), source);
+        QVERIFY(!user.window().isWindowModified());
+    }
+
     void aMovedDataFileIsAskedForAndSaveAsKeepsFindingIt()
     {
         const Folder folder;
@@ -254,6 +269,8 @@ private slots:
             QVERIFY(Recovery::abandoned().isEmpty());
         }
         QVERIFY(recoveryFolder().isEmpty());
+        const std::string newer = scaleKernel + std::string("// written since\n");
+        folder.write("scale.cl", newer);
         QVERIFY(QFile::copy(folder.write("left.json", left.toStdString()),
                             recoveryFolder().filePath("left.json")));
 
@@ -261,7 +278,9 @@ private slots:
         VERIFY_CONTAINS(user.shown(), "This is the work that was unsaved");
         QVERIFY(user.notebook() == work);
         QVERIFY(user.window().isWindowModified());
-        QCOMPARE(folder.read("scale.cl"), scaleKernel);
+        VERIFY_CONTAINS(user.shown(), "Another program has changed scale.cl");
+        QCOMPARE(folder.read("scale.cl"), newer);
+        QVERIFY(!user.window().document().undoStack().canUndo());
         QVERIFY(user.run());
         QCOMPARE(user.plotted("out"), std::vector<float>(5, 9));
     }

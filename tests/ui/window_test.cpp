@@ -12,6 +12,7 @@
 #include <kernelpad/ui/window/settings.h>
 
 #include <QAbstractItemModelTester>
+#include <QLineEdit>
 #include <QScopeGuard>
 #include <QSignalSpy>
 
@@ -134,6 +135,47 @@ private slots:
         user.retype("a[(ulong)(i + 1) << 36] = 1;", doubling);
         QVERIFY(user.run());
         QCOMPARE(user.verdict(), "1 of 1 checks hold");
+    }
+
+    void aFailedCheckNeverTurnsGreenWithoutARun()
+    {
+        WindowDriver user;
+        user.retype("2 *", "3 *");
+        QVERIFY(user.run());
+        user.press(Qt::Key_F5);
+        QVERIFY(user.window().session().isRunning());
+        user.window().session().stop();
+        QCOMPARE(stateOf(user, firstCheck), CellState::Failed);
+        QCOMPARE(user.verdict(), "0 of 1 checks hold");
+
+        user.retype("twice", "thrice");
+        QVERIFY(user.settle());
+        QCOMPARE(stateOf(user, firstCheck), CellState::Outdated);
+        const PlotItem shown = plotItems(user.notebook(), user.findings()).front();
+        QVERIFY(shown.stale);
+        QVERIFY(shown.mismatches.empty());
+    }
+
+    void aRunThatFailsLeavesTheCaretWhereItIs()
+    {
+        WindowDriver user;
+        user.retype("2 *", "3 *");
+        QLineEdit* shape = user.field({Section::Arrays, {0}, "shape"});
+        shape->setFocus();
+        QVERIFY(user.run());
+        QCOMPARE(stateOf(user, firstCheck), CellState::Failed);
+        QCOMPARE(user.window().focusWidget(), shape);
+    }
+
+    void f6GoesRoundThePanels()
+    {
+        WindowDriver user;
+        QVERIFY(user.run());
+        QVERIFY(user.editor().hasFocus());
+        for (int panel = 1; panel <= 4; ++panel) {
+            user.press(Qt::Key_F6);
+            QCOMPARE(user.editor().hasFocus(), panel == 4);
+        }
     }
 
     void printfShowsInTheOutputPanel()

@@ -116,10 +116,10 @@ void CellHeader::paintEvent(QPaintEvent* /*event*/)
     const QColor text = palette().color(QPalette::WindowText);
     QFont italic = font();
     italic.setItalic(true);
+    draw(title_, titleFont(), text, false, figure_.isEmpty() ? room.width() : room.width() * 2 / 3);
     draw(figure_, font(), state_ == CellState::Outdated ? tint(colors.muted, 0.6) : colors.muted,
-         true, room.width() * 2 / 3);
+         true, room.width());
     draw(guess_ ? tr("guess") : "", italic, colors.warning, true, room.width());
-    draw(title_, titleFont(), text, false, room.width());
     draw(summary_, font(), colors.muted, false, room.width());
 }
 

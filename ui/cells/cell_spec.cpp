@@ -1,5 +1,7 @@
 #include <kernelpad/ui/cells/cell_fields.h>
 
+#include <QRegularExpression>
+
 namespace kernelpad::ui {
 namespace {
 
@@ -40,6 +42,14 @@ CellSpec describeParam(const Notebook& notebook, std::size_t index, const Kernel
     return spec;
 }
 
+/// A type's name, or a number with a suffix.
+bool isOpenClText(const std::string& value)
+{
+    const QRegularExpression pattern(
+        R"(^((u?(char|short|int|long)|half|float|double)\d*|-?[\d.]+[fFuUlL]+)$)");
+    return pattern.match(qt(value)).hasMatch();
+}
+
 void storeDefines(ProgramDef& program, const std::string& text)
 {
     program.defines.clear();
@@ -48,9 +58,13 @@ void storeDefines(ProgramDef& program, const std::string& text)
         const std::string name(trim(entry.substr(0, equals)));
         if (findNamed(program.defines, name))
             throw Error(ErrorKind::Input, name + " is defined twice.");
-        program.defines.push_back({name, equals == std::string::npos
-                                             ? "1"
-                                             : std::string(trim(entry.substr(equals + 1)))});
+        const std::string value =
+            equals == std::string::npos ? "1" : std::string(trim(entry.substr(equals + 1)));
+        if (isOpenClText(value))
+            throw Error(ErrorKind::Input,
+                        "A define here is a number or an expression. For OpenCL C text, put -D " +
+                            name + "=" + value + " in Options.");
+        program.defines.push_back({name, value});
     }
 }
 

@@ -69,6 +69,8 @@ void CellWidget::setContent(CellSpec spec, CellStatus status, bool open)
     spec_ = std::move(spec);
     status_ = std::move(status);
     open_ = open;
+    if (spec_.firstFieldInHeader && !status_.givenValue.isEmpty())
+        spec_.fields.front().value = status_.givenValue;
     showsRare_ = showsRare_ && open;
     setRole(this, open ? "openCell" : "cell");
     header_->setContent(spec_, status_);
@@ -122,7 +124,7 @@ void CellWidget::rebuildRows(const std::vector<const FieldSpec*>& fields)
                 [this, editor = row.editor](const QString& text) { apply(editor, text); });
         connect(row.editor, &FieldEditor::browseRequested, this, &CellWidget::browseRequested);
         if (i == 0 && spec_.firstFieldInHeader) {
-            row.editor->setFixedWidth(15 * fontMetrics().horizontalAdvance('0'));
+            row.editor->setFixedWidth(13 * fontMetrics().horizontalAdvance('0'));
             static_cast<QGridLayout*>(layout())->addWidget(row.editor, 0, 1);
             continue;
         }
@@ -174,6 +176,7 @@ void CellWidget::showProblems()
     for (const Row& row : rows_) {
         if (!row.problems) {
             row.editor->setInvalid(!errors.empty());
+            row.editor->setEnabled(status_.givenValue.isEmpty());
             continue;
         }
         std::vector<Problem> own = take(errors, row.editor->spec().key);
@@ -207,19 +210,17 @@ void CellWidget::fillMenu(QMenu* menu)
     emit menuOpening(menu);
     menu->addSeparator();
     for (const CellAction& action : spec_.actions)
-        menu->addAction(action.label, &document_, [&document = document_, action] {
-            document.edit(action.label, action.edit);
-        });
+        menu->addAction(action.label, this,
+                        [this, action] { emit actionChosen(CellAction(action)); });
     // The actions go by position, and another program may change the notebook's file meanwhile.
     connect(&document_, &Document::changed, menu, &QMenu::close, Qt::UniqueConnection);
 }
 
-void CellWidget::focusField(const std::string& key)
+FieldEditor* CellWidget::field(const std::string& key) const
 {
     const auto row =
         std::ranges::find(rows_, key, [](const Row& each) { return each.editor->spec().key; });
-    if (!rows_.empty())
-        (row == rows_.end() ? rows_.front() : *row).editor->setFocus(Qt::TabFocusReason);
+    return rows_.empty() ? nullptr : (row == rows_.end() ? rows_.front() : *row).editor;
 }
 
 void CellWidget::commitEdits()

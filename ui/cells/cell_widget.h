@@ -27,12 +27,13 @@ public:
 
     const Place& place() const { return spec_.place; }
     void setContent(CellSpec spec, CellStatus status, bool open);
-    /// An empty or unknown key is the first field.
-    void focusField(const std::string& key);
+    /// An empty or unknown key is the first field. Null if none is on show.
+    FieldEditor* field(const std::string& key) const;
     void commitEdits();
 
 signals:
     void toggled();
+    void actionChosen(const kernelpad::ui::CellAction& action);
     void browseRequested();
     /// For adding the actions that need more than the notebook.
     void menuOpening(QMenu* menu);

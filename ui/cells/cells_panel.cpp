@@ -2,6 +2,7 @@
 #include <kernelpad/notebook/guess.h>
 #include <kernelpad/ui/cells/cell_widget.h>
 #include <kernelpad/ui/cells/cells_panel.h>
+#include <kernelpad/ui/cells/field_editor.h>
 #include <kernelpad/ui/cells/notes_view.h>
 #include <kernelpad/ui/session/session.h>
 #include <kernelpad/ui/theme/widgets.h>
@@ -173,6 +174,10 @@ CellWidget* CellsPanel::makeCell()
             reveal(place);
         }
     });
+    connect(widget, &CellWidget::actionChosen, this, [this](const CellAction& action) {
+        open_.reset(); // another cell may be about to take its place
+        document_.edit(action.label, action.edit);
+    });
     connect(widget, &CellWidget::browseRequested, this, [this, widget, arrayName] {
         if (widget->place().section == Section::Arrays)
             emit loadRequested(arrayName());
@@ -251,11 +256,17 @@ void CellsPanel::reveal(const Place& place, bool focus)
     CellWidget* widget = cell(place);
     if (!widget)
         return;
-    if (focus)
-        widget->focusField(place.field);
+    if (FieldEditor* field = focus ? widget->field(place.field) : nullptr)
+        field->setFocus(Qt::TabFocusReason);
     // Its size is known once the layouts have run.
     QTimer::singleShot(30, widget, [this, widget] { ensureWidgetVisible(widget, 0, 8); });
     emit opened(place);
+}
+
+bool CellsPanel::isBeingEdited() const
+{
+    const QWidget* focus = window()->focusWidget();
+    return focus && isAncestorOf(focus) && qobject_cast<const FieldEditor*>(focus->parent());
 }
 
 void CellsPanel::commitEdits()

@@ -25,6 +25,8 @@ public:
 
     /// Opens the cell and scrolls to it; `focus` also puts the caret in its field.
     void reveal(const Place& place, bool focus = false);
+    /// Whether the caret is in a field.
+    bool isBeingEdited() const;
     /// Applies a name that is still being typed.
     void commitEdits();
     /// Null if the notebook has no such cell.

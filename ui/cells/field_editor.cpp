@@ -100,6 +100,12 @@ void FieldEditor::showValue()
     }
 }
 
+void FieldEditor::selectEnd(int characters)
+{
+    if (line_)
+        line_->setSelection(static_cast<int>(line_->text().size()) - characters, characters);
+}
+
 void FieldEditor::setInvalid(bool invalid)
 {
     setRole(focusProxy(), invalid ? "error" : "");
@@ -142,8 +148,9 @@ bool FieldEditor::eventFilter(QObject* watched, QEvent* event)
     if (event->type() != QEvent::ShortcutOverride && event->type() != QEvent::KeyPress)
         return QWidget::eventFilter(watched, event);
     const auto* key = static_cast<QKeyEvent*>(event);
-    // The document has the one undo stack.
-    if (key->matches(QKeySequence::Undo) || key->matches(QKeySequence::Redo)) {
+    // The document has the one undo stack, but knows nothing yet of a name that is being typed.
+    const bool isPending = line_ && spec_.kind != Kind::Line && line_->text() != spec_.value;
+    if (!isPending && (key->matches(QKeySequence::Undo) || key->matches(QKeySequence::Redo))) {
         event->ignore();
         return true;
     }

@@ -22,6 +22,7 @@ public:
     bool suits(const FieldSpec& other) const;
     /// What the user is typing stays, unless something else has changed the value.
     void setSpec(const FieldSpec& spec);
+    void selectEnd(int characters);
     void setInvalid(bool invalid);
     /// Why the text in the control isn't in the notebook; empty if it is.
     const QString& refusal() const { return refusal_; }

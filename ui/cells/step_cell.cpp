@@ -132,6 +132,14 @@ void addStepActions(CellSpec& spec, const Notebook& notebook, const StepPath& pa
                                     Step& step = *findStep(edited, path);
                                     step = Step{.repeat = "10", .steps = {step}};
                                 }});
+    if (findStep(notebook, path)->isLoop())
+        spec.actions.push_back({tr("Unwrap: Keep Only Its Steps"), [path](Notebook& edited) {
+                                    const std::vector<Step> inner = takeStep(edited, path).steps;
+                                    std::vector<Step>& steps = siblingsOf(edited, path);
+                                    steps.insert(steps.begin() +
+                                                     static_cast<std::ptrdiff_t>(path.back()),
+                                                 inner.begin(), inner.end());
+                                }});
     StepPath above = path;
     --above.back();
     if (const Step* previous = findStep(notebook, above); previous && previous->isLoop())

@@ -52,6 +52,7 @@ void Document::reset(NotebookFile file, fs::path path, fs::path folder)
     buffers_.clear();
     headers_.clear();
     saved_ = std::move(file);
+    fileDiffers_ = false;
     notebook_ = saved_.notebook;
     path_ = std::move(path);
     folder_ = std::move(folder);
@@ -73,6 +74,7 @@ void Document::save(const fs::path& path)
         Notebook moved = notebook_;
         relocate(moved, folder_, full.parent_path());
         saved_ = writeNotebook(full, moved, saved_);
+        fileDiffers_ = false;
         notebook_ = moved;
         path_ = full;
         folder_ = full.parent_path();
@@ -81,7 +83,7 @@ void Document::save(const fs::path& path)
     }
     for (const auto& [file, bytes] : overlays()) {
         io::writeFile(file, bytes);
-        buffers_[file].onDisk = bytes;
+        buffers_[file] = {bytes, bytes};
         emit changed();
     }
     undoStack_.setClean(); // ends the run of keystrokes that is being merged
@@ -118,11 +120,11 @@ void Document::setNotebook(const Placed& placed)
 std::vector<Document::Source> Document::sources() const
 {
     std::vector<Source> all;
+    const Overlays edited = overlays();
     const auto add = [&](const std::string& name, const fs::path& file) {
         const auto buffer = buffers_.find(file);
         if (buffer != buffers_.end() && std::ranges::count(all, file, &Source::file) == 0)
-            all.push_back(
-                {name, file, buffer->second.bytes, buffer->second.bytes != buffer->second.onDisk});
+            all.push_back({name, file, buffer->second.bytes, edited.contains(file)});
     };
     const ProgramDef& program = notebook_.program;
     for (const std::string& name : program.files)
@@ -134,7 +136,7 @@ std::vector<Document::Source> Document::sources() const
                        program.source != saved_.notebook.program.source});
     for (const auto& [name, file] : headers_)
         add(name, file);
-    for (const auto& entry : overlays())
+    for (const auto& entry : edited)
         add(entry.first.string(), entry.first);
     return all;
 }
@@ -154,9 +156,10 @@ void Document::pushSource(const QString& label, const fs::path& file, const std:
     const auto text = [this, file]() -> std::string& {
         return file.empty() ? notebook_.program.source : buffers_[file].bytes;
     };
-    const auto set = [this, text](const std::string& value) {
+    const auto set = [this, text, file](const std::string& value) {
         text() = value;
         emit changed();
+        emit sourceChanged(file);
     };
     if (bytes != text())
         undoStack_.push(new ChangeValue<std::string>(label, text(), bytes, set, mergeKey));
@@ -178,18 +181,30 @@ Overlays Document::overlays() const
 {
     Overlays edited;
     for (const auto& [file, buffer] : buffers_)
-        if (buffer.bytes != buffer.onDisk)
+        if (buffer.bytes != buffer.onDisk || (buffer.missing && sourceFiles().contains(file)))
             edited[file] = buffer.bytes;
     return edited;
 }
 
-void Document::trackFiles()
+std::string Document::bytesOnDisk(const fs::path& file) const
+{
+    const auto buffer = buffers_.find(file);
+    return buffer == buffers_.end() ? saved_.text : buffer->second.onDisk;
+}
+
+std::set<fs::path> Document::sourceFiles() const
 {
     std::set<fs::path> files;
     for (const std::string& name : notebook_.program.files)
         files.insert(resolve(name));
     for (const auto& header : headers_)
         files.insert(header.second);
+    return files;
+}
+
+void Document::trackFiles()
+{
+    std::set<fs::path> files = sourceFiles();
     for (const fs::path& file : files)
         if (const auto bytes = buffers_.contains(file) ? std::nullopt : readIfThere(file))
             buffers_[file] = {*bytes, *bytes};
@@ -209,6 +224,7 @@ void Document::reload(const fs::path& file)
     const QString label = tr("Reload %1").arg(qt(file.filename().string()));
     if (file == path_) {
         saved_ = readNotebook(file);
+        fileDiffers_ = false;
         edit(label, [this](Notebook& notebook) { notebook = saved_.notebook; });
     } else {
         const std::string bytes = readSourceFile(file);
@@ -225,23 +241,30 @@ void Document::fileChanged(const fs::path& file)
             emit dataFileChanged(array.name);
 
     const auto buffer = buffers_.find(file);
-    if (file != path_ && buffer == buffers_.end()) {
-        trackFiles();
-        emit changed();
-        return;
+    bool conflicts = false;
+    if (file == path_ || buffer != buffers_.end()) {
+        const std::optional<std::string> bytes = readIfThere(file);
+        const bool isNew = bytes && *bytes != bytesOnDisk(file);
+        const bool hasEdits = file == path_ ? notebook_ != saved_.notebook
+                                            : buffer->second.bytes != buffer->second.onDisk;
+        if (file == path_) {
+            fileDiffers_ = isNew || !bytes;
+        } else {
+            buffer->second.missing = !bytes;
+            buffer->second.onDisk = bytes.value_or(buffer->second.onDisk);
+        }
+        conflicts = isNew && hasEdits;
+        try {
+            if (isNew && !hasEdits)
+                reload(file);
+        } catch (const Error&) {
+            conflicts = true; // choosing to reload then shows the error
+        }
     }
-    const std::optional<std::string> bytes = readIfThere(file);
-    if (!bytes || *bytes == (file == path_ ? saved_.text : buffer->second.onDisk))
-        return;
-    const bool hasEdits =
-        file == path_ ? isNotebookModified() : buffer->second.bytes != buffer->second.onDisk;
-    try {
-        if (!hasEdits)
-            return reload(file);
-    } catch (const Error&) {
-        // The user is asked, and sees the error on choosing to reload.
-    }
-    emit conflicted(file);
+    trackFiles();
+    emit changed();
+    if (conflicts)
+        emit conflicted(file);
 }
 
 } // namespace kernelpad::ui

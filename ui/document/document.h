@@ -33,7 +33,7 @@ public:
     QString displayName() const;
     /// In any way: the notebook, or a source file.
     bool isModified() const { return isNotebookModified() || !overlays().empty(); }
-    bool isNotebookModified() const { return notebook_ != saved_.notebook; }
+    bool isNotebookModified() const { return fileDiffers_ || notebook_ != saved_.notebook; }
     QUndoStack& undoStack() { return undoStack_; }
 
     /// Starts afresh on this notebook, which counts as saved.
@@ -53,9 +53,11 @@ public:
     void editSource(const std::filesystem::path& file, const std::string& bytes);
     /// What the last build read, of which the headers are then shown, edited and watched too.
     void setBuiltSources(const std::vector<SourcePart>& parts);
-    /// The source files with unsaved edits.
+    /// The source files with unsaved edits, or that are in use but gone from the disk.
     Overlays overlays() const;
 
+    /// The notebook's file or a source file, as it was when it was last read or saved.
+    std::string bytesOnDisk(const std::filesystem::path& file) const;
     /// Takes the notebook or a source file as it now is on disk. This can be undone.
     void reload(const std::filesystem::path& file);
     /// A path of the notebook, made absolute.
@@ -65,6 +67,8 @@ signals:
     /// Another notebook has taken this one's place. `changed` follows.
     void replaced();
     void changed();
+    /// After `changed`, if that was about the text of a source.
+    void sourceChanged(const std::filesystem::path& file);
     void dataFileChanged(const std::string& array);
     /// Another program has changed a file that has unsaved edits here.
     void conflicted(const std::filesystem::path& file);
@@ -73,6 +77,7 @@ private:
     struct Buffer {
         std::string bytes;
         std::string onDisk;
+        bool missing = false; ///< its file has gone, so this may be the only copy
     };
 
     /// With its folder, so that a step of the undo stack stays right after Save As.
@@ -81,11 +86,13 @@ private:
     void setNotebook(const Placed& placed);
     void pushSource(const QString& label, const std::filesystem::path& file,
                     const std::string& bytes, const QString& mergeKey);
+    std::set<std::filesystem::path> sourceFiles() const;
     void trackFiles();
     void fileChanged(const std::filesystem::path& file);
 
     Notebook notebook_;
     NotebookFile saved_;
+    bool fileDiffers_ = false; ///< another program has changed or removed the notebook's file
     std::filesystem::path path_;
     std::filesystem::path folder_;
     std::map<std::filesystem::path, Buffer> buffers_;

@@ -3,6 +3,7 @@
 #include <kernelpad/ui/document/recovery.h>
 #include <kernelpad/ui/theme/widgets.h>
 
+#include <QCryptographicHash>
 #include <QDir>
 #include <QJsonDocument>
 #include <QJsonObject>
@@ -22,16 +23,29 @@ QDir recoveryFolder()
     return folder;
 }
 
+QString digestOnDisk(const Document& document, const std::filesystem::path& file)
+{
+    return QCryptographicHash::hash(QByteArray::fromStdString(document.bytesOnDisk(file)),
+                                    QCryptographicHash::Sha256)
+        .toHex();
+}
+
 QByteArray encode(const Document& document)
 {
     QJsonObject sources;
-    for (const auto& [file, bytes] : document.overlays())
+    QJsonObject digests;
+    for (const auto& [file, bytes] : document.overlays()) {
         sources[qt(file.string())] = QString(QByteArray::fromStdString(bytes).toBase64());
+        digests[qt(file.string())] = digestOnDisk(document, file);
+    }
+    if (!document.path().empty())
+        digests[qt(document.path().string())] = digestOnDisk(document, document.path());
     return QJsonDocument({{"format", recoveryFormat},
                           {"path", qt(document.path().string())},
                           {"folder", qt(document.folder().string())},
                           {"notebook", qt(formatNotebook(document.notebook()))},
-                          {"sources", sources}})
+                          {"sources", sources},
+                          {"digests", digests}})
         .toJson();
 }
 
@@ -111,13 +125,18 @@ void Recovery::restore(const QString& copy)
     const std::filesystem::path path = json["path"].toString().toStdString();
 
     document_.reset(savedForm(path), path, json["folder"].toString().toStdString());
-    document_.undoStack().beginMacro(tr("Restore Unsaved Work"));
     document_.edit({}, [&](Notebook& notebook) { notebook = work; });
     const QJsonObject sources = json["sources"].toObject();
     for (auto source = sources.begin(); source != sources.end(); ++source)
         document_.editSource(source.key().toStdString(),
                              QByteArray::fromBase64(source->toString().toLatin1()).toStdString());
-    document_.undoStack().endMacro();
+    document_.undoStack().clear(); // one slip of Ctrl+Z must not undo the whole recovery
+
+    const QJsonObject digests = json["digests"].toObject();
+    for (auto digest = digests.begin(); digest != digests.end(); ++digest)
+        if (QFile::exists(digest.key()) &&
+            digest->toString() != digestOnDisk(document_, digest.key().toStdString()))
+            emit document_.conflicted(digest.key().toStdString());
 
     flush();
     writer_.waitForDone();

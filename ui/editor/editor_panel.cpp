@@ -91,6 +91,12 @@ void EditorPanel::setDiagnostics(std::vector<Diagnostic> diagnostics)
     updateTabIcons();
 }
 
+void EditorPanel::showSource(const std::string& name)
+{
+    if (KernelEditor* editor = editorOf(name))
+        tabs_->setCurrentWidget(editor);
+}
+
 bool EditorPanel::showPlace(const std::string& file, int line, int column)
 {
     KernelEditor* editor = editorOf(file);

@@ -34,6 +34,7 @@ public:
     /// from a slot of `sourceEdited`.
     void setSources(const std::vector<EditorSource>& sources);
     void setDiagnostics(std::vector<Diagnostic> diagnostics);
+    void showSource(const std::string& name);
     /// Shows the source and puts the caret and the focus there. False if no source has this name.
     bool showPlace(const std::string& file, int line, int column);
 

@@ -223,6 +223,7 @@ void FindBar::replaceAll()
     if (!replaced.empty()) {
         count_->setText(tr("%1 replaced").arg(qt(formatCount(replaced.size()))));
         setRole(count_, "muted");
+        editor_->setFocus(); // so that Ctrl+Z takes the replacements back
     }
 }
 

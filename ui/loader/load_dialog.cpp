@@ -50,6 +50,7 @@ LoadDialog::LoadDialog(Notebook notebook, std::filesystem::path folder, std::str
     layout->setSpacing(0);
     layout->addLayout(side);
     layout->addWidget(preview_, 1);
+    preview_->setEmptyText(tr("The preview shows here once the file has been read."));
     resize(900, 480);
 
     pause_.setSingleShot(true);
@@ -174,8 +175,10 @@ void LoadDialog::read()
     pause_.stop();
     load_->setEnabled(false);
     setRole(status_, "muted");
-    status_->setText(tr("Reading…"));
     ArrayDef array = chosenArray();
+    if (form_->isRowVisible(offset_) && !array.dtype)
+        return status_->setText(tr("A raw file doesn't say what it holds. Choose its dtype."));
+    status_->setText(tr("Reading…"));
     array.pad = 0;
     if (!array.reshape)
         array.shape.reset(); // it names the notebook's parameters
@@ -199,6 +202,12 @@ void LoadDialog::showResult(const ReadResult& result)
         key_->addItem(qt(name), qt(name));
     key_->setCurrentIndex(std::max(key_->findData(key), 0));
     form_->setRowVisible(key_, result.keys.size() > 1);
+
+    // An archive's members can't be read as one, so start with the first.
+    if (hasExtension(file_, {"npz"}) && result.keys.size() > 1 && key_->currentIndex() == 0) {
+        key_->setCurrentIndex(1);
+        return read();
+    }
 
     input_ = result.input;
     load_->setEnabled(input_.has_value());

@@ -53,9 +53,10 @@ void OutputPanel::Stream::append(std::string_view bytes)
 OutputPanel::OutputPanel(QWidget* parent)
     : QWidget(parent), output_{makeFollowingView()}, driver_{makeFollowingView()},
       pages_(new PageSwitch), outputPage_(new QWidget), bar_(makeBar()),
-      hint_(makeLabel(tr("Nothing was printed. Call printf in a kernel and run it:\n"
-                         "if (get_global_id(0) == 0) printf(\"%f\\n\", a[0]);"),
-                      "muted")),
+      hint_(makeLabel(
+          tr("What a kernel prints shows here when it ends; a stop or a crash can lose it.\n"
+             "if (get_global_id(0) == 0) printf(\"%f\\n\", a[0]);"),
+          "muted")),
       note_(makeLabel({}, "warning"))
 {
     output_.view->setAccessibleName(tr("Kernel output"));

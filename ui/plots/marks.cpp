@@ -3,6 +3,7 @@
 #include <kernelpad/ui/theme/colors.h>
 
 #include <QFontMetrics>
+#include <QObject>
 #include <QPainter>
 
 namespace kernelpad::ui {

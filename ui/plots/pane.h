@@ -8,7 +8,9 @@
 
 class QCPAxisRect;
 class QCustomPlot;
+class QFont;
 class QFontMetrics;
+class QPalette;
 
 namespace kernelpad::ui {
 

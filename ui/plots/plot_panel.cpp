@@ -252,7 +252,21 @@ void PlotPanel::showArray(const QString& name)
     if (const auto item = find(name)) {
         current_ = item;
         change([](PlotChoice&) {});
+    } else {
+        wanted_ = name;
     }
+}
+
+void PlotPanel::forgetChoices()
+{
+    choices_.clear();
+    wanted_.clear();
+}
+
+void PlotPanel::setEmptyText(const QString& text)
+{
+    if (std::exchange(emptyText_, text) != text && !current_)
+        refresh();
 }
 
 void PlotPanel::showElement(const QString& name, std::size_t flatIndex)
@@ -313,8 +327,7 @@ void PlotPanel::refresh()
         return stage_->showMessage(
             current_
                 ? tr("%1 has no values yet.\nPress Run (F5) to compute them.").arg(current_->name)
-                : tr("Nothing to plot yet.\nAdd an array, or drop a .npy or CSV file on the "
-                     "window."));
+                : emptyText_);
     }
 
     const Array& array = latestOf(*current_);

@@ -30,8 +30,12 @@ public:
     /// elements that were shown before are not read again, so this is cheap to call often.
     /// Until the user chooses an array, it shows one that failed a check or that a kernel wrote.
     void setItems(std::vector<PlotItem> items);
-    /// Chooses an array; an unknown name changes nothing.
+    /// Chooses an array; one that isn't there yet is shown when it comes.
     void showArray(const QString& name);
+    /// For when the arrays are another notebook's, whatever their names.
+    void forgetChoices();
+    /// What it says while it has no arrays.
+    void setEmptyText(const QString& text);
     /// Chooses an array, and zooms or scrolls to one of its elements.
     void showElement(const QString& name, std::size_t flatIndex);
     /// Empty while there are no arrays.
@@ -64,6 +68,8 @@ private:
 
     std::vector<std::shared_ptr<const PlotItem>> items_;
     std::map<QString, PlotChoice> choices_;
+    QString emptyText_ =
+        tr("Nothing to plot yet.\nAdd an array, or drop a .npy or CSV file on the window.");
     QString wanted_; ///< the array that the user last chose or worked with
     std::shared_ptr<const PlotItem> current_;
 

@@ -261,8 +261,12 @@ void Session::refresh()
         const RunReport& report = attempt.outcome.report;
         attempt.since.program = sourcesDiffer(report, sources) ||
                                 (report.device && device_ && report.device->id != device_->id);
+        // What a step wrote goes by its kernel as it was then, which may since have been renamed.
+        std::vector<KernelSignature> kernels =
+            report.build ? report.build->kernels : findings_.kernels;
+        kernels.insert(kernels.end(), findings_.kernels.begin(), findings_.kernels.end());
         attempt.outdated =
-            findOutdated(attempt.notebook, document_.notebook(), findings_.kernels, attempt.since);
+            findOutdated(attempt.notebook, document_.notebook(), kernels, attempt.since);
     }
     emit findingsChanged();
 }

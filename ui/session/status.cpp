@@ -82,12 +82,15 @@ std::vector<Problem> problemsOf(const Notebook& notebook, const Findings& findin
             problems.push_back(std::move(problem));
         }
     }
-    if (const std::optional<Attempt>& attempt = findings.lastRun) {
-        for (const Problem& problem : attempt->outcome.report.*list) {
+    // The results may be an earlier run's, and their failed checks go with them.
+    for (const std::optional<Attempt>* run : {&findings.lastRun, &findings.results}) {
+        if (!*run)
+            continue;
+        for (const Problem& problem : (*run)->outcome.report.*list) {
             const bool known = std::ranges::any_of(problems, [&](const Problem& other) {
                 return other.place == problem.place && other.message == problem.message;
             });
-            if (wanted(problem) && !known && !isOutdated(problem.place, *attempt, notebook))
+            if (wanted(problem) && !known && !isOutdated(problem.place, **run, notebook))
                 problems.push_back(problem);
         }
     }
@@ -113,10 +116,13 @@ void addInspected(CellStatus& status, const Place& cell, const Notebook& noteboo
     if (cell.section == Section::Params) {
         const Definition& definition = notebook.params[cell.path.front()];
         const ParamResult* param = findNamed(report.params, definition.name);
-        if (param && (param->value != definition.value || !param->fileOf.empty()))
-            status.figure = "= " + qt(param->value);
-        if (param && !param->fileOf.empty())
+        if (param && !param->fileOf.empty()) {
+            status.givenValue = qt(param->value);
+            status.figure = QObject::tr("from %1").arg(qt(param->fileOf));
             status.detail = QObject::tr("The file of %1 gives its value.").arg(qt(param->fileOf));
+        } else if (param && param->value != definition.value) {
+            status.figure = "= " + qt(param->value);
+        }
     } else if (cell.section == Section::Arrays) {
         if (const ArrayResult* array =
                 findNamed(report.arrays, notebook.arrays[cell.path.front()].name)) {
@@ -157,7 +163,7 @@ QString failureText(const Problem& error, const Notebook& notebook, const Findin
     case ErrorKind::Build:
         return QObject::tr("The program doesn't build");
     case ErrorKind::Check:
-        return qt(describeChecks(findings.lastRun->outcome.report, notebook));
+        return qt(describeChecks(findings.results->outcome.report, notebook));
     case ErrorKind::Crash:
         return QObject::tr("%1 crashed").arg(name);
     case ErrorKind::Overrun:
@@ -170,11 +176,12 @@ QString failureText(const Problem& error, const Notebook& notebook, const Findin
     }
 }
 
-void markMismatches(PlotItem& item, const Attempt& results)
+void markMismatches(PlotItem& item, const Attempt& results, const Notebook& now)
 {
     for (const CheckResult& check : results.outcome.report.checks) {
         const expr::CheckOutcome& outcome = check.outcome;
-        if (qt(results.notebook.checks[check.index].array) != item.name || !outcome.first)
+        if (qt(results.notebook.checks[check.index].array) != item.name || !outcome.first ||
+            isOutdated({Section::Checks, {check.index}}, results, now))
             continue;
         item.mismatches.insert(item.mismatches.end(), outcome.mismatchIndices.begin(),
                                outcome.mismatchIndices.end());
@@ -235,7 +242,7 @@ Verdict verdictOn(const Notebook& notebook, const Findings& findings)
     if (!findings.results)
         return {CellState::NotRun, QObject::tr("Press F5 to run")};
     const RunReport& report = findings.results->outcome.report;
-    if (resultsAreOutdated(findings) || report.checks.size() < notebook.checks.size())
+    if (resultsAreOutdated(findings) || report.checks.size() != notebook.checks.size())
         return {CellState::Outdated, QObject::tr("Out of date: press F5")};
 
     Verdict verdict{CellState::Done, notebook.checks.empty()
@@ -272,7 +279,7 @@ std::vector<PlotItem> plotItems(const Notebook& notebook, const Findings& findin
         } else if (result) {
             items.push_back(itemOf(*result));
             items.back().stale = stale;
-            markMismatches(items.back(), *findings.results);
+            markMismatches(items.back(), *findings.results, notebook);
         }
     }
     return items;

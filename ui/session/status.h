@@ -14,8 +14,9 @@ enum class CellState { NotRun, Running, Done, Outdated, Failed };
 
 struct CellStatus {
     CellState state = CellState::NotRun;
-    QString figure; ///< a few characters for the cell's header: its time, or its value
-    QString detail; ///< a sentence for the open cell
+    QString figure;     ///< a few characters for the cell's header: its time, or its value
+    QString detail;     ///< a sentence for the open cell
+    QString givenValue; ///< of a parameter that follows a file, in place of its own
     std::vector<Problem> errors;
     std::vector<Problem> warnings;
 

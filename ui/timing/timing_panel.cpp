@@ -53,6 +53,8 @@ QString comparison(const RunReport& report)
     const double transfers = report.upload.seconds + report.readBack.seconds;
     if (kernels <= 0 || transfers <= 0)
         return {};
+    if (transfers < kernels / 100)
+        return QObject::tr("transfers add under 1 %");
     return transfers > kernels
                ? QObject::tr("transfers took %1× as long")
                      .arg(qt(formatFigure(transfers / kernels)))

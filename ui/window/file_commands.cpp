@@ -25,7 +25,8 @@ namespace fs = std::filesystem;
 
 constexpr auto sourcePatterns = "*.cl *.clh *.ocl *.h";
 constexpr auto newSource =
-    R"(__kernel void my_kernel(__global const float *a, __global float *result)
+    R"(__kernel void my_kernel(__global const float *a,
+                        __global float *result)
 {
     int i = get_global_id(0);
     result[i] = a[i];
@@ -72,6 +73,7 @@ FileCommands::FileCommands(Document& document, Session& session, NotebookPage& p
     connect(&page.plots(), &PlotPanel::saveRequested, this,
             [this](const QString& name) { saveArray(name.toStdString()); });
     connect(&page, &NotebookPage::sourceFileRequested, this, &FileCommands::chooseSourceFile);
+    connect(&document, &Document::dataFileChanged, this, &FileCommands::askForMissingFiles);
     connect(&document, &Document::conflicted, this, &FileCommands::askAboutConflict);
     connect(&document, &Document::replaced, this, [this] {
         banners_.dismiss("file");
@@ -170,15 +172,20 @@ void FileCommands::open(const QStringList& files)
             openNow(files);
         return;
     }
-    for (const QString& file : files) {
-        // Into the array of the file's name, or else the one on show, unless that is an output.
-        const Notebook& notebook = document_.notebook();
-        const ArrayDef* array =
-            findNamed(notebook.arrays, QFileInfo(file).baseName().toStdString());
-        if (!array && files.size() == 1)
-            array = findNamed(notebook.arrays, page_.plots().currentName().toStdString());
-        previewArray(file, array && !array->isOutput() ? array->name : "");
-    }
+    for (const QString& file : files)
+        previewArray(file, likelyTarget(file, files.size() == 1));
+}
+
+/// The array of the file's name, or else the one on show or the first, unless that is an output.
+std::string FileCommands::likelyTarget(const QString& file, bool isOnlyFile) const
+{
+    const std::vector<ArrayDef>& arrays = document_.notebook().arrays;
+    const ArrayDef* array = findNamed(arrays, QFileInfo(file).baseName().toStdString());
+    if (!array && isOnlyFile)
+        array = findNamed(arrays, page_.plots().currentName().toStdString());
+    if (!array && isOnlyFile && !arrays.empty())
+        array = &arrays.front();
+    return array && !array->isOutput() ? array->name : "";
 }
 
 void FileCommands::openNow(const QStringList& files)
@@ -206,10 +213,12 @@ void FileCommands::openNow(const QStringList& files)
 bool FileCommands::save()
 {
     page_.cells().commitEdits();
+    if (!saveTo(document_.path()))
+        return false;
     // Who opened a .cl file and changed only that doesn't want to be asked for a notebook's name.
     const bool onlySources =
         !document_.isNotebookModified() && !document_.notebook().program.files.empty();
-    return document_.path().empty() && !onlySources ? saveAs() : saveTo(document_.path());
+    return !document_.path().empty() || onlySources || saveAs();
 }
 
 bool FileCommands::saveAs()
@@ -246,17 +255,23 @@ bool FileCommands::confirmDiscard()
                          tr("Save the changes to “%1”?").arg(document_.displayName()),
                          QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, window_);
     question.setTextFormat(Qt::PlainText);
+    QStringList changed;
+    if (document_.isNotebookModified())
+        changed << tr("the notebook");
+    for (const auto& entry : document_.overlays())
+        changed << qt(entry.first.filename().string());
+    question.setInformativeText(tr("Unsaved: %1.").arg(changed.join(", ")));
     const int answer = question.exec();
     return answer == QMessageBox::Discard || (answer == QMessageBox::Save && save());
 }
 
-void FileCommands::chooseArrayFile(const std::string& array)
+void FileCommands::chooseArrayFile(const std::optional<std::string>& array)
 {
     const QString file =
         QFileDialog::getOpenFileName(window_, tr("Load an Array"), startFolder(),
                                      tr("Arrays (%1);;All files (*)").arg(arrayPatterns()));
     if (!file.isEmpty())
-        previewArray(file, array);
+        previewArray(file, array.value_or(likelyTarget(file, true)));
 }
 
 void FileCommands::previewArray(const QString& file, const std::string& array)
@@ -289,9 +304,16 @@ void FileCommands::saveAllArrays()
 void FileCommands::saveArrays(const std::vector<std::string>& names)
 {
     std::vector<io::NamedArray> arrays;
-    for (const PlotItem& item : plotItems(document_.notebook(), session_.findings()))
-        if (std::ranges::count(names, item.name.toStdString()) > 0)
-            arrays.push_back({item.name.toStdString(), item.after ? *item.after : *item.before});
+    QStringList cautions;
+    for (const PlotItem& item : plotItems(document_.notebook(), session_.findings())) {
+        if (std::ranges::count(names, item.name.toStdString()) == 0)
+            continue;
+        arrays.push_back({item.name.toStdString(), item.after ? *item.after : *item.before});
+        if (item.stale || !item.after)
+            cautions << (item.stale ? tr("The saved values of %1 are out of date.")
+                                    : tr("The saved values of %1 are those before any run."))
+                            .arg(item.name);
+    }
     if (arrays.empty())
         return banners_.post("fileError",
                              tr("There are no values to save yet. Run the notebook first."));
@@ -306,13 +328,13 @@ void FileCommands::saveArrays(const std::vector<std::string>& names)
     if (file.isEmpty())
         return;
     banners_.post("fileSaving", tr("Saving %1…").arg(file));
-    writer_.start([this, file, arrays] {
-        QStringList remarks;
+    writer_.start([this, file, arrays, cautions] {
+        QStringList remarks = cautions;
         try {
             for (const std::string& warning : io::writeArrays(file.toStdString(), arrays))
                 remarks << qt(warning);
         } catch (const std::exception& error) {
-            remarks << error.what();
+            remarks = QStringList{error.what()};
         }
         QMetaObject::invokeMethod(this, [this, remarks] {
             banners_.dismiss("fileSaving");

@@ -32,8 +32,8 @@ public:
     /// Offers to save unsaved work. False if the user would rather go on with it.
     bool confirmDiscard();
 
-    /// An empty name offers a new array.
-    void chooseArrayFile(const std::string& array);
+    /// An empty name offers a new array, and no name the likeliest one.
+    void chooseArrayFile(const std::optional<std::string>& array);
     void saveArray(const std::string& array);
     void saveAllArrays();
     void chooseSourceFile();
@@ -44,6 +44,7 @@ private:
     /// False if it threw an Error, which is then shown.
     bool guarded(const std::function<void()>& action);
     QString startFolder() const;
+    std::string likelyTarget(const QString& file, bool isOnlyFile) const;
     void openNow(const QStringList& files);
     bool saveTo(const std::filesystem::path& path);
     void previewArray(const QString& file, const std::string& array);

@@ -72,12 +72,18 @@ MainWindow::MainWindow(const QString& file)
         page_->showCause(place, true);
     });
     connect(&document_, &Document::changed, this, &MainWindow::updateTitle);
-    connect(&document_, &Document::replaced, this, [this] { showPage(NotebookIndex); });
+    connect(&document_, &Document::replaced, this, [this] {
+        showPage(NotebookIndex);
+        QTimer::singleShot(0, page_, [this] { page_->editor().setFocus(); });
+    });
     connect(&session_, &Session::devicesChanged, this, &MainWindow::reportDevices);
 
     const Settings settings;
     resize(QSize(1366, 768).boundedTo(screen()->availableSize()));
-    restoreGeometry(settings.value("layout/window").toByteArray());
+    // On a small screen there is no room for the frame as well.
+    if (!restoreGeometry(settings.value("layout/window").toByteArray()) &&
+        screen()->availableSize().height() < height() + 60)
+        setWindowState(Qt::WindowMaximized);
     page_->restoreLayout(settings);
 
     const std::string selector = selectorFromEnvironment();
@@ -118,6 +124,7 @@ QWidget* MainWindow::makeRail()
         auto* button = new QToolButton;
         button->setDefaultAction(action);
         button->setProperty("role", "page");
+        button->setFocusPolicy(Qt::NoFocus); // they have keys of their own
         button->setToolButtonStyle(Qt::ToolButtonTextUnderIcon);
         button->setIconSize({22, 22});
         button->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);

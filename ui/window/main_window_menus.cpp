@@ -59,7 +59,7 @@ void MainWindow::addFileMenu()
                     &FileCommands::saveAs);
     menu->addSeparator();
     menu->addAction(tr("&Load Array…"), Qt::CTRL | Qt::Key_L, files,
-                    [files] { files->chooseArrayFile({}); });
+                    [files] { files->chooseArrayFile(std::nullopt); });
     menu->addAction(tr("Save All Arra&ys…"), files, &FileCommands::saveAllArrays);
     menu->addSeparator();
     menu->addAction(tr("&Quit"), Qt::CTRL | Qt::Key_Q, this, &QWidget::close);
@@ -73,6 +73,8 @@ void MainWindow::addEditMenu()
     undo->setShortcut(QKeySequence::Undo);
     redo->setShortcuts({Qt::CTRL | Qt::SHIFT | Qt::Key_Z, Qt::CTRL | Qt::Key_Y});
     menu->addActions({undo, redo});
+    for (const QAction* action : {undo, redo})
+        connect(action, &QAction::triggered, page_, &NotebookPage::showLatestChange);
     menu->addSeparator();
 
     // Text widgets answer these keys themselves, and have slots of these names.

@@ -1,4 +1,6 @@
+#include <kernelpad/ui/cells/cell_widget.h>
 #include <kernelpad/ui/cells/cells_panel.h>
+#include <kernelpad/ui/cells/field_editor.h>
 #include <kernelpad/ui/editor/editor_panel.h>
 #include <kernelpad/ui/log/build_log_panel.h>
 #include <kernelpad/ui/log/output_panel.h>
@@ -52,8 +54,11 @@ NotebookPage::NotebookPage(Document& document, Session& session)
 void NotebookPage::connectEditor()
 {
     connect(&document_, &Document::changed, this, &NotebookPage::showSources);
+    connect(&document_, &Document::sourceChanged, this,
+            [this](const std::filesystem::path& file) { changedSource_ = file; });
     connect(&document_, &Document::replaced, this, [this] {
         editor_->setSources({});
+        plots_->forgetChoices();
         output_->clear();
         logs_->setCurrentWidget(buildLog_);
     });
@@ -88,6 +93,7 @@ void NotebookPage::connectRuns()
 
 void NotebookPage::showSources()
 {
+    changedSource_.reset();
     std::vector<EditorSource> sources;
     for (Document::Source& source : document_.sources())
         sources.push_back({std::move(source.name), std::move(source.bytes), source.modified});
@@ -109,6 +115,10 @@ void NotebookPage::showBuild()
 void NotebookPage::showResults()
 {
     const Findings& findings = session_.findings();
+    plots_->setEmptyText(
+        document_.notebook().arrays.empty()
+            ? tr("Nothing to plot yet.\nAdd an array, or drop an array file on the window.")
+            : tr("Nothing to plot yet.\nPress Run (F5) to see the arrays."));
     plots_->setItems(plotItems(document_.notebook(), findings));
     timing_->setReport(findings.results ? &findings.results->outcome.report : nullptr,
                        findings.results && !findings.results->outdated.steps.empty());
@@ -118,7 +128,9 @@ void NotebookPage::showRunEnd()
 {
     output_->appendDriverMessages(session_.findings().lastRun->outcome.driverMessages);
     const Verdict verdict = verdictOn(document_.notebook(), session_.findings());
-    if (verdict.state == CellState::Failed && verdict.cause->section != Place::Section::Notebook)
+    // Opening another cell would take the caret from someone who has gone on typing.
+    if (verdict.state == CellState::Failed && verdict.cause->section != Place::Section::Notebook &&
+        !cells_->isBeingEdited())
         showCause(*verdict.cause, false);
 }
 
@@ -150,7 +162,18 @@ void NotebookPage::define(const std::string& name)
             notebook.program.defines.push_back(
                 {name, findNamed(notebook.params, name) ? name : "16"});
     });
-    cells_->reveal({Place::Section::Program, {}, "defines"}, true);
+    const Place defines{Place::Section::Program, {}, "defines"};
+    cells_->reveal(defines, true);
+    cells_->cell(defines)
+        ->field(defines.field)
+        ->selectEnd(static_cast<int>(document_.notebook().program.defines.back().value.size()));
+}
+
+void NotebookPage::showLatestChange()
+{
+    for (const Document::Source& source : document_.sources())
+        if (source.file == changedSource_)
+            editor_->showSource(source.name);
 }
 
 void NotebookPage::focusNextPanel()
@@ -160,8 +183,11 @@ void NotebookPage::focusNextPanel()
         return panel->isAncestorOf(QApplication::focusWidget());
     });
     QWidget* next = current >= panels.end() - 1 ? panels.front() : *(current + 1);
+    if (next == editor_)
+        return editor_->setFocus(Qt::TabFocusReason);
     for (QWidget* child : next->findChildren<QWidget*>())
-        if (child->isVisible() && child->isEnabled() && (child->focusPolicy() & Qt::TabFocus))
+        if (child->isVisible() && child->isEnabled() && !child->focusProxy() &&
+            (child->focusPolicy() & Qt::TabFocus))
             return child->setFocus(Qt::TabFocusReason);
 }
 
@@ -175,7 +201,7 @@ void NotebookPage::restoreLayout(const QSettings& settings)
 {
     setSizes({330, 480, 480});
     middle_->setSizes({460, 200});
-    right_->setSizes({515, 145});
+    right_->setSizes({500, 160});
     for (QSplitter* splitter : std::initializer_list<QSplitter*>{this, middle_, right_}) {
         splitter->restoreState(settings.value("layout/" + splitter->objectName()).toByteArray());
         splitter->setChildrenCollapsible(false);

@@ -4,6 +4,8 @@
 
 #include <QSplitter>
 
+#include <filesystem>
+
 class QSettings;
 class QTabWidget;
 
@@ -31,6 +33,8 @@ public:
 
     /// Shows the cell, or for a build error the place in the source.
     void showCause(const Place& place, bool focus);
+    /// After an undo or redo, brings the source that it changed to the front.
+    void showLatestChange();
     void focusNextPanel();
     void saveLayout(QSettings& settings) const;
     /// Without stored sizes, the default ones.
@@ -60,6 +64,7 @@ private:
     TimingPanel* timing_;
     QSplitter* middle_;
     QSplitter* right_;
+    std::optional<std::filesystem::path> changedSource_; ///< by the latest change, if one was
     std::size_t dropped_ = 0;
 };
 
