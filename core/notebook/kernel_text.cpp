@@ -4,11 +4,12 @@
 
 #include <algorithm>
 #include <charconv>
+#include <set>
 
 namespace kernelpad {
 namespace {
 
-using Tokens = std::vector<std::string>;
+using Tokens = KernelText::Tokens;
 
 /// With ==, += and their like as one token.
 Tokens tokenize(std::string_view source)
@@ -50,25 +51,54 @@ std::size_t numberIn(const std::string& token)
     return value;
 }
 
-bool has(const Tokens& tokens, std::string_view token)
-{
-    return std::ranges::find(tokens, token) != tokens.end();
-}
-
 } // namespace
 
 KernelText::KernelText(std::string_view source, const std::string& kernel)
 {
     const Tokens tokens = tokenize(source);
     for (std::size_t i = 0; i + 2 < tokens.size(); ++i) {
-        if (tokens[i] == "define" && numberIn(tokens[i + 2]) != 0)
-            constants_.emplace(tokens[i + 1], numberIn(tokens[i + 2]));
+        if (tokens[i] == "define" && numberOf(tokens[i + 2]) != 0)
+            constants_.emplace(tokens[i + 1], numberOf(tokens[i + 2]));
         if (!body_.empty() || tokens[i] != kernel || tokens[i + 1] != "(")
             continue;
         const std::size_t open = closing(tokens, i + 1) + 1;
         if (open < tokens.size() && tokens[open] == "{")
             body_.assign(tokens.data() + open, tokens.data() + closing(tokens, open));
     }
+    for (std::size_t i = 0; i < body_.size(); ++i)
+        if (at(i + 1) == "=" && at(i - 1) != "." && isIdentifier(at(i)))
+            firstSetAt_.emplace(at(i), i);
+    findPlaces();
+}
+
+void KernelText::findPlaces()
+{
+    for (const auto& [variable, position] : firstSetAt_) {
+        const auto formula = formulaOf(variable, position + 1);
+        const Tokens tokens = expanded(formula->first, formula->second, 1);
+        std::set<std::size_t> dimensions;
+        bool hasGroup = false;
+        bool hasItem = false;
+        for (std::size_t i = 0; i + 2 < tokens.size(); ++i) {
+            const bool global = tokens[i] == "get_global_id";
+            hasGroup = hasGroup || global || tokens[i] == "get_group_id";
+            hasItem = hasItem || global || tokens[i] == "get_local_id";
+            if (tokens[i].starts_with("get_") && tokens[i].ends_with("_id"))
+                dimensions.insert(numberIn(tokens[i + 2]));
+        }
+        const bool isDerived = std::ranges::any_of(tokens, [&](const std::string& token) {
+            return token == "[" || token == "/" || token == "%" ||
+                   (token == "*" && std::ranges::count(tokens, "get_group_id") == 0);
+        });
+        if (hasGroup && hasItem && !isDerived && dimensions.size() == 1)
+            places_[variable] = *dimensions.begin();
+    }
+}
+
+std::size_t KernelText::numberOf(const std::string& token) const
+{
+    const auto constant = constants_.find(token);
+    return constant == constants_.end() ? numberIn(token) : constant->second;
 }
 
 const std::string& KernelText::at(std::size_t index) const
@@ -86,9 +116,19 @@ std::size_t KernelText::dimensions() const
     return std::min<std::size_t>(highest, 2) + 1;
 }
 
-bool KernelText::mentions(std::string_view word) const
+bool KernelText::has(const Tokens& tokens) const
 {
-    return has(body_, word);
+    return std::search(body_.begin(), body_.end(), tokens.begin(), tokens.end()) != body_.end();
+}
+
+Tokens KernelText::boundsOf(const std::string& variable) const
+{
+    Tokens bounds;
+    for (std::size_t i = 0; i < body_.size(); ++i)
+        if (at(i) == variable && (at(i + 1) == "<" || at(i + 1) == ">=") && at(i + 3) != "*" &&
+            at(i + 3) != "/")
+            bounds.push_back(at(i + 2));
+    return bounds;
 }
 
 Shape KernelText::localArrayShape() const
@@ -100,53 +140,51 @@ Shape KernelText::localArrayShape() const
         while (isIdentifier(at(next)))
             ++next;
         Shape shape;
-        for (; at(next) == "["; next = closing(body_, next) + 1) {
-            const auto constant = constants_.find(at(next + 1));
-            shape.push_back(constant == constants_.end() ? numberIn(at(next + 1))
-                                                         : constant->second);
-        }
+        for (; at(next) == "["; next = closing(body_, next) + 1)
+            shape.push_back(numberOf(at(next + 1)));
         if (!shape.empty() && std::ranges::count(shape, 0U) == 0)
             return shape;
     }
     return {};
 }
 
+std::optional<std::pair<std::size_t, std::size_t>>
+KernelText::formulaOf(const std::string& variable, std::size_t limit) const
+{
+    const auto set = firstSetAt_.find(variable);
+    if (set == firstSetAt_.end() || set->second >= limit)
+        return std::nullopt;
+    std::size_t end = set->second + 2;
+    while (end < body_.size() && at(end) != ";" && at(end) != ",")
+        end = at(end) == "(" ? closing(body_, end) + 1 : end + 1;
+    return std::pair(set->second + 2, std::min(end, body_.size()));
+}
+
 /// The tokens in [first, last), with each variable replaced by what it is first set to.
-KernelText::Tokens KernelText::expanded(std::size_t first, std::size_t last, int depth) const
+Tokens KernelText::expanded(std::size_t first, std::size_t last, int depth) const
 {
     constexpr std::size_t enough = 200;
     Tokens result;
     for (std::size_t i = first; i < last && result.size() < enough; ++i) {
-        std::size_t set = depth > 0 && isIdentifier(at(i)) ? 0 : first;
-        while (set < first && (at(set) != at(i) || at(set + 1) != "="))
-            ++set;
-        if (set == first) {
-            result.push_back(at(i));
-            continue;
-        }
-        std::size_t end = set + 2;
-        while (end < first && at(end) != ";" && at(end) != ",")
-            ++end;
-        const Tokens value = expanded(set + 2, end, depth - 1);
+        const auto formula = depth > 0 ? formulaOf(at(i), first) : std::nullopt;
+        const Tokens value =
+            formula ? expanded(formula->first, formula->second, depth - 1) : Tokens{at(i)};
         result.insert(result.end(), value.begin(), value.end());
     }
     return result;
 }
 
-void KernelText::readIndex(const Tokens& index, Use& use) const
+KernelText::Index KernelText::indexAt(std::size_t first, std::size_t last) const
 {
-    const bool perItem = has(index, "get_global_id") || has(index, "get_local_id");
-    use.perGroup = has(index, "get_group_id") && !perItem;
-    for (std::size_t i = 1; i + 1 < index.size(); ++i) {
-        if (index[i] != "*")
-            continue;
-        for (const std::string& factor : {index[i - 1], index[i + 1]}) {
-            if (isIdentifier(factor))
-                use.factors.push_back(factor);
-            else if (numberIn(factor) <= 16 && has(index, "get_global_id"))
-                use.stride = std::max(use.stride, numberIn(factor));
-        }
+    Index index{expanded(first, last, 0), expanded(first, last, 2)};
+    if (const auto formula = last == first + 1 ? formulaOf(at(first), first) : std::nullopt) {
+        Tokens inner = expanded(formula->first, formula->second, 0);
+        if (!places_.contains(at(first)) && std::ranges::count(inner, "*") > 0)
+            index.written = std::move(inner);
     }
+    std::erase_if(index.written,
+                  [](const std::string& token) { return token == "(" || token == ")"; });
+    return index;
 }
 
 KernelText::Use KernelText::useOf(const std::string& pointer) const
@@ -158,18 +196,23 @@ KernelText::Use KernelText::useOf(const std::string& pointer) const
         if (at(i) != pointer || at(i - 1) == ".")
             continue;
         ++seen;
+        const std::string& call = at(at(i - 1) == "&" ? i - 3 : i - 2);
+        const bool atomic = call.starts_with("atom");
         std::size_t next = i + 1;
         if (at(next) == "[") {
             next = closing(body_, next) + 1;
-            readIndex(expanded(i + 2, next - 1, 2), use);
+            use.indices.push_back(indexAt(i + 2, next - 1));
+            use.handedOn = use.handedOn || (at(i - 1) == "&" && !atomic);
+        } else if (at(i - 1) == "*" || (atomic && at(next) != "+")) {
+            use.indices.push_back({{"0"}, {"0"}});
+        } else {
+            use.handedOn = true;
         }
         while (at(next) == ".")
             next += 2;
-        const std::string& call = at(at(i - 1) == "&" ? i - 3 : i - 2);
         if (at(next) == "=")
             use.assigned = true;
-        else if (at(next) == "+=" || (at(next) == "+" && at(next + 1) == "+") ||
-                 call.starts_with("atom"))
+        else if (at(next) == "+=" || (at(next) == "+" && at(next + 1) == "+") || atomic)
             use.accumulated = true;
         else
             use.read = true;
@@ -183,14 +226,6 @@ std::string KernelText::firstCall(std::string_view prefix, const std::string& ar
         if (at(i).starts_with(prefix) && at(i + 2) == argument)
             return at(i);
     return {};
-}
-
-bool KernelText::dividesBy(const std::string& name) const
-{
-    for (std::size_t i = 0; i < body_.size(); ++i)
-        if ((at(i) == "%" || at(i) == "/") && at(i + 1) == name)
-            return true;
-    return false;
 }
 
 } // namespace kernelpad
