@@ -3,6 +3,8 @@
 #include <CLI/CLI.hpp>
 #include <QCoreApplication>
 
+#include <clocale>
+
 namespace kernelpad::cli {
 namespace {
 
@@ -137,5 +139,6 @@ int main(int argc, char** argv)
 int main(int argc, char** argv)
 {
     const QCoreApplication application(argc, argv);
+    std::setlocale(LC_NUMERIC, "C"); // Qt has just taken the user's, in which 0.5 may be no number
     return kernelpad::cli::main(argc, argv);
 }

@@ -2,6 +2,7 @@
 
 #include <kernelpad/notebook/edits.h>
 #include <kernelpad/notebook/file_kind.h>
+#include <kernelpad/notebook/include_folders.h>
 #include <kernelpad/runner/examples.h>
 
 namespace kernelpad::cli {
@@ -32,8 +33,11 @@ RunRequest requestFor(const BuildOptions& options, RunRequest::Depth depth)
         request.notebook = readNotebook(options.files.front()).notebook;
         request.folder = std::filesystem::absolute(options.files.front()).parent_path();
     }
-    std::string& flags = request.notebook.program.options;
-    flags += (flags.empty() || options.options.empty() ? "" : " ") + options.options;
+    // A folder that is typed on the command line starts at the working folder.
+    ProgramDef& program = request.notebook.program;
+    program.options +=
+        (program.options.empty() || options.options.empty() ? "" : " ") +
+        rebaseIncludeFolders(options.options, {}, request.folder / includeBase(program));
     return request;
 }
 

@@ -59,16 +59,31 @@ void addStep(Notebook& notebook, const BuildResult& build, const RunOptions& opt
 {
     const Shape global = parseSizes("--global", options.global);
     const Shape local = parseSizes("--local", options.local);
-    if (global.size() > 3)
-        refuse("--global has at most three dimensions.");
-    addGuessedStep(notebook, chooseKernel(build.kernels, options.kernel, result),
-                   programText(build), global);
+    if (global.size() > 3 || local.size() > 3)
+        refuse("--global and --local have at most three dimensions.");
+    // The guesses must suit a given local size just as they would a required one.
+    KernelSignature kernel = chooseKernel(build.kernels, options.kernel, result);
+    if (!local.empty() && elementCount(local) != 0) {
+        kernel.requiredLocalSize = local;
+        kernel.requiredLocalSize.resize(3, 1);
+    }
+    addGuessedStep(notebook, kernel, programText(build), global);
     const auto spell = [](const Shape& sizes, std::vector<std::string>& target) {
         if (!sizes.empty())
             target = splitList(formatShape(sizes));
     };
     spell(global, notebook.steps.back().global);
     spell(local, notebook.steps.back().local);
+}
+
+/// Before the run, which may be long.
+void requireWritableFormat(const std::filesystem::path& path)
+{
+    const std::vector<std::string> formats = io::writableExtensions();
+    const std::string extension = toLower(path.extension().string());
+    if (extension.empty() || std::ranges::count(formats, extension.substr(1)) == 0)
+        refuse(fmt::format("--save: the extension of '{}' chooses the format, and must be {}.",
+                           path.string(), joinWords(formats, "or")));
 }
 
 /// The arrays to save, by file.
@@ -89,11 +104,15 @@ Saves applyFlags(Notebook& notebook, const RunOptions& options)
     }
     for (const std::string& text : options.keys) {
         const auto [array, key] = assignment("--key", text, notebook.arrays);
+        if (array->file.empty())
+            refuse(fmt::format("--key: '{}' comes from no file. Give it one with --load.",
+                               array->name));
         array->key = key;
     }
     Saves saves;
     for (const std::string& text : options.save) {
         const auto [array, path] = assignment("--save", text, notebook.arrays);
+        requireWritableFormat(path);
         saves[path].push_back(array->name);
     }
     return saves;
@@ -162,6 +181,8 @@ void run(const RunOptions& options, Result& result)
     }
     const Saves saves = applyFlags(notebook, options);
     const RunOutcome outcome = connection.run(request, options.build.timeout);
+    if (notebook.steps.empty())
+        result.warnings.emplace_back("The notebook has no steps, so no kernel is launched.");
     warnOfGuesses(notebook, outcome.report, result);
     warnOfOverruledFlags(notebook, options, outcome.report, result);
     report(outcome, notebook, result);

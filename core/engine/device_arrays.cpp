@@ -70,25 +70,22 @@ DeviceArrays::DeviceArrays(Job& job, const std::set<std::string>& names) : job_(
     }
 }
 
-DeviceArrays::Entry& DeviceArrays::use(const std::string& name, const KernelArgument& argument)
+const Buffer& DeviceArrays::asBuffer(const std::string& name)
 {
-    Entry& entry = entries_.at(name);
-    if (argument.writable) {
-        entry.changed = entry.unchecked = true;
-        entry.writtenAs = argument.type;
-    }
-    return entry;
+    return entries_.at(name).resident.asBuffer(job_.report.upload);
 }
 
-const Buffer& DeviceArrays::asBuffer(const std::string& name, const KernelArgument& argument)
+const Image& DeviceArrays::asImage(const ImageBinding& binding)
 {
-    return use(name, argument).resident.asBuffer(argument.writable, job_.report.upload);
+    return entries_.at(binding.array).resident.asImage(binding, job_.report.upload);
 }
 
-const Image& DeviceArrays::asImage(const ImageBinding& binding, const KernelArgument& argument)
+void DeviceArrays::willBeWritten(const Binding& binding, const TypeLayout& type)
 {
-    return use(binding.array, argument)
-        .resident.asImage(binding, argument.writable, job_.report.upload);
+    Entry& entry = entries_.at(*arrayOf(binding));
+    entry.changed = entry.unchecked = true;
+    entry.writtenAs = type;
+    entry.resident.willBeWritten(std::holds_alternative<ImageBinding>(binding));
 }
 
 void DeviceArrays::swap(const std::string& first, const std::string& second)
@@ -145,7 +142,7 @@ void DeviceArrays::warnIfUnwritten(const ArrayDef& array, const Array& values)
     if (unwritten.count == 0 || (hasPadding && unwritten.count < values.size()))
         return;
     const std::string extent =
-        unwritten.count == values.size()
+        unwritten.count == (type.lanes == 3 ? values.size() / 4 * 3 : values.size())
             ? fmt::format("No element of the output '{}' seems", array.name)
             : fmt::format("{} of the {} elements of the output '{}', from {}{} on, seem never",
                           formatCount(unwritten.count), formatCount(values.size()), array.name,

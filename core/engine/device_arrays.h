@@ -13,8 +13,10 @@ public:
     /// Uploads the inputs among `names`, and poisons the outputs.
     DeviceArrays(Job& job, const std::set<std::string>& names);
 
-    const Buffer& asBuffer(const std::string& name, const KernelArgument& argument);
-    const Image& asImage(const ImageBinding& binding, const KernelArgument& argument);
+    const Buffer& asBuffer(const std::string& name);
+    const Image& asImage(const ImageBinding& binding);
+    /// Call it for each buffer or image that a kernel may write to, before the launch.
+    void willBeWritten(const Binding& binding, const TypeLayout& type);
     void swap(const std::string& first, const std::string& second);
 
     /// As the array is now.
@@ -36,7 +38,6 @@ private:
         TypeLayout writtenAs;
     };
 
-    Entry& use(const std::string& name, const KernelArgument& argument);
     ArrayValues valuesOf(const ArrayResult& result);
     void warnIfUnwritten(const ArrayDef& array, const Array& values);
 

@@ -164,19 +164,22 @@ private:
         Kernel& kernel =
             kernels_.try_emplace(launch.kernel->name, program_, launch.kernel->name).first->second;
         for (std::size_t i = 0; i < launch.args.size(); ++i) {
-            const KernelArgument& argument = launch.kernel->args[i];
             const Binding& binding = launch.args[i];
             if (const auto* value = std::get_if<ValueBinding>(&binding))
                 kernel.setArgBytes(i, value->bytes);
             else if (const auto* local = std::get_if<LocalBinding>(&binding))
                 kernel.setArg(i, LocalMemory{local->bytes});
             else if (const auto* buffer = std::get_if<BufferBinding>(&binding))
-                kernel.setArg(i, arrays_.asBuffer(buffer->array, argument));
+                kernel.setArg(i, arrays_.asBuffer(buffer->array));
             else if (const auto* image = std::get_if<ImageBinding>(&binding))
-                kernel.setArg(i, arrays_.asImage(*image, argument));
+                kernel.setArg(i, arrays_.asImage(*image));
             else
                 kernel.setArg(i, makeSampler(queue.context(), std::get<SamplerBinding>(binding)));
         }
+        // Only now, as a kernel may also take the same array in its other form, to read.
+        for (std::size_t i = 0; i < launch.args.size(); ++i)
+            if (arrayOf(launch.args[i]) && launch.kernel->args[i].writable)
+                arrays_.willBeWritten(launch.args[i], launch.kernel->args[i].type);
         const auto event = kernel.launch(
             queue, {.global = launch.global, .local = launch.local, .offset = launch.offset});
         try {

@@ -54,6 +54,13 @@ void inspectKernelStep(Job& job, const StepPath& path, const StepScope& scope, P
                 plan.onDevice.insert(arrayFor(step, argument));
 }
 
+/// A loop that makes no pass now may make some later, with other values of the counters.
+bool dependsOnPass(const Problem& problem)
+{
+    const std::string& field = problem.place.field;
+    return field != "kernel" && field != "swap" && field != "index" && field != "while";
+}
+
 /// Loops are tested at their first pass.
 void inspectSteps(Job& job, StepPath path, const StepScope& scope, Plan& plan)
 {
@@ -68,10 +75,12 @@ void inspectSteps(Job& job, StepPath path, const StepScope& scope, Plan& plan)
         plan.onDevice.insert(step.swap.begin(), step.swap.end());
         StepScope inner = scope;
         const bool mayRun = inspectLoop(path, inner, job.report.errors);
-        const std::size_t errorsBefore = job.report.errors.size();
+        std::vector<Problem>& errors = job.report.errors;
+        const auto errorsBefore = std::ssize(errors);
         inspectSteps(job, path, inner, plan);
         if (!mayRun)
-            job.report.errors.resize(errorsBefore);
+            errors.erase(std::remove_if(errors.begin() + errorsBefore, errors.end(), dependsOnPass),
+                         errors.end());
     }
 }
 

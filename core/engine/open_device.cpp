@@ -9,13 +9,13 @@ OpenDevice::OpenDevice(const Device& device) : queue_(Context(device), {.profili
 std::pair<Program, bool> OpenDevice::build(AssembledSource source, BuildReport report)
 {
     constexpr std::size_t kept = 8;
-    for (const Program& program : programs_)
-        if (program.source() == source)
+    for (const auto& [program, reported] : programs_)
+        if (program.source() == source && (reported == report || reported == BuildReport::Full))
             return {program, true};
-    programs_.emplace_front(queue_.context(), std::move(source), report);
+    programs_.emplace_front(Program(queue_.context(), std::move(source), report), report);
     if (programs_.size() > kept)
         programs_.pop_back();
-    return {programs_.front(), false};
+    return {programs_.front().first, false};
 }
 
 std::vector<GuardedBuffer> OpenDevice::buffers(const std::vector<std::size_t>& sizes)

@@ -23,7 +23,7 @@ public:
 
 private:
     Queue queue_;
-    std::deque<Program> programs_; ///< the latest first
+    std::deque<std::pair<Program, BuildReport>> programs_; ///< the latest first
     std::vector<GuardedBuffer> buffers_;
 };
 

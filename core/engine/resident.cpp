@@ -52,15 +52,14 @@ Array Resident::read(Transfer& transfer) const
     return std::move(array).finish();
 }
 
-const Buffer& Resident::asBuffer(bool forWriting, Transfer& transfer)
+const Buffer& Resident::asBuffer(Transfer& transfer)
 {
     if (!bufferIsCurrent_)
         write(read(transfer), transfer);
-    imageIsCurrent_ = imageIsCurrent_ && !forWriting;
     return buffer_.inner();
 }
 
-const Image& Resident::asImage(const ImageBinding& form, bool forWriting, Transfer& transfer)
+const Image& Resident::asImage(const ImageBinding& form, Transfer& transfer)
 {
     const bool sameForm = image_ && form.size == form_.size && form.normalized == form_.normalized;
     if (!sameForm || !imageIsCurrent_) {
@@ -73,8 +72,13 @@ const Image& Resident::asImage(const ImageBinding& form, bool forWriting, Transf
         form_ = form;
         imageIsCurrent_ = true;
     }
-    bufferIsCurrent_ = bufferIsCurrent_ && !forWriting;
     return *image_;
+}
+
+void Resident::willBeWritten(bool throughImage)
+{
+    imageIsCurrent_ = throughImage;
+    bufferIsCurrent_ = !throughImage;
 }
 
 std::optional<Overrun> Resident::findOverrun() const

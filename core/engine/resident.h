@@ -18,8 +18,10 @@ public:
     void write(const Array& values, Transfer& transfer);
     Array read(Transfer& transfer) const;
 
-    const Buffer& asBuffer(bool forWriting, Transfer& transfer);
-    const Image& asImage(const ImageBinding& form, bool forWriting, Transfer& transfer);
+    const Buffer& asBuffer(Transfer& transfer);
+    const Image& asImage(const ImageBinding& form, Transfer& transfer);
+    /// Makes the other form out of date.
+    void willBeWritten(bool throughImage);
 
     std::optional<Overrun> findOverrun() const;
 

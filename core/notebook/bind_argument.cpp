@@ -87,9 +87,10 @@ void store(const TypeLayout& type, const Setting& setting, const StepScope& scop
     const bool isList = setting.kind == Kind::List;
     const bool isArray = type.kind == TypeLayout::Kind::Array;
     if (isList ? setting.items.size() != type.lanes : !isArray)
-        refuse(type.lanes == 1 ? what + " takes one number."
-                               : fmt::format("{} takes a list of {} values, or one for them all.",
-                                             what, type.lanes));
+        refuse(type.lanes == 1 && !isArray
+                   ? what + " takes one number."
+                   : fmt::format("{} takes a list of {} values, or one for them all.", what,
+                                 type.lanes));
     const TypeLayout element =
         isArray ? type.members.front()
                 : TypeLayout{TypeLayout::Kind::Number, itemSize(type.scalar), type.scalar};
@@ -124,14 +125,19 @@ const ArrayDef& namedArray(const Setting& setting, const StepScope& scope)
     }
 }
 
-Fix convertFix(ArrayDef array, DType dtype)
+/// None for a raw file, whose dtype says how its bytes are read.
+std::vector<Fix> convertFix(const ArrayDef& array, DType dtype, const Workspace& workspace)
 {
-    array.dtype = dtype;
-    return {fmt::format("Convert {} to {}", array.name, dtypeName(dtype)), array};
+    if (!array.file.empty() && workspace.input(array).description.starts_with("raw"))
+        return {};
+    Fix fix{fmt::format("Convert {} to {}", array.name, dtypeName(dtype)), array};
+    fix.array->dtype = dtype;
+    return {fix};
 }
 
-void checkNumbers(const KernelArgument& argument, const ArrayDef& array, const ArrayType& layout)
+void checkNumbers(const KernelArgument& argument, const ArrayDef& array, const Workspace& workspace)
 {
+    const ArrayType& layout = workspace.layout(array);
     const TypeLayout& type = argument.type;
     const DType part = layout.dtype == DType::Complex64    ? DType::Float32
                        : layout.dtype == DType::Complex128 ? DType::Float64
@@ -145,7 +151,7 @@ void checkNumbers(const KernelArgument& argument, const ArrayDef& array, const A
                            "{}. Give the array the dtype {}, or make the argument a pointer to {}.",
                            array.name, dtypeName(layout.dtype), argument.typeName,
                            dtypeName(type.scalar), dtypeName(wanted), openClName(layout.dtype)),
-               {convertFix(array, wanted)});
+               convertFix(array, wanted, workspace));
     }
 
     const std::string vector = fmt::format("{}{}", openClName(type.scalar), type.lanes);
@@ -195,7 +201,7 @@ BufferBinding bindBuffer(const KernelArgument& argument, const Setting& setting,
     const ArrayDef& array = namedArray(setting, scope);
     const ArrayType& layout = scope.workspace().layout(array);
     if (argument.type.kind == TypeLayout::Kind::Number)
-        checkNumbers(argument, array, layout);
+        checkNumbers(argument, array, scope.workspace());
     else
         checkRows(argument, array, layout);
 
@@ -254,12 +260,13 @@ ImageBinding bindImage(const KernelArgument& argument, const Setting& setting,
     if (itemSize(layout.dtype) > 4 || layout.dtype == DType::Bool)
         refuse(fmt::format("Images hold integers and floats of up to 32 bits, but '{}' holds {}.",
                            array.name, dtypeName(layout.dtype)),
-               {convertFix(array, isInteger(layout.dtype) ? DType::Int32 : DType::Float32)});
+               convertFix(array, isInteger(layout.dtype) ? DType::Int32 : DType::Float32,
+                          scope.workspace()));
     image.normalized = image.normalized && isInteger(layout.dtype);
     if (image.normalized && itemSize(layout.dtype) > 2)
         refuse(fmt::format("Only 8- and 16-bit integers can be normalized, but '{}' holds {}.",
                            array.name, dtypeName(layout.dtype)),
-               {convertFix(array, DType::Float32)});
+               convertFix(array, DType::Float32, scope.workspace()));
     return image;
 }
 

@@ -79,7 +79,8 @@ Binding bindByName(const Step& step, const KernelSignature& kernel, const Kernel
 {
     if (const Setting* given = findSetting(step.args, argument.name))
         return bindArgument(argument, *given, scope);
-    if (!scope.number(argument.name) && !scope.shape(argument.name))
+    if (argument.kind == KernelArgument::Kind::Sampler ||
+        (!scope.number(argument.name) && !scope.shape(argument.name)))
         refuseUnbound(step, kernel, argument, scope);
     return bindArgument(argument, {.key = argument.name, .text = argument.name}, scope);
 }

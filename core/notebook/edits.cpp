@@ -3,6 +3,7 @@
 #include <kernelpad/model/text.h>
 #include <kernelpad/notebook/edits.h>
 #include <kernelpad/notebook/guess.h>
+#include <kernelpad/notebook/include_folders.h>
 #include <kernelpad/notebook/mentions.h>
 
 #include <algorithm>
@@ -17,8 +18,9 @@ Notebook notebookForSources(const std::vector<std::string>& files)
 
 void giveFile(ArrayDef& array, std::string file)
 {
+    const bool isFloat32ByDefault = array.file.empty() && (array.shape || array.values);
     array = {.name = array.name,
-             .dtype = array.dtype,
+             .dtype = isFloat32ByDefault ? array.dtype.value_or(DType::Float32) : array.dtype,
              .shape = array.shape,
              .file = std::move(file),
              .reshape = !array.shape,
@@ -41,7 +43,15 @@ void relocate(Notebook& notebook, const std::filesystem::path& from,
     };
     for (ArrayDef& array : notebook.arrays)
         move(array.file);
-    std::ranges::for_each(notebook.program.files, move);
+    ProgramDef& program = notebook.program;
+    std::ranges::for_each(program.files, move);
+    if (from == to)
+        return;
+    if (program.files.empty())
+        program.options = rebaseIncludeFolders(program.options, from, to);
+    // The notebook's own source looks for headers beside the notebook.
+    if (includesFrom(program.source, from))
+        addIncludeFolder(program.options, pathFrom(to / includeBase(program), from));
 }
 
 void replaceFile(Notebook& notebook, const std::string& from, const std::string& to)
@@ -58,15 +68,16 @@ void addSourceFile(ProgramDef& program, const std::string& file,
         const std::string include = missingInclude(diagnostic);
         if (include.empty() || !file.ends_with('/' + include))
             continue;
-        // A relative -I starts at the folder of the first file.
-        const std::filesystem::path first = program.files.empty() ? "" : program.files.front();
         const std::filesystem::path folder = file.substr(0, file.size() - include.size() - 1);
-        program.options += (program.options.empty() ? "-I \"" : " -I \"") +
-                           folder.lexically_proximate(first.parent_path()).generic_string() + '"';
+        addIncludeFolder(program.options,
+                         folder.lexically_proximate(includeBase(program)).generic_string());
         return;
     }
-    if (std::ranges::count(program.files, file) == 0)
-        program.files.insert(program.files.begin(), file);
+    if (std::ranges::count(program.files, file) > 0)
+        return;
+    const std::filesystem::path oldBase = includeBase(program);
+    program.files.insert(program.files.begin(), file);
+    program.options = rebaseIncludeFolders(program.options, oldBase, includeBase(program));
 }
 
 std::string unusedName(const Notebook& notebook, std::string_view wish)
@@ -77,9 +88,10 @@ std::string unusedName(const Notebook& notebook, std::string_view wish)
             base += isIdentifier(base + c) ? c : '_';
     if (base.empty())
         base = "data";
+    if (expr::isElementIndex(base) || expr::isKeyword(base))
+        base += '_';
     std::string name = base;
-    for (int number = 2; findNamed(notebook.params, name) || findNamed(notebook.arrays, name) ||
-                         expr::isKeyword(name) || expr::isElementIndex(name);
+    for (int number = 2; findNamed(notebook.params, name) || findNamed(notebook.arrays, name);
          ++number)
         name = base + std::to_string(number);
     return name;

@@ -1,6 +1,7 @@
 #include <kernelpad/model/text.h>
 #include <kernelpad/model/units.h>
 #include <kernelpad/notebook/launch_limits.h>
+#include <kernelpad/notebook/mentions.h>
 
 #include <fmt/core.h>
 
@@ -20,6 +21,17 @@ Fix localSizeFix(Step step, const Shape& local)
     for (const std::size_t length : local)
         step.local.push_back(std::to_string(length));
     return {local.empty() ? "Let the driver choose" : "Use " + formatRange(local), {}, step};
+}
+
+/// The driver doesn't say what it will choose, so such a step needs a local size of its own.
+bool usesLocalSize(Step step)
+{
+    bool found = false;
+    visitTexts(step, [&](const std::string& text) {
+        for (const char* name : {"local0", "local1", "local2"})
+            found = found || !findMentions(text, name).empty();
+    });
+    return found;
 }
 
 /// Halves the longest side until the work-group fits.
@@ -54,7 +66,7 @@ void checkLocalSize(const Step& step, const Launch& launch, const DeviceInfo& de
                code);
     if (elementCount(local) == 0)
         refuse("A local size can't be 0. Leave it out to let the driver choose.", code,
-               {localSizeFix(step, {})});
+               {localSizeFix(step, usesLocalSize(step) ? Shape(local.size(), 8) : Shape())});
 
     Shape full = local;
     full.resize(3, 1);
@@ -106,7 +118,7 @@ void checkGlobalSize(const Step& step, const Launch& launch)
     if (rounded == launch.global || elementCount(launch.global) == 0)
         return;
     std::vector<Fix> fixes{{"Round up to " + formatRange(rounded), {}, roundedStep}};
-    const bool driverMayChoose = launch.kernel->requiredLocalSize.empty();
+    const bool driverMayChoose = launch.kernel->requiredLocalSize.empty() && !usesLocalSize(step);
     if (driverMayChoose)
         fixes.push_back(localSizeFix(step, {}));
     refuse(fmt::format("Local size {} does not divide global size {}. Round the global size up to "

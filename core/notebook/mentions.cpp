@@ -1,6 +1,8 @@
 #include <kernelpad/model/source_scanner.h>
 #include <kernelpad/notebook/mentions.h>
 
+#include <algorithm>
+
 namespace kernelpad {
 namespace {
 
@@ -19,15 +21,21 @@ void visitAll(std::vector<std::string>& texts, const TextVisitor& visit)
 void visitSetting(Setting& setting, const TextVisitor& visit)
 {
     visit(setting.text);
+    // A sampler's filter and address are words of their own, such as "linear".
+    const bool isSampler = std::ranges::all_of(setting.items, [](const Setting& item) {
+        return item.key == "filter" || item.key == "address" || item.key == "normalized";
+    });
     for (Setting& item : setting.items)
-        visitSetting(item, visit);
+        if (!isSampler || item.key == "normalized")
+            visitSetting(item, visit);
 }
 
 } // namespace
 
 void visitTexts(ArrayDef& array, const TextVisitor& visit)
 {
-    visit(array.init);
+    if (array.init != "random" && array.init != "normal" && array.init != "zeros")
+        visit(array.init);
     if (array.shape)
         visitAll(*array.shape, visit);
     if (array.values)

@@ -356,6 +356,10 @@ toml::table parseToml(std::string_view text)
     try {
         return toml::parse(text);
     } catch (const toml::parse_error& error) {
+        if (containsIgnoringCase(error.description(), "nested"))
+            fail(error.source(), fmt::format("values must be nested at most {} deep.", maxNesting));
+        if (containsIgnoringCase(error.description(), "utf-8"))
+            fail(error.source(), "the text here or just after isn't UTF-8. Save it as UTF-8.");
         fail(error.source(),
              fmt::format("this is not valid TOML at column {} ({}). Text and expressions go in "
                          "straight quotes, and numbers take a decimal point.",

@@ -40,6 +40,17 @@ std::string causeOfExit(int code, QProcess::ExitStatus status)
     }
 }
 
+/// Whether a kernel may have damaged the worker's memory or its context.
+bool spoilsWorker(const Answer& answer)
+{
+    if (const auto* failure = std::get_if<Failure>(&answer))
+        return failure->kind == ErrorKind::Crash;
+    const auto* report = std::get_if<RunReport>(&answer);
+    return report && std::ranges::any_of(report->errors, [](const Problem& error) {
+               return error.kind == ErrorKind::Crash || error.kind == ErrorKind::Overrun;
+           });
+}
+
 } // namespace
 
 Client::Client(Scratch& scratch, DriverChoice drivers)
@@ -180,6 +191,8 @@ void Client::readReplies()
         workingOn_ = 0;
         sent_.reset();
         partials_.clear();
+        if (spoilsWorker(std::get<Answer>(reply->message)))
+            discardWorker();
         if (isWanted)
             end({Ending::Kind::Answered, std::get<Answer>(std::move(reply->message))});
         else

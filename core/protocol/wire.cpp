@@ -96,6 +96,8 @@ public:
         return value;
     }
 
+    bool atEnd() const { return bytes_.empty(); }
+
 private:
     std::string_view take(std::size_t size)
     {
@@ -115,6 +117,16 @@ private:
             wire::visitFields(value, [this](auto&... fields) { (this->get(fields), ...); });
     }
 
+    void get(bool& flag) { flag = next<std::uint8_t>() != 0; }
+
+    void get(DType& dtype)
+    {
+        const auto index = next<std::uint8_t>();
+        if (index >= allDTypes.size())
+            garbled();
+        dtype = static_cast<DType>(index);
+    }
+
     void get(std::string& text) { text = take(next<std::size_t>()); }
     void get(std::filesystem::path& path) { path = next<std::string>(); }
 
@@ -128,7 +140,7 @@ private:
     template <typename T>
     void get(std::optional<T>& value)
     {
-        if (next<std::uint8_t>() != 0)
+        if (next<bool>())
             get(value.emplace());
     }
 
@@ -180,7 +192,10 @@ std::optional<Tagged<Message>> take(QByteArray& stream, ArrayFiles& files)
         garbled();
     if (bytes.size() < sizeof size + size)
         return std::nullopt;
-    auto tagged = Reader(bytes.substr(sizeof size, size), files).next<Tagged<Message>>();
+    Reader reader(bytes.substr(sizeof size, size), files);
+    auto tagged = reader.next<Tagged<Message>>();
+    if (!reader.atEnd())
+        garbled();
     stream.remove(0, static_cast<qsizetype>(sizeof size + size));
     return tagged;
 }

@@ -77,11 +77,6 @@ struct Collector {
     }
 };
 
-bool spoilsWorker(const Problem& error)
-{
-    return error.kind == ErrorKind::Crash || error.kind == ErrorKind::Overrun;
-}
-
 } // namespace
 
 void startRun(Client& client, RunRequest request, RunObserver observer,
@@ -94,10 +89,8 @@ void startRun(Client& client, RunRequest request, RunObserver observer,
             if (onNotice)
                 onNotice(notice);
         },
-        [&client, collector, limit, onEnd = std::move(observer.onEnd)](const Ending& ending) {
+        [collector, limit, onEnd = std::move(observer.onEnd)](const Ending& ending) {
             collector->take(ending, limit);
-            if (std::ranges::any_of(collector->outcome.report.errors, spoilsWorker))
-                client.stop();
             onEnd(collector->outcome);
         }};
     client.send(std::move(request), std::move(handlers), limit);
