@@ -1,4 +1,5 @@
 #include <kernelpad/engine/build.h>
+#include <kernelpad/model/source_scanner.h>
 #include <kernelpad/notebook/step_scope.h>
 
 #include <fmt/core.h>
@@ -51,6 +52,34 @@ std::string missingFeature(const BuildError& error, const DeviceInfo& device)
     return {};
 }
 
+/// Code that is pasted from slides or a web page brings characters that only look like ASCII.
+std::string lookalike(const BuildError& error, const std::vector<SourcePart>& sources)
+{
+    constexpr std::pair<std::string_view, std::string_view> lookalikes[] = {
+        {"\u00A0", "a no-break space"}, {"\u200B", "a zero-width space"},
+        {"\u2018", "a curly quote"},    {"\u2019", "a curly quote"},
+        {"\u201C", "a curly quote"},    {"\u201D", "a curly quote"},
+        {"\u2013", "a long dash"},      {"\u2212", "a typeset minus"}};
+    const auto first =
+        std::ranges::find(error.diagnostics(), Severity::Error, &Diagnostic::severity);
+    const SourcePart* part = findNamed(sources, first->file);
+    if (!part)
+        return {};
+    const std::string text = normaliseLines(part->bytes);
+    std::size_t start = 0;
+    for (int line = 1; line < first->line && start < text.size(); ++line)
+        start = std::min(text.find('\n', start), text.size() - 1) + 1;
+    std::string_view code = std::string_view(text).substr(start);
+    code = code.substr(0, code.find('\n'));
+    code = code.substr(0, std::min(code.find("//"), code.find("/*")));
+    for (const auto& [character, name] : lookalikes)
+        if (const std::size_t at = code.find(character); at != std::string_view::npos)
+            return fmt::format("Line {} has {} at column {}, as text pasted from a document often "
+                               "does. Type it again.",
+                               first->line, name, countCharacters(code.substr(0, at)) + 1);
+    return {};
+}
+
 } // namespace
 
 std::optional<Program> buildProgram(Job& job)
@@ -67,7 +96,9 @@ std::optional<Program> buildProgram(Job& job)
         } catch (const BuildError& error) {
             result.diagnostics = error.diagnostics();
             result.log = error.log();
-            const std::string cause = missingFeature(error, job.device.info());
+            std::string cause = lookalike(error, result.sources);
+            if (cause.empty())
+                cause = missingFeature(error, job.device.info());
             if (cause.empty())
                 throw;
             result.diagnostics.push_back({.severity = Severity::Note, .message = cause});

@@ -97,6 +97,13 @@ std::size_t strideOf(const KernelText::Use& use, const KernelText& text, std::st
     return stride;
 }
 
+bool namesBorder(const KernelText::Index& index)
+{
+    return std::ranges::any_of(index.expanded, [](const std::string& token) {
+        return hasWord(token, {"radius", "halo", "border", "half"});
+    });
+}
+
 /// The y[i] += a * x[i] that changes values, where other additions build up a sum.
 bool isUpdate(const KernelText::Use& use, const KernelText& text)
 {
@@ -144,11 +151,14 @@ Setting guessLocalMemory(const KernelArgument& argument, std::size_t dimensions,
     const bool isTable = use.accumulated && std::ranges::any_of(use.indices, [](const auto& index) {
                              return std::ranges::count(index.expanded, "get_local_id") == 0;
                          });
-    const std::size_t stride = strideOf(use, text, "get_local_id");
+    // A tile that is handed on, or that has a border, is given twice the room each way.
+    const bool hasBorder = use.handedOn || std::ranges::any_of(use.indices, namesBorder);
+    const std::size_t factor = std::max(strideOf(use, text, "get_local_id"),
+                                        std::size_t{1} << (hasBorder ? dimensions : 0));
     if (dimensions != 0 && isTable)
         count = fmt::format("max({}, {})", count, binCount);
-    else if (dimensions == 1 && (stride > 1 || use.handedOn))
-        count = fmt::format("{} * {}", std::max<std::size_t>(stride, 2), count);
+    else if (dimensions != 0 && factor > 1)
+        count = fmt::format("{} * {}", factor, count);
     return {argument.name, Setting::Kind::Table, {}, {{.key = "local", .text = count}}};
 }
 

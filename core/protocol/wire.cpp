@@ -196,7 +196,7 @@ std::optional<Tagged<Message>> take(QByteArray& stream, ArrayFiles& files)
     auto tagged = reader.next<Tagged<Message>>();
     if (!reader.atEnd())
         garbled();
-    stream.remove(0, static_cast<qsizetype>(sizeof size + size));
+    stream.remove(0, qsizetype{sizeof size} + static_cast<qsizetype>(size));
     return tagged;
 }
 
