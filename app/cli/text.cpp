@@ -85,7 +85,8 @@ Shape parseSizes(std::string_view flag, std::string text)
     for (const std::string& entry : splitList(text)) {
         const char* end = entry.data() + entry.size();
         const auto read = std::from_chars(entry.data(), end, sizes.emplace_back());
-        if (read.ec != std::errc() || read.ptr != end || (entry.size() > 1 && entry[0] == '0'))
+        if (read.ec != std::errc() || read.ptr != end || (entry.size() > 1 && entry[0] == '0') ||
+            typed.starts_with("0x"))
             throw Error(ErrorKind::Usage,
                         fmt::format("{} takes a whole number for each dimension, such as 4096 or "
                                     "64,64, not '{}'.",

@@ -101,9 +101,8 @@ void rename(Notebook& notebook, const std::string& from, const std::string& to,
             const std::map<std::string, std::vector<std::string>>& argumentsOf)
 {
     const TextVisitor follow = [&](std::string& text) {
-        const std::vector<std::size_t> places = findMentions(text, from);
-        for (auto at = places.rbegin(); at != places.rend(); ++at)
-            text.replace(*at, from.size(), to);
+        for (auto places = findMentions(text, from); !places.empty(); places.pop_back())
+            text.replace(places.back(), from.size(), to);
     };
     for (Definition& param : notebook.params) {
         param.name = param.name == from ? to : param.name;

@@ -226,8 +226,8 @@ std::vector<std::string> shapeFor(const Notebook& notebook, const Step& step,
     for (const StepPath& path : allSteps(notebook))
         stepsOwn.push_back(findStep(notebook, path)->index);
     std::vector<std::string> shape;
-    for (auto entry = step.global.rbegin(); entry != step.global.rend(); ++entry)
-        shape.push_back(beforeRounding(*entry));
+    for (const std::string& entry : step.global)
+        shape.insert(shape.begin(), beforeRounding(entry));
     const bool usable = !shape.empty() && std::ranges::none_of(stepsOwn, [&](const auto& name) {
         return std::ranges::any_of(
             shape, [&](const std::string& entry) { return !findMentions(entry, name).empty(); });

@@ -214,8 +214,12 @@ private:
     void takeTableComments(const Entry& table, Comments& comments)
     {
         const std::size_t header = table.node->source().begin.line;
-        comments_.take(header, header, comments, "");
-        for (const Entry& entry : table.entries())
+        const std::vector<Entry> entries = table.entries();
+        // A table that a dotted key makes has no header of its own.
+        if (table.node->as_table()->is_inline() || entries.empty() ||
+            entries.front().key->source().begin.line != header)
+            comments_.take(header, header, comments, "");
+        for (const Entry& entry : entries)
             if (!entry.node->is_array_of_tables())
                 takeComments(entry, comments);
     }
