@@ -220,7 +220,7 @@ private:
             entries.front().key->source().begin.line != header)
             comments_.take(header, header, comments, "");
         for (const Entry& entry : entries)
-            if (!entry.node->is_array_of_tables())
+            if (entry.name() != "steps" || !entry.node->is_array_of_tables())
                 takeComments(entry, comments);
     }
 
