@@ -173,7 +173,8 @@ private slots:
 
     void aRowPastTheLimitIsRefused()
     {
-        VERIFY_ERROR(Input, "more than 10,000,000 cells", read("1" + std::string(10'000'001, ',')));
+        VERIFY_ERROR(Input, "more than 10,000,000 cells",
+                     read('1' + QByteArray(10'000'001, ',').toStdString()));
     }
 };
 
