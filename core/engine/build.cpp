@@ -1,5 +1,6 @@
 #include <kernelpad/engine/build.h>
 #include <kernelpad/model/source_scanner.h>
+#include <kernelpad/notebook/mentions.h>
 #include <kernelpad/notebook/step_scope.h>
 
 #include <fmt/core.h>
@@ -38,16 +39,16 @@ std::string missingFeature(const BuildError& error, const DeviceInfo& device)
     const auto mentions = [&](std::string_view word) {
         return std::ranges::any_of(error.diagnostics(), [&](const Diagnostic& diagnostic) {
             return diagnostic.severity == Severity::Error &&
-                   diagnostic.message.find(word) != std::string::npos;
+                   !findMentions(diagnostic.message, word).empty();
         });
     };
-    if (!device.fp64 && (mentions("double") || mentions("fp64")))
+    if (!device.fp64 && (mentions("double") || mentions("cl_khr_fp64")))
         return device.name +
                " has no double precision (cl_khr_fp64): use float, or another device.";
-    if (!device.fp16 && (mentions("half") || mentions("fp16")))
+    if (!device.fp16 && (mentions("half") || mentions("cl_khr_fp16")))
         return device.name + " can't compute in half precision (cl_khr_fp16): convert with "
                              "vload_half and vstore_half, or use another device.";
-    if (!device.images && mentions("image"))
+    if (!device.images && (mentions("image2d_t") || mentions("image3d_t") || mentions("sampler_t")))
         return device.name + " has no support for images: use buffers, or another device.";
     return {};
 }

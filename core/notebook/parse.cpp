@@ -354,7 +354,12 @@ toml::table parseToml(std::string_view text)
                                 formatBytes(text.size()), formatBytes(maxNotebookBytes)));
     if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"))
         throw Error(ErrorKind::Input, "it is UTF-16 text. Save it as UTF-8.");
-    if (toml_text::hasRunawayKeys(text))
+    constexpr std::size_t mostKeys = 50 * maxCells;
+    const toml_text::KeyCount count = toml_text::countKeys(text);
+    if (count.keys > mostKeys)
+        throw Error(ErrorKind::Input, fmt::format("it has {} keys, and a notebook may have {}.",
+                                                  formatCount(count.keys), formatCount(mostKeys)));
+    if (count.mostDots > 3 * maxNesting)
         throw Error(ErrorKind::Input,
                     fmt::format("its keys are nested more than {} deep.", maxNesting));
     try {

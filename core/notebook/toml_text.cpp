@@ -35,22 +35,31 @@ std::string spell(double number)
     return text.find_first_of(".en") == std::string::npos ? text + ".0" : text;
 }
 
-bool hasRunawayKeys(std::string_view text)
+KeyCount countKeys(std::string_view text)
 {
-    constexpr std::size_t mostDots = 100;
+    KeyCount count;
     std::size_t dots = 0;
-    for (std::size_t at = 0; at < text.size() && dots <= mostDots;) {
+    std::size_t brackets = 0;
+    bool inValue = false;
+    for (std::size_t at = 0; at < text.size();) {
         const char next = text[at];
-        if (next == '.')
-            ++dots;
+        if (next == '=' || (next == '[' && brackets == 0 && !inValue))
+            ++count.keys;
+        if (next == '[')
+            ++brackets;
+        else if (next == ']' && brackets > 0)
+            --brackets;
+        else if (next == '.')
+            count.mostDots = std::max(count.mostDots, ++dots);
         else if (next == '\n' || next == ',' || next == '=')
             dots = 0;
+        inValue = next == '=' || (inValue && next != '\n');
         if (next == '"' || next == '\'')
             at = endOfString(text, at);
         else
             at = next == '#' ? text.find('\n', at) : at + 1;
     }
-    return dots > mostDots;
+    return count;
 }
 
 CommentIndex::CommentIndex(std::string_view text)

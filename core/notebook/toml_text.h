@@ -11,8 +11,14 @@ namespace kernelpad::toml_text {
 /// The shortest spelling that both TOML and expressions read as this floating-point number.
 std::string spell(double number);
 
-/// Whether keys could be nested so deep (a.b.c...) that the parser would overflow its stack.
-bool hasRunawayKeys(std::string_view text);
+/// What the parser must be spared: it overflows its stack on a.b.c..., and its time grows with the
+/// square of the number of tables.
+struct KeyCount {
+    std::size_t keys = 0;     ///< table headers among them
+    std::size_t mostDots = 0; ///< in any one
+};
+
+KeyCount countKeys(std::string_view text);
 
 /// The comments of a valid TOML text, to be handed to the keys that they stand at.
 class CommentIndex {

@@ -323,6 +323,7 @@ args = { x = [1, "n"] }
         QCOMPARE(notebookOf(repeated("[[steps]]\n", maxCells)).steps.size(), maxCells);
         VERIFY_ERROR(Input, "1,000 or fewer", notebookOf(repeated("[[steps]]\n", maxCells + 1)));
         VERIFY_ERROR(Input, "1,000 or fewer", notebookOf(repeated("[[checks]]\n", maxCells + 1)));
+        VERIFY_ERROR(Input, "50,001 keys", notebookOf(repeated("[[x]]\ny = [[1]]\n", 25'000)));
 
         const Folder folder;
         std::filesystem::resize_file(folder.put("huge.kpad", ""), std::size_t{1} << 40);

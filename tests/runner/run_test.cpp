@@ -263,6 +263,7 @@ private slots:
 
     void aMissingFeatureIsNamedAsTheDevices()
     {
+        QVERIFY(worker_.run("int a = half_width;", "").find("precision") == std::string::npos);
         const std::string problems =
             worker_.run("#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n"
                         "kernel void k(global half* a) { half b = a[0]; a[1] = b * b; }",
