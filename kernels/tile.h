@@ -42,8 +42,8 @@ static inline __local TILE_TYPE *tile_at(__local Tile *tile, uint width, uint y,
 // Whether rows of this length can be moved 16 bytes at a time, with equal work for all.
 static inline bool tile_has_vectors(__global const TILE_TYPE *corner, ulong stride, uint length)
 {
-    return TILE_LANES > 1 && TILE_AREA % (TILE_GROUP * TILE_LANES) == 0 && length >= TILE_LANES &&
-           stride % TILE_LANES == 0 && (size_t)corner % 16 == 0;
+    const bool divides = (TILE_LANES > 1) & (TILE_AREA % (TILE_GROUP * TILE_LANES) == 0);
+    return divides && length >= TILE_LANES && stride % TILE_LANES == 0 && (size_t)corner % 16 == 0;
 }
 
 static inline void tile_load(__local Tile *tile, uint width, __global const TILE_TYPE *src,

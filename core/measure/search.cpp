@@ -38,6 +38,14 @@ std::size_t scatteringStride(std::size_t size)
     return stride;
 }
 
+Variant leapFrom(const Variant& before, Variant now, const std::vector<std::size_t>& sizes)
+{
+    for (std::size_t axis = 0; axis < now.size(); ++axis)
+        now[axis] =
+            std::min(3 * now[axis] - std::min(3 * now[axis], 2 * before[axis]), sizes[axis] - 1);
+    return now;
+}
+
 } // namespace
 
 ParameterSearch::ParameterSearch(SearchSpace space)
@@ -54,6 +62,8 @@ std::optional<Variant> ParameterSearch::propose()
 {
     if (space_.start && claim(*space_.start))
         return space_.start;
+    if (leap_ && claim(*leap_))
+        return leap_;
     if (const std::optional<Variant> centre = best_ ? tried_[*best_].variant : space_.start)
         if (std::optional<Variant> neighbour = near(*centre))
             return neighbour;
@@ -65,7 +75,7 @@ std::optional<Variant> ParameterSearch::propose()
     return std::nullopt;
 }
 
-// Steps of 1, 2, 4, … get past a bump, and cross a long list of values in a few moves.
+// Steps of 1, 2, 4, … get past a bump.
 std::optional<Variant> ParameterSearch::near(const Variant& centre)
 {
     for (std::size_t step = 1; step < size_; step *= 2) {
@@ -108,8 +118,11 @@ void ParameterSearch::tell(const Variant& variant, VariantOutcome outcome)
         outcome = {.status = VariantStatus::Failed,
                    .message = fmt::format("Its time was given as {} s.", outcome.seconds)};
     if (outcome.status == VariantStatus::Ok &&
-        (!best_ || outcome.seconds < tried_[*best_].outcome.seconds))
+        (!best_ || outcome.seconds < tried_[*best_].outcome.seconds)) {
+        if (best_)
+            leap_ = leapFrom(tried_[*best_].variant, variant, space_.sizes);
         best_ = tried_.size();
+    }
     tried_.push_back({variant, std::move(outcome)});
 }
 

@@ -44,9 +44,9 @@ struct TriedVariant {
 /// Looks for the fastest correct variant. It runs nothing: it proposes variants and is told how
 /// they did, so the work can happen anywhere, and can stop at any point with the best so far.
 ///
-/// Every allowed variant is proposed once in the end. The promising ones come first: those that
-/// differ from the best so far in one parameter, and, when none is left, one from elsewhere. Equal
-/// outcomes give equal proposals.
+/// Every allowed variant is proposed once in the end. The promising ones come first: further along
+/// a move that paid, then those that differ from the best so far in one parameter, and, when none
+/// is left, one from elsewhere. Equal outcomes give equal proposals.
 class ParameterSearch {
 public:
     /// Throws an Input error for a space past the limit, and a Usage error for a start outside it.
@@ -78,6 +78,7 @@ private:
     std::set<Variant> awaited_;
     std::vector<TriedVariant> tried_;
     std::optional<std::size_t> best_;
+    std::optional<Variant> leap_; ///< twice the last move that paid, taken from where it led
 };
 
 } // namespace kernelpad

@@ -22,5 +22,6 @@ std::vector<BenchmarkCase> benchmarkCases(std::size_t side);
 
 BenchmarkCase fillCase(std::size_t side);
 BenchmarkCase transposeCase(std::size_t side);
+BenchmarkCase fftCase(std::size_t side);
 
 } // namespace kernelpad::detail

@@ -5,6 +5,7 @@
 #include <kernelpad/compute/compute.h>
 #include <kernelpad/ops/autotune.h>
 #include <kernelpad/ops/benchmark.h>
+#include <kernelpad/ops/fft.h>
 #include <kernelpad/ops/fill.h>
 #include <kernelpad/ops/graphviz.h>
 #include <kernelpad/ops/operation_template.h>

@@ -40,24 +40,32 @@ ProgramSource sourceFor(const ElementType& type, KernelStyle style)
     return builtInSource("transpose", style, defines);
 }
 
-/// A constant size makes each comparison one instruction; 0 stands for any size.
+/// A constant size makes each copy one instruction; 0 stands for any size.
 template <std::size_t Size>
-bool isTransposeOf(const HostArray& dest, const HostArray& src)
+HostArray transposed(const HostArray& src)
 {
     const std::size_t size = Size != 0 ? Size : src.type().size();
     const std::size_t rows = src.shape()[0];
     const std::size_t columns = src.shape()[1];
-    const std::byte* from = src.memory().bytes().data();
-    const std::byte* to = dest.memory().bytes().data();
-    const std::size_t fromStride = src.layout().strides()[0];
-    const std::size_t toStride = dest.layout().strides()[0];
-    constexpr std::size_t strip = 8;
+    HostArray dest(src.type(), {columns, rows});
+    const std::byte* from = src.bytes().data();
+    std::byte* to = dest.bytes().data();
+    constexpr std::size_t strip = 16;
     for (std::size_t top = 0; top < rows; top += strip)
         for (std::size_t x = 0; x < columns; ++x)
             for (std::size_t y = top; y < std::min(top + strip, rows); ++y)
-                if (std::memcmp(to + x * toStride + y * size, from + y * fromStride + x * size,
-                                size) != 0)
-                    return false;
+                std::memcpy(to + (x * rows + y) * size, from + (y * columns + x) * size, size);
+    return dest;
+}
+
+bool haveEqualRows(const HostArray& a, const HostArray& b)
+{
+    const auto rowOf = [](const HostArray& array, std::size_t row) {
+        return array.memory().bytes().data() + row * array.layout().strides()[0];
+    };
+    for (std::size_t row = 0; row < a.shape()[0]; ++row)
+        if (std::memcmp(rowOf(a, row), rowOf(b, row), a.shape()[1] * a.type().size()) != 0)
+            return false;
     return true;
 }
 
@@ -67,28 +75,33 @@ public:
     TestData(const Queue& queue, const ElementType& type, const Shape& shape)
         : queue_(queue), src_(Slot(type, shape).makeArray(queue.context())),
           dest_(Slot(type, Shape{shape[1], shape[0]}).makeArray(queue.context())),
-          input_(type, shape, src_.paddedShape())
+          expected_(randomiseSource())
     {
-        setRandom(input_.withPadding().bytes(), 1);
-        src_.set(queue, input_);
     }
 
     Trial trialOf(const TransposeTemplate& compiled) const
     {
         const auto transpose = std::make_shared<Transpose>(compiled, queue_, src_.shape());
         transpose->bind({{"src", src_}, {"dest", dest_}});
-        return {transpose, {"dest"}, [input = input_](const Operation& done) {
-                    const HostArray output = done.array("dest").map(done.queue());
-                    return input.type().size() == 4 ? isTransposeOf<4>(output, input)
-                                                    : isTransposeOf<0>(output, input);
+        return {transpose, {"dest"}, [expected = expected_](const Operation& done) {
+                    return haveEqualRows(done.array("dest").map(done.queue()), expected);
                 }};
     }
 
 private:
+    /// Returns its transpose.
+    HostArray randomiseSource() const
+    {
+        const HostArray input(src_.type(), src_.shape());
+        setRandom(input.bytes(), 1);
+        src_.set(queue_, input);
+        return input.type().size() == 4 ? transposed<4>(input) : transposed<0>(input);
+    }
+
     Queue queue_;
     DeviceArray src_;
     DeviceArray dest_;
-    HostArray input_;
+    HostArray expected_;
 };
 
 bool isPowerOfTwo(const Tuning& tuning, const std::string& name, std::int64_t most)

@@ -1,9 +1,13 @@
-# The examples of docs/library.md are read from the page itself, so that it can't drift from the
-# library. The one with a main() is the hello program; each other becomes a function of guide.cpp.
+# The library's examples are read from the pages of docs/ themselves, so that they can't drift.
+# The one with a main() is the hello program; each other becomes a function of guide.cpp.
 
-set(guide ${PROJECT_SOURCE_DIR}/docs/library.md)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${guide})
-file(READ ${guide} rest)
+set(rest "")
+foreach(page library operations)
+    set(file ${PROJECT_SOURCE_DIR}/docs/${page}.md)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
+    file(READ ${file} text)
+    string(APPEND rest "${text}")
+endforeach()
 set(EXAMPLES "")
 while(rest MATCHES "```cpp\n([^`]*)```(.*)")
     set(EXAMPLE "${CMAKE_MATCH_1}")

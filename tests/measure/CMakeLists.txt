@@ -1,0 +1,3 @@
+find_package(SQLite3 REQUIRED)
+
+kernelpad_add_tests(Kernelpad::measure SQLite::SQLite3)
