@@ -35,6 +35,9 @@ KernelEditor::KernelEditor(QWidget* parent)
     setTabIndents(true);
     setMarginType(numberMargin, NumberMargin);
     setMarginMarkerMask(numberMargin, 0);
+    // Real kernels are wider than a third of a small screen.
+    setWrapMode(WrapWord);
+    setWrapIndentMode(WrapIndentIndented);
     setCaretWidth(2);
     setCaretLineVisible(true);
     send(SCI_SETCARETLINEVISIBLEALWAYS, true);
@@ -67,6 +70,10 @@ std::string KernelEditor::bytes() const
 
 void KernelEditor::setBytes(std::string_view bytes)
 {
+    // Wrapping lays out every line, which for a large generated source holds up the window.
+    constexpr std::size_t largestWrapped = 200'000;
+    if (bytes.size() > largestWrapped)
+        setWrapMode(WrapNone);
     hasByteOrderMark_ = bytes.starts_with(byteOrderMark);
     bytes.remove_prefix(hasByteOrderMark_ ? byteOrderMark.size() : 0);
     const std::string_view old = contents();
@@ -172,6 +179,10 @@ void KernelEditor::extendMenu(QMenu& menu)
     menu.addAction(tr("Toggle Co&mment"), Qt::CTRL | Qt::Key_Slash, this,
                    &KernelEditor::toggleComment);
     menu.addAction(tr("Complete &Word"), Qt::CTRL | Qt::Key_Space, assist_, &CodeAssist::complete);
+    QAction* wrap = menu.addAction(tr("Wrap Long &Lines"), this,
+                                   [this](bool on) { setWrapMode(on ? WrapWord : WrapNone); });
+    wrap->setCheckable(true);
+    wrap->setChecked(wrapMode() != WrapNone);
 }
 
 bool KernelEditor::event(QEvent* event)
