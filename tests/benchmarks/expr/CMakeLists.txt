@@ -1,2 +1,2 @@
-add_executable(benchmark-expr main.cpp)
-target_link_libraries(benchmark-expr PRIVATE Kernelpad::expr Qt6::Core fmt::fmt kernelpad_warnings)
+add_executable(bench-expr main.cpp)
+target_link_libraries(bench-expr PRIVATE Kernelpad::expr Qt6::Core fmt::fmt kernelpad_warnings)

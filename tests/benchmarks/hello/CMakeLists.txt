@@ -1,3 +1,3 @@
-add_executable(benchmark-hello main.cpp)
-target_link_libraries(benchmark-hello PRIVATE Kernelpad::ui fmt::fmt kernelpad_warnings)
-add_dependencies(benchmark-hello kernelpad-cli)
+add_executable(bench-hello main.cpp)
+target_link_libraries(bench-hello PRIVATE Kernelpad::ui fmt::fmt kernelpad_warnings)
+add_dependencies(bench-hello kernelpad-cli)

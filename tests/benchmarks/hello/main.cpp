@@ -1,4 +1,4 @@
-// benchmark-hello [SCRIPT]: the hello notebook beside a PyOpenCL script that does the same.
+// bench-hello [SCRIPT]: the hello notebook beside a PyOpenCL script that does the same.
 //
 // It takes turns between the script, `kernelpad-cli run`, and F5 in a real window, which is timed
 // from the key to the painted plot. Run it from the checkout's root.

@@ -1,2 +1,2 @@
-add_executable(benchmark-plots plots_benchmark.cpp)
-target_link_libraries(benchmark-plots PRIVATE Kernelpad::ui fmt::fmt kernelpad_warnings)
+add_executable(bench-plots plots_benchmark.cpp)
+target_link_libraries(bench-plots PRIVATE Kernelpad::ui fmt::fmt kernelpad_warnings)

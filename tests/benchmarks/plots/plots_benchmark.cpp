@@ -1,4 +1,4 @@
-// benchmark-plots: what a redraw of 100 million elements costs at every zoom, as a line and as a
+// bench-plots: what a redraw of 100 million elements costs at every zoom, as a line and as a
 // map, next to a redraw of a whole million. It needs 1 GB of memory, and fails if that ratio is
 // above 2 or a plot doesn't show the one spike in its noise. It also times a million at the same
 // zoom, which soon has too few elements left in view to fill the pixels.
