@@ -171,7 +171,7 @@ private slots:
         QCOMPARE(outdatedBy([](Notebook& now) { now.steps[2].local = {"2"}; }), "c|2|0");
         QCOMPARE(outdatedBy([](Notebook& now) { now.checks[1].atol = "1"; }), "||1");
         QCOMPARE(outdatedBy([](Notebook& now) { now.params[2].value = "2"; }), "y|1 1.0 1.1|1");
-        VERIFY_CONTAINS(outdatedBy([](Notebook& now) { now.steps.pop_back(); }), "c");
+        VERIFY_CONTAINS(outdatedBy([](Notebook& now) { now.steps.pop_back(); }), "a b c x y|");
     }
 
     void aChangedFileOutdatesWhatDependsOnIt()

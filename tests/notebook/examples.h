@@ -6,6 +6,8 @@
 #include <kernelpad/model/signature.h>
 #include <kernelpad/notebook/file.h>
 
+#include <fmt/core.h>
+
 // Made-up notebooks, signatures and a device, so that nothing here needs a driver.
 
 namespace kernelpad::test {

@@ -151,6 +151,7 @@ private slots:
         words.insert(words.end(), names.begin(), names.end());
         QVERIFY(rc::check([&] {
             std::vector<KernelArgument> args;
+            args.reserve(names.size());
             for (const std::string& name : names)
                 args.push_back(*rc::gen::element(
                     value(name), value(name), pointer(name), image2d(name), value("_" + name),

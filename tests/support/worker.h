@@ -9,6 +9,7 @@
 #include <kernelpad/runner/run.h>
 
 #include <QEventLoop>
+#include <fmt/core.h>
 
 namespace kernelpad::test {
 
