@@ -22,6 +22,9 @@ std::vector<BenchmarkCase> benchmarkCases(std::size_t side);
 
 BenchmarkCase fillCase(std::size_t side);
 BenchmarkCase transposeCase(std::size_t side);
+BenchmarkCase hreduceCase(const Shape& shape);
+BenchmarkCase maskedSumCase(const Shape& shape);
+BenchmarkCase percentile5Case(const Shape& shape);
 BenchmarkCase fftCase(std::size_t side);
 
 } // namespace kernelpad::detail

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <kernelpad/ops/column_range.h>
+#include <kernelpad/ops/kernel_style.h>
+#include <kernelpad/ops/operation.h>
+#include <kernelpad/ops/operation_template.h>
+
+namespace kernelpad {
+
+/// How a row is reduced, in OpenCL C. The default is its sum.
+struct HReduceOptions {
+    /// An expression of the elements `a` and `b`. It must be commutative and associative, as they
+    /// are combined in any order.
+    std::string combine = "a + b";
+    /// The element that changes no other when it is combined with it, and the result of no columns.
+    std::string identity = "0";
+    /// What those two need, such as functions, or the definition of a type of your own.
+    std::string extraCode = {};
+    /// The kind of shape to tune for; left empty, a square. Every shape works.
+    Shape tunedFor = {};
+};
+
+/// HReduce, compiled for one element type and expression. Throws a BuildError, with places in the
+/// files "combine", "identity" and "extra_code", if those don't compile; and a Device error for
+/// float16 or float64 on a device without it.
+///
+/// Tuning values: GROUP, LOADS and WAVES on a GPU; WIDTH and RUN on a CPU. There is no
+/// search for float16 or a type of your own, whose results it couldn't judge.
+class HReduceTemplate {
+public:
+    HReduceTemplate(const Context& context, ElementType type, const HReduceOptions& options = {},
+                    const Tuner& tuner = {}, KernelStyle style = KernelStyle::Automatic);
+
+    const ElementType& type() const { return type_; }
+    KernelStyle style() const { return style_; }
+    const OperationTemplate& compiled() const { return compiled_; }
+
+private:
+    ElementType type_;
+    KernelStyle style_;
+    OperationTemplate compiled_;
+};
+
+/// Reduces each row of the slot `src` to one element of `dest`. Long rows add a slot `scratch`,
+/// which can be aliased. `src` may have any padding.
+class HReduce : public Operation {
+public:
+    /// `shape` is that of `src`: rows and columns, or one row. Throws an Argument error for another
+    /// shape, or a range outside it.
+    HReduce(const HReduceTemplate& reduce, const Queue& queue, const Shape& shape,
+            const ColumnRange& columns = {});
+
+    /// With "columns".
+    OperationParameters parameters() const override;
+
+private:
+    void enqueue() override;
+    void reduce(const DeviceArray& src, const DeviceArray& dest, std::size_t first,
+                std::size_t columns, std::size_t partSize);
+
+    HReduceTemplate template_;
+    Kernel kernel_;
+    detail::RowWindow window_;
+    std::size_t partSize_;
+};
+
+} // namespace kernelpad

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "guards.h"
+
+#include <kernelpad/ops/column_range.h>
+#include <kernelpad/ops/kernel_style.h>
+
+// For the tests of HReduce, MaskedSum and Percentile5.
+
+namespace kernelpad::test {
+
+/// The source of one run.
+struct RowCase {
+    std::size_t rows = 0;
+    std::size_t columns = 0;
+    std::size_t padding = 0; ///< elements after each row
+    ColumnRange range = {};
+
+    Shape shape() const { return {rows, columns}; }
+    std::size_t end() const { return range.end.value_or(columns); }
+    std::string describe() const;
+};
+
+/// Seeded shapes of up to about this size, half with padding and half with a range of columns.
+std::vector<RowCase> randomRowCases(std::size_t count, std::size_t rows, std::size_t columns);
+
+/// Runs the operation, with the inputs in arrays whose last axis has this much padding, and
+/// returns `dest`. Throws if a guard or any padding changed, or if
+/// the scratch memory reaches a tenth of `src`.
+HostArray runGuarded(Operation& operation, const std::map<std::string, HostArray>& inputs,
+                     std::size_t padding);
+
+template <ArrayElement T>
+HostArray hostArrayOf(const Shape& shape, const std::vector<T>& values)
+{
+    HostArray array(elementTypeOf<T>(), shape);
+    array.set(values);
+    return array;
+}
+
+/// Adds the rows "gpu" and "cpu" to a data-driven test, and reads which one is running.
+void addStyleRows();
+KernelStyle fetchStyle();
+
+} // namespace kernelpad::test
