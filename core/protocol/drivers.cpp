@@ -55,7 +55,9 @@ QProcessEnvironment environmentWith(const std::vector<std::string>& drivers, con
         }
     }
     QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
-    environment.insert(vendorsVariable, folder.path());
+    // Older Khronos loaders, such as the one that comes with CUDA, add no slash before a file's
+    // name.
+    environment.insert(vendorsVariable, folder.path() + '/');
     environment.remove(filesVariable);
     return environment;
 }

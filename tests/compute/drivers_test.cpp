@@ -18,11 +18,16 @@ class DriversTest : public QObject {
         for (std::size_t i = 0; i < libraries.size(); ++i)
             std::ofstream(vendors.filePath(QString("%1.icd").arg(i)).toStdString())
                 << libraries[i] << '\n';
-        return test::inOwnProcess("drivers",
-                                  {{"OCL_ICD_VENDORS", vendors.path()}, {"OCL_ICD_FILENAMES", ""}});
+        return test::inOwnProcess(
+            "drivers", {{"OCL_ICD_VENDORS", vendors.path() + '/'}, {"OCL_ICD_FILENAMES", ""}});
     }
 
-    static bool besidePocl() { return withDrivers({FAKE_DRIVER, "libpocl.so.2"}); }
+    static bool besidePocl()
+    {
+        return withDrivers(
+            {QCoreApplication::applicationDirPath().toStdString() + "/driver-faulty.so",
+             "libpocl.so.2"});
+    }
 
     static Device named(const char* name) { return findDevices({.name = name}).at(0); }
 

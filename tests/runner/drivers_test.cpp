@@ -26,7 +26,7 @@ class DriversTest : public QObject {
             drivers.insert(drivers.end(), installed_.begin(), installed_.end());
         for (std::size_t i = 0; i < drivers.size(); ++i)
             worker.folder.put(fmt::format("{}.icd", i), drivers[i] + '\n');
-        qputenv("OCL_ICD_VENDORS", worker.folder.path().c_str());
+        qputenv("OCL_ICD_VENDORS", (worker.folder.path() / "").c_str());
         qunsetenv("OCL_ICD_FILENAMES");
 
         DeviceList list;
