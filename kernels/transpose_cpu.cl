@@ -9,7 +9,6 @@
 //   LANES        elements in a vector, or 1 if there is no vector of them
 //   STACK        blocks that are stacked to make one cache line
 //   LINES        cache lines written to a row of the destination at a time
-//   STREAM       whether to use streaming stores
 
 #include <kernelpad/stream.h>
 
@@ -23,12 +22,23 @@ typedef struct { WORD words[WORDS]; } ELEMENT;
 #define JOIN(a, b) PASTE(a, b)
 #if LANES > 1
 #define VECTOR JOIN(WORD, LANES)
-#define LOAD(address) JOIN(vload, LANES)(0, address)
-#define STORE(value, address) JOIN(vstore, LANES)(value, 0, address)
 #else
 #define VECTOR ELEMENT
-#define LOAD(address) (*(address))
-#define STORE(value, address) (*(address) = (value))
+#endif
+
+// A vector at any address.
+typedef struct __attribute__((packed)) { VECTOR vector; } Unaligned;
+
+// The even or odd elements of two vectors. Clang makes one instruction of its own spelling, and
+// several of the standard one, which takes half as long again for the whole transpose.
+#ifdef __clang__
+#define PICK_8(k) k, k + 2, k + 4, k + 6, k + 8, k + 10, k + 12, k + 14
+#define PICK_16(k) PICK_8(k), PICK_8(k + 16)
+#define EVEN(a, b) __builtin_shufflevector(a, b, JOIN(PICK_, LANES)(0))
+#define ODD(a, b) __builtin_shufflevector(a, b, JOIN(PICK_, LANES)(1))
+#else
+#define EVEN(a, b) (VECTOR)((a).even, (b).even)
+#define ODD(a, b) (VECTOR)((a).odd, (b).odd)
 #endif
 
 #define BLOCKS (STACK * LINES)
@@ -44,8 +54,8 @@ INLINE void turn(VECTOR *block)
         VECTOR dealt[LANES];
 #pragma unroll
         for (int i = 0; i < LANES / 2; i++) {
-            dealt[i] = (VECTOR)(block[2 * i].even, block[2 * i + 1].even);
-            dealt[i + LANES / 2] = (VECTOR)(block[2 * i].odd, block[2 * i + 1].odd);
+            dealt[i] = EVEN(block[2 * i], block[2 * i + 1]);
+            dealt[i + LANES / 2] = ODD(block[2 * i], block[2 * i + 1]);
         }
 #pragma unroll
         for (int i = 0; i < LANES; i++)
@@ -61,9 +71,10 @@ INLINE void move_blocks(__global ELEMENT *dest, ulong dest_stride, __global cons
         for (ulong x = 0; x < columns; x += LANES) {
             VECTOR blocks[BLOCKS][LANES];
             for (int b = 0; b < BLOCKS; b++) {
+                __global const ELEMENT *from = src + (y + b * LANES) * src_stride + x;
 #pragma unroll
                 for (int i = 0; i < LANES; i++)
-                    blocks[b][i] = LOAD(src + (y + b * LANES + i) * src_stride + x);
+                    blocks[b][i] = ((__global const Unaligned *)(from + i * src_stride))->vector;
                 turn(blocks[b]);
             }
 #pragma unroll
@@ -76,7 +87,7 @@ INLINE void move_blocks(__global ELEMENT *dest, ulong dest_stride, __global cons
                         STREAM_STORE(blocks[b][i], (__global VECTOR *)to);
                     else
 #endif
-                        STORE(blocks[b][i], to);
+                        ((__global Unaligned *)to)->vector = blocks[b][i];
                 }
             }
         }
@@ -108,7 +119,7 @@ void transpose(__global ELEMENT *restrict dest, ulong dest_stride,
     columns = min(columns - x, (ulong)tile_columns);
 
     const ulong whole_rows = rows - rows % HEIGHT, whole_columns = columns - columns % LANES;
-    if (STREAM && large && (size_t)dest % 64 == 0 && dest_stride * sizeof(ELEMENT) % 64 == 0)
+    if (large && (size_t)dest % 64 == 0 && dest_stride * sizeof(ELEMENT) % 64 == 0)
         move_blocks(dest, dest_stride, src, src_stride, whole_rows, whole_columns, true);
     else
         move_blocks(dest, dest_stride, src, src_stride, whole_rows, whole_columns, false);

@@ -113,8 +113,9 @@ bool isPowerOfTwo(const Tuning& tuning, const std::string& name, std::int64_t mo
 void describeGpuSpace(TuningRequest& request, const Context& context, const ElementType& type)
 {
     const std::int64_t largestGroup = fittingGroupSize(context, 1024);
-    request.defaults = {{"GROUP", std::min<std::int64_t>(largestGroup, 256)}};
-    request.space = {{"GROUP", {128, 256, 512, 1024}}};
+    request.defaults = {
+        {"GROUP", std::min<std::int64_t>(largestGroup, type.size() == 4 ? 512 : 256)}};
+    request.space = {{"GROUP", {128, 256, 512}}};
     request.allows = [=](const Tuning& tuning) {
         return isWithin(tuning, "GROUP", 1, largestGroup);
     };
@@ -143,12 +144,11 @@ void describeGpuSpace(TuningRequest& request, const Context& context, const Elem
 
 void describeCpuSpace(TuningRequest& request)
 {
-    request.defaults = {{"ROWS", 64}, {"COLUMNS", 1024}, {"LINES", 2}, {"STREAM", 1}};
-    request.space = {
-        {"ROWS", {64, 512}}, {"COLUMNS", {256, 1024, 4096}}, {"LINES", {1, 2}}, {"STREAM", {0, 1}}};
+    request.defaults = {{"ROWS", 1024}, {"COLUMNS", 256}, {"LINES", 1}};
+    request.space = {{"ROWS", {256, 1024}}, {"COLUMNS", {128, 256, 1024}}, {"LINES", {1, 2}}};
     request.allows = [](const Tuning& tuning) {
         return isPowerOfTwo(tuning, "ROWS", 1 << 15) && isPowerOfTwo(tuning, "COLUMNS", 1 << 15) &&
-               isWithin(tuning, "LINES", 1, 4) && isWithin(tuning, "STREAM", 0, 1);
+               isWithin(tuning, "LINES", 1, 4);
     };
 }
 

@@ -9,7 +9,7 @@ namespace kernelpad {
 /// Transpose, compiled for one element type. Elements are only moved, so a type of your own needs
 /// no definition in OpenCL C, and a device needs no support for float16 or float64.
 ///
-/// Tuning values: GROUP, SIDE and DOWN on a GPU; ROWS, COLUMNS, LINES and STREAM on a CPU.
+/// Tuning values: GROUP, SIDE and DOWN on a GPU; ROWS, COLUMNS and LINES on a CPU.
 class TransposeTemplate {
 public:
     TransposeTemplate(const Context& context, ElementType type, const Tuner& tuner = {},
