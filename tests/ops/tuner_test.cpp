@@ -219,9 +219,9 @@ private slots:
         options.maxVariants = test::wantsLongTests() ? 100 : 1;
         const Tuner tuner = Tuner::forced(options);
         steps_.clear();
-        FillTemplate(context_, {"Rgb", 3}, tuner);
-        TransposeTemplate(context_, DType::Complex128, tuner);
-        FftTemplate(context_, {{5, 1024}}, tuner);
+        const FillTemplate fill(context_, {"Rgb", 3}, tuner);
+        const TransposeTemplate transpose(context_, DType::Complex128, tuner);
+        const FftTemplate fft(context_, {{5, 1024}}, tuner);
         QVERIFY(steps_.size() >= 3);
         for (const TuningProgress& step : steps_)
             QVERIFY2(step.outcome.status == VariantStatus::Ok, step.outcome.message.c_str());
