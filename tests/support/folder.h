@@ -22,6 +22,12 @@ public:
         return *this / name;
     }
 
+    std::string read(const std::string& name) const
+    {
+        std::ifstream file(*this / name, std::ios::binary);
+        return {std::istreambuf_iterator<char>(file), {}};
+    }
+
 private:
     QTemporaryDir folder_{QDir::tempPath() + "/Übung 港 XXXXXX"};
 };

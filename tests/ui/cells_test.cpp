@@ -160,10 +160,10 @@ private slots:
         const Folder folder;
         QImage picture(300, 300, QImage::Format_RGB32);
         picture.fill(Qt::red);
-        QVERIFY(picture.save(folder.path("red.png")));
+        QVERIFY(picture.save(qtPath(folder / "red.png")));
         NotesView notes;
         notes.setNotes(
-            QString("**Bold** ![red](%1) <img src=\"%1\"> end").arg(folder.path("red.png")));
+            QString("**Bold** ![red](<%1>) <img src=\"%1\"> end").arg(qtPath(folder / "red.png")));
         QVERIFY(!notes.toPlainText().contains(QChar::ObjectReplacementCharacter));
         QVERIFY(notes.toPlainText().startsWith("Bold [picture] <img"));
     }

@@ -28,10 +28,10 @@ constexpr auto scaleKernel =
     "__kernel void scale(__global const float *in, __global float *out, int n)\n"
     "{\n    int i = get_global_id(0);\n    if (i < n) out[i] = GAIN;\n}\n";
 
-void drop(QWidget& window, const QString& file)
+void drop(QWidget& window, const std::filesystem::path& file)
 {
     QMimeData data;
-    data.setUrls({QUrl::fromLocalFile(file)});
+    data.setUrls({QUrl::fromLocalFile(qtPath(file))});
     QDragEnterEvent enter({}, Qt::CopyAction, &data, Qt::LeftButton, {});
     QApplication::sendEvent(&window, &enter);
     QVERIFY(enter.isAccepted());
@@ -79,10 +79,10 @@ private slots:
         QVERIFY(user.run());
         QCOMPARE(user.verdict(), "1 of 1 checks hold");
 
-        user.onFileDialog(folder.path("doubled"));
+        user.onFileDialog(folder / "doubled");
         QVERIFY(user.choose({Section::Arrays, {0}}, "Save Values…"));
-        QTRY_VERIFY(QFile::exists(folder.path("doubled.npy")));
-        const Array saved = io::readArray(folder.path("doubled.npy").toStdString()).array;
+        QTRY_VERIFY(std::filesystem::exists(folder / "doubled.npy"));
+        const Array saved = io::readArray(folder / "doubled.npy").array;
         QCOMPARE(saved.shape(), (Shape{2, 3}));
         QCOMPARE(saved.values<float>()[5], 2501.5F);
     }
@@ -96,7 +96,7 @@ private slots:
             QVERIFY(!dialog.findChild<QPushButton*>("load")->isEnabled());
             dialog.close();
         });
-        user.window().files().open({caseFile("arrays/ragged.csv")});
+        user.window().files().open({qtPath(caseFile("arrays/ragged.csv"))});
         QVERIFY(!user.window().isWindowModified());
 
         user.onFileDialog(caseFile("arrays/clean.csv"));
@@ -119,7 +119,7 @@ private slots:
     void aKernelFileRunsAfterItsMissingDefineIsGiven()
     {
         const Folder folder;
-        WindowDriver user(folder.write("scale.cl", scaleKernel));
+        WindowDriver user(folder.put("scale.cl", scaleKernel));
         QVERIFY(user.settle());
         QVERIFY(user.click("Define GAIN"));
         QTest::keyClicks(user.window().focusWidget(), "2.5");
@@ -136,9 +136,9 @@ private slots:
     void aKernelFileRunsAfterItsSiblingIsAdded()
     {
         const Folder folder;
-        WindowDriver user(folder.write("scale.cl", scaleKernel));
+        WindowDriver user(folder.put("scale.cl", scaleKernel));
         QVERIFY(user.settle());
-        user.onFileDialog(folder.write("gain.cl", "#define GAIN 7\n"));
+        user.onFileDialog(folder.put("gain.cl", "#define GAIN 7\n"));
         QVERIFY(user.click("Add file"));
         QVERIFY(user.run());
         QCOMPARE(user.plotted("out").at(0), 7.0F);
@@ -150,7 +150,7 @@ private slots:
         const std::string before = "\xEF\xBB\xBF// gr\xF6\xDF"
                                    "e\r\n#define GAIN 1\r\n" +
                                    std::string(scaleKernel);
-        WindowDriver user(folder.write("scale.cl", before));
+        WindowDriver user(folder.put("scale.cl", before));
         QVERIFY(user.run());
         QVERIFY(!user.window().isWindowModified());
         user.retype("GAIN 1", "GAIN 2");
@@ -167,13 +167,13 @@ private slots:
     void aHeaderChangedByAnotherEditorRebuildsAndNeverOverwritesEdits()
     {
         const Folder folder;
-        folder.write("gain.h", "#define GAIN 1\n");
+        folder.put("gain.h", "#define GAIN 1\n");
         WindowDriver user(
-            folder.write("scale.cl", "#include \"gain.h\"\n" + std::string(scaleKernel)));
+            folder.put("scale.cl", "#include \"gain.h\"\n" + std::string(scaleKernel)));
         QVERIFY(user.run());
         EditorPanel& editors = user.window().page().editor();
 
-        folder.write("gain.h", "#define GAIN 22\n");
+        folder.put("gain.h", "#define GAIN 22\n");
         QTRY_COMPARE(editors.editorOf("gain.h")->bytes(), "#define GAIN 22\n");
         QCOMPARE(user.verdict(), "Out of date: press F5");
         QVERIFY(user.run());
@@ -181,7 +181,7 @@ private slots:
 
         QVERIFY(editors.showPlace("gain.h", 1, 1));
         user.retype("22", "33");
-        folder.write("gain.h", "#define GAIN 444\n");
+        folder.put("gain.h", "#define GAIN 444\n");
         QTRY_VERIFY(user.shown().find("Another program has changed gain.h") != std::string::npos);
         QCOMPARE(user.editor().bytes(), "#define GAIN 33\n");
         QVERIFY(user.click("Reload"));
@@ -194,9 +194,9 @@ private slots:
     {
         const Folder folder;
         const std::string source = "#define GAIN 1\n" + std::string(scaleKernel);
-        WindowDriver user(folder.write("scale.cl", source));
+        WindowDriver user(folder.put("scale.cl", source));
         QVERIFY(user.settle());
-        QVERIFY(QFile::remove(folder.path("scale.cl")));
+        QVERIFY(std::filesystem::remove(folder / "scale.cl"));
         QTRY_VERIFY(user.window().isWindowModified());
         QVERIFY(user.run());
         QCOMPARE(user.plotted("out").at(0), 1.0F);
@@ -211,19 +211,19 @@ private slots:
         Notebook notebook = loadExample("hello").notebook;
         notebook.arrays.front().init.clear();
         notebook.arrays.front().file = "gone.csv";
-        WindowDriver user(folder.write("data.kpad", formatNotebook(notebook)));
+        WindowDriver user(folder.put("data.kpad", formatNotebook(notebook)));
         VERIFY_CONTAINS(user.shown(), "needs the file gone.csv");
-        user.onFileDialog(folder.write("here.csv", "1\n2\n3\n"));
+        user.onFileDialog(folder.put("here.csv", "1\n2\n3\n"));
         QVERIFY(user.click("Locate"));
 
-        QVERIFY(QDir(folder.path({})).mkdir("below"));
-        user.onFileDialog(folder.path("below/data.kpad"));
+        QVERIFY(std::filesystem::create_directory(folder / "below"));
+        user.onFileDialog(folder / "below/data.kpad");
         QVERIFY(user.window().files().saveAs());
         VERIFY_CONTAINS(folder.read("below/data.kpad"), "file = \"../here.csv\"");
         QVERIFY(user.run());
         QCOMPARE(user.plotted("a"), (std::vector<float>{2, 4, 6}));
 
-        folder.write("here.csv", "5\n6\n");
+        folder.put("here.csv", "5\n6\n");
         QTRY_COMPARE_WITH_TIMEOUT(user.plotted("a"), (std::vector<float>{5, 6}), patience);
     }
 
@@ -237,12 +237,11 @@ private slots:
         answer(user, QMessageBox::Cancel);
         QVERIFY(!user.window().close());
         answer(user, QMessageBox::Discard);
-        user.window().files().open({folder.write("bad.kpad", "format = 1\ntitel = 'x'\n")});
+        user.window().files().open({qtPath(folder.put("bad.kpad", "format = 1\ntitel = 'x'\n"))});
         VERIFY_CONTAINS(user.shown(), "line 2");
         QVERIFY(user.notebook() == work);
 
-        VERIFY_ERROR(Input, "x.kpad",
-                     user.window().document().save(folder.path("no/x.kpad").toStdString()));
+        VERIFY_ERROR(Input, "x.kpad", user.window().document().save(folder / "no/x.kpad"));
         QVERIFY(user.window().isWindowModified());
         QVERIFY(user.window().document().path().empty());
     }
@@ -250,7 +249,7 @@ private slots:
     void unsavedWorkComesBackAfterAKill()
     {
         const Folder folder;
-        const QString source = folder.write("scale.cl", scaleKernel);
+        const std::filesystem::path source = folder.put("scale.cl", scaleKernel);
         Notebook work;
         QByteArray left;
         {
@@ -270,8 +269,8 @@ private slots:
         }
         QVERIFY(recoveryFolder().isEmpty());
         const std::string newer = scaleKernel + std::string("// written since\n");
-        folder.write("scale.cl", newer);
-        QVERIFY(QFile::copy(folder.write("left.json", left.toStdString()),
+        folder.put("scale.cl", newer);
+        QVERIFY(QFile::copy(qtPath(folder.put("left.json", left.toStdString())),
                             recoveryFolder().filePath("left.json")));
 
         WindowDriver user;

@@ -1,6 +1,5 @@
 #include "ui/window_driver.h"
 
-#include <kernelpad/io/files.h>
 #include <kernelpad/ui/cells/cell_widget.h>
 #include <kernelpad/ui/cells/cells_panel.h>
 #include <kernelpad/ui/editor/editor_panel.h>
@@ -40,7 +39,8 @@ bool trigger(const QMenu& menu, const QString& entry)
 
 } // namespace
 
-WindowDriver::WindowDriver(const QString& file) : window_(std::make_unique<ui::MainWindow>(file))
+WindowDriver::WindowDriver(const std::filesystem::path& file)
+    : window_(std::make_unique<ui::MainWindow>(qtPath(file)))
 {
     window_->resize(1366, 768);
     window_->show();
@@ -176,25 +176,14 @@ void WindowDriver::onDialog(std::function<void(QWidget&)> answer)
     poll->start(10);
 }
 
-void WindowDriver::onFileDialog(const QString& path)
+void WindowDriver::onFileDialog(const std::filesystem::path& path)
 {
     onDialog([path](QWidget& dialog) {
         auto* name = dialog.findChild<QLineEdit*>("fileNameEdit");
         QVERIFY(name);
-        name->setText(path);
+        name->setText(qtPath(path));
         QTest::keyClick(name, Qt::Key_Return);
     });
-}
-
-QString Folder::write(const QString& name, std::string_view bytes) const
-{
-    io::writeFile(path(name).toStdString(), bytes);
-    return path(name);
-}
-
-std::string Folder::read(const QString& name) const
-{
-    return io::readFile(path(name).toStdString(), maxNotebookBytes);
 }
 
 } // namespace kernelpad::test

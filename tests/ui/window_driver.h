@@ -1,9 +1,8 @@
 #pragma once
 
-#include <kernelpad/ui/window/main_window.h>
+#include "support/folder.h"
 
-#include <QFileInfo>
-#include <QTemporaryDir>
+#include <kernelpad/ui/window/main_window.h>
 
 class QAbstractButton;
 class QLineEdit;
@@ -20,7 +19,7 @@ inline constexpr int patience = 120'000;
 /// The real window, worked as a person would work it: by keys and clicks.
 class WindowDriver {
 public:
-    explicit WindowDriver(const QString& file = {});
+    explicit WindowDriver(const std::filesystem::path& file = {});
 
     ui::MainWindow& window() { return *window_; }
     const Notebook& notebook() { return window_->document().notebook(); }
@@ -54,26 +53,20 @@ public:
     /// Calls `answer` with the next modal dialog.
     void onDialog(std::function<void(QWidget&)> answer);
     /// Types this path into the next file dialog.
-    void onFileDialog(const QString& path);
+    void onFileDialog(const std::filesystem::path& path);
 
 private:
     std::unique_ptr<ui::MainWindow> window_;
 };
 
-/// A temporary folder to write users' files in.
-class Folder {
-public:
-    QString path(const QString& name) const { return folder_.filePath(name); }
-    QString write(const QString& name, std::string_view bytes) const;
-    std::string read(const QString& name) const;
-
-private:
-    QTemporaryDir folder_;
-};
-
-inline QString caseFile(const char* name)
+inline QString qtPath(const std::filesystem::path& path)
 {
-    return QFileInfo(QString("tests/data/") + name).absoluteFilePath();
+    return QString::fromStdString(path.string());
+}
+
+inline std::filesystem::path caseFile(const char* name)
+{
+    return std::filesystem::absolute("tests/data") / name;
 }
 
 } // namespace kernelpad::test

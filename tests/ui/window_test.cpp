@@ -85,14 +85,14 @@ private slots:
             tripled = user.plotted("a");
             QVERIFY(std::ranges::max(tripled) > 2.99F);
 
-            user.onFileDialog(folder.path("mine"));
+            user.onFileDialog(folder / "mine");
             user.press(QKeySequence::Save);
             QVERIFY(!user.window().isWindowModified());
             VERIFY_CONTAINS(folder.read("mine.kpad"), "\n    a[i] = 3 * a[i];\n");
             QVERIFY(user.window().close());
         }
-        QCOMPARE(Settings().recentFiles().value(0), folder.path("mine.kpad"));
-        WindowDriver user(folder.path("mine.kpad"));
+        QCOMPARE(Settings().recentFiles().value(0), qtPath(folder / "mine.kpad"));
+        WindowDriver user(folder / "mine.kpad");
         VERIFY_CONTAINS(user.editor().bytes(), "3 * a[i]");
         QVERIFY(user.run());
         QCOMPARE(user.verdict(), "1 of 1 checks hold");
@@ -197,7 +197,7 @@ private slots:
                      {std::pair("OCL_ICD_VENDORS", vendors), std::pair("OCL_ICD_FILENAMES", files)})
                     value.isEmpty() ? qunsetenv(name) : qputenv(name, value);
             });
-        qputenv("OCL_ICD_VENDORS", empty.path({}).toLocal8Bit());
+        qputenv("OCL_ICD_VENDORS", empty.path().c_str());
         qunsetenv("OCL_ICD_FILENAMES");
 
         WindowDriver user;
