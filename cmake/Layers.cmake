@@ -17,11 +17,15 @@ function(kernelpad_add_layer name)
     target_link_libraries(${target} PRIVATE fmt::fmt $<BUILD_INTERFACE:kernelpad_warnings>)
 endfunction()
 
+# kernelpad_use_moc(TARGET): AUTOMOC, which by itself overlooks a source that a glob has just found.
+function(kernelpad_use_moc target)
+    set_target_properties(${target} PROPERTIES AUTOMOC ON)
+    file(REMOVE ${CMAKE_CURRENT_BINARY_DIR}/${target}_autogen/timestamp)
+endfunction()
+
 # kernelpad_add_folders(A B ...): add_subdirectory for each, lowest layer first.
 macro(kernelpad_add_folders)
     foreach(folder ${ARGN})
-        if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
-            add_subdirectory(${folder})
-        endif()
+        add_subdirectory(${folder})
     endforeach()
 endmacro()

@@ -13,7 +13,7 @@ function(kernelpad_add_tests)
     set(target test-${folder})
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
     add_executable(${target} ${sources})
-    set_target_properties(${target} PROPERTIES AUTOMOC ON)
+    kernelpad_use_moc(${target})
     target_link_libraries(${target} PRIVATE kernelpad_test_support ${ARGN})
     # Test code gains nothing from the optimiser, and takes three times as long to build with it.
     target_compile_options(${target} PRIVATE -O0)

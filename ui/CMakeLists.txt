@@ -2,7 +2,7 @@ find_package(QCustomPlotQt6 REQUIRED)
 find_library(QSCINTILLA_LIBRARY qscintilla2_qt6 REQUIRED)
 
 kernelpad_add_layer(ui)
-set_target_properties(kernelpad_ui PROPERTIES AUTOMOC ON)
+kernelpad_use_moc(kernelpad_ui)
 target_link_libraries(kernelpad_ui PUBLIC
     Kernelpad::runner
     Qt6::Widgets Qt6::Svg Qt6::PrintSupport QCustomPlotQt6::QCustomPlotQt6 ${QSCINTILLA_LIBRARY})
