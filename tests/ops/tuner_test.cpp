@@ -19,11 +19,12 @@ kernel void answer(global uint* dest)
 #if KIND == 2
 #error not this one
 #endif
-    volatile uint sum = 0;
-    for (int i = 0; i < (KIND == 5 ? 2000000 : 0); i++)
-        sum += i;
+    // Each step needs the last, and the result is used, so no compiler can shorten the loop.
+    uint state = dest[0] | 1;
+    for (int i = 0; i < (KIND == 5 ? 500000 : 0); i++)
+        state = (state ^ state >> 7) * 2654435761u;
     if (KIND != 1)
-        dest[0] = KIND == 0 ? 41 : 42;
+        dest[0] = state == 0 ? 0 : KIND == 0 ? 41 : 42;
 })";
 
 /// A user's own operation.
