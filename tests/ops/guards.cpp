@@ -72,7 +72,7 @@ void runUnderOclgrind(const QString& suite, const std::function<void(const Queue
     const QTemporaryDir folder;
     std::ofstream(folder.filePath("oclgrind.icd").toStdString())
         << "/usr/lib/oclgrind/liboclgrind-rt-icd.so\n";
-    if (!inOwnProcess(suite, {{"OCL_ICD_VENDORS", folder.path()},
+    if (!inOwnProcess(suite, {{"OCL_ICD_VENDORS", folder.path() + '/'},
                               {"KERNELPAD_DEVICE", "Oclgrind"},
                               {"OCLGRIND_DATA_RACES", "1"},
                               {"OCLGRIND_BUILD_OPTIONS", "-cl-opt-disable"},
