@@ -29,9 +29,13 @@ std::vector<cl_device_id> deviceHandles(cl_platform_id platform)
     return devices;
 }
 
+/// From before the first OpenCL call, at which some loaders cut OCL_ICD_FILENAMES short in place.
+const QProcessEnvironment startingEnvironment = QProcessEnvironment::systemEnvironment();
+
 QString clinfo(const QStringList& arguments)
 {
     QProcess process;
+    process.setProcessEnvironment(startingEnvironment);
     process.start("clinfo", arguments);
     process.waitForFinished(120'000);
     return process.readAllStandardOutput();
