@@ -36,7 +36,7 @@ private slots:
         row("hello", "2 * a[i]", "3 * a[i]");
         row("blur", "pixel.x + x", "pixel.x - x");
         row("life", "neighbours == 2", "neighbours == 4");
-        row("lu", "-= A[row", "+= A[row");
+        row("lu", "column] -=", "column] +=");
         row("pi", "k + 0.5f", "k + 1.5f");
         row("search", "distance[cell - 1] == level", "false");
         QCOMPARE(exampleNames(),
