@@ -1,10 +1,9 @@
+#include <kernelpad/model/parallel.h>
 #include <kernelpad/model/shape.h>
 #include <kernelpad/model/summary.h>
 
-#include <atomic>
 #include <cmath>
 #include <limits>
-#include <thread>
 
 namespace kernelpad {
 namespace {
@@ -138,16 +137,8 @@ Totals chunkTotals(const Array& array, std::size_t chunk)
 Totals arrayTotals(const Array& array)
 {
     std::vector<Totals> chunks(divUp(array.size(), chunkSize));
-    std::atomic<std::size_t> next = 0;
-    const auto work = [&] {
-        for (std::size_t chunk = next++; chunk < chunks.size(); chunk = next++)
-            chunks[chunk] = chunkTotals(array, chunk);
-    };
-    std::vector<std::jthread> threads;
-    for (std::size_t i = 1; i < chunks.size() && i < std::thread::hardware_concurrency(); ++i)
-        threads.emplace_back(work);
-    work();
-    threads.clear();
+    runInParallel(chunks.size(),
+                  [&](std::size_t chunk) { chunks[chunk] = chunkTotals(array, chunk); });
 
     Totals totals;
     for (const Totals& chunk : chunks)

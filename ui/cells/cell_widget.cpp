@@ -68,7 +68,6 @@ void CellWidget::setContent(CellSpec spec, CellStatus status, bool open)
 {
     spec_ = std::move(spec);
     status_ = std::move(status);
-    open_ = open;
     if (spec_.firstFieldInHeader && !status_.givenValue.isEmpty())
         spec_.fields.front().value = status_.givenValue;
     showsRare_ = showsRare_ && open;

@@ -56,7 +56,6 @@ private:
     Document& document_;
     CellSpec spec_;
     CellStatus status_;
-    bool open_ = false;
     bool showsRare_ = false;
     std::vector<Row> rows_;
     CellHeader* header_;

@@ -1,9 +1,8 @@
 #include <kernelpad/expr/internal/tasks.h>
+#include <kernelpad/model/parallel.h>
 #include <kernelpad/model/shape.h>
 
 #include <algorithm>
-#include <atomic>
-#include <thread>
 
 namespace kernelpad::expr {
 namespace {
@@ -28,30 +27,9 @@ std::size_t Tasks::count() const
 
 void Tasks::run(const std::function<void(std::size_t, std::size_t, std::size_t)>& work) const
 {
-    std::vector<std::exception_ptr> errors(count());
-    std::atomic<std::size_t> next = 0;
-    // Tasks are taken in order, so all those before one that fails have been started.
-    const auto takeTasks = [&] {
-        for (std::size_t task = next++; task < errors.size(); task = next++) {
-            try {
-                work(task, task * length_, std::min(length_, items_ - task * length_));
-            } catch (...) {
-                errors[task] = std::current_exception();
-                next = errors.size();
-            }
-        }
-    };
-    {
-        const std::size_t threads =
-            count() > 1 ? std::min<std::size_t>(count(), std::thread::hardware_concurrency()) : 1;
-        std::vector<std::jthread> helpers;
-        while (helpers.size() + 1 < threads)
-            helpers.emplace_back(takeTasks);
-        takeTasks();
-    }
-    for (const std::exception_ptr& error : errors)
-        if (error)
-            std::rethrow_exception(error);
+    runInParallel(count(), [&](std::size_t task) {
+        work(task, task * length_, std::min(length_, items_ - task * length_));
+    });
 }
 
 } // namespace kernelpad::expr
