@@ -6,12 +6,12 @@ target_link_libraries(kernelpad-worker PRIVATE Kernelpad::engine kernelpad_warni
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp cli/*.h)
 add_executable(kernelpad-cli ${cli_sources})
 target_link_libraries(kernelpad-cli
-    PRIVATE Kernelpad::runner CLI11::CLI11 fmt::fmt kernelpad_warnings)
+    PRIVATE Kernelpad::export Kernelpad::lessons CLI11::CLI11 fmt::fmt kernelpad_warnings)
 add_dependencies(kernelpad-cli kernelpad-worker)
 
 add_executable(kernelpad window.cpp)
 target_link_libraries(kernelpad PRIVATE Kernelpad::ui kernelpad_warnings)
 add_dependencies(kernelpad kernelpad-worker)
 
-set_source_files_properties(cli/main.cpp window.cpp PROPERTIES
+set_source_files_properties(cli/verb.cpp window.cpp PROPERTIES
     COMPILE_DEFINITIONS KERNELPAD_VERSION="${PROJECT_VERSION}")

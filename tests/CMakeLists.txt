@@ -29,4 +29,6 @@ function(kernelpad_add_tests)
     endforeach()
 endfunction()
 
-kernelpad_add_folders(model measure compute ops package expr io notebook protocol runner cli ui fuzz benchmarks)
+file(GLOB folders CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */CMakeLists.txt)
+list(TRANSFORM folders REPLACE "/.*" "")
+kernelpad_add_folders(${folders})

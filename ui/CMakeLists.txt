@@ -4,7 +4,7 @@ find_library(QSCINTILLA_LIBRARY qscintilla2_qt6 REQUIRED)
 kernelpad_add_layer(ui)
 kernelpad_use_moc(kernelpad_ui)
 target_link_libraries(kernelpad_ui PUBLIC
-    Kernelpad::runner
+    Kernelpad::export Kernelpad::lessons
     Qt6::Widgets Qt6::Svg Qt6::PrintSupport QCustomPlotQt6::QCustomPlotQt6 ${QSCINTILLA_LIBRARY})
 target_precompile_headers(kernelpad_ui PRIVATE <QtWidgets> <qcustomplot.h> <fmt/core.h>)
 

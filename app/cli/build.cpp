@@ -9,6 +9,11 @@
 namespace kernelpad::cli {
 namespace {
 
+struct BuildOptions {
+    ProgramOptions program;
+    bool ptx = false;
+};
+
 std::string describeKernel(const KernelSignature& kernel)
 {
     constexpr std::array spaces{"", "__global ", "__constant ", "__local "};
@@ -31,14 +36,12 @@ std::string describeKernel(const KernelSignature& kernel)
     return text + '\n';
 }
 
-} // namespace
-
 void build(const BuildOptions& options, Result& result)
 {
-    if (options.files.empty())
+    if (options.program.files.empty())
         throw Error(ErrorKind::Usage, "Name the .cl files or the notebook to build. See --help.");
-    const RunRequest request = requestFor(options, RunRequest::Depth::Build);
-    const RunOutcome outcome = Connection(result, false).run(request, options.timeout);
+    const RunRequest request = requestFor(options.program, RunRequest::Depth::Build);
+    const RunOutcome outcome = Connection(result).run(request, options.program.timeout);
     addProblems(result, outcome, request.notebook);
 
     const BuildResult built = outcome.report.build.value_or(BuildResult());
@@ -57,6 +60,16 @@ void build(const BuildOptions& options, Result& result)
         if (built.ptx.empty())
             result.warnings.emplace_back("Only NVIDIA's driver gives PTX.");
     }
+}
+
+} // namespace
+
+void addBuild(Verb& program)
+{
+    Verb& verb = program.add("build", "Compile, and list the kernels");
+    BuildOptions& options = verb.does(build);
+    addFlags(verb, options.program);
+    verb.toggle("--ptx", options.ptx, "On NVIDIA, print the assembly too");
 }
 
 } // namespace kernelpad::cli

@@ -6,48 +6,48 @@
 #include <kernelpad/model/text.h>
 #include <kernelpad/runner/device_search.h>
 
-#include <QEventLoop>
-
 #include <cmath>
 
 namespace kernelpad::cli {
 
-Connection::Connection(Result& result, bool test)
+const DeviceList& Connection::devices()
 {
-    QEventLoop loop;
-    DeviceSearch search(client_);
-    search.start(test, [&](const DeviceList& found) {
-        devices_ = found;
-        loop.quit();
-    });
-    loop.exec();
-    for (const DriverProblem& problem : devices_.problems)
-        result.warnings.emplace_back(trim(problemReport(problem)));
+    if (!devices_) {
+        DeviceSearch search(client_);
+        devices_ = await<DeviceList>([&](const auto& onEnd) { search.start(test_, onEnd); });
+        for (const DriverProblem& problem : devices_->problems)
+            result_.warnings.emplace_back(trim(problemReport(problem)));
+    }
+    return *devices_;
 }
 
-void Connection::requireDevice() const
+void Connection::requireDevice()
 {
-    if (std::ranges::any_of(allDevices(devices_.platforms), &DeviceInfo::usable))
+    const std::vector<PlatformInfo>& platforms = devices().platforms;
+    if (std::ranges::any_of(allDevices(platforms), &DeviceInfo::usable))
         return;
-    const char* finding = devices_.platforms.empty() ? "No OpenCL platform was found.\n"
-                                                     : "No OpenCL device can be used.\n";
+    const char* finding =
+        platforms.empty() ? "No OpenCL platform was found.\n" : "No OpenCL device can be used.\n";
     throw Error(ErrorKind::Device,
-                finding + std::string(trim(adviceText(driverAdvice(devices_.platforms)))));
+                finding + std::string(trim(adviceText(driverAdvice(platforms)))));
+}
+
+Client& Connection::client()
+{
+    requireDevice();
+    return client_;
 }
 
 RunOutcome Connection::run(RunRequest request, double timeout)
 {
-    requireDevice();
-    QEventLoop loop;
-    RunOutcome outcome;
-    const auto onEnd = [&](const RunOutcome& ended) {
-        outcome = ended;
-        loop.quit();
-    };
-    startRun(client_, std::move(request), {.onEnd = onEnd},
-             std::chrono::milliseconds(std::llround(std::ceil(timeout * 1e3))));
-    loop.exec();
-    return outcome;
+    return await<RunOutcome>([&](const auto& onEnd) {
+        startRun(client(), std::move(request), {.onEnd = onEnd}, limitOf(timeout));
+    });
+}
+
+std::chrono::milliseconds limitOf(double seconds)
+{
+    return std::chrono::milliseconds(std::llround(std::ceil(seconds * 1e3)));
 }
 
 void addProblems(Result& result, const RunOutcome& outcome, const Notebook& notebook)

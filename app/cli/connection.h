@@ -5,26 +5,52 @@
 #include <kernelpad/protocol/scratch.h>
 #include <kernelpad/runner/run.h>
 
+#include <QEventLoop>
+
 namespace kernelpad::cli {
 
 /// A worker, with calls that wait for its answer.
 class Connection {
 public:
-    /// Finds the devices, and warns of drivers that had to be left out. `test` tries each device.
-    Connection(Result& result, bool test);
+    /// It looks for devices when they are first needed, and then warns of drivers that had to be
+    /// left out. `test` tries each device.
+    explicit Connection(Result& result, bool test = false) : result_(result), test_(test) {}
 
-    const DeviceList& devices() const { return devices_; }
+    const DeviceList& devices();
     /// Throws a Device error that says what to install if no device can be used.
-    void requireDevice() const;
+    void requireDevice();
+    /// On the drivers that work. It requires a device.
+    Client& client();
+    Scratch& scratch() { return scratch_; }
 
     /// A `timeout` of zero is none.
     RunOutcome run(RunRequest request, double timeout = 0);
 
 private:
+    Result& result_;
+    bool test_;
     Scratch scratch_;
     Client client_{scratch_};
-    DeviceList devices_;
+    std::optional<DeviceList> devices_;
 };
+
+/// Calls `start(onEnd)`, and returns what `onEnd` is called with, at once or later.
+template <typename Outcome, typename Start>
+Outcome await(Start start)
+{
+    QEventLoop loop;
+    std::optional<Outcome> outcome;
+    start([&](const Outcome& ended) {
+        outcome = ended;
+        loop.quit();
+    });
+    if (!outcome)
+        loop.exec();
+    return std::move(*outcome);
+}
+
+/// A --timeout as a client's limit.
+std::chrono::milliseconds limitOf(double seconds);
 
 /// Adds the report's errors and warnings, each after its place, and the compiler's warnings.
 void addProblems(Result& result, const RunOutcome& outcome, const Notebook& notebook);

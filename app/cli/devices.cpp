@@ -1,11 +1,22 @@
 #include "connection.h"
 #include "json.h"
-#include "verbs.h"
+#include "verb.h"
 
 #include <kernelpad/model/device_advice.h>
 #include <kernelpad/model/device_report.h>
 
 namespace kernelpad::cli {
+namespace {
+
+struct DevicesOptions {
+    std::string type = "all";
+    std::string vendor;
+    std::string name;
+    std::vector<std::string> excludeVendors;
+    std::vector<std::string> excludePlatforms;
+    std::string orderBy;
+    bool properties = false;
+};
 
 void listDevices(const DevicesOptions& options, Result& result)
 {
@@ -17,7 +28,7 @@ void listDevices(const DevicesOptions& options, Result& result)
     if (!options.orderBy.empty())
         filter.orderBy = options.orderBy;
 
-    const Connection connection(result, true);
+    Connection connection(result, true);
     const std::vector<PlatformInfo>& platforms = connection.devices().platforms;
     QJsonArray devices;
     for (const DeviceInfo& device : filterDevices(allDevices(platforms), filter)) {
@@ -33,6 +44,22 @@ void listDevices(const DevicesOptions& options, Result& result)
     connection.requireDevice();
     for (const DriverAdvice& advice : driverAdvice(platforms))
         result.warnings.push_back(advice.title + ". " + advice.text + " " + advice.command);
+}
+
+} // namespace
+
+void addDevices(Verb& program)
+{
+    Verb& verb = program.add("devices", "List the OpenCL devices, best first");
+    DevicesOptions& options = verb.does(listDevices);
+    verb.text("--type", options.type, "TYPE", "cpu, gpu, accelerator or all");
+    verb.text("--vendor", options.vendor, "TEXT", "Only vendors with this in their name");
+    verb.text("--name", options.name, "TEXT", "Only devices with this in their name");
+    verb.texts("--exclude-vendor", options.excludeVendors, "TEXT", "Leave a vendor out");
+    verb.texts("--exclude-platform", options.excludePlatforms, "TEXT", "Leave a platform out");
+    verb.text("--order-by", options.orderBy, "PROPERTY",
+              "Largest first within a type, such as max_compute_units");
+    verb.toggle("--properties", options.properties, "List every property");
 }
 
 } // namespace kernelpad::cli

@@ -3,9 +3,19 @@
 #include <kernelpad/notebook/edits.h>
 #include <kernelpad/notebook/file_kind.h>
 #include <kernelpad/notebook/include_folders.h>
+#include <kernelpad/notebook/variants.h>
 #include <kernelpad/runner/examples.h>
 
 namespace kernelpad::cli {
+
+void addFlags(Verb& verb, ProgramOptions& options)
+{
+    verb.arguments("FILE", options.files, "A notebook, or .cl files");
+    verb.device(options.device);
+    verb.text("--options", options.options, "TEXT", "For the compiler, such as \"-D N=4\"");
+    verb.text("--variant", options.variant, "NAME", "One of the notebook's variants");
+    verb.seconds("--timeout", options.timeout, "Give up after this long");
+}
 
 bool areSources(const std::vector<std::string>& files)
 {
@@ -21,7 +31,7 @@ bool areSources(const std::vector<std::string>& files)
     return !files.empty() && kindOfFile(files.front()) == FileKind::Source;
 }
 
-RunRequest requestFor(const BuildOptions& options, RunRequest::Depth depth)
+RunRequest requestFor(const ProgramOptions& options, RunRequest::Depth depth)
 {
     RunRequest request{
         .depth = depth, .device = options.device, .folder = std::filesystem::current_path()};
@@ -33,11 +43,18 @@ RunRequest requestFor(const BuildOptions& options, RunRequest::Depth depth)
         request.notebook = readNotebook(options.files.front()).notebook;
         request.folder = std::filesystem::absolute(options.files.front()).parent_path();
     }
-    // A folder that is typed on the command line starts at the working folder.
-    ProgramDef& program = request.notebook.program;
-    program.options +=
-        (program.options.empty() || options.options.empty() ? "" : " ") +
-        rebaseIncludeFolders(options.options, {}, request.folder / includeBase(program));
+    if (!options.variant.empty())
+        request.notebook = withVariant(request.notebook, options.variant);
+    const auto addOptions = [&](ProgramDef& program) {
+        // A folder that is typed on the command line starts at the working folder.
+        program.options +=
+            (program.options.empty() || options.options.empty() ? "" : " ") +
+            rebaseIncludeFolders(options.options, {}, request.folder / includeBase(program));
+    };
+    addOptions(request.notebook.program);
+    for (VariantDef& variant : request.notebook.variants)
+        if (variant.program)
+            addOptions(*variant.program);
     return request;
 }
 

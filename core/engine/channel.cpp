@@ -59,6 +59,12 @@ Request Channel::next()
     return std::move(request->message);
 }
 
+bool Channel::isOutdated()
+{
+    const std::scoped_lock lock(receiving_);
+    return !received_.isEmpty();
+}
+
 void Channel::send(const Reply& reply)
 {
     std::fflush(stdout);

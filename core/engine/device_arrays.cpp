@@ -48,26 +48,58 @@ bool sameBytes(const Array& a, const Array& b)
 
 } // namespace
 
-DeviceArrays::DeviceArrays(Job& job, const std::set<std::string>& names) : job_(job)
+DeviceArrays::DeviceArrays(Job& job, const std::set<std::string>& names, Protection protection)
+    : job_(job), guarded_(protection == Protection::Guarded)
 {
     const Workspace& workspace = job.workspace;
     std::vector<std::size_t> sizes;
     sizes.reserve(names.size());
     for (const std::string& name : names)
         sizes.push_back(workspace.layout(workspace.definition(name)).bytes());
-    std::vector<GuardedBuffer> buffers = job.device.buffers(sizes);
+    std::vector<GuardedBuffer> buffers =
+        job.device.buffers(guarded_ ? sizes : std::vector<std::size_t>());
+    for (std::size_t i = buffers.size(); i < sizes.size(); ++i)
+        buffers.emplace_back(job.device.queue().context(), sizes[i], false);
 
     for (const std::string& name : names) {
         const ArrayDef& array = workspace.definition(name);
         GuardedBuffer& buffer = buffers[entries_.size()];
         buffer.arm(job.device.queue(), entries_.size());
         Resident resident(job.device.queue(), buffer, workspace.layout(array));
-        if (array.isOutput())
-            resident.fill(poisonFor(workspace.layout(array).dtype));
-        else
+        if (!array.isOutput())
             resident.write(workspace.input(array).array, job.report.upload);
+        else if (guarded_)
+            resident.fill(poisonFor(workspace.layout(array).dtype));
         entries_.emplace(name, Entry{std::move(resident), array.isOutput()});
     }
+}
+
+void DeviceArrays::keepCopies()
+{
+    const Queue& queue = job_.device.queue();
+    for (const auto& [name, entry] : entries_) {
+        const ArrayDef& array = job_.workspace.definition(name);
+        if (array.isOutput())
+            continue;
+        const std::span<const std::byte> bytes = job_.workspace.input(array).array.bytes();
+        queue.write(copies_.try_emplace(name, queue.context(), bytes.size()).first->second, bytes);
+    }
+}
+
+void DeviceArrays::restore(bool all)
+{
+    Transfer uncounted;
+    for (auto& [name, entry] : entries_) {
+        const ArrayDef& array = job_.workspace.definition(name);
+        if (array.isOutput() || !(std::exchange(entry.changed, false) || all))
+            continue;
+        if (const auto copy = copies_.find(name); copy != copies_.end())
+            entry.resident.copyFrom(copy->second);
+        else
+            entry.resident.write(job_.workspace.input(array).array, uncounted);
+        entry.resident.willBeWritten(false);
+    }
+    job_.device.queue().finish();
 }
 
 const Buffer& DeviceArrays::asBuffer(const std::string& name)
@@ -159,7 +191,7 @@ void DeviceArrays::warnIfUnwritten(const ArrayDef& array, const Array& values)
 void DeviceArrays::checkGuards(std::string_view culprit, const Shape& global)
 {
     for (auto& [name, entry] : entries_) {
-        if (!std::exchange(entry.unchecked, false))
+        if (!std::exchange(entry.unchecked, false) || !guarded_)
             continue;
         if (const std::optional<Overrun> overrun = entry.resident.findOverrun())
             throw Error(ErrorKind::Overrun,

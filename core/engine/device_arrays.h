@@ -10,8 +10,21 @@ namespace kernelpad {
 /// The notebook's arrays during one run. Transfers are counted in the job's report.
 class DeviceArrays {
 public:
-    /// Uploads the inputs among `names`, and poisons the outputs.
-    DeviceArrays(Job& job, const std::set<std::string>& names);
+    enum class Protection {
+        Guarded, ///< guard bytes around each buffer, and poison in the outputs
+        Bare,    ///< buffers of just the arrays' sizes and untouched outputs, for Oclgrind to watch
+    };
+
+    /// Uploads the inputs among `names`.
+    DeviceArrays(Job& job, const std::set<std::string>& names,
+                 Protection protection = Protection::Guarded);
+
+    /// Keeps a copy of each input on the device, for `restore`, instead of uploading it each time.
+    void keepCopies();
+    /// Gives the inputs that a step may have changed their first values again, or else `all`.
+    void restore(bool all);
+    /// From now on `checkGuards` does nothing.
+    void ignoreGuards() { guarded_ = false; }
 
     const Buffer& asBuffer(const std::string& name);
     const Image& asImage(const ImageBinding& binding);
@@ -43,6 +56,8 @@ private:
 
     Job& job_;
     std::map<std::string, Entry> entries_;
+    std::map<std::string, Buffer> copies_;
+    bool guarded_;
 };
 
 } // namespace kernelpad

@@ -1,8 +1,11 @@
 #include <kernelpad/compute/device_choice.h>
 #include <kernelpad/compute/platform.h>
+#include <kernelpad/engine/benchmark/device_benchmark.h>
+#include <kernelpad/engine/check/check.h>
 #include <kernelpad/engine/engine.h>
 #include <kernelpad/engine/execution.h>
 #include <kernelpad/engine/inspection.h>
+#include <kernelpad/engine/timing.h>
 #include <kernelpad/io/read.h>
 
 namespace kernelpad {
@@ -19,12 +22,7 @@ public:
 
     Answer operator()(const RunRequest& request)
     {
-        OpenDevice& device = open(request.device);
-        const Workspace workspace(request.notebook, request.folder, device.info(),
-                                  storage(request.inputs));
-
-        Job job{request, workspace, device, channel_};
-        job.report.device = device.info();
+        Job job(request, open(request.device), channel_);
         const Plan plan = inspect(job);
         if (request.depth == RunRequest::Depth::Run && job.report.errors.empty())
             execute(job, plan);
@@ -35,7 +33,7 @@ public:
     {
         const Notebook notebook{.arrays = {request.array}};
         const DeviceInfo noDevice;
-        const Workspace workspace(notebook, request.folder, noDevice, storage({}));
+        const Workspace workspace(notebook, request.folder, noDevice, sharedStorage(channel_, {}));
         ReadResult result;
         try {
             result.keys = io::listKeys(
@@ -48,16 +46,22 @@ public:
         return result;
     }
 
-private:
-    Workspace::Storage storage(std::vector<Input> known)
+    Answer operator()(const Boxed<TimingRequest>& request)
     {
-        return {std::move(known),
-                [this](const std::string& text) {
-                    channel_.send(Progress{Progress::Stage::Preparing, text});
-                },
-                [this](const Array& array) { return channel_.arrays().share(array); }};
+        return box(timeSubjects(*request, open(request->subjects.at(0).device), channel_));
     }
 
+    Answer operator()(const Boxed<BenchRequest>& request)
+    {
+        return box(benchmarkDevice(*request, open(request->device), channel_));
+    }
+
+    Answer operator()(const Boxed<CheckRequest>& request)
+    {
+        return box(checkNotebook(*request, open(request->run.device), channel_));
+    }
+
+private:
     /// The best device that the selector names and that will give a context.
     OpenDevice& open(const std::string& selector)
     {

@@ -21,8 +21,8 @@ std::size_t guardFor(const Context& context, std::size_t size)
 
 } // namespace
 
-GuardedBuffer::GuardedBuffer(const Context& context, std::size_t size)
-    : size_(size), guard_(guardFor(context, size)),
+GuardedBuffer::GuardedBuffer(const Context& context, std::size_t size, bool withGuards)
+    : size_(size), guard_(withGuards ? guardFor(context, size) : 0),
       outer_(context, guard_ == 0 ? size : roundUp(size, 4) + 2 * guard_),
       inner_(guard_ == 0 ? outer_ : outer_.subBuffer(guard_, std::max<std::size_t>(size, 1)))
 {

@@ -18,7 +18,7 @@ struct Overrun {
 /// A buffer with a known pattern on both sides, in which a stray write shows.
 class GuardedBuffer {
 public:
-    GuardedBuffer(const Context& context, std::size_t size);
+    GuardedBuffer(const Context& context, std::size_t size, bool withGuards = true);
 
     std::size_t size() const { return size_; }
     /// What a kernel gets.

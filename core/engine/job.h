@@ -6,22 +6,32 @@
 
 namespace kernelpad {
 
-/// One request while it is carried out, and the report that grows meanwhile.
+/// Of one launch, in seconds.
+struct LaunchTime {
+    double device = 0; ///< by the driver's profiling
+    double host = 0;   ///< from the call that launches to the end of the wait
+};
+
+/// Has a workspace tell the client what it is at, and keep its arrays where the client can map
+/// them.
+Workspace::Storage sharedStorage(Channel& channel, std::vector<Input> known);
+
+/// One notebook while it is carried out, and the report that grows meanwhile.
 struct Job {
-    const RunRequest& request;
-    const Workspace& workspace;
+    Job(RunRequest wanted, OpenDevice& openDevice, Channel& toClient);
+    Job(const Job&) = delete;
+    Job& operator=(const Job&) = delete;
+
+    const Notebook& notebook() const { return request.notebook; }
+    /// Sends the report so far, which then stands if the worker dies.
+    void checkpoint();
+
+    RunRequest request;
+    Workspace workspace;
     OpenDevice& device;
     Channel& channel;
     RunReport report;
-
-    const Notebook& notebook() const { return request.notebook; }
-
-    /// Sends the report so far, which then stands if the worker dies.
-    void checkpoint()
-    {
-        report.inputs = workspace.inputs();
-        channel.send(Partial{report});
-    }
+    bool quiet = false; ///< tell of no launch, as the client would wake up in the midst of it
 };
 
 } // namespace kernelpad

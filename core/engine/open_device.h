@@ -4,6 +4,8 @@
 #include <kernelpad/engine/guarded_buffer.h>
 
 #include <deque>
+#include <map>
+#include <typeindex>
 
 namespace kernelpad {
 
@@ -21,10 +23,21 @@ public:
     /// Buffers of these sizes in bytes, in order. They are the last call's where the sizes match.
     std::vector<GuardedBuffer> buffers(const std::vector<std::size_t>& sizes);
 
+    /// The device's one object of this type, for what else is slow to make, such as operations.
+    template <typename Cache>
+    Cache& cache()
+    {
+        std::shared_ptr<void>& held = caches_[typeid(Cache)];
+        if (!held)
+            held = std::make_shared<Cache>();
+        return *static_cast<Cache*>(held.get());
+    }
+
 private:
     Queue queue_;
     std::deque<std::pair<Program, BuildReport>> programs_; ///< the latest first
     std::vector<GuardedBuffer> buffers_;
+    std::map<std::type_index, std::shared_ptr<void>> caches_;
 };
 
 } // namespace kernelpad

@@ -40,6 +40,12 @@ void Resident::write(const Array& values, Transfer& transfer)
     bufferIsCurrent_ = true;
 }
 
+void Resident::copyFrom(const Buffer& values)
+{
+    queue_.copy(values, buffer_.inner());
+    bufferIsCurrent_ = true;
+}
+
 Array Resident::read(Transfer& transfer) const
 {
     if (!bufferIsCurrent_) {

@@ -16,6 +16,7 @@ public:
 
     void fill(std::span<const std::byte> pattern);
     void write(const Array& values, Transfer& transfer);
+    void copyFrom(const Buffer& values);
     Array read(Transfer& transfer) const;
 
     const Buffer& asBuffer(Transfer& transfer);

@@ -79,7 +79,7 @@ struct ProgramDef {
     bool operator==(const ProgramDef&) const = default;
 };
 
-/// A kernel launch or, if it has `repeat`, a loop over `steps`.
+/// A kernel launch, a built-in operation or, if it has `repeat`, a loop over `steps`.
 struct Step {
     std::string name;
     std::string kernel;
@@ -96,8 +96,11 @@ struct Step {
     std::string condition; ///< `while` in the file
     std::vector<Step> steps;
     Comments comments;
+    std::string op; ///< in place of `kernel`
+    std::vector<Setting> options;
 
     bool isLoop() const { return repeat.has_value(); }
+    bool isOperation() const { return !op.empty(); }
     bool operator==(const Step&) const = default;
 };
 
@@ -113,6 +116,34 @@ struct Check {
     bool operator==(const Check&) const = default;
 };
 
+/// Another way to the same results. It shares the notebook's arrays and checks.
+struct VariantDef {
+    std::string name;
+    std::vector<Definition> params; ///< each replaces the parameter of its name, or is added
+    std::optional<ProgramDef> program;
+    std::optional<std::vector<Step>> steps;
+    Comments comments;
+    Comments paramComments;
+
+    bool operator==(const VariantDef&) const = default;
+};
+
+/// A parameter that `tune` varies, and the expressions that it takes in turn.
+struct SweepAxis {
+    std::string name;
+    std::vector<std::string> values;
+
+    bool operator==(const SweepAxis&) const = default;
+};
+
+struct SweepDef {
+    std::vector<SweepAxis> axes;
+    std::string where;
+    Comments comments;
+
+    bool operator==(const SweepDef&) const = default;
+};
+
 struct Notebook {
     std::string title;
     std::string notes;
@@ -123,6 +154,9 @@ struct Notebook {
     std::vector<Check> checks;
     Comments comments;      ///< of the top-level keys, and "end" for those after the last key
     Comments paramComments; ///< by parameter
+    std::vector<VariantDef> variants;
+    SweepDef sweep;
+    std::string lesson; ///< the id of the lesson that it answers
 
     bool operator==(const Notebook&) const = default;
 };

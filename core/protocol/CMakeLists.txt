@@ -1,2 +1,3 @@
 kernelpad_add_layer(protocol)
-target_link_libraries(kernelpad_protocol PUBLIC Kernelpad::notebook Qt6::Core)
+target_link_libraries(kernelpad_protocol
+    PUBLIC Kernelpad::notebook Kernelpad::measure Kernelpad::benchmark Kernelpad::trace Qt6::Core)

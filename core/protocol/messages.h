@@ -2,12 +2,40 @@
 
 #include <kernelpad/protocol/report.h>
 
+#include <memory>
 #include <variant>
 
 // What a client and its worker say to each other. A request is followed by any number of notices
 // and then one answer. Messages are plain aggregates, which wire.h serialises field by field.
 
 namespace kernelpad {
+
+/// Holds a message whose header only the two ends that speak it have to include. Never null.
+template <typename Message>
+using Boxed = std::shared_ptr<const Message>;
+
+template <typename Message>
+Boxed<Message> box(Message message)
+{
+    return std::make_shared<const Message>(std::move(message));
+}
+
+/// Null if the notice or answer is another.
+template <typename Message, typename Variant>
+const Message* unbox(const Variant& variant)
+{
+    const Boxed<Message>* boxed = std::get_if<Boxed<Message>>(&variant);
+    return boxed ? boxed->get() : nullptr;
+}
+
+struct TimingRequest; // timing_messages.h
+struct TimingReport;
+struct BenchRequest; // bench_messages.h
+struct BenchUpdate;
+struct BenchReport;
+struct CheckRequest; // check_messages.h
+struct CheckUpdate;
+struct CheckReport;
 
 struct DevicesRequest {
     bool test = false; ///< try a kernel on each device, to see whether it is usable
@@ -35,7 +63,8 @@ struct ReadRequest {
     std::filesystem::path folder;
 };
 
-using Request = std::variant<DevicesRequest, RunRequest, ReadRequest>;
+using Request = std::variant<DevicesRequest, RunRequest, ReadRequest, Boxed<TimingRequest>,
+                             Boxed<BenchRequest>, Boxed<CheckRequest>>;
 
 /// What the worker is about to do, and so what is at fault if it dies.
 struct Progress {
@@ -65,7 +94,8 @@ struct Snapshot {
     std::vector<ArrayResult> arrays;
 };
 
-using Notice = std::variant<Progress, Partial, Output, Snapshot>;
+using Notice =
+    std::variant<Progress, Partial, Output, Snapshot, Boxed<BenchUpdate>, Boxed<CheckUpdate>>;
 
 struct DeviceList {
     std::vector<PlatformInfo> platforms;
@@ -84,7 +114,8 @@ struct Failure {
     std::string message;
 };
 
-using Answer = std::variant<Failure, DeviceList, RunReport, ReadResult>;
+using Answer = std::variant<Failure, DeviceList, RunReport, ReadResult, Boxed<TimingReport>,
+                            Boxed<BenchReport>, Boxed<CheckReport>>;
 
 using Reply = std::variant<Notice, Answer>;
 

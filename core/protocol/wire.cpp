@@ -1,5 +1,8 @@
 #include <kernelpad/protocol/array_files.h>
+#include <kernelpad/protocol/bench_messages.h>
+#include <kernelpad/protocol/check_messages.h>
 #include <kernelpad/protocol/fields.h>
+#include <kernelpad/protocol/timing_messages.h>
 #include <kernelpad/protocol/wire.h>
 
 #include <cstring>
@@ -52,6 +55,12 @@ public:
         put(value.has_value());
         if (value)
             put(*value);
+    }
+
+    template <typename T>
+    void put(const Boxed<T>& message)
+    {
+        put(*message);
     }
 
     template <typename T>
@@ -142,6 +151,12 @@ private:
     {
         if (next<bool>())
             get(value.emplace());
+    }
+
+    template <typename T>
+    void get(Boxed<T>& message)
+    {
+        message = box(next<T>());
     }
 
     template <typename T>

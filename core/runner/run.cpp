@@ -63,21 +63,28 @@ struct Collector {
     void take(const Ending& ending, std::chrono::milliseconds limit)
     {
         outcome.driverMessages = ending.driverMessages;
-        std::vector<Problem>& errors = outcome.report.errors;
-        if (ending.kind == Ending::Kind::Died)
-            errors.insert(errors.begin(), crashAt(progress, ending.cause));
-        else if (ending.kind == Ending::Kind::TimedOut)
-            errors.insert(errors.begin(), timeoutAt(progress, limit));
-        else if (ending.kind == Ending::Kind::Stopped)
-            errors.insert(errors.begin(), {ErrorKind::Cancelled, "Stopped.", progress.place});
-        else if (const auto* failure = std::get_if<Failure>(&ending.answer))
-            errors.insert(errors.begin(), {failure->kind, failure->message, progress.place});
+        if (const std::optional<Problem> failure = failureOf(ending, progress, limit))
+            outcome.report.errors.insert(outcome.report.errors.begin(), *failure);
         else
             outcome.report = std::get<RunReport>(ending.answer);
     }
 };
 
 } // namespace
+
+std::optional<Problem> failureOf(const Ending& ending, const Progress& progress,
+                                 std::chrono::milliseconds limit)
+{
+    if (ending.kind == Ending::Kind::Died)
+        return crashAt(progress, ending.cause);
+    if (ending.kind == Ending::Kind::TimedOut)
+        return timeoutAt(progress, limit);
+    if (ending.kind == Ending::Kind::Stopped)
+        return Problem{ErrorKind::Cancelled, "Stopped.", progress.place};
+    if (const auto* failure = std::get_if<Failure>(&ending.answer))
+        return Problem{failure->kind, failure->message, progress.place};
+    return std::nullopt;
+}
 
 void startRun(Client& client, RunRequest request, RunObserver observer,
               std::chrono::milliseconds limit)

@@ -22,6 +22,11 @@ struct RunObserver {
 void startRun(Client& client, RunRequest request, RunObserver observer,
               std::chrono::milliseconds limit = {});
 
+/// Why a request of any kind has no answer of its own, at the cell that `progress` last named.
+/// Nothing if it has one.
+std::optional<Problem> failureOf(const Ending& ending, const Progress& progress,
+                                 std::chrono::milliseconds limit);
+
 /// The program's text with its headers, for guessing.
 std::string programText(const BuildResult& build);
 

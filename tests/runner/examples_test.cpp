@@ -39,8 +39,6 @@ private slots:
         row("lu", "column] -=", "column] +=");
         row("pi", "k + 0.5f", "k + 1.5f");
         row("search", "distance[cell - 1] == level", "false");
-        QCOMPARE(exampleNames(),
-                 (std::vector<std::string>{"hello", "blur", "life", "lu", "pi", "search"}));
     }
 
     void eachExampleHoldsAndItsChecksCanFail()

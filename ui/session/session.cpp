@@ -85,9 +85,13 @@ void Session::useDevice(const std::string& id)
 
 RunRequest Session::request(RunRequest::Depth depth) const
 {
-    RunRequest result{
-        depth,    device_->id, document_.notebook(), document_.folder(), document_.overlays(),
-        offered_, true};
+    RunRequest result{.depth = depth,
+                      .device = device_ ? device_->id : "",
+                      .notebook = document_.notebook(),
+                      .folder = document_.folder(),
+                      .overlays = document_.overlays(),
+                      .inputs = offered_,
+                      .live = true};
     for (const std::optional<Attempt>* attempt : {&findings_.lastRun, &findings_.inspection})
         if (*attempt)
             std::ranges::copy((*attempt)->outcome.report.inputs, std::back_inserter(result.inputs));
@@ -181,6 +185,7 @@ void Session::run()
 {
     if (isRunning())
         return;
+    stop();
     findings_.running = Progress{.text = "Starting"};
     runIsWaiting_ = true;
     emit runStarted();
@@ -242,6 +247,33 @@ void Session::stop()
         takeOutcome(document_.notebook(), {{.errors = {{ErrorKind::Cancelled, "Stopped."}}}});
     else if (isRunning())
         runner_.stop();
+    if (const std::function<void()> stopTask = stopTask_) {
+        endTask();
+        stopTask();
+    }
+}
+
+void Session::beginTask(const QString& title, std::function<void()> stopTask)
+{
+    stop();
+    task_ = Progress{.text = title.toStdString()};
+    stopTask_ = std::move(stopTask);
+    emit taskStarted();
+    emit progressed();
+}
+
+void Session::reportTask(const std::string& text, double fraction)
+{
+    if (task_)
+        task_ = Progress{.text = text, .fraction = fraction};
+    emit progressed();
+}
+
+void Session::endTask()
+{
+    task_.reset();
+    stopTask_ = nullptr;
+    emit progressed();
 }
 
 void Session::stopInspecting()

@@ -25,6 +25,7 @@ public:
 
     /// If devices or a first step are still to be found, the run starts when they are.
     void run();
+    /// The run or the task.
     void stop();
     bool isRunning() const { return findings_.running.has_value(); }
     /// What the inspection is at, if it is under way.
@@ -33,10 +34,25 @@ public:
     /// Whether the findings are those of the document as it is, with no work under way.
     bool isSettled() const
     {
-        return !searching_ && !inspecting_ && !pause_.isActive() && !isRunning();
+        return !searching_ && !inspecting_ && !pause_.isActive() && !isRunning() && !task_;
     }
     /// Has the first kernel's step guessed as soon as the program builds.
     void guessFirstStep() { wantsStep_ = true; }
+
+    /// Starts long work other than a run, such as a sweep or a check. There is one at a time, so
+    /// that none disturbs another's timing: a run or task under way is stopped first. Stop, a run,
+    /// another task, another device and another notebook all end the task and then call `stop`,
+    /// after which its owner must not call `endTask`.
+    void beginTask(const QString& title, std::function<void()> stop);
+    /// `fraction` is from 0 to 1, or negative if unknown.
+    void reportTask(const std::string& text, double fraction = -1);
+    void endTask();
+    const std::optional<Progress>& task() const { return task_; }
+    /// The worker of runs, which a task may use. It is warm, and loads only drivers that work.
+    Client& worker() { return runner_; }
+    /// For the document as it is, with unsaved edits and known inputs, on the device if there is
+    /// one.
+    RunRequest request(RunRequest::Depth depth = RunRequest::Depth::Run) const;
 
     const Findings& findings() const { return findings_; }
     Scratch& scratch() { return scratch_; }
@@ -56,9 +72,9 @@ signals:
     void runStarted();
     void printed(const kernelpad::Output& output);
     void runEnded();
+    void taskStarted();
 
 private:
-    RunRequest request(RunRequest::Depth depth) const;
     void documentChanged();
     void inspect();
     void takeInspection(const Notebook& notebook, RunOutcome outcome);
@@ -80,6 +96,8 @@ private:
 
     Findings findings_;
     std::optional<Progress> inspecting_;
+    std::optional<Progress> task_;
+    std::function<void()> stopTask_;
     std::vector<Input> offered_;
     std::set<std::string> changedWhileRunning_;
     QTimer pause_; ///< in the typing, after which the inspection starts

@@ -1,7 +1,9 @@
 #include <kernelpad/model/device_filter.h>
+#include <kernelpad/ui/benchmark/benchmark_page.h>
 #include <kernelpad/ui/cells/cells_panel.h>
 #include <kernelpad/ui/devices/devices_page.h>
 #include <kernelpad/ui/editor/editor_panel.h>
+#include <kernelpad/ui/learn/learn_page.h>
 #include <kernelpad/ui/theme/widgets.h>
 #include <kernelpad/ui/window/banner.h>
 #include <kernelpad/ui/window/file_commands.h>
@@ -21,7 +23,7 @@
 namespace kernelpad::ui {
 namespace {
 
-enum Page { NotebookIndex, DevicesIndex };
+enum Page { NotebookIndex, DevicesIndex, BenchmarkIndex, LearnIndex };
 
 QStringList localFiles(const QMimeData& data)
 {
@@ -36,12 +38,15 @@ QStringList localFiles(const QMimeData& data)
 
 MainWindow::MainWindow(const QString& file)
     : banners_(new Banners), runBar_(new RunBar(document_, session_)),
-      page_(new NotebookPage(document_, session_)), pages_(new QStackedWidget),
-      pageActions_(new QActionGroup(this)),
+      learn_(new LearnPage(document_, session_)),
+      page_(new NotebookPage(document_, session_, learn_->makeLessonPanel())),
+      pages_(new QStackedWidget), pageActions_(new QActionGroup(this)),
       files_(std::make_unique<FileCommands>(document_, session_, *page_, *banners_, this))
 {
     pages_->addWidget(page_);
     pages_->addWidget(makeDevicesPage());
+    pages_->addWidget(new BenchmarkPage(session_));
+    pages_->addWidget(learn_);
     auto* column = new QVBoxLayout;
     column->addWidget(runBar_);
     column->addWidget(banners_);
@@ -61,11 +66,18 @@ MainWindow::MainWindow(const QString& file)
     setWindowIcon(QIcon(":/icons/kernelpad.svg"));
 
     connect(runBar_, &RunBar::runRequested, this, [this] {
-        page_->cells().commitEdits();
-        showPage(NotebookIndex);
-        files_->protectWork();
+        prepareToRun();
         session_.run();
     });
+    connect(runBar_->checkAction(), &QAction::triggered, this, [this] {
+        prepareToRun();
+        page_->check();
+    });
+    connect(runBar_->tuneAction(), &QAction::triggered, this, [this] {
+        prepareToRun();
+        page_->tune();
+    });
+    connectCourse();
     connect(runBar_, &RunBar::deviceChosen, this, &MainWindow::chooseDevice);
     connect(runBar_, &RunBar::causeRequested, this, [this](const Place& place) {
         showPage(session_.device() ? NotebookIndex : DevicesIndex);
@@ -96,6 +108,7 @@ MainWindow::MainWindow(const QString& file)
 MainWindow::~MainWindow()
 {
     // The panels refer to the document and the session, which go before a base class's children.
+    session_.stop();
     files_.reset();
     session_.disconnect();
     document_.disconnect();
@@ -110,7 +123,8 @@ QWidget* MainWindow::makeRail()
     layout->setContentsMargins(4, 6, 5, 6);
     layout->setSpacing(4);
     for (const auto& [name, title] :
-         {std::pair("notebook", tr("&Notebook")), std::pair("chip", tr("&Devices"))}) {
+         {std::pair("notebook", tr("&Notebook")), std::pair("chip", tr("&Devices")),
+          std::pair("gauge", tr("&Benchmark")), std::pair("learn", tr("&Learn"))}) {
         const int index = static_cast<int>(pageActions_->actions().size());
         QAction* action = pageActions_->addAction(icon(name), title);
         action->setCheckable(true);
@@ -150,6 +164,25 @@ QWidget* MainWindow::makeDevicesPage()
         page->setCurrentDevice(session_.device() ? qt(session_.device()->id) : "");
     });
     return page;
+}
+
+void MainWindow::connectCourse()
+{
+    connect(learn_, &LearnPage::openRequested, this,
+            [this](const NotebookFile& file, const std::filesystem::path& path,
+                   const std::filesystem::path& folder) {
+                if (files_->confirmDiscard())
+                    document_.reset(file, path, folder);
+            });
+    connect(learn_, &LearnPage::showRequested, this, [this] { showPage(LearnIndex); });
+    connect(learn_, &LearnPage::placeActivated, &page_->editor(), &EditorPanel::showPlace);
+}
+
+void MainWindow::prepareToRun()
+{
+    page_->cells().commitEdits();
+    showPage(NotebookIndex);
+    files_->protectWork();
 }
 
 void MainWindow::showPage(int index)

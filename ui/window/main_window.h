@@ -11,6 +11,7 @@ namespace kernelpad::ui {
 
 class Banners;
 class FileCommands;
+class LearnPage;
 class NotebookPage;
 class RunBar;
 
@@ -40,7 +41,10 @@ private:
     void addViewMenu();
     void addNotebookMenu();
     void addHelpMenu();
+    void connectCourse();
     void showPage(int index);
+    /// Shows the notebook with all that has been typed, and keeps it safe from what follows.
+    void prepareToRun();
     void chooseDevice(const QString& id);
     void reportDevices();
     void updateTitle();
@@ -49,6 +53,7 @@ private:
     Session session_{document_};
     Banners* banners_;
     RunBar* runBar_;
+    LearnPage* learn_;
     NotebookPage* page_;
     QStackedWidget* pages_;
     QActionGroup* pageActions_;

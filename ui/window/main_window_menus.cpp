@@ -1,8 +1,10 @@
 #include <kernelpad/runner/examples.h>
 #include <kernelpad/ui/cells/cells_panel.h>
 #include <kernelpad/ui/editor/editor_panel.h>
+#include <kernelpad/ui/host/host_panel.h>
 #include <kernelpad/ui/theme/theme.h>
 #include <kernelpad/ui/theme/widgets.h>
+#include <kernelpad/ui/tuning/variant_bar.h>
 #include <kernelpad/ui/window/file_commands.h>
 #include <kernelpad/ui/window/main_window.h>
 #include <kernelpad/ui/window/notebook_page.h>
@@ -61,6 +63,8 @@ void MainWindow::addFileMenu()
     menu->addAction(tr("&Load Array…"), Qt::CTRL | Qt::Key_L, files,
                     [files] { files->chooseArrayFile(std::nullopt); });
     menu->addAction(tr("Save All Arra&ys…"), files, &FileCommands::saveAllArrays);
+    menu->addAction(tr("E&xport Program…"), Qt::CTRL | Qt::Key_E, &page_->host(),
+                    &HostPanel::exportProgram);
     menu->addSeparator();
     menu->addAction(tr("&Quit"), Qt::CTRL | Qt::Key_Q, this, &QWidget::close);
 }
@@ -130,7 +134,12 @@ void MainWindow::addNotebookMenu()
 {
     using Section = Place::Section;
     QMenu* menu = menuBar()->addMenu(tr("&Notebook"));
-    menu->addActions({runBar_->runAction(), runBar_->stopAction()});
+    menu->addActions({runBar_->runAction(), runBar_->stopAction(), runBar_->checkAction(),
+                      runBar_->tuneAction()});
+    menu->addAction(tr("Trace &Work-Items"), Qt::SHIFT | Qt::Key_F7, this, [this] {
+        prepareToRun();
+        page_->trace();
+    });
     menu->addSeparator();
     for (const auto& [title, section] :
          {std::pair(tr("Add &Parameter"), Section::Params),
@@ -140,6 +149,7 @@ void MainWindow::addNotebookMenu()
             page_->cells().fillAddMenu(choices, to);
         });
     menu->addAction(tr("Add Source &File…"), files_.get(), &FileCommands::chooseSourceFile);
+    menu->addAction(tr("Add &Variant"), &page_->variants(), &VariantBar::addVariant);
     menu->addSeparator();
     // Tab belongs to the editor, so the keyboard needs another way out of it.
     menu->addAction(tr("Go to the &Next Panel"), Qt::Key_F6, page_, &NotebookPage::focusNextPanel);

@@ -1,19 +1,26 @@
 #include <kernelpad/ui/cells/cell_widget.h>
 #include <kernelpad/ui/cells/cells_panel.h>
 #include <kernelpad/ui/cells/field_editor.h>
+#include <kernelpad/ui/check/check_panel.h>
 #include <kernelpad/ui/editor/editor_panel.h>
+#include <kernelpad/ui/host/host_panel.h>
 #include <kernelpad/ui/log/build_log_panel.h>
 #include <kernelpad/ui/log/output_panel.h>
 #include <kernelpad/ui/plots/plot_panel.h>
 #include <kernelpad/ui/session/session.h>
 #include <kernelpad/ui/session/status.h>
 #include <kernelpad/ui/theme/widgets.h>
+#include <kernelpad/ui/timing/speed_panel.h>
 #include <kernelpad/ui/timing/timing_panel.h>
+#include <kernelpad/ui/tuning/tune_panel.h>
+#include <kernelpad/ui/tuning/variant_bar.h>
 #include <kernelpad/ui/window/notebook_page.h>
+#include <kernelpad/ui/work_items/work_item_panel.h>
 
 #include <QApplication>
 #include <QSettings>
 #include <QTabWidget>
+#include <QVBoxLayout>
 
 namespace kernelpad::ui {
 namespace {
@@ -28,25 +35,51 @@ QSplitter* stack(const char* name, QWidget* top, QWidget* bottom)
     return splitter;
 }
 
+QWidget* headed(QWidget* heading, QWidget* body)
+{
+    auto* widget = new QWidget;
+    auto* layout = new QVBoxLayout(widget);
+    layout->setContentsMargins({});
+    layout->setSpacing(0);
+    layout->addWidget(heading);
+    layout->addWidget(body, 1);
+    return widget;
+}
+
 } // namespace
 
-NotebookPage::NotebookPage(Document& document, Session& session)
+NotebookPage::NotebookPage(Document& document, Session& session, QWidget* lesson)
     : document_(document), session_(session), cells_(new CellsPanel(document, session)),
       editor_(new EditorPanel), logs_(new QTabWidget), buildLog_(new BuildLogPanel),
       output_(new OutputPanel), plots_(new PlotPanel), timing_(new TimingPanel),
-      middle_(stack("middle", editor_, logs_)), right_(stack("right", plots_, timing_))
+      check_(new CheckPanel(document, session)), host_(new HostPanel(document, session)),
+      speed_(new SpeedPanel(document, session)), tune_(new TunePanel(document, session)),
+      variants_(new VariantBar(document)), workItems_(new WorkItemPanel(document, session)),
+      views_(new QTabWidget), left_(stack("left", lesson, cells_)),
+      middle_(stack("middle", headed(variants_, editor_), logs_)),
+      right_(stack("right", plots_, timing_))
 {
     setObjectName("columns");
     logs_->addTab(buildLog_, tr("Build log"));
     logs_->addTab(output_, tr("Output"));
-    addWidget(cells_);
+    logs_->addTab(check_, tr("Check"));
+    logs_->addTab(host_, tr("Host"));
+    logs_->setObjectName("logs");
+    views_->addTab(right_, tr("Results"));
+    views_->addTab(speed_, tr("Speed"));
+    views_->addTab(tune_, tr("Tune"));
+    views_->addTab(workItems_, tr("Work-items"));
+    views_->setObjectName("views");
+    addWidget(left_);
     addWidget(middle_);
-    addWidget(right_);
+    addWidget(views_);
     setStretchFactor(1, 1);
     setStretchFactor(2, 1);
 
     connect(cells_, &CellsPanel::opened, this, &NotebookPage::showArrayOf);
     connect(cells_, &CellsPanel::sourceFileRequested, this, &NotebookPage::sourceFileRequested);
+    connect(cells_, &CellsPanel::opened, host_, &HostPanel::showCell);
+    connect(views_, &QTabWidget::currentChanged, this, &NotebookPage::makeRoomForView);
     connectEditor();
     connectRuns();
 }
@@ -61,6 +94,13 @@ void NotebookPage::connectEditor()
         plots_->forgetChoices();
         output_->clear();
         logs_->setCurrentWidget(buildLog_);
+        views_->setCurrentWidget(right_);
+    });
+    connect(check_, &CheckPanel::placeActivated, editor_, &EditorPanel::showPlace);
+    connect(workItems_, &WorkItemPanel::placeActivated, editor_, &EditorPanel::showPlace);
+    connect(check_, &CheckPanel::marksChanged, this, [this](const std::vector<Diagnostic>& marks) {
+        checkMarks_ = marks;
+        showMarks();
     });
     connect(editor_, &EditorPanel::sourceEdited, this,
             [this](const std::string& name, const std::string& bytes) {
@@ -103,13 +143,53 @@ void NotebookPage::showSources()
 void NotebookPage::showBuild()
 {
     const std::optional<BuildResult>& build = session_.findings().build;
-    editor_->setDiagnostics(build ? build->diagnostics : std::vector<Diagnostic>());
+    showMarks();
     if (!build)
         return buildLog_->clear();
     buildLog_->setResult(
         {build->ok, build->seconds, build->diagnostics, build->log, build->kernels, build->ptx});
     if (!build->ok)
         logs_->setCurrentWidget(buildLog_);
+}
+
+void NotebookPage::showMarks()
+{
+    const std::optional<BuildResult>& build = session_.findings().build;
+    std::vector<Diagnostic> marks = build ? build->diagnostics : std::vector<Diagnostic>();
+    marks.insert(marks.end(), checkMarks_.begin(), checkMarks_.end());
+    editor_->setDiagnostics(std::move(marks));
+}
+
+void NotebookPage::check()
+{
+    logs_->setCurrentWidget(check_);
+    check_->start();
+}
+
+void NotebookPage::tune()
+{
+    views_->setCurrentWidget(tune_);
+    tune_->start();
+}
+
+void NotebookPage::trace()
+{
+    views_->setCurrentWidget(workItems_);
+    workItems_->start();
+}
+
+/// The work-items are drawn beside their arrays, which takes more width than a small window has.
+void NotebookPage::makeRoomForView()
+{
+    constexpr int wanted = 760;
+    if (views_->currentWidget() == workItems_ && views_->width() < wanted) {
+        sizesWithCells_ = sizes();
+        left_->hide();
+        setSizes({0, sizesWithCells_[1], sizesWithCells_[0] + sizesWithCells_[2]});
+    } else if (!sizesWithCells_.isEmpty()) {
+        left_->show();
+        setSizes(std::exchange(sizesWithCells_, {}));
+    }
 }
 
 void NotebookPage::showResults()
@@ -178,7 +258,7 @@ void NotebookPage::showLatestChange()
 
 void NotebookPage::focusNextPanel()
 {
-    const std::array<QWidget*, 4> panels{cells_, editor_, logs_, plots_};
+    const std::array<QWidget*, 4> panels{left_, editor_, logs_, views_};
     const auto current = std::ranges::find_if(panels, [](const QWidget* panel) {
         return panel->isAncestorOf(QApplication::focusWidget());
     });
@@ -193,16 +273,19 @@ void NotebookPage::focusNextPanel()
 
 void NotebookPage::saveLayout(QSettings& settings) const
 {
-    for (const QSplitter* splitter : std::initializer_list<const QSplitter*>{this, middle_, right_})
+    views_->setCurrentWidget(right_);
+    for (const QSplitter* splitter :
+         std::initializer_list<const QSplitter*>{this, left_, middle_, right_})
         settings.setValue("layout/" + splitter->objectName(), splitter->saveState());
 }
 
 void NotebookPage::restoreLayout(const QSettings& settings)
 {
     setSizes({330, 480, 480});
+    left_->setSizes({460, 200});
     middle_->setSizes({460, 200});
     right_->setSizes({500, 160});
-    for (QSplitter* splitter : std::initializer_list<QSplitter*>{this, middle_, right_}) {
+    for (QSplitter* splitter : std::initializer_list<QSplitter*>{this, left_, middle_, right_}) {
         splitter->restoreState(settings.value("layout/" + splitter->objectName()).toByteArray());
         splitter->setChildrenCollapsible(false);
         splitter->setHandleWidth(1);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <kernelpad/model/diagnostic.h>
 #include <kernelpad/notebook/problem.h>
 
 #include <QSplitter>
@@ -13,23 +14,38 @@ namespace kernelpad::ui {
 
 class BuildLogPanel;
 class CellsPanel;
+class CheckPanel;
 class Document;
 class EditorPanel;
+class HostPanel;
 class OutputPanel;
 class PlotPanel;
 class Session;
+class SpeedPanel;
 class TimingPanel;
+class TunePanel;
+class VariantBar;
+class WorkItemPanel;
 
 /// The notebook's panels side by side, kept up to date with the document and the session.
 class NotebookPage : public QSplitter {
     Q_OBJECT
 
 public:
-    NotebookPage(Document& document, Session& session);
+    /// `lesson` goes above the cells.
+    NotebookPage(Document& document, Session& session, QWidget* lesson);
 
     CellsPanel& cells() const { return *cells_; }
     EditorPanel& editor() const { return *editor_; }
     PlotPanel& plots() const { return *plots_; }
+    HostPanel& host() const { return *host_; }
+    SpeedPanel& speed() const { return *speed_; }
+    VariantBar& variants() const { return *variants_; }
+
+    // Each brings its panel to the front, and starts it.
+    void check();
+    void tune();
+    void trace();
 
     /// Shows the cell, or for a build error the place in the source.
     void showCause(const Place& place, bool focus);
@@ -48,6 +64,8 @@ private:
     void connectRuns();
     void showSources();
     void showBuild();
+    void showMarks();
+    void makeRoomForView();
     void showResults();
     void showRunEnd();
     void showArrayOf(const Place& place);
@@ -62,8 +80,18 @@ private:
     OutputPanel* output_;
     PlotPanel* plots_;
     TimingPanel* timing_;
+    CheckPanel* check_;
+    HostPanel* host_;
+    SpeedPanel* speed_;
+    TunePanel* tune_;
+    VariantBar* variants_;
+    WorkItemPanel* workItems_;
+    QTabWidget* views_;
+    QSplitter* left_;
     QSplitter* middle_;
     QSplitter* right_;
+    QList<int> sizesWithCells_; ///< while the cells have made way for the work-items
+    std::vector<Diagnostic> checkMarks_;
     std::optional<std::filesystem::path> changedSource_; ///< by the latest change, if one was
     std::size_t dropped_ = 0;
 };

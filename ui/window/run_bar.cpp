@@ -32,7 +32,9 @@ QToolButton* buttonFor(QAction* action, const char* role)
 
 RunBar::RunBar(Document& document, Session& session)
     : document_(document), session_(session), run_(new QAction(tr("&Run"), this)),
-      stop_(new QAction(icon("stop"), tr("&Stop"), this)), activity_(makeLabel({}, "muted")),
+      stop_(new QAction(icon("stop"), tr("&Stop"), this)),
+      check_(new QAction(icon("check"), tr("Chec&k"), this)),
+      tune_(new QAction(icon("tune"), tr("T&une"), this)), activity_(makeLabel({}, "muted")),
       progress_(new QProgressBar), verdict_(new QToolButton)
 {
     run_->setObjectName("run");
@@ -44,8 +46,17 @@ RunBar::RunBar(Document& document, Session& session)
     stop_->setShortcuts({Qt::SHIFT | Qt::Key_F5, Qt::CTRL | Qt::Key_Period});
     stop_->setToolTip(tr("Stop at once, even an endless kernel (Shift+F5)"));
     stop_->setIconVisibleInMenu(false);
-    connect(stop_, &QAction::triggered, this,
-            [this] { session_.isRunning() ? session_.stop() : session_.stopInspecting(); });
+    connect(stop_, &QAction::triggered, this, [this] {
+        session_.isRunning() || session_.task() ? session_.stop() : session_.stopInspecting();
+    });
+    check_->setObjectName("check");
+    check_->setShortcut(Qt::Key_F7);
+    check_->setToolTip(tr("Look for data races, bad accesses and divergent barriers (F7)"));
+    check_->setIconVisibleInMenu(false);
+    tune_->setObjectName("tune");
+    tune_->setShortcut(Qt::Key_F8);
+    tune_->setToolTip(tr("Find the fastest local size, parameters or variant (F8)"));
+    tune_->setIconVisibleInMenu(false);
 
     auto* picker = new DevicePicker;
     connect(picker, &DevicePicker::deviceChosen, this, &RunBar::deviceChosen);
@@ -79,6 +90,8 @@ RunBar::RunBar(Document& document, Session& session)
     layout->addWidget(picker);
     layout->addWidget(buttonFor(run_, "primary"));
     layout->addWidget(buttonFor(stop_, ""));
+    layout->addWidget(buttonFor(check_, ""));
+    layout->addWidget(buttonFor(tune_, ""));
     layout->addStretch();
     layout->addWidget(activity_);
     layout->addWidget(progress_);
@@ -87,9 +100,9 @@ RunBar::RunBar(Document& document, Session& session)
     ticker_.callOnTimeout(this, &RunBar::refresh);
     connect(&session, &Session::progressed, this, &RunBar::progressed);
     connect(&session, &Session::findingsChanged, this, &RunBar::refresh);
-    for (const auto start : {&Session::runStarted, &Session::buildStarted})
+    for (const auto start : {&Session::runStarted, &Session::taskStarted, &Session::buildStarted})
         connect(&session, start, this, [this, start] {
-            if (start == &Session::runStarted || !session_.isRunning())
+            if (start != &Session::buildStarted || !(session_.isRunning() || session_.task()))
                 busySince_.start();
             refresh();
         });
@@ -98,7 +111,7 @@ RunBar::RunBar(Document& document, Session& session)
 
 void RunBar::progressed()
 {
-    if (!session_.isRunning() && !session_.inspecting()) {
+    if (!session_.isRunning() && !session_.task() && !session_.inspecting()) {
         ticker_.stop();
         refresh();
     } else if (!ticker_.isActive()) {
@@ -108,13 +121,14 @@ void RunBar::progressed()
 
 void RunBar::refresh()
 {
-    const std::optional<Progress>& work =
-        session_.isRunning() ? session_.findings().running : session_.inspecting();
-    const bool isLong =
-        work && busySince_.hasExpired(session_.isRunning() ? momentMs : inspectionMomentMs);
+    const bool isWanted = session_.isRunning() || session_.task();
+    const std::optional<Progress>& work = session_.isRunning() ? session_.findings().running
+                                          : session_.task()    ? session_.task()
+                                                               : session_.inspecting();
+    const bool isLong = work && busySince_.hasExpired(isWanted ? momentMs : inspectionMomentMs);
     run_->setEnabled(!session_.isRunning());
     run_->setIcon(icon("run", palette().color(QPalette::Base)));
-    stop_->setEnabled(session_.isRunning() || isLong);
+    stop_->setEnabled(isWanted || isLong);
     progress_->setVisible(isLong);
     activity_->setVisible(isLong);
     if (isLong) {

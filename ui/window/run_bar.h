@@ -15,7 +15,7 @@ namespace kernelpad::ui {
 class Document;
 class Session;
 
-/// The strip above the pages: the device, Run and Stop, and how the notebook stands.
+/// The strip above the pages: the device, Run, Stop, Check and Tune, and how the notebook stands.
 class RunBar : public QFrame {
     Q_OBJECT
 
@@ -24,6 +24,8 @@ public:
 
     QAction* runAction() const { return run_; }
     QAction* stopAction() const { return stop_; }
+    QAction* checkAction() const { return check_; }
+    QAction* tuneAction() const { return tune_; }
 
 signals:
     void runRequested();
@@ -42,6 +44,8 @@ private:
     Session& session_;
     QAction* run_;
     QAction* stop_;
+    QAction* check_;
+    QAction* tune_;
     QLabel* activity_;
     QProgressBar* progress_;
     QToolButton* verdict_;

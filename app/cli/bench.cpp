@@ -1,0 +1,7 @@
+#include "verb.h"
+
+namespace kernelpad::cli {
+
+void addBench(Verb&) {}
+
+} // namespace kernelpad::cli

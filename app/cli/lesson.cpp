@@ -1,0 +1,7 @@
+#include "verb.h"
+
+namespace kernelpad::cli {
+
+void addLesson(Verb&) {}
+
+} // namespace kernelpad::cli

@@ -1,0 +1,183 @@
+#include "notebook_options.h"
+#include "text.h"
+
+#include <kernelpad/model/text.h>
+#include <kernelpad/notebook/edits.h>
+#include <kernelpad/notebook/guess.h>
+
+#include <fmt/format.h>
+
+namespace kernelpad::cli {
+namespace {
+
+[[noreturn]] void refuse(const std::string& message)
+{
+    throw Error(ErrorKind::Usage, message);
+}
+
+/// The NAME=VALUE of a flag, with the parameter or array that NAME is.
+template <typename Cell>
+std::pair<Cell*, std::string> assignment(std::string_view flag, const std::string& text,
+                                         std::vector<Cell>& cells)
+{
+    constexpr const char* noun = std::is_same_v<Cell, ArrayDef> ? "array" : "parameter";
+    const std::size_t equals = text.find('=');
+    if (equals == std::string::npos || equals + 1 == text.size())
+        refuse(fmt::format("{} takes the {}'s name, '=' and a value, not '{}'.", flag, noun, text));
+    const std::string_view name = trim(std::string_view(text).substr(0, equals));
+    Cell* cell = findNamed(cells, name);
+    if (!cell)
+        refuse(fmt::format("{}: there is no {} '{}'.{} The notebook has {}.", flag, noun, name,
+                           didYouMean(name, namesOf(cells)),
+                           cells.empty() ? "none" : joinWords(namesOf(cells))));
+    return {cell, text.substr(equals + 1)};
+}
+
+const KernelSignature& chooseKernel(const std::vector<KernelSignature>& kernels,
+                                    const std::string& name, Result& result)
+{
+    if (kernels.empty())
+        throw Error(ErrorKind::Build,
+                    "The program has no kernel. A kernel is a function marked __kernel.");
+    if (name.empty() && kernels.size() > 1)
+        result.warnings.push_back(fmt::format("The program has the kernels {}. The first is run; "
+                                              "choose another with --kernel.",
+                                              joinWords(namesOf(kernels))));
+    const KernelSignature* kernel = name.empty() ? &kernels.front() : findNamed(kernels, name);
+    if (!kernel)
+        refuse(fmt::format("--kernel: there is no kernel '{}'.{} The program has {}.", name,
+                           didYouMean(name, namesOf(kernels)), joinWords(namesOf(kernels))));
+    return *kernel;
+}
+
+void addStep(Notebook& notebook, const BuildResult& build, const NotebookOptions& options,
+             Result& result)
+{
+    const Shape global = parseSizes("--global", options.global);
+    const Shape local = parseSizes("--local", options.local);
+    if (global.size() > 3 || local.size() > 3)
+        refuse("--global and --local have at most three dimensions.");
+    // The guesses must suit a given local size just as they would a required one.
+    KernelSignature kernel = chooseKernel(build.kernels, options.kernel, result);
+    if (!local.empty() && elementCount(local) != 0) {
+        kernel.requiredLocalSize = local;
+        kernel.requiredLocalSize.resize(3, 1);
+    }
+    addGuessedStep(notebook, kernel, programText(build), global);
+    const auto spell = [](const Shape& sizes, std::vector<std::string>& target) {
+        if (!sizes.empty())
+            target = splitList(formatShape(sizes));
+    };
+    spell(global, notebook.steps.back().global);
+    spell(local, notebook.steps.back().local);
+}
+
+void applyFlags(Notebook& notebook, const NotebookOptions& options)
+{
+    for (const std::string& text : options.set) {
+        const auto [param, value] = assignment("--set", text, notebook.params);
+        param->value = value;
+        clearGuess(notebook.paramComments, param->name);
+    }
+    for (const std::string& text : options.load) {
+        const auto [array, path] = assignment("--load", text, notebook.arrays);
+        giveFile(*array, std::filesystem::absolute(path).string());
+        array->delimiter = options.delimiter;
+        array->decimal = options.decimal;
+    }
+    for (const std::string& text : options.keys) {
+        const auto [array, key] = assignment("--key", text, notebook.arrays);
+        if (array->file.empty())
+            refuse(fmt::format("--key: '{}' comes from no file. Give it one with --load.",
+                               array->name));
+        array->key = key;
+    }
+}
+
+void warnOfGuesses(const Notebook& notebook, const RunReport& report, Result& result)
+{
+    std::vector<std::string> guesses;
+    for (const ParamResult& param : report.params)
+        if (isGuess(notebook.paramComments, param.name) && param.fileOf.empty())
+            guesses.push_back(param.name + " = " + param.value);
+    for (const ArrayResult& array : report.arrays)
+        if (const ArrayDef& definition = *findNamed(notebook.arrays, array.name);
+            isGuess(definition.comments, ""))
+            guesses.push_back(fmt::format("{} as {} {}", array.name,
+                                          definition.isOutput() ? "an output" : definition.init,
+                                          formatArrayType(array.dtype, array.shape)));
+    if (!guesses.empty())
+        result.warnings.push_back(fmt::format("Guessed from the signature: {}. Change them with "
+                                              "--set, --load, --global and --local.",
+                                              fmt::join(guesses, "; ")));
+}
+
+void warnOfOverruledFlags(Notebook notebook, const NotebookOptions& options,
+                          const RunReport& report, Result& result)
+{
+    for (const std::string& text : options.set) {
+        const ParamResult* param =
+            findNamed(report.params, assignment("--set", text, notebook.params).first->name);
+        if (param && !param->fileOf.empty())
+            result.warnings.push_back(
+                fmt::format("--set {} has no effect: the file of '{}' makes it {}.", text,
+                            param->fileOf, param->value));
+    }
+}
+
+} // namespace
+
+void addFlags(Verb& verb, NotebookOptions& options)
+{
+    addFlags(verb, options.program);
+    verb.texts("--set", options.set, "NAME=VALUE", "Change a parameter");
+    verb.texts("--load", options.load, "NAME=PATH", "Give an array this file");
+    verb.texts("--key", options.keys, "NAME=KEY", "The npz member or table column to load");
+    addTableFlags(verb, options.delimiter, options.decimal);
+    verb.text("--kernel", options.kernel, "NAME", "For .cl files: the kernel, else the first");
+    verb.text("--global", options.global, "64,64", "For .cl files: the global size");
+    verb.text("--local", options.local, "8,8", "For .cl files: the local size");
+}
+
+void addTableFlags(Verb& verb, std::string& delimiter, std::string& decimal)
+{
+    verb.text("--delimiter", delimiter, "TEXT", "Between a table's cells: , ; | tab or space");
+    verb.text("--decimal", decimal, "MARK", "A table's decimal mark: . or ,");
+}
+
+RunRequest openNotebook(const NotebookOptions& options, Connection& connection, Result& result)
+{
+    RunRequest request = requestFor(options.program, RunRequest::Depth::Run);
+    if (areSources(options.program.files)) {
+        // With no steps yet, this only builds.
+        const RunOutcome built = connection.run(request, options.program.timeout);
+        if (!built.report.errors.empty())
+            return request;
+        addStep(request.notebook, *built.report.build, options, result);
+    } else if (!(options.kernel + options.global + options.local).empty()) {
+        refuse("--kernel, --global and --local are for .cl files. A notebook has its own steps.");
+    }
+    applyFlags(request.notebook, options);
+    return request;
+}
+
+void warnOfFlags(const Notebook& notebook, const NotebookOptions& options, const RunReport& report,
+                 Result& result)
+{
+    if (!report.build || !report.build->ok)
+        return;
+    if (notebook.steps.empty())
+        result.warnings.emplace_back("The notebook has no steps, so no kernel is launched.");
+    warnOfGuesses(notebook, report, result);
+    warnOfOverruledFlags(notebook, options, report, result);
+}
+
+std::pair<std::string, std::string> arrayAssignment(std::string_view flag, const std::string& text,
+                                                    const Notebook& notebook)
+{
+    std::vector<ArrayDef> arrays = notebook.arrays;
+    const auto [array, value] = assignment(flag, text, arrays);
+    return {array->name, value};
+}
+
+} // namespace kernelpad::cli

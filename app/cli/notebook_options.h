@@ -1,0 +1,36 @@
+#pragma once
+
+#include "connection.h"
+#include "program_files.h"
+
+namespace kernelpad::cli {
+
+/// The flags that every verb which runs a notebook has.
+struct NotebookOptions {
+    ProgramOptions program;
+    std::vector<std::string> set;
+    std::vector<std::string> load;
+    std::vector<std::string> keys;
+    std::string delimiter;
+    std::string decimal;
+    std::string kernel;
+    std::string global;
+    std::string local;
+};
+
+void addFlags(Verb& verb, NotebookOptions& options);
+void addTableFlags(Verb& verb, std::string& delimiter, std::string& decimal);
+
+/// A request to run the notebook as the flags make it. For .cl files it builds them, and guesses a
+/// step; if they don't build it has none, and so fails in the same way when it is run.
+RunRequest openNotebook(const NotebookOptions& options, Connection& connection, Result& result);
+
+/// Warns of what was guessed, and of flags that had no effect.
+void warnOfFlags(const Notebook& notebook, const NotebookOptions& options, const RunReport& report,
+                 Result& result);
+
+/// The two sides of a flag's NAME=VALUE. Throws a Usage error unless NAME is one of the arrays.
+std::pair<std::string, std::string> arrayAssignment(std::string_view flag, const std::string& text,
+                                                    const Notebook& notebook);
+
+} // namespace kernelpad::cli

@@ -1,0 +1,112 @@
+#include "verb.h"
+
+#include <kernelpad/model/text.h>
+
+#include <CLI/CLI.hpp>
+
+namespace kernelpad::cli {
+namespace {
+
+/// Throws if the command line ends where a verb has to follow.
+void requireVerb(const CLI::App& parser)
+{
+    std::vector<std::string> names;
+    for (const CLI::App* verb : parser.get_subcommands({}))
+        names.push_back(verb->get_name());
+    if (!parser.get_subcommands().empty())
+        requireVerb(*parser.get_subcommands().front());
+    else if (!names.empty())
+        throw CLI::RequiredError("A verb (" + joinWords(names, "or") + ")");
+}
+
+} // namespace
+
+Verb& Verb::add(const std::string& name, const std::string& help)
+{
+    parser_.require_subcommand(0, 1);
+    CLI::App& verb = *parser_.add_subcommand(name, help);
+    verb.add_flag("--json")->description("Print one JSON object");
+    return verbs_.emplace_back(verb, result_);
+}
+
+void Verb::setAction(std::function<void(Result&)> action)
+{
+    parser_.callback([action = std::move(action), &result = result_] { action(result); });
+}
+
+void Verb::argument(const std::string& name, std::string& value, const std::string& help)
+{
+    parser_.add_option(name, value, help)->required();
+}
+
+void Verb::arguments(const std::string& name, std::vector<std::string>& values,
+                     const std::string& help)
+{
+    parser_.add_option(name, values, help);
+}
+
+void Verb::toggle(const std::string& name, bool& value, const std::string& help)
+{
+    parser_.add_flag(name, value, help);
+}
+
+void Verb::text(const std::string& name, std::string& value, const std::string& form,
+                const std::string& help)
+{
+    parser_.add_option(name, value, help)->type_name(form);
+}
+
+void Verb::texts(const std::string& name, std::vector<std::string>& values, const std::string& form,
+                 const std::string& help)
+{
+    parser_.add_option(name, values, help)->type_name(form)->allow_extra_args(false);
+}
+
+void Verb::count(const std::string& name, std::size_t& value, const std::string& form,
+                 const std::string& help)
+{
+    parser_.add_option(name, value, help)
+        ->type_name(form)
+        ->check(CLI::NonNegativeNumber.description(""));
+}
+
+void Verb::seconds(const std::string& name, double& value, const std::string& help)
+{
+    constexpr double aWeek = 604800;
+    parser_.add_option(name, value, help)
+        ->type_name("SECONDS")
+        ->check(CLI::Range(0.001, aWeek).description(""));
+}
+
+void Verb::device(std::string& selector)
+{
+    text("--device", selector, "DEVICE", "1:0, gpu, or part of a name");
+}
+
+int runProgram(int argc, char** argv, const std::function<void(Verb&)>& addVerbs)
+{
+    CLI::App parser("Run OpenCL kernels without host code.", "kernelpad-cli");
+    parser.set_version_flag("--version", "Kernelpad " KERNELPAD_VERSION);
+    parser.footer("Exit codes: 0 all held, 1 the kernel or its launch is at fault,\n"
+                  "2 bad usage or unreadable input, 3 no usable device or too little memory.");
+    Result result;
+    Verb program(parser, result);
+    addVerbs(program);
+    try {
+        parser.parse(argc, argv);
+        requireVerb(parser);
+    } catch (const CLI::Success& request) {
+        return parser.exit(request);
+    } catch (const CLI::ParseError& error) {
+        result.errors.emplace_back(ErrorKind::Usage, std::string(error.what()) + ". See --help.");
+    } catch (const Error& error) {
+        result.errors.push_back(error);
+    } catch (const std::exception& error) {
+        result.errors.emplace_back(ErrorKind::Input, error.what());
+    }
+    // Looked for by hand, since a usage error stops the parser before it gets there.
+    const bool json = std::find(argv, argv + argc, std::string_view("--json")) != argv + argc;
+    return finish(std::move(result), json);
+}
+
+} // namespace kernelpad::cli

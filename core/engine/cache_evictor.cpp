@@ -1,0 +1,43 @@
+#include <kernelpad/engine/cache_evictor.h>
+#include <kernelpad/model/built_in_files.h>
+
+#include <algorithm>
+
+namespace kernelpad {
+namespace {
+
+constexpr std::size_t lineBytes = 64;
+
+/// Drivers understate their caches: one says 4 MiB of a chip that has 50 MB.
+std::size_t ballastBytes(const DeviceInfo& device)
+{
+    std::uint64_t bytes = 256 << 20;
+    const auto cache =
+        std::ranges::find(device.properties, "CL_DEVICE_GLOBAL_MEM_CACHE_SIZE", &Property::name);
+    if (cache != device.properties.end())
+        if (const auto* size = std::get_if<std::uint64_t>(&cache->value))
+            bytes = std::max(bytes, 2 * *size);
+    constexpr std::uint64_t whole = 256 * lineBytes;
+    return std::max(std::min({bytes, device.maxAllocSize, device.globalMemSize / 8}) / whole,
+                    std::uint64_t{1}) *
+           whole;
+}
+
+} // namespace
+
+CacheEvictor::CacheEvictor(Queue queue)
+    : queue_(std::move(queue)), ballast_(queue_.context(), ballastBytes(queue_.device().info())),
+      never_(queue_.context(), 4),
+      kernel_(Program(queue_.context(), findBuiltInFile("evict.cl")->text), "evict")
+{
+    queue_.zero(ballast_);
+    kernel_.setArg(0, ballast_);
+    kernel_.setArg(1, never_);
+}
+
+void CacheEvictor::evict()
+{
+    kernel_.launch(queue_, {.global = {ballast_.size() / lineBytes}}).wait();
+}
+
+} // namespace kernelpad

@@ -1,0 +1,10 @@
+#include <kernelpad/engine/check/check.h>
+
+namespace kernelpad {
+
+CheckReport checkNotebook(const CheckRequest&, OpenDevice&, Channel&)
+{
+    throw Error(ErrorKind::Usage, "This worker can't do that yet.");
+}
+
+} // namespace kernelpad

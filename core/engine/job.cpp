@@ -1,0 +1,27 @@
+#include <kernelpad/engine/job.h>
+
+namespace kernelpad {
+
+Workspace::Storage sharedStorage(Channel& channel, std::vector<Input> known)
+{
+    return {std::move(known),
+            [&channel](const std::string& text) {
+                channel.send(Progress{Progress::Stage::Preparing, text});
+            },
+            [&channel](const Array& array) { return channel.arrays().share(array); }};
+}
+
+Job::Job(RunRequest wanted, OpenDevice& openDevice, Channel& toClient)
+    : request(std::move(wanted)), workspace(request.notebook, request.folder, openDevice.info(),
+                                            sharedStorage(toClient, request.inputs)),
+      device(openDevice), channel(toClient), report{.device = openDevice.info()}
+{
+}
+
+void Job::checkpoint()
+{
+    report.inputs = workspace.inputs();
+    channel.send(Partial{report});
+}
+
+} // namespace kernelpad

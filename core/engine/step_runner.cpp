@@ -1,0 +1,211 @@
+#include <kernelpad/engine/step_runner.h>
+#include <kernelpad/model/units.h>
+#include <kernelpad/notebook/bind_step.h>
+
+#include <fmt/core.h>
+
+namespace kernelpad {
+namespace {
+
+constexpr std::chrono::milliseconds progressInterval(100);
+
+Place stepPlace(const StepPath& path, std::string field = {})
+{
+    return {Place::Section::Steps, path, std::move(field)};
+}
+
+Sampler makeSampler(const Context& context, const SamplerBinding& binding)
+{
+    using From = SamplerBinding::Address;
+    using To = SamplerOptions::Address;
+    using Filter = SamplerOptions::Filter;
+    const std::map<From, To> modes{{From::None, To::None},
+                                   {From::ClampToEdge, To::ClampToEdge},
+                                   {From::Clamp, To::Clamp},
+                                   {From::Repeat, To::Repeat},
+                                   {From::MirroredRepeat, To::MirroredRepeat}};
+    return Sampler(context, {binding.linear ? Filter::Linear : Filter::Nearest,
+                             modes.at(binding.address), binding.normalized});
+}
+
+} // namespace
+
+StepRunner::StepRunner(Job& job, const Plan& plan, DeviceArrays& arrays, Hooks hooks)
+    : job_(job), program_(plan.program), arrays_(arrays), hooks_(std::move(hooks))
+{
+}
+
+void StepRunner::run()
+{
+    job_.report.loops.clear();
+    for (StepResult& step : job_.report.steps) {
+        step.launches = 0;
+        step.seconds = step.bytes = step.flops = 0;
+    }
+    runSteps({}, StepScope(job_.workspace,
+                           [this](const ArrayDef& array) { return arrays_.contents(array); }));
+}
+
+void StepRunner::runSteps(StepPath path, const StepScope& scope)
+{
+    const std::vector<Step>& steps =
+        path.empty() ? job_.notebook().steps : findStep(job_.notebook(), path)->steps;
+    for (path.push_back(0); path.back() < steps.size(); ++path.back()) {
+        const Step& step = steps[path.back()];
+        atPlace(stepPlace(path), [&] {
+            if (step.isLoop())
+                runLoop(step, path, scope);
+            else if (step.isOperation())
+                runOperation(path, scope);
+            else
+                runKernel(path, scope);
+        });
+    }
+}
+
+void StepRunner::runLoop(const Step& loop, const StepPath& path, StepScope scope)
+{
+    const std::size_t limit = atPlace(stepPlace(path, "repeat"), [&] {
+        return scope.size(*loop.repeat, "The number of passes");
+    });
+    std::size_t pass = 0;
+    bool goesOn = true;
+    for (; pass < limit && goesOn; ++pass) {
+        if (path.size() == 1)
+            fraction_ = static_cast<double>(pass) / static_cast<double>(limit);
+        if (!loop.index.empty())
+            scope.define(loop.index, pass);
+        runPass(path, scope, pass);
+        for (std::size_t i = 0; i < loop.swap.size(); i += 2)
+            arrays_.swap(loop.swap[i], loop.swap[i + 1]);
+        if (!loop.condition.empty())
+            goesOn = atPlace(stepPlace(path, "while"),
+                             [&] { return expr::isTrue(scope.evaluate(loop.condition)); });
+        if (hooks_.afterPass && !hooks_.afterPass(path, pass + 1))
+            goesOn = false;
+    }
+
+    std::vector<LoopResult>& loops = job_.report.loops;
+    auto result = std::ranges::find(loops, path, &LoopResult::path);
+    (result == loops.end() ? loops.emplace_back(LoopResult{path}) : *result).passes += pass;
+    if (goesOn && pass > 0 && !loop.condition.empty())
+        addProblem(job_.report.warnings,
+                   {ErrorKind::Launch,
+                    fmt::format("The loop stopped at its limit of {} while its condition still "
+                                "held. Raise 'repeat' to let it finish.",
+                                formatCount(limit)),
+                    stepPlace(path, "repeat")});
+    if (path.size() == 1) {
+        fraction_ = -1;
+        arrays_.checkGuards("A kernel of this loop", {});
+    }
+}
+
+void StepRunner::runPass(const StepPath& path, const StepScope& scope, std::size_t pass)
+{
+    try {
+        runSteps(path, scope);
+    } catch (const ProblemError& error) {
+        Problem problem = error.problem();
+        if (pass > 0)
+            problem.message += fmt::format(" This was on pass {} of the loop.", pass + 1);
+        throw ProblemError(problem);
+    }
+}
+
+void StepRunner::runKernel(const StepPath& path, const StepScope& scope)
+{
+    std::vector<Problem> errors;
+    std::optional<Launch> launch = bindStep(path, program_->signatures(), scope, errors);
+    if (!launch)
+        throw ProblemError(errors.at(0));
+    if (elementCount(launch->global) == 0)
+        return;
+    announce(path);
+    if (hooks_.beforeKernel && !hooks_.beforeKernel(path, *launch))
+        return;
+    StepResult& result = record(path, launchAndWait(*launch), launch->bytes, launch->flops);
+    // Reading the guards costs more than a small kernel, so later passes leave it to the loop.
+    if (result.launches == 1) {
+        result.global = launch->global;
+        result.local = launch->local;
+        arrays_.checkGuards("The kernel", launch->global);
+    }
+}
+
+void StepRunner::runOperation(const StepPath& path, const StepScope& scope)
+{
+    std::vector<Problem> errors;
+    const std::optional<OperationLaunch> launch = bindOperation(path, scope, errors);
+    if (!launch)
+        throw ProblemError(errors.at(0));
+    announce(path);
+    if (!hooks_.beforeOperation || hooks_.beforeOperation(path))
+        record(path, operations_.launchAndWait(*launch), launch->bytes, launch->flops);
+}
+
+StepResult& StepRunner::record(const StepPath& path, const LaunchTime& time, double bytes,
+                               double flops)
+{
+    StepResult& result = *std::ranges::find(job_.report.steps, path, &StepResult::path);
+    ++result.launches;
+    result.seconds += time.device;
+    result.bytes += bytes;
+    result.flops += flops;
+    if (hooks_.afterLaunch)
+        hooks_.afterLaunch(path, time);
+    return result;
+}
+
+/// The client must know which step is running, in case it never hears from the worker again.
+void StepRunner::announce(const StepPath& path)
+{
+    if (job_.quiet || (path == announced_ && Clock::now() < nextProgress_))
+        return;
+    announced_ = path;
+    nextProgress_ = Clock::now() + progressInterval;
+    job_.channel.send(Progress{Progress::Stage::Launching,
+                               "Running " + stepTitle(*findStep(job_.notebook(), path)),
+                               stepPlace(path), fraction_});
+}
+
+LaunchTime StepRunner::launchAndWait(const Launch& launch)
+{
+    const Queue& queue = job_.device.queue();
+    Kernel& kernel =
+        kernels_.try_emplace(launch.kernel->name, *program_, launch.kernel->name).first->second;
+    for (std::size_t i = 0; i < launch.args.size(); ++i) {
+        const Binding& binding = launch.args[i];
+        if (const auto* value = std::get_if<ValueBinding>(&binding))
+            kernel.setArgBytes(i, value->bytes);
+        else if (const auto* local = std::get_if<LocalBinding>(&binding))
+            kernel.setArg(i, LocalMemory{local->bytes});
+        else if (const auto* buffer = std::get_if<BufferBinding>(&binding))
+            kernel.setArg(i, arrays_.asBuffer(buffer->array));
+        else if (const auto* image = std::get_if<ImageBinding>(&binding))
+            kernel.setArg(i, arrays_.asImage(*image));
+        else
+            kernel.setArg(i, makeSampler(queue.context(), std::get<SamplerBinding>(binding)));
+    }
+    // Only now, as a kernel may also take the same array in its other form, to read.
+    for (std::size_t i = 0; i < launch.args.size(); ++i)
+        if (arrayOf(launch.args[i]) && launch.kernel->args[i].writable)
+            arrays_.willBeWritten(launch.args[i], launch.kernel->args[i].type);
+    const Clock::time_point start = Clock::now();
+    const auto event = kernel.launch(
+        queue, {.global = launch.global, .local = launch.local, .offset = launch.offset});
+    try {
+        event.wait();
+        const std::chrono::duration<double> host = Clock::now() - start;
+        queue.finish();
+        return {event.seconds(), host.count()};
+    } catch (const Error& error) {
+        throw Error(ErrorKind::Crash,
+                    fmt::format("The kernel crashed on the device. The usual cause is an index "
+                                "far outside an array. {}",
+                                error.what()),
+                    error.clCode());
+    }
+}
+
+} // namespace kernelpad

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <kernelpad/compute/kernel.h>
+#include <kernelpad/engine/device_arrays.h>
+#include <kernelpad/engine/inspection.h>
+#include <kernelpad/engine/operation_steps.h>
+#include <kernelpad/notebook/step_scope.h>
+
+#include <chrono>
+
+namespace kernelpad {
+
+/// Goes through the notebook's steps and loops, launching each, and adds their figures to the job's
+/// report.
+class StepRunner {
+public:
+    /// Each is optional.
+    struct Hooks {
+        /// Before a kernel's launch, which it may change. False leaves the launch out.
+        std::function<bool(const StepPath&, Launch&)> beforeKernel;
+        /// Before a built-in operation. False leaves it out.
+        std::function<bool(const StepPath&)> beforeOperation;
+        /// After either.
+        std::function<void(const StepPath&, const LaunchTime&)> afterLaunch;
+        /// After each pass of a loop, with the passes so far. False ends the loop.
+        std::function<bool(const StepPath&, std::size_t)> afterPass;
+    };
+
+    StepRunner(Job& job, const Plan& plan, DeviceArrays& arrays, Hooks hooks = {});
+
+    /// Once through all steps; the report's figures start again. Throws a ProblemError.
+    void run();
+
+private:
+    using Clock = std::chrono::steady_clock;
+
+    void runSteps(StepPath path, const StepScope& scope);
+    void runLoop(const Step& loop, const StepPath& path, StepScope scope);
+    void runPass(const StepPath& path, const StepScope& scope, std::size_t pass);
+    void runKernel(const StepPath& path, const StepScope& scope);
+    void runOperation(const StepPath& path, const StepScope& scope);
+    void announce(const StepPath& path);
+    LaunchTime launchAndWait(const Launch& launch);
+    StepResult& record(const StepPath& path, const LaunchTime& time, double bytes, double flops);
+
+    Job& job_;
+    std::optional<Program> program_;
+    DeviceArrays& arrays_;
+    Hooks hooks_;
+    std::map<std::string, Kernel> kernels_;
+    OperationSteps operations_{job_, arrays_};
+    StepPath announced_;
+    double fraction_ = -1;
+    Clock::time_point nextProgress_;
+};
+
+} // namespace kernelpad

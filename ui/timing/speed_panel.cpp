@@ -1,0 +1,7 @@
+#include <kernelpad/ui/timing/speed_panel.h>
+
+namespace kernelpad::ui {
+
+SpeedPanel::SpeedPanel(Document&, Session&) {}
+
+} // namespace kernelpad::ui

@@ -1,0 +1,9 @@
+#include <kernelpad/ui/tuning/variant_bar.h>
+
+namespace kernelpad::ui {
+
+VariantBar::VariantBar(Document&) {}
+
+void VariantBar::addVariant() {}
+
+} // namespace kernelpad::ui
