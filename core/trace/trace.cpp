@@ -1,0 +1,218 @@
+#include <kernelpad/trace/trace.h>
+
+#include <fmt/core.h>
+
+#include <cstring>
+
+namespace kernelpad {
+namespace {
+
+using Kind = TypeLayout::Kind;
+
+Shape idOf(std::uint64_t number, const Shape& sizes)
+{
+    Shape id;
+    for (const std::size_t size : sizes) {
+        id.push_back(number % size);
+        number /= size;
+    }
+    return id;
+}
+
+std::uint64_t numberOf(const Shape& id, const Shape& sizes)
+{
+    std::uint64_t number = 0;
+    for (std::size_t axis = id.size(); axis-- > 0;)
+        number = number * sizes[axis] + id[axis];
+    return number;
+}
+
+/// The innermost field of an element that holds all of these bytes.
+struct Part {
+    std::string path;
+    const TypeLayout* type;
+};
+
+Part partOf(const TypeLayout& type, std::size_t within, std::size_t bytes, std::string path = {})
+{
+    if (bytes >= type.size)
+        return {path, &type};
+    if (type.kind == Kind::Struct)
+        for (const TypeLayout& field : type.members)
+            if (within >= field.offset && within + bytes <= field.offset + field.size)
+                return partOf(field, within - field.offset, bytes, path + '.' + field.fieldName);
+    if (type.kind == Kind::Array) {
+        const TypeLayout& item = type.members.at(0);
+        if (item.size != 0 && within % item.size + bytes <= item.size)
+            return partOf(item, within % item.size, bytes,
+                          fmt::format("{}[{}]", path, within / item.size));
+    }
+    const std::size_t size = itemSize(type.scalar);
+    if (type.kind == Kind::Number && type.lanes > 1 && bytes >= size && bytes < type.lanes * size) {
+        path += type.lanes > 4 ? ".s" : ".";
+        for (std::size_t lane = within / size; lane < (within + bytes) / size && lane < 16; ++lane)
+            path += type.lanes > 4 || lane > 3 ? "0123456789abcdef"[lane] : "xyzw"[lane];
+    }
+    return {path, &type};
+}
+
+std::string formatValue(const TypeLayout& type, std::span<const std::byte> bytes)
+{
+    constexpr std::size_t mostItems = 16;
+    std::vector<std::string> items;
+    if (type.kind == Kind::Struct && bytes.size() == type.size) {
+        for (const TypeLayout& field : type.members)
+            items.push_back(field.fieldName + ": " +
+                            formatValue(field, bytes.subspan(field.offset, field.size)));
+    } else if (type.kind == Kind::Array && type.members.at(0).size != 0) {
+        const std::size_t size = type.members[0].size;
+        for (std::size_t at = 0; at + size <= bytes.size() && items.size() <= mostItems; at += size)
+            items.push_back(formatValue(type.members[0], bytes.subspan(at, size)));
+    } else if (type.kind == Kind::Number && bytes.size() % itemSize(type.scalar) == 0) {
+        const std::size_t count =
+            bytes.size() == type.size ? type.lanes : bytes.size() / itemSize(type.scalar);
+        ArrayBuilder builder(type.scalar, {std::min(count, mostItems + 1)});
+        std::memcpy(builder.bytes().data(), bytes.data(), builder.bytes().size());
+        const Array numbers = std::move(builder).finish();
+        for (std::size_t i = 0; i < numbers.size(); ++i)
+            items.push_back(formatElement(numbers, i));
+    } else {
+        for (const std::byte byte : bytes.first(std::min(bytes.size(), mostItems + 1)))
+            items.push_back(fmt::format("0x{:02x}", std::to_integer<int>(byte)));
+    }
+    std::string text;
+    for (std::size_t i = 0; i < std::min(items.size(), mostItems + 1); ++i)
+        text += (i == 0 ? "" : ", ") + (i < mostItems ? items[i] : "…");
+    return items.size() == 1 ? text : '(' + text + ')';
+}
+
+} // namespace
+
+Shape LaunchRange::groups() const
+{
+    Shape counts = global;
+    for (std::size_t axis = 0; axis < counts.size(); ++axis)
+        counts[axis] /= local[axis];
+    return counts;
+}
+
+Shape LaunchRange::globalId(std::uint64_t item) const
+{
+    Shape id = idOf(item, global);
+    for (std::size_t axis = 0; axis < offset.size(); ++axis)
+        id[axis] += offset[axis];
+    return id;
+}
+
+Shape LaunchRange::localId(std::uint64_t item) const
+{
+    Shape id = idOf(item, global);
+    for (std::size_t axis = 0; axis < id.size(); ++axis)
+        id[axis] %= local[axis];
+    return id;
+}
+
+Shape LaunchRange::groupId(std::uint64_t group) const
+{
+    return idOf(group, groups());
+}
+
+std::uint64_t LaunchRange::groupOf(std::uint64_t item) const
+{
+    std::uint64_t group = 0;
+    std::uint64_t stride = 1;
+    for (std::size_t axis = 0; axis < global.size(); ++axis) {
+        group += item % global[axis] / local[axis] * stride;
+        item /= global[axis];
+        stride *= global[axis] / local[axis];
+    }
+    return group;
+}
+
+std::uint64_t LaunchRange::itemOf(std::uint64_t group, std::size_t index) const
+{
+    Shape id = idOf(index, local);
+    const Shape corner = groupId(group);
+    for (std::size_t axis = 0; axis < id.size(); ++axis)
+        id[axis] += corner[axis] * local[axis];
+    return numberOf(id, global);
+}
+
+std::string formatId(const Shape& id)
+{
+    std::string text;
+    for (const std::size_t part : id)
+        text += (text.empty() ? "" : ", ") + std::to_string(part);
+    return id.size() == 1 ? text : '(' + text + ')';
+}
+
+std::string TracedArray::elementName(std::int64_t element) const
+{
+    if (declared && shape.empty() && element == 0)
+        return name;
+    std::string indices;
+    for (std::size_t axis = declared ? shape.size() : 0; axis > 1; --axis) {
+        const auto length = static_cast<std::int64_t>(shape[axis - 1]);
+        indices.insert(0, fmt::format("[{}]", element % length));
+        element /= length;
+    }
+    return fmt::format("{}[{}]{}", name, element, indices);
+}
+
+std::string TracedArray::partName(std::int64_t element, std::size_t within, std::size_t bytes) const
+{
+    const auto more = static_cast<std::int64_t>((within + bytes - 1) / type.size);
+    return elementName(element) +
+           (more > 0 ? " to " + elementName(element + more) : partOf(type, within, bytes).path);
+}
+
+std::span<const Access> Trace::accesses() const
+{
+    return {reinterpret_cast<const Access*>(records.bytes().data()),
+            records.bytes().size() / sizeof(Access)};
+}
+
+std::size_t Trace::phases() const
+{
+    std::size_t most = 0;
+    for (const TracedGroup& group : groups)
+        most = std::max(most, group.barriers.size());
+    return most + 1;
+}
+
+std::size_t Trace::extent(const Access& access) const
+{
+    return divUp(access.within + access.bytes, arrays[access.array].type.size);
+}
+
+std::string Trace::describeTarget(const Access& access) const
+{
+    return arrays[access.array].partName(access.element, access.within, access.bytes);
+}
+
+std::string Trace::describeValue(const Access& access) const
+{
+    if (access.doubt != Access::Doubt::None)
+        return access.outside()                         ? "out of bounds"
+               : access.doubt == Access::Doubt::Skipped ? "unknown"
+                                                        : "uninitialised";
+    return formatValue(*partOf(arrays[access.array].type, access.within, access.bytes).type,
+                       values.bytes().subspan(access.value, access.bytes));
+}
+
+AccessCounts Trace::countRequest(std::span<const Access> request) const
+{
+    if (request.empty())
+        return {};
+    const TracedArray& array = arrays[request.front().array];
+    std::vector<LaneAccess> lanes;
+    for (const Access& access : request)
+        if (!access.outside())
+            lanes.push_back(
+                {access.item,
+                 access.element * static_cast<std::int64_t>(array.type.size) + access.within,
+                 access.bytes});
+    return kernelpad::countRequest(lanes, array.space);
+}
+
+} // namespace kernelpad

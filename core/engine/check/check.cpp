@@ -2,6 +2,8 @@
 
 namespace kernelpad {
 
+void prepareOclgrind(const CheckRequest&) {}
+
 CheckReport checkNotebook(const CheckRequest&, OpenDevice&, Channel&)
 {
     throw Error(ErrorKind::Usage, "This worker can't do that yet.");

@@ -5,6 +5,9 @@
 
 namespace kernelpad {
 
+/// Sets what Oclgrind reads from the environment. Call it before OpenCL is first used.
+void prepareOclgrind(const CheckRequest& request);
+
 /// Runs the notebook on Oclgrind, which `device` must be.
 CheckReport checkNotebook(const CheckRequest& request, OpenDevice& device, Channel& channel);
 

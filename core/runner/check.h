@@ -1,0 +1,47 @@
+#pragma once
+
+#include <kernelpad/protocol/check_messages.h>
+#include <kernelpad/protocol/client.h>
+
+namespace kernelpad {
+
+/// What to install before notebooks can be checked or traced; empty if nothing is missing.
+std::string missingForCheck();
+
+struct CheckObserver {
+    std::function<void(const Progress&)> onProgress; ///< optional; `fraction` is of the whole check
+    /// Called once, however the check ends, and never from `start`.
+    std::function<void(const CheckReport&)> onEnd;
+};
+
+/// Checks and traces notebooks on Oclgrind, in a worker of its own. Keep it between requests: the
+/// worker stays warm, and builds each program once. It needs an event loop.
+class Checker {
+public:
+    /// `scratch` must outlive it, and be the one that the requests' inputs came through. `drivers`
+    /// are those of the user's own device, which is asked only if Oclgrind can't build a program.
+    explicit Checker(Scratch& scratch, DriverChoice drivers = {});
+
+    /// Takes the place of any request under way, whose observer is then never called again. A
+    /// `limit` of zero is none.
+    void start(CheckRequest request, CheckObserver observer, std::chrono::milliseconds limit = {});
+    /// A request under way ends with a Cancelled error before this returns.
+    void stop();
+    bool isBusy() const { return simulator_.isBusy() || device_.isBusy(); }
+
+private:
+    struct Attempt;
+
+    void end(const std::shared_ptr<Attempt>& attempt, const Ending& ending);
+
+    Client simulator_;
+    Client device_;
+    std::vector<std::uint64_t> limits_; ///< that the simulator's worker has taken on
+};
+
+/// "2 findings", "No findings", "No findings in what was checked" or "Could not check"
+std::string describeVerdict(const CheckReport& report);
+/// "twice: all 782 work-groups of 64", "blur: 14 of 4,096 work-groups of 16 × 16 (0–9, 64, …)"
+std::string describeCoverage(const CheckedStep& step);
+
+} // namespace kernelpad

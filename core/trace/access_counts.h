@@ -1,0 +1,98 @@
+#pragma once
+
+#include <kernelpad/model/signature.h>
+#include <kernelpad/trace/finding.h>
+
+#include <span>
+
+// How a kernel uses memory, on a model of a GPU. The figures are counted and not timed, so they are
+// the same on every machine. They are those of the source as written, without optimisation.
+
+namespace kernelpad {
+
+/// Work-items run in warps: neighbours in one work-group, with dimension 0 fastest. A *request* is
+/// one access in the source, made by those of a warp that reach it for the n-th time since a
+/// barrier. Its *cost* is, in global and constant memory, the number of aligned segments that it
+/// touches, and in local memory the most different words that it wants from any one bank.
+namespace hardware {
+inline constexpr std::size_t warpSize = 32;
+inline constexpr std::size_t segmentBytes = 32;
+inline constexpr std::size_t banks = 32;
+inline constexpr std::size_t bankBytes = 4;
+} // namespace hardware
+
+/// The model in two sentences, for a caption.
+std::string describeHardwareModel();
+
+enum class AccessKind : std::uint8_t { Read, Write, Atomic };
+
+struct AccessCounts {
+    std::uint64_t accesses = 0; ///< a vector or a struct that is taken whole is one
+    std::uint64_t bytes = 0;
+    std::uint64_t requests = 0;
+    std::uint64_t cost = 0;      ///< segments, or turns at the banks
+    std::uint64_t idealCost = 0; ///< if the same bytes lay side by side
+    /// Pairs of work-items that are neighbours in dimension 0 and share a request, by where the
+    /// second one's address is: the same, right beside the first one's, or further away.
+    std::uint64_t same = 0;
+    std::uint64_t adjacent = 0;
+    std::uint64_t apart = 0;
+    /// From the first to the second, in most pairs that are apart; 0 if they have no one distance.
+    std::int64_t strideBytes = 0;
+
+    /// cost / idealCost: 1 is coalesced, or free of bank conflicts, and so is no access at all.
+    double waste() const;
+    AccessCounts& operator+=(const AccessCounts& other);
+    bool operator==(const AccessCounts&) const = default;
+};
+
+/// One work-item's part in a request. Every array starts on a segment, and on the first bank.
+struct LaneAccess {
+    std::uint64_t item = 0;
+    std::int64_t offset = 0; ///< in bytes
+    std::uint32_t bytes = 0;
+};
+
+/// The counts of one request, whose work-items are in ascending order.
+AccessCounts countRequest(std::span<const LaneAccess> lanes, AddressSpace space);
+
+/// What one line does to one array in one way.
+struct LineCounts {
+    SourceLine place;
+    std::string array; ///< the kernel's name for it
+    AddressSpace space = AddressSpace::Global;
+    std::size_t elementBytes = 1;
+    AccessKind kind = AccessKind::Read;
+    AccessCounts counts;
+
+    bool operator==(const LineCounts&) const = default;
+};
+
+/// What a total is taken over. Whatever is left out matches all.
+struct CountFilter {
+    std::string array;
+    std::optional<AddressSpace> space;
+    std::optional<AccessKind> kind;
+};
+
+/// The counts of the work-groups that ran, of one launch or of several.
+struct LaunchCounts {
+    std::uint64_t items = 0; ///< work-items, whether they touched memory or not
+    std::uint64_t groups = 0;
+    std::uint64_t barriers = 0;    ///< each counts once for its work-group
+    std::uint64_t busiest = 0;     ///< the most accesses by one work-item in one launch
+    std::vector<LineCounts> lines; ///< by place, array and kind
+
+    AccessCounts total(const CountFilter& filter = {}) const;
+    double perItem(const AccessCounts& counts) const;
+    LaunchCounts& operator+=(const LaunchCounts& other);
+    bool operator==(const LaunchCounts&) const = default;
+};
+
+/// "adjacent", "the same element", "64 elements apart", "scattered", "mixed", or nothing.
+std::string describeNeighbours(const LineCounts& line);
+/// "32 segments per warp, where 4 would do", "coalesced", "16-way bank conflict", "no bank
+/// conflict"
+std::string describeCost(const LineCounts& line);
+
+} // namespace kernelpad

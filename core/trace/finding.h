@@ -1,0 +1,52 @@
+#pragma once
+
+#include <kernelpad/model/diagnostic.h>
+
+#include <compare>
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+namespace kernelpad {
+
+/// A line of the user's own source, with its file named as in a Diagnostic.
+struct SourceLine {
+    std::string file;
+    int line = 0; ///< from 1; 0 if unknown
+
+    auto operator<=>(const SourceLine&) const = default;
+};
+
+enum class FindingKind { Race, Bounds, Barrier, Uninitialised };
+
+/// The spelling that JSON output uses: "race", "bounds", "barrier", "uninitialised".
+std::string_view findingKindName(FindingKind kind);
+/// "Data race"
+std::string_view findingTitle(FindingKind kind);
+
+/// One fault of a kernel: all that went wrong in one way, with one array, on the same lines.
+struct Finding {
+    FindingKind kind = FindingKind::Race;
+    SourceLine place; ///< for a race, the write
+    /// The other access of a race, another barrier, or where an uninitialised value was used. Its
+    /// line is 0 if there is none.
+    SourceLine other;
+    std::string kernel;
+    std::string array; ///< the kernel's name for it, if one is involved
+    /// The first time that it happened: "Work-item 1 writes t[1] on line 5 while work-item 6 reads
+    /// it on line 6, with no barrier between."
+    std::string message;
+    std::string advice; ///< what to try
+    std::uint64_t count = 1;
+
+    bool operator==(const Finding&) const = default;
+};
+
+/// Adds the finding's count to that of the same fault, or else inserts it in the order of the
+/// lines.
+void addFinding(std::vector<Finding>& findings, Finding finding);
+
+/// Marks for an editor, on both lines of each finding.
+std::vector<Diagnostic> diagnosticsOf(const std::vector<Finding>& findings, Severity severity);
+
+} // namespace kernelpad
