@@ -1,5 +1,7 @@
 find_package(Qt6 REQUIRED COMPONENTS Test)
 find_package(rapidcheck REQUIRED)
+# Qt would define this checkout's paths for every test, and no other checkout could share its ccache.
+set_target_properties(Qt6::Test PROPERTIES INTERFACE_COMPILE_DEFINITIONS QT_TESTLIB_LIB)
 
 add_library(kernelpad_test_support STATIC support/main.cpp)
 target_include_directories(kernelpad_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
