@@ -19,7 +19,7 @@ public:
 
     /// Blocks until there is a request. What is sent afterwards carries its tag.
     Request next();
-    /// Whether the client has sent another request, and so no longer wants this one's answer.
+    /// Whether the client has sent an Interruption, and so no longer wants the answer.
     bool isOutdated();
     /// Sends what the kernels have printed so far, and then this.
     void send(const Reply& reply);

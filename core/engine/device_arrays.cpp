@@ -56,10 +56,12 @@ DeviceArrays::DeviceArrays(Job& job, const std::set<std::string>& names, Protect
     sizes.reserve(names.size());
     for (const std::string& name : names)
         sizes.push_back(workspace.layout(workspace.definition(name)).bytes());
+    const Clock::time_point start = Clock::now();
     std::vector<GuardedBuffer> buffers =
         job.device.buffers(guarded_ ? sizes : std::vector<std::size_t>());
     for (std::size_t i = buffers.size(); i < sizes.size(); ++i)
         buffers.emplace_back(job.device.queue().context(), sizes[i], false);
+    job.report.setup.buffers = secondsSince(start);
 
     for (const std::string& name : names) {
         const ArrayDef& array = workspace.definition(name);

@@ -15,8 +15,11 @@ class Engine {
 public:
     explicit Engine(Channel& channel) : channel_(channel) {}
 
+    Answer operator()(const Interruption& /*late*/) { return Failure{ErrorKind::Cancelled}; }
+
     Answer operator()(const DevicesRequest& request)
     {
+        loadDrivers();
         return DeviceList{describePlatforms(request.test ? DeviceCheck::Run : DeviceCheck::Ask)};
     }
 
@@ -62,16 +65,33 @@ public:
     }
 
 private:
+    void loadDrivers()
+    {
+        if (setup_.platforms > 0)
+            return;
+        const Clock::time_point start = Clock::now();
+        Platform::all();
+        setup_.platforms = secondsSince(start);
+    }
+
     /// The best device that the selector names and that will give a context.
     OpenDevice& open(const std::string& selector)
     {
         if (open_ && selector == selector_)
             return *open_;
         open_.reset();
+        loadDrivers();
+        Clock::time_point lap = Clock::now();
+        const auto sinceLap = [&lap] { return secondsSince(std::exchange(lap, Clock::now())); };
         const std::vector<Device> candidates = candidateDevices({}, selector);
+        setup_.device = sinceLap();
         for (const Device& candidate : candidates) {
             try {
-                open_.emplace(candidate);
+                const Context context(candidate);
+                setup_.context = sinceLap();
+                const Queue queue(context, {.profiling = true});
+                setup_.queue = sinceLap();
+                open_.emplace(queue, setup_);
                 break;
             } catch (const Error& error) {
                 if (candidate == candidates.back())
@@ -84,6 +104,7 @@ private:
     }
 
     Channel& channel_;
+    SetupTimes setup_;
     std::string selector_;
     std::optional<OpenDevice> open_;
 };
@@ -95,6 +116,8 @@ void serve(Channel& channel)
     Engine engine(channel);
     for (;;) {
         const Request request = channel.next();
+        if (std::holds_alternative<Interruption>(request))
+            continue;
         try {
             channel.send(std::visit(engine, request));
         } catch (const Error& error) {

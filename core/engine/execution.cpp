@@ -5,8 +5,6 @@
 namespace kernelpad {
 namespace {
 
-using Clock = std::chrono::steady_clock;
-
 /// Shows the arrays between a loop's passes, and spends at most a fifth of its time on that.
 StepRunner::Hooks snapshots(Job& job, DeviceArrays& arrays)
 {

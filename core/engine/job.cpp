@@ -14,7 +14,8 @@ Workspace::Storage sharedStorage(Channel& channel, std::vector<Input> known)
 Job::Job(RunRequest wanted, OpenDevice& openDevice, Channel& toClient)
     : request(std::move(wanted)), workspace(request.notebook, request.folder, openDevice.info(),
                                             sharedStorage(toClient, request.inputs)),
-      device(openDevice), channel(toClient), report{.device = openDevice.info()}
+      device(openDevice),
+      channel(toClient), report{.device = openDevice.info(), .setup = openDevice.setup()}
 {
 }
 

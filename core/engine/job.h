@@ -2,6 +2,7 @@
 
 #include <kernelpad/engine/channel.h>
 #include <kernelpad/engine/open_device.h>
+#include <kernelpad/model/clock.h>
 #include <kernelpad/notebook/workspace.h>
 
 namespace kernelpad {

@@ -4,8 +4,6 @@
 
 namespace kernelpad {
 
-OpenDevice::OpenDevice(const Device& device) : queue_(Context(device), {.profiling = true}) {}
-
 std::pair<Program, bool> OpenDevice::build(AssembledSource source, BuildReport report)
 {
     constexpr std::size_t kept = 8;

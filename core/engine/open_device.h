@@ -2,6 +2,7 @@
 
 #include <kernelpad/compute/program.h>
 #include <kernelpad/engine/guarded_buffer.h>
+#include <kernelpad/protocol/report.h>
 
 #include <deque>
 #include <map>
@@ -12,10 +13,12 @@ namespace kernelpad {
 /// What a warm worker keeps of a device between runs: its queue, programs and allocations.
 class OpenDevice {
 public:
-    explicit OpenDevice(const Device& device);
+    /// `queue` must have profiling.
+    OpenDevice(Queue queue, const SetupTimes& setup) : queue_(std::move(queue)), setup_(setup) {}
 
     const DeviceInfo& info() const { return queue_.device().info(); }
     const Queue& queue() const { return queue_; }
+    const SetupTimes& setup() const { return setup_; }
 
     /// The program, and whether it had been built before. Throws a BuildError.
     std::pair<Program, bool> build(AssembledSource source, BuildReport report);
@@ -35,6 +38,7 @@ public:
 
 private:
     Queue queue_;
+    SetupTimes setup_;
     std::deque<std::pair<Program, BuildReport>> programs_; ///< the latest first
     std::vector<GuardedBuffer> buffers_;
     std::map<std::type_index, std::shared_ptr<void>> caches_;

@@ -171,6 +171,7 @@ void StepRunner::announce(const StepPath& path)
 
 LaunchTime StepRunner::launchAndWait(const Launch& launch)
 {
+    const Clock::time_point began = Clock::now();
     const Queue& queue = job_.device.queue();
     Kernel& kernel =
         kernels_.try_emplace(launch.kernel->name, *program_, launch.kernel->name).first->second;
@@ -191,14 +192,15 @@ LaunchTime StepRunner::launchAndWait(const Launch& launch)
     for (std::size_t i = 0; i < launch.args.size(); ++i)
         if (arrayOf(launch.args[i]) && launch.kernel->args[i].writable)
             arrays_.willBeWritten(launch.args[i], launch.kernel->args[i].type);
+    job_.report.setup.arguments += secondsSince(began);
     const Clock::time_point start = Clock::now();
     const auto event = kernel.launch(
         queue, {.global = launch.global, .local = launch.local, .offset = launch.offset});
     try {
         event.wait();
-        const std::chrono::duration<double> host = Clock::now() - start;
+        const double host = secondsSince(start);
         queue.finish();
-        return {event.seconds(), host.count()};
+        return {event.seconds(), host};
     } catch (const Error& error) {
         throw Error(ErrorKind::Crash,
                     fmt::format("The kernel crashed on the device. The usual cause is an index "

@@ -6,8 +6,6 @@
 #include <kernelpad/engine/operation_steps.h>
 #include <kernelpad/notebook/step_scope.h>
 
-#include <chrono>
-
 namespace kernelpad {
 
 /// Goes through the notebook's steps and loops, launching each, and adds their figures to the job's
@@ -32,8 +30,6 @@ public:
     void run();
 
 private:
-    using Clock = std::chrono::steady_clock;
-
     void runSteps(StepPath path, const StepScope& scope);
     void runLoop(const Step& loop, const StepPath& path, StepScope scope);
     void runPass(const StepPath& path, const StepScope& scope, std::size_t pass);

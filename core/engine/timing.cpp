@@ -9,17 +9,10 @@
 namespace kernelpad {
 namespace {
 
-using Clock = std::chrono::steady_clock;
-
 /// Of the budget. The first pass, in which a driver may still compile, comes on top.
 constexpr double warmUpShare = 0.1;
 constexpr double longestWarmUp = 0.1;
 constexpr double progressInterval = 0.25;
-
-double secondsSince(Clock::time_point start)
-{
-    return std::chrono::duration<double>(Clock::now() - start).count();
-}
 
 Plan inspectOrThrow(Job& job)
 {

@@ -78,14 +78,30 @@ Client::~Client()
 
 void Client::send(Request request, Handlers handlers, std::chrono::milliseconds limit)
 {
+    abandon();
     wanted_ = Job{++lastTag_, std::move(request), std::move(handlers)};
-    limit_.stop();
     if (limit > 0ms)
         limit_.start(limit);
     if (workingOn_ == 0)
         dispatch();
-    else if (!patience_.isActive())
-        patience_.start(3s);
+}
+
+void Client::abandon()
+{
+    wanted_.reset();
+    limit_.stop();
+    if (workingOn_ == 0 || patience_.isActive())
+        return;
+    patience_.start(3s);
+    write(Interruption{workingOn_});
+}
+
+void Client::write(const Request& request)
+{
+    QByteArray frame;
+    writeFrame(frame, Tagged<Request>{workingOn_, request}, scratch_.arrays());
+    if (worker_->state() != QProcess::NotRunning)
+        worker_->write(frame);
 }
 
 void Client::stop()
@@ -160,10 +176,7 @@ void Client::dispatch()
     driverMessages_.clear();
     workingOn_ = wanted_->tag;
     sent_ = wanted_->request;
-    QByteArray frame;
-    writeFrame(frame, Tagged<Request>{workingOn_, *sent_}, scratch_.arrays());
-    if (worker_->state() != QProcess::NotRunning)
-        worker_->write(frame);
+    write(*sent_);
 }
 
 void Client::readReplies()

@@ -44,6 +44,9 @@ public:
     void send(Request request, Handlers handlers, std::chrono::milliseconds limit = {});
     /// Kills the worker. A request under way ends as Stopped before this returns.
     void stop();
+    /// Forgets the request under way, whose handlers are never called again. Unlike `stop`, it
+    /// keeps a worker that gives the work up in good time.
+    void abandon();
     bool isBusy() const { return wanted_.has_value(); }
 
     Scratch& scratch() const { return scratch_; }
@@ -63,6 +66,7 @@ private:
     void startWorker();
     void discardWorker();
     void dispatch();
+    void write(const Request& request);
     void readReplies();
     void readDriverMessages();
     void workerEnded(const std::string& cause);

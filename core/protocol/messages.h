@@ -63,8 +63,14 @@ struct ReadRequest {
     std::filesystem::path folder;
 };
 
-using Request = std::variant<DevicesRequest, RunRequest, ReadRequest, Boxed<TimingRequest>,
-                             Boxed<BenchRequest>, Boxed<CheckRequest>>;
+/// Tells the worker that nobody waits for its answer any more, so that it may cut its work short.
+/// It gets no answer itself.
+struct Interruption {
+    std::uint64_t tag = 0;
+};
+
+using Request = std::variant<Interruption, DevicesRequest, RunRequest, ReadRequest,
+                             Boxed<TimingRequest>, Boxed<BenchRequest>, Boxed<CheckRequest>>;
 
 /// What the worker is about to do, and so what is at fault if it dies.
 struct Progress {

@@ -72,6 +72,16 @@ struct Transfer {
     std::size_t bytes = 0;
 };
 
+/// What the host's calls took. The first four happen once in a worker's life.
+struct SetupTimes {
+    double platforms = 0; ///< loading the drivers, and listing what they have
+    double device = 0;
+    double context = 0;
+    double queue = 0;
+    double buffers = 0;   ///< next to nothing where the last run's are used again
+    double arguments = 0; ///< of all launches
+};
+
 /// As much as was known when the work ended: a failure keeps all that came before it.
 struct RunReport {
     std::optional<DeviceInfo> device;
@@ -87,6 +97,7 @@ struct RunReport {
     std::vector<Problem> errors;
     std::vector<Problem> warnings;
     std::vector<Input> inputs; ///< to be offered to the next request
+    SetupTimes setup;
 };
 
 } // namespace kernelpad

@@ -1,3 +1,4 @@
+#include <kernelpad/model/units.h>
 #include <kernelpad/runner/run.h>
 #include <kernelpad/runner/timing.h>
 
@@ -24,6 +25,20 @@ void startTiming(Client& client, TimingRequest request, TimingObserver observer,
             onEnd(report);
         }};
     client.send(box(std::move(request)), std::move(handlers), limit);
+}
+
+std::optional<Comparison> comparisonIn(const TimingReport& report)
+{
+    if (report.subjects.size() < 2)
+        return std::nullopt;
+    return compareInTurns(report.subjects[1].total.seconds, report.subjects[0].total.seconds);
+}
+
+std::string describeMethod(const TimingReport& report)
+{
+    return formatCount(report.subjects.at(0).total.seconds.size(), "sample") +
+           (report.coldCache ? ", cold cache" : ", warm cache") +
+           (report.hostClock ? ", by the host's clock, as the driver's times are implausible" : "");
 }
 
 } // namespace kernelpad

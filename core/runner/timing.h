@@ -15,4 +15,13 @@ struct TimingObserver {
 void startTiming(Client& client, TimingRequest request, TimingObserver observer,
                  std::chrono::milliseconds limit = {});
 
+/// Enough passes of each of two notebooks for a verdict.
+inline constexpr std::size_t fewestToCompare = 10;
+
+/// The first subject against the second; nothing if there is no second.
+std::optional<Comparison> comparisonIn(const TimingReport& report);
+
+/// "412 passes, warm cache", with all that should make a reader careful.
+std::string describeMethod(const TimingReport& report);
+
 } // namespace kernelpad

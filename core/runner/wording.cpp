@@ -43,4 +43,29 @@ std::string describeChecks(const RunReport& report, const Notebook& notebook)
     return fmt::format("{} of {} checks hold", held, notebook.checks.size());
 }
 
+std::string describeEstimate(const Estimate& time)
+{
+    if (time.count < 3)
+        return formatDuration(time.median);
+    const double percent = 100 * time.spread;
+    return fmt::format("{} ± {:.{}f} %", formatDuration(time.median), std::max(percent, 0.1),
+                       percent < 1.95 ? 1 : 0);
+}
+
+std::string describeComparison(const Comparison& comparison, std::string_view other)
+{
+    using enum Comparison::Verdict;
+    if (comparison.verdict == TooFewSamples)
+        return fmt::format("too few samples to compare with {}", other);
+    if (comparison.verdict == Same)
+        return fmt::format("no real difference from {} ({} to {}× its speed)", other,
+                           formatFigure(comparison.low), formatFigure(comparison.high));
+    const bool faster = comparison.verdict == Faster;
+    return fmt::format("{}× {} than {} ({} to {})",
+                       formatFigure(faster ? comparison.speedUp : 1 / comparison.speedUp),
+                       faster ? "faster" : "slower", other,
+                       formatFigure(faster ? comparison.low : 1 / comparison.high),
+                       formatFigure(faster ? comparison.high : 1 / comparison.low));
+}
+
 } // namespace kernelpad

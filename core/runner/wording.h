@@ -1,5 +1,6 @@
 #pragma once
 
+#include <kernelpad/measure/statistics.h>
 #include <kernelpad/protocol/report.h>
 
 // A run's figures in words, the same in the window and on the command line.
@@ -14,5 +15,10 @@ std::string describeSizes(const StepResult& step);
 std::string describeRates(const StepResult& step);
 /// "1 of 1 checks hold"
 std::string describeChecks(const RunReport& report, const Notebook& notebook);
+
+/// "12.1 µs ± 2 %"
+std::string describeEstimate(const Estimate& time);
+/// "1.80× faster than the baseline (1.74 to 1.86)", or "no real difference from the baseline (…)".
+std::string describeComparison(const Comparison& comparison, std::string_view other);
 
 } // namespace kernelpad
