@@ -5,10 +5,73 @@
 #include <kernelpad/notebook/guess.h>
 #include <kernelpad/notebook/include_folders.h>
 #include <kernelpad/notebook/mentions.h>
+#include <kernelpad/notebook/operations.h>
 
 #include <algorithm>
 
 namespace kernelpad {
+namespace {
+
+/// The notebook's own, then those of its variants.
+std::vector<ProgramDef*> allPrograms(Notebook& notebook)
+{
+    std::vector<ProgramDef*> programs{&notebook.program};
+    for (VariantDef& variant : notebook.variants)
+        if (variant.program)
+            programs.push_back(&*variant.program);
+    return programs;
+}
+
+struct Renaming {
+    const std::string& from;
+    const std::string& to;
+    const std::map<std::string, std::vector<std::string>>& argumentsOf;
+
+    /// Follows the name through a text.
+    void operator()(std::string& text) const
+    {
+        for (auto places = findMentions(text, from); !places.empty(); places.pop_back())
+            text.replace(places.back(), from.size(), to);
+    }
+
+    void inName(std::string& name, Comments& comments) const
+    {
+        if (name != from)
+            return;
+        name = to;
+        if (auto comment = comments.extract(from))
+            comments[to] = comment.mapped();
+    }
+
+    void inParams(std::vector<Definition>& params, Comments& comments) const
+    {
+        for (Definition& param : params) {
+            inName(param.name, comments);
+            (*this)(param.value);
+        }
+    }
+
+    bool hasArgument(const Step& step) const
+    {
+        if (const OperationInfo* operation = findOperation(step.op))
+            return findNamed(operation->args, from) != nullptr;
+        const auto arguments = argumentsOf.find(step.kernel);
+        return arguments != argumentsOf.end() && std::ranges::count(arguments->second, from) > 0;
+    }
+
+    void inSteps(std::vector<Step>& steps) const
+    {
+        for (Step& step : steps) {
+            visitTexts(step, *this);
+            if (hasArgument(step) && !findSetting(step.args, from))
+                step.args.push_back({.key = from, .text = to});
+            std::erase(step.args, Setting{.key = to, .text = to});
+            inSteps(step.steps);
+        }
+    }
+};
+
+} // namespace
 
 Notebook notebookForSources(const std::vector<std::string>& files)
 {
@@ -37,26 +100,28 @@ std::string pathFrom(const std::filesystem::path& folder, const std::filesystem:
 void relocate(Notebook& notebook, const std::filesystem::path& from,
               const std::filesystem::path& to)
 {
+    if (from == to)
+        return;
     const auto move = [&](std::string& file) {
-        if (from != to && !file.empty() && std::filesystem::path(file).is_relative())
+        if (!file.empty() && std::filesystem::path(file).is_relative())
             file = pathFrom(to, from / file);
     };
     for (ArrayDef& array : notebook.arrays)
         move(array.file);
-    ProgramDef& program = notebook.program;
-    std::ranges::for_each(program.files, move);
-    if (from == to)
-        return;
-    if (program.files.empty())
-        program.options = rebaseIncludeFolders(program.options, from, to);
-    // The notebook's own source looks for headers beside the notebook.
-    if (includesFrom(program.source, from))
-        addIncludeFolder(program.options, pathFrom(to / includeBase(program), from));
+    for (ProgramDef* program : allPrograms(notebook)) {
+        std::ranges::for_each(program->files, move);
+        if (program->files.empty())
+            program->options = rebaseIncludeFolders(program->options, from, to);
+        // The notebook's own source looks for headers beside the notebook.
+        if (includesFrom(program->source, from))
+            addIncludeFolder(program->options, pathFrom(to / includeBase(*program), from));
+    }
 }
 
 void replaceFile(Notebook& notebook, const std::string& from, const std::string& to)
 {
-    std::ranges::replace(notebook.program.files, from, to);
+    for (ProgramDef* program : allPrograms(notebook))
+        std::ranges::replace(program->files, from, to);
     for (ArrayDef& array : notebook.arrays)
         array.file = array.file == from ? to : array.file;
 }
@@ -100,33 +165,28 @@ std::string unusedName(const Notebook& notebook, std::string_view wish)
 void rename(Notebook& notebook, const std::string& from, const std::string& to,
             const std::map<std::string, std::vector<std::string>>& argumentsOf)
 {
-    const TextVisitor follow = [&](std::string& text) {
-        for (auto places = findMentions(text, from); !places.empty(); places.pop_back())
-            text.replace(places.back(), from.size(), to);
-    };
-    for (Definition& param : notebook.params) {
-        param.name = param.name == from ? to : param.name;
-        follow(param.value);
-    }
-    if (auto comment = notebook.paramComments.extract(from))
-        notebook.paramComments[to] = comment.mapped();
+    const Renaming follow{from, to, argumentsOf};
+    follow.inParams(notebook.params, notebook.paramComments);
     for (ArrayDef& array : notebook.arrays) {
         array.name = array.name == from ? to : array.name;
         visitTexts(array, follow);
     }
-    for (Definition& define : notebook.program.defines)
-        follow(define.value);
-    for (const StepPath& path : allSteps(notebook)) {
-        Step& step = *findStep(notebook, path);
-        visitTexts(step, follow);
-        const auto arguments = argumentsOf.find(step.kernel);
-        if (arguments != argumentsOf.end() && std::ranges::count(arguments->second, from) > 0 &&
-            !findSetting(step.args, from))
-            step.args.push_back({.key = from, .text = to});
-        std::erase(step.args, Setting{.key = to, .text = to});
-    }
+    for (ProgramDef* program : allPrograms(notebook))
+        for (Definition& define : program->defines)
+            follow(define.value);
+    follow.inSteps(notebook.steps);
     for (Check& check : notebook.checks)
         visitTexts(check, follow);
+    for (VariantDef& variant : notebook.variants) {
+        follow.inParams(variant.params, variant.paramComments);
+        if (variant.steps)
+            follow.inSteps(*variant.steps);
+    }
+    for (SweepAxis& axis : notebook.sweep.axes) {
+        follow.inName(axis.name, notebook.sweep.comments);
+        std::ranges::for_each(axis.values, follow);
+    }
+    follow(notebook.sweep.where);
 }
 
 std::vector<std::string> splitList(std::string_view text)

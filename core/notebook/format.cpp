@@ -113,10 +113,11 @@ public:
     {
     }
 
-    void header(const std::string& text)
+    /// `key` is where its comments are.
+    void header(const std::string& text, const std::string& key = "")
     {
         out_ += '\n';
-        line("", text);
+        line(key, text);
     }
 
     void put(const std::string& key, const std::string& value)
@@ -186,10 +187,20 @@ void writeArray(std::string& out, const ArrayDef& array)
         table.put("pad", std::to_string(array.pad));
 }
 
-void writeProgram(std::string& out, const ProgramDef& program)
+void writeParams(std::string& out, const std::vector<Definition>& params, const Comments& comments,
+                 const std::string& name)
+{
+    Table table(out, comments);
+    if (!params.empty())
+        table.header("[" + name + "]");
+    for (const Definition& param : params)
+        table.put(param.name, expression(param.value));
+}
+
+void writeProgram(std::string& out, const ProgramDef& program, const std::string& name)
 {
     Table table(out, program.comments);
-    table.header("[program]");
+    table.header("[" + name + "]");
     table.put("files", program.files, inQuotes);
     table.put("options", program.options, inQuotes);
     const auto define = [](const Definition& item) {
@@ -198,6 +209,22 @@ void writeProgram(std::string& out, const ProgramDef& program)
     if (!program.defines.empty())
         table.put("defines", "{ " + joined(program.defines, define) + " }");
     table.put("source", program.source, block);
+}
+
+bool hasLines(const Setting& setting)
+{
+    return setting.text.find('\n') != std::string::npos;
+}
+
+/// Code of several lines reads badly in an inline table, so such options get a table of their own.
+void writeOptionTable(std::string& out, const Step& step, const std::string& name,
+                      std::size_t depth)
+{
+    Table(out, step.comments, depth).header("[" + name + ".options]", "options");
+    const Comments none;
+    Table table(out, none, depth);
+    for (const Setting& option : step.options)
+        table.put(option.key, hasLines(option) ? block(option.text) : valueOf(option));
 }
 
 void writeSteps(std::string& out, const std::vector<Step>& steps, const std::string& name,
@@ -215,16 +242,22 @@ void writeSteps(std::string& out, const std::vector<Step>& steps, const std::str
             writeSteps(out, step.steps, name + ".steps", depth + 1);
             continue;
         }
+        table.put("op", step.op, inQuotes);
         table.put("kernel", step.kernel, inQuotes);
         table.put("global", step.global, expression);
         table.put("local", step.local, expression);
         table.put("offset", step.offset, expression);
         if (!step.args.empty())
             table.put("args", tableOf(step.args));
+        const bool optionsHaveLines = std::ranges::any_of(step.options, hasLines);
+        if (!step.options.empty() && !optionsHaveLines)
+            table.put("options", tableOf(step.options));
         table.put("bytes", step.bytes, expression);
         table.put("flops", step.flops, expression);
         if (!step.timed)
             table.put("timed", "false");
+        if (optionsHaveLines)
+            writeOptionTable(out, step, name, depth);
     }
 }
 
@@ -240,6 +273,29 @@ void writeCheck(std::string& out, const Check& check)
     table.put("atol", check.atol, expression);
 }
 
+void writeVariant(std::string& out, const VariantDef& variant)
+{
+    const std::string name = "variants." + keyOf(variant.name);
+    Table table(out, variant.comments);
+    table.header("[" + name + "]");
+    if (variant.steps && variant.steps->empty())
+        table.put("steps", "[]");
+    writeParams(out, variant.params, variant.paramComments, name + ".params");
+    if (variant.program)
+        writeProgram(out, *variant.program, name + ".program");
+    if (variant.steps)
+        writeSteps(out, *variant.steps, name + ".steps", 0);
+}
+
+void writeSweep(std::string& out, const SweepDef& sweep)
+{
+    Table table(out, sweep.comments);
+    table.header("[sweep]");
+    for (const SweepAxis& axis : sweep.axes)
+        table.put(axis.name, "[" + joined(axis.values, expression) + "]");
+    table.put("where", sweep.where, expression);
+}
+
 } // namespace
 
 std::string formatNotebook(const Notebook& notebook)
@@ -248,20 +304,20 @@ std::string formatNotebook(const Notebook& notebook)
     Table top(out, notebook.comments);
     top.put("format", std::to_string(notebookFormat));
     top.put("title", notebook.title, inQuotes);
+    top.put("lesson", notebook.lesson, inQuotes);
     top.put("notes", notebook.notes, block);
-    if (!notebook.params.empty()) {
-        Table params(out, notebook.paramComments);
-        params.header("[params]");
-        for (const Definition& param : notebook.params)
-            params.put(param.name, expression(param.value));
-    }
+    writeParams(out, notebook.params, notebook.paramComments, "params");
     for (const ArrayDef& array : notebook.arrays)
         writeArray(out, array);
     if (notebook.program != ProgramDef{})
-        writeProgram(out, notebook.program);
+        writeProgram(out, notebook.program, "program");
     writeSteps(out, notebook.steps, "steps", 0);
     for (const Check& check : notebook.checks)
         writeCheck(out, check);
+    for (const VariantDef& variant : notebook.variants)
+        writeVariant(out, variant);
+    if (notebook.sweep != SweepDef{})
+        writeSweep(out, notebook.sweep);
     if (notebook.comments.contains("end"))
         out += '\n';
     top.commentsAbove("end");

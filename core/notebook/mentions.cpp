@@ -1,5 +1,6 @@
 #include <kernelpad/model/source_scanner.h>
 #include <kernelpad/notebook/mentions.h>
+#include <kernelpad/notebook/operations.h>
 
 #include <algorithm>
 
@@ -51,6 +52,12 @@ void visitTexts(Step& step, const TextVisitor& visit)
         visit(*step.repeat);
     for (Setting& setting : step.args)
         visitSetting(setting, visit);
+    const OperationInfo* operation = findOperation(step.op);
+    for (Setting& setting : step.options) {
+        const OptionInfo* option = operation ? findNamed(operation->options, setting.key) : nullptr;
+        if (option && option->kind != OptionInfo::Kind::Code)
+            visitSetting(setting, visit);
+    }
 }
 
 void visitTexts(Check& check, const TextVisitor& visit)

@@ -47,7 +47,9 @@ std::string stepTitle(const Step& step)
 {
     if (!step.name.empty())
         return step.name;
-    return step.isLoop() ? "loop" : step.kernel;
+    if (step.isLoop())
+        return "loop";
+    return step.isOperation() ? step.op : step.kernel;
 }
 
 const Setting* findSetting(const std::vector<Setting>& settings, std::string_view key)

@@ -2,149 +2,18 @@
 #include <kernelpad/model/text.h>
 #include <kernelpad/model/units.h>
 #include <kernelpad/notebook/file.h>
+#include <kernelpad/notebook/operations.h>
+#include <kernelpad/notebook/toml_reader.h>
 #include <kernelpad/notebook/toml_text.h>
 
 #include <fmt/core.h>
-#include <toml++/toml.h>
 
 #include <algorithm>
 
 namespace kernelpad {
 namespace {
 
-/// A fault at a line; parseNotebook adds the file's name.
-[[noreturn]] void fail(const toml::source_region& where, const std::string& message)
-{
-    throw Error(ErrorKind::Input, fmt::format("line {}: {}", where.begin.line, message));
-}
-
-struct Entry {
-    const toml::key* key;
-    const toml::node* node;
-
-    std::string name() const { return std::string(key->str()); }
-
-    [[noreturn]] void mustBe(std::string_view what) const
-    {
-        fail(node->source(), fmt::format("'{}' must be {}.", key->str(), what));
-    }
-
-    template <typename T>
-    T as(std::string_view what) const
-    {
-        const std::optional<T> value = node->value_exact<T>();
-        if (!value)
-            mustBe(what);
-        return *value;
-    }
-
-    std::string text() const { return as<std::string>("text in quotes"); }
-    bool flag() const { return as<bool>("true or false"); }
-
-    std::int64_t count() const
-    {
-        const auto value = as<std::int64_t>("a whole number");
-        if (value < 0)
-            mustBe("zero or more");
-        return value;
-    }
-
-    std::string expression() const
-    {
-        if (const auto* integer = node->as_integer())
-            return std::to_string(integer->get());
-        if (const auto* real = node->as_floating_point())
-            return toml_text::spell(real->get());
-        if (const auto* boolean = node->as_boolean())
-            return boolean->get() ? "True" : "False";
-        return as<std::string>("a number, or an expression in quotes");
-    }
-
-    /// The elements of a list; a lone value counts as a list of one.
-    std::vector<Entry> elements() const
-    {
-        if (!node->is_array())
-            return {*this};
-        std::vector<Entry> all;
-        for (const toml::node& element : *node->as_array())
-            all.push_back({key, &element});
-        return all;
-    }
-
-    std::vector<std::string> list(std::string (Entry::*read)() const) const
-    {
-        std::vector<std::string> all;
-        for (const Entry& element : elements())
-            all.push_back((element.*read)());
-        return all;
-    }
-
-    /// The entries of a table, in the order of the file.
-    std::vector<Entry> entries() const
-    {
-        if (!node->is_table())
-            mustBe("a table");
-        std::vector<Entry> all;
-        for (const auto& [entryKey, entryNode] : *node->as_table())
-            all.push_back({&entryKey, &entryNode});
-        if (all.size() > maxCells)
-            fail(node->source(), fmt::format("a table holds at most {} entries, and this has {}.",
-                                             formatCount(maxCells), formatCount(all.size())));
-        std::ranges::sort(all, [](const Entry& a, const Entry& b) {
-            return a.key->source().begin < b.key->source().begin;
-        });
-        return all;
-    }
-
-    Setting setting(std::size_t depth = 0) const
-    {
-        if (depth > maxNesting)
-            mustBe(fmt::format("nested at most {} deep", maxNesting));
-        Setting result{.key = name()};
-        if (node->is_table()) {
-            result.kind = Setting::Kind::Table;
-            for (const Entry& entry : entries())
-                result.items.push_back(entry.setting(depth + 1));
-        } else if (node->is_array()) {
-            result.kind = Setting::Kind::List;
-            for (const Entry& element : elements())
-                result.items.emplace_back(element.setting(depth + 1)).key.clear();
-        } else {
-            result.text = expression();
-        }
-        return result;
-    }
-};
-
-/// Hands out the entries of a table whose keys are fixed, and refuses any other key.
-class Fields {
-public:
-    Fields(const Entry& table, std::string_view what, const std::vector<std::string>& keys)
-        : entries_(table.entries())
-    {
-        for (const Entry& entry : entries_)
-            if (std::ranges::find(keys, entry.name()) == keys.end())
-                fail(entry.key->source(),
-                     fmt::format("{} has no key '{}'. The nearest is '{}'; its keys are {}.", what,
-                                 entry.name(), nearestName(entry.name(), keys), joinWords(keys)));
-    }
-
-    const Entry* find(std::string_view key) const
-    {
-        const auto found = std::ranges::find(entries_, key, &Entry::name);
-        return found == entries_.end() ? nullptr : &*found;
-    }
-
-    template <typename Target, typename Read, typename... Extra>
-    void read(std::string_view key, Target& target, Read how, Extra... extra) const
-    {
-        if (const Entry* entry = find(key))
-            target = (entry->*how)(extra...);
-    }
-
-private:
-    std::vector<Entry> entries_;
-};
+using namespace toml_reader;
 
 class Parser {
 public:
@@ -153,13 +22,14 @@ public:
     Notebook notebook(const Entry& root)
     {
         checkFormat(*root.node->as_table());
-        const Fields fields(
-            root, "a notebook",
-            {"format", "title", "notes", "params", "arrays", "program", "steps", "checks"});
+        const Fields fields(root, "a notebook",
+                            {"format", "title", "lesson", "notes", "params", "arrays", "program",
+                             "steps", "checks", "variants", "sweep"});
         Notebook result;
+        fields.read("lesson", result.lesson, &Entry::text);
         fields.read("title", result.title, &Entry::text);
         fields.read("notes", result.notes, &Entry::text);
-        for (const char* key : {"format", "title", "notes"})
+        for (const char* key : {"format", "title", "lesson", "notes"})
             if (const Entry* entry = fields.find(key))
                 takeComments(*entry, result.comments);
         if (const Entry* params = fields.find("params")) {
@@ -178,6 +48,11 @@ public:
                 result.checks.push_back(check(entry));
         if (result.checks.size() > maxCells)
             fields.find("checks")->mustBe(formatCount(maxCells) + " or fewer");
+        if (const Entry* variants = fields.find("variants"))
+            for (const Entry& entry : variants->entries())
+                result.variants.push_back(variant(entry));
+        if (const Entry* entry = fields.find("sweep"))
+            result.sweep = sweep(*entry);
         comments_.take(0, SIZE_MAX, result.comments, "end");
         return result;
     }
@@ -211,7 +86,7 @@ private:
         comments_.take(entry.key->source().begin.line, last, comments, entry.name());
     }
 
-    void takeTableComments(const Entry& table, Comments& comments)
+    void takeHeaderComments(const Entry& table, Comments& comments)
     {
         const std::size_t header = table.node->source().begin.line;
         const std::vector<Entry> entries = table.entries();
@@ -219,7 +94,12 @@ private:
         if (table.node->as_table()->is_inline() || entries.empty() ||
             entries.front().key->source().begin.line != header)
             comments_.take(header, header, comments, "");
-        for (const Entry& entry : entries)
+    }
+
+    void takeTableComments(const Entry& table, Comments& comments)
+    {
+        takeHeaderComments(table, comments);
+        for (const Entry& entry : table.entries())
             if (entry.name() != "steps" || !entry.node->is_array_of_tables())
                 takeComments(entry, comments);
     }
@@ -282,10 +162,10 @@ private:
         for (const Entry& table : list.elements()) {
             if (++stepCount_ > maxCells)
                 table.mustBe(formatCount(maxCells) + " or fewer; a loop can repeat them");
-            const bool isLoop = std::ranges::any_of(table.entries(), [](const Entry& entry) {
-                return entry.name() == "repeat" || entry.name() == "steps";
-            });
-            all.push_back(isLoop ? loop(table, depth) : launch(table));
+            if (table.has("repeat") || table.has("steps"))
+                all.push_back(loop(table, depth));
+            else
+                all.push_back(table.has("op") ? operation(table) : launch(table));
             takeTableComments(table, all.back().comments);
         }
         return all;
@@ -311,19 +191,37 @@ private:
     {
         const Fields fields(table, "a step",
                             {"name", "kernel", "global", "local", "offset", "args", "bytes",
-                             "flops", "timed", "repeat"});
-        Step result;
-        fields.read("name", result.name, &Entry::text);
+                             "flops", "timed", "op", "repeat"});
+        Step result = commonToSteps(fields);
         fields.read("kernel", result.kernel, &Entry::text);
         fields.read("global", result.global, &Entry::list, &Entry::expression);
         fields.read("local", result.local, &Entry::list, &Entry::expression);
         fields.read("offset", result.offset, &Entry::list, &Entry::expression);
+        return result;
+    }
+
+    static Step operation(const Entry& table)
+    {
+        if (table.has("kernel"))
+            fail(table.node->source(), "a step has either 'kernel' or 'op', and this has both.");
+        const Fields fields(table, "a step with 'op'",
+                            {"name", "op", "args", "options", "bytes", "flops", "timed"});
+        Step result = commonToSteps(fields);
+        fields.read("op", result.op, &Entry::text);
+        if (result.op.empty())
+            fields.find("op")->mustBe(joinWords(namesOf(builtInOperations()), "or"));
+        fields.read("options", result.options, &Entry::settings);
+        return result;
+    }
+
+    static Step commonToSteps(const Fields& fields)
+    {
+        Step result;
+        fields.read("name", result.name, &Entry::text);
+        fields.read("args", result.args, &Entry::settings);
         fields.read("bytes", result.bytes, &Entry::expression);
         fields.read("flops", result.flops, &Entry::expression);
         fields.read("timed", result.timed, &Entry::flag);
-        if (const Entry* args = fields.find("args"))
-            for (const Entry& entry : args->entries())
-                result.args.push_back(entry.setting());
         return result;
     }
 
@@ -342,39 +240,46 @@ private:
         return result;
     }
 
+    VariantDef variant(const Entry& table)
+    {
+        const Fields fields(table, "a variant", {"params", "program", "steps"});
+        VariantDef result{.name = table.name()};
+        if (result.name.empty())
+            fail(table.key->source(), "a variant needs a name, as in [variants.tiled].");
+        takeHeaderComments(table, result.comments);
+        if (const Entry* params = fields.find("params")) {
+            result.params = definitions(*params);
+            takeTableComments(*params, result.paramComments);
+        }
+        if (const Entry* entry = fields.find("program"))
+            result.program = program(*entry);
+        if (const Entry* entry = fields.find("steps")) {
+            stepCount_ = 0;
+            result.steps = steps(*entry, 1);
+            if (result.steps->empty())
+                takeComments(*entry, result.comments);
+        }
+        return result;
+    }
+
+    SweepDef sweep(const Entry& table)
+    {
+        SweepDef result;
+        for (const Entry& entry : table.entries()) {
+            if (entry.name() == "where")
+                result.where = entry.expression();
+            else if (entry.elements().size() > maxCells)
+                entry.mustBe(formatCount(maxCells) + " values or fewer");
+            else
+                result.axes.push_back({entry.name(), entry.list(&Entry::expression)});
+        }
+        takeTableComments(table, result.comments);
+        return result;
+    }
+
     toml_text::CommentIndex comments_;
     std::size_t stepCount_ = 0;
 };
-
-toml::table parseToml(std::string_view text)
-{
-    if (text.size() > maxNotebookBytes)
-        throw Error(ErrorKind::Input,
-                    fmt::format("it has {}, and a notebook may have {}. Keep large data in files.",
-                                formatBytes(text.size()), formatBytes(maxNotebookBytes)));
-    if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"))
-        throw Error(ErrorKind::Input, "it is UTF-16 text. Save it as UTF-8.");
-    constexpr std::size_t mostKeys = 50 * maxCells;
-    const toml_text::KeyCount count = toml_text::countKeys(text);
-    if (count.keys > mostKeys)
-        throw Error(ErrorKind::Input, fmt::format("it has {} keys, and a notebook may have {}.",
-                                                  formatCount(count.keys), formatCount(mostKeys)));
-    if (count.mostDots > 3 * maxNesting)
-        throw Error(ErrorKind::Input,
-                    fmt::format("its keys are nested more than {} deep.", maxNesting));
-    try {
-        return toml::parse(text);
-    } catch (const toml::parse_error& error) {
-        if (containsIgnoringCase(error.description(), "nested"))
-            fail(error.source(), fmt::format("values must be nested at most {} deep.", maxNesting));
-        if (containsIgnoringCase(error.description(), "utf-8"))
-            fail(error.source(), "the text here or just after isn't UTF-8. Save it as UTF-8.");
-        fail(error.source(),
-             fmt::format("this is not valid TOML at column {} ({}). Text and expressions go in "
-                         "straight quotes, and numbers take a decimal point.",
-                         error.source().begin.column, error.description()));
-    }
-}
 
 } // namespace
 

@@ -64,6 +64,11 @@ private slots:
             arrays.b = { shape = ["@.shape0"], init = "2*@[i]" }
             program.defines.N = "len(@)"
             checks = [{ array = "@", equals = "@.before", where = "@>0" }]
+            sweep = { n = [1, "@.size"], where = "n < @.size" }
+            [variants.v]
+            params.n = "@.size"
+            program.defines.N = "@.size"
+            steps = [{ op = "hreduce", args.src = "@", options.columns = [0, "@.size"], options.combine = "normal + linear" }]
             [[steps]]
             repeat = "@.size"
             swap = ["@", "b"]
@@ -91,6 +96,20 @@ private slots:
         QVERIFY(notebook == original);
     }
 
+    void aRenameReachesSweptParametersAndAnOperationsOwnNames()
+    {
+        Notebook notebook = notebookOf(R"(params.n = 1
+            variants.v.params.n = 2
+            sweep.n = [3]  # swept
+            steps = [{ op = "transpose" }])");
+        rename(notebook, "n", "count", {});
+        rename(notebook, "src", "a", {});
+        const std::string text = formatNotebook(notebook);
+        VERIFY_CONTAINS(text, "count = 2");
+        VERIFY_CONTAINS(text, "count = [3]  # swept");
+        VERIFY_CONTAINS(text, R"(args = { src = "a" })");
+    }
+
     void anyFileNameGivesAUsableName()
     {
         const Notebook notebook = notebookOf("params.a = 1\narrays.a2.shape = []");
@@ -104,6 +123,7 @@ private slots:
     void aMovedNotebookFindsTheSameFiles()
     {
         Notebook notebook = notebookOf(R"(program.files = ["k.cl"]
+            variants.v.program.files = ["v.cl"]
             arrays = { a.file = "data/a.npy", b.file = "/srv/b.npy", c.shape = [1] })");
         relocate(notebook, "/work/old", "/work/new/deep");
         QCOMPARE(notebook.program.files.at(0), "../../old/k.cl");
@@ -112,6 +132,8 @@ private slots:
         QVERIFY(notebook.arrays[2].isOutput());
         replaceFile(notebook, "/srv/b.npy", "b.npy");
         QCOMPARE(notebook.arrays[1].file, "b.npy");
+        replaceFile(notebook, "../../old/v.cl", "w.cl");
+        QCOMPARE(notebook.variants[0].program->files.at(0), "w.cl");
     }
 
     void aMovedNotebookFindsTheSameHeaders()

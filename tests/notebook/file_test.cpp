@@ -141,6 +141,16 @@ Step anyStep(int depth)
                 .condition = nasty(),
                 .steps = listOf([depth] { return anyStep(depth - 1); }),
                 .comments = commentsAt({"", "repeat"})};
+    if (upTo(2) == 0) {
+        Step step{.name = nasty(),
+                  .args = named(listOf([] { return anySetting(1); }), &Setting::key),
+                  .bytes = nasty(),
+                  .timed = upTo(1) == 0,
+                  .op = "o" + nasty(),
+                  .options = named(listOf([] { return anySetting(1); }), &Setting::key)};
+        step.comments = commentsAt({"", step.options.empty() ? "op" : "options"});
+        return step;
+    }
     return {.name = nasty(),
             .kernel = "k" + nasty(),
             .global = listOf(nasty),
@@ -153,20 +163,48 @@ Step anyStep(int depth)
             .comments = commentsAt({"", "kernel"})};
 }
 
+ProgramDef anyProgram()
+{
+    return {nasty() + "\n" + nasty(), listOf(nasty), nasty(), anyDefinitions(),
+            commentsAt({"", "source"})};
+}
+
+VariantDef anyVariant()
+{
+    VariantDef variant{.params = anyDefinitions(), .comments = commentsAt({""})};
+    variant.paramComments = commentsAt(namesOf(variant.params));
+    if (upTo(1))
+        variant.program = upTo(1) ? anyProgram() : ProgramDef{};
+    if (upTo(1))
+        variant.steps = listOf([] { return anyStep(1); });
+    return variant;
+}
+
+SweepDef anySweep()
+{
+    SweepDef sweep{
+        .axes = named(listOf([] { return SweepAxis{.values = listOf(nasty)}; }), &SweepAxis::name),
+        .where = nasty()};
+    sweep.comments = commentsAt(namesOf(sweep.axes));
+    return sweep;
+}
+
 Notebook anyNotebook()
 {
     Notebook notebook{.title = nasty(),
                       .notes = nasty() + nasty(),
                       .params = anyDefinitions(),
                       .arrays = named(listOf(anyArray), &ArrayDef::name),
-                      .program = {nasty() + "\n" + nasty(), listOf(nasty), nasty(),
-                                  anyDefinitions(), commentsAt({"", "source"})},
+                      .program = anyProgram(),
                       .steps = listOf([] { return anyStep(2); }),
                       .checks = listOf([] {
                           return Check{nasty(), nasty(), nasty(),         nasty(),
                                        nasty(), nasty(), commentsAt({""})};
                       }),
-                      .comments = commentsAt({"format"})};
+                      .comments = commentsAt({"format"}),
+                      .variants = named(listOf(anyVariant), &VariantDef::name),
+                      .sweep = anySweep(),
+                      .lesson = nasty()};
     notebook.paramComments = commentsAt(namesOf(notebook.params));
     if (upTo(1))
         notebook.comments["end"].above = {"# last"};
@@ -241,6 +279,58 @@ args = { x = [1, "n"] }
 )");
     }
 
+    void variantsKeepTheirOrderAndCommentsInAnySpelling()
+    {
+        const Notebook notebook = notebookOf(R"toml(lesson = "tiles"
+[sweep]  # for tune
+where = "tile < 32"
+tile = [4, "2 * 4"]  # powers of two
+unroll = 1
+
+[variants.tiled]  # faster
+# Its own file.
+program = { files = ["tiled.cl"], defines = { TILE = "tile" } }
+params.tile = 16  # fits
+
+[[variants.library.steps]]  # built in
+op = "hreduce"
+options = { combine = "f(a, b)", extra_code = "#define f \\\n    max\n" }
+timed = false
+)toml");
+        const std::string expected = R"toml(format = 1
+lesson = "tiles"
+
+[variants.tiled]  # faster
+
+[variants.tiled.params]
+tile = 16  # fits
+
+# Its own file.
+[variants.tiled.program]
+files = ["tiled.cl"]
+defines = { TILE = "tile" }
+
+[variants.library]
+
+[[variants.library.steps]]  # built in
+op = "hreduce"
+timed = false
+
+[variants.library.steps.options]
+combine = "f(a, b)"
+extra_code = '''
+#define f \
+    max
+'''
+
+[sweep]  # for tune
+tile = [4, "2 * 4"]  # powers of two
+unroll = [1]
+where = "tile < 32"
+)toml";
+        QCOMPARE(formatNotebook(notebook), expected);
+    }
+
     void anUnchangedFileKeepsItsBytes()
     {
         const Folder folder;
@@ -285,6 +375,10 @@ args = { x = [1, "n"] }
                      notebookOf("steps = [{repeat = 1, whle = 1}]"));
         VERIFY_ERROR(Input, "The nearest is 'files'", notebookOf("program.file = 'a.cl'"));
         VERIFY_ERROR(Input, "The nearest is 'equals'", notebookOf("[[checks]]\nequal = 1"));
+        VERIFY_ERROR(Input, "a variant has no key 'param'. The nearest is 'params'",
+                     notebookOf("variants.v.param.n = 1"));
+        VERIFY_ERROR(Input, "The nearest is 'options'",
+                     notebookOf("steps = [{op = 'fill', option.value = 1}]"));
     }
 
     void aWrongValueGetsItsLine()
@@ -295,6 +389,11 @@ args = { x = [1, "n"] }
         VERIFY_ERROR(Input, "zero or more", notebookOf("arrays.a.offset = -1"));
         VERIFY_ERROR(Input, "decimal point", notebookOf("[params]\nx = 0,5"));
         VERIFY_ERROR(Input, "needs 'repeat'", notebookOf("[[steps]]\n[[steps.steps]]"));
+        VERIFY_ERROR(Input, "has both", notebookOf("[[steps]]\nop = 'fill'\nkernel = 'k'"));
+        VERIFY_ERROR(Input, "line 3: 'op' must be fill, ", notebookOf("[[steps]]\nop = ''"));
+        VERIFY_ERROR(Input, "'steps' must be a table", notebookOf("steps = [1]"));
+        VERIFY_ERROR(Input, "needs a name", notebookOf("[variants.'']"));
+        VERIFY_ERROR(Input, "'tile' must be a number", notebookOf("sweep.tile = [[1]]"));
     }
 
     void aLaterFormatAsksForANewerKernelpad()
@@ -323,6 +422,8 @@ args = { x = [1, "n"] }
         QCOMPARE(notebookOf(repeated("[[steps]]\n", maxCells)).steps.size(), maxCells);
         VERIFY_ERROR(Input, "1,000 or fewer", notebookOf(repeated("[[steps]]\n", maxCells + 1)));
         VERIFY_ERROR(Input, "1,000 or fewer", notebookOf(repeated("[[checks]]\n", maxCells + 1)));
+        VERIFY_ERROR(Input, "1,000 values or fewer",
+                     notebookOf("sweep.n = [" + repeated("1, ", maxCells + 1) + "]"));
         VERIFY_ERROR(Input, "50,001 keys", notebookOf(repeated("[[x]]\ny = [[1]]\n", 25'000)));
 
         const Folder folder;

@@ -1,0 +1,177 @@
+#include <kernelpad/model/error.h>
+#include <kernelpad/model/text.h>
+#include <kernelpad/model/units.h>
+#include <kernelpad/notebook/file.h>
+#include <kernelpad/notebook/toml_reader.h>
+#include <kernelpad/notebook/toml_text.h>
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace kernelpad::toml_reader {
+namespace {
+
+template <typename T>
+T as(const Entry& entry, std::string_view what)
+{
+    const std::optional<T> value = entry.node->value_exact<T>();
+    if (!value)
+        entry.mustBe(what);
+    return *value;
+}
+
+} // namespace
+
+toml::table parseToml(std::string_view text)
+{
+    if (text.size() > maxNotebookBytes)
+        throw Error(ErrorKind::Input,
+                    fmt::format("it has {}, and a notebook may have {}. Keep large data in files.",
+                                formatBytes(text.size()), formatBytes(maxNotebookBytes)));
+    if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"))
+        throw Error(ErrorKind::Input, "it is UTF-16 text. Save it as UTF-8.");
+    constexpr std::size_t mostKeys = 50 * maxCells;
+    const toml_text::KeyCount count = toml_text::countKeys(text);
+    if (count.keys > mostKeys)
+        throw Error(ErrorKind::Input, fmt::format("it has {} keys, and a notebook may have {}.",
+                                                  formatCount(count.keys), formatCount(mostKeys)));
+    if (count.mostDots > 3 * maxNesting)
+        throw Error(ErrorKind::Input,
+                    fmt::format("its keys are nested more than {} deep.", maxNesting));
+    try {
+        return toml::parse(text);
+    } catch (const toml::parse_error& error) {
+        if (containsIgnoringCase(error.description(), "nested"))
+            fail(error.source(), fmt::format("values must be nested at most {} deep.", maxNesting));
+        if (containsIgnoringCase(error.description(), "utf-8"))
+            fail(error.source(), "the text here or just after isn't UTF-8. Save it as UTF-8.");
+        fail(error.source(),
+             fmt::format("this is not valid TOML at column {} ({}). Text and expressions go in "
+                         "straight quotes, and numbers take a decimal point.",
+                         error.source().begin.column, error.description()));
+    }
+}
+
+void fail(const toml::source_region& where, const std::string& message)
+{
+    throw Error(ErrorKind::Input, fmt::format("line {}: {}", where.begin.line, message));
+}
+
+void Entry::mustBe(std::string_view what) const
+{
+    fail(node->source(), fmt::format("'{}' must be {}.", key->str(), what));
+}
+
+std::string Entry::text() const
+{
+    return as<std::string>(*this, "text in quotes");
+}
+
+bool Entry::flag() const
+{
+    return as<bool>(*this, "true or false");
+}
+
+std::int64_t Entry::count() const
+{
+    const auto value = as<std::int64_t>(*this, "a whole number");
+    if (value < 0)
+        mustBe("zero or more");
+    return value;
+}
+
+std::string Entry::expression() const
+{
+    if (const auto* integer = node->as_integer())
+        return std::to_string(integer->get());
+    if (const auto* real = node->as_floating_point())
+        return toml_text::spell(real->get());
+    if (const auto* boolean = node->as_boolean())
+        return boolean->get() ? "True" : "False";
+    return as<std::string>(*this, "a number, or an expression in quotes");
+}
+
+Setting Entry::setting(std::size_t depth) const
+{
+    if (depth > maxNesting)
+        mustBe(fmt::format("nested at most {} deep", maxNesting));
+    Setting result{.key = name()};
+    if (node->is_table()) {
+        result.kind = Setting::Kind::Table;
+        for (const Entry& entry : entries())
+            result.items.push_back(entry.setting(depth + 1));
+    } else if (node->is_array()) {
+        result.kind = Setting::Kind::List;
+        for (const Entry& element : elements())
+            result.items.emplace_back(element.setting(depth + 1)).key.clear();
+    } else {
+        result.text = expression();
+    }
+    return result;
+}
+
+std::vector<Entry> Entry::elements() const
+{
+    if (!node->is_array())
+        return {*this};
+    std::vector<Entry> all;
+    for (const toml::node& element : *node->as_array())
+        all.push_back({key, &element});
+    return all;
+}
+
+std::vector<std::string> Entry::list(std::string (Entry::*read)() const) const
+{
+    std::vector<std::string> all;
+    for (const Entry& element : elements())
+        all.push_back((element.*read)());
+    return all;
+}
+
+std::vector<Entry> Entry::entries() const
+{
+    if (!node->is_table())
+        mustBe("a table");
+    std::vector<Entry> all;
+    for (const auto& [entryKey, entryNode] : *node->as_table())
+        all.push_back({&entryKey, &entryNode});
+    if (all.size() > maxCells)
+        fail(node->source(), fmt::format("a table holds at most {} entries, and this has {}.",
+                                         formatCount(maxCells), formatCount(all.size())));
+    std::ranges::sort(all, [](const Entry& a, const Entry& b) {
+        return a.key->source().begin < b.key->source().begin;
+    });
+    return all;
+}
+
+std::vector<Setting> Entry::settings() const
+{
+    std::vector<Setting> all;
+    for (const Entry& entry : entries())
+        all.push_back(entry.setting());
+    return all;
+}
+
+bool Entry::has(std::string_view innerKey) const
+{
+    return node->is_table() && node->as_table()->contains(innerKey);
+}
+
+Fields::Fields(const Entry& table, std::string_view what, const std::vector<std::string>& keys)
+    : entries_(table.entries())
+{
+    for (const Entry& entry : entries_)
+        if (std::ranges::find(keys, entry.name()) == keys.end())
+            fail(entry.key->source(),
+                 fmt::format("{} has no key '{}'. The nearest is '{}'; its keys are {}.", what,
+                             entry.name(), nearestName(entry.name(), keys), joinWords(keys)));
+}
+
+const Entry* Fields::find(std::string_view key) const
+{
+    const auto found = std::ranges::find(entries_, key, &Entry::name);
+    return found == entries_.end() ? nullptr : &*found;
+}
+
+} // namespace kernelpad::toml_reader
