@@ -5,7 +5,7 @@
 
 namespace kernelpad {
 
-/// Measures the device, and sends each result as it comes.
+/// Runs one test, and sends each figure as it comes.
 BenchReport benchmarkDevice(const BenchRequest& request, OpenDevice& device, Channel& channel);
 
 } // namespace kernelpad

@@ -1,0 +1,137 @@
+#include <kernelpad/benchmark/chart.h>
+#include <kernelpad/benchmark/json.h>
+#include <kernelpad/benchmark/report.h>
+#include <kernelpad/io/files.h>
+#include <kernelpad/model/error.h>
+#include <kernelpad/model/text.h>
+#include <kernelpad/model/units.h>
+
+#include <QString>
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace kernelpad {
+namespace {
+
+/// The test's figures in a column for each run.
+std::string tableText(const BenchTest& test, std::span<const BenchRun> runs)
+{
+    std::vector<std::string> titles;
+    std::string notes;
+    for (std::size_t i = 0; i < runs.size(); ++i) {
+        const BenchResult* result = runs[i].find(test.name);
+        if (!result)
+            continue;
+        for (const BenchPoint& point : result->points)
+            if (std::ranges::count(titles, titleOf(point)) == 0)
+                titles.push_back(titleOf(point));
+        if (const std::string status = describeStatus(*result); !status.empty())
+            notes +=
+                fmt::format("  {}{}\n", runs.size() > 1 ? fmt::format("({}) ", i + 1) : "", status);
+    }
+    const bool isOperations = test.name == operationsTest;
+    std::string text;
+    for (const std::string& title : titles) {
+        std::string row = fmt::format("{:<{}}", title, isOperations ? 28 : 22);
+        for (const BenchRun& run : runs) {
+            std::string cell;
+            if (const BenchResult* result = run.find(test.name))
+                for (const BenchPoint& point : result->points)
+                    if (titleOf(point) == title)
+                        cell = fmt::format("{:>8} {:<8}", formatFigure(point.value),
+                                           describeSpread(point.spread)) +
+                               (isOperations
+                                    ? fmt::format("{:>4.0f} % of the copy", 100 * point.shareOfCopy)
+                                    : "");
+            row += fmt::format("{:<{}}", cell, isOperations ? 37 : 19);
+        }
+        text += fmt::format("  {}\n", trim(row));
+    }
+    return text + notes;
+}
+
+/// A spreadsheet would run a field that starts like a formula, even a quoted one.
+std::string csvText(std::string_view text)
+{
+    const bool looksLikeFormula = trim(text).find_first_of("=+-@") == 0;
+    return (looksLikeFormula ? "\"'" : "\"") +
+           QString::fromUtf8(text).replace('"', "\"\"").toStdString() + '"';
+}
+
+} // namespace
+
+std::string benchText(std::span<const BenchRun> runs)
+{
+    std::string text;
+    for (std::size_t i = 0; i < runs.size(); ++i)
+        text += fmt::format("{}{}: {}, driver {}; measured in {}\n",
+                            runs.size() > 1 ? fmt::format("({}) ", i + 1) : "", titleOf(runs[i]),
+                            runs[i].device.platform, runs[i].device.driver,
+                            formatDuration(runs[i].seconds));
+    for (const BenchTest& test : benchTests())
+        if (const std::string table = tableText(test, runs); !table.empty())
+            text += fmt::format("\n{}, {}{}\n{}", test.title, test.unit,
+                                test.axis.empty() ? "" : ", against " + toLower(test.axis), table);
+
+    std::string summary;
+    for (const std::string& name : headlineTestNames()) {
+        std::string row;
+        for (std::size_t i = 0; i < runs.size(); ++i) {
+            const BenchPoint* point = headlineOf(runs[i], name);
+            row += fmt::format("{:<34}", point ? describeFigure(*point, benchTest(name).unit) +
+                                                     "  " + describeRatio(runs, i, name)
+                                               : "");
+        }
+        if (!trim(row).empty())
+            summary += std::string(2, ' ') +
+                       std::string(trim(fmt::format("{:<16}{}", benchTest(name).title, row))) +
+                       '\n';
+    }
+    return text + (summary.empty() ? "" : "\nIn short\n" + summary);
+}
+
+std::string benchCsv(std::span<const BenchRun> runs)
+{
+    // The byte-order mark makes Excel read the text as UTF-8.
+    std::string text = "\xEF\xBB\xBF"
+                       "device,platform,driver,date,test,figure,x,value,unit,spread,ms,"
+                       "share_of_copy,note\r\n";
+    const auto optional = [](double value) { return value > 0 ? fmt::format("{}", value) : ""; };
+    for (const BenchRun& run : runs) {
+        for (const BenchResult& result : run.results) {
+            const std::string start = fmt::format(
+                "{},{},{},{},{}", csvText(run.device.name), csvText(run.device.platform),
+                csvText(run.device.driver), csvText(run.date), result.test);
+            for (const BenchPoint& point : result.points)
+                text += fmt::format("{},{},{},{:.6g},{},{:.3g},{:.6g},{},\r\n", start,
+                                    csvText(titleOf(point)), optional(point.x), point.value,
+                                    benchTest(result.test).unit, point.spread, point.seconds * 1e3,
+                                    optional(point.shareOfCopy));
+            if (result.status != BenchResult::Status::Measured)
+                text += fmt::format("{},,,,,,,,{}\r\n", start, csvText(describeStatus(result)));
+        }
+    }
+    return text;
+}
+
+void requireBenchFormat(const std::filesystem::path& file)
+{
+    const std::string extension = toLower(file.extension().string());
+    if (extension != ".json" && extension != ".csv" && extension != ".html")
+        throw Error(ErrorKind::Usage,
+                    fmt::format("The extension of '{}' chooses the format, and must be html, json "
+                                "or csv.",
+                                file.string()));
+}
+
+void exportBenchRuns(const std::filesystem::path& file, std::span<const BenchRun> runs)
+{
+    requireBenchFormat(file);
+    const std::string extension = toLower(file.extension().string());
+    io::writeFile(file, extension == ".json"  ? benchJsonText(runs)
+                        : extension == ".csv" ? benchCsv(runs)
+                                              : benchHtml(runs));
+}
+
+} // namespace kernelpad

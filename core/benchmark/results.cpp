@@ -1,0 +1,109 @@
+#include <kernelpad/benchmark/catalogue.h>
+#include <kernelpad/benchmark/results.h>
+#include <kernelpad/model/units.h>
+
+#include <QDateTime>
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <bit>
+
+namespace kernelpad {
+
+BenchDevice benchDeviceOf(const DeviceInfo& device)
+{
+    return {device.name, device.platform, device.driverVersion, device.computeUnits};
+}
+
+const BenchResult* BenchRun::find(std::string_view test) const
+{
+    const auto found = std::ranges::find(results, test, &BenchResult::test);
+    return found == results.end() ? nullptr : &*found;
+}
+
+const BenchPoint* headlineOf(const BenchRun& run, std::string_view test)
+{
+    const BenchResult* result = run.find(test);
+    if (!result || result->status != BenchResult::Status::Measured || result->points.empty())
+        return nullptr;
+    switch (benchTest(test).headline) {
+    case BenchTest::Headline::Best:
+        return &*std::ranges::max_element(result->points, {}, &BenchPoint::value);
+    case BenchTest::Headline::First:
+        return &result->points.front();
+    case BenchTest::Headline::Last:
+        return &result->points.back();
+    case BenchTest::Headline::None:
+        break;
+    }
+    return nullptr;
+}
+
+std::string sizeName(std::size_t bytes)
+{
+    const int step = std::min(static_cast<int>(std::bit_width(bytes | 1) - 1) / 10, 3);
+    return fmt::format("{} {}", bytes >> (10 * step), std::array{"B", "KiB", "MiB", "GiB"}[step]);
+}
+
+std::string titleOf(const BenchPoint& point)
+{
+    std::string title = point.label + (point.series.empty() ? "" : ", " + point.series);
+    for (std::size_t axis = 0; axis < point.shape.size(); ++axis)
+        title += fmt::format("{}{}", axis == 0 ? " " : " × ", point.shape[axis]);
+    return title;
+}
+
+std::string describeSpread(double spread)
+{
+    return fmt::format("± {:.{}f} %", 100 * spread, spread < 0.0995 ? 1 : 0);
+}
+
+std::string describeFigure(const BenchPoint& point, std::string_view unit)
+{
+    return fmt::format("{} {} {}", formatFigure(point.value), unit, describeSpread(point.spread));
+}
+
+std::string describeDate(const BenchRun& run)
+{
+    return QDateTime::fromString(QString::fromStdString(run.date), Qt::ISODate)
+        .toLocalTime()
+        .toString(u"yyyy-MM-dd HH:mm")
+        .toStdString();
+}
+
+std::string describeScope(const BenchRun& run)
+{
+    const auto count =
+        static_cast<std::size_t>(std::ranges::count_if(run.results, [](const BenchResult& result) {
+            return result.test != operationsTest &&
+                   result.status != BenchResult::Status::Unfinished;
+        }));
+    const std::string tests =
+        count == deviceTestNames().size() ? "All tests" : formatCount(count, "test");
+    if (!run.find(operationsTest))
+        return tests;
+    return count == 0 ? "Operations" : tests + " and operations";
+}
+
+std::string describeStatus(const BenchResult& result)
+{
+    switch (result.status) {
+    case BenchResult::Status::Unsupported:
+        return "Not supported. " + result.reason;
+    case BenchResult::Status::Failed:
+        return "Failed. " + result.reason;
+    case BenchResult::Status::Unfinished:
+        return result.reason;
+    case BenchResult::Status::Measured:
+        break;
+    }
+    return {};
+}
+
+std::string titleOf(const BenchRun& run)
+{
+    return fmt::format("{} ({})", run.device.name, run.isShipped() ? "shipped" : describeDate(run));
+}
+
+} // namespace kernelpad
