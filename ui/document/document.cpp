@@ -1,6 +1,7 @@
 #include <kernelpad/io/files.h>
 #include <kernelpad/model/error.h>
 #include <kernelpad/notebook/edits.h>
+#include <kernelpad/notebook/variants.h>
 #include <kernelpad/ui/document/change_value.h>
 #include <kernelpad/ui/document/document.h>
 #include <kernelpad/ui/theme/widgets.h>
@@ -38,7 +39,18 @@ QString Document::displayName() const
 {
     if (!path_.empty())
         return qt(path_.filename().string());
-    return notebook_.title.empty() ? tr("Untitled") : qt(notebook_.title);
+    return whole_.title.empty() ? tr("Untitled") : qt(whole_.title);
+}
+
+bool Document::isNotebookModified() const
+{
+    return !keptElsewhere_ && (fileDiffers_ || whole_ != saved_.notebook);
+}
+
+void Document::setKeptElsewhere(bool kept)
+{
+    if (std::exchange(keptElsewhere_, kept) != kept)
+        emit changed();
 }
 
 fs::path Document::resolve(const std::string& file) const
@@ -52,8 +64,8 @@ void Document::reset(NotebookFile file, fs::path path, fs::path folder)
     buffers_.clear();
     headers_.clear();
     saved_ = std::move(file);
-    fileDiffers_ = false;
-    notebook_ = saved_.notebook;
+    fileDiffers_ = keptElsewhere_ = false;
+    take(saved_.notebook, {});
     path_ = std::move(path);
     folder_ = std::move(folder);
     trackFiles();
@@ -71,11 +83,11 @@ void Document::save(const fs::path& path)
 {
     if (!path.empty()) {
         const fs::path full = fs::absolute(path).lexically_normal();
-        Notebook moved = notebook_;
+        Notebook moved = whole_;
         relocate(moved, folder_, full.parent_path());
         saved_ = writeNotebook(full, moved, saved_);
-        fileDiffers_ = false;
-        notebook_ = moved;
+        fileDiffers_ = keptElsewhere_ = false;
+        take(moved, variant_);
         path_ = full;
         folder_ = full.parent_path();
         trackFiles();
@@ -92,29 +104,64 @@ void Document::save(const fs::path& path)
 void Document::edit(const QString& label, const std::function<void(Notebook&)>& change,
                     const QString& mergeKey)
 {
-    Notebook after = notebook_;
+    Notebook after = whole_;
+    editVariant(after, variant_, change);
+    push(label, std::move(after), variant_, mergeKey);
+}
+
+void Document::editWhole(const QString& label, const std::function<void(Notebook&)>& change,
+                         const std::optional<std::string>& variant)
+{
+    Notebook after = whole_;
     change(after);
-    if (after != notebook_)
-        undoStack_.push(new ChangeValue<Placed>(
-            label, {notebook_, folder_}, {std::move(after), folder_},
-            [this](const Placed& placed) { setNotebook(placed); }, mergeKey));
+    push(label, std::move(after), variant.value_or(variant_), {});
+    showVariant(variant.value_or(variant_));
 }
 
 void Document::complete(const QString& label, const std::function<void(Notebook&)>& change)
 {
     if (isNotebookModified() || !path_.empty())
         return edit(label, change);
-    change(notebook_);
-    saved_ = {notebook_};
+    editVariant(whole_, variant_, change);
+    saved_ = {whole_};
+    take(whole_, variant_);
     emit changed();
 }
 
-void Document::setNotebook(const Placed& placed)
+void Document::showVariant(const std::string& name)
 {
-    notebook_ = placed.first;
-    relocate(notebook_, placed.second, folder_);
-    trackFiles();
+    if (name == variant_)
+        return;
+    take(whole_, name);
     emit changed();
+}
+
+void Document::take(Notebook whole, const std::string& variant)
+{
+    const std::vector<std::string> names = variantNames(whole);
+    const std::string shown = std::ranges::count(names, variant) > 0 ? variant : names.front();
+    if (std::exchange(variant_, shown) != shown)
+        headers_.clear();
+    whole_ = std::move(whole);
+    view_ = withVariant(whole_, variant_);
+}
+
+void Document::push(const QString& label, Notebook after, const std::string& variant,
+                    const QString& mergeKey, bool isTyping)
+{
+    const auto set = [this, isTyping](State state) {
+        relocate(state.whole, state.folder, folder_);
+        take(std::move(state.whole), state.variant);
+        if (!isTyping)
+            trackFiles();
+        emit changed();
+        if (isTyping)
+            emit sourceChanged({});
+    };
+    if (after != whole_)
+        undoStack_.push(new ChangeValue<State>(
+            label, {whole_, folder_, variant_}, {std::move(after), folder_, variant}, set,
+            mergeKey.isEmpty() ? mergeKey : mergeKey + " in " + qt(variant)));
 }
 
 std::vector<Document::Source> Document::sources() const
@@ -126,14 +173,14 @@ std::vector<Document::Source> Document::sources() const
         if (buffer != buffers_.end() && std::ranges::count(all, file, &Source::file) == 0)
             all.push_back({name, file, buffer->second.bytes, edited.contains(file)});
     };
-    const ProgramDef& program = notebook_.program;
+    const ProgramDef& program = view_.program;
     for (const std::string& name : program.files)
         add(name, resolve(name));
+    const VariantDef* variant = findNamed(saved_.notebook.variants, variant_);
+    const ProgramDef& saved =
+        variant && variant->program ? *variant->program : saved_.notebook.program;
     if (all.empty() || !program.source.empty())
-        all.push_back({inlineSourceName,
-                       {},
-                       program.source,
-                       program.source != saved_.notebook.program.source});
+        all.push_back({inlineSourceName, {}, program.source, program.source != saved.source});
     for (const auto& [name, file] : headers_)
         add(name, file);
     for (const auto& entry : edited)
@@ -143,7 +190,12 @@ std::vector<Document::Source> Document::sources() const
 
 void Document::editSource(const fs::path& file, const std::string& bytes)
 {
-    if (!file.empty() && !buffers_.contains(file)) {
+    if (file.empty()) {
+        Notebook after = whole_;
+        editVariant(after, variant_, [&](Notebook& notebook) { notebook.program.source = bytes; });
+        return push(tr("Typing"), std::move(after), variant_, "source", true);
+    }
+    if (!buffers_.contains(file)) {
         const std::string onDisk = readIfThere(file).value_or("");
         buffers_[file] = {onDisk, onDisk};
     }
@@ -153,23 +205,22 @@ void Document::editSource(const fs::path& file, const std::string& bytes)
 void Document::pushSource(const QString& label, const fs::path& file, const std::string& bytes,
                           const QString& mergeKey)
 {
-    const auto text = [this, file]() -> std::string& {
-        return file.empty() ? notebook_.program.source : buffers_[file].bytes;
-    };
-    const auto set = [this, text, file](const std::string& value) {
-        text() = value;
+    const auto set = [this, file, variant = variant_](const std::string& value) {
+        buffers_[file].bytes = value;
+        if (variant != variant_)
+            take(whole_, variant);
         emit changed();
         emit sourceChanged(file);
     };
-    if (bytes != text())
-        undoStack_.push(new ChangeValue<std::string>(label, text(), bytes, set, mergeKey));
+    if (const std::string& before = buffers_[file].bytes; bytes != before)
+        undoStack_.push(new ChangeValue<std::string>(label, before, bytes, set, mergeKey));
 }
 
 void Document::setBuiltSources(const std::vector<SourcePart>& parts)
 {
     decltype(headers_) headers;
     for (const SourcePart& part : parts)
-        if (!part.file.empty() && std::ranges::count(notebook_.program.files, part.name) == 0)
+        if (!part.file.empty() && std::ranges::count(view_.program.files, part.name) == 0)
             headers.emplace_back(part.name, normal(part.file));
     if (std::exchange(headers_, headers) == headers)
         return;
@@ -186,6 +237,14 @@ Overlays Document::overlays() const
     return edited;
 }
 
+Overlays Document::sourceTexts() const
+{
+    Overlays texts;
+    for (const auto& [file, buffer] : buffers_)
+        texts[file] = buffer.bytes;
+    return texts;
+}
+
 std::string Document::bytesOnDisk(const fs::path& file) const
 {
     const auto buffer = buffers_.find(file);
@@ -195,8 +254,14 @@ std::string Document::bytesOnDisk(const fs::path& file) const
 std::set<fs::path> Document::sourceFiles() const
 {
     std::set<fs::path> files;
-    for (const std::string& name : notebook_.program.files)
-        files.insert(resolve(name));
+    const auto addFilesOf = [&](const ProgramDef& program) {
+        for (const std::string& name : program.files)
+            files.insert(resolve(name));
+    };
+    addFilesOf(whole_.program);
+    for (const VariantDef& variant : whole_.variants)
+        if (variant.program)
+            addFilesOf(*variant.program);
     for (const auto& header : headers_)
         files.insert(header.second);
     return files;
@@ -211,7 +276,7 @@ void Document::trackFiles()
 
     for (const auto& entry : buffers_)
         files.insert(entry.first);
-    for (const ArrayDef& array : notebook_.arrays)
+    for (const ArrayDef& array : whole_.arrays)
         if (!array.file.empty())
             files.insert(resolve(array.file));
     if (!path_.empty())
@@ -225,7 +290,7 @@ void Document::reload(const fs::path& file)
     if (file == path_) {
         saved_ = readNotebook(file);
         fileDiffers_ = false;
-        edit(label, [this](Notebook& notebook) { notebook = saved_.notebook; });
+        editWhole(label, [this](Notebook& notebook) { notebook = saved_.notebook; });
     } else {
         const std::string bytes = readSourceFile(file);
         buffers_[file].onDisk = bytes;
@@ -236,7 +301,7 @@ void Document::reload(const fs::path& file)
 
 void Document::fileChanged(const fs::path& file)
 {
-    for (const ArrayDef& array : notebook_.arrays)
+    for (const ArrayDef& array : whole_.arrays)
         if (!array.file.empty() && resolve(array.file) == file)
             emit dataFileChanged(array.name);
 
@@ -245,7 +310,7 @@ void Document::fileChanged(const fs::path& file)
     if (file == path_ || buffer != buffers_.end()) {
         const std::optional<std::string> bytes = readIfThere(file);
         const bool isNew = bytes && *bytes != bytesOnDisk(file);
-        const bool hasEdits = file == path_ ? notebook_ != saved_.notebook
+        const bool hasEdits = file == path_ ? whole_ != saved_.notebook
                                             : buffer->second.bytes != buffer->second.onDisk;
         if (file == path_) {
             fileDiffers_ = isNew || !bytes;

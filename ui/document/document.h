@@ -25,7 +25,14 @@ public:
 
     Document();
 
-    const Notebook& notebook() const { return notebook_; }
+    /// As the current variant makes it: what the cells show, and what runs.
+    const Notebook& notebook() const { return view_; }
+    /// As its file has it, with all the variants.
+    const Notebook& whole() const { return whole_; }
+    /// The current one of `variantNames`.
+    const std::string& variant() const { return variant_; }
+    /// This is no edit. Undo and redo return to the variant in which an edit was made.
+    void showVariant(const std::string& name);
     /// Empty until the notebook has a file.
     const std::filesystem::path& path() const { return path_; }
     /// Where the notebook's own paths start.
@@ -33,7 +40,10 @@ public:
     QString displayName() const;
     /// In any way: the notebook, or a source file.
     bool isModified() const { return isNotebookModified() || !overlays().empty(); }
-    bool isNotebookModified() const { return fileDiffers_ || notebook_ != saved_.notebook; }
+    bool isNotebookModified() const;
+    /// For a notebook that is stored as it changes, and so never counts as modified. It ends with
+    /// `reset`, or with saving to a file.
+    void setKeptElsewhere(bool kept);
     QUndoStack& undoStack() { return undoStack_; }
 
     /// Starts afresh on this notebook, which counts as saved.
@@ -42,9 +52,13 @@ public:
     /// Saves the edited source files, and the notebook to `path` unless that is empty.
     void save(const std::filesystem::path& path);
 
-    /// Changes the notebook as one step of the undo stack. See ChangeValue for `mergeKey`.
+    /// Changes `notebook()` as one step of the undo stack. A part that the current variant shares
+    /// changes for all that share it. See ChangeValue for `mergeKey`.
     void edit(const QString& label, const std::function<void(Notebook&)>& change,
               const QString& mergeKey = {});
+    /// Changes `whole()`, and goes on to `variant` if that is given.
+    void editWhole(const QString& label, const std::function<void(Notebook&)>& change,
+                   const std::optional<std::string>& variant = {});
     /// For what Kernelpad itself fills in: a notebook that had no changes to save still has none.
     void complete(const QString& label, const std::function<void(Notebook&)>& change);
 
@@ -55,6 +69,8 @@ public:
     void setBuiltSources(const std::vector<SourcePart>& parts);
     /// The source files with unsaved edits, or that are in use but gone from the disk.
     Overlays overlays() const;
+    /// The text of every source file that any variant is known to use, edited or not.
+    Overlays sourceTexts() const;
 
     /// The notebook's file or a source file, as it was when it was last read or saved.
     std::string bytesOnDisk(const std::filesystem::path& file) const;
@@ -80,17 +96,27 @@ private:
         bool missing = false; ///< its file has gone, so this may be the only copy
     };
 
-    /// With its folder, so that a step of the undo stack stays right after Save As.
-    using Placed = std::pair<Notebook, std::filesystem::path>;
+    struct State {
+        Notebook whole;
+        std::filesystem::path folder; ///< so that the state stays right after Save As
+        std::string variant;
 
-    void setNotebook(const Placed& placed);
+        bool operator==(const State&) const = default;
+    };
+
+    void take(Notebook whole, const std::string& variant);
+    void push(const QString& label, Notebook after, const std::string& variant,
+              const QString& mergeKey, bool isTyping = false);
     void pushSource(const QString& label, const std::filesystem::path& file,
                     const std::string& bytes, const QString& mergeKey);
     std::set<std::filesystem::path> sourceFiles() const;
     void trackFiles();
     void fileChanged(const std::filesystem::path& file);
 
-    Notebook notebook_;
+    Notebook whole_;
+    std::string variant_;
+    Notebook view_;
+    bool keptElsewhere_ = false;
     NotebookFile saved_;
     bool fileDiffers_ = false; ///< another program has changed or removed the notebook's file
     std::filesystem::path path_;

@@ -43,7 +43,7 @@ QByteArray encode(const Document& document)
     return QJsonDocument({{"format", recoveryFormat},
                           {"path", qt(document.path().string())},
                           {"folder", qt(document.folder().string())},
-                          {"notebook", qt(formatNotebook(document.notebook()))},
+                          {"notebook", qt(formatNotebook(document.whole()))},
                           {"sources", sources},
                           {"digests", digests}})
         .toJson();
@@ -125,7 +125,7 @@ void Recovery::restore(const QString& copy)
     const std::filesystem::path path = json["path"].toString().toStdString();
 
     document_.reset(savedForm(path), path, json["folder"].toString().toStdString());
-    document_.edit({}, [&](Notebook& notebook) { notebook = work; });
+    document_.editWhole({}, [&](Notebook& notebook) { notebook = work; });
     const QJsonObject sources = json["sources"].toObject();
     for (auto source = sources.begin(); source != sources.end(); ++source)
         document_.editSource(source.key().toStdString(),
