@@ -17,3 +17,11 @@
 #ifndef STREAM_STORE
 #define STREAM_STORE(value, address) (*(address) = (value))
 #endif
+
+// STREAM_PREFETCH(address) starts to fetch a cache line that a CPU wouldn't foresee. Any address is
+// safe. OpenCL's own prefetch() may do nothing.
+#if defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__))
+#define STREAM_PREFETCH(address) __builtin_prefetch((const void *)(size_t)(address), 0, 2)
+#else
+#define STREAM_PREFETCH(address)
+#endif

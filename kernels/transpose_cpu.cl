@@ -3,7 +3,8 @@
 // Each work-item takes one large tile and walks along it in blocks. It loads a square block as one
 // vector for each row, turns it in registers with a few shuffles, and stores one vector for each
 // column. Blocks are stacked until they make whole cache lines of the destination, which streaming
-// stores can then write without reading them first.
+// stores can then write without reading them first. Where the destination's rows don't start on a
+// cache line, each column of a block first slides along to where one does.
 //
 //   WORD, WORDS  an element is this many of this type; it is only moved, so its meaning is no matter
 //   LANES        elements in a vector, or 1 if there is no vector of them
@@ -28,6 +29,7 @@ typedef struct { WORD words[WORDS]; } ELEMENT;
 
 // A vector at any address.
 typedef struct __attribute__((packed)) { VECTOR vector; } Unaligned;
+#define LOAD(from) (((__global const Unaligned *)(from))->vector)
 
 // The even or odd elements of two vectors. Clang makes one instruction of its own spelling, and
 // several of the standard one, which takes half as long again for the whole transpose.
@@ -74,7 +76,7 @@ INLINE void move_blocks(__global ELEMENT *dest, ulong dest_stride, __global cons
                 __global const ELEMENT *from = src + (y + b * LANES) * src_stride + x;
 #pragma unroll
                 for (int i = 0; i < LANES; i++)
-                    blocks[b][i] = ((__global const Unaligned *)(from + i * src_stride))->vector;
+                    blocks[b][i] = LOAD(from + i * src_stride);
                 turn(blocks[b]);
             }
 #pragma unroll
@@ -94,6 +96,66 @@ INLINE void move_blocks(__global ELEMENT *dest, ulong dest_stride, __global cons
     }
 }
 
+// As move_blocks with streaming, but each column starts up to LANES - 1 rows lower: by its lead,
+// which takes it to the next cache line of the destination. Those extra rows are where the blocks
+// below begin, so they are kept for a panel of columns, and the source is still read only once.
+#define CAN_SKEW (LANES > 1 && STACK == 1)
+#define EXTRA (LANES - 1)
+#define PANEL 256
+INLINE void move_skewed(__global ELEMENT *dest, ulong dest_stride, __global const ELEMENT *src,
+                        ulong src_stride, ulong rows, ulong columns)
+{
+#if CAN_SKEW
+    WORD leads[LANES];
+    for (int i = 0; i < LANES; i++)
+        leads[i] = -(size_t)(dest + i * dest_stride) / sizeof(WORD) % LANES;
+    const VECTOR lead = JOIN(vload, LANES)(0, leads);
+
+    VECTOR kept[PANEL / LANES][EXTRA];
+    for (ulong left = 0; left < columns; left += PANEL) {
+        const ulong right = min(left + PANEL, columns);
+        for (ulong x = left; x < right; x += LANES)
+            for (int i = 0; i < EXTRA; i++)
+                kept[x % PANEL / LANES][i] = LOAD(src + i * src_stride + x);
+
+        for (ulong y = 0; y < rows; y += HEIGHT) {
+            for (ulong x = left; x < right; x += LANES) {
+                VECTOR block[EXTRA + HEIGHT];
+#pragma unroll
+                for (int i = 0; i < HEIGHT; i++) {
+                    __global const ELEMENT *from = src + (y + EXTRA + i) * src_stride + x;
+                    block[EXTRA + i] = LOAD(from);
+                    STREAM_PREFETCH(from + HEIGHT * src_stride + EXTRA);
+                }
+#pragma unroll
+                for (int i = 0; i < EXTRA; i++) {
+                    block[i] = kept[x % PANEL / LANES][i];
+                    kept[x % PANEL / LANES][i] = block[HEIGHT + i];
+                }
+                // Each bit of its lead slides a column up by that many rows.
+#pragma unroll
+                for (int bit = LANES / 2; bit > 0; bit /= 2) {
+#pragma unroll
+                    for (int i = 0; i < HEIGHT + LANES / 2 - 1; i++)
+                        if (i < HEIGHT + bit - 1)
+                            block[i] = (lead & (WORD)bit) != 0 ? block[i + bit] : block[i];
+                }
+#pragma unroll
+                for (int b = 0; b < BLOCKS; b++)
+                    turn(block + b * LANES);
+#pragma unroll
+                for (int i = 0; i < LANES; i++) {
+                    __global ELEMENT *to = dest + (x + i) * dest_stride + y + leads[i];
+#pragma unroll
+                    for (int b = 0; b < BLOCKS; b++)
+                        STREAM_STORE(block[b * LANES + i], (__global VECTOR *)to + b);
+                }
+            }
+        }
+    }
+#endif
+}
+
 // For the edges: rows from `top` and columns from `left`, in strips that stay in the cache.
 INLINE void move_elements(__global ELEMENT *dest, ulong dest_stride, __global const ELEMENT *src,
                           ulong src_stride, ulong top, ulong rows, ulong left, ulong columns)
@@ -111,6 +173,7 @@ void transpose(__global ELEMENT *restrict dest, ulong dest_stride,
                uint tiles_down, uint tiles_across)
 {
     const bool large = rows * columns * sizeof(ELEMENT) >= STREAM_MIN_BYTES;
+    const ulong whole_strips = rows / HEIGHT;
     const ulong y = (ulong)(get_global_id(0) / tiles_across) * tile_rows;
     const ulong x = (ulong)(get_global_id(0) % tiles_across) * tile_columns;
     src += y * src_stride + x;
@@ -119,10 +182,24 @@ void transpose(__global ELEMENT *restrict dest, ulong dest_stride,
     columns = min(columns - x, (ulong)tile_columns);
 
     const ulong whole_rows = rows - rows % HEIGHT, whole_columns = columns - columns % LANES;
-    if (large && (size_t)dest % 64 == 0 && dest_stride * sizeof(ELEMENT) % 64 == 0)
+    if (large && (size_t)dest % 64 == 0 && dest_stride * sizeof(ELEMENT) % 64 == 0) {
         move_blocks(dest, dest_stride, src, src_stride, whole_rows, whole_columns, true);
-    else
+    } else if (large & CAN_SKEW & (whole_strips >= 8) & (tile_rows >= HEIGHT)) {
+        // Skewed blocks leave a ragged edge at the array's top and bottom. Whoever makes one
+        // covers it with a strip of straight blocks.
+        const ulong bottom = (whole_strips - 1) * HEIGHT;
+        const ulong skewed_rows = min(whole_rows, sub_sat(bottom, y));
+        if (skewed_rows > 0) {
+            move_skewed(dest, dest_stride, src, src_stride, skewed_rows, whole_columns);
+            if (y == 0)
+                move_blocks(dest, dest_stride, src, src_stride, HEIGHT, whole_columns, false);
+            if (y + skewed_rows == bottom)
+                move_blocks(dest + skewed_rows, dest_stride, src + skewed_rows * src_stride,
+                            src_stride, HEIGHT, whole_columns, false);
+        }
+    } else {
         move_blocks(dest, dest_stride, src, src_stride, whole_rows, whole_columns, false);
+    }
     move_elements(dest, dest_stride, src, src_stride, 0, whole_rows, whole_columns, columns);
     move_elements(dest, dest_stride, src, src_stride, whole_rows, rows, 0, columns);
 }

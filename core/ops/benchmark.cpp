@@ -1,3 +1,4 @@
+#include <kernelpad/measure/statistics.h>
 #include <kernelpad/model/text.h>
 #include <kernelpad/model/units.h>
 #include <kernelpad/ops/benchmark.h>
@@ -22,10 +23,13 @@ double secondsSince(Clock::time_point start)
     return std::chrono::duration<double>(Clock::now() - start).count();
 }
 
-double median(std::vector<double> samples)
+double scratchShareOf(const Operation& operation)
 {
-    std::ranges::sort(samples);
-    return samples[samples.size() / 2];
+    for (const char* name : {"scratch", "work_area"})
+        if (operation.visibleSlots().contains(name))
+            return static_cast<double>(operation.slot(name).requiredBytes()) /
+                   static_cast<double>(operation.slot("src").requiredBytes());
+    return 0;
 }
 
 /// The largest array has 8 bytes to an element. With the copy's two, a case holds up to 24.
@@ -52,10 +56,10 @@ std::size_t chooseSide(std::size_t wanted, const DeviceInfo& device)
     return side;
 }
 
-std::vector<detail::BenchmarkCase> chooseCases(std::size_t side,
+std::vector<detail::BenchmarkCase> chooseCases(std::size_t side, bool padded,
                                                const std::vector<std::string>& only)
 {
-    std::vector<detail::BenchmarkCase> cases = detail::benchmarkCases(side);
+    std::vector<detail::BenchmarkCase> cases = detail::benchmarkCases(side, padded);
     std::vector<std::string> names;
     for (const detail::BenchmarkCase& one : cases)
         if (std::ranges::count(names, one.operation) == 0)
@@ -100,7 +104,11 @@ public:
         std::vector<double> samples;
         while (samples.size() < options_.repeats)
             samples.push_back(copySeconds());
-        return {std::string(copyName), from_.shape(), 2 * from_.size(), median(samples), 1};
+        const Estimate seconds = estimate(samples);
+        OperationTiming timing{std::string(copyName), from_.shape(), 2 * from_.size(),
+                               seconds.median, 1};
+        timing.spread = seconds.spread;
+        return timing;
     }
 
     OperationTiming time(const detail::BenchmarkCase& one) const
@@ -124,10 +132,13 @@ public:
             copies.push_back(copySeconds());
             runs.push_back(trial.seconds());
         }
-        timing.seconds = median(runs);
-        timing.shareOfCopy =
-            timing.bytesPerSecond() * median(copies) / static_cast<double>(2 * from_.size());
+        const Estimate seconds = estimate(runs);
+        timing.seconds = seconds.median;
+        timing.spread = seconds.spread;
+        timing.shareOfCopy = timing.bytesPerSecond() * estimate(copies).median /
+                             static_cast<double>(2 * from_.size());
         timing.parameters = trial.operation->parameters();
+        timing.scratchShare = scratchShareOf(*trial.operation);
         return timing;
     }
 
@@ -158,7 +169,8 @@ std::vector<OperationTiming> benchmarkOperations(const Context& context,
     if (options.repeats == 0)
         throw Error(ErrorKind::Usage, "A benchmark needs at least one repeat.");
     const std::size_t side = chooseSide(options.side, context.device().info());
-    const std::vector<detail::BenchmarkCase> cases = chooseCases(side, options.only);
+    const std::vector<detail::BenchmarkCase> cases =
+        chooseCases(side, options.padded, options.only);
 
     const Benchmark benchmark(context, options, side);
     std::vector<OperationTiming> results;

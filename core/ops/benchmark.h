@@ -13,6 +13,8 @@ struct OperationTiming {
     double shareOfCopy = 0; ///< its rate over that of the driver's copy, timed in turns with it
     double tuningSeconds = 0;
     OperationParameters parameters = {};
+    double scratchShare = 0; ///< the size of its scratch memory over that of its source
+    double spread = 0;       ///< of the times, as in an Estimate
 
     double bytesPerSecond() const { return seconds > 0 ? static_cast<double>(bytes) / seconds : 0; }
 };
@@ -30,6 +32,8 @@ struct OperationBenchmarkOptions {
     std::function<void(const OperationTiming&)> progress = {};
     /// Ends the benchmark between two runs with a Cancelled error.
     std::stop_token stop = {};
+    /// Whether rows are padded as the slots like it. A notebook's arrays aren't.
+    bool padded = true;
 };
 
 /// Times the driver's copy and then each built-in operation on the context's first device. Throws a

@@ -16,14 +16,14 @@ struct BenchmarkCase {
 
 /// Every case for arrays of about side × side elements, where the side is at least 64. It is cheap:
 /// the work is in `makeTrial`.
-std::vector<BenchmarkCase> benchmarkCases(std::size_t side);
+std::vector<BenchmarkCase> benchmarkCases(std::size_t side, bool padded);
 
 // Each part of that table is defined beside the operations that it measures.
 
 BenchmarkCase fillCase(std::size_t side);
-BenchmarkCase transposeCase(std::size_t side);
-BenchmarkCase hreduceCase(const Shape& shape);
-BenchmarkCase maskedSumCase(const Shape& shape);
+BenchmarkCase transposeCase(std::size_t side, bool padded);
+BenchmarkCase hreduceCase(const Shape& shape, bool padded);
+BenchmarkCase maskedSumCase(const Shape& shape, bool padded);
 BenchmarkCase percentile5Case(const Shape& shape);
 BenchmarkCase fftCase(std::size_t side);
 

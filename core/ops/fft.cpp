@@ -269,6 +269,12 @@ const Tuning& FftTemplate::tuning() const
     return state_->tuning;
 }
 
+std::vector<std::string> FftTemplate::sources() const
+{
+    const std::shared_ptr<VkFftPlan>& plan = state_->routes.front().plan;
+    return plan ? plan->sources() : std::vector<std::string>();
+}
+
 Fft::Fft(FftTemplate fft, const Queue& queue) : Operation("fft", queue), fft_(std::move(fft))
 {
     const Context& context = fft_.state_->context;

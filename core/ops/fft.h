@@ -37,6 +37,8 @@ public:
     /// With the direction and the padded shapes filled in.
     const FftDescription& description() const;
     const Tuning& tuning() const;
+    /// The OpenCL C of each kernel that VkFFT wrote for the first device, to study.
+    std::vector<std::string> sources() const;
 
 private:
     friend class Fft;

@@ -77,8 +77,11 @@ ProgramSource sourceFor(const ElementType& type, KernelStyle style)
 
 FillTemplate::FillTemplate(const Context& context, ElementType type, const Tuner& tuner,
                            KernelStyle style)
-    : type_(std::move(type)), style_(resolveStyle(style, context)),
-      compiled_(context, sourceFor(type_, style_), requestFor(context, type_, style_), tuner)
+    : BuiltInTemplate(context, std::move(type), style,
+                      [&](const auto& element, KernelStyle chosen) {
+                          return OperationTemplate(context, sourceFor(element, chosen),
+                                                   requestFor(context, element, chosen), tuner);
+                      })
 {
 }
 

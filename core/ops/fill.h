@@ -1,8 +1,7 @@
 #pragma once
 
-#include <kernelpad/ops/kernel_style.h>
+#include <kernelpad/ops/built_in_template.h>
 #include <kernelpad/ops/operation.h>
-#include <kernelpad/ops/operation_template.h>
 
 namespace kernelpad {
 
@@ -10,19 +9,10 @@ namespace kernelpad {
 /// definition in OpenCL C, and a device needs no support for float16 or float64.
 ///
 /// Tuning values: GROUP and STORES on a GPU, RUN and STREAM on a CPU.
-class FillTemplate {
+class FillTemplate : public BuiltInTemplate<ElementType> {
 public:
     FillTemplate(const Context& context, ElementType type, const Tuner& tuner = {},
                  KernelStyle style = KernelStyle::Automatic);
-
-    const ElementType& type() const { return type_; }
-    KernelStyle style() const { return style_; }
-    const OperationTemplate& compiled() const { return compiled_; }
-
-private:
-    ElementType type_;
-    KernelStyle style_;
-    OperationTemplate compiled_;
 };
 
 /// Sets every element of the slot `data`, padding included, to one value: at first, zero bytes.

@@ -63,8 +63,8 @@ void requireSameSize(const Program& program, const ElementType& type)
 /// Random rows, and what the plain kernel makes of them: the host can't run the user's expression.
 struct TestData {
     TestData(const Queue& queue, const ElementType& type, const HReduceOptions& options,
-             const Shape& shape)
-        : src(queue, detail::randomInput(type, shape, 1)), wanted(type, {shape[0]})
+             const Shape& shape, bool padded = true)
+        : src(queue, detail::randomInput(type, shape, 1, padded)), wanted(type, {shape[0]})
     {
         constexpr std::size_t run = 256;
         const Context& context = queue.context();
@@ -97,7 +97,7 @@ bool holdSameSums(const HostArray& got, const HostArray& wanted)
 Trial makeTrial(const HReduceTemplate& compiled, const Queue& queue, const TestData& data)
 {
     const auto reduce = std::make_shared<HReduce>(compiled, queue, data.src.shape());
-    reduce->bind("src", data.src);
+    reduce->slot("src").adopt(data.src);
     return {reduce, {"dest"}, [wanted = data.wanted](const Operation& done) {
                 const HostArray got = done.array("dest").get(done.queue());
                 if (got.type().scalar() == DType::Float32)
@@ -171,12 +171,15 @@ std::size_t partSizeFor(const HReduceTemplate& reduce, const Queue& queue,
 HReduceTemplate::HReduceTemplate(const Context& context, ElementType type,
                                  const HReduceOptions& options, const Tuner& tuner,
                                  KernelStyle style)
-    : type_(std::move(type)), style_(resolveStyle(style, context)),
-      compiled_(context,
-                sourceFor(context, type_, options, fmt::format("hreduce_{}.cl", styleName(style_))),
-                requestFor(context, type_, options, style_), tuner)
+    : BuiltInTemplate(
+          context, std::move(type), style, [&](const auto& element, KernelStyle chosen) {
+              return OperationTemplate(context,
+                                       sourceFor(context, element, options,
+                                                 fmt::format("hreduce_{}.cl", styleName(chosen))),
+                                       requestFor(context, element, options, chosen), tuner);
+          })
 {
-    requireSameSize(compiled_.program(), type_);
+    requireSameSize(compiled().program(), this->type());
 }
 
 HReduce::HReduce(const HReduceTemplate& reduce, const Queue& queue, const Shape& shape,
@@ -230,13 +233,13 @@ void HReduce::reduce(const DeviceArray& src, const DeviceArray& dest, std::size_
     }
 }
 
-detail::BenchmarkCase detail::hreduceCase(const Shape& shape)
+detail::BenchmarkCase detail::hreduceCase(const Shape& shape, bool padded)
 {
     return {"hreduce", shape, 4 * (elementCount(shape) + shape[0]),
-            [shape](const Queue& queue, const Tuner& tuner) {
+            [=](const Queue& queue, const Tuner& tuner) {
                 const HReduceTemplate sum(queue.context(), DType::Float32, {.tunedFor = shape},
                                           tuner);
-                return makeTrial(sum, queue, {queue, DType::Float32, {}, shape});
+                return makeTrial(sum, queue, {queue, DType::Float32, {}, shape, padded});
             }};
 }
 

@@ -1,9 +1,8 @@
 #pragma once
 
+#include <kernelpad/ops/built_in_template.h>
 #include <kernelpad/ops/column_range.h>
-#include <kernelpad/ops/kernel_style.h>
 #include <kernelpad/ops/operation.h>
-#include <kernelpad/ops/operation_template.h>
 
 namespace kernelpad {
 
@@ -26,19 +25,10 @@ struct HReduceOptions {
 ///
 /// Tuning values: GROUP, LOADS and WAVES on a GPU; WIDTH and RUN on a CPU. There is no
 /// search for float16 or a type of your own, whose results it couldn't judge.
-class HReduceTemplate {
+class HReduceTemplate : public BuiltInTemplate<ElementType> {
 public:
     HReduceTemplate(const Context& context, ElementType type, const HReduceOptions& options = {},
                     const Tuner& tuner = {}, KernelStyle style = KernelStyle::Automatic);
-
-    const ElementType& type() const { return type_; }
-    KernelStyle style() const { return style_; }
-    const OperationTemplate& compiled() const { return compiled_; }
-
-private:
-    ElementType type_;
-    KernelStyle style_;
-    OperationTemplate compiled_;
 };
 
 /// Reduces each row of the slot `src` to one element of `dest`. Long rows add a slot `scratch`,

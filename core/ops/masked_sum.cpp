@@ -50,16 +50,18 @@ struct TestData {
     std::shared_ptr<const std::vector<double>> wanted;
 };
 
-TestData makeTestData(const Queue& queue, DType type, const Shape& shape, bool amplitudes)
+TestData makeTestData(const Queue& queue, DType type, const Shape& shape, bool amplitudes,
+                      bool padded = true)
 {
-    return {queue, detail::randomInput(type, shape, 1),
+    return {queue, detail::randomInput(type, shape, 1, padded),
             detail::randomInput(DType::Float32, {shape[0]}, 2), amplitudes};
 }
 
 Trial makeTrial(const MaskedSumTemplate& compiled, const Queue& queue, const TestData& data)
 {
     const auto sum = std::make_shared<MaskedSum>(compiled, queue, data.src.shape());
-    sum->bind({{"src", data.src}, {"mask", data.mask}});
+    sum->slot("src").adopt(data.src);
+    sum->bind("mask", data.mask);
     return {sum, {"dest"}, [wanted = data.wanted](const Operation& done) {
                 const DeviceArray got(done.array("dest").buffer(), DType::Float32,
                                       {wanted->size()});
@@ -126,10 +128,13 @@ std::size_t lanesFor(const OperationTemplate& compiled, std::size_t rows, std::s
 MaskedSumTemplate::MaskedSumTemplate(const Context& context, const ElementType& type,
                                      const MaskedSumOptions& options, const Tuner& tuner,
                                      KernelStyle style)
-    : type_(checkedType(type)), resultType_(options.amplitudes ? DType::Float32 : type_),
-      style_(resolveStyle(style, context)),
-      compiled_(context, sourceFor(type_, options.amplitudes, style_),
-                requestFor(context, type_, options, style_), tuner)
+    : BuiltInTemplate(context, checkedType(type), style,
+                      [&](const auto& element, KernelStyle chosen) {
+                          return OperationTemplate(
+                              context, sourceFor(element, options.amplitudes, chosen),
+                              requestFor(context, element, options, chosen), tuner);
+                      }),
+      resultType_(options.amplitudes ? DType::Float32 : this->type())
 {
 }
 
@@ -188,13 +193,13 @@ void MaskedSum::enqueue()
                              summed.shape()[1], partsPass_.spread);
 }
 
-detail::BenchmarkCase detail::maskedSumCase(const Shape& shape)
+detail::BenchmarkCase detail::maskedSumCase(const Shape& shape, bool padded)
 {
     return {"masked_sum", shape, 8 * elementCount(shape) + 4 * shape[0] + 8 * shape[1],
-            [shape](const Queue& queue, const Tuner& tuner) {
+            [=](const Queue& queue, const Tuner& tuner) {
                 const MaskedSumTemplate sum(queue.context(), DType::Complex64, {.tunedFor = shape},
                                             tuner);
-                return makeTrial(sum, queue, makeTestData(queue, sum.type(), shape, false));
+                return makeTrial(sum, queue, makeTestData(queue, sum.type(), shape, false, padded));
             }};
 }
 

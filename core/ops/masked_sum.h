@@ -1,8 +1,7 @@
 #pragma once
 
-#include <kernelpad/ops/kernel_style.h>
+#include <kernelpad/ops/built_in_template.h>
 #include <kernelpad/ops/operation.h>
-#include <kernelpad/ops/operation_template.h>
 
 namespace kernelpad {
 
@@ -16,22 +15,16 @@ struct MaskedSumOptions {
 /// MaskedSum, compiled for complex64 or float32. Throws an Argument error for another type.
 ///
 /// Tuning values: GROUP, LOADS, LANES and WAVES on a GPU; ROWS, STRIP and WAVES on a CPU.
-class MaskedSumTemplate {
+class MaskedSumTemplate : public BuiltInTemplate<DType> {
 public:
     MaskedSumTemplate(const Context& context, const ElementType& type,
                       const MaskedSumOptions& options = {}, const Tuner& tuner = {},
                       KernelStyle style = KernelStyle::Automatic);
 
-    DType type() const { return type_; }
     DType resultType() const { return resultType_; }
-    KernelStyle style() const { return style_; }
-    const OperationTemplate& compiled() const { return compiled_; }
 
 private:
-    DType type_;
     DType resultType_;
-    KernelStyle style_;
-    OperationTemplate compiled_;
 };
 
 /// `dest[c] = Σ mask[r] · src[r, c]`, where `mask` holds a float32 weight for each row. A weight of

@@ -231,10 +231,14 @@ std::string_view kernelFor(const Percentile5Template& percentile, const Queue& q
 Percentile5Template::Percentile5Template(const Context& context, const ElementType& type,
                                          std::size_t maxColumns, const Tuner& tuner,
                                          KernelStyle style)
-    : type_(checkedType(type)), maxColumns_(checkedColumns(maxColumns)),
-      style_(resolveStyle(style, context)),
-      compiled_(context, sourceFor(type_, maxColumns, style_),
-                requestFor(context, type_, maxColumns, style_), tuner)
+    : BuiltInTemplate(context, checkedType(type), style,
+                      [&](const auto& element, KernelStyle chosen) {
+                          const std::size_t columns = checkedColumns(maxColumns);
+                          return OperationTemplate(context, sourceFor(element, columns, chosen),
+                                                   requestFor(context, element, columns, chosen),
+                                                   tuner);
+                      }),
+      maxColumns_(maxColumns)
 {
 }
 

@@ -1,9 +1,8 @@
 #pragma once
 
+#include <kernelpad/ops/built_in_template.h>
 #include <kernelpad/ops/column_range.h>
-#include <kernelpad/ops/kernel_style.h>
 #include <kernelpad/ops/operation.h>
-#include <kernelpad/ops/operation_template.h>
 
 namespace kernelpad {
 
@@ -11,23 +10,17 @@ namespace kernelpad {
 /// that length are the fastest. Throws an Argument error for another type, or past `columnLimit`.
 ///
 /// Tuning values: RANK_BITS and RANK_FEW, with GROUP on a GPU and RUN on a CPU.
-class Percentile5Template {
+class Percentile5Template : public BuiltInTemplate<DType> {
 public:
     static constexpr std::size_t columnLimit = 0xffff'ffff;
 
     Percentile5Template(const Context& context, const ElementType& type, std::size_t maxColumns,
                         const Tuner& tuner = {}, KernelStyle style = KernelStyle::Automatic);
 
-    DType type() const { return type_; }
     std::size_t maxColumns() const { return maxColumns_; }
-    KernelStyle style() const { return style_; }
-    const OperationTemplate& compiled() const { return compiled_; }
 
 private:
-    DType type_;
     std::size_t maxColumns_;
-    KernelStyle style_;
-    OperationTemplate compiled_;
 };
 
 /// For each row of the slot `src`, with n columns, the values at the sorted positions 0, n − 1,

@@ -38,9 +38,14 @@ Shape tuningShape(const Shape& like, std::size_t elements)
     return rows < columns ? Shape{shorter, longer} : Shape{longer, shorter};
 }
 
-HostArray randomInput(const ElementType& type, const Shape& shape, std::uint64_t seed)
+Shape testPadding(const ElementType& type, const Shape& shape, bool padded)
 {
-    HostArray host(type, shape, Slot(type, shape).paddedShape());
+    return padded ? Slot(type, shape).paddedShape() : shape;
+}
+
+HostArray randomInput(const ElementType& type, const Shape& shape, std::uint64_t seed, bool padded)
+{
+    HostArray host(type, shape, testPadding(type, shape, padded));
     const std::span<std::byte> bytes = host.withPadding().bytes();
     if (type.scalar() == DType::Float32) {
         setRandom({reinterpret_cast<float*>(bytes.data()), bytes.size() / sizeof(float)}, seed);

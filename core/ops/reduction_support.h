@@ -3,7 +3,7 @@
 #include <kernelpad/compute/device_array.h>
 #include <kernelpad/ops/tuner.h>
 
-// What HReduce, MaskedSum and Percentile5 share.
+// What the reductions share, and Transpose with them.
 
 namespace kernelpad::detail {
 
@@ -23,8 +23,12 @@ bool isPowerOfTwo(const Tuning& tuning, const std::string& name, std::int64_t mo
 /// be. It is square if `like` is empty, and one row if that has one axis.
 Shape tuningShape(const Shape& like, std::size_t elements);
 
-/// Random numbers, padded as a slot would be: in [0, 1) for each float, and any bits otherwise.
-HostArray randomInput(const ElementType& type, const Shape& shape, std::uint64_t seed);
+/// The padded shape of test data: as a slot would have it, or else with no padding.
+Shape testPadding(const ElementType& type, const Shape& shape, bool padded);
+
+/// Random numbers: in [0, 1) for each float, and any bits otherwise.
+HostArray randomInput(const ElementType& type, const Shape& shape, std::uint64_t seed,
+                      bool padded = true);
 
 /// Whether two sums of such numbers differ by no more than their order can explain.
 bool isSameSum(double got, double wanted);

@@ -1,4 +1,5 @@
 #include <kernelpad/ops/benchmark_cases.h>
+#include <kernelpad/ops/reduction_support.h>
 #include <kernelpad/ops/separate_slots.h>
 #include <kernelpad/ops/transpose.h>
 
@@ -11,7 +12,10 @@
 namespace kernelpad {
 namespace {
 
+using detail::isPowerOfTwo;
+
 constexpr std::size_t lineBytes = 64;
+constexpr std::size_t sectorBytes = 32;
 
 /// The widest type of which an element is a whole number.
 std::size_t wordBytes(const ElementType& type)
@@ -22,6 +26,12 @@ std::size_t wordBytes(const ElementType& type)
 bool usesTiles(const ElementType& type, KernelStyle style)
 {
     return style == KernelStyle::Cpu || type.size() <= lineBytes;
+}
+
+/// The rows that the GPU's skewed kernel reads beyond a tile, or 0 if it doesn't take this type.
+std::size_t skewOf(const ElementType& type)
+{
+    return type.size() == wordBytes(type) ? sectorBytes / type.size() : 0;
 }
 
 ProgramSource sourceFor(const ElementType& type, KernelStyle style)
@@ -36,6 +46,8 @@ ProgramSource sourceFor(const ElementType& type, KernelStyle style)
         const std::size_t lanes = type.size() != word || word == 16 ? 1 : word == 8 ? 8 : 16;
         defines.push_back({"LANES", std::to_string(lanes)});
         defines.push_back({"STACK", std::to_string(divUp(lineBytes, lanes * type.size()))});
+    } else {
+        defines.push_back({"SKEW", std::to_string(skewOf(type))});
     }
     return builtInSource("transpose", style, defines);
 }
@@ -69,12 +81,14 @@ bool haveEqualRows(const HostArray& a, const HostArray& b)
     return true;
 }
 
-/// Arrays with the padding that the slots ask for, which trials of one shape share.
+/// Arrays that trials of one shape share.
 class TestData {
 public:
-    TestData(const Queue& queue, const ElementType& type, const Shape& shape)
-        : queue_(queue), src_(Slot(type, shape).makeArray(queue.context())),
-          dest_(Slot(type, Shape{shape[1], shape[0]}).makeArray(queue.context())),
+    TestData(const Queue& queue, const ElementType& type, const Shape& shape, bool padded = true)
+        : queue_(queue),
+          src_(queue.context(), type, shape, detail::testPadding(type, shape, padded)),
+          dest_(queue.context(), type, {shape[1], shape[0]},
+                detail::testPadding(type, {shape[1], shape[0]}, padded)),
           expected_(randomiseSource())
     {
     }
@@ -82,7 +96,8 @@ public:
     Trial trialOf(const TransposeTemplate& compiled) const
     {
         const auto transpose = std::make_shared<Transpose>(compiled, queue_, src_.shape());
-        transpose->bind({{"src", src_}, {"dest", dest_}});
+        transpose->slot("src").adopt(src_);
+        transpose->slot("dest").adopt(dest_);
         return {transpose, {"dest"}, [expected = expected_](const Operation& done) {
                     return haveEqualRows(done.array("dest").map(done.queue()), expected);
                 }};
@@ -104,12 +119,6 @@ private:
     HostArray expected_;
 };
 
-bool isPowerOfTwo(const Tuning& tuning, const std::string& name, std::int64_t most)
-{
-    return isWithin(tuning, name, 1, most) &&
-           std::has_single_bit(static_cast<std::uint64_t>(tuning.at(name)));
-}
-
 void describeGpuSpace(TuningRequest& request, const Context& context, const ElementType& type)
 {
     const std::int64_t largestGroup = fittingGroupSize(context, 1024);
@@ -127,12 +136,13 @@ void describeGpuSpace(TuningRequest& request, const Context& context, const Elem
         localMemory = std::min(localMemory, device.info().localMemSize);
     const auto sideWithin = [&](std::uint64_t bytes) {
         std::size_t side = 128;
-        while (side > 1 && side * (side + 1) * type.size() > std::min(bytes, localMemory))
+        while (side > 1 &&
+               (side + skewOf(type)) * (side + 1) * type.size() > std::min(bytes, localMemory))
             side /= 2;
         return static_cast<std::int64_t>(side);
     };
-    // A tile of about 16 KiB leaves room for several work-groups on a compute unit.
-    const std::int64_t side = sideWithin(17 << 10);
+    // A tile of 16 to 20 KiB leaves room for several work-groups on a compute unit.
+    const std::int64_t side = sideWithin(21 << 10);
     request.defaults.insert({{"SIDE", side}, {"DOWN", 1}});
     request.space.insert({{"SIDE", {side / 2, side * 2}}, {"DOWN", {0, 1}}});
     request.allows = [groupFits = request.allows,
@@ -159,6 +169,7 @@ TuningRequest requestFor(const Context& context, const ElementType& type, Kernel
         side /= 2;
     TuningRequest request{
         .operation = "transpose",
+        .version = 2,
         .arguments = {{"element_size", std::to_string(type.size())}, {"style", styleName(style)}},
         .shapeClass = shapeClassOf({side, side})};
     if (style == KernelStyle::Gpu)
@@ -191,8 +202,11 @@ Shape tileFor(const TransposeTemplate& transpose, const Shape& shape)
 
 TransposeTemplate::TransposeTemplate(const Context& context, ElementType type, const Tuner& tuner,
                                      KernelStyle style)
-    : type_(std::move(type)), style_(resolveStyle(style, context)),
-      compiled_(context, sourceFor(type_, style_), requestFor(context, type_, style_), tuner)
+    : BuiltInTemplate(context, std::move(type), style,
+                      [&](const auto& element, KernelStyle chosen) {
+                          return OperationTemplate(context, sourceFor(element, chosen),
+                                                   requestFor(context, element, chosen), tuner);
+                      })
 {
 }
 
@@ -207,6 +221,11 @@ Transpose::Transpose(const TransposeTemplate& transpose, const Queue& queue, con
     addSlot("src", Slot(transpose.type(), shape));
     addSlot("dest", Slot(transpose.type(), Shape{shape[1], shape[0]}));
     tile_ = tileFor(transpose, shape);
+    // Skewing adds a row of tiles, which only a tall array makes up for.
+    if (const std::size_t skew = skewOf(transpose.type());
+        transpose.style() == KernelStyle::Gpu && skew != 0 && tile_[0] == tile_[1] &&
+        tile_[0] >= skew && shape[0] >= 4 * tile_[0])
+        skewed_ = transpose.compiled().kernel("skewed_transpose");
 }
 
 void Transpose::enqueue()
@@ -226,18 +245,25 @@ void Transpose::enqueue()
                         src.buffer(), src.stride(0), rows, columns);
         return;
     }
-    const std::size_t down = divUp(rows, tile_[0]);
     const std::size_t across = divUp(columns, tile_[1]);
+    if (const std::size_t skew = skewOf(src.type());
+        skewed_ && (dest.stride(0) % skew != 0 || src.stride(0) % skew != 0)) {
+        const std::size_t down = divUp(rows + skew - 1, tile_[0]);
+        skewed_->enqueue(queue(), {.global = down * across * group}, dest.buffer(), dest.stride(0),
+                         src.buffer(), src.stride(0), rows, columns, down, across);
+        return;
+    }
+    const std::size_t down = divUp(rows, tile_[0]);
     kernel_.enqueue(queue(), {.global = down * across * group}, dest.buffer(), dest.stride(0),
                     src.buffer(), src.stride(0), rows, columns, tile_[0], tile_[1], down, across);
 }
 
-detail::BenchmarkCase detail::transposeCase(std::size_t side)
+detail::BenchmarkCase detail::transposeCase(std::size_t side, bool padded)
 {
     return {
-        "transpose", {side, side}, 8 * side * side, [side](const Queue& queue, const Tuner& tuner) {
+        "transpose", {side, side}, 8 * side * side, [=](const Queue& queue, const Tuner& tuner) {
             const TransposeTemplate compiled(queue.context(), DType::Float32, tuner);
-            return TestData(queue, DType::Float32, {side, side}).trialOf(compiled);
+            return TestData(queue, DType::Float32, {side, side}, padded).trialOf(compiled);
         }};
 }
 

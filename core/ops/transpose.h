@@ -1,8 +1,7 @@
 #pragma once
 
-#include <kernelpad/ops/kernel_style.h>
+#include <kernelpad/ops/built_in_template.h>
 #include <kernelpad/ops/operation.h>
-#include <kernelpad/ops/operation_template.h>
 
 namespace kernelpad {
 
@@ -10,19 +9,10 @@ namespace kernelpad {
 /// no definition in OpenCL C, and a device needs no support for float16 or float64.
 ///
 /// Tuning values: GROUP, SIDE and DOWN on a GPU; ROWS, COLUMNS and LINES on a CPU.
-class TransposeTemplate {
+class TransposeTemplate : public BuiltInTemplate<ElementType> {
 public:
     TransposeTemplate(const Context& context, ElementType type, const Tuner& tuner = {},
                       KernelStyle style = KernelStyle::Automatic);
-
-    const ElementType& type() const { return type_; }
-    KernelStyle style() const { return style_; }
-    const OperationTemplate& compiled() const { return compiled_; }
-
-private:
-    ElementType type_;
-    KernelStyle style_;
-    OperationTemplate compiled_;
 };
 
 /// `dest[c, r] = src[r, c]`, for two separate arrays. Either may have any padding, which is left
@@ -36,6 +26,7 @@ private:
     void enqueue() override;
 
     Kernel kernel_;
+    std::optional<Kernel> skewed_; ///< for rows that turn out not to be aligned
     Shape tile_; ///< what one work-group moves; empty where each work-item moves one word
 };
 

@@ -21,6 +21,7 @@ struct Limits {
 
 // VkFFT's calls carry nothing of ours, so these hold it for the length of one call into VkFFT.
 thread_local const Limits* currentLimits = nullptr;
+thread_local std::vector<std::string>* currentSources = nullptr;
 thread_local Events* currentLaunches = nullptr;
 
 /// VkFFT uses all the local memory and work-items that a device offers. A CPU offers so many that
@@ -37,6 +38,14 @@ cl_int limitedDeviceInfo(cl_device_id device, cl_device_info name, std::size_t s
     if (status == CL_SUCCESS && name == CL_DEVICE_MAX_WORK_GROUP_SIZE)
         limit(currentLimits->groupSize);
     return status;
+}
+
+/// VkFFT frees the text of a kernel once it is built. It always passes one string, with its length.
+cl_program recordedProgram(cl_context context, cl_uint count, const char** strings,
+                           const std::size_t* lengths, cl_int* status)
+{
+    currentSources->emplace_back(strings[0], lengths[0]);
+    return clCreateProgramWithSource(context, count, strings, lengths, status);
 }
 
 /// VkFFT asks for no events, and Queue::timeKernels needs them.
@@ -72,11 +81,13 @@ char* keepLocale(int /*category*/, const char* /*name*/)
 
 #define VKFFT_BACKEND 3
 #define clGetDeviceInfo kernelpad::detail::limitedDeviceInfo
+#define clCreateProgramWithSource kernelpad::detail::recordedProgram
 #define clEnqueueNDRangeKernel kernelpad::detail::recordedLaunch
 #define setlocale kernelpad::detail::keepLocale
 #define printf(...) fprintf(stderr, __VA_ARGS__)
 #include <vkFFT.h>
 #undef clGetDeviceInfo
+#undef clCreateProgramWithSource
 #undef clEnqueueNDRangeKernel
 #undef setlocale
 #undef printf
@@ -126,8 +137,10 @@ public:
         const locale_t plain = newlocale(LC_ALL_MASK, "C", nullptr);
         const locale_t previous = uselocale(plain);
         currentLimits = &limits;
+        currentSources = &sources_;
         const VkFFTResult result = initializeVkFFT(&app_, config);
         currentLimits = nullptr;
+        currentSources = nullptr;
         uselocale(previous);
         freelocale(plain);
         ready_ = result == VKFFT_SUCCESS;
@@ -159,6 +172,8 @@ public:
         return toReal() &&
                (problem_.dims > 1 || steps().multiUploadR2C != 0 || steps().numAxisUploads[0] > 1);
     }
+
+    const std::vector<std::string>& sources() const override { return sources_; }
 
     void enqueue(const Queue& queue, const Buffer& src, const Buffer& dest,
                  const Buffer& temp) override
@@ -242,6 +257,7 @@ private:
     Side input_;
     Side temp_;
     VkFFTApplication app_{};
+    std::vector<std::string> sources_;
     bool ready_ = false;
     std::mutex mutex_;
 };

@@ -34,6 +34,8 @@ public:
     /// The size of `temp`, which may be zero.
     virtual std::size_t tempBytes() const = 0;
     virtual bool overwritesSource() const = 0;
+    /// The OpenCL C of each kernel.
+    virtual const std::vector<std::string>& sources() const = 0;
     virtual void enqueue(const Queue& queue, const Buffer& src, const Buffer& dest,
                          const Buffer& temp) = 0;
 };

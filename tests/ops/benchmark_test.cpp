@@ -29,6 +29,17 @@ private slots:
             QVERIFY(one.bytesPerSecond() > 0 && one.shareOfCopy > 0);
     }
 
+    void unpaddedCasesAreCheckedAndScratchIsCounted()
+    {
+        const auto results = benchmarkOperations(
+            context_,
+            {.side = 301, .only = {"transpose", "masked_sum"}, .repeats = 3, .padded = false});
+        QCOMPARE(results.size(), 4U);
+        QCOMPARE(results[1].scratchShare, 0.0);
+        QVERIFY(results[3].scratchShare > 0 && results[3].scratchShare < 0.1);
+        QVERIFY(std::ranges::any_of(results, [](const auto& one) { return one.spread > 0; }));
+    }
+
     void itUsesTheTunerThatItIsGiven()
     {
         const auto results = benchmarkOperations(

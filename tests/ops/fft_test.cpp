@@ -251,6 +251,15 @@ private slots:
         QVERIFY(queue_.timeKernels([&] { small.run(); }) > 0);
     }
 
+    void itsKernelsCanBeReadAndBuilt()
+    {
+        const std::vector<std::string> sources =
+            FftTemplate(context_, {.shape = {8, 16}, .dims = 2}).sources();
+        QCOMPARE(sources.size(), 2U);
+        QCOMPARE(Program(context_, sources.back()).signature("VkFFT_main").name, "VkFFT_main");
+        QVERIFY(FftTemplate(context_, {.shape = {0, 16}}).sources().empty());
+    }
+
     void planningLeavesTheLocaleAlone()
     {
         const std::string before = std::setlocale(LC_ALL, nullptr);

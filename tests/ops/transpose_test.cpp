@@ -114,6 +114,21 @@ private slots:
         }
     }
 
+    void unalignedRowsAreSkewedWhereverTheTilesEnd()
+    {
+        // 16 rows make a strip and 256 columns a panel, and an array from 8 MiB is skewed.
+        for (const Tuning& tuning :
+             {Tuning{{"ROWS", 64}, {"COLUMNS", 1024}}, Tuning{{"ROWS", 128}, {"LINES", 2}}}) {
+            const TransposeTemplate cpu(context_, DType::Float32, tuning, KernelStyle::Cpu);
+            for (const std::size_t rows : {257, 273, 289, 319})
+                verifyTranspose(cpu, queue_, {rows, 8219}, rows % 3);
+        }
+        // A tile reads 8 rows more than it writes.
+        const TransposeTemplate gpu(context_, DType::Float32, {}, KernelStyle::Gpu);
+        for (const std::size_t rows : {313, 314, 319, 320, 321})
+            verifyTranspose(gpu, queue_, {rows, 131}, 1);
+    }
+
     void aUsersKernelCanIncludeTheTile() { verifyUsersKernel(queue_); }
 
     void misuseIsRefused()
@@ -141,6 +156,7 @@ private slots:
                 for (const ElementType& type : types) {
                     const TransposeTemplate compiled(queue.context(), type, {}, style);
                     verifyTranspose(compiled, queue, {67, 70});
+                    verifyTranspose(compiled, queue, {259, 67}, 0);
                     verifyTranspose(compiled, queue, {131, 3}, 0);
                     verifyTranspose(compiled, queue, {3, 131}, 0);
                 }
