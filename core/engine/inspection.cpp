@@ -1,6 +1,7 @@
 #include <kernelpad/engine/build.h>
 #include <kernelpad/engine/checks.h>
 #include <kernelpad/engine/inspection.h>
+#include <kernelpad/engine/operation_steps.h>
 #include <kernelpad/notebook/bind_step.h>
 #include <kernelpad/notebook/launch_limits.h>
 #include <kernelpad/notebook/loop.h>
@@ -26,7 +27,7 @@ void describeParams(Job& job)
 
 void describeArrays(Job& job)
 {
-    for (const ArrayDef& array : job.notebook().arrays)
+    for (const ArrayDef& array : job.workspace.arrays())
         attempt(job.report.errors, job.workspace.placeOf(array), [&] {
             const ArrayType& layout = job.workspace.layout(array);
             job.report.arrays.push_back({array.name, layout.dtype, layout.shape});
@@ -54,11 +55,23 @@ void inspectKernelStep(Job& job, const StepPath& path, const StepScope& scope, P
                 plan.onDevice.insert(arrayFor(step, argument));
 }
 
+void inspectOperationStep(Job& job, const StepPath& path, const StepScope& scope, Plan& plan)
+{
+    const Step& step = *findStep(job.notebook(), path);
+    job.report.steps.push_back({.path = path, .name = stepTitle(step), .timed = step.timed});
+    if (const std::optional<OperationLaunch> launch = bindOperation(path, scope, job.report.errors))
+        attempt(job.report.errors, {Section::Steps, path}, [&] { testUserCode(job, *launch); });
+    if (const OperationInfo* operation = findOperation(step.op))
+        for (const OperandInfo& argument : operation->args)
+            plan.onDevice.insert(arrayFor(step, argument));
+}
+
 /// A loop that makes no pass now may make some later, with other values of the counters.
 bool dependsOnPass(const Problem& problem)
 {
     const std::string& field = problem.place.field;
-    return field != "kernel" && field != "swap" && field != "index" && field != "while";
+    return field != "kernel" && field != "op" && field != "swap" && field != "index" &&
+           field != "while";
 }
 
 /// Loops are tested at their first pass.
@@ -69,7 +82,7 @@ void inspectSteps(Job& job, StepPath path, const StepScope& scope, Plan& plan)
     for (path.push_back(0); path.back() < steps.size(); ++path.back()) {
         const Step& step = steps[path.back()];
         if (!step.isLoop()) {
-            inspectKernelStep(job, path, scope, plan);
+            (step.isOperation() ? inspectOperationStep : inspectKernelStep)(job, path, scope, plan);
             continue;
         }
         plan.onDevice.insert(step.swap.begin(), step.swap.end());

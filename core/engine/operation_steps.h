@@ -5,16 +5,32 @@
 
 namespace kernelpad {
 
-/// Carries out the steps that are built-in operations, on a run's arrays.
+class Operation;
+
+/// Compiles the OpenCL C among the step's options, if it has any. Throws a Build error at the
+/// option that is at fault.
+void testUserCode(Job& job, const OperationLaunch& launch);
+
+/// Carries out the steps that are built-in operations, on a run's arrays. They use the tuning that
+/// is in the user's cache, and never search.
 class OperationSteps {
 public:
     OperationSteps(Job& job, DeviceArrays& arrays) : job_(job), arrays_(arrays) {}
 
+    /// The time is that of the kernels alone. A step is set up once, unless its options change.
     LaunchTime launchAndWait(const OperationLaunch& launch);
 
 private:
+    struct Prepared {
+        std::shared_ptr<Operation> operation;
+        OperationOptions options;
+    };
+
+    Operation& prepare(const OperationLaunch& launch);
+
     Job& job_;
     DeviceArrays& arrays_;
+    std::map<StepPath, Prepared> prepared_;
 };
 
 } // namespace kernelpad

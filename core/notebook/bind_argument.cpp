@@ -1,6 +1,7 @@
 #include <kernelpad/model/text.h>
 #include <kernelpad/model/units.h>
 #include <kernelpad/notebook/bind_argument.h>
+#include <kernelpad/notebook/operations.h>
 
 #include <fmt/core.h>
 
@@ -125,16 +126,6 @@ const ArrayDef& namedArray(const Setting& setting, const StepScope& scope)
     }
 }
 
-/// None for a raw file, whose dtype says how its bytes are read.
-std::vector<Fix> convertFix(const ArrayDef& array, DType dtype, const Workspace& workspace)
-{
-    if (!array.file.empty() && workspace.input(array).description.starts_with("raw"))
-        return {};
-    Fix fix{fmt::format("Convert {} to {}", array.name, dtypeName(dtype)), array};
-    fix.array->dtype = dtype;
-    return {fix};
-}
-
 void checkNumbers(const KernelArgument& argument, const ArrayDef& array, const Workspace& workspace)
 {
     const ArrayType& layout = workspace.layout(array);
@@ -198,11 +189,15 @@ void checkRows(const KernelArgument& argument, const ArrayDef& array, const Arra
 BufferBinding bindBuffer(const KernelArgument& argument, const Setting& setting,
                          const StepScope& scope)
 {
-    const ArrayDef& array = namedArray(setting, scope);
+    const Setting* name = findSetting(setting.items, "array");
+    if (name)
+        allowOnly(setting, {"array", "reinterpret"}, "A buffer");
+    const ArrayDef& array = namedArray(name ? *name : setting, scope);
     const ArrayType& layout = scope.workspace().layout(array);
-    if (argument.type.kind == TypeLayout::Kind::Number)
+    const bool typed = !flag(setting, "reinterpret", scope);
+    if (typed && argument.type.kind == TypeLayout::Kind::Number)
         checkNumbers(argument, array, scope.workspace());
-    else
+    else if (typed)
         checkRows(argument, array, layout);
 
     const std::uint64_t limit = scope.workspace().device().maxConstantBufferSize;
@@ -314,6 +309,16 @@ std::string arrayFor(const Step& step, const KernelArgument& argument)
     const Setting* given = findSetting(step.args, argument.name);
     const Setting* inner = given ? findSetting(given->items, "array") : nullptr;
     return inner ? inner->text : given ? given->text : argument.name;
+}
+
+std::vector<Fix> convertFix(const ArrayDef& array, DType dtype, const Workspace& workspace)
+{
+    if ((!array.file.empty() && workspace.input(array).description.starts_with("raw")) ||
+        shaperOf(workspace.notebook(), array.name))
+        return {};
+    Fix fix{fmt::format("Convert {} to {}", array.name, dtypeName(dtype)), array};
+    fix.array->dtype = dtype;
+    return {fix};
 }
 
 Binding bindArgument(const KernelArgument& argument, const Setting& setting, const StepScope& scope)

@@ -11,6 +11,10 @@ bool takesArray(const KernelArgument& argument);
 /// The name of the array that the step gives such an argument.
 std::string arrayFor(const Step& step, const KernelArgument& argument);
 
+/// The fix that gives the array this dtype. None for a raw file, whose dtype says how its bytes are
+/// read, or for the result of an operation.
+std::vector<Fix> convertFix(const ArrayDef& array, DType dtype, const Workspace& workspace);
+
 /// Reads a step's setting in the way that the argument's type calls for. Throws an Argument error,
 /// with fixes where there are any, if it doesn't fit.
 Binding bindArgument(const KernelArgument& argument, const Setting& setting,

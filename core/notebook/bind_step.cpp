@@ -52,7 +52,7 @@ bool fits(const KernelArgument& argument, const Setting& setting, const StepScop
     constexpr std::size_t mostOffers = 2;
     const Notebook& notebook = scope.workspace().notebook();
     std::vector<Fix> fixes;
-    for (const ArrayDef& array : notebook.arrays) {
+    for (const ArrayDef& array : scope.workspace().arrays()) {
         const bool taken = std::ranges::any_of(kernel.args, [&](const KernelArgument& other) {
             return arrayFor(step, other) == array.name;
         });

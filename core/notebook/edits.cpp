@@ -156,7 +156,8 @@ std::string unusedName(const Notebook& notebook, std::string_view wish)
     if (expr::isElementIndex(base) || expr::isKeyword(base))
         base += '_';
     std::string name = base;
-    for (int number = 2; findNamed(notebook.params, name) || findNamed(notebook.arrays, name);
+    const std::vector<std::string> arrays = arrayNames(notebook);
+    for (int number = 2; findNamed(notebook.params, name) || std::ranges::count(arrays, name) > 0;
          ++number)
         name = base + std::to_string(number);
     return name;

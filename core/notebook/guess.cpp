@@ -4,6 +4,7 @@
 #include <kernelpad/notebook/guess.h>
 #include <kernelpad/notebook/guess_shapes.h>
 #include <kernelpad/notebook/mentions.h>
+#include <kernelpad/notebook/operations.h>
 
 #include <fmt/format.h>
 
@@ -136,12 +137,17 @@ private:
         return value;
     }
 
+    bool isArray(const std::string& name) const
+    {
+        return findNamed(notebook_.arrays, name) || shaperOf(notebook_, name);
+    }
+
     /// `wish`, or a name like it that is not taken and that no other argument is bound by.
     std::string freeName(const std::string& wish, bool mayBeParam) const
     {
         std::string name = wish;
-        while ((!mayBeParam && findNamed(notebook_.params, name)) ||
-               findNamed(notebook_.arrays, name) || (name != wish && findNamed(kernel_.args, name)))
+        while ((!mayBeParam && findNamed(notebook_.params, name)) || isArray(name) ||
+               (name != wish && findNamed(kernel_.args, name)))
             name += '_';
         return name;
     }
@@ -181,7 +187,7 @@ private:
 
     void bindArray(const KernelArgument& argument)
     {
-        if (findNamed(notebook_.arrays, argument.name))
+        if (isArray(argument.name))
             return;
         std::vector<std::string> shape;
         if (shapes_.isPerGroup(argument) && !local_.empty())

@@ -1,5 +1,6 @@
 #include <kernelpad/notebook/bind_argument.h>
 #include <kernelpad/notebook/mentions.h>
+#include <kernelpad/notebook/operations.h>
 #include <kernelpad/notebook/outdated.h>
 
 #include <algorithm>
@@ -26,7 +27,8 @@ class Tracer {
 public:
     Tracer(const Notebook& ran, Notebook now, const std::vector<KernelSignature>& kernels,
            const OutsideChanges& outside)
-        : ran_(ran), now_(std::move(now)), kernels_(kernels), changed_(outside.arrays)
+        : ran_(ran), now_(std::move(now)), kernels_(kernels), arrays_(arrayNames(now_)),
+          changed_(outside.arrays), mayBeOtherDevice_(outside.program)
     {
         traceDefinitions();
         programChanged_ = outside.program || !same(&ran.program, now_.program) ||
@@ -35,17 +37,16 @@ public:
                           });
         // The arrays that a removed step wrote are not known any more, so all may differ.
         if (allSteps(ran).size() > allSteps(now_).size())
-            for (const ArrayDef& array : now_.arrays)
-                changed_.insert(array.name);
+            changed_.insert(arrays_.begin(), arrays_.end());
         for (std::size_t i = 0; i < now_.steps.size(); ++i)
             traceStep({i}, false);
         for (std::size_t i = 0; i < now_.checks.size(); ++i)
             if (!same(i < ran.checks.size() ? &ran.checks[i] : nullptr, now_.checks[i]) ||
                 cellUsesChanged(now_.checks[i]))
                 result_.checks.insert(i);
-        for (const ArrayDef& array : now_.arrays)
-            if (changed_.contains(array.name))
-                result_.arrays.insert(array.name);
+        for (const std::string& array : arrays_)
+            if (changed_.contains(array))
+                result_.arrays.insert(array);
     }
 
     Outdated result() && { return std::move(result_); }
@@ -73,6 +74,14 @@ private:
         for (const ArrayDef& array : ran_.arrays)
             if (!findNamed(now_.arrays, array.name))
                 changed_.insert(array.name);
+        for (const std::string& array : arrayNames(ran_))
+            if (std::ranges::count(arrays_, array) == 0)
+                changed_.insert(array);
+        // Other definitions may use the shape that an operation gives its result.
+        std::vector<std::pair<std::string, StepPath>> shaped;
+        for (const std::string& array : arrays_)
+            if (const std::optional<StepPath> path = shaperOf(now_, array))
+                shaped.emplace_back(array, *path);
         for (std::size_t known = SIZE_MAX; known != changed_.size();) {
             known = changed_.size();
             for (const Definition& param : now_.params) {
@@ -86,12 +95,17 @@ private:
                 if (changed_.contains(array.name) && !array.file.empty() && array.shape)
                     changed_.insert(array.shape->begin(), array.shape->end());
             }
+            for (const auto& [array, path] : shaped)
+                if (isOutdated(path))
+                    changed_.insert(array);
         }
     }
 
     void addWritten(const Step& step)
     {
         changed_.insert(step.swap.begin(), step.swap.end());
+        if (const OperationInfo* operation = findOperation(step.op))
+            changed_.insert(arrayFor(step, operation->args.back()));
         const KernelSignature* kernel = findNamed(kernels_, step.kernel);
         for (std::size_t i = 0; kernel && i < kernel->args.size(); ++i) {
             const KernelArgument& argument = kernel->args[i];
@@ -102,19 +116,21 @@ private:
 
     bool bindsChangedByName(const Step& step) const
     {
+        const auto isChanged = [&](const auto& argument) {
+            return changed_.contains(argument.name) && !findSetting(step.args, argument.name);
+        };
+        if (const OperationInfo* operation = findOperation(step.op))
+            return std::ranges::any_of(operation->args, isChanged);
         const KernelSignature* kernel = findNamed(kernels_, step.kernel);
-        return kernel && std::ranges::any_of(kernel->args, [&](const KernelArgument& argument) {
-                   return changed_.contains(argument.name) &&
-                          !findSetting(step.args, argument.name);
-               });
+        return kernel && std::ranges::any_of(kernel->args, isChanged);
     }
 
     /// Whether the step, or any inside it, is out of date.
     bool isOutdated(StepPath path)
     {
         Step& step = *findStep(now_, path);
-        if (programChanged_ || !same(findStep(ran_, path), step) || cellUsesChanged(step) ||
-            bindsChangedByName(step))
+        if ((step.isOperation() ? mayBeOtherDevice_ : programChanged_) ||
+            !same(findStep(ran_, path), step) || cellUsesChanged(step) || bindsChangedByName(step))
             return true;
         for (path.push_back(0); path.back() < step.steps.size(); ++path.back())
             if (isOutdated(path))
@@ -139,7 +155,9 @@ private:
     const Notebook& ran_;
     Notebook now_;
     const std::vector<KernelSignature>& kernels_;
+    std::vector<std::string> arrays_;
     std::set<std::string> changed_; ///< parameters and arrays
+    bool mayBeOtherDevice_;
     bool programChanged_ = false;
     Outdated result_;
 };

@@ -52,8 +52,12 @@ std::string describe(const Problem& problem, const Notebook& notebook)
     if (where.empty())
         return problem.message;
     const std::string& field = problem.place.field;
-    if (!field.empty())
-        where += field.starts_with("args.") ? ", argument " + field.substr(5) : ", " + field;
+    if (field.starts_with("args."))
+        where += ", argument " + field.substr(5);
+    else if (field.starts_with("options."))
+        where += ", option " + field.substr(8);
+    else if (!field.empty())
+        where += ", " + field;
     return where + ": " + problem.message;
 }
 

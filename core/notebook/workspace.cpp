@@ -4,6 +4,7 @@
 #include <kernelpad/model/convert.h>
 #include <kernelpad/model/text.h>
 #include <kernelpad/model/units.h>
+#include <kernelpad/notebook/bind_operation.h>
 #include <kernelpad/notebook/literal.h>
 #include <kernelpad/notebook/workspace.h>
 
@@ -34,8 +35,12 @@ std::size_t digest(std::string_view text)
 
 Workspace::Workspace(const Notebook& notebook, std::filesystem::path folder,
                      const DeviceInfo& device, Storage storage)
-    : notebook_(notebook), folder_(std::move(folder)), device_(device), storage_(std::move(storage))
+    : notebook_(notebook), arrays_(notebook.arrays), folder_(std::move(folder)), device_(device),
+      storage_(std::move(storage))
 {
+    const std::vector<std::string> all = arrayNames(notebook);
+    for (std::size_t i = arrays_.size(); i < all.size(); ++i)
+        arrays_.push_back({.name = all[i]});
 }
 
 template <typename T, typename Make>
@@ -86,7 +91,7 @@ std::optional<expr::Value> Workspace::number(const std::string& name) const
 
 std::optional<Shape> Workspace::shape(const std::string& name) const
 {
-    const ArrayDef* array = findNamed(notebook_.arrays, name);
+    const ArrayDef* array = findNamed(arrays_, name);
     return array ? std::optional(layout(*array).shape) : std::nullopt;
 }
 
@@ -102,7 +107,7 @@ Array Workspace::array(const std::string& name, bool /*before*/) const
 std::vector<std::string> Workspace::names() const
 {
     std::vector<std::string> all = namesOf(notebook_.params);
-    for (const ArrayDef& array : notebook_.arrays)
+    for (const ArrayDef& array : arrays_)
         all.push_back(array.name);
     for (const auto& fact : deviceFacts)
         all.emplace_back(fact.first);
@@ -111,15 +116,19 @@ std::vector<std::string> Workspace::names() const
 
 Place Workspace::placeOf(const ArrayDef& array, std::string field) const
 {
-    const auto index = static_cast<std::size_t>(&array - notebook_.arrays.data());
-    return {Place::Section::Arrays, {index}, std::move(field)};
+    const auto index = static_cast<std::size_t>(&definition(array.name) - arrays_.data());
+    if (index < notebook_.arrays.size())
+        return {Place::Section::Arrays, {index}, std::move(field)};
+    const StepPath path = *shaperOf(notebook_, array.name);
+    return {Place::Section::Steps, path,
+            "args." + findOperation(findStep(notebook_, path)->op)->args.back().name};
 }
 
 const ArrayDef& Workspace::definition(const std::string& array) const
 {
-    if (const ArrayDef* found = findNamed(notebook_.arrays, array))
+    if (const ArrayDef* found = findNamed(arrays_, array))
         return *found;
-    const std::vector<std::string> known = namesOf(notebook_.arrays);
+    const std::vector<std::string> known = namesOf(arrays_);
     refuse(fmt::format("There is no array '{}'.{} The notebook has {}.", array,
                        didYouMean(array, known), known.empty() ? "none" : joinWords(known)));
 }
@@ -157,7 +166,7 @@ void Workspace::checkName(const std::string& name) const
         refuse(fmt::format("'{}' can't be a name. Use letters, digits and underscores, and don't "
                            "start with a digit.",
                            name));
-    if (findNamed(notebook_.params, name) && findNamed(notebook_.arrays, name))
+    if (findNamed(notebook_.params, name) && findNamed(arrays_, name))
         refuse(fmt::format("'{}' is the name of both a parameter and an array.", name));
 }
 
@@ -165,7 +174,7 @@ expr::Value Workspace::paramValue(const Definition& param) const
 {
     checkName(param.name);
     std::optional<std::size_t> length;
-    for (const ArrayDef& array : notebook_.arrays) {
+    for (const ArrayDef& array : arrays_) {
         if (array.file.empty() || !array.shape || std::ranges::count(*array.shape, param.name) == 0)
             continue;
         const Lengths& lengths = lengthsFromFile(array);
@@ -237,6 +246,8 @@ Shape Workspace::declaredShape(const ArrayDef& array) const
 
 ArrayType Workspace::unpaddedLayout(const ArrayDef& array) const
 {
+    if (const std::optional<StepPath> path = shaperOf(notebook_, array.name))
+        return resultType(*path, array, *this);
     if (array.file.empty() && !array.values)
         return {array.dtype.value_or(DType::Float32), declaredShape(array)};
     const Array& given = stored(array).array;
@@ -252,6 +263,10 @@ ArrayType Workspace::unpaddedLayout(const ArrayDef& array) const
 
 const ArrayType& Workspace::layout(const ArrayDef& array) const
 {
+    // Each launch asks, and finding the place of an operation's result takes a search.
+    if (const auto known = layouts_.find(array.name); known != layouts_.end())
+        if (const auto* type = std::get_if<ArrayType>(&known->second))
+            return *type;
     return once(layouts_, array.name, placeOf(array, "shape"), [&] {
         atPlace(placeOf(array), [&] {
             checkName(array.name);
@@ -360,8 +375,7 @@ Input Workspace::generate(const ArrayDef& array) const
             continue;
         if (const std::optional<expr::Value> value = number(name))
             recipe += fmt::format("|{}={}", name, expr::formatValue(*value));
-        else if (const ArrayDef* other = findNamed(notebook_.arrays, name);
-                 other && !other->isOutput())
+        else if (const ArrayDef* other = findNamed(arrays_, name); other && !other->isOutput())
             recipe += fmt::format("|{}={}", name, digest(input(*other).recipe));
         uses.facts.insert(name);
     }

@@ -41,6 +41,9 @@ public:
 
     const Notebook& notebook() const { return notebook_; }
     const DeviceInfo& device() const { return device_; }
+    /// The notebook's, then the results of operations that it doesn't declare.
+    const std::vector<ArrayDef>& arrays() const { return arrays_; }
+    /// Of an array that isn't declared, the argument that makes it.
     Place placeOf(const ArrayDef& array, std::string field = {}) const;
 
     /// Throws an error that lists the arrays if there is none of this name.
@@ -77,6 +80,7 @@ private:
     Input generate(const ArrayDef& array) const;
 
     const Notebook& notebook_;
+    std::vector<ArrayDef> arrays_;
     std::filesystem::path folder_;
     const DeviceInfo& device_;
     Storage storage_;

@@ -1,4 +1,5 @@
 #include <kernelpad/model/units.h>
+#include <kernelpad/notebook/operations.h>
 #include <kernelpad/runner/wording.h>
 #include <kernelpad/ui/session/status.h>
 #include <kernelpad/ui/theme/widgets.h>
@@ -28,7 +29,7 @@ bool isSameCell(const Place& cell, const Attempt& attempt, const Notebook& now)
     case Section::Steps: {
         const Step* before = findStep(then, cell.path);
         const Step* after = findStep(now, cell.path);
-        return before && after && before->kernel == after->kernel;
+        return before && after && before->kernel == after->kernel && before->op == after->op;
     }
     case Section::Checks:
         return cell.path.front() < std::min(then.checks.size(), now.checks.size());
@@ -131,7 +132,9 @@ void addInspected(CellStatus& status, const Place& cell, const Notebook& noteboo
                                (array->description.empty() ? "" : " (" + array->description + ")"));
         }
     } else if (cell.section == Section::Steps) {
-        if (const StepResult* step = resultAt(report.steps, cell.path, &StepResult::path))
+        if (const OperationInfo* operation = findOperation(findStep(notebook, cell.path)->op))
+            status.detail = qt(operation->summary);
+        else if (const StepResult* step = resultAt(report.steps, cell.path, &StepResult::path))
             status.detail = qt(describeSizes(*step));
     }
 }
@@ -161,7 +164,8 @@ QString failureText(const Problem& error, const Notebook& notebook, const Findin
     const QString name = step ? qt(stepTitle(*step)) : QObject::tr("The run");
     switch (error.kind) {
     case ErrorKind::Build:
-        return QObject::tr("The program doesn't build");
+        return step ? QObject::tr("%1 doesn't build").arg(name)
+                    : QObject::tr("The program doesn't build");
     case ErrorKind::Check:
         return qt(describeChecks(findings.results->outcome.report, notebook));
     case ErrorKind::Crash:
@@ -260,19 +264,21 @@ Verdict verdictOn(const Notebook& notebook, const Findings& findings)
 std::vector<PlotItem> plotItems(const Notebook& notebook, const Findings& findings)
 {
     std::vector<PlotItem> items;
-    for (const ArrayDef& definition : notebook.arrays) {
+    for (const std::string& name : arrayNames(notebook)) {
         const auto arrayIn = [&](const std::optional<Attempt>& attempt) {
-            return attempt ? findNamed(attempt->outcome.report.arrays, definition.name) : nullptr;
+            return attempt ? findNamed(attempt->outcome.report.arrays, name) : nullptr;
         };
         const ArrayResult* result = arrayIn(findings.results);
         const ArrayResult* preview = arrayIn(findings.inspection);
-        const bool stale = result && findings.results->outdated.arrays.contains(definition.name);
+        const bool stale = result && findings.results->outdated.arrays.contains(name);
         // Who has just loaded a file wants to see that, and not what came of the last one.
-        const ArrayDef* ran =
-            result ? findNamed(findings.results->notebook.arrays, definition.name) : nullptr;
-        const bool isNewData = stale && (ran->file != definition.file ||
-                                         findings.results->since.arrays.contains(definition.name));
-        if (const ArrayResult* live = findNamed(findings.live, definition.name)) {
+        const auto fileIn = [&](const Notebook& form) {
+            const ArrayDef* array = findNamed(form.arrays, name);
+            return array ? array->file : "";
+        };
+        const bool isNewData = stale && (fileIn(findings.results->notebook) != fileIn(notebook) ||
+                                         findings.results->since.arrays.contains(name));
+        if (const ArrayResult* live = findNamed(findings.live, name)) {
             items.push_back(itemOf(*live));
         } else if (preview && preview->before && (!result || isNewData)) {
             items.push_back(itemOf(*preview));
