@@ -4,6 +4,7 @@
 #include <kernelpad/model/text.h>
 #include <kernelpad/notebook/edits.h>
 #include <kernelpad/notebook/guess.h>
+#include <kernelpad/notebook/operations.h>
 
 #include <fmt/format.h>
 
@@ -101,10 +102,10 @@ void warnOfGuesses(const Notebook& notebook, const RunReport& report, Result& re
         if (isGuess(notebook.paramComments, param.name) && param.fileOf.empty())
             guesses.push_back(param.name + " = " + param.value);
     for (const ArrayResult& array : report.arrays)
-        if (const ArrayDef& definition = *findNamed(notebook.arrays, array.name);
-            isGuess(definition.comments, ""))
+        if (const ArrayDef* definition = findNamed(notebook.arrays, array.name);
+            definition && isGuess(definition->comments, ""))
             guesses.push_back(fmt::format("{} as {} {}", array.name,
-                                          definition.isOutput() ? "an output" : definition.init,
+                                          definition->isOutput() ? "an output" : definition->init,
                                           formatArrayType(array.dtype, array.shape)));
     if (!guesses.empty())
         result.warnings.push_back(fmt::format("Guessed from the signature: {}. Change them with "
@@ -175,7 +176,9 @@ void warnOfFlags(const Notebook& notebook, const NotebookOptions& options, const
 std::pair<std::string, std::string> arrayAssignment(std::string_view flag, const std::string& text,
                                                     const Notebook& notebook)
 {
-    std::vector<ArrayDef> arrays = notebook.arrays;
+    std::vector<ArrayDef> arrays;
+    for (std::string& name : arrayNames(notebook))
+        arrays.push_back({std::move(name)});
     const auto [array, value] = assignment(flag, text, arrays);
     return {array->name, value};
 }

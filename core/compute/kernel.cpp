@@ -1,10 +1,13 @@
 #include <kernelpad/compute/kernel.h>
+#include <kernelpad/compute/kernel_call.h>
 #include <kernelpad/compute/kernel_checks.h>
 #include <kernelpad/compute/status.h>
 #include <kernelpad/model/text.h>
 #include <kernelpad/model/units.h>
 
 #include <fmt/core.h>
+
+#include <cstring>
 
 namespace kernelpad {
 namespace {
@@ -48,6 +51,7 @@ struct Kernel::State {
         std::size_t bytes = 0; ///< of its constant or local memory
         bool isKept = false;
         Kept owner;
+        std::vector<std::byte> value; ///< as the driver has it
     };
 
     State(const Program& owner, std::string_view name)
@@ -88,12 +92,31 @@ struct Kernel::State {
         Argument& argument = arguments[index];
         const cl_int status =
             clSetKernelArg(handle.get(), static_cast<cl_uint>(index), size, value);
+        const auto* bytes = static_cast<const std::byte*>(value);
+        argument.value.assign(bytes, bytes + (bytes ? size : 0));
         if (argument.isKept) {
             argument.isKept = false;
             argument.owner = {};
         }
         if (status != CL_SUCCESS)
             throw statusError(status, argument.title + " can't be set: the call");
+    }
+
+    KernelCall call(const NdRange& range) const
+    {
+        KernelCall result{program, signature.name, range};
+        for (const Argument& argument : arguments) {
+            if (takesBuffer(*argument.declared)) {
+                cl_mem memory = nullptr;
+                std::memcpy(static_cast<void*>(&memory), argument.value.data(), sizeof(cl_mem));
+                result.args.emplace_back(memory ? Buffer(memory) : Buffer(context, 0));
+            } else if (argument.declared->space == AddressSpace::Local) {
+                result.args.emplace_back(LocalMemory{argument.bytes});
+            } else {
+                result.args.emplace_back(argument.value);
+            }
+        }
+        return result;
     }
 
     void requireOwnContext(std::size_t index, const Context& other)
@@ -337,6 +360,8 @@ Event Kernel::submit(const Queue& queue, const NdRange& range, bool wantEvent)
         detail::explainRefusedGroups(global, local, *target.signature, status);
     if (status != CL_SUCCESS)
         throw statusError(status, fmt::format("Launching kernel '{}'", name()));
+    if (queue.isRecordingKernels())
+        queue.record(state_->call(range));
     if (!raw)
         return {};
     Event event = queue.adopt(raw);

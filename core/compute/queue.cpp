@@ -1,3 +1,4 @@
+#include <kernelpad/compute/kernel_call.h>
 #include <kernelpad/compute/queue.h>
 #include <kernelpad/compute/status.h>
 
@@ -7,6 +8,7 @@
 #include <atomic>
 #include <deque>
 #include <mutex>
+#include <utility>
 
 namespace kernelpad {
 namespace {
@@ -67,6 +69,8 @@ struct Queue::State {
     std::deque<Loan> loans;
     std::atomic<int> timers = 0;
     Events kernels;
+    std::atomic<bool> recording = false;
+    std::vector<KernelCall> calls;
 };
 
 Queue::Queue(const Context& context, QueueOptions options)
@@ -199,6 +203,36 @@ void Queue::keepAlive(const Event& event, std::shared_ptr<const void> owner) con
         return;
     const std::scoped_lock lock(state_->mutex);
     state_->loans.push_back({event, std::move(owner)});
+}
+
+std::vector<KernelCall> Queue::recordKernels(const std::function<void()>& work) const
+{
+    if (state_->recording.exchange(true))
+        throw Error(ErrorKind::Usage, "This queue is recording its kernels already.");
+    const auto stop = [&] {
+        const std::scoped_lock lock(state_->mutex);
+        state_->recording = false;
+        return std::exchange(state_->calls, {});
+    };
+    try {
+        work();
+    } catch (...) {
+        stop();
+        throw;
+    }
+    return stop();
+}
+
+bool Queue::isRecordingKernels() const
+{
+    return state_->recording;
+}
+
+void Queue::record(KernelCall call) const
+{
+    const std::scoped_lock lock(state_->mutex);
+    if (state_->recording)
+        state_->calls.push_back(std::move(call));
 }
 
 bool Queue::isTimingKernels() const

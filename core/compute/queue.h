@@ -9,6 +9,8 @@
 
 namespace kernelpad {
 
+struct KernelCall; // kernel_call.h
+
 struct QueueOptions {
     bool profiling = false; ///< whether events have times
 };
@@ -73,6 +75,10 @@ public:
     /// spent running. Transfers and gaps don't count. The queue needs profiling.
     double timeKernels(const std::function<void()>& work) const;
 
+    /// Calls `work`, and returns the launches of any Kernel on this queue meanwhile, in order.
+    /// Calls can't be nested.
+    std::vector<KernelCall> recordKernels(const std::function<void()>& work) const;
+
     // For commands that you enqueue yourself, through `handle()`.
 
     /// Takes over the reference that a clEnqueue… call on this queue returned.
@@ -87,6 +93,10 @@ public:
     bool operator==(const Queue& other) const { return handle() == other.handle(); }
 
 private:
+    friend class Kernel;
+    bool isRecordingKernels() const;
+    void record(KernelCall call) const;
+
     struct State;
     std::shared_ptr<State> state_;
 };

@@ -10,7 +10,6 @@
 
 #include <any>
 #include <bit>
-#include <chrono>
 
 namespace kernelpad {
 namespace {
@@ -194,7 +193,6 @@ Operation& OperationSteps::prepare(const OperationLaunch& launch)
 
 LaunchTime OperationSteps::launchAndWait(const OperationLaunch& launch)
 {
-    using Clock = std::chrono::steady_clock;
     Operation& operation = prepare(launch);
     const Queue& queue = job_.device.queue();
     Clock::time_point start;

@@ -55,6 +55,7 @@ struct RunRequest {
     std::map<std::filesystem::path, std::string> overlays; ///< unsaved edits of source files
     std::vector<Input> inputs;                             ///< from earlier reports
     bool live = false;                                     ///< send Snapshots while a loop runs
+    bool openOperations = false; ///< give each operation's StepResult its `asKernels`
 };
 
 /// Reads an array's file for a preview. It needs no device.

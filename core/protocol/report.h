@@ -54,6 +54,8 @@ struct StepResult {
     double bytes = 0;
     double flops = 0;
     bool timed = true;
+    /// An operation's program, its launches as steps, and the further arrays that those need.
+    std::optional<Notebook> asKernels;
 };
 
 struct LoopResult {

@@ -16,6 +16,9 @@ std::string describeTransfer(const Transfer& transfer)
 
 std::string describeSizes(const StepResult& step)
 {
+    // Only a built-in operation runs without a global size.
+    if (step.global.empty() && step.launches > 0)
+        return step.launches == 1 ? "built in" : formatCount(step.launches) + " runs, built in";
     if (step.global.empty())
         return {};
     if (elementCount(step.global) == 0)

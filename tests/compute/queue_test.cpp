@@ -1,6 +1,6 @@
 #include "fixtures.h"
 
-#include <kernelpad/compute/kernel.h>
+#include <kernelpad/compute/kernel_call.h>
 #include <kernelpad/compute/status.h>
 
 #include <thread>
@@ -257,6 +257,27 @@ private slots:
         VERIFY_ERROR(Argument, "takes 2", queue_.timeKernels([&] { spin.launch(queue_, {1}, a); }));
         QVERIFY(!queue_.isTimingKernels());
         VERIFY_ERROR(Usage, "profiling", Queue(context_).timeKernels([] {}));
+    }
+
+    void recordedKernelsHaveTheirRangesAndArguments()
+    {
+        Kernel kernel(Program(context_, "kernel void k(global uchar* a, local int* b, uchar c) {}"),
+                      "k");
+        const DeviceArray a(queue_, Bytes{1, 2});
+        kernel.enqueue(queue_, {1}, a, LocalMemory{4}, 0);
+        const std::vector<KernelCall> calls = queue_.recordKernels([&] {
+            kernel.enqueue(queue_, {2}, a, LocalMemory{8}, 7);
+            kernel.enqueue(queue_, {3}, nullptr, LocalMemory{8}, 9);
+        });
+        QCOMPARE(calls.size(), 2U);
+        QCOMPARE(calls[0].kernel, "k");
+        QCOMPARE(calls[0].range.global[0], 2U);
+        QCOMPARE(std::get<Buffer>(calls[0].args.at(0)).handle(), a.buffer().handle());
+        QCOMPARE(std::get<LocalMemory>(calls[0].args.at(1)).bytes, 8U);
+        QVERIFY(std::get<0>(calls[0].args.at(2)) == std::vector{std::byte{7}});
+        QCOMPARE(std::get<Buffer>(calls[1].args.at(0)).size(), 0U);
+        VERIFY_ERROR(Usage, "already", queue_.recordKernels([&] { queue_.recordKernels([] {}); }));
+        QVERIFY(queue_.recordKernels([] {}).empty());
     }
 
     void aReleasedBufferIsRefusedThroughEveryCopy()

@@ -2,6 +2,7 @@
 #include <kernelpad/io/write.h>
 #include <kernelpad/notebook/edits.h>
 #include <kernelpad/notebook/file_kind.h>
+#include <kernelpad/notebook/operations.h>
 #include <kernelpad/runner/examples.h>
 #include <kernelpad/ui/cells/cells_panel.h>
 #include <kernelpad/ui/loader/load_dialog.h>
@@ -298,7 +299,7 @@ void FileCommands::saveArray(const std::string& array)
 
 void FileCommands::saveAllArrays()
 {
-    saveArrays(namesOf(document_.notebook().arrays));
+    saveArrays(arrayNames(document_.notebook()));
 }
 
 void FileCommands::saveArrays(const std::vector<std::string>& names)
