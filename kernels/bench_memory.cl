@@ -1,16 +1,20 @@
 // The bandwidth of global memory.
 //
-// Each work-group takes a run of `tiles` tiles, and a tile is DEPTH vectors for each work-item. On a
-// GPU, neighbouring work-items touch neighbouring vectors, which the memory serves as one request.
-// On a CPU the group is one work-item, which then walks along a long run that the prefetcher can
-// follow. On both, the DEPTH loads of a tile are under way at once, which hides the wait for each.
+// Each work-group takes a run of the array. On a GPU, neighbouring work-items touch neighbouring
+// vectors, which the memory serves as one request. On a CPU the group is one work-item, which walks
+// along a long run that the prefetcher can follow.
+//
+// One load at a time would leave the memory idle for most of its latency. So the kernels that read
+// cut the array into DEPTH sections and load from all of them at once, which also gives a CPU's
+// prefetcher several streams to work on. A tile is one such step: DEPTH vectors for each work-item.
 
 #include <kernelpad/bench_vector.h>
 #include <kernelpad/stream.h>
 
 #define TILE (DEPTH * GROUP)
 
-#if GROUP == 1
+// A CPU gains from a streaming store only if that fills a cache line.
+#if GROUP == 1 && WIDTH == 16
 #define STORE STREAM_STORE
 #else
 #define STORE(value, address) (*(address) = (value))
@@ -38,14 +42,15 @@ KERNEL sum_run(__global const Words *restrict data, __global uint *restrict sums
                uint spacing, uint tiles)
 {
     __local uint total;
-    uint first = mul_hi((uint)get_group_id(0) * spacing, count / TILE) * TILE;
+    const uint section = count / DEPTH;
+    uint first = mul_hi((uint)get_group_id(0) * spacing, count / TILE) * GROUP;
     Words parts[DEPTH] = {0};
     for (uint t = 0; t < tiles; t++) {
         __global const Words *mine = data + first + get_local_id(0);
         #pragma unroll
         for (int d = 0; d < DEPTH; d++)
-            parts[d] += mine[d * GROUP];
-        first = (first + TILE) & (count - 1);
+            parts[d] += mine[d * section];
+        first = (first + GROUP) & (section - 1);
     }
 
     #pragma unroll
@@ -73,15 +78,16 @@ KERNEL write_run(__global Words *data, uint seed, uint tiles)
 
 KERNEL copy_run(__global const Words *restrict from, __global Words *restrict to, uint tiles)
 {
-    uint first = get_group_id(0) * tiles * TILE + get_local_id(0);
-    for (uint t = 0; t < tiles; t++, first += TILE) {
+    const uint section = get_global_size(0) * tiles;
+    uint first = get_group_id(0) * tiles * GROUP + get_local_id(0);
+    for (uint t = 0; t < tiles; t++, first += GROUP) {
         Words parts[DEPTH];
         #pragma unroll
         for (int d = 0; d < DEPTH; d++)
-            parts[d] = from[first + d * GROUP];
+            parts[d] = from[first + d * section];
         #pragma unroll
         for (int d = 0; d < DEPTH; d++)
-            STORE(parts[d], to + first + d * GROUP);
+            STORE(parts[d], to + first + d * section);
     }
 }
 

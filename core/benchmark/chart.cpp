@@ -192,8 +192,9 @@ Chart layOutChart(const BenchTest& test, std::span<const BenchRun> runs, double 
                                  point.hostClock ? "host" : "device")});
     if (figures.empty())
         return {};
-    return test.axis.empty() ? layOutBars(figures, runs.size() > 1, width, em)
-                             : layOutCurves(test, figures, runs.size() > 1, width, em);
+    const bool isCompared = figures.back().run > 0;
+    return test.axis.empty() ? layOutBars(figures, isCompared, width, em)
+                             : layOutCurves(test, figures, isCompared, width, em);
 }
 
 std::string describeRatio(std::span<const BenchRun> runs, std::size_t run, std::string_view test)

@@ -33,7 +33,7 @@ template <typename T>
 void measureWidth(Meter& meter, std::string_view type, size_t width, uint32_t countsTo)
 {
     const std::string label = vectorName(type, width);
-    meter.announce(label, size_t{5});
+    meter.announce(label, 5);
     const size_t chains = chainsFor(meter, width, sizeof(T));
     const size_t lanes = chains * width;
     const size_t steps = meter.isCpu() ? 8 : 512 / lanes;
@@ -86,11 +86,11 @@ void measureLocalReads(Meter& meter, const std::string& label, size_t width, siz
 {
     constexpr size_t parts = 4;
     const size_t part = localBytes / parts / (4 * width);
-    meter.announce(label, size_t{4});
+    meter.announce(label, 4);
     Kernel kernel(
         meter.build(width, {{"PARTS", std::to_string(parts)}, {"PART", std::to_string(part)}}),
         "sum_local");
-    const NdRange range = meter.rangeOf(meter.busyGroups() / (meter.isCpu() ? 1 : 6));
+    const NdRange range = meter.rangeOf(meter.steadyGroups());
     const Buffer sums(meter.queue().context(), range.global[0] * 4);
     // In a round, each work-item reads the whole array once.
     const auto launch = [&](uint32_t rounds) {
@@ -148,13 +148,13 @@ void measureAtomics(Meter& meter)
     // Cores that write to one cache line contend for it, even with a counter each.
     const size_t apart = meter.isCpu() ? 32 : 1;
     const Program program = meter.build(1);
-    const NdRange range = meter.rangeOf(meter.busyGroups() / (meter.isCpu() ? 1 : 6));
+    const NdRange range = meter.rangeOf(meter.steadyGroups());
     const size_t items = range.global[0];
     const Buffer counters(meter.queue().context(), items * apart * 4);
     for (const Case& one :
          {Case{"global, shared", "add_global", 0}, Case{"global, one each", "add_global", apart},
           Case{"local, shared", "add_local", 0}, Case{"local, one each", "add_local", 1}}) {
-        meter.announce(one.label, size_t{4});
+        meter.announce(one.label, 4);
         Kernel kernel(program, one.kernel);
         const auto launch = [&](uint32_t rounds) {
             meter.queue().zero(counters);

@@ -15,8 +15,7 @@ void measureOperations(Meter& meter)
     const std::vector<detail::BenchmarkCase> cases = detail::benchmarkCases(64);
     const std::vector<BenchPoint>& points = meter.report().result.points;
     const auto announce = [&](std::string_view what, double part) {
-        meter.announce(what, (static_cast<double>(points.size()) + part) /
-                                 static_cast<double>(cases.size() + 1));
+        meter.announce(what, cases.size() + 1, part);
     };
     const TuningOptions tuning{
         .progress =

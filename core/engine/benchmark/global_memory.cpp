@@ -97,6 +97,16 @@ uint32_t sumBetween(size_t first, size_t end)
     return scramble(static_cast<uint32_t>(end)) - scramble(static_cast<uint32_t>(first));
 }
 
+/// A step that visits each of `count` places in a circle once. It is near the golden section, so
+/// that any few steps in a row are well spread too: a device may not run all groups at once.
+size_t scatteringStep(size_t count)
+{
+    size_t step = count * 618 / 1000;
+    while (std::gcd(step, count) != 1)
+        ++step;
+    return step;
+}
+
 /// Work-groups that go round the first `bytes` of an array of differences, and add up what they
 /// read.
 class Circuit {
@@ -112,8 +122,8 @@ public:
     /// Each group starts where the one before it ends, unless they are scattered.
     Event launch(size_t tiles, bool scattered)
     {
-        constexpr uint32_t goldenRatio = 0x9e3779b9; // spreads any number of groups evenly
-        spacing_ = scattered ? goldenRatio : static_cast<uint32_t>((tiles << 32) / tiles_);
+        spacing_ = static_cast<uint32_t>(scattered ? (scatteringStep(groups_) << 32) / groups_
+                                                   : (tiles << 32) / tiles_);
         return kernel_.launch(meter_.queue(), meter_.rangeOf(groups_), data_, sums_, vectors_,
                               spacing_, tiles);
     }
@@ -125,17 +135,23 @@ public:
         uint32_t group = 0;
         for (const uint32_t sum : meter_.read(sums_)) {
             const size_t first = size_t{static_cast<uint32_t>(group++ * spacing_)} * tiles_ >> 32;
-            const size_t end = first + tiles;
-            const uint32_t laps =
-                static_cast<uint32_t>(end / tiles_) * sumBetween(0, tiles_ * tileWords_);
-            meter_.require(sum == laps + sumBetween(first * tileWords_, end % tiles_ * tileWords_),
-                           point.label);
+            meter_.require(sum == sumUpTo(first + tiles) - sumUpTo(first), point.label);
         }
         meter_.addRate(std::move(point), static_cast<double>(groups_ * tiles * tileWords_ * 4),
                        timing);
     }
 
 private:
+    /// Of so many tiles from the start, which may be several laps.
+    uint32_t sumUpTo(size_t tiles) const
+    {
+        const size_t words = tiles_ * tileWords_;
+        uint32_t sum = static_cast<uint32_t>(tiles / tiles_) * sumBetween(0, words);
+        for (size_t section = 0; section < words; section += words / depth)
+            sum += sumBetween(section, section + tiles % tiles_ * tileWords_ / depth);
+        return sum;
+    }
+
     Meter& meter_;
     Kernel kernel_;
     Buffer data_;
@@ -213,21 +229,21 @@ void measureCopy(Meter& meter)
 
 void measureWorkingSet(Meter& meter)
 {
-    constexpr size_t smallest = 16 << 10;
     const Kernels kernels(meter, suitedWidth(meter));
+    const size_t smallest = std::max<size_t>(16 << 10, kernels.tileBytes());
     const Buffer data(meter.queue().context(), largeBytes(meter));
     kernels.writeDifferences(data, 1);
     // A CPU's groups run one after another, and so must each go on where the last one ended. A
     // GPU's run all at once: scattered, none finds what another has only just brought in.
     const bool scattered = !meter.isCpu();
-    const size_t groups = meter.busyGroups() / (scattered ? 6 : 1);
+    const size_t groups = meter.steadyGroups();
     for (size_t bytes = smallest; bytes <= data.size(); bytes *= 2) {
         const std::string label = sizeName(bytes);
-        meter.announce(label, size_t{std::bit_width(data.size() / smallest)});
+        meter.announce(label, std::bit_width(data.size() / smallest));
         Circuit circuit(meter, kernels, data, suitedWidth(meter), bytes, groups);
         const size_t tiles =
             meter.calibrate([&](uint32_t count) { return circuit.launch(count, scattered); },
-                            1 << 24, scattered ? 1.0 / 4 : 1);
+                            1 << 24, scattered ? 0.25 : 1);
         const size_t lap = divUp(bytes / kernels.tileBytes(), groups);
         circuit.measure({label, {}, static_cast<double>(bytes)}, std::max(tiles, lap), scattered);
     }
@@ -242,7 +258,7 @@ void measureStride(Meter& meter)
     Kernel kernel = scalar.get("sum_strided");
     for (size_t stride = 1; stride <= widest; stride *= 2) {
         const std::string label = std::to_string(stride);
-        meter.announce(label, size_t{std::bit_width(widest)});
+        meter.announce(label, std::bit_width(widest));
         suited.writeDifferences(data, stride);
         const Kernels::Division division = scalar.divide(data.size() / stride, 128);
         const Buffer sums(meter.queue().context(), division.groups * 4);

@@ -66,7 +66,7 @@ void measureTransfers(Meter& meter, bool upload)
 void measureLaunch(Meter& meter)
 {
     constexpr int inARow = 100;
-    meter.announce("one work-item", std::size_t{3});
+    meter.announce("one work-item", 3);
     const Queue plain(meter.queue().context()); // profiling has a cost of its own
     const Buffer counter(plain.context(), 4);
     plain.zero(counter).wait();

@@ -86,7 +86,9 @@ void Meter::require(bool isRight, std::string_view figure) const
 std::uint32_t Meter::calibrate(const std::function<Event(std::uint32_t)>& launch,
                                std::uint32_t most, double share) const
 {
-    const double wanted = launchSeconds * share * std::max(options().scale, 0.05);
+    // A CPU's threads can take a millisecond or more to wake and spread over the cores.
+    const double wanted =
+        (isCpu_ ? 2.5 : 1) * launchSeconds * share * std::max(options().scale, 0.05);
     for (double rounds = 1;;) {
         const auto once = [&] {
             return secondsOf([&] { launch(static_cast<std::uint32_t>(rounds)).wait(); });
@@ -142,16 +144,11 @@ Meter::Timing Meter::timeOnHost(const std::function<void()>& work) const
     return {estimate(collect([&] { return secondsOf(work); })), true};
 }
 
-void Meter::announce(std::string_view what, std::size_t figures) const
+void Meter::announce(std::string_view what, std::size_t figures, double done) const
 {
-    announce(what,
-             static_cast<double>(report_.result.points.size()) / static_cast<double>(figures));
-}
-
-void Meter::announce(std::string_view what, double fraction) const
-{
+    done += static_cast<double>(report_.result.points.size());
     channel_.send(Progress{.text = fmt::format("{}: {}", benchTest(request_.test).title, what),
-                           .fraction = fraction});
+                           .fraction = done / static_cast<double>(figures)});
 }
 
 void Meter::addRate(BenchPoint point, double amount, const Timing& timing)

@@ -31,6 +31,8 @@ public:
     std::size_t groupSize() const { return groupSize_; }
     /// Enough work-groups to keep every compute unit busy to the end.
     std::size_t busyGroups() const;
+    /// On a GPU fewer, about as many as run at once.
+    std::size_t steadyGroups() const { return busyGroups() / (isCpu_ ? 1 : 6); }
     NdRange rangeOf(std::size_t groups) const;
     /// The largest power of two up to `bytes`, scaled down, of which two arrays fit with ease.
     std::size_t fitting(std::size_t bytes) const;
@@ -52,9 +54,8 @@ public:
     /// Calls `sample` for a time in seconds, until the median is steady or the figure's time is up.
     std::vector<double> collect(const std::function<double()>& sample) const;
 
-    /// Says which of the test's figures comes next.
-    void announce(std::string_view what, std::size_t figures) const;
-    void announce(std::string_view what, double fraction) const;
+    /// Says which of the test's `figures` is under way, and perhaps how much of it is done.
+    void announce(std::string_view what, std::size_t figures, double done = 0) const;
     /// Adds the rate of `amount` bytes or operations in each launch, in units of 10^9 a second.
     void addRate(BenchPoint point, double amount, const Timing& timing);
     void add(BenchPoint point);
