@@ -16,12 +16,12 @@ struct BenchmarkCase {
 
 /// Every case for arrays of about side × side elements, where the side is at least 64. It is cheap:
 /// the work is in `makeTrial`.
-std::vector<BenchmarkCase> benchmarkCases(std::size_t side, bool padded);
+std::vector<BenchmarkCase> benchmarkCases(std::size_t side, bool padded = true);
 
 // Each part of that table is defined beside the operations that it measures.
 
 BenchmarkCase fillCase(std::size_t side);
-BenchmarkCase transposeCase(std::size_t side, bool padded);
+BenchmarkCase transposeCase(std::size_t side, bool padded = true);
 BenchmarkCase hreduceCase(const Shape& shape, bool padded);
 BenchmarkCase maskedSumCase(const Shape& shape, bool padded);
 BenchmarkCase percentile5Case(const Shape& shape);
