@@ -12,7 +12,7 @@ namespace {
 void measureOperations(Meter& meter)
 {
     // The driver's copy comes first. The side changes the cases' shapes, and not their order.
-    const std::vector<detail::BenchmarkCase> cases = detail::benchmarkCases(64);
+    const std::vector<detail::BenchmarkCase> cases = detail::benchmarkCases(64, true);
     const std::vector<BenchPoint>& points = meter.report().result.points;
     const auto announce = [&](std::string_view what, double part) {
         meter.announce(what, cases.size() + 1, part);
@@ -28,6 +28,7 @@ void measureOperations(Meter& meter)
     const auto take = [&](const OperationTiming& timing) {
         meter.add({.label = timing.operation,
                    .value = timing.bytesPerSecond() / 1e9,
+                   .spread = timing.spread,
                    .seconds = timing.seconds,
                    .shape = timing.shape,
                    .shareOfCopy = timing.shareOfCopy});
