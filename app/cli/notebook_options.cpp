@@ -73,11 +73,27 @@ void addStep(Notebook& notebook, const BuildResult& build, const NotebookOptions
     spell(local, notebook.steps.back().local);
 }
 
+/// The notebook's own, and those that only its variants have.
+std::vector<Definition> allParams(const Notebook& notebook)
+{
+    std::vector<Definition> params = notebook.params;
+    for (const VariantDef& variant : notebook.variants)
+        for (const Definition& param : variant.params)
+            if (!findNamed(params, param.name))
+                params.push_back(param);
+    return params;
+}
+
 void applyFlags(Notebook& notebook, const NotebookOptions& options)
 {
     for (const std::string& text : options.set) {
-        const auto [param, value] = assignment("--set", text, notebook.params);
-        param->value = value;
+        std::vector<Definition> known = allParams(notebook);
+        const auto [param, value] = assignment("--set", text, known);
+        if (Definition* own = findNamed(notebook.params, param->name))
+            own->value = value;
+        for (VariantDef& variant : notebook.variants)
+            if (Definition* own = findNamed(variant.params, param->name))
+                own->value = value;
         clearGuess(notebook.paramComments, param->name);
     }
     for (const std::string& text : options.load) {
@@ -113,12 +129,13 @@ void warnOfGuesses(const Notebook& notebook, const RunReport& report, Result& re
                                               fmt::join(guesses, "; ")));
 }
 
-void warnOfOverruledFlags(Notebook notebook, const NotebookOptions& options,
+void warnOfOverruledFlags(const Notebook& notebook, const NotebookOptions& options,
                           const RunReport& report, Result& result)
 {
+    std::vector<Definition> known = allParams(notebook);
     for (const std::string& text : options.set) {
         const ParamResult* param =
-            findNamed(report.params, assignment("--set", text, notebook.params).first->name);
+            findNamed(report.params, assignment("--set", text, known).first->name);
         if (param && !param->fileOf.empty())
             result.warnings.push_back(
                 fmt::format("--set {} has no effect: the file of '{}' makes it {}.", text,

@@ -43,7 +43,7 @@ RunRequest requestFor(const ProgramOptions& options, RunRequest::Depth depth)
         request.notebook = readNotebook(options.files.front()).notebook;
         request.folder = std::filesystem::absolute(options.files.front()).parent_path();
     }
-    if (!options.variant.empty())
+    if (!options.keepVariants)
         request.notebook = withVariant(request.notebook, options.variant);
     const auto addOptions = [&](ProgramDef& program) {
         // A folder that is typed on the command line starts at the working folder.

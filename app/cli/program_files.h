@@ -13,6 +13,7 @@ struct ProgramOptions {
     std::string options;
     std::string variant;
     double timeout = 0;
+    bool keepVariants = false; ///< leave them all in the notebook, and `variant` to the verb
 };
 
 void addFlags(Verb& verb, ProgramOptions& options);

@@ -1,6 +1,7 @@
 #include "json.h"
 #include "notebook_options.h"
 #include "text.h"
+#include "timing.h"
 
 #include <kernelpad/io/write.h>
 #include <kernelpad/model/text.h>
@@ -13,6 +14,7 @@ namespace {
 
 struct RunOptions {
     NotebookOptions notebook;
+    TimingOptions timing;
     std::vector<std::string> save;
 };
 
@@ -58,9 +60,19 @@ void run(const RunOptions& options, Result& result)
     Connection connection(result);
     const RunRequest request = openNotebook(options.notebook, connection, result);
     const Notebook& notebook = request.notebook;
+    const double timeout = options.notebook.program.timeout;
+    if (options.timing.everyDevice) {
+        if (!options.save.empty() ||
+            !(options.timing.baseline + options.notebook.program.device).empty())
+            throw Error(ErrorKind::Usage,
+                        "--every-device can't go with --device, --save or --baseline.");
+        return runOnEveryDevice(request, options.timing, timeout, connection, result);
+    }
+    const std::optional<RunRequest> baseline =
+        openBaseline(options.timing, options.notebook, connection);
     const bool isUnbuilt = notebook.steps.empty() && areSources(options.notebook.program.files);
     const Saves saves = isUnbuilt ? Saves() : savesOf(options, notebook);
-    const RunOutcome outcome = connection.run(request, options.notebook.program.timeout);
+    const RunOutcome outcome = connection.run(request, timeout);
     warnOfFlags(notebook, options.notebook, outcome.report, result);
     report(outcome, notebook, result);
 
@@ -71,6 +83,8 @@ void run(const RunOptions& options, Result& result)
         for (std::string& warning : io::writeArrays(path, arrays))
             result.warnings.push_back(std::move(warning));
     }
+    if (options.timing.isWanted())
+        addTiming(request, outcome.report, baseline, options.timing, timeout, connection, result);
 }
 
 } // namespace
@@ -81,6 +95,7 @@ void addRun(Verb& program)
         program.add("run", "Run a notebook or .cl files; without FILE, the hello notebook");
     RunOptions& options = verb.does(run);
     addFlags(verb, options.notebook);
+    addFlags(verb, options.timing);
     verb.texts("--save", options.save, "NAME=PATH", "Save a result: npy, npz, csv or png");
 }
 

@@ -61,7 +61,8 @@ public:
 
     Answer operator()(const Boxed<CheckRequest>& request)
     {
-        return box(checkNotebook(*request, open(request->run.device), channel_));
+        prepareOclgrind(*request);
+        return box(checkNotebook(*request, open(""), channel_));
     }
 
 private:

@@ -88,16 +88,31 @@ public:
         };
         SubjectTiming timing{.total = byClock(total_)};
         for (std::size_t i = 0; i < samples_.size(); ++i) {
-            StepTiming step{job_.report.steps[i], byClock(samples_[i])};
+            StepTiming step{job_.report.steps[i], byClock(samples_[i]),
+                            usesDouble(job_.report.steps[i].path)};
             step.step.seconds = estimate(step.samples.seconds).median;
             timing.bytes += step.step.timed ? step.step.bytes : 0;
             timing.flops += step.step.timed ? step.step.flops : 0;
             timing.steps.push_back(std::move(step));
         }
+        for (const ArrayResult& array : job_.report.arrays)
+            timing.elements = std::max(timing.elements, elementCount(array.shape));
         return timing;
     }
 
 private:
+    bool usesDouble(const StepPath& path) const
+    {
+        const KernelSignature* kernel =
+            job_.report.build
+                ? findNamed(job_.report.build->kernels, findStep(job_.notebook(), path)->kernel)
+                : nullptr;
+        return kernel && std::ranges::any_of(kernel->args, [](const KernelArgument& argument) {
+                   return argument.kind == KernelArgument::Kind::Pointer &&
+                          argument.type.scalar == DType::Float64;
+               });
+    }
+
     StepRunner::Hooks hooks(CacheEvictor* evictor)
     {
         const auto before = [this, evictor](const StepPath& path) {

@@ -22,6 +22,7 @@ struct Samples {
 struct StepTiming {
     StepResult step; ///< its figures are those of one pass, and `seconds` is the median
     Samples samples;
+    bool usesDouble = false; ///< going by its kernel's arrays
 };
 
 struct SubjectTiming {
@@ -29,6 +30,8 @@ struct SubjectTiming {
     Samples total; ///< of the timed steps
     double bytes = 0;
     double flops = 0;
+    std::size_t elements =
+        0; ///< of the notebook's largest array, as a measure of the problem's size
 };
 
 struct TimingReport {

@@ -1,6 +1,7 @@
 #include <kernelpad/model/units.h>
 #include <kernelpad/runner/run.h>
 #include <kernelpad/runner/timing.h>
+#include <kernelpad/runner/wording.h>
 
 namespace kernelpad {
 
@@ -27,11 +28,32 @@ void startTiming(Client& client, TimingRequest request, TimingObserver observer,
     client.send(box(std::move(request)), std::move(handlers), limit);
 }
 
+bool canBeTimed(const RunReport& report)
+{
+    return report.ran &&
+           std::ranges::all_of(
+               report.errors,
+               [](const Problem& error) { return error.kind == ErrorKind::Check; }) &&
+           std::ranges::any_of(report.steps, [](const StepResult& step) {
+               return step.timed && step.launches > 0;
+           });
+}
+
 std::optional<Comparison> comparisonIn(const TimingReport& report)
 {
     if (report.subjects.size() < 2)
         return std::nullopt;
     return compareInTurns(report.subjects[1].total.seconds, report.subjects[0].total.seconds);
+}
+
+std::string describeVerdict(const TimingReport& report, std::string_view other)
+{
+    const std::string verdict = describeComparison(comparisonIn(report).value(), other);
+    const double elements = static_cast<double>(report.subjects[0].elements);
+    const double others = static_cast<double>(report.subjects[1].elements);
+    return elements == others || others == 0
+               ? verdict
+               : verdict + ", on " + formatFigure(elements / others) + "× the data";
 }
 
 std::string describeMethod(const TimingReport& report)

@@ -15,13 +15,19 @@ struct TimingObserver {
 void startTiming(Client& client, TimingRequest request, TimingObserver observer,
                  std::chrono::milliseconds limit = {});
 
+/// Whether a run was sound enough to repeat: it launched something, and at worst a check failed.
+bool canBeTimed(const RunReport& report);
+
 /// Enough passes of each of two notebooks for a verdict.
 inline constexpr std::size_t fewestToCompare = 10;
 
 /// The first subject against the second; nothing if there is no second.
 std::optional<Comparison> comparisonIn(const TimingReport& report);
 
-/// "412 passes, warm cache", with all that should make a reader careful.
+/// That comparison in words, with a warning if the two don't do the same amount of work.
+std::string describeVerdict(const TimingReport& report, std::string_view other);
+
+/// "412 samples, warm cache", with all that should make a reader careful.
 std::string describeMethod(const TimingReport& report);
 
 } // namespace kernelpad

@@ -2,17 +2,46 @@
 
 #include <QWidget>
 
+class QLabel;
+class QPushButton;
+class QTabWidget;
+
 namespace kernelpad::ui {
 
-class Document;
-class Session;
+class DistributionChart;
+class RooflineChart;
+class SpeedTracker;
+class TextTable;
 
 /// Whether a change helped, and how near the device's limits the kernels are.
 class SpeedPanel : public QWidget {
-    Q_OBJECT
-
 public:
-    SpeedPanel(Document& document, Session& session);
+    explicit SpeedPanel(SpeedTracker& tracker);
+
+    /// Dims what no longer follows from the notebook.
+    void setOutdated(bool outdated);
+    void runOnEveryDevice();
+
+private:
+    QWidget* makeControls();
+    QWidget* makeSummary();
+    QWidget* makeRooflinePage();
+    QWidget* makeDevicesPage();
+    void showTiming();
+    void showRoofline();
+    void showDevices();
+
+    SpeedTracker& tracker_;
+    QWidget* summary_ = nullptr;
+    QLabel* headline_;
+    QLabel* method_;
+    DistributionChart* distribution_;
+    TextTable* steps_;
+    QTabWidget* pages_;
+    QLabel* bounds_;
+    RooflineChart* roofline_;
+    QPushButton* measureRoofs_;
+    TextTable* devices_;
 };
 
 } // namespace kernelpad::ui

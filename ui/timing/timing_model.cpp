@@ -5,7 +5,7 @@
 
 namespace kernelpad::ui {
 
-void TimingModel::setReport(const RunReport* report)
+void TimingModel::setReport(const RunReport* report, const SubjectTiming* timing)
 {
     std::vector<Phase> phases;
     const auto addTransfer = [&](const QString& name, const Transfer& transfer,
@@ -17,23 +17,29 @@ void TimingModel::setReport(const RunReport* report)
     };
     if (report) {
         // A build takes thousands of times as long as a small kernel, and would flatten the bars.
-        phases.push_back(
-            {tr("build"), report->build->seconds, report->build->reused ? tr("earlier") : "",
-             tr("Compiling the program, which is needed only after it changes"), false, false});
+        if (report->build)
+            phases.push_back({tr("build"), report->build->seconds,
+                              report->build->reused ? tr("earlier") : "",
+                              tr("Compiling the program, which is needed only after it changes. "
+                                 "Its bar is not to scale."),
+                              false, false});
         addTransfer(tr("upload"), report->upload, tr("Copying %1 from the host to the device"));
-        for (const StepResult& step : report->steps)
+        for (std::size_t i = 0; i < report->steps.size(); ++i) {
+            const StepResult& step = timing ? timing->steps.at(i).step : report->steps[i];
             phases.push_back({qt(step.name), step.seconds, qt(describeRates(step)),
                               qt(describeSizes(step)), step.timed});
+        }
         addTransfer(tr("read-back"), report->readBack,
                     tr("Copying %1 from the device to the host"));
     }
+    double total = 0;
+    for (Phase& phase : phases)
+        phase.start = std::exchange(total, total + (phase.isToScale ? phase.seconds : 0));
     if (phases == phases_)
         return;
     beginResetModel();
     phases_ = std::move(phases);
-    longest_ = 0;
-    for (const Phase& phase : phases_)
-        longest_ = std::max(longest_, phase.hasBar ? phase.seconds : 0);
+    total_ = total;
     endResetModel();
 }
 
@@ -61,8 +67,10 @@ QVariant TimingModel::data(const QModelIndex& index, int role) const
                                 (index.column() == Name ? Qt::AlignLeft : Qt::AlignRight));
     case Qt::ToolTipRole:
         return plainToolTip(phase.explanation);
+    case Start:
+        return total_ > 0 ? phase.start / total_ : 0.0;
     case Share:
-        return phase.hasBar && longest_ > 0 ? phase.seconds / longest_ : 0.0;
+        return !phase.isToScale ? -1.0 : total_ > 0 ? phase.seconds / total_ : 0.0;
     case IsKernel:
         return phase.isKernel;
     default:

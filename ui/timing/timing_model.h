@@ -1,6 +1,6 @@
 #pragma once
 
-#include <kernelpad/protocol/report.h>
+#include <kernelpad/protocol/timing_messages.h>
 
 #include <QAbstractTableModel>
 
@@ -11,14 +11,15 @@ class TimingModel : public QAbstractTableModel {
 public:
     enum Column { Name, Bar, Time, Rate, ColumnCount };
     enum Role {
-        Share = Qt::UserRole, ///< of the longest phase on the device, from 0 to 1
+        Start = Qt::UserRole, ///< on the timeline of the work on the device, from 0 to 1
+        Share,                ///< of that timeline; negative for the build, which is not to scale
         IsKernel,
     };
 
     using QAbstractTableModel::QAbstractTableModel;
 
-    /// Null empties it.
-    void setReport(const RunReport* report);
+    /// A null report empties it. With `timing`, the steps show their medians.
+    void setReport(const RunReport* report, const SubjectTiming* timing);
 
     int rowCount(const QModelIndex& parent = {}) const override;
     int columnCount(const QModelIndex& parent = {}) const override;
@@ -31,13 +32,14 @@ private:
         QString rate;
         QString explanation;
         bool isKernel = false;
-        bool hasBar = true;
+        bool isToScale = true;
+        double start = 0;
 
         bool operator==(const Phase&) const = default;
     };
 
     std::vector<Phase> phases_;
-    double longest_ = 0;
+    double total_ = 0;
 };
 
 } // namespace kernelpad::ui

@@ -1,7 +1,11 @@
 #include <kernelpad/model/units.h>
 #include <kernelpad/runner/run.h>
+#include <kernelpad/runner/wording.h>
 #include <kernelpad/ui/theme/colors.h>
 #include <kernelpad/ui/theme/widgets.h>
+#include <kernelpad/ui/timing/distribution_chart.h>
+#include <kernelpad/ui/timing/speed_controls.h>
+#include <kernelpad/ui/timing/speed_tracker.h>
 #include <kernelpad/ui/timing/timing_model.h>
 #include <kernelpad/ui/timing/timing_panel.h>
 
@@ -9,6 +13,7 @@
 #include <QLabel>
 #include <QPainter>
 #include <QStyledItemDelegate>
+#include <QToolButton>
 #include <QTreeView>
 #include <QVBoxLayout>
 
@@ -30,26 +35,34 @@ public:
     {
         QStyledItemDelegate::paint(painter, option, index);
         const double share = index.data(TimingModel::Share).toDouble();
-        if (index.column() != TimingModel::Bar || share <= 0)
+        if (index.column() != TimingModel::Bar || share == 0)
             return;
         const Colors colors = colorsOf(option.palette);
         const QColor color =
             index.data(TimingModel::IsKernel).toBool() ? colors.accent : tint(colors.muted, 0.5);
         QRectF bar = QRectF(option.rect).adjusted(2, 6, -2, -6);
-        bar.setWidth(std::max(2.0, bar.width() * share));
+        const double build = bar.width() / 6; // the timeline proper starts after it
+        const double length = bar.width() - build - 2;
+        if (share > 0)
+            bar.moveLeft(bar.left() + build + length * index.data(TimingModel::Start).toDouble());
+        bar.setWidth(share > 0 ? std::max(2.0, length * share) : build);
         painter->save();
         painter->setRenderHint(QPainter::Antialiasing);
         painter->setOpacity(option.state & QStyle::State_Enabled ? 1 : 0.35);
         painter->setPen(Qt::NoPen);
         painter->setBrush(color);
         painter->drawRoundedRect(bar, 2, 2);
+        if (share < 0) { // cut through, as it is not to scale
+            painter->setPen(QPen(option.palette.base(), 2));
+            for (const double x : {bar.center().x() - 2.5, bar.center().x() + 2.5})
+                painter->drawLine(QLineF(x - 2, bar.bottom() + 1, x + 2, bar.top() - 1));
+        }
         painter->restore();
     }
 };
 
-QString comparison(const RunReport& report)
+QString comparison(const RunReport& report, double kernels)
 {
-    const double kernels = kernelSeconds(report);
     const double transfers = report.upload.seconds + report.readBack.seconds;
     if (kernels <= 0 || transfers <= 0)
         return {};
@@ -63,9 +76,11 @@ QString comparison(const RunReport& report)
 
 } // namespace
 
-TimingPanel::TimingPanel()
-    : model_(new TimingModel(this)), headline_(makeLabel({}, "heading")),
-      note_(makeLabel({}, "muted")), phases_(new QTreeView),
+TimingPanel::TimingPanel(SpeedTracker& tracker)
+    : tracker_(tracker), model_(new TimingModel(this)),
+      distribution_(new DistributionChart(DistributionChart::Size::Thumbnail)),
+      verdict_(makeVerdictLabel(tracker)), method_(makeLabel({}, "muted")),
+      headline_(makeLabel({}, "heading")), note_(makeLabel({}, "muted")), phases_(new QTreeView),
       empty_(makeLabel(tr("Run the notebook to see where its time goes."), "muted"))
 {
     headline_->setObjectName("kernelTime");
@@ -73,8 +88,18 @@ TimingPanel::TimingPanel()
     QFrame* bar = makeBar();
     bar->setMinimumHeight(fontMetrics().height() + 15);
     bar->layout()->addWidget(headline_);
+    bar->layout()->addWidget(distribution_);
     static_cast<QHBoxLayout*>(bar->layout())->addStretch();
     bar->layout()->addWidget(note_);
+    auto* pin = new QToolButton;
+    pin->setDefaultAction(makePinAction(tracker, this));
+    bar->layout()->addWidget(pin);
+    method_->setObjectName("timingMethod");
+    method_->setMinimumWidth(1);
+    verdict_->setContentsMargins(10, 5, 10, 0);
+    method_->setContentsMargins(10, 0, 10, 5);
+    setAutoFillBackground(true);
+    setBackgroundRole(QPalette::Base);
 
     phases_->setAccessibleName(tr("Times of the last run"));
     phases_->setModel(model_);
@@ -89,28 +114,50 @@ TimingPanel::TimingPanel()
     phases_->header()->setSectionResizeMode(TimingModel::Bar, QHeaderView::Stretch);
     empty_->setAlignment(Qt::AlignCenter);
     empty_->setWordWrap(true);
-    empty_->setAutoFillBackground(true);
-    empty_->setBackgroundRole(QPalette::Base);
 
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->setSpacing(0);
     layout->addWidget(bar);
+    layout->addWidget(verdict_);
     layout->addWidget(phases_, 1);
+    layout->addWidget(method_);
     layout->addWidget(empty_, 1);
     setReport(nullptr, false);
 }
 
 void TimingPanel::setReport(const RunReport* report, bool outdated)
 {
-    model_->setReport(report);
+    const PastRun* run = report ? tracker_.current() : nullptr;
+    const TimingReport* timing = run && run->timing ? &*run->timing : nullptr;
+    const SubjectTiming* own = timing ? &timing->subjects.front() : nullptr;
+    // The session has a new run's report a moment before the tracker has the run.
+    if (own && own->steps.size() != report->steps.size())
+        return;
+    model_->setReport(report, own);
+    distribution_->setTiming(timing);
     phases_->setVisible(report != nullptr);
+    method_->setVisible(report != nullptr);
     empty_->setVisible(!report);
-    phases_->setEnabled(!outdated);
-    headline_->setEnabled(!outdated);
-    headline_->setText(report ? tr("Kernel time %1").arg(qt(formatDuration(kernelSeconds(*report))))
-                              : tr("Timing"));
-    note_->setText(!report ? "" : outdated ? tr("out of date") : comparison(*report));
+    for (QWidget* widget :
+         std::initializer_list<QWidget*>{phases_, headline_, distribution_, verdict_})
+        widget->setEnabled(!outdated);
+    if (!report) {
+        headline_->setText(tr("Timing"));
+        return note_->clear();
+    }
+    const Estimate time =
+        own ? estimate(own->total.seconds) : Estimate{.median = kernelSeconds(*report)};
+    headline_->setText(tr("Kernel time %1").arg(qt(describeEstimate(time))));
+    note_->setText(
+        outdated ? tr("out of date")
+        : own    ? tr("host %1").arg(qt(formatDuration(estimate(own->total.hostSeconds).median)))
+                 : "");
+    QStringList method{timing ? qt(describeMethod(*timing)) : tr("1 sample"),
+                       comparison(*report, time.median)};
+    method.removeAll({});
+    method_->setText(method.join("; "));
+    method_->setToolTip(method_->text());
 }
 
 } // namespace kernelpad::ui

@@ -9,18 +9,24 @@ class QTreeView;
 
 namespace kernelpad::ui {
 
+class DistributionChart;
+class SpeedTracker;
 class TimingModel;
 
-/// Where the last run's time went, by the device's own clock.
+/// Where the last run's time went, and whether it was faster than before.
 class TimingPanel : public QWidget {
 public:
-    TimingPanel();
+    explicit TimingPanel(SpeedTracker& tracker);
 
     /// Null for no run. An outdated one is dimmed.
     void setReport(const RunReport* report, bool outdated);
 
 private:
+    const SpeedTracker& tracker_;
     TimingModel* model_;
+    DistributionChart* distribution_;
+    QLabel* verdict_;
+    QLabel* method_;
     QLabel* headline_;
     QLabel* note_;
     QTreeView* phases_;

@@ -362,6 +362,9 @@ void FileCommands::askForMissingFiles()
 {
     banners_.dismiss("fileMissing");
     std::vector<std::string> files = document_.notebook().program.files;
+    for (const VariantDef& variant : document_.whole().variants)
+        if (variant.program)
+            std::ranges::copy(variant.program->files, std::back_inserter(files));
     for (const ArrayDef& array : document_.notebook().arrays)
         files.push_back(array.file);
     const auto missing = std::ranges::find_if(files, [&](const std::string& file) {
@@ -373,7 +376,7 @@ void FileCommands::askForMissingFiles()
         const QString found =
             QFileDialog::getOpenFileName(window_, tr("Where is %1?").arg(qt(lost)), startFolder());
         if (!found.isEmpty())
-            document_.edit(tr("Locate File"), [&](Notebook& notebook) {
+            document_.editWhole(tr("Locate File"), [&](Notebook& notebook) {
                 replaceFile(notebook, lost, pathFrom(document_.folder(), found.toStdString()));
             });
         askForMissingFiles();

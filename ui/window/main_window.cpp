@@ -5,6 +5,7 @@
 #include <kernelpad/ui/editor/editor_panel.h>
 #include <kernelpad/ui/learn/learn_page.h>
 #include <kernelpad/ui/theme/widgets.h>
+#include <kernelpad/ui/timing/speed_tracker.h>
 #include <kernelpad/ui/window/banner.h>
 #include <kernelpad/ui/window/file_commands.h>
 #include <kernelpad/ui/window/main_window.h>
@@ -45,7 +46,9 @@ MainWindow::MainWindow(const QString& file)
 {
     pages_->addWidget(page_);
     pages_->addWidget(makeDevicesPage());
-    pages_->addWidget(new BenchmarkPage(session_));
+    auto* benchmark = new BenchmarkPage(session_);
+    connect(benchmark, &BenchmarkPage::historyChanged, &page_->speed(), &SpeedTracker::reloadRoofs);
+    pages_->addWidget(benchmark);
     pages_->addWidget(learn_);
     auto* column = new QVBoxLayout;
     column->addWidget(runBar_);

@@ -4,6 +4,7 @@
 #include <kernelpad/ui/host/host_panel.h>
 #include <kernelpad/ui/theme/theme.h>
 #include <kernelpad/ui/theme/widgets.h>
+#include <kernelpad/ui/timing/speed_controls.h>
 #include <kernelpad/ui/tuning/variant_bar.h>
 #include <kernelpad/ui/window/file_commands.h>
 #include <kernelpad/ui/window/main_window.h>
@@ -136,10 +137,22 @@ void MainWindow::addNotebookMenu()
     QMenu* menu = menuBar()->addMenu(tr("&Notebook"));
     menu->addActions({runBar_->runAction(), runBar_->stopAction(), runBar_->checkAction(),
                       runBar_->tuneAction()});
-    menu->addAction(tr("Trace &Work-Items"), Qt::SHIFT | Qt::Key_F7, this, [this] {
-        prepareToRun();
-        page_->trace();
-    });
+    const auto addStart = [&](const QString& title, const QKeySequence& key,
+                              void (NotebookPage::*start)()) {
+        menu->addAction(title, key, this, [this, start] {
+            prepareToRun();
+            (page_->*start)();
+        });
+    };
+    addStart(tr("Trace &Work-Items"), Qt::SHIFT | Qt::Key_F7, &NotebookPage::trace);
+    menu->addSeparator();
+    addStart(tr("&Measure"), Qt::CTRL | Qt::Key_M, &NotebookPage::measure);
+    addStart(tr("Run on Every &Device"), Qt::CTRL | Qt::Key_F5, &NotebookPage::runOnEveryDevice);
+    QAction* pin = makePinAction(page_->speed(), menu);
+    pin->setText(tr("Pin as &Baseline"));
+    pin->setShortcut(Qt::CTRL | Qt::Key_B);
+    pin->setIconVisibleInMenu(false);
+    menu->addAction(pin);
     menu->addSeparator();
     for (const auto& [title, section] :
          {std::pair(tr("Add &Parameter"), Section::Params),

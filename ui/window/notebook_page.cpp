@@ -11,6 +11,7 @@
 #include <kernelpad/ui/session/status.h>
 #include <kernelpad/ui/theme/widgets.h>
 #include <kernelpad/ui/timing/speed_panel.h>
+#include <kernelpad/ui/timing/speed_tracker.h>
 #include <kernelpad/ui/timing/timing_panel.h>
 #include <kernelpad/ui/tuning/tune_panel.h>
 #include <kernelpad/ui/tuning/variant_bar.h>
@@ -49,13 +50,14 @@ QWidget* headed(QWidget* heading, QWidget* body)
 } // namespace
 
 NotebookPage::NotebookPage(Document& document, Session& session, QWidget* lesson)
-    : document_(document), session_(session), cells_(new CellsPanel(document, session)),
-      editor_(new EditorPanel), logs_(new QTabWidget), buildLog_(new BuildLogPanel),
-      output_(new OutputPanel), plots_(new PlotPanel), timing_(new TimingPanel),
-      check_(new CheckPanel(document, session)), host_(new HostPanel(document, session)),
-      speed_(new SpeedPanel(document, session)), tune_(new TunePanel(document, session)),
-      variants_(new VariantBar(document)), workItems_(new WorkItemPanel(document, session)),
-      views_(new QTabWidget), left_(stack("left", lesson, cells_)),
+    : document_(document), session_(session), tracker_(new SpeedTracker(document, session, this)),
+      cells_(new CellsPanel(document, session)), editor_(new EditorPanel), logs_(new QTabWidget),
+      buildLog_(new BuildLogPanel), output_(new OutputPanel), plots_(new PlotPanel),
+      timing_(new TimingPanel(*tracker_)), check_(new CheckPanel(document, session)),
+      host_(new HostPanel(document, session)), speed_(new SpeedPanel(*tracker_)),
+      tune_(new TunePanel(document, session)), variants_(new VariantBar(document)),
+      workItems_(new WorkItemPanel(document, session)), views_(new QTabWidget),
+      left_(stack("left", lesson, cells_)),
       middle_(stack("middle", headed(variants_, editor_), logs_)),
       right_(stack("right", plots_, timing_))
 {
@@ -118,6 +120,7 @@ void NotebookPage::connectEditor()
 void NotebookPage::connectRuns()
 {
     connect(&session_, &Session::findingsChanged, this, &NotebookPage::showResults);
+    connect(tracker_, &SpeedTracker::changed, this, &NotebookPage::showTimes);
     connect(&session_, &Session::runStarted, this, [this] {
         output_->clear();
         dropped_ = 0;
@@ -172,6 +175,18 @@ void NotebookPage::tune()
     tune_->start();
 }
 
+void NotebookPage::measure()
+{
+    views_->setCurrentWidget(speed_);
+    tracker_->measure();
+}
+
+void NotebookPage::runOnEveryDevice()
+{
+    views_->setCurrentWidget(speed_);
+    speed_->runOnEveryDevice();
+}
+
 void NotebookPage::trace()
 {
     views_->setCurrentWidget(workItems_);
@@ -200,8 +215,15 @@ void NotebookPage::showResults()
             ? tr("Nothing to plot yet.\nAdd an array, or drop an array file on the window.")
             : tr("Nothing to plot yet.\nPress Run (F5) to see the arrays."));
     plots_->setItems(plotItems(document_.notebook(), findings));
-    timing_->setReport(findings.results ? &findings.results->outcome.report : nullptr,
-                       findings.results && !findings.results->outdated.steps.empty());
+    showTimes();
+}
+
+void NotebookPage::showTimes()
+{
+    const std::optional<Attempt>& results = session_.findings().results;
+    const bool outdated = results && !results->outdated.steps.empty();
+    timing_->setReport(results ? &results->outcome.report : nullptr, outdated);
+    speed_->setOutdated(outdated);
 }
 
 void NotebookPage::showRunEnd()
@@ -284,7 +306,7 @@ void NotebookPage::restoreLayout(const QSettings& settings)
     setSizes({330, 480, 480});
     left_->setSizes({460, 200});
     middle_->setSizes({460, 200});
-    right_->setSizes({500, 160});
+    right_->setSizes({460, 172});
     for (QSplitter* splitter : std::initializer_list<QSplitter*>{this, left_, middle_, right_}) {
         splitter->restoreState(settings.value("layout/" + splitter->objectName()).toByteArray());
         splitter->setChildrenCollapsible(false);

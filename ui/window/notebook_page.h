@@ -22,6 +22,7 @@ class OutputPanel;
 class PlotPanel;
 class Session;
 class SpeedPanel;
+class SpeedTracker;
 class TimingPanel;
 class TunePanel;
 class VariantBar;
@@ -39,13 +40,15 @@ public:
     EditorPanel& editor() const { return *editor_; }
     PlotPanel& plots() const { return *plots_; }
     HostPanel& host() const { return *host_; }
-    SpeedPanel& speed() const { return *speed_; }
+    SpeedTracker& speed() const { return *tracker_; }
     VariantBar& variants() const { return *variants_; }
 
     // Each brings its panel to the front, and starts it.
     void check();
     void tune();
     void trace();
+    void measure();
+    void runOnEveryDevice();
 
     /// Shows the cell, or for a build error the place in the source.
     void showCause(const Place& place, bool focus);
@@ -67,12 +70,14 @@ private:
     void showMarks();
     void makeRoomForView();
     void showResults();
+    void showTimes();
     void showRunEnd();
     void showArrayOf(const Place& place);
     void define(const std::string& name);
 
     Document& document_;
     Session& session_;
+    SpeedTracker* tracker_;
     CellsPanel* cells_;
     EditorPanel* editor_;
     QTabWidget* logs_;

@@ -1,0 +1,103 @@
+#include "command.h"
+
+using namespace kernelpad::test;
+
+namespace {
+
+constexpr auto withVariants = R"(format = 1
+params = { n = 1000 }
+arrays.a = { dtype = "float32", shape = ["n"], init = "random" }
+steps = [{ kernel = "k", global = ["n"], flops = "n" }]
+checks = [{ array = "a", equals = "2 * a.before" }]
+program.source = "__kernel void k(__global float *a) { a[get_global_id(0)] *= 2; }"
+variants.wrong.program.source = "__kernel void k(__global float *a) { a[get_global_id(0)] *= 3; }"
+variants.broken.program.source = "oops"
+)";
+
+} // namespace
+
+class TimingTest : public QObject {
+    Q_OBJECT
+
+    Command cli_;
+
+private slots:
+    void initTestCase()
+    {
+        cli_.folder.put("a.kpad", withVariants);
+        cli_.environment.insert("XDG_DATA_HOME", cli_.folder.path().c_str());
+    }
+
+    void timeAddsFiguresAndLeavesTheResultsAlone()
+    {
+        const Printed timed = cli_.json("run a.kpad --time --budget 0.1");
+        QCOMPARE(timed.verdict(), "0");
+        QCOMPARE(timed["arrays"], cli_.json("run a.kpad")["arrays"]);
+        const QJsonValue step = timed["steps"][0];
+        QCOMPARE(step["ms"], timed["timing"]["ms"]);
+        QVERIFY(step["count"].toInt() >= 3);
+        QVERIFY(step["low_ms"].toDouble() <= step["ms"].toDouble() &&
+                step["ms"].toDouble() <= step["high_ms"].toDouble());
+        QCOMPARE(step["gflop_per_s"].toDouble(), 1000 / step["ms"].toDouble() / 1e6);
+        QCOMPARE(show(timed["timing"]["clock"]) + show(timed["timing"]["cache"]), "'device''warm'");
+        VERIFY_CONTAINS(cli_.text("run a.kpad --cold --budget 0.1").out, "samples, cold cache");
+    }
+
+    void aBaselineIsAVariantOrAFile()
+    {
+        const Printed variant = cli_.json("run a.kpad --baseline wrong --budget 0.1");
+        QCOMPARE(variant.verdict(), "0");
+        VERIFY_CONTAINS(variant.warnings(), "The baseline's result is wrong");
+        QCOMPARE(variant["baseline"]["count"], variant["timing"]["count"]);
+        QVERIFY(variant["baseline"]["speed_up_low"].toDouble() <=
+                variant["baseline"]["speed_up"].toDouble());
+        VERIFY_CONTAINS(cli_.text("run --baseline a.kpad --budget 0.1").out, "on 50.0× the data");
+        VERIFY_CONTAINS(cli_.json("run a.kpad --baseline broken --budget 0.1").verdict(),
+                        "1 build: The baseline can't be timed");
+        VERIFY_CONTAINS(cli_.json("run a.kpad --baseline wrng").verdict(),
+                        "2 usage: There is no variant 'wrng'");
+        VERIFY_CONTAINS(cli_.json("run a.kpad --baseline b.kpad").verdict(), "2 input");
+    }
+
+    void aWrongResultIsTimedAndStillFails()
+    {
+        const Printed wrong = cli_.json("run a.kpad --variant wrong --budget 0.05");
+        VERIFY_CONTAINS(wrong.verdict(), "1 check");
+        QVERIFY(wrong["timing"]["ms"].toDouble() > 0);
+        QVERIFY(cli_.json("run a.kpad --variant broken --time")["timing"].isUndefined());
+    }
+
+    void aDriverWhoseClockStandsStillIsTimedByTheHost()
+    {
+        Command cli;
+        cli.environment.insert("LD_PRELOAD",
+                               QCoreApplication::applicationDirPath() + "/stopped-clock.so");
+        cli.environment.insert("ASAN_OPTIONS",
+                               qEnvironmentVariable("ASAN_OPTIONS") + ":verify_asan_link_order=0");
+        const Printed timed = cli.json("run --budget 0.1");
+        QCOMPARE(timed.verdict(), "0");
+        VERIFY_CONTAINS(timed.warnings(), "implausible");
+        QCOMPARE(show(timed["timing"]["clock"]), "'host'");
+        QVERIFY(timed["timing"]["ms"].toDouble() > 0);
+        QCOMPARE(timed["timing"]["ms"], timed["timing"]["host_ms"]);
+    }
+
+    void everyDeviceIsRunCheckedAndTimed()
+    {
+        Command cli;
+        cli.environment.insert("POCL_DEVICES", "pthread basic");
+        const Printed all = cli.json("run --every-device --budget 0.05");
+        QCOMPARE(all.verdict(), "0");
+        QVERIFY(all["devices"].toArray().size() >= 2);
+        QCOMPARE(all["devices"].toArray().size(), cli.json("devices")["devices"].toArray().size());
+        for (const auto& device : all["devices"].toArray())
+            QVERIFY(device.toObject()["timing"].toObject()["ms"].toDouble() > 0);
+        VERIFY_CONTAINS(
+            cli_.json("run a.kpad --variant wrong --every-device --budget 0.05").verdict(),
+            "1 check: On ");
+        VERIFY_CONTAINS(cli.json("run --every-device --device cpu").verdict(), "2 usage");
+    }
+};
+
+KERNELPAD_TEST(TimingTest)
+#include "timing_test.moc"

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <kernelpad/protocol/timing_messages.h>
+
+#include <QWidget>
+
+namespace kernelpad::ui {
+
+/// How a run's samples are spread, and on the same axis those of what it was compared with.
+class DistributionChart : public QWidget {
+public:
+    enum class Size { Thumbnail, Full };
+
+    explicit DistributionChart(Size size);
+
+    /// Null empties it. `other` names the second subject.
+    void setTiming(const TimingReport* timing, const QString& other = {});
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+
+private:
+    struct Series {
+        QString name;
+        std::vector<double> seconds;
+    };
+
+    Size size_;
+    std::vector<Series> series_;
+};
+
+} // namespace kernelpad::ui

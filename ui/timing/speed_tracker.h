@@ -1,0 +1,73 @@
+#pragma once
+
+#include <kernelpad/benchmark/roofs.h>
+#include <kernelpad/runner/every_device.h>
+#include <kernelpad/runner/history.h>
+
+#include <QObject>
+#include <QTimer>
+
+namespace kernelpad::ui {
+
+class Document;
+class Session;
+
+/// Keeps each run of the session, and times it against the baseline: by itself if that is quick,
+/// and otherwise on request.
+class SpeedTracker : public QObject {
+    Q_OBJECT
+
+public:
+    SpeedTracker(Document& document, Session& session, QObject* parent);
+
+    const RunHistory& history() const { return history_; }
+    /// The run whose results are on screen; null if they can't be timed.
+    const PastRun* current() const { return isCurrent_ ? &history_.runs().front() : nullptr; }
+    bool isMeasuring() const { return measuring_ || soon_.isActive(); }
+    /// Why the current run has no timing or no verdict, or what else has gone wrong.
+    const QString& note() const { return note_; }
+
+    /// Times the current run at length, after running the notebook if that has changed.
+    void measure();
+    bool coldCache() const { return coldCache_; }
+    void setColdCache(bool cold);
+    /// Nothing unpins.
+    void pin(std::optional<std::size_t> number);
+    /// Brings back a run's parameters, arrays, program, steps and source files, as one edit.
+    void restore(std::size_t number);
+
+    void runOnEveryDevice();
+    const std::vector<DeviceRun>& deviceRuns() const { return deviceRuns_; }
+
+    /// Of the device in use, if it has been measured.
+    const std::optional<Roofs>& roofs() const { return roofs_; }
+    void measureRoofs();
+    void reloadRoofs();
+
+signals:
+    void changed();
+
+private:
+    void reset();
+    void takeRun();
+    void measureIfQuick();
+    void time(double budget, bool compare);
+    void takeTiming(const TimingReport& report, std::optional<std::size_t> against, double budget);
+    void storePin();
+
+    Document& document_;
+    Session& session_;
+    RunHistory history_;
+    bool isCurrent_ = false;
+    bool printed_ = false; ///< the current run did
+    bool measuring_ = false;
+    bool measureAtLength_ = false; ///< the run under way
+    bool coldCache_ = false;
+    QString note_;
+    QTimer soon_; ///< so that the plots are drawn first, and don't disturb a CPU's timing
+    std::filesystem::path pinnedFor_;
+    std::vector<DeviceRun> deviceRuns_;
+    std::optional<Roofs> roofs_;
+};
+
+} // namespace kernelpad::ui
