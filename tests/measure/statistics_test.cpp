@@ -135,7 +135,7 @@ private slots:
         for (std::size_t i = 0; i < times.size(); ++i)
             times[i] = 1 - 0.05 * static_cast<double>(i) / 1000;
         QVERIFY(estimate(times).high - estimate(times).low < 0.005);
-        QCOMPARE(decide({}, std::vector{times}, 0), Sampling::GoOn);
+        QCOMPARE(decide({}, std::vector(1, times), 0), Sampling::GoOn);
     }
 
     void everySeriesHasToBeSteady()

@@ -1,3 +1,4 @@
+#include <kernelpad/model/device_filter.h>
 #include <kernelpad/notebook/edits.h>
 #include <kernelpad/runner/baseline.h>
 #include <kernelpad/runner/bench.h>

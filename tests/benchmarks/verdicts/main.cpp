@@ -32,8 +32,7 @@ __kernel void count(__global float *a, int work, float one) {
 
 constexpr auto memory = R"(format = 1
 title = "memory"
-params = { work = 100, n = "work * 4096 * min(device.compute_units, 64)"
-}
+params = { work = 100, n = "min(device.compute_units, 64) * 4096 * work" }
 arrays.a = { dtype = "float32", shape = ["n"], init = "random" }
 steps = [{ kernel = "twice", global = ["n"], local = [256] }]
 checks = [{ array = "a", equals = "2 * a.before" }]
