@@ -6,6 +6,7 @@
 #include <kernelpad/ui/timing/speed_tracker.h>
 #include <kernelpad/ui/window/notebook_page.h>
 
+#include <QDialog>
 #include <QTabWidget>
 #include <QTreeWidget>
 

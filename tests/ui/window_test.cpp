@@ -225,12 +225,12 @@ private slots:
                                .steps = {{.name = "k", .seconds = 1e-3, .bytes = 4e6}},
                                .upload = {4e-3, 1000},
                                .readBack = {2e-3, 1000}};
-        model.setReport(&report);
+        model.setReport(&report, nullptr);
         QCOMPARE(model.rowCount(), 4);
         QCOMPARE(model.index(2, TimingModel::Time).data().toString(), "1.00 ms");
         QCOMPARE(model.index(2, TimingModel::Rate).data().toString(), "4.00 GB/s");
         QCOMPARE(model.index(2, TimingModel::Bar).data(TimingModel::Share).toDouble(), 0.25);
-        model.setReport(nullptr);
+        model.setReport(nullptr, nullptr);
         QCOMPARE(model.rowCount(), 0);
     }
 };
