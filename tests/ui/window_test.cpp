@@ -229,7 +229,8 @@ private slots:
         QCOMPARE(model.rowCount(), 4);
         QCOMPARE(model.index(2, TimingModel::Time).data().toString(), "1.00 ms");
         QCOMPARE(model.index(2, TimingModel::Rate).data().toString(), "4.00 GB/s");
-        QCOMPARE(model.index(2, TimingModel::Bar).data(TimingModel::Share).toDouble(), 0.25);
+        QCOMPARE(model.index(2, TimingModel::Bar).data(TimingModel::Share).toDouble(), 1.0 / 7);
+        QCOMPARE(model.index(2, TimingModel::Bar).data(TimingModel::Start).toDouble(), 4.0 / 7);
         model.setReport(nullptr, nullptr);
         QCOMPARE(model.rowCount(), 0);
     }
