@@ -46,7 +46,7 @@ TuningRequest requestFor(const Context& context, const ElementType& type, Kernel
         .arguments = {{"element_size", std::to_string(type.size())}, {"style", styleName(style)}}};
     if (style == KernelStyle::Gpu) {
         request.defaults = {{"GROUP", fittingGroupSize(context, 256)}, {"STORES", 2}};
-        request.space = {{"GROUP", {64, 128, 256, 512}}, {"STORES", {1, 2, 4, 8}}};
+        request.space = {{"GROUP", {128, 256, 512}}, {"STORES", {1, 2, 4, 8}}};
         request.allows = [largest = fittingGroupSize(context, 1024)](const Tuning& tuning) {
             return isWithin(tuning, "GROUP", 1, largest) && isWithin(tuning, "STORES", 1, 64);
         };

@@ -1,2 +1,11 @@
 add_executable(bench-ops main.cpp)
 target_link_libraries(bench-ops PRIVATE Kernelpad::ops fmt::fmt kernelpad_warnings)
+
+find_package(PkgConfig)
+if(PkgConfig_FOUND)
+    pkg_check_modules(clFFT QUIET IMPORTED_TARGET clFFT)
+endif()
+if(clFFT_FOUND)
+    add_executable(bench-clfft clfft.cpp)
+    target_link_libraries(bench-clfft PRIVATE Kernelpad::ops PkgConfig::clFFT fmt::fmt kernelpad_warnings)
+endif()
