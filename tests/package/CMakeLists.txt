@@ -2,7 +2,7 @@
 # The one with a main() is the hello program; each other becomes a function of guide.cpp.
 
 set(rest "")
-foreach(page library operations)
+foreach(page library operations reductions)
     set(file ${PROJECT_SOURCE_DIR}/docs/${page}.md)
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
     file(READ ${file} text)
