@@ -1,0 +1,137 @@
+// The calls after the last launch.
+
+#include <kernelpad/export/internal/spelling.h>
+#include <kernelpad/export/internal/writer.h>
+#include <kernelpad/expr/expression.h>
+
+namespace kernelpad::host {
+namespace {
+
+const char* usualRtol(DType dtype)
+{
+    if (isInteger(dtype))
+        return "0";
+    if (dtype == DType::Float16)
+        return "1e-3";
+    return dtype == DType::Float32 || dtype == DType::Complex64 ? "1e-5" : "1e-12";
+}
+
+} // namespace
+
+void Writer::writeReadBack()
+{
+    Cursor cursor = open(Stage::ReadBack, "Read-back",
+                         "A launch returns at once. A blocking copy waits for the kernels, and "
+                         "brings the results to the host.");
+    for (const ArrayResult& result : report_.arrays) {
+        const ArrayEntry& array = arrays_.at(result.name);
+        cursor.cell = array.cell;
+        if (!array.changes)
+            continue;
+        transfer(cursor, array, array.holders[0], false);
+        if (notebook_.checks.empty())
+            add(cursor, R"(print("{} =", {}))", R"(show("{}", {});)", result.name, array.host.name);
+    }
+    if (cursor.section->lines.empty()) {
+        cursor.cell = {};
+        cursor.section->sentence =
+            "There is nothing to copy, so the host just waits for the kernels.";
+        add(cursor, "queue.finish()", "queue.finish();");
+    }
+}
+
+std::string Writer::tolerances(Cursor& cursor, const Check& check, const std::string& usual)
+{
+    const auto real = [&](const std::string& text) {
+        const Code code = print(cursor, text);
+        return code.kind == Kind::Complex ? operators_.toReal(code).text : code.text;
+    };
+    std::string text =
+        (cpp_ ? "/* rtol */ " : "rtol=") + (check.rtol.empty() ? usual : real(check.rtol));
+    if (!check.atol.empty())
+        text += (cpp_ ? ", /* atol */ " : ", atol=") + real(check.atol);
+    return text;
+}
+
+void Writer::writeArrayCheck(Cursor& cursor, const Check& check)
+{
+    const HostArray& array = arrays_.at(check.array).host;
+    if (elementCount(array.shape) == 0)
+        return;
+    const std::string limits = tolerances(cursor, check, usualRtol(array.dtype));
+    const std::string object = cpp_ ? names_.fresh("check_" + array.name) : "";
+    add(cursor, "", R"(Check {}("{}", {});)", object, check.array, limits);
+
+    const expr::Expression equals = expr::Expression::parse(check.equals);
+    const expr::Expression where = expr::Expression::parse(check.where.empty() ? "1" : check.where);
+    const std::vector<Code> codes = forElements(cursor, array, 0, [&](Printer& printer) {
+        if (check.where.empty())
+            return std::vector{printer.print(equals.root())};
+        const Code chosen = printer.printCondition(where.root());
+        printer.setGuarded(chosen.varying);
+        Code want = printer.print(equals.root());
+        if (!cpp_ && !chosen.varying)
+            want = operators_.choose(chosen, want, operators_.literal(std::int64_t{0}));
+        return std::vector{want, chosen};
+    });
+    const bool selects = codes.size() > 1;
+    if (selects)
+        add(cursor, "", "    if ({})", codes[1].text);
+    add(cursor, R"(passed &= check("{0}", {1}, {2}, {3}{4}))",
+        isInteger(array.dtype) ? "    {6}{5}.compare(i, {1}(i), {2});"
+                               : "    {6}{5}.compare(i, {1}[i], {2});",
+        check.array, array.name, codes[0].text, limits, selects ? ", where=" + codes[1].text : "",
+        object, selects ? "    " : "");
+    add(cursor, "", "}}");
+    add(cursor, "", "passed &= {}.holds();", object);
+}
+
+void Writer::writeValueCheck(Cursor& cursor, const Check& check)
+{
+    Code got = operators_.toNumber(print(cursor, check.value));
+    const Code want = print(cursor, check.equals);
+    std::string usual = "1e-5";
+    if (got.isInteger() || got.whole) {
+        const auto number = [&](auto value) { return operators_.literal(value); };
+        const Code isWhole =
+            operators_.apply("==", want, operators_.apply("floor", operators_.toReal(want)));
+        usual = want.isInteger() || want.whole
+                    ? "0"
+                    : operators_.choose(isWhole, number(std::int64_t{0}), number(1e-5)).text;
+    }
+    if (cpp_ && got.width > 64)
+        got.text = "static_cast<long double>(" + got.text + ')';
+    const std::string limits = tolerances(cursor, check, usual);
+    const std::string name = quote(check.value, form_.language);
+    const std::string object = cpp_ ? names_.fresh("check_value") : "";
+    add(cursor, "", "Check {}({}, {});", object, name, limits);
+    add(cursor, "passed &= check({0}, {1}, {2}, {3})", "{4}.compare(0, {1}, {2});", name, got.text,
+        want.text, limits, object);
+    add(cursor, "", "passed &= {}.holds();", object);
+}
+
+void Writer::writeChecks()
+{
+    if (notebook_.checks.empty())
+        return;
+    Cursor cursor = open(Stage::Checks, "Checks",
+                         "The host works out what the results should be, and compares.");
+    cursor.afterSteps = true;
+    add(cursor, "passed = True", "bool passed = true;");
+    for (std::size_t index = 0; index < notebook_.checks.size(); ++index) {
+        const Check& check = notebook_.checks[index];
+        cursor.cell = {Place::Section::Checks, {index}};
+        atPlace(cursor.cell, [&] {
+            if (check.array.empty())
+                writeValueCheck(cursor, check);
+            else
+                writeArrayCheck(cursor, check);
+        });
+    }
+    cursor.cell = {};
+    add(cursor,
+        form_.jupyter ? R"(assert passed, "A check failed.")" : "sys.exit(0 if passed else 1)",
+        "return passed ? 0 : 1;");
+}
+
+} // namespace kernelpad::host

@@ -1,0 +1,320 @@
+// Parameters and arrays in the host's memory.
+
+#include <kernelpad/export/internal/spelling.h>
+#include <kernelpad/export/internal/writer.h>
+#include <kernelpad/expr/expression.h>
+#include <kernelpad/expr/generate.h>
+#include <kernelpad/model/text.h>
+#include <kernelpad/notebook/operations.h>
+
+namespace kernelpad::host {
+namespace {
+
+/// More `values` than this go into a file.
+constexpr std::size_t mostLiterals = 256;
+
+struct DeviceFact {
+    std::string_view name;
+    std::string_view property;
+    long double most;
+};
+
+constexpr DeviceFact deviceFacts[] = {
+    {"device.compute_units", "MAX_COMPUTE_UNITS", 0x1p16L},
+    {"device.max_work_group_size", "MAX_WORK_GROUP_SIZE", 0x1p16L},
+    {"device.local_mem_size", "LOCAL_MEM_SIZE", 0x1p32L},
+    {"device.global_mem_size", "GLOBAL_MEM_SIZE", 0x1p48L}};
+
+[[noreturn]] void refuseCycle(const std::string& name)
+{
+    throw Error(ErrorKind::Input,
+                fmt::format("'{}' depends on itself in a branch that isn't taken, so a program "
+                            "can't put it in order. Remove that branch.",
+                            name));
+}
+
+void flatten(const Setting& values, std::vector<const std::string*>& leaves)
+{
+    if (values.kind == Setting::Kind::Text)
+        leaves.push_back(&values.text);
+    for (const Setting& item : values.items)
+        flatten(item, leaves);
+}
+
+} // namespace
+
+Symbols Writer::symbols(Cursor& cursor)
+{
+    const auto number = [this, &cursor](const std::string& name) -> std::optional<Code> {
+        if (const auto found = cursor.numbers.find(name); found != cursor.numbers.end())
+            return found->second;
+        if (const Definition* definition = findNamed(notebook_.params, name)) {
+            ParamEntry& param =
+                defineParam(static_cast<std::size_t>(definition - notebook_.params.data()));
+            param.used = true;
+            cursor.needsSetUp |= param.needsSetUp;
+            return param.code;
+        }
+        const DeviceFact* fact = std::ranges::find(deviceFacts, name, &DeviceFact::name);
+        if (fact == std::end(deviceFacts))
+            return std::nullopt;
+        cursor.needsSetUp = true;
+        return integerCode(cpp_ ? fmt::format("Int(device.getInfo<CL_DEVICE_{}>())", fact->property)
+                                : "device." + toLower(fact->property),
+                           {1, fact->most});
+    };
+    const auto array = [this, &cursor](const std::string& name,
+                                       Symbols::Use use) -> std::optional<HostArray> {
+        const auto found = arrays_.find(name);
+        if (found == arrays_.end())
+            return std::nullopt;
+        ArrayEntry& entry = found->second;
+        cursor.needsSetUp = true;
+        declare(entry);
+        HostArray host = entry.host;
+        if (use == Symbols::Use::Shape)
+            return host;
+        fill(entry);
+        if (use == Symbols::Use::Before && (cursor.amidSteps || cursor.afterSteps))
+            host.name = before(entry);
+        else if (cursor.amidSteps && entry.changes && cursor.fetched.insert(name).second)
+            transfer(cursor, entry, entry.holders.front(), false);
+        return host;
+    };
+    return {number, array};
+}
+
+Code Writer::print(Cursor& cursor, const std::string& text, bool asCondition)
+{
+    const Symbols known = symbols(cursor);
+    // An argument or parameter may have a name that no expression can, such as `lambda`.
+    if (const std::optional<Code> named = isIdentifier(text) ? known.number(text) : std::nullopt)
+        return asCondition ? operators_.toCondition(*named) : *named;
+    const expr::Expression expression = expr::Expression::parse(text);
+    Printer printer(form_.language, names_, known);
+    Code code =
+        asCondition ? printer.printCondition(expression.root()) : printer.print(expression.root());
+    for (const std::string& line : printer.takePrelude())
+        addLine(cursor, line);
+    return code;
+}
+
+Code Writer::printIndex(Cursor& cursor, const std::string& text)
+{
+    return operators_.toIndex(print(cursor, text));
+}
+
+bool Writer::isTrue(const std::string& text)
+{
+    Section unused;
+    Cursor cursor{.section = &unused};
+    const Range range = print(cursor, text).range;
+    if (range.holds(0) && range.magnitude() != 0)
+        throw Error(ErrorKind::Input,
+                    fmt::format("A program must know whether '{}' holds before it runs. Write true "
+                                "or false there, or the name of a parameter.",
+                                text));
+    return !range.holds(0);
+}
+
+Writer::ParamEntry& Writer::defineParam(std::size_t index)
+{
+    ParamEntry& param = params_[index];
+    const Definition& definition = notebook_.params[index];
+    if (param.code)
+        return param;
+    if (std::exchange(param.started, true))
+        refuseCycle(definition.name);
+
+    Section own;
+    Cursor cursor{.section = &own, .cell = {Place::Section::Params, {index}}};
+    const ParamResult& result = *findNamed(report_.params, definition.name);
+    const Code value = print(cursor, result.value);
+    Code code = atPlace(cursor.cell, [&] {
+        return result.fileOf.empty() ? print(cursor, definition.value) : value;
+    });
+    code = value.kind == Kind::Complex ? operators_.toComplex(code)
+           : value.kind == Kind::Real  ? operators_.toReal(code)
+           : value.range.width() > 64  ? operators_.toInteger(code)
+                                       : operators_.toIndex(code);
+    add(cursor, "{1} = {2}{3}", "const {0} {1} = {2};{3}", Operators::cppType(value), param.name,
+        code.text,
+        result.fileOf.empty()
+            ? ""
+            : fmt::format("{} from the file of {}", cpp_ ? " //" : "  #", result.fileOf));
+    std::ranges::move(own.lines,
+                      std::back_inserter((cursor.needsSetUp ? inputs_ : parameters_).lines));
+
+    // On another device, what follows from the device's facts has another value.
+    const bool mayDiffer = cursor.needsSetUp && code.range.width() <= 64;
+    param.needsSetUp = cursor.needsSetUp;
+    param.code = {.text = param.name,
+                  .kind = value.kind,
+                  .range = mayDiffer ? code.range.joined(value.range) : value.range,
+                  .width = value.range.width() > 64 ? 128 : 64};
+    param.code->natural = param.code->range.low >= 0;
+    return param;
+}
+
+void Writer::declare(ArrayEntry& array)
+{
+    if (array.state == State::Shaping)
+        refuseCycle(array.definition.name);
+    if (array.state != State::Unseen)
+        return;
+    array.state = State::Shaping;
+    std::vector<std::string> entries = array.definition.shape.value_or(std::vector<std::string>());
+    if (const std::optional<StepPath> maker = shaperOf(notebook_, array.definition.name))
+        entries = resultShape(*findStep(notebook_, *maker), report_.arrays);
+
+    // A file may overrule the notebook's lengths.
+    const Shape& shape = array.host.shape;
+    const bool padded = array.definition.pad != 0;
+    Cursor cursor{.section = &inputs_, .cell = array.cell};
+    for (std::size_t axis = 0; axis < shape.size(); ++axis) {
+        array.lengths.push_back(std::to_string(shape[axis]));
+        if (entries.size() != shape.size())
+            continue;
+        const Code length = atPlace(array.cell, [&] { return printIndex(cursor, entries[axis]); });
+        if (array.definition.file.empty() ||
+            length.range.holds(static_cast<long double>(shape[axis])))
+            array.lengths.back() = length.text;
+    }
+    std::vector<std::string> lengths = array.lengths;
+    if (padded)
+        lengths.back() = std::to_string(shape.back());
+    add(cursor, "{0} = np.zeros({2}, {1})", "Array<{1}> {0}{{{2}}};", array.host.name,
+        typeName(array.host.dtype), list(lengths));
+    array.state = State::Shaped;
+}
+
+void Writer::fill(ArrayEntry& array)
+{
+    declare(array);
+    if (array.state == State::Filling)
+        refuseCycle(array.definition.name);
+    if (std::exchange(array.state, State::Filling) == State::Filled) {
+        array.state = State::Filled;
+        return;
+    }
+    const ArrayDef& definition = array.definition;
+    Cursor cursor{.section = &inputs_, .cell = array.cell};
+    atPlace(array.cell, [&] {
+        if (definition.isOutput() || trim(definition.init) == "zeros")
+            return;
+        if (definition.init.empty())
+            return fillFromValues(array);
+        if (definition.pad == 0)
+            return fillFromInit(array, array.host);
+        HostArray rows{names_.fresh(array.host.name + "_rows"), array.host.dtype, array.host.shape};
+        const Range length = printIndex(cursor, definition.shape.value().back()).range;
+        rows.shape.back() =
+            static_cast<std::size_t>(std::min<long double>(length.high, rows.shape.back()));
+        add(cursor, "{0} = np.zeros({2}, {1})", "Array<{1}> {0}{{{2}}};", rows.name,
+            typeName(rows.dtype), list(array.lengths));
+        fillFromInit(array, rows);
+        add(cursor, "{1}[..., :{0}.shape[-1]] = {0}", "copy_rows({0}, {1});", rows.name,
+            array.host.name);
+    });
+    array.state = State::Filled;
+}
+
+void Writer::fillFromInit(const ArrayEntry& array, const HostArray& target)
+{
+    const ArrayDef& definition = array.definition;
+    const std::int64_t seed =
+        definition.seed.value_or(static_cast<std::int64_t>(expr::defaultSeed(definition.name)));
+    Cursor cursor{.section = &inputs_, .cell = array.cell};
+    if (const std::string_view pattern = trim(definition.init);
+        pattern == "random" || pattern == "normal")
+        return add(cursor, "fill_{}({}, seed={})", "fill_{}({}, /* seed */ {});", pattern,
+                   target.name, seed);
+
+    const expr::Expression init = expr::Expression::parse(definition.init);
+    const std::vector<Code> codes =
+        forElements(cursor, target, static_cast<std::uint64_t>(seed), [&](Printer& printer) {
+            return std::vector{operators_.toStorable(printer.print(init.root()), target.dtype)};
+        });
+    add(cursor, "{}[...] = {}", "    {}[i] = {};", target.name, codes[0].text);
+    add(cursor, "", "}}");
+}
+
+void Writer::fillFromValues(const ArrayEntry& array)
+{
+    const HostArray& host = array.host;
+    Cursor cursor{.section = &inputs_, .cell = array.cell};
+    if (!array.definition.values || array.definition.pad != 0 ||
+        elementCount(host.shape) > mostLiterals) {
+        const std::string file = addFile(array.definition.name, cpp_ ? ".bin" : ".npy",
+                                         {.array = array.result->before.value().array});
+        return add(cursor, R"({}[...] = np.load(HERE / "{}"))", R"(load({}, "{}");)", host.name,
+                   file);
+    }
+    std::vector<const std::string*> leaves;
+    flatten(*array.definition.values, leaves);
+    std::vector<std::string> values;
+    for (const std::string* leaf : leaves) {
+        Code code = print(cursor, *leaf);
+        // C++'s braces refuse conversions that might lose something.
+        const bool plain =
+            code.literal && (code.isInteger() ? code.range.high < 100 : !isInteger(host.dtype));
+        code = isInteger(host.dtype) ? operators_.toInteger(code)
+                                     : operators_.toStorable(code, host.dtype);
+        values.push_back(cpp_ && !plain ? fmt::format("{}({})", typeName(host.dtype), code.text)
+                                        : code.text);
+    }
+    add(cursor, "{}.flat[:] = [{}]", "{}.values = {{{}}};", host.name, join(values));
+}
+
+std::string Writer::before(ArrayEntry& array)
+{
+    if (!array.changes)
+        return array.host.name;
+    if (array.before.empty()) {
+        array.before = names_.fresh(array.host.name + "_before");
+        add({.section = &inputs_, .cell = array.cell}, "{} = {}.copy()", "const auto {} = {};",
+            array.before, array.host.name);
+    }
+    return array.before;
+}
+
+std::vector<Code> Writer::forElements(Cursor& cursor, const HostArray& array, std::uint64_t seed,
+                                      const std::function<std::vector<Code>(Printer&)>& body)
+{
+    Printer printer(form_.language, names_, symbols(cursor));
+    printer.forElementsOf(array, seed);
+    std::vector<std::string> axes;
+    for (std::size_t axis = 0; axis < array.shape.size(); ++axis)
+        axes.push_back(fmt::format("i{}", axis));
+
+    std::vector<Code> codes;
+    bool atOnce = true;
+    try {
+        codes = body(printer);
+    } catch (const NeedsScalars&) {
+        atOnce = false;
+        printer.useScalars();
+        codes = body(printer);
+        for (Code& code : codes)
+            code.text = fmt::format("tabulate({}, lambda i{}{}: {})", array.name,
+                                    axes.empty() ? "" : ", ", join(axes), code.text);
+    }
+    for (const std::string& line : printer.takePrelude())
+        addLine(cursor, line);
+
+    add(cursor, "", "for (Int i = 0; i < {}.size(); ++i) {{", array.name);
+    for (std::size_t axis = 0; axis < axes.size(); ++axis)
+        if (printer.usesIndex(axes[axis]))
+            add(cursor, "", "    const Int i{0} = {1}.index(i, {0});", axis, array.name);
+    if (atOnce && printer.usesIndex("i"))
+        add(cursor,
+            axes.size() == 1 ? "i = np.arange({0}.size)"
+                             : "i = np.arange({0}.size).reshape({0}.shape)",
+            "", array.name);
+    if (atOnce &&
+        std::ranges::any_of(axes, [&](const std::string& axis) { return printer.usesIndex(axis); }))
+        add(cursor, "{} = np.indices({}.shape, sparse=True)", "", join(axes), array.name);
+    return codes;
+}
+
+} // namespace kernelpad::host

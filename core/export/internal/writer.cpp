@@ -1,0 +1,123 @@
+#include <kernelpad/export/internal/spelling.h>
+#include <kernelpad/export/internal/writer.h>
+#include <kernelpad/model/text.h>
+
+namespace kernelpad::host {
+namespace {
+
+/// An inspection that was stopped has no errors either.
+bool isComplete(const Notebook& notebook, const RunReport& report)
+{
+    return report.build && report.build->ok && report.params.size() == notebook.params.size() &&
+           std::ranges::all_of(notebook.arrays, [&](const ArrayDef& array) {
+               const ArrayResult* result = findNamed(report.arrays, array.name);
+               return result && (result->before || (array.file.empty() && !array.values));
+           });
+}
+
+} // namespace
+
+Program writeProgram(const Notebook& notebook, const RunReport& report, const Form& form)
+{
+    if (!isComplete(notebook, report))
+        throw Error(ErrorKind::Input, "The notebook wasn't read to its end, so there is no "
+                                      "program yet. Edit it, and it is read again.");
+    return Writer(notebook, report, form).write();
+}
+
+Writer::Writer(const Notebook& notebook, const RunReport& report, const Form& form)
+    : notebook_(notebook), report_(report), form_(form), cpp_(form.language == Language::Cpp),
+      operators_(form.language),
+      names_(form.language), parameters_{Stage::Parameters, "Parameters",
+                                         "The sizes and settings that the rest follows."},
+      inputs_{Stage::Inputs, "Inputs",
+              "The arrays start in the host's own memory, which a kernel can't reach."}
+{
+    for (const Definition& param : notebook.params)
+        params_.push_back({names_.fresh(param.name)});
+    for (const ArrayResult& result : report.arrays) {
+        ArrayEntry& entry = arrays_[result.name];
+        entry.host = {names_.fresh(result.name), result.dtype, result.shape};
+        entry.result = &result;
+        entry.definition.name = result.name;
+        if (const ArrayDef* definition = findNamed(notebook.arrays, result.name)) {
+            entry.definition = *definition;
+            entry.cell = {Place::Section::Arrays,
+                          {static_cast<std::size_t>(definition - notebook.arrays.data())}};
+        }
+    }
+}
+
+Program Writer::write() &&
+{
+    writeSetUp();
+    const auto inputsAt = std::ssize(sections_);
+    for (std::size_t index = 0; index < params_.size(); ++index)
+        defineParam(index);
+    for (const ArrayResult& result : report_.arrays)
+        fill(arrays_.at(result.name));
+    planSteps();
+    writeBuffers();
+    writeBuild();
+    writeSteps({}, {});
+    writeReadBack();
+    writeChecks();
+
+    for (Section* section : {&parameters_, &inputs_})
+        for (Line& line : section->lines)
+            if (cpp_ && line.cell.section == Place::Section::Params &&
+                !params_[line.cell.path[0]].used && line.text.starts_with("const "))
+                line.text.insert(0, "[[maybe_unused]] ");
+    sections_.insert(sections_.begin() + inputsAt, std::move(inputs_));
+    sections_.push_front(std::move(parameters_));
+    std::erase_if(sections_, [](const Section& section) { return section.lines.empty(); });
+    return {form_.language,
+            notebook_.title,
+            notebook_.notes,
+            {std::move_iterator(sections_.begin()), std::move_iterator(sections_.end())},
+            std::move(files_)};
+}
+
+void Writer::addLine(const Cursor& cursor, const std::string& text)
+{
+    const std::string indent(4 * static_cast<std::size_t>(cursor.section->depth), ' ');
+    cursor.section->lines.push_back({indent + text, cursor.cell});
+}
+
+Writer::Cursor Writer::open(Stage stage, std::string title, std::string sentence, Place cell,
+                            int depth)
+{
+    sections_.push_back({stage, std::move(title), std::move(sentence), cell, depth});
+    return {.section = &sections_.back(), .cell = std::move(cell)};
+}
+
+/// A shape or a range: Python's tuple, or the arguments of a C++ constructor.
+std::string Writer::list(const std::vector<std::string>& items) const
+{
+    return cpp_ ? join(items) : '(' + join(items) + (items.size() == 1 ? ",)" : ")");
+}
+
+std::string Writer::typeName(DType dtype) const
+{
+    const std::string name(dtypeName(dtype));
+    if (!cpp_)
+        return "np." + name + (dtype == DType::Bool ? "_" : "");
+    if (dtype == DType::Bool || dtype == DType::Float16)
+        return dtype == DType::Bool ? "Bool" : "Half";
+    if (isComplex(dtype))
+        return dtype == DType::Complex64 ? "std::complex<float>" : "std::complex<double>";
+    return isInteger(dtype) ? "std::" + name + "_t" : std::string(openClName(dtype));
+}
+
+/// Returns the file's name, which has only letters, digits and underscores before its dot.
+std::string Writer::addFile(const std::string& stem, const char* extension, DataFile file)
+{
+    constexpr std::size_t longestStem = 100;
+    const std::string base = stem.substr(0, longestStem);
+    file.name = base + extension;
+    for (int count = 2; !fileNames_.insert(toLower(file.name)).second; ++count)
+        file.name = fmt::format("{}_{}{}", base, count, extension);
+    return files_.emplace_back(std::move(file)).name;
+}
+
+} // namespace kernelpad::host
