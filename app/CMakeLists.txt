@@ -2,6 +2,7 @@ find_package(CLI11 REQUIRED)
 
 add_executable(kernelpad-worker worker.cpp)
 target_link_libraries(kernelpad-worker PRIVATE Kernelpad::engine kernelpad_warnings)
+add_subdirectory(oclgrind)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp cli/*.h)
 add_executable(kernelpad-cli ${cli_sources})

@@ -27,6 +27,7 @@ struct CheckRequest {
     /// If all of the notebook ran and gave no finding, evaluate its checks on Oclgrind's results.
     /// Those that fail are among the report's errors, as in a run.
     bool evaluateChecks = false;
+    std::filesystem::path plugIn; ///< set by the Checker
 };
 
 /// What was run of one kernel step.

@@ -5,6 +5,8 @@
 
 namespace kernelpad {
 
+/// The file of Oclgrind's driver: KERNELPAD_OCLGRIND, or in a usual place. Empty if there is none.
+std::string findOclgrind();
 /// What to install before notebooks can be checked or traced; empty if nothing is missing.
 std::string missingForCheck();
 
@@ -19,7 +21,7 @@ struct CheckObserver {
 class Checker {
 public:
     /// `scratch` must outlive it, and be the one that the requests' inputs came through. `drivers`
-    /// are those of the user's own device, which is asked only if Oclgrind can't build a program.
+    /// are those of the user's own device, which is asked only if Oclgrind refuses a notebook.
     explicit Checker(Scratch& scratch, DriverChoice drivers = {});
 
     /// Takes the place of any request under way, whose observer is then never called again. A
@@ -27,13 +29,16 @@ public:
     void start(CheckRequest request, CheckObserver observer, std::chrono::milliseconds limit = {});
     /// A request under way ends with a Cancelled error before this returns.
     void stop();
-    bool isBusy() const { return simulator_.isBusy() || device_.isBusy(); }
+    bool isBusy() const { return current_ != nullptr; }
 
 private:
     struct Attempt;
 
-    void end(const std::shared_ptr<Attempt>& attempt, const Ending& ending);
+    void end(const Ending& ending);
+    void finish(const CheckReport& report);
 
+    std::shared_ptr<Attempt> current_;
+    QTimer refusal_; ///< where Oclgrind is missing
     Client simulator_;
     Client device_;
     std::vector<std::uint64_t> limits_; ///< that the simulator's worker has taken on

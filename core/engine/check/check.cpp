@@ -1,12 +1,74 @@
 #include <kernelpad/engine/check/check.h>
+#include <kernelpad/engine/check/check_run.h>
+#include <kernelpad/engine/checks.h>
+
+#include <QLibrary>
+#include <fmt/core.h>
 
 namespace kernelpad {
+namespace {
 
-void prepareOclgrind(const CheckRequest&) {}
-
-CheckReport checkNotebook(const CheckRequest&, OpenDevice&, Channel&)
+ListenFunction loadPlugIn(const std::filesystem::path& file)
 {
-    throw Error(ErrorKind::Usage, "This worker can't do that yet.");
+    QLibrary library(QString::fromStdString(file.string()));
+    const QFunctionPointer listen = library.resolve(listenFunctionName);
+    if (!listen)
+        throw Error(ErrorKind::Device,
+                    fmt::format("Kernelpad's plug-in for Oclgrind can't be loaded. Install the "
+                                "version of Oclgrind that it was built for, or build it again. {}",
+                                library.errorString().toStdString()));
+    return reinterpret_cast<ListenFunction>(listen);
+}
+
+} // namespace
+
+void prepareOclgrind(const CheckRequest& request)
+{
+    loadPlugIn(request.plugIn);
+    const auto set = [](const char* name, std::uint64_t value, std::uint64_t otherwise) {
+        qputenv(name, QByteArray::number(
+                          std::min<qulonglong>(value != 0 ? value : otherwise, UINT32_MAX)));
+    };
+    const DeviceInfo device = request.device.value_or(DeviceInfo());
+    set("OCLGRIND_MAX_WGSIZE", device.maxWorkGroupSize, 8192);
+    set("OCLGRIND_LOCAL_MEM_SIZE", device.localMemSize, 16 << 20);
+    set("OCLGRIND_COMPUTE_UNITS", device.computeUnits, 1);
+    set("OCLGRIND_CONSTANT_MEM_SIZE", device.maxConstantBufferSize, UINT32_MAX);
+    set("OCLGRIND_GLOBAL_MEM_SIZE", 0, UINT32_MAX);
+    qputenv("OCLGRIND_PLUGINS", request.plugIn.filename().c_str());
+    // An optimiser moves and drops accesses, and with them the lines.
+    qputenv("OCLGRIND_BUILD_OPTIONS", "-cl-opt-disable");
+    // The plug-in chooses the work-groups, so Oclgrind needn't list them all.
+    qputenv("OCLGRIND_QUICK", "1");
+    qputenv("KERNELPAD_DEVICE", "Oclgrind");
+}
+
+CheckReport checkNotebook(const CheckRequest& request, OpenDevice& device, Channel& channel)
+{
+    const ListenFunction listen = loadPlugIn(request.plugIn);
+    listen(nullptr);
+    Job job(request.run, device, channel);
+    job.request.depth = RunRequest::Depth::Run;
+    job.quiet = true;
+    if (!request.evaluateChecks)
+        job.request.notebook.checks.clear();
+    const Plan plan = inspect(job);
+    CheckReport report{.inputs = job.report.inputs};
+    if (job.report.build && !job.report.build->ok)
+        report.diagnostics = job.report.build->diagnostics;
+
+    if (job.report.errors.empty())
+        attempt(job.report.errors, {}, [&] {
+            DeviceArrays arrays(job, plan.onDevice, DeviceArrays::Protection::Bare);
+            CheckRun(request, job, plan, listen, report).run(arrays);
+            if (request.evaluateChecks && report.findings.empty() && report.gaps.empty() &&
+                !request.trace)
+                runChecks(job, StepScope(job.workspace, [&](const ArrayDef& array) {
+                              return arrays.contents(array);
+                          }));
+        });
+    report.errors = std::move(job.report.errors);
+    return report;
 }
 
 } // namespace kernelpad

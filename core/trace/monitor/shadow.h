@@ -1,0 +1,37 @@
+#pragma once
+
+#include <kernelpad/trace/monitor/simulation.h>
+
+#include <unordered_map>
+
+namespace kernelpad {
+
+/// The taint of each byte of an array. It takes room only for what has been written.
+class Shadow {
+public:
+    explicit Shadow(Taint all = taint::clean) : rest_(all) {}
+
+    void read(std::size_t offset, std::span<Taint> taints) const;
+    /// A `settled` byte is one that no other work-group is going to change.
+    void write(std::size_t offset, std::span<const Taint> taints, bool settled);
+
+    void beginLaunch() { ++launch_; }
+    /// The launch left out work that may write here: all that it hasn't settled gets this taint.
+    void forget(Taint taint);
+    bool isIncomplete() const { return rest_ == taint::unknown; }
+
+private:
+    static constexpr std::size_t pageBytes = 32;
+
+    struct Page {
+        std::array<Taint, pageBytes> taints{};
+        std::uint32_t settled = 0; ///< a bit for each byte
+        std::uint32_t launch = 0;  ///< that `settled` speaks of
+    };
+
+    std::unordered_map<std::size_t, Page> pages_;
+    Taint rest_;
+    std::uint32_t launch_ = 0;
+};
+
+} // namespace kernelpad
