@@ -1,3 +1,4 @@
+#include <kernelpad/engine/operation_source.h>
 #include <kernelpad/engine/operation_steps.h>
 #include <kernelpad/ops/fft.h>
 #include <kernelpad/ops/fill.h>
@@ -35,6 +36,17 @@ public:
                                                         {"percentile5", &Maker::percentile5},
                                                         {"fft", &Maker::fft}};
         return (this->*makers.at(launch_.operation->name))();
+    }
+
+    FftTemplate fftTemplate() const
+    {
+        const ArrayType& dest = launch_.types.back();
+        const FftDescription description{isComplex(dest.dtype) ? src_.shape : dest.shape,
+                                         src_.dtype, dest.dtype, options_.dims, options_.inverse};
+        const std::string key =
+            fmt::format("{} {} {}", formatArrayType(dest.dtype, description.shape), options_.dims,
+                        options_.inverse);
+        return compiled<FftTemplate>({key}, description);
     }
 
 private:
@@ -98,16 +110,7 @@ private:
         return std::make_shared<Percentile5>(percentile, queue(), src_.shape, columns());
     }
 
-    std::shared_ptr<Operation> fft() const
-    {
-        const ArrayType& dest = launch_.types.back();
-        const FftDescription description{isComplex(dest.dtype) ? src_.shape : dest.shape,
-                                         src_.dtype, dest.dtype, options_.dims, options_.inverse};
-        const std::string key =
-            fmt::format("{} {} {}", formatArrayType(dest.dtype, description.shape), options_.dims,
-                        options_.inverse);
-        return std::make_shared<Fft>(compiled<FftTemplate>({key}, description), queue());
-    }
+    std::shared_ptr<Operation> fft() const { return std::make_shared<Fft>(fftTemplate(), queue()); }
 
     Job& job_;
     const OperationLaunch& launch_;
@@ -191,10 +194,26 @@ Operation& OperationSteps::prepare(const OperationLaunch& launch)
     return *operation;
 }
 
+/// An operation writes only its result, so one more run changes nothing.
+void OperationSteps::open(const OperationLaunch& launch, Operation& operation)
+{
+    std::optional<Notebook>& opened =
+        std::ranges::find(job_.report.steps, launch.path, &StepResult::path)->asKernels;
+    if (opened)
+        return;
+    if (launch.operation->name == "fft")
+        opened = asKernels(Maker(job_, launch).fftTemplate().sources(), launch, job_);
+    else
+        opened = asKernels(job_.device.queue().recordKernels([&] { operation.run(); }), launch,
+                           job_, arrays_);
+}
+
 LaunchTime OperationSteps::launchAndWait(const OperationLaunch& launch)
 {
     Operation& operation = prepare(launch);
     const Queue& queue = job_.device.queue();
+    if (job_.request.openOperations)
+        open(launch, operation);
     Clock::time_point start;
     Clock::time_point end;
     const double device = queue.timeKernels([&] {

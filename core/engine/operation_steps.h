@@ -27,6 +27,7 @@ private:
     };
 
     Operation& prepare(const OperationLaunch& launch);
+    void open(const OperationLaunch& launch, Operation& operation);
 
     Job& job_;
     DeviceArrays& arrays_;

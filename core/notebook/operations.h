@@ -51,6 +51,7 @@ struct OptionInfo {
     std::string help;
     bool OperationOptions::*flag = nullptr;
     std::string OperationOptions::*code = nullptr;
+    std::vector<std::string> suggestions;
 };
 
 struct OperationInfo {

@@ -1,6 +1,8 @@
 #include "support/worker.h"
 
+#include <kernelpad/notebook/variants.h>
 #include <kernelpad/runner/examples.h>
+#include <kernelpad/runner/open_operation.h>
 
 using namespace kernelpad;
 using namespace kernelpad::test;
@@ -19,6 +21,14 @@ class OperationStepsTest : public QObject {
              .notebook = Worker::notebookOf("", "arrays.src = { shape = [3, 4], init = 1 }\n"
                                                 "[[steps]]\nop = 'hreduce'\n" +
                                                     options)});
+    }
+
+    /// Adds the variant in which the step is opened, and returns what that variant shows.
+    Notebook open(Notebook& notebook, const StepPath& path)
+    {
+        worker_.run(requestToOpenOperations({.notebook = notebook}));
+        return withVariant(notebook,
+                           openOperation(notebook, {}, path, worker_.outcome.report).variant);
     }
 
 private slots:
@@ -126,7 +136,8 @@ private slots:
         QCOMPARE(worker_.run(R"(kernel void keep(global float* log, global float* sum,
                                                  global float* data, int k)
                                 { log[k] = sum[0] + data[0]; })",
-                             R"(arrays = { old.values = [[1, 2], [3, 4]], row.values = [1, 2, 4] }
+                             R"(arrays.old.values = [[1, 2], [3, 4]]
+            arrays.row.values = [1, 2, 4]
             arrays.log.shape = [3]
             arrays.data.shape = [1]
             [[steps]]
@@ -161,6 +172,73 @@ private slots:
                         "option extra_code: This OpenCL C doesn't compile at line 2, column 18");
         VERIFY_CONTAINS(inspectReduction("options.extra_code = 'int f() {'"), "option extra_code");
         QCOMPARE(inspectReduction(""), "");
+    }
+
+    void anOpenedOperationRunsAsKernelsAndLeavesTheOriginal_data()
+    {
+        QTest::addColumn<StepPath>("path");
+        QTest::newRow("op-fill") << StepPath{0, 0};
+        QTest::newRow("op-transpose") << StepPath{1};
+        QTest::newRow("op-hreduce") << StepPath{2};
+        QTest::newRow("op-masked-sum") << StepPath{0};
+        QTest::newRow("op-percentile5") << StepPath{0};
+    }
+
+    void anOpenedOperationRunsAsKernelsAndLeavesTheOriginal()
+    {
+        QFETCH(const StepPath, path);
+        const Notebook original = loadExample(QTest::currentDataTag()).notebook;
+        Notebook notebook = original;
+        const Notebook opened = open(notebook, path);
+        VERIFY_CONTAINS(opened.program.source, "// The built-in " + findStep(original, path)->op);
+        QVERIFY(!findStep(opened, path)->isOperation());
+        QCOMPARE(worker_.run({.notebook = opened}), "");
+        QVERIFY(parseNotebook(formatNotebook(notebook), "saved") == notebook);
+
+        QVERIFY(notebook.program == original.program && notebook.steps == original.steps);
+        notebook.params.front().value = "33";
+        QCOMPARE(worker_.run({.notebook = withVariant(notebook, {})}), "");
+        QCOMPARE(worker_.run({.notebook = withVariant(notebook, notebook.variants.at(0).name)}),
+                 "");
+    }
+
+    void anOpenedOperationKeepsClearOfTheUsersNames()
+    {
+        Notebook notebook =
+            Worker::notebookOf("kernel void transpose(global float* src) { src[0] = rows; }",
+                               R"(arrays.src.values = [[1, 2], [3, 4]]
+            program.defines = { rows = 9 }
+            steps = [{ kernel = "transpose", global = 1 }, { op = "transpose" }])");
+        QCOMPARE(worker_.run({.notebook = open(notebook, {1})}), "");
+        QCOMPARE(worker_.notebook.steps.at(1).kernel, "built_in_transpose");
+        QCOMPARE(worker_.values("dest"), (Values{9, 3, 2, 4}));
+    }
+
+    void anOpenedOperationOfManyLaunchesWorksInALoop()
+    {
+        Notebook notebook = Worker::notebookOf("", R"toml(
+            arrays.src = { shape = [200_001], init = "7 * i % src.size" }
+            steps = [{ repeat = 2, steps = [{ op = "percentile5" }] }])toml");
+        QCOMPARE(worker_.run({.notebook = open(notebook, {0, 0})}), "");
+        QVERIFY(worker_.outcome.report.steps.size() > 2);
+        QCOMPARE(worker_.values("dest"), (Values{0, 200'000, 50'000, 150'000, 100'000}));
+    }
+
+    void anOpenedFftBuildsAndStaysAnOperation()
+    {
+        Notebook notebook = loadExample("op-fft").notebook;
+        QCOMPARE(worker_.run({.notebook = open(notebook, {0})}), "");
+        QCOMPARE(worker_.outcome.report.build->kernels.size(), 1U);
+        QVERIFY(worker_.notebook.steps == notebook.steps);
+    }
+
+    void whatCannotBeOpenedSaysWhy()
+    {
+        Notebook notebook = Worker::notebookOf("", "steps = [{ op = 'transpose' }]");
+        VERIFY_ERROR(Argument, "needs an array for src", open(notebook, {0}));
+        notebook.arrays = {{.name = "src", .shape = {{"0", "2"}}, .init = "1"}};
+        VERIFY_ERROR(Argument, "launches no kernel", open(notebook, {0}));
+        QVERIFY(notebook.variants.empty());
     }
 
     void aResultTooLargeForTheDeviceIsRefusedAtItsStep()

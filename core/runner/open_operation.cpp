@@ -1,0 +1,137 @@
+#include <kernelpad/notebook/operations.h>
+#include <kernelpad/notebook/variants.h>
+#include <kernelpad/notebook/workspace.h>
+#include <kernelpad/runner/open_operation.h>
+
+#include <QByteArray>
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace kernelpad {
+namespace {
+
+bool launchesKernels(const std::vector<Step>& steps)
+{
+    return std::ranges::any_of(steps, [](const Step& step) {
+        return !step.kernel.empty() || launchesKernels(step.steps);
+    });
+}
+
+/// Each step keeps its path.
+void keepOnlyOperations(std::vector<Step>& steps)
+{
+    for (Step& step : steps) {
+        if (step.isOperation())
+            continue;
+        step = {.repeat = "1", .index = step.index, .steps = step.steps};
+        keepOnlyOperations(step.steps);
+    }
+}
+
+/// A learner's own kernel is often called just what the operation's is.
+void avoidNames(Notebook& opened, const std::vector<KernelSignature>& taken)
+{
+    for (const KernelSignature& kernel : taken) {
+        const std::string other = "built_in_" + kernel.name;
+        opened.program.source = QByteArray::fromStdString(opened.program.source)
+                                    .replace("\nvoid " + kernel.name + '(', "\nvoid " + other + '(')
+                                    .toStdString();
+        for (Step& step : opened.steps)
+            step.kernel = step.kernel == kernel.name ? other : step.kernel;
+    }
+}
+
+/// Kernels can't shape an array as the operation did. Its lengths are written in terms of the
+/// source's, so that they go on following it in the other variants.
+void declareResult(Notebook& notebook, const Step& step, const RunReport& report)
+{
+    const OperationInfo& operation = *findOperation(step.op);
+    const ArrayResult& src = *findNamed(report.arrays, arrayFor(step, operation.args.front()));
+    const ArrayResult& dest = *findNamed(report.arrays, resultOf(step));
+    constexpr std::size_t mark = 1000;
+    ArrayType marked{src.dtype};
+    for (std::size_t axis = 0; axis < src.shape.size(); ++axis)
+        marked.shape.push_back(mark + axis);
+
+    ArrayDef* declared = findNamed(notebook.arrays, dest.name);
+    ArrayDef& array = declared ? *declared : notebook.arrays.emplace_back(ArrayDef{dest.name});
+    array.dtype = dest.dtype;
+    array.shape.emplace();
+    for (const std::size_t length : operation.args.back().type({marked, {}}).shape)
+        array.shape->push_back(length < mark ? std::to_string(length)
+                                             : fmt::format("{}.shape{}", src.name, length - mark));
+}
+
+void replaceStep(Notebook& view, const StepPath& path, const Notebook& opened)
+{
+    std::vector<Step> launches;
+    // Scratch memory starts as zeros, and must on every pass of a loop.
+    for (const ArrayDef& array : opened.arrays)
+        if (path.size() > 1 && array.init == "zeros")
+            launches.push_back({.args = {{.key = "data", .text = array.name}}, .op = "fill"});
+    launches.insert(launches.end(), opened.steps.begin(), opened.steps.end());
+    for (Step& launch : launches)
+        launch.timed = findStep(view, path)->timed;
+
+    std::vector<Step>& steps =
+        path.size() == 1 ? view.steps : findStep(view, {path.begin(), path.end() - 1})->steps;
+    steps.insert(steps.erase(steps.begin() + static_cast<std::ptrdiff_t>(path.back())),
+                 launches.begin(), launches.end());
+}
+
+} // namespace
+
+RunRequest requestToOpenOperations(RunRequest request)
+{
+    request.depth = RunRequest::Depth::Run;
+    request.live = false;
+    request.openOperations = true;
+    request.notebook.checks.clear();
+    if (!launchesKernels(request.notebook.steps))
+        request.notebook.program = {};
+    keepOnlyOperations(request.notebook.steps);
+    return request;
+}
+
+OpenedOperation openOperation(Notebook& notebook, const std::string& from, const StepPath& path,
+                              const RunReport& report)
+{
+    Notebook view = withVariant(notebook, from);
+    const Step step = *findStep(view, path);
+    const auto result = std::ranges::find(report.steps, path, &StepResult::path);
+    if (result == report.steps.end() || !result->asKernels)
+        throw Error(report.errors.at(0).kind, describe(report.errors.front(), view));
+    Notebook opened = *result->asKernels;
+    if (opened.program.source.empty())
+        throw Error(
+            ErrorKind::Argument,
+            fmt::format("'{}' launches no kernel for so small an array. Give it a larger one.",
+                        step.op));
+
+    ProgramDef program;
+    if (launchesKernels(view.steps)) {
+        avoidNames(opened, report.build->kernels);
+        program = view.program;
+        program.source += program.source.empty() ? "" : "\n";
+        for (const Definition& define : program.defines)
+            program.source += "#undef " + define.name + '\n';
+    }
+    const auto line = static_cast<int>(std::ranges::count(program.source, '\n')) + 1;
+    program.source += opened.program.source;
+
+    if (!opened.steps.empty()) {
+        if (shaperOf(view, resultOf(step)) == path)
+            declareResult(notebook, step, report);
+        notebook.arrays.insert(notebook.arrays.end(), opened.arrays.begin(), opened.arrays.end());
+        replaceStep(view, path, opened);
+    }
+    std::string name = step.op + "-source";
+    for (int number = 2; findNamed(notebook.variants, name); ++number)
+        name = fmt::format("{}-source{}", step.op, number);
+    // The launches suit just these sizes, so the variant keeps its own parameters.
+    notebook.variants.push_back({name, view.params, std::move(program), view.steps});
+    return {name, line};
+}
+
+} // namespace kernelpad
