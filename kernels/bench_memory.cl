@@ -20,6 +20,13 @@
 #define STORE(value, address) (*(address) = (value))
 #endif
 
+// Keeps a CPU's compiler from using gather instructions, which are often slower than the memory.
+#if GROUP == 1
+#define LOAD_ONE(address) (*(volatile __global const uint *)(address))
+#else
+#define LOAD_ONE(address) (*(address))
+#endif
+
 // Gives `i` each of this work-item's places in the group's run.
 #define FOR_EACH(i, tiles)                                                                 \
     for (uint i = get_group_id(0) * (tiles) * TILE + get_local_id(0), left = (tiles) * DEPTH; \
@@ -66,7 +73,7 @@ KERNEL sum_strided(__global const uint *restrict data, __global uint *restrict s
     uint sum = 0;
     #pragma unroll DEPTH
     FOR_EACH(i, tiles)
-        sum += data[i * stride];
+        sum += LOAD_ONE(data + i * stride);
     store_group_sum(sum, &total, sums);
 }
 

@@ -42,26 +42,26 @@ constexpr BenchTest tests[] = {
      "bench_memory.cl",
      "Memory comes in whole lines, so a read that skips elements pays for those that it skips. "
      "Walk along rows and not down columns, and prefer a struct of arrays to an array of structs."},
-    {"local", "Local memory", "Work-groups", "GB/s", Best, "", "bench_local.cl",
+    {"local", "Local memory", "Memory", "GB/s", Best, "", "bench_local.cl",
      "A GPU's local memory is many times faster than global memory, unless neighbouring "
      "work-items hit the same bank, which a column of padding cures. On a CPU it is ordinary "
      "cached memory, and copying to it gains nothing."},
-    {"atomics", "Atomics", "Work-groups", "GOP/s", First, "", "bench_atomics.cl",
-     "Atomic additions to one counter take turns, however many work-items there are. Add up in "
-     "private or local memory first, and touch the global counter once for each work-group."},
-    {"upload", "Upload", "Host and device", "GB/s", Last, "Bytes in one transfer", "",
+    {"upload", "Upload", "Transfers", "GB/s", Last, "Bytes in one transfer", "",
      "Every transfer has a fixed cost, so send one large array and not many small ones. A card "
      "reaches the full speed of its bus only from pinned memory."},
-    {"download", "Download", "Host and device", "GB/s", Last, "Bytes in one transfer", "",
+    {"download", "Download", "Transfers", "GB/s", Last, "Bytes in one transfer", "",
      "Reading a result back can take longer than computing it. Keep data on the device from one "
      "kernel to the next, and read back only what the host needs."},
-    {"launch", "Launch latency", "Host and device", "µs", First, "", "bench_launch.cl",
+    {"atomics", "Atomics", "Overheads", "GOP/s", First, "", "bench_atomics.cl",
+     "Atomic additions to one counter take turns, however many work-items there are. Add up in "
+     "private or local memory first, and touch the global counter once for each work-group."},
+    {"launch", "Launch latency", "Overheads", "µs", First, "", "bench_launch.cl",
      "This is the cost of a kernel that does next to nothing, so here shorter is better. Give "
      "each launch far more work than this, and queue many before you wait."},
     {operationsTest, "Built-in operations", "Operations", "GB/s", None, "", "",
-     "Each operation counts its inputs and outputs once, and is set against the driver's own "
-     "copy, timed in turns with it. Near 100 % the memory is the limit, and a kernel of your own "
-     "will hardly be faster."},
+     "Each bar is an operation's rate over that of the driver's own copy, timed in turns with it, "
+     "and the line is 100 %. On a GPU that copy is near the memory's limit, so no kernel of yours "
+     "will be much faster; a CPU's driver may copy on one core, and be easy to beat."},
 };
 
 } // namespace

@@ -51,23 +51,26 @@ std::string numberOf(int run, bool isCompared)
 
 Chart layOutBars(const std::vector<Figure>& figures, bool isCompared, double width, double em)
 {
+    // Operations are drawn against the ceiling, and other figures as they are.
+    const bool areShares = figures.front().point->shareOfCopy > 0;
+    const auto lengthOf = [&](const Figure& figure) {
+        return areShares ? figure.point->shareOfCopy : figure.point->value;
+    };
     const auto captionOf = [&](const Figure& figure) {
-        const BenchPoint& point = *figure.point;
-        return formatFigure(point.value) + ' ' +
-               (point.shareOfCopy > 0 ? fmt::format("= {:.0f} %", 100 * point.shareOfCopy)
-                                      : describeSpread(point.spread)) +
-               numberOf(figure.run, isCompared);
+        return (areShares ? fmt::format("{:.0f} % at ", 100 * lengthOf(figure)) : "") +
+               formatFigure(figure.point->value) + (areShares ? " GB/s " : " ") +
+               describeSpread(figure.point->spread) + numberOf(figure.run, isCompared);
     };
     const std::vector<Set> rows =
         setsOf(figures, [](const Figure& f) { return titleOf(*f.point); });
     double left = 0;
     double caption = 0;
-    double largest = 0;
+    double largest = areShares ? 1 : 0;
     for (const Set& row : rows)
         left = std::max(left, std::min(widthOf(row.name, em) + em, width / 2));
     for (const Figure& figure : figures) {
         caption = std::max(caption, widthOf(captionOf(figure), em));
-        largest = std::max(largest, figure.point->value);
+        largest = std::max(largest, lengthOf(figure));
     }
     const double scale = std::max(width - left - caption, em) / largest;
 
@@ -76,16 +79,20 @@ Chart layOutBars(const std::vector<Figure>& figures, bool isCompared, double wid
     for (const Set& row : rows) {
         const double top = y;
         for (const Figure& figure : row.figures) {
-            const double end = left + std::max(scale * figure.point->value, 1.5);
+            const double end = left + std::max(scale * lengthOf(figure), 1.5);
             chart.marks.push_back({Bar, figure.run, {{left, y}, {end, y + 1.1 * em}}, figure.tip});
+            const double after = areShares ? std::max(end, left + scale) : end;
             chart.marks.push_back(
-                {Text, TextInk, {{end + 0.5 * em, y + 0.55 * em}}, captionOf(figure)});
+                {Text, TextInk, {{after + 0.5 * em, y + 0.55 * em}}, captionOf(figure)});
             y += 1.25 * em;
         }
         chart.marks.push_back(
             {Text, MutedInk, {{left - 0.6 * em, (top + y - 0.15 * em) / 2}}, row.name, End});
         y += 0.5 * em;
     }
+    if (areShares)
+        chart.marks.push_back(
+            {Line, TextInk, {{left + scale, 0}, {left + scale, y}}, {}, Start, true});
     chart.height = y;
     return chart;
 }
@@ -158,6 +165,7 @@ Chart layOutCurves(const BenchTest& test, const std::vector<Figure>& figures, bo
     if (!dashedSeries.empty())
         axis += " (solid: pinned; dashed: ordinary)";
     chart.marks.push_back({Text, MutedInk, {{width / 2, up.from + 2.7 * em}}, axis, Middle});
+    std::vector<ChartMark> numbers;
     for (const Set& curve :
          setsOf(figures, [](const Figure& f) { return std::to_string(f.run) + f.point->series; })) {
         const Figure& first = curve.figures.front();
@@ -167,11 +175,17 @@ Chart layOutCurves(const BenchTest& test, const std::vector<Figure>& figures, bo
             line.points.push_back({across(figure.point->x), up(figure.point->value)});
             chart.marks.push_back({Dot, figure.run, {line.points.back()}, figure.tip});
         }
-        const ChartMark::Point end = line.points.back();
-        if (!line.dashed && isCompared)
-            chart.marks.push_back(
-                {Text, first.run, {{end.x + 0.3 * em, end.y}}, numberOf(first.run, true)});
+        if (const auto [x, y] = line.points.back(); !line.dashed && isCompared)
+            numbers.push_back({Text, first.run, {{x + 0.3 * em, y}}, numberOf(first.run, true)});
         chart.marks.push_back(std::move(line));
+    }
+    // Curves may end close together.
+    std::ranges::sort(numbers, {}, [](const ChartMark& mark) { return mark.points[0].y; });
+    free = 0;
+    for (ChartMark& number : numbers) {
+        number.points[0].y = std::max(number.points[0].y, free);
+        free = number.points[0].y + 1.1 * em;
+        chart.marks.push_back(number);
     }
     return chart;
 }

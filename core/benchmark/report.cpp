@@ -14,39 +14,48 @@
 namespace kernelpad {
 namespace {
 
-/// The test's figures in a column for each run.
+std::string numberOf(std::span<const BenchRun> runs, std::size_t run)
+{
+    return runs.size() > 1 ? fmt::format("({}) ", run + 1) : "";
+}
+
+std::string cellOf(const BenchPoint& point)
+{
+    const std::string figure =
+        fmt::format("{:>8} {:<9}", formatFigure(point.value), describeSpread(point.spread));
+    return point.shape.empty()
+               ? figure
+               : fmt::format("{}{:>9}{:>5.0f} % of the copy", figure, formatDuration(point.seconds),
+                             100 * point.shareOfCopy);
+}
+
+/// The test's figures, in a column for each run.
 std::string tableText(const BenchTest& test, std::span<const BenchRun> runs)
 {
-    std::vector<std::string> titles;
+    // The first cell of a row is its title.
+    std::vector<std::vector<std::string>> rows;
     std::string notes;
     for (std::size_t i = 0; i < runs.size(); ++i) {
         const BenchResult* result = runs[i].find(test.name);
         if (!result)
             continue;
-        for (const BenchPoint& point : result->points)
-            if (std::ranges::count(titles, titleOf(point)) == 0)
-                titles.push_back(titleOf(point));
-        if (const std::string status = describeStatus(*result); !status.empty())
-            notes +=
-                fmt::format("  {}{}\n", runs.size() > 1 ? fmt::format("({}) ", i + 1) : "", status);
-    }
-    const bool isOperations = test.name == operationsTest;
-    std::string text;
-    for (const std::string& title : titles) {
-        std::string row = fmt::format("{:<{}}", title, isOperations ? 28 : 22);
-        for (const BenchRun& run : runs) {
-            std::string cell;
-            if (const BenchResult* result = run.find(test.name))
-                for (const BenchPoint& point : result->points)
-                    if (titleOf(point) == title)
-                        cell = fmt::format("{:>8} {:<8}", formatFigure(point.value),
-                                           describeSpread(point.spread)) +
-                               (isOperations
-                                    ? fmt::format("{:>4.0f} % of the copy", 100 * point.shareOfCopy)
-                                    : "");
-            row += fmt::format("{:<{}}", cell, isOperations ? 37 : 19);
+        for (const BenchPoint& point : result->points) {
+            auto row = std::ranges::find(rows, titleOf(point), [](const auto& r) { return r[0]; });
+            if (row == rows.end())
+                row = rows.insert(row, {titleOf(point)});
+            row->resize(i + 2);
+            row->back() = cellOf(point);
         }
-        text += fmt::format("  {}\n", trim(row));
+        if (const std::string status = describeStatus(*result); !status.empty())
+            notes += fmt::format("  {}{}\n", numberOf(runs, i), status);
+    }
+    const bool isWide = test.name == operationsTest;
+    std::string text;
+    for (const std::vector<std::string>& row : rows) {
+        std::string line = fmt::format("{:<{}}", row[0], isWide ? 26 : 22);
+        for (const std::string& cell : std::span(row).subspan(1))
+            line += fmt::format("{:<{}}", cell, isWide ? 47 : 19);
+        text += fmt::format("  {}\n", trim(line));
     }
     return text + notes;
 }
@@ -65,9 +74,8 @@ std::string benchText(std::span<const BenchRun> runs)
 {
     std::string text;
     for (std::size_t i = 0; i < runs.size(); ++i)
-        text += fmt::format("{}{}: {}, driver {}; measured in {}\n",
-                            runs.size() > 1 ? fmt::format("({}) ", i + 1) : "", titleOf(runs[i]),
-                            runs[i].device.platform, runs[i].device.driver,
+        text += fmt::format("{}{}: {}, driver {}; measured in {}\n", numberOf(runs, i),
+                            titleOf(runs[i]), runs[i].device.platform, runs[i].device.driver,
                             formatDuration(runs[i].seconds));
     for (const BenchTest& test : benchTests())
         if (const std::string table = tableText(test, runs); !table.empty())
@@ -79,7 +87,7 @@ std::string benchText(std::span<const BenchRun> runs)
         std::string row;
         for (std::size_t i = 0; i < runs.size(); ++i) {
             const BenchPoint* point = headlineOf(runs[i], name);
-            row += fmt::format("{:<34}", point ? describeFigure(*point, benchTest(name).unit) +
+            row += fmt::format("{:<36}", point ? describeFigure(*point, benchTest(name).unit) +
                                                      "  " + describeRatio(runs, i, name)
                                                : "");
         }

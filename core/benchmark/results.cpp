@@ -49,6 +49,8 @@ std::string sizeName(std::size_t bytes)
 std::string titleOf(const BenchPoint& point)
 {
     std::string title = point.label + (point.series.empty() ? "" : ", " + point.series);
+    if (point.shape.size() == 1) // the driver's copy, of so many bytes
+        return title + ' ' + formatBytes(point.shape[0]);
     for (std::size_t axis = 0; axis < point.shape.size(); ++axis)
         title += fmt::format("{}{}", axis == 0 ? " " : " × ", point.shape[axis]);
     return title;
@@ -56,7 +58,7 @@ std::string titleOf(const BenchPoint& point)
 
 std::string describeSpread(double spread)
 {
-    return fmt::format("± {:.{}f} %", 100 * spread, spread < 0.0995 ? 1 : 0);
+    return fmt::format("± {:.{}f} %", 100 * spread, spread < 0.00095 ? 2 : spread < 0.0995 ? 1 : 0);
 }
 
 std::string describeFigure(const BenchPoint& point, std::string_view unit)

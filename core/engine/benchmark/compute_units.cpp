@@ -29,6 +29,17 @@ size_t chainsFor(const Meter& meter, size_t width, size_t itemSize)
     return std::max<size_t>(8 / width, 1);
 }
 
+/// A CPU's driver that has to share the cores gives figures that are steady, and far too low.
+void warnIfHeldBack(Meter& meter, const Meter::Timing& timing)
+{
+    const auto cores = static_cast<double>(meter.device().computeUnits);
+    if (meter.isCpu() && meter.options().scale == 1 && timing.busyCores < 0.6 * cores)
+        meter.report().warnings = {
+            fmt::format("The benchmark got only {:.1f} of {} cores, so its figures are too low. "
+                        "Close other programs, and measure again.",
+                        timing.busyCores, cores)};
+}
+
 template <typename T>
 void measureWidth(Meter& meter, std::string_view type, size_t width, uint32_t countsTo)
 {
@@ -66,6 +77,8 @@ void measureWidth(Meter& meter, std::string_view type, size_t width, uint32_t co
     meter.queue().zero(sums);
     const Meter::Timing timing = meter.time([&] { return launch(rounds); });
     check(rounds);
+    if (std::is_same_v<T, float> && width == 16)
+        warnIfHeldBack(meter, timing);
     meter.addRate({label}, 2.0 * static_cast<double>(range.global[0] * lanes * steps * rounds),
                   timing);
 }

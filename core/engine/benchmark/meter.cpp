@@ -9,6 +9,7 @@
 
 #include <bit>
 #include <chrono>
+#include <ctime>
 
 namespace kernelpad {
 namespace {
@@ -127,6 +128,8 @@ Meter::Timing Meter::time(const std::function<Event()>& launch) const
 {
     std::vector<double> byDevice;
     std::vector<double> byHost;
+    const auto start = Clock::now();
+    const std::clock_t used = std::clock();
     const std::size_t count = collect([&] {
                                   Event event;
                                   byHost.push_back(secondsOf([&] { (event = launch()).wait(); }));
@@ -136,7 +139,8 @@ Meter::Timing Meter::time(const std::function<Event()>& launch) const
     const auto onDevice = std::span(byDevice).last(count);
     const auto onHost = std::span(byHost).last(count);
     const bool hostClock = !arePlausible(onDevice, onHost);
-    return {estimate(hostClock ? onHost : onDevice), hostClock};
+    const double cpuSeconds = static_cast<double>(std::clock() - used) / CLOCKS_PER_SEC;
+    return {estimate(hostClock ? onHost : onDevice), hostClock, cpuSeconds / secondsSince(start)};
 }
 
 Meter::Timing Meter::timeOnHost(const std::function<void()>& work) const

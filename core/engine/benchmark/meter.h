@@ -17,6 +17,7 @@ public:
     struct Timing {
         Estimate seconds;
         bool hostClock = false;
+        double busyCores = 0; ///< of the host, that this process used meanwhile
     };
 
     Meter(const BenchRequest& request, Queue queue, Channel& channel);
