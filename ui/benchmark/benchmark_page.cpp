@@ -1,7 +1,376 @@
+#include <kernelpad/benchmark/json.h>
+#include <kernelpad/benchmark/report.h>
+#include <kernelpad/model/units.h>
+#include <kernelpad/runner/bench.h>
 #include <kernelpad/ui/benchmark/benchmark_page.h>
+#include <kernelpad/ui/benchmark/result_cards.h>
+#include <kernelpad/ui/benchmark/run_list.h>
+#include <kernelpad/ui/devices/cards.h>
+#include <kernelpad/ui/session/session.h>
+#include <kernelpad/ui/theme/widgets.h>
+
+#include <QBoxLayout>
+#include <QDateTime>
+#include <QFileDialog>
+#include <QLabel>
+#include <QMenu>
+#include <QMessageBox>
+#include <QPushButton>
+#include <QScrollBar>
+#include <QShortcut>
+#include <QSplitter>
+#include <QToolButton>
+#include <QTreeView>
 
 namespace kernelpad::ui {
+namespace {
 
-BenchmarkPage::BenchmarkPage(Session&) {}
+QPushButton* makeButton(const QString& text, const QString& tip)
+{
+    auto* button = new QPushButton(text);
+    button->setAccessibleName(text);
+    button->setToolTip(tip);
+    return button;
+}
+
+QWidget* makeColumn(std::initializer_list<QWidget*> parts, QWidget* stretching)
+{
+    auto* column = new QWidget;
+    auto* layout = new QVBoxLayout(column);
+    layout->setContentsMargins({});
+    layout->setSpacing(0);
+    for (QWidget* part : parts)
+        layout->addWidget(part, part == stretching ? 1 : 0);
+    return column;
+}
+
+bool hasAny(const BenchRun& run, const std::vector<std::string>& tests)
+{
+    return std::ranges::any_of(tests, [&](const std::string& test) { return run.find(test); });
+}
+
+} // namespace
+
+BenchmarkPage::BenchmarkPage(Session& session)
+    : session_(session), list_(new RunList(this)), view_(makeRunView(list_)),
+      scroll_(new QScrollArea), title_(makeParagraph({}, "title")),
+      subtitle_(makeParagraph({}, "muted")), message_(makeParagraph({})),
+      run_(makeButton(tr("Run benchmark"), tr("Measure the device, in about ten seconds"))),
+      operations_(makeButton(tr("Operations"), tr("Measure the built-in operations"))),
+      stop_(makeButton(tr("Stop"), tr("Stop, and keep what is measured"))),
+      export_(makeButton(tr("Export…"), tr("Save the ticked results as HTML, JSON or CSV"))),
+      import_(makeIconButton("folder", tr("Import results from a JSON file"))),
+      remove_(makeIconButton("close", tr("Remove the selected result")))
+{
+    scroll_->setFrameShape(QFrame::NoFrame);
+    scroll_->setWidgetResizable(true);
+    scroll_->setAccessibleName(tr("Charts"));
+    auto* splitter = new QSplitter;
+    splitter->addWidget(makeSidebar());
+    splitter->addWidget(makeColumn({makeHeader(), scroll_}, scroll_));
+    splitter->setHandleWidth(1);
+    splitter->setChildrenCollapsible(false);
+    splitter->setStretchFactor(1, 1);
+    splitter->setSizes({280, 700});
+    (new QVBoxLayout(this))->addWidget(splitter);
+    layout()->setContentsMargins({});
+
+    connect(list_, &RunList::shownChanged, this, &BenchmarkPage::refresh);
+    connect(&session, &Session::devicesChanged, this, &BenchmarkPage::refreshHeader);
+    connect(&session, &Session::deviceChanged, this, &BenchmarkPage::showLatest);
+    say({});
+    refresh();
+}
+
+QWidget* BenchmarkPage::makeSidebar()
+{
+    QFrame* bar = makeBar();
+    auto* row = static_cast<QHBoxLayout*>(bar->layout());
+    row->addWidget(makeLabel(tr("Results"), "heading"), 1);
+    row->addWidget(import_);
+    row->addWidget(remove_);
+    connect(import_, &QToolButton::clicked, this, [this] {
+        const QString file =
+            QFileDialog::getOpenFileName(this, tr("Import Results"), {}, tr("JSON (*.json)"));
+        if (!file.isEmpty())
+            importFrom(file);
+    });
+    connect(remove_, &QToolButton::clicked, this, &BenchmarkPage::removeCurrent);
+    new QShortcut(QKeySequence::Delete, view_, remove_, &QToolButton::click, Qt::WidgetShortcut);
+    connect(view_->selectionModel(), &QItemSelectionModel::currentChanged, this,
+            &BenchmarkPage::refreshHeader);
+    QLabel* hint =
+        makeParagraph(tr("Tick up to %1 to compare them.").arg(mostComparedRuns), "muted");
+    hint->setContentsMargins(8, 6, 8, 6);
+    return makeColumn({bar, view_, hint}, view_);
+}
+
+QWidget* BenchmarkPage::makeHeader()
+{
+    setRole(run_, "primary");
+    stop_->setIcon(icon("stop"));
+    auto* menu = new QMenu(operations_);
+    for (const bool tune : {false, true})
+        menu->addAction(tune ? tr("&Tune, Then Measure") : tr("&Measure"), this, [this, tune] {
+            start({.tests = {std::string(operationsTest)}, .options = {.tune = tune}});
+        });
+    operations_->setMenu(menu);
+    operations_->setStyleSheet("QPushButton { padding-right: 10px; } QPushButton::menu-indicator { "
+                               "subcontrol-position: right center; right: 4px; }");
+    connect(run_, &QPushButton::clicked, this, [this] { start({}); });
+    connect(stop_, &QPushButton::clicked, &session_, &Session::stop);
+    connect(export_, &QPushButton::clicked, this, &BenchmarkPage::chooseExport);
+
+    auto* row = new QHBoxLayout;
+    row->addWidget(makeColumn({title_, subtitle_}, nullptr), 1);
+    for (QPushButton* button : {run_, stop_, operations_, export_})
+        row->addWidget(button);
+    auto* header = new QFrame;
+    setRole(header, "bar");
+    auto* column = new QVBoxLayout(header);
+    column->setContentsMargins(16, 10, 16, 10);
+    column->addLayout(row);
+    column->addWidget(message_);
+    return header;
+}
+
+QWidget* BenchmarkPage::makeCards()
+{
+    auto* content = new QWidget;
+    auto* column = new QVBoxLayout(content);
+    column->setContentsMargins(16, 14, 16, 16);
+    column->setSpacing(12);
+    QHBoxLayout* row = nullptr;
+    const auto add = [&](ResultCard* card, bool startsRow) {
+        if (startsRow)
+            column->addLayout(row = new QHBoxLayout);
+        // Equal shares of the row, whatever they hold.
+        card->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+        row->addWidget(cards_.emplace_back(card), 1);
+    };
+    for (const std::string& name : headlineTestNames())
+        add(makeHeadlineCard(benchTest(name)), !row);
+    std::string_view group;
+    for (const BenchTest& test : benchTests()) {
+        const bool startsGroup = std::exchange(group, test.group) != test.group;
+        if (startsGroup) {
+            column->addSpacing(4);
+            column->addWidget(makeLabel(qt(group).toUpper(), "section"));
+        }
+        add(makeChartCard(test), startsGroup || row->count() == 2);
+    }
+    column->addStretch();
+    content->setMinimumWidth(720);
+    return content;
+}
+
+void BenchmarkPage::showEvent(QShowEvent*)
+{
+    const bool isFirst = cards_.empty();
+    if (isFirst)
+        scroll_->setWidget(makeCards());
+    scroll_->setFocus();
+    if (running_)
+        return refresh();
+    reload(); // the command line may have added to the history
+    if (isFirst)
+        showLatest();
+}
+
+void BenchmarkPage::start(BenchPlan plan)
+{
+    if (!session_.device())
+        return;
+    session_.beginTask(tr("Benchmark"), [this] { session_.worker().stop(); });
+    running_ = true;
+    plan.device = session_.device()->id;
+
+    // The new run takes the place of the device's earlier figures; other comparisons stay.
+    const BenchRun live{.device = benchDeviceOf(*session_.device()),
+                        .date =
+                            QDateTime::currentDateTimeUtc().toString(Qt::ISODate).toStdString()};
+    std::vector<std::int64_t> ids{live.id};
+    for (const BenchRun& run : list_->shown())
+        if (run.isShipped() || run.device != live.device || !hasAny(run, plan.tests))
+            ids.push_back(run.id);
+    list_->setLiveRun(live);
+    list_->setShown(ids);
+    say({});
+    stop_->setFocus();
+    // Once the cards have their new heights.
+    QTimer::singleShot(0, this, [this, toEnd = plan.tests.front() == operationsTest] {
+        scroll_->verticalScrollBar()->setValue(toEnd ? INT_MAX : 0);
+    });
+
+    const auto onProgress = [this](const Progress& progress) {
+        session_.reportTask(progress.text, progress.fraction);
+        refreshHeader();
+    };
+    startBench(session_.worker(), std::move(plan),
+               {onProgress, [this](const BenchRun& run) { list_->setLiveRun(run); },
+                [this](const BenchOutcome& outcome) { finish(outcome); }});
+}
+
+void BenchmarkPage::finish(const BenchOutcome& outcome)
+{
+    running_ = false;
+    if (session_.task())
+        session_.endTask();
+    const bool isKept = outcome.run.id != 0;
+    QStringList lines;
+    bool hasFailed = false;
+    for (const Problem& error : outcome.errors) {
+        lines << qt(error.message);
+        hasFailed = hasFailed || error.kind != ErrorKind::Cancelled;
+    }
+    for (const std::string& warning : outcome.warnings)
+        lines << qt(warning);
+
+    std::vector<std::int64_t> ids = list_->shownIds();
+    std::ranges::replace(ids, 0, outcome.run.id);
+    reload();
+    if (!isKept && !outcome.run.results.empty())
+        list_->setLiveRun(outcome.run);
+    list_->setShown(ids);
+    say(lines.join('\n'), hasFailed ? "error" : outcome.warnings.empty() ? "" : "warning");
+    if (isKept)
+        emit historyChanged();
+}
+
+void BenchmarkPage::reload()
+{
+    auto [runs, problem] = BenchHistory().list();
+    std::ranges::copy(shippedBenchRuns(), std::back_inserter(runs));
+    list_->setRuns(std::move(runs));
+    if (!problem.empty())
+        say(qt(problem), "warning");
+}
+
+void BenchmarkPage::showLatest()
+{
+    std::vector<std::int64_t> ids;
+    for (const std::vector<std::string>& tests :
+         {deviceTestNames(), {std::string(operationsTest)}}) {
+        const auto latest = std::ranges::find_if(list_->runs(), [&](const BenchRun& run) {
+            return session_.device() && run.device.name == session_.device()->name &&
+                   !run.isShipped() && hasAny(run, tests);
+        });
+        if (latest != list_->runs().end())
+            ids.push_back(latest->id);
+    }
+    list_->setShown(ids);
+}
+
+void BenchmarkPage::refresh()
+{
+    const std::vector<BenchRun> runs = list_->shown();
+    for (ResultCard* card : cards_)
+        card->setRuns(runs);
+    refreshHeader();
+}
+
+void BenchmarkPage::refreshHeader()
+{
+    const std::vector<BenchRun> runs = list_->shown();
+    const DeviceInfo* device = session_.isSearching() ? nullptr : session_.device();
+    if (running_ && device && session_.task()) {
+        title_->setText(qt(device->name));
+        subtitle_->setText(qt(session_.task()->text) + "…");
+    } else if (!runs.empty()) {
+        const BenchRun& first = runs.front();
+        title_->setText(qt(first.device.name));
+        QStringList facts{qt(first.device.platform), tr("driver %1").arg(qt(first.device.driver)),
+                          first.isShipped() ? tr("shipped with Kernelpad")
+                                            : qt(describeDate(first))};
+        if (first.seconds > 0)
+            facts << tr("took %1").arg(qt(formatDuration(first.seconds)));
+        subtitle_->setText(facts.join("  ·  "));
+    } else {
+        title_->setText(device ? qt(device->name) : tr("Benchmark"));
+        subtitle_->setText(
+            device ? tr("Press Run benchmark to see what it can do, or tick a result on the left.")
+            : session_.isSearching()
+                ? tr("Looking for devices…")
+                : tr("There is no device to measure. The Devices page says what to install."));
+    }
+    if (!running_ && stop_->hasFocus())
+        scroll_->setFocus();
+    run_->setVisible(!running_);
+    run_->setEnabled(device);
+    stop_->setVisible(running_);
+    operations_->setEnabled(device && !running_);
+    export_->setEnabled(!runs.empty() && !running_);
+    import_->setEnabled(!running_);
+    const QModelIndex current = view_->currentIndex();
+    remove_->setEnabled(!running_ && current.isValid() && list_->runs().at(current.row()).id > 0);
+}
+
+void BenchmarkPage::chooseExport()
+{
+    QFileDialog dialog(this, tr("Export Results"), "benchmark",
+                       tr("Report with charts (*.html);;JSON (*.json);;Table (*.csv)"));
+    dialog.setAcceptMode(QFileDialog::AcceptSave);
+    dialog.setDefaultSuffix("html");
+    connect(&dialog, &QFileDialog::filterSelected, &dialog, [&](const QString& filter) {
+        dialog.setDefaultSuffix(filter.section('.', -1).chopped(1));
+    });
+    if (dialog.exec() == QDialog::Accepted)
+        exportTo(dialog.selectedFiles().front());
+}
+
+void BenchmarkPage::exportTo(const QString& file)
+{
+    try {
+        exportBenchRuns(file.toStdString(), list_->shown());
+        say(tr("Saved as %1.").arg(file), "success");
+    } catch (const Error& error) {
+        say(error.what(), "error");
+    }
+}
+
+void BenchmarkPage::importFrom(const QString& file)
+{
+    std::vector<std::int64_t> ids = list_->shownIds();
+    try {
+        for (const BenchRun& run : readBenchRuns(file.toStdString())) {
+            const auto known = std::ranges::find_if(list_->runs(), [&](const BenchRun& other) {
+                return other.device == run.device && other.date == run.date;
+            });
+            ids.resize(std::min(ids.size(), mostComparedRuns - 1));
+            ids.push_back(known != list_->runs().end() ? known->id : BenchHistory().add(run));
+        }
+        say({});
+    } catch (const Error& error) {
+        say(error.what(), "error");
+    }
+    reload();
+    list_->setShown(ids);
+    emit historyChanged();
+}
+
+void BenchmarkPage::removeCurrent()
+{
+    const BenchRun run = list_->runs().at(view_->currentIndex().row());
+    QMessageBox question(QMessageBox::Question, tr("Remove Result"),
+                         tr("Remove %1 from the history for good?").arg(qt(titleOf(run))),
+                         QMessageBox::Yes | QMessageBox::Cancel, this);
+    question.setTextFormat(Qt::PlainText);
+    if (question.exec() != QMessageBox::Yes)
+        return;
+    try {
+        BenchHistory().remove(run.id);
+    } catch (const Error& error) {
+        return say(error.what(), "error");
+    }
+    reload();
+    emit historyChanged();
+}
+
+void BenchmarkPage::say(const QString& text, const char* role)
+{
+    message_->setText(text);
+    message_->setVisible(!text.isEmpty());
+    setRole(message_, role);
+}
 
 } // namespace kernelpad::ui

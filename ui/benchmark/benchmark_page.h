@@ -2,9 +2,21 @@
 
 #include <QWidget>
 
+class QLabel;
+class QPushButton;
+class QScrollArea;
+class QToolButton;
+class QTreeView;
+
+namespace kernelpad {
+struct BenchOutcome;
+struct BenchPlan;
+} // namespace kernelpad
+
 namespace kernelpad::ui {
 
-class Document;
+class ResultCard;
+class RunList;
 class Session;
 
 /// Measures the device, and compares it with other devices and dates.
@@ -14,9 +26,47 @@ class BenchmarkPage : public QWidget {
 public:
     explicit BenchmarkPage(Session& session);
 
+    /// On the session's device, whichever the plan names.
+    void start(BenchPlan plan);
+    /// The runs that are shown. This and `importFrom` say on the page how it went.
+    void exportTo(const QString& file);
+    void importFrom(const QString& file);
+
 signals:
     /// A result has been added to the history, or removed from it.
     void historyChanged();
+
+protected:
+    void showEvent(QShowEvent* event) override;
+
+private:
+    QWidget* makeSidebar();
+    QWidget* makeHeader();
+    QWidget* makeCards();
+    void chooseExport();
+    void removeCurrent();
+    void finish(const BenchOutcome& outcome);
+    void reload();
+    void showLatest();
+    void refresh();
+    void refreshHeader();
+    void say(const QString& text, const char* role = "");
+
+    Session& session_;
+    RunList* list_;
+    QTreeView* view_;
+    QScrollArea* scroll_;
+    std::vector<ResultCard*> cards_; ///< made when the page is first shown
+    QLabel* title_;
+    QLabel* subtitle_;
+    QLabel* message_;
+    QPushButton* run_;
+    QPushButton* operations_;
+    QPushButton* stop_;
+    QPushButton* export_;
+    QToolButton* import_;
+    QToolButton* remove_;
+    bool running_ = false;
 };
 
 } // namespace kernelpad::ui

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <kernelpad/benchmark/chart.h>
+
+#include <QWidget>
+
+class QLabel;
+
+// The blocks of the Benchmark page. Each shows one test for all the runs that are compared.
+
+namespace kernelpad::ui {
+
+/// A square in the run's colour with its number, as the charts use them.
+void paintRunKey(QPainter& painter, const QRectF& rect, int run, const QPalette& palette);
+
+class ChartView : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit ChartView(const BenchTest& test);
+
+    void setRuns(std::span<const BenchRun> runs);
+    const Chart& chart() const { return chart_; }
+    /// Of the bar or dot at this place, if there is one.
+    QString tipAt(const QPointF& place) const;
+
+protected:
+    bool event(QEvent* event) override;
+    void paintEvent(QPaintEvent* event) override;
+
+private:
+    void layOut();
+
+    const BenchTest& test_;
+    std::vector<BenchRun> runs_; ///< with this test's results only
+    Chart chart_;
+};
+
+class ResultCard : public QWidget {
+public:
+    virtual void setRuns(std::span<const BenchRun> runs) = 0;
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+};
+
+/// The test's headline figure.
+ResultCard* makeHeadlineCard(const BenchTest& test);
+/// Its chart, why a run has none, and what it means.
+ResultCard* makeChartCard(const BenchTest& test);
+
+} // namespace kernelpad::ui
