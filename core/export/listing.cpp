@@ -18,8 +18,8 @@ std::vector<std::string> pythonHead(const Program& program, const std::string& a
                                   std::back_inserter(helpers));
     std::erase(helpers, "math");
     const std::string names = join(helpers);
-    lines.insert(lines.end(),
-                 {"", "from support import " + (names.size() > 76 ? '(' + names + ')' : names)});
+    lines.push_back("\nfrom support import " +
+                    (names.size() > 68 ? "(\n    " + join(helpers, ",\n    ") + ",\n)" : names));
     if (mentioned.contains("HERE"))
         lines.insert(lines.end(), {"", "HERE = Path(__file__).parent"});
     return lines;
@@ -66,18 +66,9 @@ Listing listingOf(const Program& program, std::size_t commentWidth)
     const bool cpp = program.language == Language::Cpp;
     const std::string margin = cpp ? "    " : "";
     Listing listing;
-    const auto addCode = [&](const std::string& text, const Place& cell) {
-        for (std::string& part : wrapCode(text, std::max(codeWidth, commentWidth)))
-            listing.lines.push_back({std::move(part), cell});
-    };
-    for (const std::string& entry : headOf(program, commentWidth)) {
-        if (entry.starts_with("from support"))
-            addCode(entry, {});
-        else
-            for (std::size_t start = 0; start <= entry.size();
-                 start = std::min(entry.find('\n', start), entry.size()) + 1)
-                listing.lines.push_back({entry.substr(start, entry.find('\n', start) - start)});
-    }
+    const std::string head = join(headOf(program, commentWidth), "\n") + '\n';
+    for (std::size_t start = 0; start < head.size(); start = head.find('\n', start) + 1)
+        listing.lines.push_back({head.substr(start, head.find('\n', start) - start)});
     for (const Section& section : program.sections) {
         const std::string& last = listing.lines.back().text;
         if (!last.ends_with('{') && !last.ends_with(':'))
@@ -91,7 +82,9 @@ Listing listingOf(const Program& program, std::size_t commentWidth)
                        commentWidth - std::min(mark.size(), commentWidth / 2)))
             listing.lines.push_back({mark + part, section.cell});
         for (const Line& line : section.lines)
-            addCode(margin + line.text, line.cell);
+            for (std::string& part :
+                 wrapCode(margin + line.text, std::max(codeWidth, commentWidth)))
+                listing.lines.push_back({std::move(part), line.cell});
     }
     if (cpp)
         listing.lines.insert(listing.lines.end(),

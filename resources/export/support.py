@@ -1,11 +1,12 @@
 """Small helpers for the main program."""
 
+
 #: math
 import math
+
 #: Callable
 from collections.abc import Callable
-#: Iterable
-from collections.abc import Iterable
+
 #:
 from typing import Any
 
@@ -102,16 +103,10 @@ def tabulate(array: Any, element: Callable[..., Any]) -> Any:
     values = [element(i, *place) for i, place in enumerate(np.ndindex(array.shape))]
     whole = all(isinstance(value, int) for value in values)
     return np.array(values, object if whole else None).reshape(array.shape)
-#: each
-
-
-def each(values: range, term: Callable[[Any], Any]) -> Any:
-    """term(k) for all the values at once."""
-    return term(np.arange(values.start, values.stop, values.step))
 #: mean
 
 
-def mean(values: Iterable[Any]) -> Any:
+def mean(values: Any) -> Any:
     total, count = 0.0, 0
     for value in values:
         total, count = total + value, count + 1

@@ -62,7 +62,10 @@ void Printer::openRange(const Node& clause, bool atOnce, Loop& loop)
     if (start.varying || end.varying || step.varying)
         throw NeedsScalars();
     const bool rises = step.range.low > 0;
-    const std::string name = loop.variable = localName(clause.name);
+    const bool byOne = step.text == "1";
+    const std::string limits = (byOne && start.text == "0" ? "" : start.text + ", ") + end.text +
+                               (byOne ? "" : ", " + step.text);
+    const std::string name = atOnce ? "np.arange(" + limits + ')' : localName(clause.name);
     Code code = integerCode(
         name, rises ? Range{start.range.low, std::max(start.range.low, end.range.high - 1)}
                     : start.range.joined(end.range));
@@ -71,14 +74,8 @@ void Printer::openRange(const Node& clause, bool atOnce, Loop& loop)
     loop.passes *= code.range.high - code.range.low + 1;
     variables_.push_back({clause.name, std::move(code)});
 
-    const bool byOne = step.text == "1";
-    if (!cpp_) {
-        loop.range =
-            fmt::format("range({}{}{})", byOne && start.text == "0" ? "" : start.text + ", ",
-                        end.text, byOne ? "" : ", " + step.text);
-        loop.clauses.push_back(fmt::format("for {} in {}", name, loop.range));
-        return;
-    }
+    if (!cpp_)
+        return loop.clauses.push_back(fmt::format("for {} in range({})", name, limits));
     const char* test = rises                 ? "{0} < {1}"
                        : step.range.high < 0 ? "{0} > {1}"
                                              : "{2} > 0 ? {0} < {1} : {2} < 0 && {0} > {1}";
@@ -110,7 +107,7 @@ Printer::Loop Printer::printLoop(const Node& node, bool atOnce)
     Loop loop;
     const bool wholeArrays = node.operands.size() == 1;
     if (wholeArrays) {
-        Code place = integerCode(loop.variable = localName("k"), {0, 0x1p32L});
+        Code place = integerCode(localName("k"), {0, 0x1p32L});
         place.varying = atOnce;
         position_ = Position{.variable = variables_.size(), .open = true};
         variables_.push_back({"", std::move(place)});
@@ -137,7 +134,7 @@ Printer::Loop Printer::printLoop(const Node& node, bool atOnce)
     loop.passes = count.range.high;
     loop.clauses.push_back(fmt::format(
         fmt::runtime(cpp_ ? "for (Int {0} = 0; {0} < {1}; ++{0})" : "for {0} in range({1})"),
-        loop.variable, count.text));
+        variables_.back().code.text, count.text));
     return loop;
 }
 
@@ -182,11 +179,7 @@ Code Printer::pythonAggregate(const Node& node, const Loop& loop, bool innermost
         (wholeArrays || loop.passes >= manyPasses)) {
         try {
             if (const Code terms = printLoop(node, true).term; terms.varying) {
-                result.text =
-                    fmt::format("np.{}({})", function,
-                                wholeArrays ? terms.text
-                                            : fmt::format("each({}, lambda {}: {})", loop.range,
-                                                          loop.variable, terms.text));
+                result.text = fmt::format("np.{}({})", function, terms.text);
                 if (result.kind == Kind::Integer)
                     result.text = "int(" + result.text + ')';
                 return result;

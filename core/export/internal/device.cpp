@@ -186,9 +186,9 @@ void Writer::writeBuffers()
             transfer(upload, array, array.holders[0], true);
             continue;
         }
-        add(upload, "cl.enqueue_fill_buffer(queue, {0}, np.uint8({2}), 0, {1}.nbytes)",
-            "queue.enqueueFillBuffer({0}, cl_uchar({2}), 0, {1}.bytes());", array.holders[0].name,
-            host.name, isInteger(host.dtype) ? "0xAD" : "0xFF");
+        add(upload, R"(cl.enqueue_fill_buffer(queue, {0}, b"\x{2}", 0, {1}.nbytes))",
+            "queue.enqueueFillBuffer({0}, cl_uchar(0x{2}), 0, {1}.bytes());", array.holders[0].name,
+            host.name, isInteger(host.dtype) ? "AD" : "FF");
         marked = true;
     }
     if (marked)

@@ -51,7 +51,7 @@ Symbols Writer::symbols(Cursor& cursor)
         if (const Definition* definition = findNamed(notebook_.params, name)) {
             ParamEntry& param =
                 defineParam(static_cast<std::size_t>(definition - notebook_.params.data()));
-            param.used = true;
+
             cursor.needsSetUp |= param.needsSetUp;
             return param.code;
         }
@@ -193,10 +193,9 @@ void Writer::fill(ArrayEntry& array)
     declare(array);
     if (array.state == State::Filling)
         refuseCycle(array.definition.name);
-    if (std::exchange(array.state, State::Filling) == State::Filled) {
-        array.state = State::Filled;
+    if (array.state == State::Filled)
         return;
-    }
+    array.state = State::Filling;
     const ArrayDef& definition = array.definition;
     Cursor cursor{.section = &inputs_, .cell = array.cell};
     atPlace(array.cell, [&] {

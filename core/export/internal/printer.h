@@ -64,8 +64,6 @@ private:
         std::vector<std::string> clauses;
         Code term;
         long double passes = 1;
-        std::string variable; ///< of the last `for`, like `range`
-        std::string range;
     };
 
     Code use(const Variable& variable);

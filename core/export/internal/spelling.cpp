@@ -58,26 +58,43 @@ std::size_t literalEnd(std::string_view code, std::size_t start)
     return std::min(at + mark.size(), code.size());
 }
 
-/// The blank to break at: among those that fit, the last of the outermost bracket.
+/// How bad it is to break at this blank; nothing if it isn't after a comma or an operator, or
+/// before a clause.
+std::optional<int> costOfBreak(std::string_view line, std::size_t at)
+{
+    const std::string_view rest = line.substr(at);
+    if (line[at - 1] == ',' || rest.starts_with(" for "))
+        return 0;
+    if (rest.starts_with(" if ") || rest.starts_with(" else "))
+        return 1;
+    const std::size_t rank = std::string_view(":?|&=+-*/").find(line[at - 1]);
+    return rank == std::string_view::npos ? std::nullopt
+                                          : std::optional(rank < 5   ? 2
+                                                          : rank < 7 ? 3
+                                                                     : 4);
+}
+
+/// The blank to break at, or 0: among those that fit, the last of the outermost bracket. `depth`
+/// is the number of open brackets at the line's start, and then at the break.
 std::size_t breakPoint(std::string_view line, std::size_t width, int& depth)
 {
+    constexpr int costOfBracket = 5;
     std::size_t best = 0;
-    int bestScore = 0;
+    int bestCost = 0;
     int level = depth;
-    for (std::size_t at = 0; at < line.size() && (at <= width || best == 0); ++at) {
+    for (std::size_t at = line.find_first_not_of(' ');
+         at < line.size() && (at <= width || best == 0); ++at) {
         if (line[at] == '"')
             at = literalEnd(line, at) - 1;
-        else if (line[at] == '#' || line.substr(at).starts_with(" // "))
+        else if (line[at] == '#' || line.substr(at).starts_with("; // "))
             break;
         level += line[at] == '(' || line[at] == '[' || line[at] == '{';
         level -= line[at] == ')' || line[at] == ']' || line[at] == '}';
-        const std::size_t rank = at < width / 3 ? std::string_view::npos
-                                                : std::string_view(",:?|&+-*/").find(line[at - 1]);
-        const int score = level * 4 + (rank == 0 ? 0 : rank < 5 ? 1 : rank < 7 ? 2 : 3);
-        if (line[at] == ' ' && level > 0 && rank != std::string_view::npos &&
-            (best == 0 || score <= bestScore)) {
+        const std::optional<int> cost =
+            line[at] == ' ' && level > 0 ? costOfBreak(line, at) : std::nullopt;
+        if (cost && (best == 0 || *cost + level * costOfBracket <= bestCost)) {
             best = at;
-            bestScore = score;
+            bestCost = *cost + level * costOfBracket;
             depth = level;
         }
     }
@@ -139,15 +156,13 @@ std::vector<std::string> wrapCode(std::string line, std::size_t width)
 {
     if (line.find('\n') != std::string::npos)
         return {line};
-    const std::string indent(std::min(line.find_first_not_of(' '), line.size()) + 8, ' ');
+    const std::size_t margin = line.find_first_not_of(' ');
     std::vector<std::string> lines;
     int depth = 0;
-    while (line.size() > width) {
-        const std::size_t at = breakPoint(line, width, depth);
-        if (at <= indent.size())
-            break;
+    std::size_t at = 0;
+    while (line.size() > width && (at = breakPoint(line, width, depth)) != 0) {
         lines.push_back(line.substr(0, at));
-        line.replace(0, at + 1, indent);
+        line.replace(0, at + 1, margin + 4 * static_cast<std::size_t>(std::min(depth, 5)), ' ');
     }
     lines.push_back(std::move(line));
     return lines;

@@ -72,7 +72,7 @@ void Writer::writeLoop(const StepPath& path, std::map<std::string, Code> counter
         add(head, "", "const Int {} = {};", limit, passes.text);
         passes = integerCode(limit, passes.range);
     }
-    const std::string counter = !loop.index.empty() ? names_.fresh(loop.index)
+    const std::string counter = !loop.index.empty() ? counterNames_.at(loop.index)
                                 : cpp_              ? names_.fresh("pass")
                                                     : "_";
     add(head, "for {0} in range({1}):", "for (Int {0} = 0; {0} < {2}; ++{0}) {{", counter,
@@ -186,8 +186,13 @@ std::string Writer::argumentValue(Cursor& cursor, const KernelArgument& argument
         const Code size =
             operators_.literal(std::uint64_t{std::max<std::size_t>(argument.type.size, 1)});
         const Code count = printIndex(cursor, textOf(setting.items, "local", setting.text));
-        return fmt::format("{}({})", cpp_ ? "cl::Local" : "cl.LocalMemory",
-                           operators_.apply("*", count, size).text);
+        const std::string bytes = operators_.apply("*", count, size).text;
+        if (cpp_)
+            return "cl::Local(" + bytes + ')';
+        // PyOpenCL's type hints for set_arg leave out LocalMemory.
+        const std::string name = names_.fresh(argument.name);
+        add(cursor, "{}: Any = cl.LocalMemory({})", "", name, bytes);
+        return name;
     }
     if (argument.type.kind == TypeLayout::Kind::Number)
         return numberValue(cursor, argument.type, setting);
@@ -211,10 +216,8 @@ void Writer::writeLaunch(const StepPath& path, const std::map<std::string, Code>
     const KernelSignature& kernel = *launch.signature;
     const Place cell{Place::Section::Steps, path};
     const int depth = static_cast<int>(path.size()) - 1;
-    Cursor cursor =
-        open(Stage::Arguments, titleOf("Arguments of", original),
-             "Each is set by its position, and a number must have exactly the kernel's type.", cell,
-             depth);
+    Cursor cursor = open(Stage::Arguments, titleOf("Arguments of", original),
+                         "They are set by position, with the kernel's exact types.", cell, depth);
     cursor.numbers = counters;
     cursor.amidSteps = true;
 
@@ -256,9 +259,8 @@ void Writer::writeLaunch(const StepPath& path, const std::map<std::string, Code>
 
     cursor.section =
         open(Stage::Launch, titleOf("Launch of", original),
-             std::string("One work-item runs the kernel for each point of the global size, ") +
-                 (local.empty() ? "in work-groups that the driver chooses."
-                                : "in work-groups of the local size."),
+             local.empty() ? "One work-item for each global index; the driver groups them."
+                           : "One work-item for each global index, in groups of the local size.",
              cell, depth)
             .section;
     std::vector<std::string> global;

@@ -21,10 +21,13 @@ std::vector<Part> partsOf(Language language)
     std::vector<Part> parts(1);
     for (std::size_t start = 0; start < text.size(); start = text.find('\n', start) + 1) {
         const std::string line = text.substr(start, text.find('\n', start) - start);
-        if (line.starts_with(mark))
-            parts.push_back({wrapWords(line.substr(std::min(mark.size() + 1, line.size())), 0)});
-        else
+        if (!line.starts_with(mark)) {
             parts.back().text += line + '\n';
+            continue;
+        }
+        if (parts.back().text.ends_with("\n\n"))
+            parts.back().text.pop_back();
+        parts.push_back({wrapWords(line.substr(std::min(mark.size() + 1, line.size())), 0)});
     }
     return parts;
 }
@@ -73,6 +76,7 @@ std::vector<std::string> importLines(const std::set<std::string>& mentioned)
         {"sys", "import sys"},
         {"reduce", "from functools import reduce"},
         {"HERE", "from pathlib import Path"},
+        {"Any", "from typing import Any"},
         {"cl", ""},
         {"np", "import numpy as np"},
         {"cl", "import pyopencl as cl"}};

@@ -6,6 +6,7 @@
 
 // The helpers of exported programs, from resources/export. There a line such as "#: wide" or
 // "//: wide" starts a part that is kept only if one of these names is used; with no name, always.
+// One blank line before it is dropped.
 
 namespace kernelpad::host {
 

@@ -2,6 +2,8 @@
 #include <kernelpad/export/internal/writer.h>
 #include <kernelpad/model/text.h>
 
+#include <ranges>
+
 namespace kernelpad::host {
 namespace {
 
@@ -13,6 +15,20 @@ bool isComplete(const Notebook& notebook, const RunReport& report)
                const ArrayResult* result = findNamed(report.arrays, array.name);
                return result && (result->before || (array.file.empty() && !array.values));
            });
+}
+
+/// A parameter may serve only `flops` or a sweep, and compilers would warn of it.
+void markUnusedConstants(std::deque<Section>& sections)
+{
+    std::set<std::string> used;
+    for (Section& section : sections | std::views::reverse) {
+        for (Line& line : section.lines | std::views::reverse) {
+            if (line.cell.section == Place::Section::Params && line.text.starts_with("const ") &&
+                !used.contains(wrapWords(line.text, 0).at(2)))
+                line.text.insert(0, "[[maybe_unused]] ");
+            collectNames(line.text, Language::Cpp, used);
+        }
+    }
 }
 
 } // namespace
@@ -35,6 +51,10 @@ Writer::Writer(const Notebook& notebook, const RunReport& report, const Form& fo
 {
     for (const Definition& param : notebook.params)
         params_.push_back({names_.fresh(param.name)});
+    for (const StepPath& path : allSteps(notebook))
+        if (const std::string& index = findStep(notebook, path)->index;
+            !index.empty() && !counterNames_.contains(index))
+            counterNames_[index] = names_.fresh(index);
     for (const ArrayResult& result : report.arrays) {
         ArrayEntry& entry = arrays_[result.name];
         entry.host = {names_.fresh(result.name), result.dtype, result.shape};
@@ -63,14 +83,11 @@ Program Writer::write() &&
     writeReadBack();
     writeChecks();
 
-    for (Section* section : {&parameters_, &inputs_})
-        for (Line& line : section->lines)
-            if (cpp_ && line.cell.section == Place::Section::Params &&
-                !params_[line.cell.path[0]].used && line.text.starts_with("const "))
-                line.text.insert(0, "[[maybe_unused]] ");
     sections_.insert(sections_.begin() + inputsAt, std::move(inputs_));
     sections_.push_front(std::move(parameters_));
     std::erase_if(sections_, [](const Section& section) { return section.lines.empty(); });
+    if (cpp_)
+        markUnusedConstants(sections_);
     return {form_.language,
             notebook_.title,
             notebook_.notes,

@@ -73,7 +73,6 @@ private:
         bool started = false;
         std::optional<Code> code;
         bool needsSetUp = false;
-        bool used = false;
     };
 
     struct Launchable {
@@ -152,6 +151,7 @@ private:
     Names names_;
     std::vector<ParamEntry> params_;
     std::map<std::string, ArrayEntry> arrays_;
+    std::map<std::string, std::string> counterNames_;
     std::map<StepPath, Launchable> launches_;
     std::map<StepPath, PlainKernel> plainKernels_;
     Section parameters_;
