@@ -1,2 +1,8 @@
+find_package(tomlplusplus REQUIRED)
+
 kernelpad_add_layer(lessons)
-target_link_libraries(kernelpad_lessons PUBLIC Kernelpad::runner)
+target_link_libraries(kernelpad_lessons PUBLIC Kernelpad::runner PRIVATE tomlplusplus::tomlplusplus)
+
+file(GLOB lessons CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/lessons/*.lesson)
+qt_add_resources(kernelpad_lessons lessons PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources
+                 FILES ${lessons})

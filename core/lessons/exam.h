@@ -1,0 +1,40 @@
+#pragma once
+
+#include <kernelpad/lessons/grade.h>
+#include <kernelpad/protocol/check_messages.h>
+
+namespace kernelpad {
+
+/// One case of a lesson, put to a student's program: the notebook to run, and what its outcome
+/// means. It runs nothing itself.
+class Exam {
+public:
+    /// `lesson` must outlive it. The inputs follow from `seed`.
+    Exam(const Lesson& lesson, const ProgramDef& program, Case values, std::uint64_t seed);
+
+    /// The lesson's own. Its checks are followed by those that the inputs are unchanged, and then
+    /// by those of the symptoms.
+    const Notebook& notebook() const { return notebook_; }
+
+    std::optional<Fault> judgeRun(const RunReport& report) const;
+    /// The finding that is likeliest to be the cause of the others.
+    std::optional<Fault> judgeFindings(const CheckReport& report) const;
+    /// Whether Check got to the end with the right results, and the accesses are within the limits.
+    std::optional<Fault> judgeSimulation(const CheckReport& report) const;
+
+private:
+    std::optional<Fault> judgeArguments(const std::vector<KernelSignature>& kernels) const;
+    std::optional<Fault> judgeErrors(const std::vector<Problem>& errors,
+                                     const std::vector<Problem>& warnings) const;
+    Fault wrongResult(const Problem& error, const std::vector<Problem>& errors,
+                      const std::vector<Problem>& warnings) const;
+    std::optional<Fault> judgeLimit(const AccessLimit& limit, const CheckReport& report) const;
+    std::string adviceOn(std::string_view kind, const std::string& otherwise) const;
+
+    const Lesson& lesson_;
+    Case values_;
+    Notebook notebook_;
+    std::size_t firstSymptom_ = 0;
+};
+
+} // namespace kernelpad

@@ -1,0 +1,199 @@
+#include <kernelpad/lessons/exam.h>
+#include <kernelpad/lessons/grader.h>
+#include <kernelpad/model/units.h>
+#include <kernelpad/runner/run.h>
+
+#include <QRandomGenerator>
+#include <fmt/core.h>
+
+namespace kernelpad {
+namespace {
+
+Fault unreadable(const Error& error)
+{
+    return {error.kind(), "It can't be graded", error.what()};
+}
+
+} // namespace
+
+struct Grader::Sitting {
+    Lesson lesson;
+    GradeOptions options;
+    GradeObserver observer;
+    RunRequest request; ///< less the notebook
+    ProgramDef program;
+    Grade grade;
+    std::size_t next = 0; ///< of the small cases and then the others
+    /// What Check had against the answer other than a finding. The device words most faults better,
+    /// and counts mean nothing until the results are right, so this waits until the device is done.
+    std::optional<Fault> deferred;
+
+    void addUnchecked(const std::vector<std::string>& sentences)
+    {
+        for (const std::string& sentence : sentences)
+            if (std::ranges::count(grade.unchecked, sentence) == 0)
+                grade.unchecked.push_back(sentence);
+    }
+};
+
+Grader::Grader(Client& device) : device_(device), checker_(device.scratch(), device.drivers()) {}
+
+Grader::~Grader()
+{
+    stop();
+}
+
+void Grader::stop()
+{
+    if (!std::exchange(current_, nullptr))
+        return;
+    if (checker_.isBusy())
+        checker_.stop();
+    else
+        device_.stop();
+}
+
+void Grader::start(const Lesson& lesson, const Submission& submission, const GradeOptions& options,
+                   GradeObserver observer)
+{
+    stop();
+    const std::uint32_t seed =
+        options.seed != 0 ? options.seed : QRandomGenerator::system()->bounded(1U, 1'000'000'000U);
+    const auto sitting =
+        std::make_shared<Sitting>(Sitting{.lesson = lesson,
+                                          .options = options,
+                                          .observer = std::move(observer),
+                                          .request = {.device = options.device,
+                                                      .folder = submission.folder,
+                                                      .overlays = submission.overlays},
+                                          .grade = {.lesson = lesson.id, .seed = seed}});
+    try {
+        sitting->program = programOf(lesson, submission);
+    } catch (const Error& error) {
+        return finish(sitting, unreadable(error));
+    }
+    if (const std::string missing = missingForCheck(); !options.check || !missing.empty()) {
+        sitting->options.check = false;
+        sitting->grade.unchecked.push_back(fmt::format(
+            "Races, stray reads{} were not checked.{}{}",
+            lesson.limits.empty() ? " and barriers" : ", barriers and the use of memory",
+            missing.empty() ? "" : " ", missing));
+    }
+    current_ = sitting;
+    proceed(sitting);
+}
+
+void Grader::startFile(const Course& course, const std::string& lesson,
+                       const std::filesystem::path& file, const GradeOptions& options,
+                       GradeObserver observer)
+{
+    Submission submission;
+    const Lesson* answered = nullptr;
+    try {
+        submission = readSubmission(file);
+        if (lesson.empty() && submission.lesson.empty())
+            throw Error(ErrorKind::Usage,
+                        fmt::format("'{}' doesn't say which lesson it answers. Name the lesson, or "
+                                    "begin with the lesson's own notebook.",
+                                    file.filename().string()));
+        answered = &course.lesson(lesson.empty() ? submission.lesson : lesson);
+    } catch (const Error& error) {
+        return observer.onEnd({.lesson = lesson, .fault = unreadable(error)});
+    }
+    if (std::exchange(hasRunAFile_, true))
+        device_.stop();
+    start(*answered, submission, options, std::move(observer));
+}
+
+void Grader::proceed(const std::shared_ptr<Sitting>& sitting)
+{
+    const Lesson& lesson = sitting->lesson;
+    const std::size_t index = sitting->next++;
+    const std::size_t small = lesson.smallCases.size();
+    const std::size_t all = small + lesson.cases.size();
+    if (index == all)
+        return finish(sitting, sitting->deferred);
+
+    const Case& values = index < small ? lesson.smallCases[index] : lesson.cases[index - small];
+    const bool simulated = index < small && sitting->options.check;
+    const Exam exam(lesson, sitting->program, values,
+                    std::uint64_t{sitting->grade.seed} << 32 | index);
+    RunRequest request = sitting->request;
+    request.notebook = exam.notebook();
+    if (sitting->observer.onProgress)
+        sitting->observer.onProgress((simulated ? "Checking with " : "Running with ") +
+                                         describeCase(values),
+                                     static_cast<double>(index) / static_cast<double>(all));
+
+    const auto goOn = [this, sitting](const std::optional<Fault>& fault) {
+        if (fault)
+            finish(sitting, fault);
+        else
+            proceed(sitting);
+    };
+    const auto onCheck = [this, sitting, exam, goOn](const CheckReport& report) {
+        if (sitting != current_)
+            return;
+        sitting->addUnchecked(report.gaps);
+        if (!sitting->deferred)
+            sitting->deferred = exam.judgeSimulation(report);
+        goOn(exam.judgeFindings(report));
+    };
+    const auto onRun = [this, sitting, exam, goOn](const RunOutcome& outcome) {
+        if (sitting == current_)
+            goOn(exam.judgeRun(outcome.report));
+    };
+    if (simulated)
+        checker_.start({.run = std::move(request), .evaluateChecks = true}, {.onEnd = onCheck},
+                       sitting->options.limit);
+    else
+        startRun(device_, std::move(request), {.onEnd = onRun}, sitting->options.limit);
+}
+
+void Grader::finish(const std::shared_ptr<Sitting>& sitting, std::optional<Fault> fault)
+{
+    current_.reset();
+    const Lesson& lesson = sitting->lesson;
+    Grade& grade = sitting->grade;
+    if (fault && sitting->program == lesson.notebook.program)
+        fault->advice = "This is still the starter, unchanged. " + fault->advice;
+    grade.fault = std::move(fault);
+    if (grade.passed()) {
+        grade.held.push_back(
+            fmt::format("Right results on fresh random inputs, in {}.",
+                        formatCount(lesson.cases.size() + lesson.smallCases.size(), "case")));
+        if (sitting->options.check)
+            grade.held.emplace_back("Check found no race, stray access or divergent barrier.");
+        if (sitting->options.check && !lesson.limits.empty())
+            grade.held.emplace_back("The use of memory is within the lesson's limits.");
+    }
+    sitting->observer.onEnd(grade);
+}
+
+std::string Specimen::objectionTo(const Grade& grade) const
+{
+    const std::string told = grade.fault ? describeFault(*grade.fault) : "";
+    if (kind == Kind::Solution)
+        return grade.passed() ? "" : "It should pass, but is told: " + told;
+    if (grade.passed())
+        return "It should fail, but passes.";
+    const ErrorKind cause = grade.fault->kind;
+    if (kind == Kind::Starter && (cause == ErrorKind::Build || cause == ErrorKind::Argument ||
+                                  cause == ErrorKind::Input || cause == ErrorKind::Launch))
+        return "It should build and run, but is told: " + told;
+    if (told.find(says) == std::string::npos)
+        return fmt::format("It should be told \"{}\", but is told: {}", says, told);
+    return {};
+}
+
+std::vector<Specimen> specimensOf(const Lesson& lesson)
+{
+    std::vector<Specimen> all{
+        {Specimen::Kind::Starter, "the starter", lesson.notebook.program.source},
+        {Specimen::Kind::Solution, "the solution", lesson.solution}};
+    for (const Mistake& mistake : lesson.mistakes)
+        all.push_back({Specimen::Kind::Mistake, mistake.name, mistake.source, mistake.says});
+    return all;
+}
+
+} // namespace kernelpad

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <kernelpad/lessons/course.h>
+#include <kernelpad/lessons/grade.h>
+#include <kernelpad/lessons/submission.h>
+#include <kernelpad/runner/check.h>
+
+namespace kernelpad {
+
+struct GradeOptions {
+    std::string device;                                         ///< a selector
+    std::uint32_t seed = 0;                                     ///< 0 for a fresh one
+    std::chrono::milliseconds limit = std::chrono::seconds(20); ///< for each case
+    bool check = true; ///< false leaves Check out, as when Oclgrind is missing
+};
+
+struct GradeObserver {
+    std::function<void(const std::string& text, double fraction)> onProgress; ///< optional
+    /// Whatever the submission does wrong is its grade's fault. It may be called from `start`.
+    std::function<void(const Grade&)> onEnd;
+};
+
+/// Puts a lesson's cases to an answer, until one fails: the small ones to Check, whose findings say
+/// most, and then the others to the device. It needs an event loop.
+class Grader {
+public:
+    /// `device` must outlive it.
+    explicit Grader(Client& device);
+    ~Grader();
+
+    void start(const Lesson& lesson, const Submission& submission, const GradeOptions& options,
+               GradeObserver observer);
+    /// On a fresh worker, so that no other file has a bearing on it. An empty `lesson` means the
+    /// one that the file names.
+    void startFile(const Course& course, const std::string& lesson,
+                   const std::filesystem::path& file, const GradeOptions& options,
+                   GradeObserver observer);
+    /// The observer is not called again.
+    void stop();
+
+private:
+    struct Sitting;
+
+    void proceed(const std::shared_ptr<Sitting>& sitting);
+    void finish(const std::shared_ptr<Sitting>& sitting, std::optional<Fault> fault);
+
+    Client& device_;
+    Checker checker_;
+    std::shared_ptr<Sitting> current_;
+    bool hasRunAFile_ = false;
+};
+
+/// An answer that a lesson's file holds, and so can be tested with.
+struct Specimen {
+    enum class Kind { Starter, Solution, Mistake };
+
+    Kind kind = Kind::Starter;
+    std::string name;
+    std::string source;
+    std::string says;
+
+    /// How its grade differs from what the lesson promises; empty if it doesn't.
+    std::string objectionTo(const Grade& grade) const;
+};
+
+std::vector<Specimen> specimensOf(const Lesson& lesson);
+
+} // namespace kernelpad
