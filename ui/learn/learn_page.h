@@ -2,15 +2,20 @@
 
 #include <kernelpad/notebook/file.h>
 
-#include <QWidget>
+#include <QStackedWidget>
+
+class QLabel;
 
 namespace kernelpad::ui {
 
+class CardColumn;
 class Document;
+class GradeTable;
 class Session;
+class Study;
 
 /// The course, and how far the user has come.
-class LearnPage : public QWidget {
+class LearnPage : public QStackedWidget {
     Q_OBJECT
 
 public:
@@ -19,6 +24,10 @@ public:
     /// The open lesson's text, hints and grade, for the top of the notebook's cells. It hides
     /// itself while the notebook is no lesson.
     QWidget* makeLessonPanel();
+    /// F9, for a menu. It exists once the panel does.
+    QAction* gradeAction() const { return gradeAction_; }
+
+    Study& study() { return *study_; }
 
 signals:
     /// To be opened in place of the notebook, if the user agrees. `path` may be empty.
@@ -27,6 +36,25 @@ signals:
     /// The lesson's panel asks for this page.
     void showRequested();
     void placeActivated(const std::string& file, int line, int column);
+
+protected:
+    void showEvent(QShowEvent* event) override;
+
+private:
+    void showCourse();
+    QWidget* makeHeader();
+    QWidget* makeLessons();
+    QWidget* makeTeachersRow();
+    void useCourse(const QString& folder);
+    void gradeFolder();
+
+    Document& document_;
+    Session& session_;
+    Study* study_;
+    CardColumn* course_;
+    GradeTable* grades_;
+    QAction* gradeAction_ = nullptr;
+    QString error_; ///< of the last attempt to open a folder
 };
 
 } // namespace kernelpad::ui

@@ -1,0 +1,191 @@
+#include <kernelpad/io/files.h>
+#include <kernelpad/notebook/file_kind.h>
+#include <kernelpad/ui/devices/cards.h>
+#include <kernelpad/ui/learn/grade_table.h>
+#include <kernelpad/ui/learn/study.h>
+#include <kernelpad/ui/session/session.h>
+#include <kernelpad/ui/theme/colors.h>
+#include <kernelpad/ui/theme/widgets.h>
+
+#include <QComboBox>
+#include <QFileDialog>
+#include <QLabel>
+#include <QPushButton>
+#include <QToolButton>
+#include <QTreeWidget>
+#include <QVBoxLayout>
+
+namespace kernelpad::ui {
+namespace {
+
+enum Column { Name, LessonId, Result, Cause };
+
+QString detailsOf(const Grade& grade)
+{
+    QString text = grade.fault ? qt(describeFault(*grade.fault)) : GradeTable::tr("Passed.");
+    for (const std::string& sentence : grade.unchecked)
+        text += '\n' + qt(sentence);
+    return text.left(1000);
+}
+
+} // namespace
+
+GradeTable::GradeTable(Study& study, Session& session)
+    : study_(study), session_(session), summary_(makeLabel({}, "heading")), lesson_(new QComboBox),
+      again_(new QPushButton(tr("Grade Again"))), save_(new QPushButton(tr("Save CSV…"))),
+      table_(new QTreeWidget), details_(makeParagraph({}))
+{
+    QToolButton* back = makeIconButton("left", tr("Back to the course"));
+    summary_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    lesson_->setAccessibleName(tr("The lesson to grade against"));
+    lesson_->setMaximumWidth(280);
+    save_->setProperty("role", "primary");
+    QFrame* bar = makeBar();
+    auto* row = static_cast<QHBoxLayout*>(bar->layout());
+    row->setSpacing(8);
+    row->addWidget(back);
+    row->addWidget(summary_, 1);
+    row->addWidget(lesson_);
+    row->addWidget(again_);
+    row->addWidget(save_);
+
+    table_->setAccessibleName(tr("Grades"));
+    table_->setHeaderLabels({tr("Submission"), tr("Lesson"), tr("Result"), tr("Cause")});
+    table_->setColumnWidth(Name, 300);
+    table_->setColumnWidth(LessonId, 140);
+    table_->setRootIsDecorated(false);
+    table_->setFrameShape(QFrame::NoFrame);
+    table_->setAlternatingRowColors(true);
+    details_->setContentsMargins(12, 8, 12, 8);
+    details_->setMinimumHeight(90);
+    details_->setAlignment(Qt::AlignTop);
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->setSpacing(0);
+    layout->addWidget(bar);
+    layout->addWidget(table_, 1);
+    layout->addWidget(details_);
+
+    next_.setSingleShot(true);
+    next_.callOnTimeout(this, &GradeTable::gradeNext);
+    connect(back, &QToolButton::clicked, this, [this] {
+        if (grading_)
+            session_.stop();
+        emit closed();
+    });
+    connect(lesson_, &QComboBox::activated, this, &GradeTable::start);
+    connect(again_, &QPushButton::clicked, this, &GradeTable::start);
+    connect(save_, &QPushButton::clicked, this, &GradeTable::save);
+    connect(table_, &QTreeWidget::currentItemChanged, this, &GradeTable::refresh);
+    connect(table_, &QTreeWidget::activated, this,
+            [this](const QModelIndex& index) { openRow(index.row()); });
+}
+
+void GradeTable::grade(const std::filesystem::path& folder)
+{
+    files_ = findSubmissions(folder);
+    folder_ = folder;
+    lesson_->clear();
+    lesson_->addItem(tr("The lesson that each file names"));
+    for (const Lesson& lesson : study_.course().lessons)
+        lesson_->addItem(qt(lesson.notebook.title), qt(lesson.id));
+    start();
+}
+
+void GradeTable::start()
+{
+    session_.stop();
+    grades_.clear();
+    table_->clear();
+    for (const std::filesystem::path& file : files_)
+        new QTreeWidgetItem(table_, {qt(file.lexically_relative(folder_).string())});
+    grading_ = session_.device() && !session_.isSearching();
+    if (grading_) {
+        session_.beginTask(tr("Grading"), [this] {
+            next_.stop();
+            study_.grader().stop();
+            grading_ = false;
+            refresh();
+        });
+        next_.start(0);
+    }
+    refresh();
+}
+
+void GradeTable::gradeNext()
+{
+    const std::filesystem::path& file = files_.at(grades_.size());
+    session_.reportTask("Grading " + file.filename().string().substr(0, 40),
+                        static_cast<double>(grades_.size()) / static_cast<double>(files_.size()));
+    study_.grader().startFile(study_.course(), lesson_->currentData().toString().toStdString(),
+                              file, {.device = session_.device()->id},
+                              {.onEnd = [this](const Grade& grade) { add(grade); }});
+}
+
+void GradeTable::add(Grade grade)
+{
+    QTreeWidgetItem* item = table_->topLevelItem(static_cast<int>(grades_.size()));
+    const Colors colors = colorsOf(palette());
+    grade.name = item->text(Name).toStdString();
+    item->setText(LessonId, qt(grade.lesson));
+    item->setText(Result, grade.passed() ? tr("passed") : tr("failed"));
+    item->setIcon(Result,
+                  grade.passed() ? icon("done", colors.success) : icon("error", colors.error));
+    if (grade.fault)
+        item->setText(Cause, qt(headlineOf(*grade.fault)));
+    else if (!grade.unchecked.empty())
+        item->setText(Cause, tr("Not all was checked"));
+    grades_.push_back(std::move(grade));
+    grading_ = grades_.size() < files_.size();
+    if (grading_)
+        next_.start(0);
+    else
+        session_.endTask();
+    refresh();
+}
+
+void GradeTable::refresh()
+{
+    QString text = tr("%1: %2 of %3 passed")
+                       .arg(qt(folder_.filename().string()),
+                            QString::number(std::ranges::count_if(grades_, &Grade::passed)),
+                            QString::number(grades_.size()));
+    if (const std::size_t left = files_.size() - grades_.size(); left > 0)
+        text += (grading_ ? tr(", %1 to go") : tr(", %1 not graded")).arg(left);
+    summary_->setText(text);
+    save_->setEnabled(!grading_ && !grades_.empty());
+    const auto row = static_cast<std::size_t>(table_->currentIndex().row());
+    details_->setText(row < grades_.size() ? detailsOf(grades_[row])
+                      : session_.device()
+                          ? tr("Select a submission to read what it was told. A double click "
+                               "opens its notebook.")
+                          : tr("Grading needs a device. The Devices page says what to install."));
+}
+
+void GradeTable::save()
+{
+    const QString file = QFileDialog::getSaveFileName(
+        this, tr("Save the Grades"), qt((folder_ / "grades.csv").string()), tr("Table (*.csv)"));
+    if (file.isEmpty())
+        return;
+    try {
+        io::writeFile(file.toStdString(), gradesAsCsv(grades_));
+        details_->setText(tr("The grades are in %1.").arg(file));
+    } catch (const Error& error) {
+        details_->setText(error.what());
+    }
+}
+
+void GradeTable::openRow(int row)
+{
+    const std::filesystem::path& file = files_.at(static_cast<std::size_t>(row));
+    try {
+        // Another notebook would end the grading.
+        if (!grading_ && kindOfFile(file) == FileKind::Notebook)
+            emit openRequested(readNotebook(file), file, file.parent_path());
+    } catch (const Error& error) {
+        details_->setText(error.what());
+    }
+}
+
+} // namespace kernelpad::ui

@@ -1,0 +1,60 @@
+#include <kernelpad/ui/cells/notes_view.h>
+#include <kernelpad/ui/devices/cards.h>
+#include <kernelpad/ui/learn/lesson_card.h>
+
+#include <QLabel>
+#include <QPainter>
+#include <QPushButton>
+#include <QVBoxLayout>
+
+namespace kernelpad::ui {
+
+LessonCard::LessonCard(const char* name)
+    : heading_(makeParagraph({}, "heading")), message_(makeParagraph({})), notes_(new NotesView),
+      buttons_(new QHBoxLayout), footnote_(makeParagraph({}, "muted"))
+{
+    setObjectName(name);
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins(2, 7, 0, 7);
+    layout->setSpacing(4);
+    for (QLabel* label : {heading_, message_, footnote_})
+        label->setContentsMargins(8, 0, 6, 0); // as the notes have
+    layout->addWidget(heading_);
+    layout->addWidget(message_);
+    layout->addWidget(notes_);
+    layout->addLayout(buttons_);
+    layout->addWidget(footnote_);
+    buttons_->setContentsMargins(8, 0, 6, 0);
+    buttons_->addStretch();
+}
+
+void LessonCard::setContent(const Content& content)
+{
+    tone_ = content.tone;
+    for (const auto& [label, text] :
+         {std::pair(heading_, content.heading), std::pair(message_, content.message),
+          std::pair(footnote_, content.footnote)}) {
+        label->setText(text);
+        label->setVisible(!text.isEmpty());
+    }
+    notes_->setNotes(content.markdown);
+    notes_->setAccessibleName(content.heading);
+    update();
+}
+
+QPushButton* LessonCard::addButton()
+{
+    auto* button = new QPushButton;
+    buttons_->insertWidget(buttons_->count() - 1, button);
+    return button;
+}
+
+void LessonCard::paintEvent(QPaintEvent*)
+{
+    const QColor color = colorsOf(palette()).*tone_;
+    QPainter painter(this);
+    painter.fillRect(rect(), tint(color, 0.1));
+    painter.fillRect(0, 0, 2, height(), color);
+}
+
+} // namespace kernelpad::ui

@@ -1,0 +1,275 @@
+#include <kernelpad/ui/cells/notes_view.h>
+#include <kernelpad/ui/devices/cards.h>
+#include <kernelpad/ui/learn/lesson_card.h>
+#include <kernelpad/ui/learn/lesson_panel.h>
+#include <kernelpad/ui/learn/study.h>
+#include <kernelpad/ui/session/session.h>
+#include <kernelpad/ui/theme/widgets.h>
+
+#include <QLabel>
+#include <QMenu>
+#include <QPushButton>
+#include <QScrollBar>
+#include <QToolButton>
+#include <QVBoxLayout>
+
+namespace kernelpad::ui {
+namespace {
+
+QString sentences(const std::vector<std::string>& all)
+{
+    QStringList texts;
+    for (const std::string& sentence : all)
+        texts << qt(sentence);
+    return texts.join(' ');
+}
+
+qsizetype indexOf(const Study& study)
+{
+    return study.lesson() - study.lessonCourse().lessons.data();
+}
+
+} // namespace
+
+LessonPanel::LessonPanel(Study& study, Document& document, Session& session)
+    : study_(study), document_(document), session_(session),
+      grade_(new QAction(tr("&Grade the Lesson"), this))
+{
+    setObjectName("lesson");
+    setAccessibleName(tr("Lesson"));
+    grade_->setShortcut(Qt::Key_F9);
+    addAction(grade_);
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->setSpacing(0);
+    layout->addWidget(makeHeader());
+    layout->addWidget(makeText(), 1);
+    layout->addWidget(makeFooter());
+
+    connect(grade_, &QAction::triggered, this, [this] {
+        study_.grade();
+        reveal(result_);
+    });
+    connect(&study, &Study::lessonChanged, this, &LessonPanel::showLesson);
+    connect(&study, &Study::changed, this, &LessonPanel::refresh);
+    connect(&study, &Study::graded, this, [this] { reveal(result_); });
+    connect(&session, &Session::devicesChanged, this, &LessonPanel::refresh);
+    showLesson();
+}
+
+QWidget* LessonPanel::makeHeader()
+{
+    QToolButton* course = makeIconButton("learn", tr("All lessons"));
+    place_ = makeLabel({}, "muted");
+    previous_ = makeIconButton("left", tr("Previous lesson"));
+    next_ = makeIconButton("right", tr("Next lesson"));
+    more_ = makeIconButton("more", tr("More for this lesson"));
+    more_->setPopupMode(QToolButton::InstantPopup);
+    more_->setMenu(new QMenu(more_));
+    more_->menu()->addAction(tr("Restore the Lesson's &Parameters"), this,
+                             [this] { study_.useValues({}); });
+    more_->menu()->addAction(tr("&Start Again (Undo brings your work back)"), &study_,
+                             &Study::startAgain);
+    connect(course, &QToolButton::clicked, this, &LessonPanel::courseRequested);
+    connect(previous_, &QToolButton::clicked, this, [this] { step(-1); });
+    connect(next_, &QToolButton::clicked, this, [this] { step(1); });
+
+    QFrame* bar = makeBar();
+    auto* layout = static_cast<QHBoxLayout*>(bar->layout());
+    layout->addWidget(course);
+    layout->addWidget(place_, 1);
+    for (QToolButton* button : {previous_, next_, more_})
+        layout->addWidget(button);
+    return bar;
+}
+
+QWidget* LessonPanel::makeText()
+{
+    title_ = makeParagraph({}, "title");
+    trouble_ = makeParagraph({}, "warning");
+    for (QLabel* label : {title_, trouble_})
+        label->setContentsMargins(8, 0, 6, 0);
+    text_ = new NotesView;
+    text_->setAccessibleName(tr("The lesson's text"));
+    task_ = new LessonCard("task");
+    hints_ = new LessonCard("hints");
+    solution_ = new LessonCard("solution");
+    result_ = new LessonCard("result");
+    look_ = new LessonCard("look");
+
+    toLine_ = result_->addButton();
+    connect(toLine_, &QPushButton::clicked, this, [this] {
+        const SourceLine& place = study_.lastGrade()->fault->place;
+        emit placeActivated(place.file, place.line, 0);
+    });
+    toValues_ = result_->addButton();
+    toValues_->setText(tr("Run at this size"));
+    toValues_->setToolTip(tr("Give the notebook these parameters, and run it"));
+    connect(toValues_, &QPushButton::clicked, this, [this] {
+        study_.useValues(*study_.lastGrade()->fault->values);
+        session_.run();
+    });
+
+    auto* column = new QWidget;
+    auto* layout = new QVBoxLayout(column);
+    layout->setContentsMargins(6, 8, 6, 8);
+    layout->setSpacing(8);
+    for (QWidget* block : std::initializer_list<QWidget*>{trouble_, title_, text_, task_, hints_,
+                                                          solution_, result_, look_})
+        layout->addWidget(block);
+    layout->addStretch();
+    scroll_ = new QScrollArea;
+    scroll_->setAccessibleName(tr("The lesson"));
+    scroll_->setFrameShape(QFrame::NoFrame);
+    scroll_->setWidgetResizable(true);
+    scroll_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    scroll_->setWidget(column);
+    column->setBackgroundRole(QPalette::Base);
+    return scroll_;
+}
+
+QWidget* LessonPanel::makeFooter()
+{
+    footer_ = new QWidget;
+    auto* layout = new QHBoxLayout(footer_);
+    layout->setContentsMargins(8, 6, 8, 6);
+    layout->setSpacing(4);
+    const auto add = [&](const QString& text, const QString& tip, auto action) {
+        auto* button = new QPushButton(text);
+        button->setToolTip(tip);
+        connect(button, &QPushButton::clicked, this, action);
+        layout->addWidget(button);
+        return button;
+    };
+    gradeButton_ = add(tr("Grade"), tr("Test your code on fresh inputs of several sizes (F9)"),
+                       [this] { grade_->trigger(); });
+    hint_ = add(tr("Hint"), {}, [this] {
+        study_.showHint();
+        reveal(hints_);
+    });
+    reveal_ = add(tr("Solution"), tr("Open a solution in a tab beside your own code"), [this] {
+        study_.showSolution();
+        reveal(solution_);
+    });
+    layout->addStretch();
+    onward_ = add(tr("Next"), tr("Go on to the next lesson. Your work here is kept."),
+                  [this] { step(1); });
+    return footer_;
+}
+
+void LessonPanel::step(int places)
+{
+    const std::vector<Lesson>& lessons = study_.lessonCourse().lessons;
+    const qsizetype index = indexOf(study_) + places;
+    if (index >= 0 && index < std::ssize(lessons))
+        study_.open(lessons[static_cast<std::size_t>(index)]);
+    else
+        emit courseRequested();
+}
+
+void LessonPanel::showLesson()
+{
+    const Lesson* lesson = study_.lesson();
+    const std::string& id = document_.whole().lesson;
+    // Showing a widget that has no parent yet would make a window of it.
+    if (parentWidget() || id.empty())
+        setVisible(!id.empty());
+    for (QWidget* part : std::initializer_list<QWidget*>{previous_, next_, more_, footer_, text_})
+        part->setVisible(lesson != nullptr);
+    if (lesson) {
+        const qsizetype count = std::ssize(study_.lessonCourse().lessons);
+        previous_->setEnabled(indexOf(study_) > 0);
+        next_->setEnabled(indexOf(study_) + 1 < count);
+        onward_->setText(next_->isEnabled() ? tr("Next") : tr("Finish"));
+        title_->setText(qt(lesson->notebook.title));
+        text_->setNotes(qt(lesson->text));
+        task_->setContent({&Colors::accent, tr("Your task"), {}, qt(lesson->task)});
+        look_->setContent({&Colors::accent, tr("Worth a look"), {}, qt(lesson->look)});
+        solution_->setContent({&Colors::muted, tr("This is a solution"),
+                               tr("Read it and run it. Your own code is unchanged, in the first "
+                                  "tab above the editor.")});
+    } else {
+        place_->setText(tr("Lesson"));
+        title_->setText(tr("A lesson of another course"));
+        task_->setContent({&Colors::warning,
+                           {},
+                           tr("This notebook answers the lesson “%1”. To read and grade it, open "
+                              "its course's folder on the Learn page.")
+                               .arg(qt(id).left(64))});
+    }
+    scroll_->verticalScrollBar()->setValue(0);
+    refresh();
+}
+
+void LessonPanel::refresh()
+{
+    const Lesson* lesson = study_.lesson();
+    const Standing& standing = study_.standing();
+    const std::size_t shown = lesson ? std::min(standing.hints, lesson->hints.size()) : 0;
+    trouble_->setText(study_.trouble());
+    trouble_->setVisible(!study_.trouble().isEmpty());
+    hints_->setVisible(shown > 0);
+    solution_->setVisible(lesson && study_.isSolutionShown());
+    look_->setVisible(lesson && !lesson->look.empty() &&
+                      (standing.passed || study_.isSolutionShown()));
+    grade_->setEnabled(lesson && session_.device() && !session_.isSearching());
+    showGrade();
+    if (!lesson)
+        return;
+
+    place_->setText((standing.passed ? tr("Lesson %1 of %2, passed") : tr("Lesson %1 of %2"))
+                        .arg(indexOf(study_) + 1)
+                        .arg(study_.lessonCourse().lessons.size()));
+    QString hints;
+    for (std::size_t i = 0; i < shown; ++i)
+        hints += QString("**%1.** %2\n\n").arg(QString::number(i + 1), qt(lesson->hints[i]));
+    hints_->setContent(
+        {&Colors::muted, tr("Hints: %1 of %2").arg(shown).arg(lesson->hints.size()), {}, hints});
+    hint_->setEnabled(shown < lesson->hints.size());
+    hint_->setToolTip(hint_->isEnabled() ? tr("Show one more hint")
+                                         : tr("There are no more hints"));
+    gradeButton_->setEnabled(grade_->isEnabled());
+    setRole(gradeButton_, standing.passed ? "" : "primary");
+    setRole(onward_, "primary");
+    onward_->setVisible(standing.passed);
+}
+
+void LessonPanel::showGrade()
+{
+    const std::optional<Grade>& grade = study_.lastGrade();
+    const Fault* fault = grade && grade->fault ? &*grade->fault : nullptr;
+    result_->setVisible(grade || study_.isGrading());
+    toLine_->setVisible(fault && fault->place.line > 0 && !study_.isGradeOld());
+    toValues_->setVisible(fault && fault->values && fault->kind != ErrorKind::Timeout);
+    if (!grade)
+        return result_->setContent({&Colors::muted, tr("Grading…")});
+
+    LessonCard::Content content{&Colors::success, tr("✓ Passed"), sentences(grade->held)};
+    if (fault) {
+        content = {&Colors::error, "✗ " + qt(headlineOf(*fault)), qt(fault->message).left(1000),
+                   qt(fault->advice)};
+        toLine_->setText(tr("Go to line %1").arg(fault->place.line));
+    } else {
+        content.footnote = sentences(grade->unchecked) + ' ';
+    }
+    if (study_.isGradeOld()) {
+        content.tone = &Colors::muted;
+        content.footnote = tr("The code has changed since. Grade it again (F9).");
+    } else {
+        content.footnote = (content.footnote + tr("Seed %1.").arg(grade->seed)).trimmed();
+    }
+    result_->setContent(content);
+}
+
+void LessonPanel::reveal(QWidget* card)
+{
+    // The notes find their height only after they have been given their width.
+    QTimer::singleShot(50, this, [this, card] {
+        const int top = card->y() - 8;
+        const int bottom = card->geometry().bottom() + 8 - scroll_->viewport()->height();
+        const bool hasSequel = card != hints_ && look_->isVisible();
+        scroll_->verticalScrollBar()->setValue(hasSequel ? top : std::min(top, bottom));
+    });
+}
+
+} // namespace kernelpad::ui

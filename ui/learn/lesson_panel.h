@@ -1,0 +1,69 @@
+#pragma once
+
+#include <QWidget>
+
+class QLabel;
+class QPushButton;
+class QScrollArea;
+class QToolButton;
+
+namespace kernelpad::ui {
+
+class Document;
+class LessonCard;
+class NotesView;
+class Session;
+class Study;
+
+/// The open lesson: its text, hints and grade.
+class LessonPanel : public QWidget {
+    Q_OBJECT
+
+public:
+    LessonPanel(Study& study, Document& document, Session& session);
+
+    QAction* gradeAction() const { return grade_; }
+
+signals:
+    void courseRequested();
+    void placeActivated(const std::string& file, int line, int column);
+
+private:
+    QWidget* makeHeader();
+    QWidget* makeText();
+    QWidget* makeFooter();
+    void showLesson();
+    void refresh();
+    void showGrade();
+    /// Scrolls to it, once it has its size.
+    void reveal(QWidget* card);
+    /// Opens the lesson so many places on, or past the ends shows the course.
+    void step(int places);
+
+    Study& study_;
+    Document& document_;
+    Session& session_;
+    QAction* grade_;
+    QLabel* place_ = nullptr;
+    QToolButton* previous_ = nullptr;
+    QToolButton* next_ = nullptr;
+    QToolButton* more_ = nullptr;
+    QScrollArea* scroll_ = nullptr;
+    QLabel* title_ = nullptr;
+    QLabel* trouble_ = nullptr;
+    NotesView* text_ = nullptr;
+    LessonCard* task_ = nullptr;
+    LessonCard* hints_ = nullptr;
+    LessonCard* solution_ = nullptr;
+    LessonCard* result_ = nullptr;
+    LessonCard* look_ = nullptr;
+    QPushButton* toLine_ = nullptr;
+    QPushButton* toValues_ = nullptr;
+    QWidget* footer_ = nullptr;
+    QPushButton* gradeButton_ = nullptr;
+    QPushButton* hint_ = nullptr;
+    QPushButton* reveal_ = nullptr;
+    QPushButton* onward_ = nullptr;
+};
+
+} // namespace kernelpad::ui

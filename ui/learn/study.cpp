@@ -1,0 +1,221 @@
+#include <kernelpad/notebook/edits.h>
+#include <kernelpad/notebook/variants.h>
+#include <kernelpad/ui/learn/study.h>
+#include <kernelpad/ui/session/session.h>
+
+#include <QDir>
+
+namespace kernelpad::ui {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr auto solutionVariant = "solution";
+
+/// Where the paths of a lesson's notebook start, while it has no file of its own.
+fs::path homeOf(const Lesson& lesson)
+{
+    return lesson.folder.empty() ? fs::path(QDir::homePath().toStdString()) : lesson.folder;
+}
+
+} // namespace
+
+Study::Study(Document& document, Session& session)
+    : document_(document), session_(session),
+      builtIn_(std::make_shared<const Course>(builtInCourse())), course_(builtIn_),
+      lessonCourse_(builtIn_)
+{
+    delay_.setSingleShot(true);
+    delay_.setInterval(1000);
+    delay_.callOnTimeout(this, &Study::keep);
+    connect(&document, &Document::replaced, this, &Study::notebookReplaced);
+    connect(&document, &Document::changed, this, &Study::notebookChanged);
+    // A kernel can hang a whole machine.
+    connect(&session, &Session::runStarted, this, &Study::keep);
+    connect(&session, &Session::taskStarted, this, &Study::keep);
+    connect(&session, &Session::devicesChanged, this, [this] { grader_.reset(); });
+}
+
+Study::~Study()
+{
+    disconnect();
+    keep();
+}
+
+void Study::useCourse(const fs::path& folder)
+{
+    course_ = folder.empty() ? builtIn_ : std::make_shared<const Course>(readCourse(folder));
+    if (!isOwnWork_)
+        findLesson(course_);
+    emit courseChanged();
+}
+
+void Study::findLesson(const std::shared_ptr<const Course>& first)
+{
+    if (grading_)
+        session_.stop();
+    const std::string& id = document_.whole().lesson;
+    lessonCourse_ = first->find(id) ? first : builtIn_;
+    lesson_ = lessonCourse_->find(id);
+    standing_ = lesson_ ? CourseProgress(*lessonCourse_).of(*lesson_) : Standing();
+    grade_.reset();
+    trouble_.clear();
+    emit lessonChanged();
+}
+
+void Study::open(const Lesson& lesson)
+{
+    keep();
+    opening_ = course_->find(lesson.id) == &lesson ? course_ : lessonCourse_;
+    const Notebook notebook = CourseProgress(*opening_).of(lesson).work.value_or(lesson.notebook);
+    emit openRequested({notebook}, {}, homeOf(lesson));
+    // It is still set if the user would rather stay with the notebook that was open.
+    if (!std::exchange(opening_, nullptr))
+        record([](Standing&) {});
+}
+
+void Study::notebookReplaced()
+{
+    isOwnWork_ = false;
+    keep();
+    isOwnWork_ = opening_ != nullptr;
+    findLesson(isOwnWork_ ? std::exchange(opening_, nullptr) : course_);
+}
+
+void Study::notebookChanged()
+{
+    if (isOwnWork_ && lesson_) {
+        Notebook work = document_.whole();
+        relocate(work, document_.folder(), homeOf(*lesson_));
+        if (work != standing_.work.value_or(lesson_->notebook)) {
+            standing_.work = work == lesson_->notebook ? std::nullopt : std::optional(work);
+            hasNews_ = true;
+            if (!delay_.isActive())
+                delay_.start();
+        }
+    }
+    emit changed();
+}
+
+void Study::keep()
+{
+    if (hasNews_)
+        record([](Standing&) {});
+}
+
+void Study::record(const std::function<void(Standing&)>& change)
+{
+    delay_.stop();
+    change(standing_);
+    try {
+        // Another window may have stored something meanwhile.
+        CourseProgress(*lessonCourse_).change(*lesson_, [this](Standing& stored) {
+            stored.passed = stored.passed || standing_.passed;
+            stored.hints = std::max(stored.hints, standing_.hints);
+            if (hasNews_)
+                stored.work = standing_.work;
+        });
+        trouble_.clear();
+    } catch (const Error& error) {
+        trouble_ = tr("Your work on this lesson can't be remembered, so save it with File ▸ Save "
+                      "As. %1")
+                       .arg(error.what());
+    }
+    hasNews_ = hasNews_ && !trouble_.isEmpty() && isOwnWork_;
+    if (isOwnWork_)
+        document_.setKeptElsewhere(trouble_.isEmpty() && document_.path().empty());
+    emit changed();
+}
+
+void Study::showHint()
+{
+    record([this](Standing& standing) {
+        standing.hints = std::min(standing.hints + 1, lesson_->hints.size());
+    });
+}
+
+void Study::showSolution()
+{
+    ProgramDef program = lesson_->notebook.program;
+    program.source = lesson_->solution;
+    const auto add = [&](Notebook& notebook) {
+        if (notebook.variants.empty())
+            notebook.variants.push_back({.name = "mine"});
+        if (!findNamed(notebook.variants, solutionVariant))
+            notebook.variants.push_back({.name = solutionVariant, .program = program});
+    };
+    document_.editWhole(tr("Show Solution"), add, solutionVariant);
+    document_.showVariant(solutionVariant);
+}
+
+bool Study::isSolutionShown() const
+{
+    return document_.variant() == solutionVariant;
+}
+
+void Study::useValues(const Case& values)
+{
+    document_.edit(tr("Set Parameters"), [&](Notebook& notebook) {
+        applyCase(notebook, lesson_->notebook.params);
+        applyCase(notebook, values);
+    });
+}
+
+void Study::startAgain()
+{
+    Notebook starter = lesson_->notebook;
+    relocate(starter, homeOf(*lesson_), document_.folder());
+    document_.editWhole(tr("Start Again"), [&](Notebook& notebook) { notebook = starter; });
+}
+
+Grader& Study::grader()
+{
+    if (!grader_)
+        grader_ = std::make_unique<Grader>(session_.worker());
+    return *grader_;
+}
+
+std::string Study::sourceText() const
+{
+    std::string text;
+    for (const Document::Source& source : document_.sources())
+        text += source.bytes;
+    return text;
+}
+
+bool Study::isGradeOld() const
+{
+    return grade_ && gradedText_ != sourceText();
+}
+
+void Study::grade()
+{
+    if (!lesson_ || !session_.device() || session_.isSearching())
+        return;
+    session_.beginTask(tr("Grading"), [this] {
+        grader().stop();
+        grading_ = false;
+        emit changed();
+    });
+    grading_ = true;
+    grade_.reset();
+    gradedText_ = sourceText();
+    emit changed();
+    Submission submission = submissionOf(document_.notebook(), document_.folder());
+    submission.overlays = document_.overlays();
+    const auto onEnd = [this, counts = !isSolutionShown()](const Grade& grade) {
+        session_.endTask();
+        grading_ = false;
+        grade_ = grade;
+        record([&](Standing& standing) {
+            standing.passed = standing.passed || (grade.passed() && counts);
+        });
+        emit graded();
+    };
+    grader().start(
+        *lesson_, submission, {.device = session_.device()->id},
+        {[this](const std::string& text, double fraction) { session_.reportTask(text, fraction); },
+         onEnd});
+}
+
+} // namespace kernelpad::ui

@@ -1,0 +1,89 @@
+#pragma once
+
+#include <kernelpad/lessons/grader.h>
+#include <kernelpad/lessons/progress.h>
+#include <kernelpad/notebook/file.h>
+
+namespace kernelpad::ui {
+
+class Document;
+class Session;
+
+/// The course in the window: which lesson the notebook answers, and its grade. A lesson that is
+/// opened from here is stored as it changes, so leaving it needs no question.
+class Study : public QObject {
+    Q_OBJECT
+
+public:
+    Study(Document& document, Session& session);
+    ~Study() override;
+
+    /// The one on the Learn page.
+    const Course& course() const { return *course_; }
+    /// An empty folder is the built-in course. Throws an Input error, and then changes nothing.
+    void useCourse(const std::filesystem::path& folder);
+
+    /// The lesson that the notebook answers, or null; and then its course.
+    const Lesson* lesson() const { return lesson_; }
+    const Course& lessonCourse() const { return *lessonCourse_; }
+    const Standing& standing() const { return standing_; }
+    /// Why the learner's work or progress can't be stored; usually empty.
+    const QString& trouble() const { return trouble_; }
+
+    /// A lesson of either of those courses, as the learner left it.
+    void open(const Lesson& lesson);
+    void showHint();
+    /// In a variant of its own, beside the learner's.
+    void showSolution();
+    bool isSolutionShown() const;
+    /// These two are edits, which can be undone.
+    void useValues(const Case& values);
+    void startAgain();
+
+    void grade();
+    bool isGrading() const { return grading_; }
+    const std::optional<Grade>& lastGrade() const { return grade_; }
+    /// Whether the source has changed since that grade.
+    bool isGradeOld() const;
+    /// For work that is begun with Session::beginTask. It needs a device.
+    Grader& grader();
+
+    /// Stores the learner's latest changes now.
+    void keep();
+
+signals:
+    void openRequested(const kernelpad::NotebookFile& file, const std::filesystem::path& path,
+                       const std::filesystem::path& folder);
+    void courseChanged();
+    /// Another lesson, or none.
+    void lessonChanged();
+    void changed();
+    void graded();
+
+private:
+    void notebookReplaced();
+    void notebookChanged();
+    void findLesson(const std::shared_ptr<const Course>& first);
+    void record(const std::function<void(Standing&)>& change);
+    std::string sourceText() const;
+
+    Document& document_;
+    Session& session_;
+    std::shared_ptr<const Course> builtIn_;
+    std::shared_ptr<const Course> course_;
+    std::shared_ptr<const Course> lessonCourse_;
+    std::shared_ptr<const Course> opening_; ///< while `open` is under way
+    const Lesson* lesson_ = nullptr;
+    Standing standing_;
+    QString trouble_;
+    bool isOwnWork_ = false; ///< opened from the course, and not from somebody's file
+    bool hasNews_ = false;   ///< `standing_.work` has yet to be stored
+    QTimer delay_;
+
+    std::unique_ptr<Grader> grader_;
+    bool grading_ = false;
+    std::optional<Grade> grade_;
+    std::string gradedText_;
+};
+
+} // namespace kernelpad::ui
