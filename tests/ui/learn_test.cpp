@@ -1,0 +1,192 @@
+#include "support/test.h"
+#include "ui/window_driver.h"
+
+#include <kernelpad/io/files.h>
+#include <kernelpad/ui/editor/kernel_editor.h>
+#include <kernelpad/ui/learn/learn_page.h>
+#include <kernelpad/ui/learn/study.h>
+#include <kernelpad/ui/window/settings.h>
+
+#include <QAbstractButton>
+#include <QStandardPaths>
+#include <QTextEdit>
+
+using namespace kernelpad;
+using namespace kernelpad::test;
+
+namespace {
+
+constexpr auto comment = "// Replace wave[i] by its square.";
+
+QString progressFolder()
+{
+    return QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation) +
+           "/kernelpad/progress";
+}
+
+struct Learner : WindowDriver {
+    using WindowDriver::WindowDriver;
+
+    ui::Study& study() { return window().findChild<ui::LearnPage*>()->study(); }
+
+    /// Clicks a button of the Learn page.
+    bool pick(const QString& text)
+    {
+        press(Qt::CTRL | Qt::Key_4);
+        return click(text);
+    }
+
+    bool grade()
+    {
+        settle();
+        press(Qt::Key_F9);
+        return QTest::qWaitFor([this] { return study().lastGrade().has_value(); }, patience);
+    }
+
+    /// The lesson's visible labels and Markdown.
+    std::string reads()
+    {
+        std::string text = shown();
+        for (const QTextEdit* notes : window().findChildren<QTextEdit*>())
+            if (notes->isVisible())
+                text += notes->toPlainText().toStdString();
+        return text;
+    }
+};
+
+} // namespace
+
+class LearnTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void init()
+    {
+        QDir(progressFolder()).removeRecursively();
+        ui::Settings().remove("course");
+    }
+
+    void aLessonIsFailedPassedAndLeftWithoutAQuestion()
+    {
+        {
+            Learner learner;
+            QVERIFY(!learner.window().findChild<QWidget*>("lesson")->isVisible());
+            QVERIFY(learner.pick("Start: Hello"));
+            VERIFY_CONTAINS(learner.reads(), "Finish the kernel");
+            QVERIFY(learner.grade());
+            VERIFY_CONTAINS(learner.reads(), "Wrong result with n = 1000");
+            QVERIFY(!learner.click("Next"));
+
+            QVERIFY(learner.click("Hint"));
+            VERIFY_CONTAINS(learner.reads(), "You need no loop");
+            QVERIFY(learner.reads().find("no operator for powers") == std::string::npos);
+            learner.retype(comment, "wave[i] *= wave[i];");
+            VERIFY_CONTAINS(learner.reads(), "The code has changed since");
+            QVERIFY(learner.grade());
+            VERIFY_CONTAINS(learner.reads(), "Worth a look");
+
+            QVERIFY(!learner.window().isWindowModified());
+            QVERIFY(learner.click("Next"));
+            QCOMPARE(learner.notebook().lesson, "two-arrays");
+            learner.retype("its element", "a last-second edit");
+            QVERIFY(learner.window().close());
+        }
+        Learner again;
+        again.press(Qt::CTRL | Qt::Key_4);
+        VERIFY_CONTAINS(again.shown(), "1 of 17 lessons passed");
+        QVERIFY(again.click("Continue: Two arrays"));
+        VERIFY_CONTAINS(again.editor().bytes(), "a last-second edit");
+        QVERIFY(again.pick("Hello, work-items"));
+        VERIFY_CONTAINS(again.editor().bytes(), "wave[i] *= wave[i];");
+        VERIFY_CONTAINS(again.reads(), "Hints: 1 of 2");
+    }
+
+    void theSolutionOpensBesideTheLearnersCodeAndEarnsNoPass()
+    {
+        Learner learner;
+        QVERIFY(learner.pick("Hello, work-items"));
+        learner.retype(comment, "// my idea");
+        QVERIFY(learner.click("Solution"));
+        VERIFY_CONTAINS(learner.editor().bytes(), "wave[i] * wave[i]");
+        QVERIFY(learner.grade());
+        QVERIFY(learner.study().lastGrade()->passed() && !learner.study().standing().passed);
+        QVERIFY(learner.pick("Two arrays"));
+        QVERIFY(learner.pick("Hello, work-items"));
+        VERIFY_CONTAINS(learner.editor().bytes(), "// my idea");
+
+        learner.study().startAgain();
+        VERIFY_CONTAINS(learner.editor().bytes(), comment);
+        learner.window().document().undoStack().undo();
+        VERIFY_CONTAINS(learner.editor().bytes(), "// my idea");
+    }
+
+    void aFaultLeadsToItsLineAndItsSize()
+    {
+        Learner learner;
+        QVERIFY(learner.pick("Staying in bounds"));
+        QVERIFY(learner.grade());
+        QVERIFY(learner.click("Go to line 8"));
+        int line = 0;
+        int column = 0;
+        learner.editor().getCursorPosition(&line, &column);
+        QCOMPARE(line + 1, 8);
+        QVERIFY(learner.click("Run at this size"));
+        QCOMPARE(learner.notebook().params.front().value, "70");
+        QVERIFY(learner.window().session().isRunning());
+    }
+
+    void somebodysFileIsGradedButNotTakenForTheLearnersWork()
+    {
+        const Folder folder;
+        const Course course = builtInCourse();
+        Learner learner(folder.put("ben.kpad", formatNotebook(course.lessons.front().notebook)));
+        VERIFY_CONTAINS(learner.shown(), "Lesson 1 of 17");
+        learner.retype(comment, "// Ben's");
+        QVERIFY(learner.grade());
+        QVERIFY(learner.window().isWindowModified());
+        QVERIFY(!CourseProgress(course).of(course.lessons.front()).work);
+    }
+
+    void workThatCannotBeStoredCountsAsUnsaved()
+    {
+        QDir().mkpath(progressFolder() + "/built-in");
+        io::writeFile((progressFolder() + "/built-in/hello.json").toStdString(), "{\"format\": 9}");
+        Learner learner;
+        QVERIFY(learner.pick("Hello, work-items"));
+        learner.retype(comment, "// mine");
+        VERIFY_CONTAINS(learner.shown(), "can't be remembered");
+        QVERIFY(learner.window().isWindowModified());
+    }
+
+    void aTeacherOpensACourseAndGradesAFolder()
+    {
+        const Folder folder;
+        folder.put("week/1.lesson", "format = 1\nnonsense");
+        Learner teacher;
+        teacher.onFileDialog(folder / "week");
+        QVERIFY(teacher.pick("Open a Course"));
+        VERIFY_CONTAINS(teacher.shown(), "1.lesson: line 2");
+        folder.put("week/1.lesson",
+                   io::readFile(projectFile("resources/lessons/01-hello.lesson"), 1 << 20));
+        teacher.onFileDialog(folder / "week");
+        QVERIFY(teacher.click("Open a Course"));
+        VERIFY_CONTAINS(teacher.shown(), "0 of 1 lessons passed");
+
+        const Lesson& lesson = teacher.study().course().lessons.front();
+        folder.put("class/anna.kpad",
+                   formatNotebook({.program = {.source = lesson.solution}, .lesson = "hello"}));
+        folder.put("class/ben.kpad", formatNotebook(lesson.notebook));
+        folder.put("class/carl.kpad", "?");
+        QVERIFY(teacher.settle());
+        teacher.onFileDialog(folder / "class");
+        QVERIFY(teacher.click("Grade a Folder"));
+        QVERIFY(teacher.settle());
+        VERIFY_CONTAINS(teacher.shown(), "class: 1 of 3 passed");
+        teacher.onFileDialog(folder / "grades.csv");
+        QVERIFY(teacher.click("Save CSV"));
+        VERIFY_CONTAINS(folder.read("grades.csv"), R"("anna.kpad","hello","passed")");
+    }
+};
+
+KERNELPAD_TEST(LearnTest)
+#include "learn_test.moc"
