@@ -251,6 +251,13 @@ std::optional<Fault> Exam::judgeSimulation(const CheckReport& report) const
                      "Look for a loop that runs far longer than it needs to.",
                      {},
                      values_};
+    if (!report.gaps.empty())
+        return Fault{ErrorKind::Finding,
+                     "Could not be checked",
+                     report.gaps.front(),
+                     "Say it more plainly, with what the lessons have shown.",
+                     {},
+                     values_};
     for (const AccessLimit& limit : lesson_.limits)
         if (std::optional<Fault> fault = judgeLimit(limit, report))
             return fault;

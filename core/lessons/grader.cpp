@@ -23,17 +23,11 @@ struct Grader::Sitting {
     RunRequest request; ///< less the notebook
     ProgramDef program;
     Grade grade;
+    bool canCheck = true;
     std::size_t next = 0; ///< of the small cases and then the others
     /// What Check had against the answer other than a finding. The device words most faults better,
     /// and counts mean nothing until the results are right, so this waits until the device is done.
     std::optional<Fault> deferred;
-
-    void addUnchecked(const std::vector<std::string>& sentences)
-    {
-        for (const std::string& sentence : sentences)
-            if (std::ranges::count(grade.unchecked, sentence) == 0)
-                grade.unchecked.push_back(sentence);
-    }
 };
 
 Grader::Grader(Client& device) : device_(device), checker_(device.scratch(), device.drivers()) {}
@@ -72,12 +66,11 @@ void Grader::start(const Lesson& lesson, const Submission& submission, const Gra
     } catch (const Error& error) {
         return finish(sitting, unreadable(error));
     }
-    if (const std::string missing = missingForCheck(); !options.check || !missing.empty()) {
-        sitting->options.check = false;
+    if (const std::string missing = missingForCheck(); !missing.empty()) {
+        sitting->canCheck = false;
         sitting->grade.unchecked.push_back(fmt::format(
-            "Races, stray reads{} were not checked.{}{}",
-            lesson.limits.empty() ? " and barriers" : ", barriers and the use of memory",
-            missing.empty() ? "" : " ", missing));
+            "Races, stray reads{} were not checked. {}",
+            lesson.limits.empty() ? " and barriers" : ", barriers and the use of memory", missing));
     }
     current_ = sitting;
     proceed(sitting);
@@ -115,7 +108,7 @@ void Grader::proceed(const std::shared_ptr<Sitting>& sitting)
         return finish(sitting, sitting->deferred);
 
     const Case& values = index < small ? lesson.smallCases[index] : lesson.cases[index - small];
-    const bool simulated = index < small && sitting->options.check;
+    const bool simulated = index < small && sitting->canCheck;
     const Exam exam(lesson, sitting->program, values,
                     std::uint64_t{sitting->grade.seed} << 32 | index);
     RunRequest request = sitting->request;
@@ -134,7 +127,6 @@ void Grader::proceed(const std::shared_ptr<Sitting>& sitting)
     const auto onCheck = [this, sitting, exam, goOn](const CheckReport& report) {
         if (sitting != current_)
             return;
-        sitting->addUnchecked(report.gaps);
         if (!sitting->deferred)
             sitting->deferred = exam.judgeSimulation(report);
         goOn(exam.judgeFindings(report));
@@ -162,9 +154,9 @@ void Grader::finish(const std::shared_ptr<Sitting>& sitting, std::optional<Fault
         grade.held.push_back(
             fmt::format("Right results on fresh random inputs, in {}.",
                         formatCount(lesson.cases.size() + lesson.smallCases.size(), "case")));
-        if (sitting->options.check)
+        if (sitting->canCheck)
             grade.held.emplace_back("Check found no race, stray access or divergent barrier.");
-        if (sitting->options.check && !lesson.limits.empty())
+        if (sitting->canCheck && !lesson.limits.empty())
             grade.held.emplace_back("The use of memory is within the lesson's limits.");
     }
     sitting->observer.onEnd(grade);

@@ -11,7 +11,6 @@ struct GradeOptions {
     std::string device;                                         ///< a selector
     std::uint32_t seed = 0;                                     ///< 0 for a fresh one
     std::chrono::milliseconds limit = std::chrono::seconds(20); ///< for each case
-    bool check = true; ///< false leaves Check out, as when Oclgrind is missing
 };
 
 struct GradeObserver {
@@ -21,7 +20,8 @@ struct GradeObserver {
 };
 
 /// Puts a lesson's cases to an answer, until one fails: the small ones to Check, whose findings say
-/// most, and then the others to the device. It needs an event loop.
+/// most, and then the others to the device. Without Oclgrind the device takes them all. It needs an
+/// event loop.
 class Grader {
 public:
     /// `device` must outlive it.

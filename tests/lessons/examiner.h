@@ -41,6 +41,11 @@ private:
     }
 };
 
+inline void pretendOclgrindIsMissing(bool missing)
+{
+    qputenv("KERNELPAD_OCLGRIND", missing ? "/not/installed" : "");
+}
+
 /// The text with the first `old` replaced, which it must hold.
 inline std::string replaced(std::string text, const std::string& old, const std::string& with)
 {

@@ -29,8 +29,11 @@ class GradingTest : public QObject {
 private slots:
     void init()
     {
-        examiner_.options = {.seed = 1, .limit = std::chrono::minutes(2), .check = false};
+        examiner_.options.seed = 1;
+        pretendOclgrindIsMissing(true);
     }
+
+    void cleanup() { pretendOclgrindIsMissing(false); }
 
     void inputsAreFreshUnlessTheSeedIsGivenAgain()
     {
@@ -128,9 +131,9 @@ private slots:
 
     void aStoppedGradeNeverEndsAndTheNextOneDoes()
     {
-        for (const bool check : {false, true}) {
+        for (const bool missing : {false, true}) {
             bool ended = false;
-            examiner_.options.check = check;
+            pretendOclgrindIsMissing(missing);
             examiner_.grader.start(adding_, {.source = adding_.solution}, examiner_.options,
                                    {.onEnd = [&](const Grade&) { ended = true; }});
             examiner_.grader.stop();

@@ -21,9 +21,9 @@ private slots:
     void eachHoldsInEveryCaseAndInItsOwnNotebook()
     {
         const Lesson& lesson = course_.lesson(QTest::currentDataTag());
-        examiner_.options.check = false;
+        pretendOclgrindIsMissing(true);
         QCOMPARE(examiner_.mark(lesson, {.source = lesson.solution}), "passed");
-        VERIFY_CONTAINS(examiner_.grade.unchecked.at(0), "were not checked");
+        VERIFY_CONTAINS(examiner_.grade.unchecked.at(0), "were not checked. This needs Oclgrind");
 
         Notebook notebook = lesson.notebook;
         notebook.program.source = lesson.solution;
@@ -33,6 +33,7 @@ private slots:
 
     void cleanupTestCase()
     {
+        pretendOclgrindIsMissing(false);
         if (const std::optional<DeviceInfo>& device = examiner_.worker.outcome.report.device)
             qInfo("On %s", device->name.c_str());
     }
