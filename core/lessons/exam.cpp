@@ -19,6 +19,13 @@ using Section = Place::Section;
 constexpr auto keepTheKernel = "Grading launches the lesson's own steps. Keep the names and the "
                                "arguments that the kernels have in the starter.";
 
+/// The rest of a run's message is advice on the notebook's cells, which grading doesn't take.
+std::string firstSentence(const std::string& message)
+{
+    const std::size_t stop = message.find(". ");
+    return stop == std::string::npos ? message : message.substr(0, stop + 1);
+}
+
 bool mayChange(const Lesson& lesson, const std::string& array)
 {
     const Notebook& notebook = lesson.notebook;
@@ -179,8 +186,7 @@ std::optional<Fault> Exam::judgeErrors(const std::vector<Problem>& errors,
     default:
         if (first->place.section == Section::Steps && first->kind != ErrorKind::Launch)
             return Fault{first->kind, "The kernel doesn't fit the lesson",
-                         first->message.substr(0, first->message.find(" Give it one")),
-                         keepTheKernel};
+                         firstSentence(first->message), keepTheKernel};
         fault.message = describe(*first, notebook_);
     }
     return fault;
@@ -194,26 +200,26 @@ Fault Exam::wrongResult(const Problem& error, const std::vector<Problem>& errors
     if (index >= lesson_.notebook.checks.size())
         return {ErrorKind::Check,
                 "An input was changed",
-                error.message,
+                firstSentence(error.message),
                 fmt::format("`{}` is an input. Read it, but don't write to it.", array),
                 {},
                 values_};
 
-    Fault fault{ErrorKind::Check,
-                "Wrong result",
-                error.message,
-                adviceOn("result", "Work out by hand what the work-item of that element does."),
-                {},
-                values_};
+    std::string message = error.message;
+    std::string advice = "Run it at this size, and look for a pattern in the wrong elements.";
     // That an element was never written says more than the poison that it still holds.
-    for (const Problem& warning : warnings)
-        if (warning.place.section == Section::Arrays && !warning.place.path.empty() &&
-            warning.place.path[0] < notebook_.arrays.size() &&
-            notebook_.arrays[warning.place.path[0]].name == array &&
-            notebook_.arrays[warning.place.path[0]].isOutput()) {
-            fault.message = warning.message;
-            fault.advice = adviceOn("result", "");
+    const ArrayDef* subject = findNamed(notebook_.arrays, array);
+    for (const Problem& warning : warnings) {
+        if (subject && subject->isOutput() && warning.place.section == Section::Arrays &&
+            warning.place.path ==
+                StepPath{static_cast<std::size_t>(subject - notebook_.arrays.data())}) {
+            message = warning.message;
+            advice = "Each element needs a work-item that stores a value in it.";
         }
+    }
+    Fault fault{
+        ErrorKind::Check, "Wrong result", firstSentence(message), adviceOn("result", advice), {},
+        values_};
     for (std::size_t i = 0; i < lesson_.symptoms.size(); ++i)
         if (lesson_.symptoms[i].check.array == array &&
             std::ranges::count(errors, firstSymptom_ + i, checkOf) == 0) {
@@ -251,7 +257,11 @@ std::optional<Fault> Exam::judgeSimulation(const CheckReport& report) const
                      "Look for a loop that runs far longer than it needs to.",
                      {},
                      values_};
-    if (!report.gaps.empty())
+    // Check leaves out built-in operations, and that is not the student's doing.
+    const auto isOperation = [this](const StepPath& path) {
+        return findStep(notebook_, path)->isOperation();
+    };
+    if (!report.gaps.empty() && std::ranges::none_of(allSteps(notebook_), isOperation))
         return Fault{ErrorKind::Finding,
                      "Could not be checked",
                      report.gaps.front(),

@@ -127,6 +127,8 @@ void Grader::proceed(const std::shared_ptr<Sitting>& sitting)
     const auto onCheck = [this, sitting, exam, goOn](const CheckReport& report) {
         if (sitting != current_)
             return;
+        if (!report.gaps.empty())
+            sitting->grade.unchecked = report.gaps;
         if (!sitting->deferred)
             sitting->deferred = exam.judgeSimulation(report);
         goOn(exam.judgeFindings(report));
@@ -148,7 +150,7 @@ void Grader::finish(const std::shared_ptr<Sitting>& sitting, std::optional<Fault
     const Lesson& lesson = sitting->lesson;
     Grade& grade = sitting->grade;
     if (fault && sitting->program == lesson.notebook.program)
-        fault->advice = "This is still the starter, unchanged. " + fault->advice;
+        fault->advice = "This is still the starter. Do the task, or take a hint to get going.";
     grade.fault = std::move(fault);
     if (grade.passed()) {
         grade.held.push_back(
