@@ -90,7 +90,7 @@ private slots:
         VERIFY_CONTAINS(table, R"("2 endless.kpad","hello","failed","timeout")");
         VERIFY_CONTAINS(table, R"("3 damaged.kpad","","failed","input")");
         VERIFY_CONTAINS(table, "doesn't say which lesson it answers");
-        VERIFY_CONTAINS(table, R"("'=Zoë, A./answer.kpad","hello","passed")");
+        VERIFY_CONTAINS(table, "\"'=Zoë, A./answer.kpad\",\"hello\",\"passed\"");
     }
 
     void aTeacherVerifiesTheManualsLessonAndHandsItOut()

@@ -165,9 +165,9 @@ private slots:
                           .fault = Fault{ErrorKind::Build, "No", "a\nb"},
                           .unchecked = {"-"}}});
         QCOMPARE(table, "submission,lesson,result,cause,message,not_checked,seed\r\n"
-                        R"("'=1+1, ""Ann"".kpad","hello","passed","","","",7)"
+                        "\"'=1+1, \"\"Ann\"\".kpad\",\"hello\",\"passed\",\"\",\"\",\"\",7"
                         "\r\n"
-                        R"("' @x.kpad","","failed","build","No. a b","'-",0)"
+                        "\"' @x.kpad\",\"\",\"failed\",\"build\",\"No. a b\",\"'-\",0"
                         "\r\n");
     }
 };
