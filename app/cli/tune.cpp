@@ -1,7 +1,230 @@
-#include "verb.h"
+#include "json.h"
+#include "notebook_options.h"
+
+#include <kernelpad/expr/evaluate.h>
+#include <kernelpad/model/source_scanner.h>
+#include <kernelpad/model/text.h>
+#include <kernelpad/model/units.h>
+#include <kernelpad/notebook/variants.h>
+#include <kernelpad/runner/sweep.h>
+
+#include <fmt/core.h>
+
+#include <csignal>
 
 namespace kernelpad::cli {
+namespace {
 
-void addTune(Verb&) {}
+struct TuneOptions {
+    NotebookOptions notebook;
+    double budget = 0;
+};
+
+/// The rest of a long sweep is in the JSON.
+constexpr std::size_t mostRows = 100;
+
+/// While it lives, Ctrl+C only sets a flag.
+class Interruption {
+public:
+    Interruption() : before_(std::signal(SIGINT, [](int) { flag() = 1; })) {}
+    ~Interruption() { std::signal(SIGINT, before_); }
+
+    static bool happened() { return flag() != 0; }
+
+private:
+    static volatile std::sig_atomic_t& flag()
+    {
+        static volatile std::sig_atomic_t interrupted = 0;
+        return interrupted;
+    }
+
+    void (*before_)(int);
+};
+
+/// A number if the expression is one, and otherwise its text.
+QJsonValue valueJson(const std::string& text)
+{
+    try {
+        const expr::Value value = expr::evaluate(expr::Expression::parse(text), expr::MapScope());
+        const auto* whole = std::get_if<std::int64_t>(&value);
+        return whole ? QJsonValue(qint64{*whole})
+                     : toJson(std::optional(expr::toDouble(value, "")));
+    } catch (const Error&) {
+        return toJson(text);
+    }
+}
+
+QJsonObject trialJson(const Trial& trial, const Notebook& notebook)
+{
+    QJsonObject params;
+    if (const VariantDef* variant = findNamed(notebook.variants, trial.variant))
+        for (const Definition& param : variant->params)
+            params[QString::fromStdString(param.name)] = valueJson(param.value);
+    const Notebook view = withVariant(notebook, trial.variant);
+    for (const SweepValue& value : trial.values) {
+        const bool isOfOneStep = std::ranges::all_of(
+            trial.values, [&](const SweepValue& other) { return other.step == value.step; });
+        const std::string step =
+            isOfOneStep || value.step.empty() ? "" : stepTitle(*findStep(view, value.step)) + '.';
+        params[QString::fromStdString(step + value.name)] = valueJson(value.value);
+    }
+    const auto figure = [&](double value) {
+        return trial.isOk() ? toJson(std::optional(value)) : QJsonValue();
+    };
+    QJsonObject json{{"variant", toJson(variantTitle(trial.variant))},
+                     {"label", toJson(trial.label)},
+                     {"params", params},
+                     {"status", toJson(statusName(trial.status))},
+                     {"ms", figure(trial.time.median * 1e3)}};
+    if (!trial.isOk()) {
+        json["error"] = QJsonObject{{"kind", toJson(errorKindName(trial.problem.kind))},
+                                    {"message", toJson(trial.problem.message)}};
+        return json;
+    }
+    json["spread"] = trial.time.spread;
+    json["samples"] = toJson(std::uint64_t{trial.time.count});
+    json["gb_per_s"] = rateOf(trial, false) / 1e9;
+    json["gflop_per_s"] = trial.flops > 0 ? figure(rateOf(trial, true) / 1e9) : QJsonValue();
+    json["settled"] = trial.settled;
+    json["tied"] = trial.tied;
+    return json;
+}
+
+QJsonValue gainJson(const std::optional<Comparison>& gain)
+{
+    constexpr std::array verdicts{"faster", "slower", "same", "unknown"};
+    if (!gain)
+        return {};
+    return QJsonObject{{"verdict", verdicts.at(static_cast<std::size_t>(gain->verdict))},
+                       {"speed_up", gain->speedUp},
+                       {"low", gain->low},
+                       {"high", gain->high}};
+}
+
+std::vector<Trial> inOrderOfSpace(std::vector<Trial> trials)
+{
+    std::ranges::sort(trials, {},
+                      [](const Trial& each) { return std::tie(each.space, each.position); });
+    return trials;
+}
+
+QJsonObject sweepJson(const SweepResult& sweep, const Notebook& notebook)
+{
+    QJsonArray variants;
+    for (const Trial& trial : inOrderOfSpace(sweep.trials))
+        variants.append(trialJson(trial, notebook));
+    return {{"device", toJson(sweep.device)},
+            {"variants", variants},
+            {"best", sweep.best ? trialJson(sweep.trials[*sweep.best], notebook) : QJsonValue()},
+            {"current", sweep.current ? trialJson(*sweep.current, notebook) : QJsonValue()},
+            {"gain", gainJson(sweep.gain)},
+            {"varies_size", sweep.variesSize},
+            {"total", toJson(std::uint64_t{sweep.total})},
+            {"complete", sweep.end == SweepResult::End::Complete && !sweep.error}};
+}
+
+std::string describeSweep(const SweepResult& sweep, const Notebook& notebook)
+{
+    if (sweep.trials.empty())
+        return {};
+    std::vector<Trial> rows = sweep.trials;
+    const bool isCut = rows.size() > mostRows && !sweep.variesSize;
+    if (isCut) {
+        std::ranges::sort(rows, {},
+                          [](const Trial& row) { return std::pair(row.status, row.time.median); });
+        rows.resize(mostRows);
+    }
+    std::size_t width = 0;
+    for (const Trial& row : rows)
+        width = std::max(width, countCharacters(row.label));
+
+    std::string text = fmt::format(
+        "{} on {}\n\n", notebook.title.empty() ? "The notebook" : notebook.title, sweep.device);
+    const bool flops = countsFlops(sweep);
+    for (const Trial& row : inOrderOfSpace(rows)) {
+        const bool isBest = sweep.best && row.label == sweep.trials[*sweep.best].label;
+        text += fmt::format("{} {:{}}  ", isBest ? '*' : ' ', row.label, width);
+        const std::string& why = row.problem.message;
+        text += row.isOk()
+                    ? fmt::format("{:>8}  {:>6}  {:>12}\n", formatDuration(row.time.median),
+                                  describeSpread(row), describeRate(row, flops))
+                    : fmt::format("{}: {}\n", describeFault(row), why.substr(0, why.find('\n')));
+    }
+    text += fmt::format("\n{}{}\n{}\n", describeTally(sweep),
+                        isCut ? fmt::format(" The fastest {} are listed; --json has all.", mostRows)
+                              : "",
+                        describeBest(sweep));
+    const std::string gain = describeGain(sweep);
+    return gain.empty() ? text : text + gain + '\n';
+}
+
+SweepResult runSweep(Connection& connection, SweepRequest request)
+{
+    Client& client = connection.client();
+    const Interruption interruption;
+    std::optional<Sweep> sweep;
+    QTimer poll;
+    poll.callOnTimeout([&] {
+        if (Interruption::happened())
+            sweep->stop();
+    });
+    poll.start(100);
+    const auto onProgress = [](const std::string& activity, double) {
+        fmt::print(stderr, "{}\n", activity);
+    };
+    return await<SweepResult>([&](const auto& onEnd) {
+        sweep.emplace(client, std::move(request),
+                      SweepObserver{onProgress, {}, onEnd, Interruption::happened});
+    });
+}
+
+void tune(const TuneOptions& options, Result& result)
+{
+    Connection connection(result);
+    const ProgramOptions& program = options.notebook.program;
+    const RunRequest request = openNotebook(options.notebook, connection, result);
+    const Notebook& notebook = request.notebook;
+    const SweepResult sweep =
+        runSweep(connection, {request, program.variant, !program.variant.empty(), options.budget,
+                              program.timeout});
+
+    result.json = sweepJson(sweep, notebook);
+    result.text = describeSweep(sweep, notebook);
+    std::ranges::copy(sweep.warnings, std::back_inserter(result.warnings));
+    for (const std::string& text : options.notebook.set)
+        if (const SweepAxis* axis = findNamed(
+                notebook.sweep.axes, trim(std::string_view(text).substr(0, text.find('=')))))
+            result.warnings.push_back(
+                fmt::format("'{}' is swept, so --set changes only what the best is compared with.",
+                            axis->name));
+    if (sweep.end == SweepResult::End::OutOfTime)
+        result.warnings.push_back(describeTally(sweep) + " A larger --budget tries more.");
+    if (sweep.end == SweepResult::End::Stopped)
+        result.warnings.emplace_back("It was interrupted, so these results are not all.");
+
+    if (const std::optional<Problem>& error = sweep.error) {
+        const bool inSweep =
+            error->place.section == Place::Section::Notebook && !error->place.field.empty();
+        throw Error(error->kind,
+                    inSweep ? fmt::format("Sweep, {}: {}", error->place.field, error->message)
+                            : describe(*error, notebook));
+    }
+    if (!sweep.trials.empty() && std::ranges::none_of(sweep.trials, &Trial::isOk)) {
+        const Trial& first = sweep.trials.front();
+        throw Error(first.problem.kind, fmt::format("None gave right results. The first ({}): {}",
+                                                    first.label, first.problem.message));
+    }
+}
+
+} // namespace
+
+void addTune(Verb& program)
+{
+    Verb& verb = program.add("tune", "Find the fastest variant, parameters or local size");
+    TuneOptions& options = verb.does(tune);
+    options.notebook.program.keepVariants = true;
+    addFlags(verb, options.notebook);
+    verb.seconds("--budget", options.budget, "Start no further trial after this long");
+}
 
 } // namespace kernelpad::cli
