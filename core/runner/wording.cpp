@@ -60,9 +60,12 @@ std::string describeComparison(const Comparison& comparison, std::string_view ot
     using enum Comparison::Verdict;
     if (comparison.verdict == TooFewSamples)
         return fmt::format("too few samples to compare with {}", other);
+    // A wide interval shows no difference, but rules none out either.
+    const bool isNoisy = comparison.high > 1.1 * comparison.low;
     if (comparison.verdict == Same)
-        return fmt::format("no real difference from {} ({} to {}× its speed)", other,
-                           formatFigure(comparison.low), formatFigure(comparison.high));
+        return fmt::format("no real difference from {}{} ({} to {}× its speed)", other,
+                           isNoisy ? " shows in this noise" : "", formatFigure(comparison.low),
+                           formatFigure(comparison.high));
     const bool faster = comparison.verdict == Faster;
     return fmt::format("{}× {} than {} ({} to {})",
                        formatFigure(faster ? comparison.speedUp : 1 / comparison.speedUp),

@@ -73,6 +73,7 @@ private slots:
                  "2.00× slower than it (1.25 to 2.50)");
         QCOMPARE(describeComparison({Same, 1, 0.99, 1.01}, "it"),
                  "no real difference from it (0.990 to 1.01× its speed)");
+        VERIFY_CONTAINS(describeComparison({Same, 1, 0.6, 1.1}, "it"), "shows in this noise");
         const SubjectTiming small{.total = {std::vector(10, 1.0)}, .elements = 50};
         const SubjectTiming large{.total = {std::vector(10, 1.8)}, .elements = 100};
         QCOMPARE(describeVerdict({.timing = TimingReport{{small, large}}, .against = 3}),

@@ -1,8 +1,10 @@
 #include "support/test.h"
 #include "window_driver.h"
 
+#include <kernelpad/model/units.h>
 #include <kernelpad/runner/examples.h>
 #include <kernelpad/ui/editor/kernel_editor.h>
+#include <kernelpad/ui/session/status.h>
 #include <kernelpad/ui/timing/speed_tracker.h>
 #include <kernelpad/ui/window/notebook_page.h>
 
@@ -45,6 +47,12 @@ private slots:
         VERIFY_CONTAINS(driver.shown(), "samples, warm cache");
         VERIFY_CONTAINS(driver.shown(), "Change something and run again");
         QCOMPARE(driver.verdict(), "1 of 1 checks hold");
+        const double median =
+            estimate(trackerOf(driver).current()->timing->subjects[0].total.seconds).median;
+        VERIFY_CONTAINS(driver.shown(), "Kernel time " + formatDuration(median));
+        QCOMPARE(cellStatus({Place::Section::Steps, {0}}, driver.notebook(), driver.findings())
+                     .figure.toStdString(),
+                 formatDuration(median));
 
         driver.retype("2 * a[i]", "a[i] + a[i]");
         QVERIFY(runAndTime(driver));

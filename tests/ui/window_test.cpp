@@ -225,13 +225,13 @@ private slots:
                                .steps = {{.name = "k", .seconds = 1e-3, .bytes = 4e6}},
                                .upload = {4e-3, 1000},
                                .readBack = {2e-3, 1000}};
-        model.setReport(&report, nullptr);
+        model.setReport(&report);
         QCOMPARE(model.rowCount(), 4);
         QCOMPARE(model.index(2, TimingModel::Time).data().toString(), "1.00 ms");
         QCOMPARE(model.index(2, TimingModel::Rate).data().toString(), "4.00 GB/s");
         QCOMPARE(model.index(2, TimingModel::Bar).data(TimingModel::Share).toDouble(), 1.0 / 7);
         QCOMPARE(model.index(2, TimingModel::Bar).data(TimingModel::Start).toDouble(), 4.0 / 7);
-        model.setReport(nullptr, nullptr);
+        model.setReport(nullptr);
         QCOMPARE(model.rowCount(), 0);
     }
 };

@@ -241,6 +241,14 @@ void Session::takeOutcome(const Notebook& notebook, const RunOutcome& outcome)
     emit runEnded();
 }
 
+void Session::refineTimes(const std::vector<StepResult>& steps)
+{
+    for (std::optional<Attempt>* attempt : {&findings_.lastRun, &findings_.results})
+        if (*attempt && (*attempt)->outcome.report.ran)
+            (*attempt)->outcome.report.steps = steps;
+    emit findingsChanged();
+}
+
 void Session::stop()
 {
     if (std::exchange(runIsWaiting_, false))

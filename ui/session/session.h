@@ -55,6 +55,8 @@ public:
     RunRequest request(RunRequest::Depth depth = RunRequest::Depth::Run) const;
 
     const Findings& findings() const { return findings_; }
+    /// Puts the steps' medians in place of the times of the results' one pass.
+    void refineTimes(const std::vector<StepResult>& steps);
     Scratch& scratch() { return scratch_; }
     /// Spares the workers from reading again what a preview has read.
     void offer(std::vector<Input> inputs) { offered_ = std::move(inputs); }

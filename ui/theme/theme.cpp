@@ -54,6 +54,8 @@ QFrame[role="warningBox"] { background: @caution; border-left: 2px solid @warnin
 QFrame[role="banner"] { background: @caution; border-bottom: 1px solid @border; }
 QTextEdit[role="notes"] { background: transparent; }
 QTreeView[role="padded"] { padding: 4px 6px; background: @base; }
+QTreeView[role="rows"]::item { padding: 0 4px; }
+QTreeView[role="rows"]::item:selected { background: @selected; color: @text; }
 QMenuBar { border-bottom: 1px solid @border; }
 QMenu { border: 1px solid @handle; }
 QCheckBox::indicator:unchecked { border: 1px solid @muted; border-radius: 2px; background: @base; }

@@ -136,7 +136,10 @@ QWidget* SpeedPanel::makeRooflinePage()
 {
     bounds_->setObjectName("bounds");
     bounds_->setWordWrap(true);
-    connect(measureRoofs_, &QPushButton::clicked, &tracker_, &SpeedTracker::measureRoofs);
+    connect(measureRoofs_, &QPushButton::clicked, this, [this] {
+        pages_->setFocus(); // the button is about to go
+        tracker_.measureRoofs();
+    });
     QVBoxLayout* layout = makeSheet();
     layout->addWidget(bounds_);
     layout->addWidget(roofline_, 1);

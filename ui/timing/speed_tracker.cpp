@@ -142,6 +142,10 @@ void SpeedTracker::takeTiming(const TimingReport& report, std::optional<std::siz
         run.timing = report;
         run.against = against;
         run.againstBaseline = history_.baseline() && history_.baseline()->number == against;
+        std::vector<StepResult> medians;
+        for (const StepTiming& step : report.subjects.front().steps)
+            medians.push_back(step.step);
+        session_.refineTimes(medians);
     } else if (against && report.error->kind != ErrorKind::Cancelled) {
         note_ = tr("The earlier run can't be repeated, so there is no verdict. %1")
                     .arg(qt(report.error->message));

@@ -14,6 +14,7 @@ TextTable::TextTable(const QString& name, const QStringList& headers, int stretc
     setFrameShape(QFrame::NoFrame);
     setRootIsDecorated(false);
     setUniformRowHeights(true);
+    setProperty("role", "rows");
     header()->setStretchLastSection(false);
     header()->setSectionResizeMode(QHeaderView::ResizeToContents);
     header()->setSectionResizeMode(stretched, QHeaderView::Stretch);

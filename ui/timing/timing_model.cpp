@@ -5,7 +5,7 @@
 
 namespace kernelpad::ui {
 
-void TimingModel::setReport(const RunReport* report, const SubjectTiming* timing)
+void TimingModel::setReport(const RunReport* report)
 {
     std::vector<Phase> phases;
     const auto addTransfer = [&](const QString& name, const Transfer& transfer,
@@ -24,11 +24,9 @@ void TimingModel::setReport(const RunReport* report, const SubjectTiming* timing
                                  "Its bar is not to scale."),
                               false, false});
         addTransfer(tr("upload"), report->upload, tr("Copying %1 from the host to the device"));
-        for (std::size_t i = 0; i < report->steps.size(); ++i) {
-            const StepResult& step = timing ? timing->steps.at(i).step : report->steps[i];
+        for (const StepResult& step : report->steps)
             phases.push_back({qt(step.name), step.seconds, qt(describeRates(step)),
                               qt(describeSizes(step)), step.timed});
-        }
         addTransfer(tr("read-back"), report->readBack,
                     tr("Copying %1 from the device to the host"));
     }

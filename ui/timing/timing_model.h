@@ -1,6 +1,6 @@
 #pragma once
 
-#include <kernelpad/protocol/timing_messages.h>
+#include <kernelpad/protocol/report.h>
 
 #include <QAbstractTableModel>
 
@@ -18,8 +18,8 @@ public:
 
     using QAbstractTableModel::QAbstractTableModel;
 
-    /// A null report empties it. With `timing`, the steps show their medians.
-    void setReport(const RunReport* report, const SubjectTiming* timing);
+    /// Null empties it.
+    void setReport(const RunReport* report);
 
     int rowCount(const QModelIndex& parent = {}) const override;
     int columnCount(const QModelIndex& parent = {}) const override;

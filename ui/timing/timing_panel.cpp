@@ -84,6 +84,7 @@ TimingPanel::TimingPanel(SpeedTracker& tracker)
       empty_(makeLabel(tr("Run the notebook to see where its time goes."), "muted"))
 {
     headline_->setObjectName("kernelTime");
+    headline_->setContentsMargins(0, 0, 6, 0);
     note_->setMinimumWidth(1);
     QFrame* bar = makeBar();
     bar->setMinimumHeight(fontMetrics().height() + 15);
@@ -131,10 +132,7 @@ void TimingPanel::setReport(const RunReport* report, bool outdated)
     const PastRun* run = report ? tracker_.current() : nullptr;
     const TimingReport* timing = run && run->timing ? &*run->timing : nullptr;
     const SubjectTiming* own = timing ? &timing->subjects.front() : nullptr;
-    // The session has a new run's report a moment before the tracker has the run.
-    if (own && own->steps.size() != report->steps.size())
-        return;
-    model_->setReport(report, own);
+    model_->setReport(report);
     distribution_->setTiming(timing);
     phases_->setVisible(report != nullptr);
     method_->setVisible(report != nullptr);
