@@ -104,6 +104,7 @@ private slots:
         add("lone commas", "1,5\n2,25", "[2, 2] 1 5 2 25", "set 'decimal' to ','");
         add("lone commas under one name", "height\n1,5\n2\n", "[2] 1.5 2", "set 'delimiter'");
         add("lone commas before a zero", "1,05\n2,5", "[2] 1.05 2.5", "read as one number");
+        add("years above the columns", "2020,2021\n3,4", "[2, 2] 2020 2021 3 4", "header of years");
         add("three digits after a point", "1.250;2", "[1, 2] 1.25 2", "'1.250' on line 1");
     }
     void whatIsLeftOutOrGuessedIsSaid() { readsAsListed(); }

@@ -159,6 +159,20 @@ bool mayHoldValues(const SampleRow& row)
     return row.numbers > 0 || isDashes(row) || (leads && digit != text.end()) || fraction;
 }
 
+/// Whether the row's numbers are years at even steps, as in "name,2020,2021".
+bool countsYears(const Row& row)
+{
+    std::vector<double> years;
+    for (const std::string_view text : row.cells)
+        if (const Cell cell = guessCell(text); cell.isNumber())
+            years.push_back(text.size() == 4 ? cell.value.real() : 0);
+    for (std::size_t i = 0; i < years.size(); ++i)
+        if (years[i] < 1800 || years[i] > 2200 ||
+            (i > 0 && (years[i] == years[i - 1] || years[i] - years[i - 1] != years[1] - years[0])))
+            return false;
+    return years.size() > 1;
+}
+
 /// Takes a spreadsheet's last row of sums off the body.
 void leaveOutTotals(char delimiter, TableLayout& layout)
 {
@@ -252,6 +266,12 @@ TableLayout findLayout(std::string_view text, char delimiter)
                     [&](const SampleRow& row) { return row.filled >= layout.width; });
     layout.leastWidth = lastUsed || layout.width == 1 ? layout.width : layout.width - 1;
     findHeaders(rows, first, delimiter, layout);
+    if (layout.headers.empty() && first + 1 < rows.size() && countsYears(rows[first]) &&
+        !countsYears(rows[first + 1]))
+        layout.warnings.push_back(fmt::format(
+            "Line {} ('{}') was read as values, but looks like a header of years. If it "
+            "is one, put # before it.",
+            rows[first].line, excerpt(rows[first].text)));
     leaveOutTotals(delimiter, layout);
     layout.indexed = layout.headerLine > 0 && layout.width > 1 && layout.name(0).empty() &&
                      countsRows(rows, first);
