@@ -71,8 +71,10 @@ bool formGuard(const std::vector<Directive>& directives)
     for (const Directive& directive : directives) {
         if (directive.kind == Kind::If)
             ++depth;
+        if (directive.kind == Kind::EndIf)
+            --depth;
         if ((directive.kind == Kind::Else && depth == 1) ||
-            (directive.kind == Kind::EndIf && --depth == 0))
+            (directive.kind == Kind::EndIf && depth == 0))
             return directive.kind == Kind::EndIf && &directive == &directives.back();
     }
     return false;

@@ -283,6 +283,7 @@ private slots:
     void aReleasedBufferIsRefusedThroughEveryCopy()
     {
         const DeviceArray array(queue_, Bytes{1, 2});
+        // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): the copy is under test
         const Buffer copy = array.buffer();
         const Buffer target(context_, 2);
         test::Gate gate(queue_);
