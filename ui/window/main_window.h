@@ -12,6 +12,7 @@ namespace kernelpad::ui {
 class Banners;
 class FileCommands;
 class LearnPage;
+class ManualWindow;
 class NotebookPage;
 class RunBar;
 
@@ -58,6 +59,7 @@ private:
     QStackedWidget* pages_;
     QActionGroup* pageActions_;
     std::unique_ptr<FileCommands> files_;
+    ManualWindow* manual_ = nullptr; ///< made when it is first asked for
 };
 
 } // namespace kernelpad::ui

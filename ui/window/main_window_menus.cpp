@@ -1,6 +1,7 @@
 #include <kernelpad/runner/examples.h>
 #include <kernelpad/ui/cells/cells_panel.h>
 #include <kernelpad/ui/editor/editor_panel.h>
+#include <kernelpad/ui/help/manual_window.h>
 #include <kernelpad/ui/host/host_panel.h>
 #include <kernelpad/ui/theme/theme.h>
 #include <kernelpad/ui/theme/widgets.h>
@@ -171,6 +172,19 @@ void MainWindow::addNotebookMenu()
 void MainWindow::addHelpMenu()
 {
     QMenu* menu = menuBar()->addMenu(tr("&Help"));
+    const auto addPage = [&](const QString& title, const QString& page,
+                             const QKeySequence& key = {}) {
+        menu->addAction(title, key, this, [this, page] {
+            if (!manual_)
+                manual_ = new ManualWindow(this);
+            manual_->showPage(page);
+        });
+    };
+    addPage(tr("&Manual"), "docs/window.md", Qt::Key_F1);
+    addPage(tr("&Keys"), "docs/window.md#keys");
+    addPage(tr("&Expressions"), "docs/expressions.md");
+    addPage(tr("&Trouble with Drivers"), "docs/drivers.md");
+    menu->addSeparator();
     menu->addAction(tr("&About Kernelpad"), this, [this] {
         QMessageBox::about(
             this, tr("About Kernelpad"),
