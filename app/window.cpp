@@ -10,6 +10,7 @@ int main(int argc, char** argv)
     using namespace kernelpad::ui;
     QApplication application(argc, argv);
     QApplication::setApplicationName("Kernelpad");
+    QApplication::setDesktopFileName("kernelpad");
     QApplication::setApplicationVersion(KERNELPAD_VERSION);
 
     QCommandLineParser arguments;
