@@ -177,6 +177,10 @@ void MainWindow::connectCourse()
                 if (files_->confirmDiscard())
                     document_.reset(file, path, folder);
             });
+    connect(learn_->gradeAction(), &QAction::triggered, this, [this] {
+        prepareToRun();
+        page_->showCells();
+    });
     connect(learn_, &LearnPage::showRequested, this, [this] { showPage(LearnIndex); });
     connect(learn_, &LearnPage::placeActivated, &page_->editor(), &EditorPanel::showPlace);
 }

@@ -3,6 +3,7 @@
 #include <kernelpad/ui/editor/editor_panel.h>
 #include <kernelpad/ui/help/manual_window.h>
 #include <kernelpad/ui/host/host_panel.h>
+#include <kernelpad/ui/learn/learn_page.h>
 #include <kernelpad/ui/theme/theme.h>
 #include <kernelpad/ui/theme/widgets.h>
 #include <kernelpad/ui/timing/speed_controls.h>
@@ -137,7 +138,7 @@ void MainWindow::addNotebookMenu()
     using Section = Place::Section;
     QMenu* menu = menuBar()->addMenu(tr("&Notebook"));
     menu->addActions({runBar_->runAction(), runBar_->stopAction(), runBar_->checkAction(),
-                      runBar_->tuneAction()});
+                      runBar_->tuneAction(), learn_->gradeAction()});
     const auto addStart = [&](const QString& title, const QKeySequence& key,
                               void (NotebookPage::*start)()) {
         menu->addAction(title, key, this, [this, start] {

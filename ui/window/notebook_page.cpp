@@ -207,6 +207,12 @@ void NotebookPage::makeRoomForView()
     }
 }
 
+void NotebookPage::showCells()
+{
+    if (left_->isHidden())
+        views_->setCurrentWidget(right_);
+}
+
 void NotebookPage::showResults()
 {
     const Findings& findings = session_.findings();
@@ -239,8 +245,10 @@ void NotebookPage::showRunEnd()
 void NotebookPage::showCause(const Place& place, bool focus)
 {
     const std::optional<BuildResult>& build = session_.findings().build;
-    if (place.section != Place::Section::Program || !place.field.empty() || !build || build->ok)
+    if (place.section != Place::Section::Program || !place.field.empty() || !build || build->ok) {
+        showCells();
         return cells_->reveal(place, focus);
+    }
     logs_->setCurrentWidget(buildLog_);
     const auto error =
         std::ranges::find(build->diagnostics, Severity::Error, &Diagnostic::severity);

@@ -52,6 +52,8 @@ public:
 
     /// Shows the cell, or for a build error the place in the source.
     void showCause(const Place& place, bool focus);
+    /// Brings back the left column, if it has made way for the work-items.
+    void showCells();
     /// After an undo or redo, brings the source that it changed to the front.
     void showLatestChange();
     void focusNextPanel();
