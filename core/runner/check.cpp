@@ -206,7 +206,7 @@ std::string describeCoverage(const CheckedStep& step)
                                    formatCount(count, "work-group"), formatRange(step.range.local));
     if (step.localChosen)
         text += " (the check's choice)";
-    if (!all)
+    if (!all && !step.groups.empty())
         text += ", numbers " + formatRuns(step.groups);
     if (step.launches > 1)
         text += fmt::format(", in the first of {} launches", formatCount(step.launches));

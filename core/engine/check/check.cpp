@@ -37,7 +37,8 @@ void prepareOclgrind(const CheckRequest& request)
     set("OCLGRIND_GLOBAL_MEM_SIZE", 0, UINT32_MAX);
     qputenv("OCLGRIND_PLUGINS", request.plugIn.filename().c_str());
     // An optimiser moves and drops accesses, and with them the lines.
-    qputenv("OCLGRIND_BUILD_OPTIONS", "-cl-opt-disable");
+    // Oclgrind can run little of what a later standard compiles to.
+    qputenv("OCLGRIND_BUILD_OPTIONS", "-cl-opt-disable -cl-std=CL1.2");
     // The plug-in chooses the work-groups, so Oclgrind needn't list them all.
     qputenv("OCLGRIND_QUICK", "1");
     qputenv("KERNELPAD_DEVICE", "Oclgrind");

@@ -18,6 +18,8 @@ constexpr std::uint64_t passCost = 500;
 /// With fewer, a loop that swaps arrays would be seen in only one direction.
 constexpr std::size_t fewestPasses = 2;
 
+constexpr auto cannotRun = "Could not check: Oclgrind can't run this kernel. It says: ";
+
 Place stepPlace(const StepPath& path)
 {
     return {Place::Section::Steps, path};
@@ -92,17 +94,15 @@ void CheckRun::run(DeviceArrays& arrays)
         addGap(error.problem().place.path,
                "The check ended here, as the step's values depend on work that was left out.");
     }
+    const auto failed = [](const auto& entry) { return !entry.second.failure.empty(); };
+    const auto culprit = traced_ ? tallies_.find(*traced_) : tallies_.begin();
+    if (culprit != tallies_.end() && failed(*culprit) &&
+        (traced_ || (std::ranges::all_of(tallies_, failed) && report_.findings.empty())))
+        throw ProblemError(
+            {ErrorKind::Device, cannotRun + culprit->second.failure, stepPlace(culprit->first)});
     describeGaps();
     if (traced_)
         finishTrace();
-    if (!tallies_.empty() &&
-        std::ranges::all_of(tallies_,
-                            [](const auto& entry) { return !entry.second.failure.empty(); }) &&
-        report_.findings.empty())
-        throw ProblemError({ErrorKind::Device,
-                            "Could not check: Oclgrind can't run this kernel. It says: " +
-                                tallies_.begin()->second.failure,
-                            stepPlace(tallies_.begin()->first)});
 }
 
 /// Each step at the top gets a part of what is left, by the kernels in it and after it. For a
@@ -237,6 +237,11 @@ void CheckRun::afterLaunch(const StepPath& path)
         step.groups = std::move(outcome.groups);
     if (outcome.trace) {
         report_.trace = std::move(outcome.trace);
+        if (const std::size_t traced = report_.trace->groups.size();
+            outcome.instructions >= request_.budget / 2 && !outcome.allGroups)
+            report_.trace->limits.push_back(
+                fmt::format("The kernel is slow to simulate, so the trace ends after {}.",
+                            formatCount(traced, "work-group")));
         if (outcome.stopped)
             report_.trace->limits.emplace_back(
                 "Work-items that ran too long were stopped, so their last accesses are missing.");
@@ -314,7 +319,7 @@ void CheckRun::describeGaps()
     for (const CheckedStep& step : report_.steps) {
         const Tally& tally = tallies_[step.path];
         if (!tally.failure.empty())
-            addGap(step.path, "Could not check it, as Oclgrind can't run it: " + tally.failure);
+            addGap(step.path, cannotRun + tally.failure);
         else if (step.groups.size() < step.range.groupCount())
             addGap(
                 step.path,
@@ -340,11 +345,6 @@ void CheckRun::describeGaps()
 void CheckRun::finishTrace()
 {
     const Tally& tally = tallies_[*traced_];
-    if (!tally.failure.empty())
-        throw ProblemError(
-            {ErrorKind::Device,
-             "Could not trace: Oclgrind can't run this kernel. It says: " + tally.failure,
-             stepPlace(*traced_)});
     if (!report_.trace)
         throw ProblemError(
             {ErrorKind::Usage,

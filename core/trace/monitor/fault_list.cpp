@@ -91,7 +91,7 @@ std::string FaultList::nameOf(std::size_t array, std::int64_t offset, std::size_
         bytes);
 }
 
-Finding* FaultList::count(const Key& key, int rank)
+Finding* FaultList::count(const Key& key, std::uint64_t item, int rank)
 {
     Fault& fault = faults_.try_emplace(key, Fault{{.count = 0}}).first->second;
     Finding& finding = fault.finding;
@@ -99,8 +99,9 @@ Finding* FaultList::count(const Key& key, int rank)
         finding.count = 0;
     if (rank > 0 || fault.rank <= 0)
         ++finding.count;
-    if (rank <= fault.rank)
+    if (rank < fault.rank || (rank == fault.rank && item >= fault.item))
         return nullptr;
+    fault.item = item;
     fault.rank = rank;
     finding.kind = key.kind;
     finding.place = locate(key.line);
@@ -122,7 +123,7 @@ void FaultList::addRace(const Touch& touch, const Conflict& conflict)
                                                                : 2;
     Finding* finding = count({FindingKind::Race, first.array, std::min(first.line, second.line),
                               std::max(first.line, second.line)},
-                             rank);
+                             touch.item, rank);
     if (!finding)
         return;
     const auto target = [&](const Touch& one) {
@@ -157,7 +158,7 @@ std::string FaultList::adviseOnBounds(const TracedArray& array, std::int64_t off
 
 void FaultList::addBadAccess(std::uint64_t item, int line, const MemoryAccess& access)
 {
-    Finding* finding = count({FindingKind::Bounds, access.array.value_or(noArray), line});
+    Finding* finding = count({FindingKind::Bounds, access.array.value_or(noArray), line}, item);
     if (!finding)
         return;
     const auto say = [&](const std::string& deed, const std::string& rest) {
@@ -190,16 +191,25 @@ void FaultList::addBadAccess(std::uint64_t item, int line, const MemoryAccess& a
 void FaultList::addUninitialised(const UnwrittenRead& read, int line,
                                  const std::function<std::string()>& fate)
 {
-    Finding* finding = count({FindingKind::Uninitialised, read.array, read.line});
+    Finding* finding = count({FindingKind::Uninitialised, read.array, read.line}, read.item);
     if (!finding)
         return;
     const TracedArray& array = arrays_[read.array];
     finding->other = line == read.line ? SourceLine() : locate(line);
+    const std::string outcome =
+        fate() + (line == read.line ? "" : " on " + lineName(line, read.line));
+    // The compiler's name for a function's result.
+    if (array.name == "retval") {
+        finding->message =
+            fmt::format("Work-item {} leaves a function on {} without a return, and the result {}.",
+                        itemName(read.item), lineName(read.line, line), outcome);
+        finding->advice = "Return a value on every path through the function.";
+        return;
+    }
     finding->message = fmt::format(
-        "Work-item {} reads {} on {} before anything has written it, and the value {}{}.",
+        "Work-item {} reads {} on {} before anything has written it, and the value {}.",
         itemName(read.item), nameOf(read.array, static_cast<std::int64_t>(read.offset), read.bytes),
-        lineName(read.line, line), fate(),
-        line == read.line ? "" : " on " + lineName(line, read.line));
+        lineName(read.line, line), outcome);
     finding->advice =
         array.space == AddressSpace::Private
             ? "Give " + array.name + " a value where it is declared."
@@ -219,8 +229,9 @@ void FaultList::addDivergence(std::uint64_t group,
         return at && at->site == first.site;
     };
     const auto stray = std::ranges::find_if_not(waiting, isThere);
-    Finding* finding =
-        stray == waiting.end() ? nullptr : count({FindingKind::Barrier, noArray, first.line});
+    Finding* finding = stray == waiting.end()
+                           ? nullptr
+                           : count({FindingKind::Barrier, noArray, first.line}, group);
     if (!finding)
         return;
     const int otherLine = *stray ? (*stray)->line : first.line;
@@ -241,7 +252,7 @@ void FaultList::addDivergence(std::uint64_t group,
 
 void FaultList::addMisusedCopy(std::uint64_t group, int line)
 {
-    if (Finding* finding = count({FindingKind::Barrier, noArray, line})) {
+    if (Finding* finding = count({FindingKind::Barrier, noArray, line}, group)) {
         finding->message = fmt::format("The work-items of work-group {} don't all start and await "
                                        "the same asynchronous copy, as seen on {}.",
                                        formatId(range_.groupId(group)), lineName(line, line));

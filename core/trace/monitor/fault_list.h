@@ -52,11 +52,13 @@ private:
 
     struct Fault {
         Finding finding;
-        int rank = -1; ///< of the example; 0 is a note
+        std::uint64_t item = 0; ///< of the example
+        int rank = -1;          ///< likewise; 0 is a note
     };
 
-    /// Counts it. Null unless it is the first of its rank or a higher one, and so wants words.
-    Finding* count(const Key& key, int rank = 1);
+    /// Counts it. Null unless it is the best example so far, of the highest rank and then of the
+    /// lowest work-item, and so wants words.
+    Finding* count(const Key& key, std::uint64_t item, int rank = 1);
     std::string lineName(int line, int beside) const;
     std::string itemName(std::uint64_t item) const;
     std::string adviseOnBounds(const TracedArray& array, std::int64_t offset) const;

@@ -277,6 +277,7 @@ void LaunchMonitor::fail(int line, const std::string& reason)
     outcome_.failure = place.line == 0
                            ? reason
                            : fmt::format("{} (line {} of {})", reason, place.line, place.file);
+    outcome_.groups.pop_back();
     counter_.flush();
     if (recorder_)
         recorder_->endGroup();

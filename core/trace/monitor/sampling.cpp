@@ -51,8 +51,8 @@ std::vector<std::uint64_t> tellingGroups(const LaunchRange& range)
             groups.push_back(group);
     };
     add(0);
-    add(last);
     std::ranges::for_each(strides, add);
+    add(last);
     for (const std::uint64_t stride : strides)
         add(last - stride);
     std::ranges::for_each(corners, add);

@@ -8,8 +8,8 @@ namespace kernelpad {
 /// missing barrier.
 Shape chooseLocalSize(const Shape& global, std::size_t maxGroupSize);
 
-/// The work-groups in which faults are likeliest, most telling first: the first, the last, their
-/// neighbours, the other corners, and the middle with its neighbours.
+/// The work-groups in which faults are likeliest, most telling first: the first and the last with
+/// their neighbours, the other corners, and the middle with its neighbours.
 std::vector<std::uint64_t> tellingGroups(const LaunchRange& range);
 
 /// "0–3, 64, 4095" for ascending numbers.

@@ -23,6 +23,7 @@ void Shadow::write(std::size_t offset, std::span<const Taint> taints, bool settl
         if (std::exchange(page.launch, launch_) != launch_)
             page.settled = 0;
         for (std::size_t at = (offset + i) % pageBytes; at < pageBytes && i < taints.size(); ++at) {
+            incomplete_ = incomplete_ || taints[i] == taint::unknown;
             page.taints[at] = taints[i++];
             page.settled = settled ? page.settled | 1U << at : page.settled & ~(1U << at);
         }
@@ -32,6 +33,7 @@ void Shadow::write(std::size_t offset, std::span<const Taint> taints, bool settl
 void Shadow::forget(Taint taint)
 {
     rest_ = taint;
+    incomplete_ = incomplete_ || taint == taint::unknown;
     std::erase_if(pages_, [this](const auto& entry) { return entry.second.launch != launch_; });
     for (auto& [number, page] : pages_)
         for (std::size_t at = 0; at < pageBytes; ++at)

@@ -9,7 +9,7 @@ namespace kernelpad {
 /// The taint of each byte of an array. It takes room only for what has been written.
 class Shadow {
 public:
-    explicit Shadow(Taint all = taint::clean) : rest_(all) {}
+    explicit Shadow(Taint all = taint::clean) : rest_(all), incomplete_(all == taint::unknown) {}
 
     void read(std::size_t offset, std::span<Taint> taints) const;
     /// A `settled` byte is one that no other work-group is going to change.
@@ -18,7 +18,8 @@ public:
     void beginLaunch() { ++launch_; }
     /// The launch left out work that may write here: all that it hasn't settled gets this taint.
     void forget(Taint taint);
-    bool isIncomplete() const { return rest_ == taint::unknown; }
+    /// Whether any byte has ever been unknown.
+    bool isIncomplete() const { return incomplete_; }
 
 private:
     static constexpr std::size_t pageBytes = 32;
@@ -31,6 +32,7 @@ private:
 
     std::unordered_map<std::size_t, Page> pages_;
     Taint rest_;
+    bool incomplete_;
     std::uint32_t launch_ = 0;
 };
 

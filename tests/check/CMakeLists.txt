@@ -1,0 +1,3 @@
+# All of these need Oclgrind.
+kernelpad_add_tests(Kernelpad::runner)
+add_dependencies(test-check kernelpad-cli)

@@ -1,0 +1,236 @@
+#include "simulator.h"
+
+using namespace kernelpad;
+using namespace kernelpad::test;
+using namespace std::chrono_literals;
+
+namespace {
+
+/// A million work-items to a step, of which the budget allows a few thousand.
+CheckRequest large(const std::string& source, const std::string& steps)
+{
+    CheckRequest request = requestOf("#define I get_global_id(0)\n" + source, R"(
+        params = { n = 1048576 }
+        arrays.a = { dtype = "int32", shape = ["n"], init = "zeros" }
+        arrays.b = { dtype = "int32", shape = ["n"] }
+        arrays.c = { dtype = "int32", shape = ["n"] }
+        steps = [)" + steps + "]");
+    request.budget = 200'000;
+    return request;
+}
+
+std::string step(const std::string& kernel)
+{
+    return "{ kernel = '" + kernel + "', global = ['n'], local = [64] },";
+}
+
+CheckRequest endless()
+{
+    CheckRequest request = smallKernel("while (k[i] == 0) {}");
+    request.budget = UINT64_MAX / 8;
+    return request;
+}
+
+} // namespace
+
+class CoverageTest : public QObject {
+    Q_OBJECT
+
+    Simulator simulator_;
+
+private slots:
+    void aLargeLaunchIsCheckedOnTellingGroupsWithTrueIds()
+    {
+        QCOMPARE(
+            simulator_.check(large(
+                "__kernel void f(__global int *b) {\n"
+                "b[get_group_id(0) * 64 + get_local_id(0) + get_global_size(0) / 1048576] = 1; }",
+                step("f"))),
+            "bounds: Work-item 1048575 writes b[1048576] on line 3, but b has 1,048,576 "
+            "elements.\n");
+        const CheckedStep& checked = simulator_.report.steps.at(0);
+        QVERIFY(!checked.whole);
+        VERIFY_CONTAINS(describeCoverage(checked), " of 16,384 work-groups of 64, numbers 0–");
+        VERIFY_CONTAINS(describeCoverage(checked), ", 8192–8193, 16382–16383");
+        VERIFY_CONTAINS(simulator_.gaps(),
+                        fmt::format("Only {} of its 16,384 work-groups", checked.groups.size()));
+    }
+
+    void whatSkippedGroupsWouldWriteCausesNoFinding_data()
+    {
+        QTest::addColumn<QByteArray>("use");
+        QTest::newRow("read") << QByteArray("c[I] = b[(I + 300000) % 1048576];");
+        QTest::newRow("index") << QByteArray("c[b[(I + 300000) % 1048576] - 1] = I;");
+        QTest::newRow("branch") << QByteArray(
+            "if (b[(I + 300000) % 1048576] == 0) { c[-1] = 0; barrier(CLK_LOCAL_MEM_FENCE); }");
+        QTest::newRow("stale input") << QByteArray("c[a[(I + 300000) % 1048576]] = I;");
+    }
+
+    void whatSkippedGroupsWouldWriteCausesNoFinding()
+    {
+        QFETCH(const QByteArray, use);
+        QCOMPARE(
+            simulator_.check(large(
+                "__kernel void f(__global int *a, __global int *b) { a[I] = I; b[I] = I + 1; }\n"
+                "__kernel void g(__global int *a, __global int *b, __global int *c) {" +
+                    use.toStdString() + "}",
+                step("f") + step("g"))),
+            "");
+        QCOMPARE(simulator_.gaps().find("checked only in part") != std::string::npos,
+                 !use.startsWith("c[I]"));
+        QCOMPARE(describeVerdict(simulator_.report), "No findings in what was checked");
+    }
+
+    void whatIsKnownAfterAPartialLaunchIsStillJudged()
+    {
+        const std::string said = simulator_.check(large(
+            "__kernel void f(__global int *a, __global int *b) { b[I] = a[I] + 7; }\n"
+            "__kernel void g(__global int *b, __global int *c) { c[b[I]] = I; }\n"
+            "__kernel void h(__global int *a, __global int *b) { b[a[I + 300000 & 1048575]] = I; }",
+            step("f") + step("g") + step("h")));
+        VERIFY_CONTAINS(said, "writes c[7] on line 3");
+        VERIFY_CONTAINS(said, "writes b[0] on line 4");
+    }
+
+    void aSizeThatDependsOnSkippedWorkLeavesItsStepOut()
+    {
+        QCOMPARE(simulator_.check(
+                     large("__kernel void f(__global int *a) { atomic_inc(a); }\n"
+                           "__kernel void g(__global int *b, int m) { b[m - 1048576] = 0; }",
+                           step("f") + "{ kernel = 'g', global = [1], args = { m = 'a[0]' } }")),
+                 "");
+        VERIFY_CONTAINS(simulator_.gaps(), "Step 2 (g): It was left out");
+    }
+
+    void aBuiltInOperationIsLeftOutWithoutFalseFindings()
+    {
+        QCOMPARE(
+            simulator_.check(requestOf("__kernel void f(__global int *b, __global int *c) { "
+                                       "c[b[get_global_id(0)]] = get_global_id(0); }",
+                                       R"(arrays.a = { dtype = "int32", shape = [4, 4], init = "i" }
+                                               arrays.b = { dtype = "int32", shape = [4, 4] }
+                                               arrays.c = { dtype = "int32", shape = [16] }
+                                               steps = [{ op = "transpose", args = { src = "a", dest = "b" } },
+                                                        { kernel = "f", global = [16] }])")),
+            "");
+        VERIFY_CONTAINS(simulator_.gaps(), "Built-in operations are left out");
+    }
+
+    void aLoopIsCheckedAsFarAsTheBudgetGoes()
+    {
+        CheckRequest request = requestOf("__kernel void f(__global int *a, __global int *b, int p) "
+                                         "{ b[get_global_id(0) + p / 20] = a[get_global_id(0)]; }",
+                                         R"(arrays.a = { dtype = "int32", shape = [8], init = "i" }
+               arrays.b = { dtype = "int32", shape = [8] }
+               steps = [{ repeat = 20, index = "p", swap = ["a", "b"], steps = [{ kernel = "f", global = [8] }] }])");
+        QCOMPARE(simulator_.check(request), "");
+        QCOMPARE(simulator_.gaps(), "");
+        QCOMPARE(simulator_.report.steps.at(0).launches, 20);
+
+        request.run.notebook.steps[0].repeat = "1000000000";
+        request.budget = 100'000;
+        VERIFY_CONTAINS(simulator_.check(request), "bounds: Work-item 7 writes b[8]");
+        VERIFY_CONTAINS(simulator_.gaps(), fmt::format("Only its first {} passes",
+                                                       simulator_.report.steps.at(0).launches));
+    }
+
+    void anEndlessKernelIsStoppedAndWhatItDidIsJudged()
+    {
+        CheckRequest request = smallKernel(
+            "out[i + 1] = 0;\nwhile (k[i] == 0) { t[l] = 0; barrier(CLK_LOCAL_MEM_FENCE); }");
+        request.budget = 200'000;
+        QCOMPARE(simulator_.check(request),
+                 "bounds: Work-item 31 writes out[32] on line 4, but out has 32 elements.\n");
+        VERIFY_CONTAINS(simulator_.gaps(), "a loop that never ends");
+    }
+
+    void stopAndTheTimeLimitEndACheckAndTheNextOneWorks()
+    {
+        simulator_.onProgress = [this](const Progress& progress) {
+            if (progress.stage == Progress::Stage::Launching)
+                simulator_.checker.stop();
+        };
+        QCOMPARE(simulator_.check(endless()), "cancelled: Step 1 (f): Stopped.\n");
+        simulator_.onProgress = {};
+        VERIFY_CONTAINS(simulator_.check(endless(), 300ms),
+                        "still going on at the time limit of 300 ms");
+        QVERIFY(!simulator_.checker.isBusy());
+        QCOMPARE(simulator_.check(smallKernel("out[i] = 1;")), "");
+    }
+
+    void aCrashOfOclgrindIsNotBlamedOnTheKernelAndKeepsEarlierFindings()
+    {
+        // Oclgrind takes a vector's component from its own memory, without testing the index.
+        CheckRequest request = smallKernel(
+            "out[i + 1] = 0;",
+            "__kernel void g(__global float *a) { float4 v = 1; a[0] = v[(int)(a[0] + 1e9f)]; }");
+        request.run.notebook.steps.push_back({.kernel = "g", .global = {"1"}});
+        const std::string said = simulator_.check(request);
+        VERIFY_CONTAINS(said, "bounds: Work-item 31");
+        VERIFY_CONTAINS(said,
+                        "device: Step 2 (g): Could not check from here on: Oclgrind ended with");
+    }
+
+    void aKernelThatOclgrindCannotRunIsNamedAndTheOthersAreChecked()
+    {
+        CheckRequest request =
+            smallKernel("out[i] = 0;", "__kernel void g() { __builtin_unreachable(); }");
+        std::vector<Step>& steps = request.run.notebook.steps;
+        steps.insert(steps.begin(), {.kernel = "g", .global = {"1"}});
+        QCOMPARE(simulator_.check(request), "");
+        VERIFY_CONTAINS(simulator_.gaps(),
+                        "Step 1 (g): Could not check: Oclgrind can't run this kernel.");
+        QVERIFY(simulator_.report.steps.at(1).whole);
+        steps.pop_back();
+        VERIFY_CONTAINS(simulator_.check(request), "device: Step 1 (g): Could not check");
+    }
+
+    void aNewRequestTakesThePlaceOfOneUnderWay()
+    {
+        bool called = false;
+        CheckRequest first = large("__kernel void f(__global int *b) { b[I] = 1; }", step("f"));
+        first.budget = 1'000'000'000;
+        simulator_.checker.start(first, {.onEnd = [&](const CheckReport&) { called = true; }});
+        CheckRequest second = smallKernel("out[i + 1] = 1;");
+        second.run.notebook.program.options = "-cl-std=CL3.0";
+        VERIFY_CONTAINS(simulator_.check(second), "bounds: ");
+        QVERIFY(!called);
+    }
+
+    void whatOnlyOclgrindCannotBuildIsNotTheUsersFault()
+    {
+        VERIFY_CONTAINS(simulator_.check(smallKernel("#ifdef __SPIR__\n#error no\n#endif")),
+                        "device: Could not check: ");
+        QVERIFY(simulator_.report.diagnostics.empty());
+        VERIFY_CONTAINS(simulator_.check(smallKernel("out[i] = slip;")), "build: ");
+        QCOMPARE(simulator_.report.diagnostics.at(0).line, 4);
+    }
+
+    void theLimitsAreThoseOfTheUsersDevice()
+    {
+        CheckRequest request = requestOf(
+            "__kernel void f(__global int *a) { __local int t[20000]; a[get_local_id(0)] = 1; }",
+            R"(arrays.a = { dtype = "int32", shape = [2048] }
+                                            steps = [{ kernel = "f", global = ["local0"], local = ["device.max_work_group_size"] }])");
+        request.device = DeviceInfo{.maxWorkGroupSize = 2048, .localMemSize = 100'000};
+        QCOMPARE(simulator_.check(request), "");
+        QCOMPARE(simulator_.report.steps.at(0).range.local, Shape{2048});
+        request.device->maxWorkGroupSize = 12;
+        QCOMPARE(simulator_.check(request), "");
+        QCOMPARE(simulator_.report.steps.at(0).range.local, Shape{12});
+    }
+
+    void theNotebooksChecksAreEvaluatedOnRequest()
+    {
+        CheckRequest request = smallKernel("out[i] = 2 * a[i];");
+        request.run.notebook.checks = {{.array = "out", .equals = "3 * a"}};
+        QCOMPARE(simulator_.check(request), "");
+        request.evaluateChecks = true;
+        VERIFY_CONTAINS(simulator_.check(request), "check: Check 1");
+        request.run.notebook.checks[0].equals = "2 * a";
+        QCOMPARE(simulator_.check(request), "");
+    }
+};
+
+KERNELPAD_TEST(CoverageTest)
+#include "coverage_test.moc"

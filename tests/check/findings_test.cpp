@@ -1,0 +1,306 @@
+#include "simulator.h"
+
+#include <kernelpad/notebook/edits.h>
+#include <kernelpad/notebook/guess.h>
+#include <kernelpad/runner/examples.h>
+
+#include <QScopeGuard>
+
+using namespace kernelpad;
+using namespace kernelpad::test;
+
+namespace {
+
+constexpr auto helpers = "typedef struct { char tag; float mass; float3 place; } Body; "
+                         "float twice(float x) { return 2 * x; } "
+                         "float half_done(int l) { if (l < 4) return 1; } "
+                         "float massOf(Body b) { return b.mass; } "
+                         "void put(__global float *p, int at) { p[at] = at; } "
+                         "__constant float table[3] = {1, 2, 3};";
+
+void row(const char* name, const QByteArray& body, const char* expected = "")
+{
+    QTest::newRow(name) << QByteArray(body).replace("WAIT", "barrier(CLK_LOCAL_MEM_FENCE)")
+                        << QByteArray(expected);
+}
+
+void addColumns()
+{
+    QTest::addColumn<QByteArray>("body");
+    QTest::addColumn<QByteArray>("expected");
+}
+
+void addRaces()
+{
+    row("missing barrier", "t[l] = a[i];\nout[i] = t[7 - l];",
+        "race: Work-item 4 writes t[4] on line 4 while work-item 3 reads it on line 5, with no "
+        "barrier between.");
+    row("missing second barrier", "t[l] = a[i]; WAIT;\nout[i] = t[7 - l];\nt[l] = 0;",
+        "race: Work-item 3 writes t[3] on line 6 while work-item 4 reads it on line 5, with no "
+        "barrier between.");
+    row("wrong fence", "out[i] = a[i]; WAIT;\na[i] = out[i ^ 1];",
+        "race: Work-item 1 writes out[1] on line 4 while work-item 0 reads it on line 5, and the "
+        "barrier between lacks CLK_GLOBAL_MEM_FENCE.");
+    row("between groups", "out[i] = a[i]; barrier(CLK_GLOBAL_MEM_FENCE);\na[i] = out[i % 8];",
+        "race: Work-item 0 writes out[0] on line 4 while work-item 8 reads it on line 5. They are "
+        "in different work-groups, so no barrier can help.");
+    row("counter", "k[0] += 1;",
+        "race: Work-item 0 writes k[0] on line 4 while work-item 8 reads it on the same line. They "
+        "are in different work-groups, so no barrier can help.");
+    row("two writes", "t[0] = l;",
+        "race: Work-item 0 writes t[0] on line 4 while work-item 1 also writes it on the same "
+        "line, with no barrier between.");
+    row("reading a sum too early", "atomic_inc(&k[i / 8]);\nout[i] = k[i / 8];",
+        "race: Work-item 1 atomically updates k[0] on line 4 while work-item 0 reads it on line 5, "
+        "with no barrier between.");
+    row("declared tile",
+        "__local float tile[2][4];\ntile[l / 4][l % 4] = 1;\nout[i] = l == 0 ? tile[1][2] : 0;",
+        "race: Work-item 6 writes tile[1][2] on line 5 while work-item 0 reads it on line 6, with "
+        "no barrier between.");
+    row("in a function", "if (i == 0) put(out, 0); else if (i == 8) out[0] = 1;",
+        "race: Work-item 0 writes out[0] on line 1 while work-item 8 also writes it on line 4");
+}
+
+void addCorrectKernels()
+{
+    row("barrier", "t[l] = a[i]; WAIT; out[i] = t[7 - l];");
+    row("global fence", "out[i] = a[i]; barrier(CLK_GLOBAL_MEM_FENCE); a[i] = out[i ^ 1];");
+    row("tree", "t[l] = a[i]; for (int s = 4; s > 0; s /= 2) { WAIT; if (l < s) t[l] += t[l + s]; }"
+                "if (l == 0) out[i / 8] = t[0];");
+    row("atomics", "atomic_add(&k[0], i); atomic_max(&k[1], i);");
+    row("neighbouring bytes", "((__global uchar *)k)[i] = i;");
+    row("vectors",
+        "float2 p = (float2)(a[i], 1); float4 v = (float4)(p, p); out[i] = dot(v, v.wzyx);");
+    row("whole group returns", "if (i >= 16) return; WAIT;");
+}
+
+} // namespace
+
+class FindingsTest : public QObject {
+    Q_OBJECT
+
+    Simulator simulator_;
+    Worker peer_;
+
+private slots:
+    void faultsAreToldInTheUsersTerms_data()
+    {
+        addColumns();
+        addRaces();
+        row("past the end", "out[i + 1] = 0;",
+            "bounds: Work-item 31 writes out[32] on line 4, but out has 32 elements.");
+        row("before the start", "out[i] = a[i - 1];",
+            "bounds: Work-item 0 reads a[-1] on line 4, before the start of a.");
+        row("global id in local memory", "t[i] = 0;",
+            "bounds: Work-item 8 writes t[8] on line 4, but t has 8 elements.");
+        row("far away", "a[i + 1000000000000L] = 0;",
+            "bounds: Work-item 0 writes a[1000000000000] on line 4");
+        row("vload", "out[i] = vload4(i / 3, a).x;",
+            "bounds: Work-item 24 reads a[32] to a[35] on line 4");
+        row("atomic", "atomic_inc(k + 2 * i);",
+            "bounds: Work-item 16 atomically updates k[32] on line 4");
+        row("private", "float p[4] = {0}; p[l] = 1;",
+            "bounds: Work-item 4 writes p[4] on line 4, but p has 4 elements.");
+        row("private, unsigned", "float p[8]; p[l - 1u] = 1;",
+            "bounds: Work-item 0 writes p[4294967295] on line 4");
+        row("constant", "out[i] = table[l];",
+            "bounds: Work-item 3 reads table[3] on line 4, but table has 3 elements.");
+        row("inner dimension", "__local float tile[4][4]; tile[0][l] = 0;",
+            "bounds: Work-item 4 writes tile at the index 4 on line 4, in a dimension of length "
+            "4.");
+        row("null", "__global float *p = 0; out[i] = *p;",
+            "bounds: Work-item 0 reads memory that belongs to no array on line 4.");
+        row("misaligned", "out[i] = length(*(__global float4 *)(a + 1));",
+            "bounds: Work-item 0 reads a[1] to a[4] on line 4, at an address that is not aligned");
+        row("early return", "if (i >= 30) return;\nWAIT;",
+            "barrier: Only 6 of the 8 work-items of work-group 3 reach the barrier on line 5: "
+            "work-item 24 waits there while work-item 30 ends without it.");
+        row("two barriers", "if (l < 2) WAIT;\nelse WAIT;",
+            "barrier: Only 2 of the 8 work-items of work-group 0 reach the barrier on line 4: "
+            "work-item 0 waits there while work-item 2 waits at another on line 5.");
+        row("copy never awaited", "async_work_group_copy(t, a, 8, 0);",
+            "barrier: The work-items of work-group 0 don't all start and await");
+        row("sum without a start", "float sum;\nsum += a[i];\nout[i] = twice(sum);",
+            "uninitialised: Work-item 0 reads sum on line 5 before anything has written it, and "
+            "the value ends up in out[0] on line 6.");
+        row("adding to an output", "out[i] += a[i];",
+            "uninitialised: Work-item 0 reads out[0] on line 4 before anything has written it, and "
+            "the value ends up in out[0].");
+        row("local gap", "if (l < 6) t[l] = 1; WAIT;\nif (t[l] > 0) out[i] = 1;",
+            "uninitialised: Work-item 6 reads t[6] on line 5 before anything has written it, and "
+            "the value decides a branch.");
+        row("local counter", "__local int n;\natomic_inc(&n); WAIT;\nk[i] = n;",
+            "uninitialised: Work-item 0 reads n on line 5 before anything has written it, and the "
+            "value ends up in k[0] on line 6.");
+        row("index", "int j;\nout[j] = i;",
+            "uninitialised: Work-item 0 reads j on line 5 before anything has written it, and the "
+            "value is used as an index.");
+        row("component", "float4 v; v.xy = (float2)(1, 2); out[i] = (2 * v).z;",
+            "uninitialised: Work-item 0 reads v on line 4");
+        row("field", "Body b; b.tag = 1; out[i] = massOf(b);",
+            "uninitialised: Work-item 0 reads b on line 1");
+        row("no return", "out[i] = half_done(l);",
+            "uninitialised: Work-item 4 leaves a function on line 1 without a return, and the "
+            "result ends up in out[4] on line 4.");
+        row("same value", "k[0] = 1;",
+            "note: Work-item 0 writes k[0] on line 4 while work-item 1 also writes it on the same "
+            "line, with the same value.");
+        row("guess for an exchange",
+            "int old;\ndo old = k[0];\nwhile (atomic_cmpxchg(k, old, old + 2) != old);", "note: ");
+    }
+
+    void faultsAreToldInTheUsersTerms()
+    {
+        QFETCH(const QByteArray, body);
+        QFETCH(const QByteArray, expected);
+        const std::string said = simulator_.check(smallKernel(body.toStdString(), helpers));
+        QCOMPARE(said.substr(0, static_cast<std::size_t>(expected.size())), expected.toStdString());
+
+        QVERIFY2(std::ranges::count(said, '\n') == 1, said.c_str());
+        QCOMPARE(simulator_.gaps(), "");
+    }
+
+    void correctKernelsGiveNoFinding_data()
+    {
+        addColumns();
+        addCorrectKernels();
+        row("unwritten but unused",
+            "if (l < 6) t[l] = 1; WAIT; float x = 2 * t[l]; if (l < 6) out[i] = x;");
+        row("part of a vector",
+            "float4 v; v.x = 1; v.zw = (float2)(2, 3); out[i] = v.x + (v * v).w;");
+        row("float3", "if (i < 8) { __global float3 *p = (__global float3 *)out; p[i].x = 1; "
+                      "p[i].yz = (float2)(2, 3); a[i] = length(p[i]); }");
+        row("components of one vector", "__global float2 *p = (__global float2 *)a; if (i % 2) p[i "
+                                        "/ 2].y = 1; else out[i] = p[i / 2].x;");
+        row("padding",
+            "__local Body all[8]; Body b; b.tag = 1; b.mass = 2; b.place = 0; all[l] = b; WAIT;"
+            "if (i < 4) ((__global Body *)out)[i] = all[7 - l];");
+        row("results through pointers", "float c, whole; float s = sincos(a[i], &c); out[i] = s + "
+                                        "c + fract(s, &whole) + whole;");
+        row("initialisers",
+            "float p[3] = {1, 2, 3}, z[9] = {0}; out[i] = p[i % 3] + z[l] + table[2];");
+        row("rows through a pointer",
+            "__local float tile[2][4]; (&tile[0][0])[l] = 1; WAIT; out[i] = tile[1][3];");
+        row("asynchronous copy", "event_t e = async_work_group_copy(t, a + i - l, 8, 0); "
+                                 "wait_group_events(1, &e); out[i] = t[7 - l];");
+        row("exchange", "atomic_xchg((__global int *)out, i);");
+        row("printf", "printf(\"%d %s\\n\", i, \"text\");");
+    }
+
+    void correctKernelsGiveNoFinding()
+    {
+        QFETCH(const QByteArray, body);
+        QCOMPARE(simulator_.check(smallKernel(body.toStdString(), helpers)), "");
+        QCOMPARE(describeVerdict(simulator_.report), "No findings");
+    }
+
+    void oclgrindsOwnDetectorSeesTheSameRaces_data()
+    {
+        addColumns();
+        addRaces();
+        addCorrectKernels();
+    }
+
+    void oclgrindsOwnDetectorSeesTheSameRaces()
+    {
+        QFETCH(const QByteArray, body);
+        QFETCH(const QByteArray, expected);
+        qputenv("OCLGRIND_DATA_RACES", "1");
+        const auto restore = qScopeGuard([] { qunsetenv("OCLGRIND_DATA_RACES"); });
+        peer_.client.setDrivers(std::vector{findOclgrind()});
+        RunRequest run = smallKernel(body.toStdString(), helpers).run;
+        run.device = "Oclgrind";
+        run.notebook.program.options = "-cl-opt-disable";
+        peer_.run(run);
+        QVERIFY(peer_.outcome.report.ran);
+        QCOMPARE(peer_.outcome.driverMessages.find("data race") != std::string::npos,
+                 !expected.isEmpty());
+    }
+
+    void faultsOnOneLineAreCountedAsOneFinding()
+    {
+        simulator_.check(smallKernel("out[i + 5] = 0;\nk[i + 1] = 0;"));
+        const std::vector<Finding>& findings = simulator_.report.findings;
+        QCOMPARE(findings.size(), 2);
+        QCOMPARE(findings[0].count, 5);
+        QCOMPARE(findings[0].array, "out");
+        QCOMPARE(findings[1].place, (SourceLine{"source", 5}));
+    }
+
+    void linesAreThoseOfTheUsersFilesAndHeaders()
+    {
+        simulator_.folder.put("lib/put.h",
+                              "// a helper\nvoid put(__local float *t, int l) { t[l] = VALUE; }\n");
+        CheckRequest request =
+            smallKernel("put(t, l);\nout[i] = t[7 - l];", "#include \"lib/put.h\"\n");
+        simulator_.folder.put("main.cl", std::exchange(request.run.notebook.program.source, {}));
+        request.run.notebook.program.files = {"main.cl"};
+        request.run.notebook.program.defines = {{"VALUE", "1"}};
+        VERIFY_CONTAINS(simulator_.check(request),
+                        "on line 2 of lib/put.h while work-item 3 reads it on line 6 of main.cl");
+        QCOMPARE(simulator_.report.findings.at(0).other, (SourceLine{"main.cl", 6}));
+    }
+
+    void oneArrayUnderTwoNamesRacesWithItself()
+    {
+        CheckRequest request = smallKernel("out[i] = a[i ^ 1];");
+        putSetting(request.run.notebook.steps[0].args, {.key = "out", .text = "a"});
+        VERIFY_CONTAINS(simulator_.check(request),
+                        "Work-item 0 writes out[0] on line 4 while work-item 1 reads it as a[0]");
+    }
+
+    void idsHaveAllDimensionsAndTheOffset()
+    {
+        VERIFY_CONTAINS(
+            simulator_.check(requestOf("__kernel void f(__global int *a) { a[get_global_id(1) * 4 "
+                                       "+ get_global_id(0)] = 1; }",
+                                       R"(arrays.a = { dtype = "int32", shape = [4, 4] }
+                                          steps = [{ kernel = "f", global = [4, 4], offset = [0, 1] }])")),
+            "Work-item (0, 4) writes a[16]");
+    }
+
+    void aStepWithoutALocalSizeStillShowsAMissingBarrier()
+    {
+        CheckRequest request = smallKernel("__local float s[64]; s[l] = 1;\nout[i] = s[0];");
+        request.run.notebook.steps[0].local.clear();
+        VERIFY_CONTAINS(simulator_.check(request), "with no barrier between");
+        QCOMPARE(describeCoverage(simulator_.report.steps.at(0)),
+                 "f: 1 work-group of 32 (the check's choice)");
+    }
+
+    void theExamplesGiveNoFinding_data()
+    {
+        QTest::addColumn<QString>("name");
+        for (const std::string& name : exampleNames())
+            QTest::newRow(name.c_str()) << QString::fromStdString(name);
+    }
+
+    void theExamplesGiveNoFinding()
+    {
+        simulator_.check({.run = {.notebook = loadExample(QTest::currentDataTag()).notebook},
+                          .budget = 500'000});
+        for (const Finding& finding : simulator_.report.findings)
+            QFAIL(finding.message.c_str());
+        for (const Problem& error : simulator_.report.errors)
+            QFAIL(error.message.c_str());
+    }
+
+    void theCourseKernelsGiveNoFinding()
+    {
+        const Notebook sources = notebookForSources({projectFile("tests/data/kernels/course.cl")});
+        Worker worker;
+        worker.run({.depth = RunRequest::Depth::Build, .notebook = sources});
+        const BuildResult build = worker.outcome.report.build.value();
+        QVERIFY(build.kernels.size() > 10);
+        for (const KernelSignature& kernel : build.kernels) {
+            CheckRequest request{.run = {.notebook = sources}, .budget = 300'000};
+            addGuessedStep(request.run.notebook, kernel, programText(build));
+            QCOMPARE(kernel.name + simulator_.check(request), kernel.name);
+            QVERIFY2(simulator_.report.steps.at(0).counts.total().accesses > 0,
+                     kernel.name.c_str());
+        }
+    }
+};
+
+KERNELPAD_TEST(FindingsTest)
+#include "findings_test.moc"

@@ -1,0 +1,1 @@
+kernelpad_add_tests(Kernelpad::trace)
