@@ -1,6 +1,6 @@
-#include <kernelpad/engine/cache_evictor.h>
 #include <kernelpad/engine/step_runner.h>
 #include <kernelpad/engine/timing.h>
+#include <kernelpad/engine/timing_aids.h>
 #include <kernelpad/measure/statistics.h>
 
 #include <numeric>
@@ -13,6 +13,10 @@ namespace {
 constexpr double warmUpShare = 0.1;
 constexpr double longestWarmUp = 0.1;
 constexpr double progressInterval = 0.25;
+
+/// Holding the queue takes a pass of its own, which is worth it only for a few short launches.
+constexpr double longestHeld = 250e-6;
+constexpr std::size_t mostHeld = 64;
 
 Plan inspectOrThrow(Job& job)
 {
@@ -46,12 +50,29 @@ public:
 
     void keepCopies() { arrays_.keepCopies(); }
 
-    void pass(bool restoreAll)
+    /// With a holder, the host's times would include it, so they stay those of the pass before.
+    void pass(bool restoreAll, QueueHolder* holder = nullptr)
     {
         arrays_.restore(restoreAll);
-        hostSeconds_.clear();
+        launched_.clear();
+        holder_ = holder;
+        if (!holder)
+            hostSeconds_.clear();
         steps_.run();
         job_.quiet = true;
+    }
+
+    /// Of the last pass: how many there were, and whether a timed step's were short.
+    std::pair<std::size_t, bool> launches() const
+    {
+        std::size_t count = 0;
+        bool areShort = false;
+        for (const StepResult& step : job_.report.steps) {
+            count += step.launches;
+            areShort |=
+                step.timed && step.seconds < longestHeld * static_cast<double>(step.launches);
+        }
+        return {count, areShort};
     }
 
     void recordPass()
@@ -116,22 +137,30 @@ private:
     StepRunner::Hooks hooks(CacheEvictor* evictor)
     {
         const auto before = [this, evictor](const StepPath& path) {
-            if (evictor && !hostSeconds_.contains(path) && findStep(job_.notebook(), path)->timed)
+            if (launched_.insert(path).second && evictor && findStep(job_.notebook(), path)->timed)
                 evictor->evict();
+            if (holder_)
+                holder_->hold();
             return true;
         };
         return {.beforeKernel = [before](const StepPath& path, Launch&) { return before(path); },
                 .beforeOperation = before,
-                .afterLaunch = [this](const StepPath& path,
-                                      const LaunchTime& time) { hostSeconds_[path] += time.host; }};
+                .afterLaunch =
+                    [this](const StepPath& path, const LaunchTime& time) {
+                        hostSeconds_[path] += holder_ ? 0 : time.host;
+                    }};
     }
 
     Job job_;
     Plan plan_;
     DeviceArrays arrays_;
     StepRunner steps_;
-    std::map<StepPath, double> hostSeconds_; ///< of the pass under way
-    std::vector<Samples> samples_;           ///< by step
+    // Of the pass under way.
+    QueueHolder* holder_ = nullptr;
+    std::set<StepPath> launched_;
+    std::map<StepPath, double> hostSeconds_;
+
+    std::vector<Samples> samples_; ///< by step
     Samples total_;
 };
 
@@ -146,6 +175,8 @@ public:
         TimingReport report{.coldCache = request_.coldCache};
         try {
             prepare(device);
+            round();
+            holdIfWorthwhile(device);
             report.stable = sample() == Sampling::Stable;
         } catch (const Error& error) {
             report.error = problemFrom(error, {});
@@ -184,14 +215,31 @@ private:
         if (channel_.isOutdated())
             throw Error(ErrorKind::Cancelled, "Stopped.");
         std::ranges::shuffle(order_, random_);
-        for (const std::size_t index : order_)
+        for (const std::size_t index : order_) {
             subjects_[current_ = index]->pass(subjects_.size() > 1);
+            if (holder_)
+                subjects_[index]->pass(subjects_.size() > 1, holder_);
+        }
+    }
+
+    /// For all subjects or for none, or the comparison would be unfair.
+    void holdIfWorthwhile(OpenDevice& device)
+    {
+        bool anyAreShort = false;
+        for (const auto& subject : subjects_) {
+            const auto [count, areShort] = subject->launches();
+            if (count > mostHeld)
+                return;
+            anyAreShort |= areShort;
+        }
+        auto& holder = device.cache<std::optional<QueueHolder>>();
+        if (anyAreShort)
+            holder_ = holder ? &*holder : &holder.emplace(device.queue());
     }
 
     Sampling sample()
     {
         const SamplingRule& rule = request_.rule;
-        round();
         const Clock::time_point start = Clock::now();
         const double warmUp = std::min(warmUpShare * rule.budget, longestWarmUp);
         std::vector<std::vector<double>> series(subjects_.size());
@@ -220,6 +268,7 @@ private:
     const TimingRequest& request_;
     Channel& channel_;
     std::optional<CacheEvictor> evictor_;
+    QueueHolder* holder_ = nullptr;
     std::vector<std::unique_ptr<Subject>> subjects_;
     std::vector<std::size_t> order_;
     std::size_t current_ = 0;

@@ -1,4 +1,4 @@
-#include <kernelpad/engine/cache_evictor.h>
+#include <kernelpad/engine/timing_aids.h>
 #include <kernelpad/model/built_in_files.h>
 
 #include <algorithm>
@@ -7,6 +7,11 @@ namespace kernelpad {
 namespace {
 
 constexpr std::size_t lineBytes = 64;
+
+Program aids(const Queue& queue)
+{
+    return {queue.context(), findBuiltInFile("timing.cl")->text};
+}
 
 /// Drivers understate their caches: one says 4 MiB of a chip that has 50 MB.
 std::size_t ballastBytes(const DeviceInfo& device)
@@ -27,8 +32,7 @@ std::size_t ballastBytes(const DeviceInfo& device)
 
 CacheEvictor::CacheEvictor(Queue queue)
     : queue_(std::move(queue)), ballast_(queue_.context(), ballastBytes(queue_.device().info())),
-      never_(queue_.context(), 4),
-      kernel_(Program(queue_.context(), findBuiltInFile("evict.cl")->text), "evict")
+      never_(queue_.context(), 4), kernel_(aids(queue_), "evict")
 {
     queue_.zero(ballast_);
     kernel_.setArg(0, ballast_);
@@ -38,6 +42,20 @@ CacheEvictor::CacheEvictor(Queue queue)
 void CacheEvictor::evict()
 {
     kernel_.launch(queue_, {.global = {ballast_.size() / lineBytes}}).wait();
+}
+
+QueueHolder::QueueHolder(Queue queue)
+    : queue_(std::move(queue)), never_(queue_.context(), 4), kernel_(aids(queue_), "hold")
+{
+    kernel_.setArg(0, 0.5F);
+    kernel_.setArg(1, never_);
+    hold(); // a driver may compile at the first launch
+    queue_.finish();
+}
+
+void QueueHolder::hold()
+{
+    kernel_.launch(queue_, {.global = {1}, .local = {1}});
 }
 
 } // namespace kernelpad
