@@ -54,7 +54,7 @@ QJsonValue valueJson(const std::string& text)
     }
 }
 
-QJsonObject trialJson(const Trial& trial, const Notebook& notebook)
+QJsonObject trialJson(const SweepTrial& trial, const Notebook& notebook)
 {
     QJsonObject params;
     if (const VariantDef* variant = findNamed(notebook.variants, trial.variant))
@@ -101,17 +101,17 @@ QJsonValue gainJson(const std::optional<Comparison>& gain)
                        {"high", gain->high}};
 }
 
-std::vector<Trial> inOrderOfSpace(std::vector<Trial> trials)
+std::vector<SweepTrial> inOrderOfSpace(std::vector<SweepTrial> trials)
 {
     std::ranges::sort(trials, {},
-                      [](const Trial& each) { return std::tie(each.space, each.position); });
+                      [](const SweepTrial& each) { return std::tie(each.space, each.position); });
     return trials;
 }
 
 QJsonObject sweepJson(const SweepResult& sweep, const Notebook& notebook)
 {
     QJsonArray variants;
-    for (const Trial& trial : inOrderOfSpace(sweep.trials))
+    for (const SweepTrial& trial : inOrderOfSpace(sweep.trials))
         variants.append(trialJson(trial, notebook));
     return {{"device", toJson(sweep.device)},
             {"variants", variants},
@@ -127,21 +127,21 @@ std::string describeSweep(const SweepResult& sweep, const Notebook& notebook)
 {
     if (sweep.trials.empty())
         return {};
-    std::vector<Trial> rows = sweep.trials;
+    std::vector<SweepTrial> rows = sweep.trials;
     const bool isCut = rows.size() > mostRows && !sweep.variesSize;
     if (isCut) {
-        std::ranges::sort(rows, {},
-                          [](const Trial& row) { return std::pair(row.status, row.time.median); });
+        std::ranges::sort(
+            rows, {}, [](const SweepTrial& row) { return std::pair(row.status, row.time.median); });
         rows.resize(mostRows);
     }
     std::size_t width = 0;
-    for (const Trial& row : rows)
+    for (const SweepTrial& row : rows)
         width = std::max(width, countCharacters(row.label));
 
     std::string text = fmt::format(
         "{} on {}\n\n", notebook.title.empty() ? "The notebook" : notebook.title, sweep.device);
     const bool flops = countsFlops(sweep);
-    for (const Trial& row : inOrderOfSpace(rows)) {
+    for (const SweepTrial& row : inOrderOfSpace(rows)) {
         const bool isBest = sweep.best && row.label == sweep.trials[*sweep.best].label;
         text += fmt::format("{} {:{}}  ", isBest ? '*' : ' ', row.label, width);
         const std::string& why = row.problem.message;
@@ -209,8 +209,8 @@ void tune(const TuneOptions& options, Result& result)
                     inSweep ? fmt::format("Sweep, {}: {}", error->place.field, error->message)
                             : describe(*error, notebook));
     }
-    if (!sweep.trials.empty() && std::ranges::none_of(sweep.trials, &Trial::isOk)) {
-        const Trial& first = sweep.trials.front();
+    if (!sweep.trials.empty() && std::ranges::none_of(sweep.trials, &SweepTrial::isOk)) {
+        const SweepTrial& first = sweep.trials.front();
         throw Error(first.problem.kind, fmt::format("None gave right results. The first ({}): {}",
                                                     first.label, first.problem.message));
     }

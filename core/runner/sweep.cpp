@@ -19,7 +19,7 @@ constexpr int mostFinals = 3;
 constexpr double smallestShare = smallestRealDifference;
 
 /// The trials that are right, fastest first.
-std::vector<std::size_t> ranking(const std::vector<Trial>& trials)
+std::vector<std::size_t> ranking(const std::vector<SweepTrial>& trials)
 {
     std::vector<std::size_t> order;
     for (std::size_t i = 0; i < trials.size(); ++i)
@@ -87,7 +87,7 @@ private:
             observer_.onChange(result_);
     }
 
-    Notebook notebookOf(const Trial& trial) const
+    Notebook notebookOf(const SweepTrial& trial) const
     {
         Notebook made = findNamed(contenders_, trial.variant)->notebook;
         applyValues(made, trial.values);
@@ -150,14 +150,14 @@ private:
     {
         result_.total = order_->total();
         publish();
-        const auto next = std::make_shared<std::optional<Trial>>();
+        const auto next = std::make_shared<std::optional<SweepTrial>>();
         judge_.inBackground(
             [this, next, late = budgetSpent() >= 1] { *next = order_->propose(late); },
             orFail([this, next] {
                 result_.total = order_->total();
                 if (!*next)
                     return tryCombined(0);
-                tryOut(**next, [this](const Trial& trial, const auto& steps) {
+                tryOut(**next, [this](const SweepTrial& trial, const auto& steps) {
                     order_->tell(trial);
                     record(trial);
                     if (order_->plan().ofLocalSizes && isStanding(trial))
@@ -167,7 +167,8 @@ private:
             }));
     }
 
-    void tryOut(Trial trial, std::function<void(const Trial&, const std::vector<StepTiming>&)> then)
+    void tryOut(SweepTrial trial,
+                std::function<void(const SweepTrial&, const std::vector<StepTiming>&)> then)
     {
         trial.label = labelFor(notebook(), trial.variant, trial.values);
         const double done = static_cast<double>(result_.trials.size()) /
@@ -180,13 +181,13 @@ private:
         judge_.judge(trial, notebookOf(trial), problem, std::move(then));
     }
 
-    bool isStanding(const Trial& trial) const
+    bool isStanding(const SweepTrial& trial) const
     {
         const std::vector<PlannedSpace>& spaces = order_->plan().spaces;
         return trial.space < spaces.size() && spaces[trial.space].standing == trial.position;
     }
 
-    void record(const Trial& trial)
+    void record(const SweepTrial& trial)
     {
         const std::size_t index = result_.trials.size();
         result_.trials.push_back(trial);
@@ -200,7 +201,7 @@ private:
     }
 
     /// A local size can mend a launch, but a kernel that only some make right is still wrong.
-    void dropPointless(const Trial& standing, const std::vector<StepTiming>& steps)
+    void dropPointless(const SweepTrial& standing, const std::vector<StepTiming>& steps)
     {
         order_->drop([&](const SweepSpace& space) {
             if (space.variant != standing.variant || space.axes.empty())
@@ -219,8 +220,8 @@ private:
     {
         if (index == contenders_.size() || !order_->plan().ofLocalSizes)
             return tryCurrent();
-        Trial combined{.space = result_.spaces.size(), .variant = contenders_[index].name};
-        std::map<std::size_t, const Trial*> bests;
+        SweepTrial combined{.space = result_.spaces.size(), .variant = contenders_[index].name};
+        std::map<std::size_t, const SweepTrial*> bests;
         for (const std::size_t i : ranking(result_.trials))
             bests.emplace(result_.trials[i].space, &result_.trials[i]);
         std::erase_if(bests, [&](const auto& best) {
@@ -232,7 +233,7 @@ private:
             std::ranges::copy(best.second->values, std::back_inserter(combined.values));
         result_.spaces.push_back({combined.variant});
         ++result_.total;
-        tryOut(combined, [this, index](const Trial& trial, const auto&) {
+        tryOut(combined, [this, index](const SweepTrial& trial, const auto&) {
             record(trial);
             tryCombined(index + 1);
         });
@@ -242,7 +243,7 @@ private:
     {
         if (!result_.best || result_.current)
             return settle(1);
-        tryOut({.variant = request_.variant}, [this](const Trial& trial, const auto&) {
+        tryOut({.variant = request_.variant}, [this](const SweepTrial& trial, const auto&) {
             result_.current = trial;
             settle(1);
         });
@@ -251,7 +252,7 @@ private:
     /// A later round is for those whose first timing, right or not, beats the winner's.
     void settle(int round)
     {
-        std::vector<Trial*> finalists;
+        std::vector<SweepTrial*> finalists;
         const double margin = round == 1 ? finalistMargin : 1;
         for (const std::size_t i : result_.best ? ranking(result_.trials) : Shape())
             if (finalists.size() < mostFinalists &&
@@ -268,7 +269,7 @@ private:
 
         std::vector<Notebook> notebooks;
         double seconds = 0;
-        for (const Trial* trial : finalists) {
+        for (const SweepTrial* trial : finalists) {
             notebooks.push_back(notebookOf(*trial));
             seconds += trial->time.median;
         }
@@ -286,10 +287,11 @@ private:
         });
     }
 
-    Trial& best() { return result_.trials[*result_.best]; }
-    Trial& current() { return current_ ? result_.trials[*current_] : *result_.current; }
+    SweepTrial& best() { return result_.trials[*result_.best]; }
+    SweepTrial& current() { return current_ ? result_.trials[*current_] : *result_.current; }
 
-    void takeFinal(const std::vector<Trial*>& finalists, const std::vector<SubjectTiming>& timings)
+    void takeFinal(const std::vector<SweepTrial*>& finalists,
+                   const std::vector<SubjectTiming>& timings)
     {
         std::size_t winner = 0;
         for (std::size_t i = 0; i < finalists.size(); ++i) {
@@ -301,7 +303,7 @@ private:
         }
         result_.best = finalists[winner] - result_.trials.data();
         result_.gain.reset();
-        for (Trial& trial : result_.trials)
+        for (SweepTrial& trial : result_.trials)
             trial.tied = false;
         for (std::size_t i = 0; i < finalists.size(); ++i) {
             const Comparison gain =
@@ -315,6 +317,12 @@ private:
 
     void conclude()
     {
+        if (notebook().checks.empty() && result_.current &&
+            result_.current->status == VariantStatus::Wrong)
+            result_.warnings.emplace_back(
+                "The notebook as it stands and the first trial disagree, and only a check can tell "
+                "which is right. Add one before you trust the winner.");
+
         finish(result_.trials.size() < result_.total ? End::OutOfTime : End::Complete);
     }
 

@@ -23,7 +23,7 @@ constexpr double growthWithSize = 1.5;
 /// Enough to rank the trials roughly: the finalists are timed again.
 constexpr SamplingRule screening{.budget = 0.1, .precision = 0.02, .most = 200};
 
-void fail(Trial& trial, const Problem& problem, const Notebook& notebook)
+void fail(SweepTrial& trial, const Problem& problem, const Notebook& notebook)
 {
     trial.status = problem.kind == ErrorKind::Check ? VariantStatus::Wrong : VariantStatus::Failed;
     trial.problem = {problem.kind, describe(problem, notebook), problem.place};
@@ -47,10 +47,10 @@ std::string difference(const ArrayResult& first, const ArrayResult* other)
 } // namespace
 
 struct SweepJudge::Case {
-    Trial trial;
+    SweepTrial trial;
     Notebook notebook;
     std::vector<SweepValue> problem;
-    std::function<void(const Trial&, const std::vector<StepTiming>&)> then;
+    std::function<void(const SweepTrial&, const std::vector<StepTiming>&)> then;
     ProblemSize size;
 
     void lose(const Problem& why)
@@ -185,9 +185,9 @@ void SweepJudge::inspect(const Notebook& notebook, std::function<void(const RunR
     });
 }
 
-void SweepJudge::judge(Trial trial, const Notebook& notebook,
+void SweepJudge::judge(SweepTrial trial, const Notebook& notebook,
                        const std::vector<SweepValue>& problem,
-                       std::function<void(const Trial&, const std::vector<StepTiming>&)> then)
+                       std::function<void(const SweepTrial&, const std::vector<StepTiming>&)> then)
 {
     const auto each =
         std::make_shared<Case>(Case{std::move(trial), notebook, problem, std::move(then)});

@@ -29,8 +29,8 @@ public:
 
     /// Fills in the trial. A notebook without checks must match the first that ran with the same
     /// size and `problem`. `steps` is empty unless it was timed.
-    void judge(Trial trial, const Notebook& notebook, const std::vector<SweepValue>& problem,
-               std::function<void(const Trial&, const std::vector<StepTiming>& steps)> then);
+    void judge(SweepTrial trial, const Notebook& notebook, const std::vector<SweepValue>& problem,
+               std::function<void(const SweepTrial&, const std::vector<StepTiming>& steps)> then);
     /// In turns.
     void time(const std::vector<Notebook>& notebooks, const SamplingRule& rule,
               std::function<void(const TimingReport&)> then);

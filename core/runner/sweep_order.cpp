@@ -62,7 +62,7 @@ std::optional<Variant> SweepOrder::Lane::next()
     return std::nullopt;
 }
 
-std::optional<Trial> SweepOrder::propose(bool outOfTime)
+std::optional<SweepTrial> SweepOrder::propose(bool outOfTime)
 {
     for (std::size_t skipped = 0; skipped < lanes_.size(); ++skipped) {
         const std::size_t index = (turn_ + skipped) % lanes_.size();
@@ -75,14 +75,14 @@ std::optional<Trial> SweepOrder::propose(bool outOfTime)
             ++lane.tried;
             begun_.insert(space.variant);
             turn_ = index + (budget_ > 0 ? 1 : 0);
-            return Trial{index, *position, space.variant, valuesAt(space, *position)};
+            return SweepTrial{index, *position, space.variant, valuesAt(space, *position)};
         }
         lane.left = 0;
     }
     return std::nullopt;
 }
 
-void SweepOrder::tell(const Trial& trial)
+void SweepOrder::tell(const SweepTrial& trial)
 {
     if (std::optional<ParameterSearch>& search = lanes_[trial.space].search)
         search->tell(trial.position, {trial.status, trial.time.median});

@@ -22,8 +22,8 @@ public:
 
     /// A trial with only its place and values. Out of time, it is only of a variant that has had
     /// none yet.
-    std::optional<Trial> propose(bool outOfTime);
-    void tell(const Trial& trial);
+    std::optional<SweepTrial> propose(bool outOfTime);
+    void tell(const SweepTrial& trial);
     /// Leaves out what is left of the spaces that `isPointless` picks.
     void drop(const std::function<bool(const SweepSpace&)>& isPointless);
 

@@ -22,7 +22,7 @@ void setLocalSize(Notebook& notebook, const SweepValue& value, std::size_t dimen
     }
 }
 
-std::string describeComparison(const Comparison& gain, const Trial& current)
+std::string describeComparison(const Comparison& gain, const SweepTrial& current)
 {
     const std::string stands =
         fmt::format("the notebook as it stands ({})", formatDuration(current.time.median));
@@ -89,7 +89,7 @@ std::string_view statusName(VariantStatus status)
     return status == VariantStatus::Ok ? "ok" : status == VariantStatus::Wrong ? "wrong" : "failed";
 }
 
-std::string_view describeFault(const Trial& trial)
+std::string_view describeFault(const SweepTrial& trial)
 {
     if (trial.isOk())
         return {};
@@ -111,21 +111,21 @@ std::string_view describeFault(const Trial& trial)
 
 bool countsFlops(const SweepResult& result)
 {
-    return std::ranges::all_of(result.trials,
-                               [](const Trial& trial) { return !trial.isOk() || trial.flops > 0; });
+    return std::ranges::all_of(
+        result.trials, [](const SweepTrial& trial) { return !trial.isOk() || trial.flops > 0; });
 }
 
-double rateOf(const Trial& trial, bool flops)
+double rateOf(const SweepTrial& trial, bool flops)
 {
     return trial.time.median > 0 ? (flops ? trial.flops : trial.bytes) / trial.time.median : 0;
 }
 
-std::string describeSpread(const Trial& trial)
+std::string describeSpread(const SweepTrial& trial)
 {
     return trial.time.count < 2 ? "" : fmt::format("± {:.0f} %", 100 * trial.time.spread);
 }
 
-std::string describeRate(const Trial& trial, bool flops)
+std::string describeRate(const SweepTrial& trial, bool flops)
 {
     const double rate = rateOf(trial, flops);
     return rate > 0 ? formatRate(rate, flops ? "FLOP/s" : "B/s") : "";
@@ -134,13 +134,13 @@ std::string describeRate(const Trial& trial, bool flops)
 std::string describeBest(const SweepResult& result)
 {
     if (result.best) {
-        const Trial& best = result.trials[*result.best];
+        const SweepTrial& best = result.trials[*result.best];
         const bool isFinal =
             result.end == SweepResult::End::Complete || result.end == SweepResult::End::OutOfTime;
         return fmt::format("Best{}: {}, in {}.", isFinal ? "" : " so far", best.label,
                            formatDuration(best.time.median));
     }
-    if (std::ranges::any_of(result.trials, &Trial::isOk))
+    if (std::ranges::any_of(result.trials, &SweepTrial::isOk))
         return "The problem's size varies, so there is no winner.";
     if (result.trials.empty())
         return result.end == SweepResult::End::NotYet ? "Starting…" : "Nothing was tried.";
@@ -152,8 +152,8 @@ std::string describeGain(const SweepResult& result)
 {
     if (!result.best || !result.current)
         return {};
-    const Trial& best = result.trials[*result.best];
-    const Trial& current = *result.current;
+    const SweepTrial& best = result.trials[*result.best];
+    const SweepTrial& current = *result.current;
     std::vector<std::string> sentences;
     if (!current.isOk())
         sentences.push_back(
@@ -165,7 +165,7 @@ std::string describeGain(const SweepResult& result)
         sentences.emplace_back("That is the notebook as it stands.");
 
     std::vector<std::string> ties;
-    for (const Trial& trial : result.trials)
+    for (const SweepTrial& trial : result.trials)
         if (trial.tied && trial.label != current.label)
             ties.push_back(trial.label);
     if (!ties.empty())
@@ -177,7 +177,7 @@ std::string describeTally(const SweepResult& result)
 {
     std::vector<std::string> faults;
     for (const VariantStatus status : {VariantStatus::Wrong, VariantStatus::Failed})
-        if (const auto count = std::ranges::count(result.trials, status, &Trial::status))
+        if (const auto count = std::ranges::count(result.trials, status, &SweepTrial::status))
             faults.push_back(fmt::format("{} {}", formatCount(count), statusName(status)));
     const std::size_t tried = result.trials.size();
     return fmt::format("Tried {}{}{}{}{}.", formatCount(tried),

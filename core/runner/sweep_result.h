@@ -31,7 +31,7 @@ struct SweepValue {
 };
 
 /// A variant with a value for each axis, and how it did.
-struct Trial {
+struct SweepTrial {
     std::size_t space = 0;
     Variant position; ///< in that space
     std::string variant;
@@ -55,12 +55,12 @@ struct SweepResult {
     End end = End::NotYet;
     std::string device;
     std::vector<SweepSpace> spaces;
-    std::vector<Trial> trials; ///< in the order in which they were tried
-    std::size_t total = 0;     ///< of a large space, at most
-    bool variesSize = false;   ///< then there is no best
+    std::vector<SweepTrial> trials; ///< in the order in which they were tried
+    std::size_t total = 0;          ///< of a large space, at most
+    bool variesSize = false;        ///< then there is no best
     std::optional<std::size_t> best;
-    std::optional<Trial> current;   ///< the notebook as it stands, once it has been tried
-    std::optional<Comparison> gain; ///< of the best over `current`
+    std::optional<SweepTrial> current; ///< the notebook as it stands, once it has been tried
+    std::optional<Comparison> gain;    ///< of the best over `current`
     std::vector<std::string> warnings;
     /// Why there is no sweep. Its field, if it has one, is an axis's name or "where".
     std::optional<Problem> error;
@@ -76,22 +76,22 @@ std::string labelFor(const Notebook& notebook, const std::string& variant,
 /// "ok", "wrong" or "failed"
 std::string_view statusName(VariantStatus status);
 /// "wrong", "crashed", "too slow", "won't build", ...; empty if it is Ok.
-std::string_view describeFault(const Trial& trial);
+std::string_view describeFault(const SweepTrial& trial);
 
 /// Whether rates are in FLOP/s, since every trial that ran knows its operations, or else in B/s.
 bool countsFlops(const SweepResult& result);
 /// Per second; 0 if unknown.
-double rateOf(const Trial& trial, bool flops);
+double rateOf(const SweepTrial& trial, bool flops);
 /// "± 3 %", or nothing for a single run.
-std::string describeSpread(const Trial& trial);
+std::string describeSpread(const SweepTrial& trial);
 /// "4.10 GFLOP/s", or nothing.
-std::string describeRate(const Trial& trial, bool flops);
+std::string describeRate(const SweepTrial& trial, bool flops);
 
 /// "Best: tiled, tile = 16, in 1.20 ms."
 std::string describeBest(const SweepResult& result);
 /// How the best compares with the notebook as it stands and with its rivals.
 std::string describeGain(const SweepResult& result);
-/// "Tried 12 of 40 before the time ran out: 1 wrong, 2 failed."
+/// "Tried 12 of 40 within the budget: 1 wrong and 2 failed."
 std::string describeTally(const SweepResult& result);
 
 } // namespace kernelpad

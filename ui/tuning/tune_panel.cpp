@@ -1,9 +1,260 @@
+#include <kernelpad/notebook/variants.h>
+#include <kernelpad/runner/sweep.h>
+#include <kernelpad/ui/session/session.h>
+#include <kernelpad/ui/theme/widgets.h>
+#include <kernelpad/ui/tuning/sweep_display.h>
+#include <kernelpad/ui/tuning/sweep_form.h>
 #include <kernelpad/ui/tuning/tune_panel.h>
 
+#include <QGridLayout>
+#include <QLabel>
+#include <QLineEdit>
+#include <QMenu>
+#include <QPushButton>
+#include <QRegularExpressionValidator>
+#include <QToolButton>
+
 namespace kernelpad::ui {
+namespace {
 
-TunePanel::TunePanel(Document&, Session&) {}
+constexpr std::size_t mostWarnings = 2;
 
-void TunePanel::start() {}
+/// Without what makes no difference to a run.
+Notebook essenceOf(Notebook notebook)
+{
+    notebook.title = notebook.notes = {};
+    return notebook;
+}
+
+QLineEdit* addSeconds(QHBoxLayout* row, const QString& title, const QString& help)
+{
+    auto* field = new QLineEdit;
+    field->setPlaceholderText(QObject::tr("auto"));
+    field->setValidator(
+        new QRegularExpressionValidator(QRegularExpression(R"(\d{0,5}(\.\d{0,3})?)"), field));
+    field->setFixedWidth(52);
+    field->setAlignment(Qt::AlignRight);
+    field->setAccessibleName(title);
+    field->setToolTip(help);
+    row->addSpacing(8);
+    row->addWidget(makeLabel(title, "muted"));
+    row->addWidget(field);
+    row->addWidget(makeLabel("s", "muted"));
+    return field;
+}
+
+QLabel* makeParagraph(const char* name, const char* role)
+{
+    QLabel* label = makeLabel({}, role);
+    label->setObjectName(name);
+    label->setWordWrap(true);
+    label->setMinimumWidth(1);
+    label->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    return label;
+}
+
+} // namespace
+
+TunePanel::TunePanel(Document& document, Session& session)
+    : document_(document), session_(session), form_(new SweepForm(document)),
+      display_(new SweepDisplay), empty_(makeParagraph("tuneHint", "muted"))
+{
+    empty_->setAlignment(Qt::AlignCenter);
+    empty_->setMargin(24);
+    empty_->setAutoFillBackground(true);
+    empty_->setBackgroundRole(QPalette::Base);
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->setSpacing(0);
+    layout->addWidget(makeHeader());
+    layout->addWidget(form_);
+    layout->addWidget(verdict_ = makeVerdict());
+    layout->addWidget(display_, 1);
+    layout->addWidget(empty_, 1);
+
+    connect(display_, &SweepDisplay::activated, this, &TunePanel::apply);
+    connect(&document, &Document::changed, this, &TunePanel::refresh);
+    connect(&document, &Document::replaced, this, [this] {
+        basis_.reset();
+        waitsForDevices_ = false;
+        take({});
+    });
+    connect(&document, &Document::dataFileChanged, this, [this] {
+        if (basis_)
+            basis_->dataChanged = true;
+        refresh();
+    });
+    connect(&session, &Session::deviceChanged, this, [this] {
+        if (std::exchange(waitsForDevices_, false))
+            start();
+        refresh();
+    });
+    refresh();
+}
+
+TunePanel::~TunePanel() = default;
+
+QWidget* TunePanel::makeHeader()
+{
+    QFrame* bar = makeBar();
+    auto* row = static_cast<QHBoxLayout*>(bar->layout());
+    QToolButton* add = makeIconButton("add", tr("Vary a parameter, a define or the local size"));
+    auto* menu = new QMenu(add);
+    menu->setObjectName("sweepMenu");
+    connect(menu, &QMenu::aboutToShow, form_, [this, menu] { form_->fillMenu(menu); });
+    add->setMenu(menu);
+    add->setPopupMode(QToolButton::InstantPopup);
+    row->addWidget(makeLabel(tr("SWEEP"), "section"));
+    row->addWidget(add);
+    row->addStretch();
+    budget_ =
+        addSeconds(row, tr("Budget"),
+                   tr("No further trial starts after this long, and the most promising go "
+                      "first.\nLeft empty, only local sizes and large sweeps have a budget."));
+    timeout_ =
+        addSeconds(row, tr("Limit"),
+                   tr("A run whose kernels take longer counts as endless.\nLeft empty, it is "
+                      "ten times the slowest so far, and at least 10 s."));
+    return bar;
+}
+
+QWidget* TunePanel::makeVerdict()
+{
+    auto* frame = new QFrame;
+    frame->setProperty("role", "bar");
+    apply_ = new QPushButton;
+    apply_->setObjectName("applyBest");
+    apply_->setToolTip(tr("Give the notebook the best values, and go to that variant"));
+    connect(apply_, &QPushButton::clicked, this, [this] { apply(*result_->best); });
+    auto* grid = new QGridLayout(frame);
+    grid->setContentsMargins(8, 4, 6, 6);
+    grid->setVerticalSpacing(2);
+    grid->setColumnStretch(0, 1);
+    grid->addWidget(best_ = makeParagraph("tuneBest", "heading"), 0, 0);
+    grid->addWidget(apply_, 0, 1);
+    grid->addWidget(gain_ = makeParagraph("tuneGain", "muted"), 1, 0, 1, 2);
+    grid->addWidget(warnings_ = makeParagraph("tuneWarnings", "warning"), 2, 0, 1, 2);
+    return frame;
+}
+
+void TunePanel::start()
+{
+    waitsForDevices_ = session_.isSearching();
+    if (waitsForDevices_)
+        return refresh();
+    if (!session_.device()) {
+        basis_.reset();
+        return take({.error = Problem{ErrorKind::Device, "There is no OpenCL device to run on. The "
+                                                         "Devices page says what to install."}});
+    }
+    session_.beginTask(tr("Tuning"), [this] {
+        isTask_ = false;
+        sweep_->stop();
+    });
+    isTask_ = true;
+    basis_ = {{essenceOf(document_.whole())}, document_.sourceTexts(), session_.device()->id};
+    take({});
+    SweepRequest request{.run = session_.request(),
+                         .variant = document_.variant(),
+                         .budget = budget_->text().toDouble(),
+                         .timeout = timeout_->text().toDouble()};
+    request.run.notebook = document_.whole();
+    const auto onEnd = [this](const SweepResult& result) {
+        if (std::exchange(isTask_, false))
+            session_.endTask();
+        take(result);
+    };
+    sweep_ = std::make_unique<Sweep>(
+        session_.worker(), std::move(request),
+        SweepObserver{
+            [this](const std::string& text, double part) { session_.reportTask(text, part); },
+            [this](const SweepResult& result) { take(result); }, onEnd});
+}
+
+void TunePanel::take(const SweepResult& result)
+{
+    result_ = std::make_shared<SweepResult>(result);
+    display_->setSweep(result_);
+    failure_.clear();
+    if (result.error)
+        failure_ = form_->showProblem(*result.error)
+                       ? tr("Mend the sweep above, then press Tune (F8).")
+                       : qt(describe(*result.error, document_.notebook()));
+    refresh();
+}
+
+bool TunePanel::isOutdated() const
+{
+    if (!basis_)
+        return false;
+    const Overlays now = document_.sourceTexts();
+    return basis_->dataChanged || !session_.device() || session_.device()->id != basis_->device ||
+           !std::ranges::includes(now, basis_->sources) ||
+           std::ranges::count(basis_->notebooks, essenceOf(document_.whole())) == 0;
+}
+
+Notebook TunePanel::applied(const SweepTrial& trial) const
+{
+    Notebook whole = document_.whole();
+    editVariant(whole, trial.variant, [&](Notebook& view) { applyValues(view, trial.values); });
+    return whole;
+}
+
+void TunePanel::apply(std::size_t index)
+{
+    const SweepTrial& trial = result_->trials.at(index);
+    if (!trial.isOk() || isTask_ || isOutdated())
+        return;
+    const Notebook after = applied(trial);
+    basis_->notebooks.push_back(essenceOf(after));
+    document_.editWhole(
+        tr("Apply %1").arg(qt(trial.label)), [&](Notebook& notebook) { notebook = after; },
+        trial.variant);
+}
+
+void TunePanel::refresh()
+{
+    const SweepResult& result = *result_;
+    const bool hasResults = isTask_ || !result.trials.empty();
+    verdict_->setVisible(hasResults);
+    display_->setVisible(hasResults);
+    empty_->setVisible(!hasResults);
+    setRole(empty_, failure_.isEmpty() ? "muted" : "error");
+    empty_->setText(waitsForDevices_ ? tr("Tuning starts when the devices have been found.")
+                    : !failure_.isEmpty()
+                        ? failure_
+                        : tr("Press Tune (F8) to find the fastest. Only what gives "
+                             "right results can win.\n\nTo compare two kernels, "
+                             "choose Notebook > Add Variant."));
+    if (!hasResults)
+        return;
+
+    const bool outdated = isOutdated();
+    display_->setDimmed(outdated);
+    best_->setEnabled(!outdated);
+    best_->setText(qt(describeBest(result)));
+    const SweepTrial* best = result.best && !outdated ? &result.trials[*result.best] : nullptr;
+    const bool isInPlace =
+        best && best->variant == document_.variant() && applied(*best) == document_.whole();
+    const bool gains =
+        result.gain ? result.gain->verdict == Comparison::Verdict::Faster : !isInPlace;
+    apply_->setVisible(result.best.has_value());
+    apply_->setEnabled(best && !isTask_ && !isInPlace);
+    apply_->setText(isInPlace ? tr("In Use") : tr("Apply"));
+    setRole(apply_, gains ? "primary" : "");
+
+    QString gain = qt(describeGain(result));
+    if (essenceOf(document_.whole()) != basis_->notebooks.front() ||
+        (result.current && result.current->variant != document_.variant()))
+        gain.replace("as it stands", "as it stood");
+    gain_->setText(outdated ? tr("These results are out of date. Press Tune (F8) for new ones.")
+                            : (gain + ' ' + qt(describeTally(result)) + ' ' + failure_).trimmed());
+    QStringList warnings;
+    for (const std::string& warning : result.warnings)
+        warnings << qt(warning);
+    warnings_->setText(warnings.mid(0, mostWarnings).join('\n'));
+    warnings_->setToolTip(plainToolTip(warnings.join('\n')));
+    warnings_->setVisible(!warnings.isEmpty() && !outdated);
+}
 
 } // namespace kernelpad::ui

@@ -1,11 +1,23 @@
 #pragma once
 
+#include <kernelpad/ui/document/document.h>
+#include <kernelpad/ui/tuning/trial_model.h>
+
 #include <QWidget>
+
+class QLabel;
+class QLineEdit;
+class QPushButton;
+
+namespace kernelpad {
+class Sweep;
+}
 
 namespace kernelpad::ui {
 
-class Document;
 class Session;
+class SweepDisplay;
+class SweepForm;
 
 /// Sweeps and variants: what to try, the results as they come, and the best.
 class TunePanel : public QWidget {
@@ -13,9 +25,49 @@ class TunePanel : public QWidget {
 
 public:
     TunePanel(Document& document, Session& session);
+    ~TunePanel() override;
 
     /// The Tune button.
     void start();
+
+    const SweepResult& result() const { return *result_; }
+    bool isOutdated() const;
+
+private:
+    /// All that the results follow from.
+    struct Basis {
+        std::vector<Notebook> notebooks; ///< as it was, and with each result that was applied
+        Overlays sources;
+        std::string device;
+        bool dataChanged = false;
+    };
+
+    QWidget* makeHeader();
+    QWidget* makeVerdict();
+    void take(const SweepResult& result);
+    void refresh();
+    Notebook applied(const SweepTrial& trial) const;
+    void apply(std::size_t trial);
+
+    Document& document_;
+    Session& session_;
+    std::unique_ptr<Sweep> sweep_;
+    SharedSweep result_ = std::make_shared<SweepResult>();
+    std::optional<Basis> basis_;
+    bool isTask_ = false;
+    bool waitsForDevices_ = false;
+    QString failure_;
+
+    SweepForm* form_;
+    QLineEdit* budget_ = nullptr;
+    QLineEdit* timeout_ = nullptr;
+    QWidget* verdict_ = nullptr;
+    QLabel* best_ = nullptr;
+    QLabel* gain_ = nullptr;
+    QLabel* warnings_ = nullptr;
+    QPushButton* apply_ = nullptr;
+    SweepDisplay* display_;
+    QLabel* empty_;
 };
 
 } // namespace kernelpad::ui

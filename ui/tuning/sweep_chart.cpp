@@ -1,0 +1,441 @@
+#include <kernelpad/model/units.h>
+#include <kernelpad/ui/plots/color_map.h>
+#include <kernelpad/ui/plots/marks.h>
+#include <kernelpad/ui/plots/reduction/scale.h>
+#include <kernelpad/ui/theme/colors.h>
+#include <kernelpad/ui/theme/widgets.h>
+#include <kernelpad/ui/tuning/sweep_chart.h>
+
+#include <QHelpEvent>
+#include <QPainter>
+#include <QToolTip>
+
+#include <cmath>
+
+namespace kernelpad::ui {
+namespace {
+
+using Kind = SweepView::Kind;
+
+constexpr int margin = 8;
+constexpr int barPitch = 22;
+constexpr int tallestBars = 8 * barPitch;
+
+Mark markOf(const SweepTrial& trial)
+{
+    return trial.status == VariantStatus::Wrong ? Mark::NaN : Mark::Failed;
+}
+
+/// From zero, unless the values lie so far apart that the small ones would be flattened.
+struct Scale {
+    Scale(double low, double high, int most) : isLogarithmic(high > 20 * low)
+    {
+        if (!isLogarithmic) {
+            const double step = roundStep(high / most);
+            for (int i = 0; ticks.empty() || ticks.back() < high; ++i)
+                ticks.push_back(i * step);
+            return;
+        }
+        const auto last = static_cast<int>(std::ceil(std::log10(high)));
+        for (auto power = static_cast<int>(std::floor(std::log10(low))); power <= last; ++power)
+            ticks.push_back(std::pow(10.0, power));
+    }
+
+    double fraction(double value) const
+    {
+        return isLogarithmic
+                   ? std::log(value / ticks.front()) / std::log(ticks.back() / ticks.front())
+                   : value / ticks.back();
+    }
+
+    bool isLogarithmic;
+    std::vector<double> ticks;
+};
+
+} // namespace
+
+class SweepChart::Drawing {
+public:
+    explicit Drawing(SweepChart& chart)
+        : chart_(chart), sweep_(*chart.sweep_), grid_(chart.grid_), painter_(&chart),
+          colors_(colorsOf(chart.palette())), metrics_(chart.font()), flops_(countsFlops(sweep_)),
+          area_(chart.rect().adjusted(margin, margin / 2, -margin, -margin / 2))
+    {
+        painter_.fillRect(chart.rect(), chart.palette().base());
+        painter_.setOpacity(chart.dimmed_ ? 0.35 : 1);
+        painter_.setRenderHint(QPainter::Antialiasing);
+        for (const auto& [cell, index] : grid_.trials)
+            include(valueOf(sweep_.trials[index]));
+    }
+
+    void bars()
+    {
+        const double pitch = area_.height() / static_cast<double>(grid_.rows.size());
+        const double left = area_.left() + std::min(widest(grid_.rows) + margin, area_.width() / 3);
+        const double room =
+            area_.right() - left - metrics_.horizontalAdvance("   0.00 ms, 0.00× as long");
+        for (std::size_t row = 0; row < grid_.rows.size(); ++row) {
+            const QRectF line(area_.left(), area_.top() + pitch * static_cast<double>(row),
+                              area_.width(), pitch);
+            const auto found = grid_.trials.find({row, 0});
+            QRectF bar(left, line.top() + pitch / 5, 0, pitch * 3 / 5);
+            QString note;
+            if (found != grid_.trials.end()) {
+                chart_.areas_[found->second] = line;
+                if (chart_.selected_ == found->second)
+                    painter_.fillRect(line.adjusted(-margin, 0, margin, 0),
+                                      chart_.palette().highlight());
+                note = paintBar(found->second, bar, room);
+            }
+            if (pitch < metrics_.height() - 2)
+                continue;
+            write(line.adjusted(0, 0, left - margin - line.right(), 0), Qt::AlignLeft,
+                  qt(grid_.rows[row]), text());
+            write(line.adjusted(bar.right() + 6 - line.left(), 0, 0, 0), Qt::AlignLeft, note,
+                  colors_.muted);
+        }
+    }
+
+    void lines()
+    {
+        std::vector<LegendEntry> entries;
+        const bool needsNames =
+            grid_.rows.size() > 1 || sweep_.spaces.front().variant != sweep_.spaces.back().variant;
+        for (std::size_t row = 0; needsNames && row < grid_.rows.size(); ++row)
+            entries.push_back(
+                {qt((view().down.empty() ? "" : view().down + " = ") + grid_.rows[row]),
+                 colorOf(row)});
+        legend(entries);
+        const double now = sweep_.best && sweep_.current ? valueOf(*sweep_.current) : 0;
+        include(now);
+        area_.adjust(0, metrics_.height() / 2.0, 0, -2 * metrics_.height() - 2);
+        const Scale scale(high_ > 0 ? low_ : 1, high_ > 0 ? high_ : 1,
+                          std::max(2, static_cast<int>(area_.height()) / 36));
+        area_.setLeft(area_.left() +
+                      metrics_.horizontalAdvance(sweep_.variesSize ? "0.00 MFLOP/s " : "0.00 ms ") +
+                      4);
+        const auto yOf = [&](double value) {
+            return area_.bottom() - scale.fraction(value) * area_.height();
+        };
+        for (const double tick : high_ > 0 ? scale.ticks : std::vector<double>()) {
+            rule(yOf(tick), QPen(colors_.border));
+            write({0, yOf(tick) - 10, area_.left() - 6, 20}, Qt::AlignRight,
+                  tick > 0 ? spell(tick) : "0", colors_.muted);
+        }
+        labelColumns();
+        if (now > 0) {
+            rule(yOf(now), QPen(colors_.muted, 1, Qt::DashLine));
+            const bool above = yOf(now) > area_.top() + metrics_.height();
+            write({area_.left(), yOf(now) - (above ? metrics_.height() : 0), area_.width(),
+                   1.0 * metrics_.height()},
+                  Qt::AlignRight, tr("as it stands"), colors_.muted);
+        }
+
+        QPointF last;
+        std::size_t lastRow = SIZE_MAX; // none after a gap
+        for (const auto& [cell, index] : grid_.trials) {
+            const double value = valueOf(sweep_.trials[index]);
+            const QPointF point(cellAt(0, cell.second).center().x(),
+                                value > 0 ? yOf(value)
+                                          : area_.top() + 11.0 * static_cast<double>(cell.first));
+            chart_.areas_[index] = QRectF(point - QPointF(9, 9), QSizeF(18, 18));
+            painter_.setPen(QPen(colorOf(cell.first), 1.8));
+            if (value > 0 && lastRow == cell.first)
+                painter_.drawLine(last, point);
+            last = point;
+            lastRow = value > 0 ? cell.first : SIZE_MAX;
+        }
+        for (const auto& [cell, index] : grid_.trials)
+            paintPoint(index, colorOf(cell.first));
+    }
+
+    void map()
+    {
+        const QRect rest = legend({});
+        paintColorBar(rest);
+        area_.adjust(metrics_.height() + std::min(widest(grid_.rows), 90.0) + margin, 2, 0,
+                     -2 * metrics_.height() - 2);
+        labelColumns();
+        labelRows();
+        painter_.fillRect(area_, chart_.palette().alternateBase());
+        for (const auto& [cell, index] : grid_.trials) {
+            const SweepTrial& trial = sweep_.trials[index];
+            const QRectF box = chart_.areas_[index] = cellAt(cell.first, cell.second);
+            if (!trial.isOk()) {
+                paintMark(painter_, markOf(trial), box.center(), chart_.palette());
+                continue;
+            }
+            const double slowness =
+                high_ > low_ ? std::log(valueOf(trial) / low_) / std::log(high_ / low_) : 0;
+            const double brightness = sweep_.variesSize ? slowness : 1 - slowness;
+            const double gap = std::min(box.width(), box.height()) > 8 ? 0.5 : 0;
+            painter_.fillRect(box.adjusted(gap, gap, -gap, -gap), viridis_.at(brightness));
+            if (const QString figure = spell(valueOf(trial));
+                box.width() > metrics_.horizontalAdvance(figure) + 4 &&
+                box.height() >= metrics_.height())
+                write(box, Qt::AlignHCenter, figure, brightness > 0.55 ? Qt::black : Qt::white);
+        }
+        painter_.setBrush(Qt::NoBrush);
+        for (const auto& [index, pen] : {std::pair(sweep_.best, QPen(text(), 2)),
+                                         std::pair(chart_.selected_, QPen(colors_.accent, 2))})
+            if (index && chart_.areas_.contains(*index)) {
+                painter_.setPen(pen);
+                painter_.drawRect(chart_.areas_[*index]);
+            }
+    }
+
+private:
+    const SweepView& view() const { return chart_.view_; }
+    QColor text() const { return chart_.palette().color(QPalette::Text); }
+
+    /// Zero if it has none.
+    double valueOf(const SweepTrial& trial) const
+    {
+        return !trial.isOk() ? 0 : sweep_.variesSize ? rateOf(trial, flops_) : trial.time.median;
+    }
+
+    void include(double value)
+    {
+        low_ = value > 0 ? std::min(low_, value) : low_;
+        high_ = std::max(high_, value);
+    }
+
+    QString spell(double value) const
+    {
+        return qt(sweep_.variesSize ? formatRate(value, flops_ ? "FLOP/s" : "B/s")
+                                    : formatDuration(value));
+    }
+
+    QColor colorOf(std::size_t row) const
+    {
+        if (grid_.rows.size() <= colors_.series.size())
+            return colors_.series.at(row);
+        return viridis_.at(0.2 + 0.7 * static_cast<double>(row) /
+                                     static_cast<double>(grid_.rows.size() - 1));
+    }
+
+    double widest(const std::vector<std::string>& labels) const
+    {
+        int width = 0;
+        for (const std::string& label : labels)
+            width = std::max(width, metrics_.horizontalAdvance(qt(label)) + 2);
+        return width;
+    }
+
+    /// A map's first row is at the bottom.
+    QRectF cellAt(std::size_t row, std::size_t column) const
+    {
+        const QSizeF size(area_.width() / static_cast<double>(grid_.columns.size()),
+                          area_.height() / static_cast<double>(grid_.rows.size()));
+        return {QPointF(area_.left() + size.width() * static_cast<double>(column),
+                        area_.bottom() - size.height() * static_cast<double>(row + 1)),
+                size};
+    }
+
+    void write(const QRectF& box, Qt::Alignment alignment, const QString& words,
+               const QColor& color)
+    {
+        painter_.setPen(color);
+        painter_.drawText(
+            box, static_cast<int>(alignment | Qt::AlignVCenter | Qt::TextDontClip),
+            metrics_.elidedText(words, Qt::ElideRight, static_cast<int>(box.width()) + 1));
+    }
+
+    void rule(double y, const QPen& pen)
+    {
+        painter_.setPen(pen);
+        painter_.drawLine(
+            QLineF(area_.left(), std::floor(y) + 0.5, area_.right(), std::floor(y) + 0.5));
+    }
+
+    /// Takes its room from the top, and returns what is left of its last line.
+    QRect legend(std::vector<LegendEntry> entries)
+    {
+        entries.insert(entries.begin(), {sweep_.variesSize ? tr("Throughput") : tr("Time")});
+        for (const VariantStatus status : {VariantStatus::Wrong, VariantStatus::Failed})
+            if (std::ranges::any_of(grid_.trials, [&](const auto& cell) {
+                    return sweep_.trials[cell.second].status == status;
+                }))
+                entries.push_back({qt(statusName(status)), {}, markOf({.status = status})});
+        const QRect rest =
+            layOutLegend(entries, area_.toRect(), chart_.font(), chart_.palette(), &painter_);
+        area_.setTop(rest.bottom() + 3);
+        return rest;
+    }
+
+    void labelColumns()
+    {
+        const double width = widest(grid_.columns) + margin;
+        const auto every =
+            static_cast<std::size_t>(std::ceil(width / std::max(cellAt(0, 0).width(), 1e-3)));
+        const double height = metrics_.height();
+        for (std::size_t column = 0; column < grid_.columns.size(); column += every)
+            write({cellAt(0, column).center().x() - width / 2, area_.bottom() + 2, width, height},
+                  Qt::AlignHCenter, qt(grid_.columns[column]), colors_.muted);
+        write({area_.left(), area_.bottom() + 2 + height, area_.width(), height}, Qt::AlignHCenter,
+              qt(view().across), text());
+    }
+
+    void labelRows()
+    {
+        const double height = metrics_.height();
+        const auto every =
+            static_cast<std::size_t>(std::ceil(height / std::max(cellAt(0, 0).height(), 1e-3)));
+        for (std::size_t row = 0; row < grid_.rows.size(); row += every)
+            write({margin + height, cellAt(row, 0).center().y() - 10,
+                   area_.left() - height - margin - 4, 20},
+                  Qt::AlignRight, qt(grid_.rows[row]), colors_.muted);
+        painter_.save();
+        painter_.translate(margin, area_.bottom());
+        painter_.rotate(-90);
+        write({0, 0, area_.height(), height}, Qt::AlignHCenter, qt(view().down), text());
+        painter_.restore();
+    }
+
+    void paintColorBar(const QRectF& room)
+    {
+        if (high_ <= low_)
+            return;
+        const QString best = spell(sweep_.variesSize ? high_ : low_);
+        const QString worst = spell(sweep_.variesSize ? low_ : high_);
+        const QRectF bar(room.right() - metrics_.horizontalAdvance(worst) - 86,
+                         room.center().y() - 4, 80, 8);
+        QLinearGradient gradient(bar.topLeft(), bar.topRight());
+        for (int stop = 0; stop <= 8; ++stop)
+            gradient.setColorAt(stop / 8.0, viridis_.at(1 - stop / 8.0));
+        painter_.fillRect(bar, gradient);
+        write(room, Qt::AlignRight, worst, colors_.muted);
+        write(room.adjusted(0, 0, bar.left() - 6 - room.right(), 0), Qt::AlignRight, best,
+              colors_.muted);
+    }
+
+    /// Widens `bar` to what it drew, and returns the words for beside it.
+    QString paintBar(std::size_t index, QRectF& bar, double room)
+    {
+        const SweepTrial& trial = sweep_.trials[index];
+        if (!trial.isOk()) {
+            bar.setWidth(10);
+            paintMark(painter_, markOf(trial), bar.center(), chart_.palette());
+            return qt(describeFault(trial));
+        }
+        const double value = valueOf(trial);
+        const bool wins = sweep_.best == index;
+        bar.setWidth(std::max(2.0, high_ > 0 ? room * value / high_ : 0));
+        painter_.setPen(Qt::NoPen);
+        painter_.setBrush(wins || !sweep_.best ? colors_.accent : tint(colors_.muted, 0.5));
+        painter_.drawRoundedRect(bar, 2, 2);
+        if (!sweep_.best || wins || trial.tied)
+            return spell(value) + (wins ? tr(", best") : trial.tied ? tr(", a tie") : "");
+        return tr("%1, %2× as long")
+            .arg(spell(value), qt(formatFigure(value / valueOf(sweep_.trials[*sweep_.best]))));
+    }
+
+    void paintPoint(std::size_t index, const QColor& color)
+    {
+        const SweepTrial& trial = sweep_.trials[index];
+        const QPointF centre = chart_.areas_[index].center();
+        if (sweep_.best == index || chart_.selected_ == index) {
+            painter_.setPen(sweep_.best == index ? QPen(text(), 1.5) : QPen(Qt::NoPen));
+            painter_.setBrush(chart_.selected_ == index ? QBrush(tint(colors_.accent, 0.3))
+                                                        : QBrush());
+            painter_.drawEllipse(centre, 7.5, 7.5);
+        }
+        painter_.setPen(Qt::NoPen);
+        painter_.setBrush(color);
+        if (trial.isOk())
+            painter_.drawEllipse(centre, 3.5, 3.5);
+        else
+            paintMark(painter_, markOf(trial), centre, chart_.palette());
+    }
+
+    SweepChart& chart_;
+    const SweepResult& sweep_;
+    const SweepGrid& grid_;
+    QPainter painter_;
+    Colors colors_;
+    ColorMap viridis_ = ColorMap::viridis();
+    QFontMetrics metrics_;
+    bool flops_;
+    QRectF area_; ///< what is still free
+    double low_ = HUGE_VAL;
+    double high_ = 0;
+};
+
+SweepChart::SweepChart()
+{
+    setMinimumHeight(120);
+}
+
+void SweepChart::setSweep(const SharedSweep& sweep, const SweepView& view)
+{
+    sweep_ = sweep;
+    view_ = view;
+    grid_ = gridOf(*sweep, view);
+    areas_.clear();
+    if (view.kind == Kind::Bars)
+        setFixedHeight(std::min(static_cast<int>(grid_.rows.size()) * barPitch, tallestBars) +
+                       margin);
+    update();
+}
+
+void SweepChart::setSelected(std::optional<std::size_t> trial)
+{
+    selected_ = trial;
+    update();
+}
+
+void SweepChart::setDimmed(bool dimmed)
+{
+    if (std::exchange(dimmed_, dimmed) != dimmed)
+        update();
+}
+
+QRectF SweepChart::areaOf(std::size_t trial) const
+{
+    return areas_.contains(trial) ? areas_.at(trial) : QRectF();
+}
+
+std::optional<std::size_t> SweepChart::trialAt(const QPointF& point) const
+{
+    const auto nearest = std::ranges::min_element(areas_, {}, [&](const auto& area) {
+        return area.second.contains(point) ? QLineF(point, area.second.center()).length()
+                                           : HUGE_VAL;
+    });
+    return nearest != areas_.end() && nearest->second.contains(point)
+               ? std::optional(nearest->first)
+               : std::nullopt;
+}
+
+bool SweepChart::event(QEvent* event)
+{
+    if (event->type() != QEvent::ToolTip)
+        return QWidget::event(event);
+    const auto* help = static_cast<QHelpEvent*>(event);
+    const std::optional<std::size_t> trial = trialAt(help->pos());
+    QToolTip::showText(
+        help->globalPos(),
+        trial ? plainToolTip(explain(sweep_->trials[*trial], countsFlops(*sweep_))) : "", this);
+    return true;
+}
+
+void SweepChart::paintEvent(QPaintEvent*)
+{
+    areas_.clear();
+    Drawing drawing(*this);
+    if (grid_.rows.empty())
+        return;
+    if (view_.kind == Kind::Bars)
+        drawing.bars();
+    else if (view_.kind == Kind::Lines)
+        drawing.lines();
+    else
+        drawing.map();
+}
+
+void SweepChart::mousePressEvent(QMouseEvent* event)
+{
+    if (const std::optional<std::size_t> trial = trialAt(event->position()))
+        emit picked(*trial);
+}
+
+} // namespace kernelpad::ui
