@@ -184,7 +184,7 @@ std::optional<Fault> Exam::judgeErrors(const std::vector<Problem>& errors,
         fault.title = "Out of time";
         break;
     default:
-        if (first->place.section == Section::Steps && first->kind != ErrorKind::Launch)
+        if (first->kind == ErrorKind::Argument || first->place.field == "kernel")
             return Fault{first->kind, "The kernel doesn't fit the lesson",
                          firstSentence(first->message), keepTheKernel};
         fault.message = describe(*first, notebook_);
