@@ -154,10 +154,10 @@ void Grader::finish(const std::shared_ptr<Sitting>& sitting, std::optional<Fault
     grade.fault = std::move(fault);
     if (grade.passed()) {
         grade.held.push_back(
-            fmt::format("Right results on fresh random inputs, in {}.",
+            fmt::format("Right results in all {}.",
                         formatCount(lesson.cases.size() + lesson.smallCases.size(), "case")));
         if (sitting->canCheck)
-            grade.held.emplace_back("Check found no race, stray access or divergent barrier.");
+            grade.held.emplace_back("Check found no fault.");
         if (sitting->canCheck && !lesson.limits.empty())
             grade.held.emplace_back("The use of memory is within the lesson's limits.");
     }

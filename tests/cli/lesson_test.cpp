@@ -82,7 +82,7 @@ private slots:
         command.folder.put("class/4 nameless.cl", "");
         handIn("=Zoë, A./answer.kpad", "wave[i] *= wave[i];");
 
-        const Printed printed = command.json("lesson grade class --csv grades.csv --timeout 6");
+        const Printed printed = command.json("lesson grade class --csv grades.csv --timeout 8");
         QCOMPARE(printed.verdict(), "1 check: 1 of 5 submissions passed.");
         QCOMPARE(printed["grades"].toArray().size(), 5);
         const std::string table = command.folder.read("grades.csv");

@@ -12,6 +12,9 @@ namespace kernelpad::ui {
 
 class NotesView;
 
+/// Shows Markdown with its code tinted, as a name like `a` is otherwise lost among the words.
+void setProse(NotesView& view, const QString& markdown);
+
 /// A tinted block of a lesson. Each of its parts shows only while it has text.
 class LessonCard : public QWidget {
 public:

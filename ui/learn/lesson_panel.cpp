@@ -110,6 +110,10 @@ QWidget* LessonPanel::makeText()
         session_.run();
     });
 
+    toOwnValues_ = look_->addButton();
+    toOwnValues_->setText(tr("Restore the lesson's parameters"));
+    connect(toOwnValues_, &QPushButton::clicked, this, [this] { study_.useValues({}); });
+
     auto* column = new QWidget;
     auto* layout = new QVBoxLayout(column);
     layout->setContentsMargins(6, 8, 6, 8);
@@ -117,7 +121,7 @@ QWidget* LessonPanel::makeText()
     for (QWidget* block : std::initializer_list<QWidget*>{trouble_, title_, text_, task_, hints_,
                                                           solution_, result_, look_})
         layout->addWidget(block);
-    layout->addStretch();
+    layout->addStretch(1);
     scroll_ = new QScrollArea;
     scroll_->setAccessibleName(tr("The lesson"));
     scroll_->setFrameShape(QFrame::NoFrame);
@@ -137,6 +141,7 @@ QWidget* LessonPanel::makeFooter()
     const auto add = [&](const QString& text, const QString& tip, auto action) {
         auto* button = new QPushButton(text);
         button->setToolTip(tip);
+        button->setFocusPolicy(Qt::TabFocus); // a click leaves the caret in the editor
         connect(button, &QPushButton::clicked, this, action);
         layout->addWidget(button);
         return button;
@@ -182,7 +187,7 @@ void LessonPanel::showLesson()
         next_->setEnabled(indexOf(study_) + 1 < count);
         onward_->setText(next_->isEnabled() ? tr("Next") : tr("Finish"));
         title_->setText(qt(lesson->notebook.title));
-        text_->setNotes(qt(lesson->text));
+        setProse(*text_, qt(lesson->text));
         task_->setContent({&Colors::accent, tr("Your task"), {}, qt(lesson->task)});
         look_->setContent({&Colors::accent, tr("Worth a look"), {}, qt(lesson->look)});
         solution_->setContent({&Colors::muted, tr("This is a solution"),
@@ -220,6 +225,7 @@ void LessonPanel::refresh()
     place_->setText((standing.passed ? tr("Lesson %1 of %2, passed") : tr("Lesson %1 of %2"))
                         .arg(indexOf(study_) + 1)
                         .arg(study_.lessonCourse().lessons.size()));
+    toOwnValues_->setVisible(document_.notebook().params != lesson->notebook.params);
     QString hints;
     for (std::size_t i = 0; i < shown; ++i)
         hints += QString("**%1.** %2\n\n").arg(QString::number(i + 1), qt(lesson->hints[i]));
@@ -255,8 +261,9 @@ void LessonPanel::showGrade()
     if (study_.isGradeOld()) {
         content.tone = &Colors::muted;
         content.footnote = tr("The code has changed since. Grade it again (F9).");
-    } else {
-        content.footnote = (content.footnote + tr("Seed %1.").arg(grade->seed)).trimmed();
+    } else if (!fault || fault->values) {
+        content.footnote =
+            (content.footnote + tr("On random inputs from seed %1.").arg(grade->seed)).trimmed();
     }
     result_->setContent(content);
 }

@@ -59,6 +59,7 @@ private:
     LessonCard* look_ = nullptr;
     QPushButton* toLine_ = nullptr;
     QPushButton* toValues_ = nullptr;
+    QPushButton* toOwnValues_ = nullptr;
     QWidget* footer_ = nullptr;
     QPushButton* gradeButton_ = nullptr;
     QPushButton* hint_ = nullptr;
