@@ -1,9 +1,229 @@
+#include <kernelpad/model/source_scanner.h>
+#include <kernelpad/model/units.h>
+#include <kernelpad/runner/check.h>
 #include <kernelpad/ui/check/check_panel.h>
+#include <kernelpad/ui/check/finding_list.h>
+#include <kernelpad/ui/session/session.h>
+#include <kernelpad/ui/theme/colors.h>
+#include <kernelpad/ui/theme/widgets.h>
+
+#include <QBoxLayout>
+#include <QEvent>
+#include <QLabel>
+#include <QProgressBar>
+#include <QStackedWidget>
+#include <QToolButton>
 
 namespace kernelpad::ui {
 
-CheckPanel::CheckPanel(Document&, Session&) {}
+struct CheckPanel::Subject {
+    Notebook notebook;
+    std::vector<Document::Source> sources;
+    bool dataChanged = false;
+    std::optional<CheckReport> report; ///< none while it runs
+};
 
-void CheckPanel::start() {}
+CheckPanel::CheckPanel(Document& document, Session& session)
+    : document_(document), session_(session), icon_(new QLabel), status_(makeLabel()),
+      progress_(new QProgressBar), button_(new QToolButton), pages_(new QStackedWidget),
+      hint_(makeLabel({}, "muted")), list_(new FindingList)
+{
+    status_->setAccessibleName(tr("Check status"));
+    status_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    progress_->setAccessibleName(tr("Progress of the check"));
+    progress_->setTextVisible(false);
+    progress_->setFixedSize(100, 6);
+    button_->setObjectName("checkOrStop");
+    button_->setAutoRaise(true);
+    button_->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    hint_->setAlignment(Qt::AlignCenter);
+    hint_->setWordWrap(true);
+    hint_->setMargin(12);
+    hint_->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    hint_->setBackgroundRole(QPalette::Base);
+    hint_->setAutoFillBackground(true);
+    hint_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+    pages_->addWidget(hint_);
+    pages_->addWidget(list_);
+
+    QFrame* bar = makeBar();
+    auto* row = static_cast<QHBoxLayout*>(bar->layout());
+    row->setContentsMargins(8, 2, 6, 2);
+    row->addWidget(icon_);
+    row->addSpacing(4);
+    row->addWidget(status_, 1);
+    row->addWidget(progress_);
+    row->addWidget(button_);
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->setSpacing(0);
+    layout->addWidget(bar);
+    layout->addWidget(pages_, 1);
+
+    connect(button_, &QToolButton::clicked, this,
+            [this] { subject_ && !subject_->report ? session_.stop() : start(); });
+    connect(list_, &FindingList::placeActivated, this, &CheckPanel::placeActivated);
+    connect(&document, &Document::changed, this, &CheckPanel::refresh);
+    connect(&document, &Document::replaced, this, [this] { subject_.reset(); });
+    connect(&document, &Document::dataFileChanged, this, [this] {
+        if (subject_)
+            subject_->dataChanged = true;
+        refresh();
+    });
+    refresh();
+}
+
+CheckPanel::~CheckPanel() = default;
+
+QString CheckPanel::status() const
+{
+    return status_->text();
+}
+
+void CheckPanel::start()
+{
+    if (!checker_)
+        checker_ = std::make_unique<Checker>(session_.scratch(), session_.worker().drivers());
+    session_.beginTask(tr("Checking"), [this] { checker_->stop(); });
+    CheckRequest request{.run = session_.request()};
+    if (const DeviceInfo* device = session_.device())
+        request.device = *device;
+    subject_ = std::make_unique<Subject>(Subject{document_.notebook(), document_.sources()});
+    progress_->setRange(0, 0);
+    refresh();
+
+    const auto onProgress = [this](const Progress& progress) {
+        session_.reportTask(progress.text, progress.fraction);
+        status_->setText(qt(progress.text) + "…");
+        progress_->setRange(0, progress.fraction < 0 ? 0 : 100);
+        progress_->setValue(static_cast<int>(progress.fraction * 100));
+    };
+    checker_->start(std::move(request), {onProgress, std::bind_front(&CheckPanel::finish, this)});
+}
+
+void CheckPanel::finish(const CheckReport& report)
+{
+    // A check that the session has stopped is no longer its task.
+    if (std::ranges::count(report.errors, ErrorKind::Cancelled, &Problem::kind) == 0)
+        session_.endTask();
+    if (!subject_)
+        return;
+    subject_->report = report;
+    // A header may have come to light since the start.
+    for (Document::Source& source : document_.sources())
+        if (!findNamed(subject_->sources, source.name))
+            subject_->sources.push_back(std::move(source));
+    fillList();
+    refresh();
+}
+
+void CheckPanel::fillList()
+{
+    const CheckReport& report = *subject_->report;
+    list_->clear();
+    for (const Problem& error : report.errors)
+        if (error.kind != ErrorKind::Cancelled)
+            list_->addMessage(Severity::Error, qt(describe(error, subject_->notebook)));
+
+    std::multimap<SourceLine, std::pair<const Finding*, Severity>> byLine;
+    for (const Finding& finding : report.findings)
+        byLine.insert({finding.place, {&finding, Severity::Error}});
+    for (const Finding& note : report.notes)
+        byLine.insert({note.place, {&note, Severity::Note}});
+    std::map<std::string, QStringList> lines;
+    for (const Document::Source& source : subject_->sources)
+        lines[source.name] = qt(normaliseLines(source.bytes)).split('\n');
+    for (auto entry = byLine.begin(); entry != byLine.end(); ++entry) {
+        const auto& [file, line] = entry->first;
+        if (entry == byLine.lower_bound(entry->first))
+            list_->addHeading(file == inlineSourceName ? tr("Line %1").arg(line)
+                                                       : qt(file + ':' + std::to_string(line)),
+                              lines[file].value(line - 1).simplified(), file, line);
+        const auto& [finding, severity] = entry->second;
+        std::string text = finding->message;
+        if (severity == Severity::Error)
+            text.insert(0, std::string(findingTitle(finding->kind)) + ". ");
+        if (finding->count > 1)
+            text += " (" + formatCount(finding->count, "time") + ')';
+        list_->addMessage(severity, qt(text), qt(finding->advice));
+    }
+
+    if (!report.steps.empty())
+        list_->addHeading(tr("Checked"));
+    for (const CheckedStep& step : report.steps)
+        list_->addMessage(Severity::Note, qt(describeCoverage(step)));
+    if (!report.gaps.empty())
+        list_->addHeading(tr("Not checked"));
+    for (const std::string& gap : report.gaps)
+        list_->addMessage(Severity::Warning, qt(gap));
+}
+
+bool CheckPanel::isOutdated() const
+{
+    const auto parts = [](const Notebook& notebook) {
+        return std::tie(notebook.params, notebook.arrays, notebook.program, notebook.steps);
+    };
+    return subject_->dataChanged || parts(subject_->notebook) != parts(document_.notebook()) ||
+           std::ranges::any_of(document_.sources(), [this](const Document::Source& now) {
+               const Document::Source* then = findNamed(subject_->sources, now.name);
+               return then && then->bytes != now.bytes;
+           });
+}
+
+void CheckPanel::refresh()
+{
+    const CheckReport* report = subject_ && subject_->report ? &*subject_->report : nullptr;
+    const bool running = subject_ && !report;
+    const bool outdated = report && isOutdated();
+    const Colors colors = colorsOf(palette());
+    const auto show = [this](const char* name, const QColor& color, const QString& text) {
+        icon_->setPixmap(icon(name, color).pixmap(QSize(16, 16), devicePixelRatioF()));
+        status_->setText(text);
+    };
+    if (!report)
+        running ? show("running", colors.accent, tr("Checking…"))
+                : show("not-run", colors.muted, tr("Not checked yet"));
+    else if (const QString verdict = qt(describeVerdict(*report)); outdated)
+        show("stale", colors.muted, tr("Out of date: %1").arg(verdict.toLower()));
+    else if (!report->findings.empty())
+        show("error", colors.error, verdict);
+    else if (report->errors.empty() && report->gaps.empty() && !report->steps.empty())
+        show("done", colors.success, verdict);
+    else
+        show("warning", colors.warning, verdict);
+
+    progress_->setVisible(running);
+    button_->setText(running ? tr("Stop") : report ? tr("Check again") : tr("Check"));
+    button_->setIcon(icon(running ? "stop" : "check"));
+    button_->setToolTip(running ? tr("Stop the check")
+                                : tr("Run the notebook on a simulator (F7)"));
+    if (!subject_)
+        list_->clear();
+    list_->setDimmed(running || outdated);
+    pages_->setCurrentWidget(list_->count() > 0 ? static_cast<QWidget*>(list_) : hint_);
+    if (const std::string missing = list_->count() > 0 ? "" : missingForCheck(); !missing.empty())
+        hint_->setText(qt(missing));
+    else
+        hint_->setText(running
+                           ? tr("Simulating each work-item…")
+                           : tr("Press F7 to look for data races, indices out of bounds, divergent "
+                                "barriers and uninitialised reads, even where the results happen "
+                                "to be right."));
+
+    std::vector<Diagnostic> marks;
+    if (report && !outdated) {
+        marks = diagnosticsOf(report->findings, Severity::Error);
+        std::ranges::copy(diagnosticsOf(report->notes, Severity::Note), std::back_inserter(marks));
+    }
+    if (std::exchange(marks_, marks) != marks)
+        emit marksChanged(marks);
+}
+
+void CheckPanel::changeEvent(QEvent* event)
+{
+    if (event->type() == QEvent::PaletteChange)
+        refresh();
+    QWidget::changeEvent(event);
+}
 
 } // namespace kernelpad::ui

@@ -1,0 +1,104 @@
+#include "support/test.h"
+#include "ui/window_driver.h"
+
+#include <kernelpad/ui/check/check_panel.h>
+#include <kernelpad/ui/check/finding_list.h>
+#include <kernelpad/ui/editor/kernel_editor.h>
+#include <kernelpad/ui/theme/theme.h>
+
+#include <QScopeGuard>
+#include <QToolButton>
+
+using namespace kernelpad;
+using namespace kernelpad::ui;
+using namespace kernelpad::test;
+
+namespace {
+
+struct User : WindowDriver {
+    using WindowDriver::WindowDriver;
+
+    CheckPanel& panel() { return *window().findChild<CheckPanel*>(); }
+    FindingList& list() { return *panel().findChild<FindingList*>(); }
+
+    /// Presses F7, and returns the status at the end.
+    QString check()
+    {
+        settle();
+        press(Qt::Key_F7);
+        return settle() ? panel().status() : "still checking";
+    }
+
+    std::string rows()
+    {
+        std::string text;
+        for (int row = 0; row < list().count(); ++row)
+            text += list().item(row)->text().toStdString() + '\n';
+        return text;
+    }
+};
+
+} // namespace
+
+class CheckPanelTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void initTestCase() { applyTheme(*qApp, Theme::Light); }
+
+    void aRaceIsListedMarkedAndGoneOnceMended()
+    {
+        User user(caseFile("notebooks/missing-barrier.kpad"));
+        std::vector<int> marked;
+        connect(&user.panel(), &CheckPanel::marksChanged, this,
+                [&](const std::vector<Diagnostic>& marks) {
+                    marked.clear();
+                    std::ranges::transform(marks, std::back_inserter(marked), &Diagnostic::line);
+                });
+        QCOMPARE(user.check(), "1 finding");
+        VERIFY_CONTAINS(user.rows(), "Line 5\nData race. Work-item 4 writes t[4] on line 5");
+        VERIFY_CONTAINS(user.rows(), "Checked\nk: all 125 work-groups of 8\n");
+        QCOMPARE(marked, (std::vector{5, 6}));
+
+        QTest::mouseClick(user.list().viewport(), Qt::LeftButton, {},
+                          user.list().visualItemRect(user.list().item(1)).center());
+        int line = 0;
+        int column = 0;
+        user.editor().getCursorPosition(&line, &column);
+        QCOMPARE(line + 1, 5);
+
+        user.retype("= a[i];", "= a[i]; barrier(CLK_LOCAL_MEM_FENCE);");
+        QCOMPARE(user.panel().status(), "Out of date: 1 finding");
+        QVERIFY(user.list().isDimmed());
+        QVERIFY(marked.empty());
+        QCOMPARE(user.check(), "No findings");
+        QVERIFY(!user.list().isDimmed());
+
+        user.window().document().open(caseFile("notebooks/wrong-result.kpad"));
+        QCOMPARE(user.panel().status(), "Not checked yet");
+        QCOMPARE(user.rows(), "");
+    }
+
+    void stopEndsACheck()
+    {
+        User user(caseFile("notebooks/endless-loop.kpad"));
+        QVERIFY(user.settle());
+        user.press(Qt::Key_F7);
+        QVERIFY(user.window().session().task());
+        QTest::mouseClick(user.panel().findChild<QToolButton*>("checkOrStop"), Qt::LeftButton);
+        QCOMPARE(user.panel().status(), "Stopped");
+        QVERIFY(!user.window().session().task());
+    }
+
+    void withoutOclgrindItSaysWhatToInstall()
+    {
+        qputenv("KERNELPAD_OCLGRIND", "no such file");
+        const auto restore = qScopeGuard([] { qunsetenv("KERNELPAD_OCLGRIND"); });
+        User user;
+        QCOMPARE(user.check(), "Could not check");
+        VERIFY_CONTAINS(user.rows(), "apt install oclgrind");
+    }
+};
+
+KERNELPAD_TEST(CheckPanelTest)
+#include "check_panel_test.moc"
