@@ -4,6 +4,7 @@
 #include <kernelpad/notebook/edits.h>
 #include <kernelpad/notebook/guess.h>
 #include <kernelpad/notebook/include_folders.h>
+#include <kernelpad/notebook/kernel_text.h>
 #include <kernelpad/notebook/mentions.h>
 #include <kernelpad/notebook/operations.h>
 
@@ -51,22 +52,25 @@ struct Renaming {
         }
     }
 
-    bool hasArgument(const Step& step) const
+    /// Only one program has been built, so the kernels of the others go by their `source`.
+    bool hasArgument(const Step& step, const std::string& source) const
     {
         if (const OperationInfo* operation = findOperation(step.op))
             return findNamed(operation->args, from) != nullptr;
+        if (!step.kernel.empty() && KernelText(source, step.kernel).takes(from))
+            return true;
         const auto arguments = argumentsOf.find(step.kernel);
         return arguments != argumentsOf.end() && std::ranges::count(arguments->second, from) > 0;
     }
 
-    void inSteps(std::vector<Step>& steps) const
+    void inSteps(std::vector<Step>& steps, const std::string& source) const
     {
         for (Step& step : steps) {
             visitTexts(step, *this);
-            if (hasArgument(step) && !findSetting(step.args, from))
+            if (hasArgument(step, source) && !findSetting(step.args, from))
                 step.args.push_back({.key = from, .text = to});
             std::erase(step.args, Setting{.key = to, .text = to});
-            inSteps(step.steps);
+            inSteps(step.steps, source);
         }
     }
 };
@@ -175,13 +179,14 @@ void rename(Notebook& notebook, const std::string& from, const std::string& to,
     for (ProgramDef* program : allPrograms(notebook))
         for (Definition& define : program->defines)
             follow(define.value);
-    follow.inSteps(notebook.steps);
+    follow.inSteps(notebook.steps, {});
     for (Check& check : notebook.checks)
         visitTexts(check, follow);
     for (VariantDef& variant : notebook.variants) {
         follow.inParams(variant.params, variant.paramComments);
         if (variant.steps)
-            follow.inSteps(*variant.steps);
+            follow.inSteps(*variant.steps,
+                           (variant.program ? *variant.program : notebook.program).source);
     }
     for (SweepAxis& axis : notebook.sweep.axes) {
         follow.inName(axis.name, notebook.sweep.comments);

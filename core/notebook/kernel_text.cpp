@@ -62,13 +62,23 @@ KernelText::KernelText(std::string_view source, const std::string& kernel)
         if (!body_.empty() || tokens[i] != kernel || tokens[i + 1] != "(")
             continue;
         const std::size_t open = closing(tokens, i + 1) + 1;
-        if (open < tokens.size() && tokens[open] == "{")
+        if (open < tokens.size() && tokens[open] == "{") {
+            arguments_.assign(tokens.data() + i + 1, tokens.data() + open);
             body_.assign(tokens.data() + open, tokens.data() + closing(tokens, open));
+        }
     }
     for (std::size_t i = 0; i < body_.size(); ++i)
         if (at(i + 1) == "=" && at(i - 1) != "." && isIdentifier(at(i)))
             firstSetAt_.emplace(at(i), i);
     findPlaces();
+}
+
+bool KernelText::takes(const std::string& name) const
+{
+    return std::ranges::adjacent_find(
+               arguments_, [&](const std::string& word, const std::string& next) {
+                   return word == name && (next == "," || next == ")" || next == "[");
+               }) != arguments_.end();
 }
 
 void KernelText::findPlaces()

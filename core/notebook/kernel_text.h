@@ -18,6 +18,8 @@ public:
 
     KernelText(std::string_view source, const std::string& kernel);
 
+    /// Whether it has an argument of this name.
+    bool takes(const std::string& name) const;
     /// How many dimensions of the NDRange it asks about: 1 to 3.
     std::size_t dimensions() const;
     /// Whether these tokens stand in a row somewhere.
@@ -58,6 +60,7 @@ private:
     Index indexAt(std::size_t first, std::size_t last) const;
     void findPlaces();
 
+    Tokens arguments_;
     Tokens body_;
     std::map<std::string, std::size_t> constants_;  ///< from #define NAME 16
     std::map<std::string, std::size_t> firstSetAt_; ///< by variable

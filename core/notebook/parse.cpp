@@ -67,7 +67,8 @@ private:
                                             notebookFormat));
         const std::int64_t version = format->value_exact<std::int64_t>().value_or(0);
         if (version < 1)
-            fail(format->source(), fmt::format("'format' must be {}.", notebookFormat));
+            fail(format->source(),
+                 fmt::format("'format' must be {}, without quotes.", notebookFormat));
         if (version > notebookFormat)
             fail(format->source(),
                  fmt::format("this notebook has format {}, so it needs a newer Kernelpad: this one "

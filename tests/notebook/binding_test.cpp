@@ -67,6 +67,18 @@ class BindingTest : public QObject {
     }
 
 private slots:
+    void aReinterpretedBufferMayHaveAnyDtype()
+    {
+        const auto with = [&](const std::string& keys) {
+            return bind({pointer("p")}, "arrays.a = { dtype = 'int8', shape = [7] }",
+                        "global = 1\nargs.p = { array = 'a'" + keys + " }");
+        };
+        VERIFY_CONTAINS(with(""), "would misread its bytes");
+        VERIFY_CONTAINS(with(", reinterpet = true"), "Did you mean 'reinterpret'?");
+        QCOMPARE(with(", reinterpret = true"), "");
+        QCOMPARE(*arrayOf(launch_->args.at(0)), "a");
+    }
+
     void init()
     {
         device_ = exampleGpu();

@@ -100,12 +100,15 @@ private slots:
     {
         Notebook notebook = notebookOf(R"(params.n = 1
             variants.v.params.n = 2
+            variants.v.program.source = "kernel void k(int n, int m) {}"
+            variants.v.steps = [{ kernel = "k" }]
             sweep.n = [3]  # swept
             steps = [{ op = "transpose" }])");
         rename(notebook, "n", "count", {});
         rename(notebook, "src", "a", {});
         const std::string text = formatNotebook(notebook);
         VERIFY_CONTAINS(text, "count = 2");
+        VERIFY_CONTAINS(text, R"(args = { n = "count" })");
         VERIFY_CONTAINS(text, "count = [3]  # swept");
         VERIFY_CONTAINS(text, R"(args = { src = "a" })");
     }
