@@ -30,7 +30,9 @@ std::string textOf(const AssembledSource& source)
     text += source.text.substr(0, source.lineStarts.at(firstPart->firstLine - 1)) + '\n';
     for (const SourcePart& part : source.sources)
         if (!part.name.starts_with("kernelpad/") && !trim(part.bytes).empty())
-            text += std::string(trim(part.bytes)) + '\n';
+            text += fmt::format("{}{}\n",
+                                part.name.ends_with(".cl") && !text.ends_with("\n\n") ? "\n" : "",
+                                trim(part.bytes));
     return text;
 }
 
@@ -142,9 +144,9 @@ Notebook asKernels(const std::vector<KernelCall>& calls, const OperationLaunch& 
     StepWriter writer(launch, job, arrays);
     for (const KernelCall& call : calls)
         writer.add(call);
-    writer.result.program.source =
-        heading(launch, job) + "// The steps launch it with the sizes that it chose there.\n\n" +
-        textOf(calls.front().program.source());
+    writer.result.program.source = heading(launch, job) +
+                                   "// Its steps have the sizes that it chose there.\n\n" +
+                                   textOf(calls.front().program.source());
     return std::move(writer.result);
 }
 

@@ -73,6 +73,8 @@ void replaceStep(Notebook& view, const StepPath& path, const Notebook& opened)
     launches.insert(launches.end(), opened.steps.begin(), opened.steps.end());
     for (Step& launch : launches)
         launch.timed = findStep(view, path)->timed;
+    if (launches.size() == 1)
+        launches.front().name = findStep(view, path)->name;
 
     std::vector<Step>& steps =
         path.size() == 1 ? view.steps : findStep(view, {path.begin(), path.end() - 1})->steps;

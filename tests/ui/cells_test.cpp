@@ -1,6 +1,7 @@
 #include "support/test.h"
 #include "ui/window_driver.h"
 
+#include <kernelpad/notebook/operations.h>
 #include <kernelpad/runner/examples.h>
 #include <kernelpad/ui/cells/cell_spec.h>
 #include <kernelpad/ui/cells/cells_panel.h>
@@ -139,6 +140,59 @@ private slots:
             user.press(Qt::Key_Tab);
             QCOMPARE(user.window().focusWidget()->objectName(), next);
         }
+    }
+
+    void eachBuiltInOperationRunsAsSoonAsItIsAdded()
+    {
+        WindowDriver user;
+        for (const OperationInfo& operation : builtInOperations()) {
+            QVERIFY(user.settle());
+            QVERIFY(
+                user.add(Section::Steps, QString::fromStdString("Built-in " + operation.title)));
+        }
+        QVERIFY(user.run());
+        QCOMPARE(user.verdict(), "1 of 1 checks hold");
+        QCOMPARE(user.findings().results->outcome.report.steps.size(), 7U);
+    }
+
+    void anOperationsCodeIsCompiledAsItIsTypedAndItsResultIsPlotted()
+    {
+        const Folder folder;
+        WindowDriver user(folder.put("a.kpad",
+                                     "format = 1\narrays.src.values = [[1, 5, 9], [4, 2, 9]]"
+                                     "\n[[steps]]\nop = 'hreduce'"));
+        user.fill({Section::Steps, {0}, "options.combine"}, "max(a, c)");
+        QVERIFY(user.settle());
+        VERIFY_CONTAINS(user.shownIn({Section::Steps, {0}}), "undeclared identifier 'c'");
+        QCOMPARE(user.verdict(), "hreduce doesn't build");
+
+        user.fill({Section::Steps, {0}, "options.combine"}, "max(a, b)");
+        user.fill({Section::Steps, {0}, "options.columns"}, "0, src.shape1 - 1");
+        user.fill({Section::Steps, {0}, "args.dest"}, "top");
+        QVERIFY(user.run());
+        QCOMPARE(user.plotted("top"), (std::vector<float>{5, 4}));
+        user.fill({Section::Steps, {0}, "options.identity"}, "-1");
+        QCOMPARE(user.verdict(), "Out of date: press F5");
+    }
+
+    void openSourceShowsTheKernelInAVariantThatRunsAndCanBeUndone()
+    {
+        WindowDriver user(projectFile("resources/examples/op-transpose.kpad"));
+        QVERIFY(user.settle());
+        const Notebook before = user.notebook();
+        QVERIFY(user.choose({Section::Steps, {1}}, "Open Source"));
+        QVERIFY(user.settle());
+        QCOMPARE(user.window().document().variant(), "transpose-source");
+        int line = 0;
+        int column = 0;
+        user.editor().getCursorPosition(&line, &column);
+        QVERIFY(line > 0 && user.editor().text(line).startsWith("// The built-in transpose"));
+        QCOMPARE(user.notebook().steps.at(1).kernel, "transpose");
+        QVERIFY(user.run());
+        QCOMPARE(user.verdict(), "2 of 2 checks hold");
+
+        user.press(QKeySequence::Undo);
+        QVERIFY(user.window().document().whole() == before);
     }
 
     void everyFieldGivesBackWhatItShows()

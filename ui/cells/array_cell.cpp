@@ -55,14 +55,16 @@ void addCount(FieldMaker<ArrayDef>& fields, const ArrayDef& array, const std::st
         .rare = true;
 }
 
-void addTypeFields(FieldMaker<ArrayDef>& fields, const ArrayDef& array)
+/// `shaper` is the operation that shapes the array, if one does.
+void addTypeFields(FieldMaker<ArrayDef>& fields, const ArrayDef& array, const QString& shaper)
 {
-    const bool hasOwn = !array.file.empty();
+    const QString made = tr("as %1 makes it").arg(shaper);
+    const bool hasOwn = !array.file.empty() || !shaper.isEmpty();
     QStringList dtypes;
     for (const DType dtype : allDTypes)
         dtypes << qt(dtypeName(dtype));
     if (hasOwn)
-        dtypes << tr("the file's own");
+        dtypes << (shaper.isEmpty() ? tr("the file's own") : made);
     const auto storeDType = [](ArrayDef& edited, qsizetype chosen) {
         const auto index = static_cast<std::size_t>(chosen);
         edited.dtype = index < allDTypes.size() ? std::optional(allDTypes.at(index)) : std::nullopt;
@@ -81,7 +83,10 @@ void addTypeFields(FieldMaker<ArrayDef>& fields, const ArrayDef& array)
         !array.shape           ? ""
         : array.shape->empty() ? "[]"
                                : listText(*array.shape),
-        storeShape, hasOwn || array.values ? tr("that of the values") : tr("rows, columns"),
+        storeShape,
+        !shaper.isEmpty()        ? made
+        : hasOwn || array.values ? tr("that of the values")
+                                 : tr("rows, columns"),
         tr("The length of each axis, slowest first. A parameter here follows the size of a file."));
 }
 
@@ -139,8 +144,10 @@ void addFileFields(FieldMaker<ArrayDef>& fields, const ArrayDef& array)
                "values"));
 }
 
-QString summaryOf(const ArrayDef& array)
+QString summaryOf(const ArrayDef& array, const QString& shaper)
 {
+    if (!shaper.isEmpty())
+        return tr("output of %1").arg(shaper);
     QString type = qt(dtypeName(array.dtype.value_or(DType::Float32)));
     if (array.shape)
         type += '[' + listText(*array.shape) + ']';
@@ -159,14 +166,16 @@ QString summaryOf(const ArrayDef& array)
 CellSpec describeArray(const Notebook& notebook, std::size_t index, const Kernels& kernels)
 {
     const ArrayDef& array = notebook.arrays[index];
+    const std::optional<StepPath> step = shaperOf(notebook, array.name);
+    const QString shaper = step ? qt(findStep(notebook, *step)->op) : "";
     CellSpec spec{.place = {Place::Section::Arrays, {index}},
                   .title = qt(array.name),
-                  .summary = summaryOf(array),
+                  .summary = summaryOf(array, shaper),
                   .fields = {nameField(array.name, kernels)},
                   .guess = isGuess(array.comments, "")};
     FieldMaker<ArrayDef> fields(
         spec, array, [index](Notebook & edited) -> auto& { return edited.arrays[index]; });
-    addTypeFields(fields, array);
+    addTypeFields(fields, array, shaper);
     fields.choice("origin", tr("Values"),
                   {tr("generated"), tr("listed"), tr("from a file"), tr("none: an output")},
                   originOf(array), setOrigin, tr("What the array holds before the steps"));

@@ -3,6 +3,7 @@
 #include <kernelpad/model/text.h>
 #include <kernelpad/notebook/edits.h>
 #include <kernelpad/notebook/guess.h>
+#include <kernelpad/notebook/operations.h>
 #include <kernelpad/ui/cells/cell_spec.h>
 #include <kernelpad/ui/theme/widgets.h>
 

@@ -101,7 +101,7 @@ CellSpec describeCheck(const Notebook& notebook, std::size_t index)
     FieldMaker<Check> fields(
         spec, check, [index](Notebook & edited) -> auto& { return edited.checks[index]; });
 
-    QStringList subjects = toList(namesOf(notebook.arrays));
+    QStringList subjects = toList(arrayNames(notebook));
     if (!check.array.empty() && !subjects.contains(qt(check.array)))
         subjects << qt(check.array);
     subjects << tr("a single value");

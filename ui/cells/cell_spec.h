@@ -21,6 +21,7 @@ struct FieldSpec {
         File,   ///< a Name with a button to choose a file
         Choice, ///< one of `choices`
         Text,   ///< several lines
+        Code,   ///< several lines of OpenCL C
     };
 
     std::string key; ///< as in Place::field
@@ -51,6 +52,7 @@ struct CellSpec {
     std::vector<CellAction> actions;
     bool firstFieldInHeader = false;
     bool guess = false;
+    bool hasSource = false; ///< that can be opened in the editor
 };
 
 /// In the order of the workflow. `kernels` give the steps their arguments.

@@ -15,8 +15,8 @@ namespace kernelpad::ui {
 CellWidget::CellWidget(Document& document)
     : document_(document), header_(new CellHeader),
       menuButton_(makeIconButton("more", tr("More actions"))), form_(new QWidget),
-      grid_(new QGridLayout(form_)), more_(new QToolButton), detail_(makeLabel({}, "muted")),
-      problems_(makeProblemList())
+      grid_(new QGridLayout(form_)), source_(new QToolButton), more_(new QToolButton),
+      detail_(makeLabel({}, "muted")), problems_(makeProblemList())
 {
     connect(header_, &CellHeader::clicked, this, &CellWidget::toggled);
     auto* menu = new QMenu(this);
@@ -33,6 +33,11 @@ CellWidget::CellWidget(Document& document)
     grid_->setColumnStretch(1, 1);
     detail_->setWordWrap(true);
     detail_->setMinimumWidth(1);
+    source_->setText(tr("Open Source"));
+    source_->setToolTip(tr("Copies the kernel for this device into a new variant, to study"));
+    source_->setIcon(icon("folder"));
+    source_->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    connect(source_, &QToolButton::clicked, this, &CellWidget::sourceRequested);
     more_->setProperty("role", "tab");
     connect(more_, &QToolButton::clicked, this, [this] {
         showsRare_ = !showsRare_;
@@ -52,6 +57,7 @@ CellWidget::CellWidget(Document& document)
     footer->addWidget(detail_, 1);
     footer->addWidget(more_, 0, Qt::AlignRight | Qt::AlignTop);
     layout->addLayout(footer, 3, 0, 1, 3);
+    layout->addWidget(source_, 4, 0, 1, 3, Qt::AlignLeft);
     layout->setColumnStretch(0, 1);
 }
 
@@ -85,6 +91,7 @@ void CellWidget::setContent(CellSpec spec, CellStatus status, bool open)
     for (std::size_t i = 0; i < rows_.size(); ++i)
         rows_[i].editor->setSpec(*fields[i]);
     form_->setVisible(open);
+    source_->setVisible(open && spec_.hasSource);
     detail_->setText(status_.detail);
     detail_->setVisible(open && !status_.detail.isEmpty());
     showRows();
@@ -132,7 +139,7 @@ void CellWidget::rebuildRows(const std::vector<const FieldSpec*>& fields)
         row.problems = makeProblemList();
         const int line = 3 * static_cast<int>(i); // the field, then room for two lists of problems
         grid_->addWidget(row.label, line, 0,
-                         fields[i]->kind == FieldSpec::Kind::Text ? Qt::AlignTop : Qt::Alignment());
+                         fields[i]->kind >= FieldSpec::Kind::Text ? Qt::AlignTop : Qt::Alignment());
         grid_->addWidget(row.editor, line, 1);
         grid_->addWidget(row.problems, line + (fields[i]->problemsAfterNext ? 5 : 1), 0, 1, 2);
     }
@@ -207,6 +214,8 @@ void CellWidget::fillMenu(QMenu* menu)
 {
     menu->clear();
     emit menuOpening(menu);
+    if (spec_.hasSource)
+        menu->addAction(source_->text(), this, &CellWidget::sourceRequested);
     menu->addSeparator();
     for (const CellAction& action : spec_.actions)
         menu->addAction(action.label, this,

@@ -35,6 +35,7 @@ signals:
     void toggled();
     void actionChosen(const kernelpad::ui::CellAction& action);
     void browseRequested();
+    void sourceRequested();
     /// For adding the actions that need more than the notebook.
     void menuOpening(QMenu* menu);
 
@@ -62,6 +63,7 @@ private:
     QToolButton* menuButton_;
     QWidget* form_;
     QGridLayout* grid_;
+    QToolButton* source_;
     QToolButton* more_;
     QLabel* detail_;
     ProblemList* problems_;

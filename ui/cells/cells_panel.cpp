@@ -1,5 +1,7 @@
 #include <kernelpad/notebook/edits.h>
 #include <kernelpad/notebook/guess.h>
+#include <kernelpad/notebook/guess_operation.h>
+#include <kernelpad/runner/open_operation.h>
 #include <kernelpad/ui/cells/cell_widget.h>
 #include <kernelpad/ui/cells/cells_panel.h>
 #include <kernelpad/ui/cells/field_editor.h>
@@ -9,6 +11,7 @@
 
 #include <QLabel>
 #include <QMenu>
+#include <QMessageBox>
 #include <QToolButton>
 #include <QVBoxLayout>
 
@@ -45,9 +48,12 @@ void addArray(Notebook& notebook, std::string_view wish, std::string init)
 void addCheck(Notebook& notebook)
 {
     const auto output = std::ranges::find_if(notebook.arrays, &ArrayDef::isOutput);
+    const std::vector<std::string> all = arrayNames(notebook);
+    const bool hasImplied = all.size() > notebook.arrays.size();
     notebook.checks.push_back({.array = output != notebook.arrays.end() ? output->name
-                                        : notebook.arrays.empty()       ? ""
-                                                                  : notebook.arrays.front().name});
+                                        : hasImplied                    ? all.back()
+                                        : all.empty()                   ? ""
+                                                                        : all.front()});
 }
 
 } // namespace
@@ -73,7 +79,8 @@ CellsPanel::CellsPanel(Document& document, Session& session)
              tr("Add a number that sizes and arguments can use."));
     addGroup(Section::Arrays, tr("Arrays"), tr("Add an array, or drop a file here."));
     addGroup(Section::Program, tr("Program"), {});
-    addGroup(Section::Steps, tr("Steps"), tr("Add a step to launch a kernel."));
+    addGroup(Section::Steps, tr("Steps"),
+             tr("Add a step to launch a kernel or a built-in operation."));
     addGroup(Section::Checks, tr("Checks"), tr("Add a check to see whether the result is right."));
     column_->addStretch();
 
@@ -143,12 +150,59 @@ void CellsPanel::fillAddMenu(QMenu* menu, Section section)
         offer(
             tr("Loop"), [](Notebook& notebook) { notebook.steps.push_back({.repeat = "10"}); },
             "repeat");
+        offerOperations(menu);
     } else {
         offer(tr("Check of an Array"), addCheck, "equals");
         offer(
             tr("Check of a Value"), [](Notebook& notebook) { notebook.checks.emplace_back(); },
             "value");
     }
+}
+
+void CellsPanel::offerOperations(QMenu* menu)
+{
+    std::map<std::string, ArrayType> types;
+    if (const std::optional<Attempt>& inspection = session_.findings().inspection)
+        for (const ArrayResult& array : inspection->outcome.report.arrays)
+            types[array.name] = {array.dtype, array.shape};
+    menu->addSeparator();
+    menu->setToolTipsVisible(true);
+    for (const OperationInfo& operation : builtInOperations()) {
+        const QString label = tr("Built-in %1").arg(qt(operation.title));
+        const Edit edit = [&operation, types](Notebook& notebook) {
+            addOperationStep(notebook, operation, types);
+        };
+        menu->addAction(label, this,
+                        [=, this] { add(tr("Add %1").arg(label), Section::Steps, edit, "op"); })
+            ->setToolTip(qt(operation.summary));
+    }
+}
+
+void CellsPanel::openSource(const StepPath& path)
+{
+    const auto onEnd = [this, path, asked = document_.notebook()](const RunOutcome& outcome) {
+        session_.endTask();
+        if (document_.notebook() != asked)
+            return;
+        try {
+            Notebook whole = document_.whole();
+            const OpenedOperation opened =
+                openOperation(whole, document_.variant(), path, outcome.report);
+            open_.reset();
+            document_.editWhole(
+                tr("Open Source"), [&](Notebook& notebook) { notebook = whole; }, opened.variant);
+            emit sourceOpened(opened.line);
+        } catch (const Error& error) {
+            auto* box = new QMessageBox(QMessageBox::Warning, tr("Open Source"),
+                                        tr("The source can't be opened yet. %1").arg(error.what()),
+                                        QMessageBox::Ok, this);
+            box->setTextFormat(Qt::PlainText);
+            box->setAttribute(Qt::WA_DeleteOnClose);
+            box->open();
+        }
+    };
+    session_.beginTask(tr("Opening the source"), [this] { session_.worker().abandon(); });
+    startRun(session_.worker(), requestToOpenOperations(session_.request()), {{}, onEnd});
 }
 
 void CellsPanel::add(const QString& label, Section section, const Edit& edit,
@@ -178,6 +232,8 @@ CellWidget* CellsPanel::makeCell()
         open_.reset(); // another cell may be about to take its place
         document_.edit(action.label, action.edit);
     });
+    connect(widget, &CellWidget::sourceRequested, this,
+            [this, widget] { openSource(widget->place().path); });
     connect(widget, &CellWidget::browseRequested, this, [this, widget, arrayName] {
         if (widget->place().section == Section::Arrays)
             emit loadRequested(arrayName());

@@ -40,6 +40,8 @@ signals:
     void loadRequested(const std::string& array);
     void saveRequested(const std::string& array);
     void sourceFileRequested();
+    /// An operation's source has been put at this line of the program's own.
+    void sourceOpened(int line);
 
 protected:
     bool focusNextPrevChild(bool next) override;
@@ -52,6 +54,8 @@ private:
     };
 
     void addGroup(Place::Section section, const QString& title, const QString& hint);
+    void offerOperations(QMenu* menu);
+    void openSource(const StepPath& path);
     CellWidget* makeCell();
     void add(const QString& label, Place::Section section, const Edit& edit,
              const std::string& field);

@@ -22,10 +22,14 @@ FieldEditor::FieldEditor(const FieldSpec& spec) : spec_(spec)
         choice_->setFocusPolicy(Qt::StrongFocus);
         choice_->setMaxVisibleItems(20);
         connect(choice_, &QComboBox::textActivated, this, &FieldEditor::announce);
-    } else if (spec.kind == Kind::Text) {
+    } else if (spec.kind == Kind::Text || spec.kind == Kind::Code) {
         control = text_ = new QPlainTextEdit;
         text_->setUndoRedoEnabled(false);
         text_->setTabChangesFocus(true);
+        if (spec.kind == Kind::Code) {
+            text_->setFont(codeFont());
+            text_->setLineWrapMode(QPlainTextEdit::NoWrap);
+        }
         text_->setFixedHeight(7 * fontMetrics().lineSpacing());
         connect(text_, &QPlainTextEdit::textChanged, this,
                 [this] { announce(text_->toPlainText()); });

@@ -42,9 +42,10 @@ void ProblemList::add(const Problem& problem, bool isError)
     rows->setSpacing(4);
 
     // The build log has room for the compiler's messages, and links them to the source.
-    QLabel* message = makeLabel(problem.kind == ErrorKind::Build
-                                    ? tr("It doesn't build: see the build log.")
-                                    : (isError ? "" : tr("Warning: ")) + qt(problem.message));
+    QLabel* message =
+        makeLabel(problem.kind == ErrorKind::Build && problem.place.section != Place::Section::Steps
+                      ? tr("It doesn't build: see the build log.")
+                      : (isError ? "" : tr("Warning: ")) + qt(problem.message));
     message->setObjectName("problem");
     message->setWordWrap(true);
     message->setMinimumWidth(1); // a long path must not widen the panel

@@ -28,7 +28,7 @@ void insertAfter(Notebook& notebook, const StepPath& path, Step step)
 
 QString placeholderFor(const KernelArgument& argument, const Notebook& notebook)
 {
-    if (findNamed(notebook.arrays, argument.name))
+    if (findNamed(notebook.arrays, argument.name) || shaperOf(notebook, argument.name))
         return tr("the array %1").arg(qt(argument.name));
     if (findNamed(notebook.params, argument.name))
         return tr("the parameter %1").arg(qt(argument.name));
@@ -37,22 +37,28 @@ QString placeholderFor(const KernelArgument& argument, const Notebook& notebook)
     return takesArray(argument) ? tr("an array's name") : qt(argument.typeName);
 }
 
+/// An empty text takes the setting away.
+void storeSetting(std::vector<Setting>& settings, const std::string& key, const std::string& text)
+{
+    if (text.empty())
+        std::erase_if(settings, [&](const Setting& setting) { return setting.key == key; });
+    else
+        putSetting(settings, parseSetting(key, text));
+}
+
 void addArgument(FieldMaker<Step>& fields, const Step& step, const KernelArgument& argument,
                  const Notebook& notebook)
 {
     const Setting* given = findSetting(step.args, argument.name);
     const auto store = [name = argument.name](Step& edited, const std::string& text) {
-        if (text.empty())
-            std::erase_if(edited.args, [&](const Setting& setting) { return setting.key == name; });
-        else
-            putSetting(edited.args, parseSetting(name, text));
+        storeSetting(edited.args, name, text);
     };
     FieldSpec& field = fields.add(
         "args." + argument.name, qt(argument.name), given ? qt(formatSetting(*given)) : "", store,
         placeholderFor(argument, notebook),
         tr("The kernel's argument %1 %2").arg(qt(argument.typeName), qt(argument.name)));
     if (takesArray(argument))
-        field.choices = toList(namesOf(notebook.arrays));
+        field.choices = toList(arrayNames(notebook));
     if (argument.kind == KernelArgument::Kind::Image)
         for (const ArrayDef& array : notebook.arrays)
             field.choices << QString(R"({ array = "%1", normalized = true })").arg(qt(array.name));
@@ -92,12 +98,107 @@ void addLaunchFields(FieldMaker<Step>& fields, const Step& step, const Notebook&
 
     fields.list("offset", tr("Offset"), &Step::offset, tr("none"), tr("Added to every global id"))
         .rare = true;
+}
+
+/// Keeps the arrays and options that the other operation has too.
+void changeOperation(Step& step, const OperationInfo& operation)
+{
+    step.op = operation.name;
+    std::erase_if(step.args,
+                  [&](const Setting& given) { return !findNamed(operation.args, given.key); });
+    std::erase_if(step.options,
+                  [&](const Setting& given) { return !findNamed(operation.options, given.key); });
+}
+
+void addOperand(FieldMaker<Step>& fields, const Step& step, const OperandInfo& operand,
+                const Notebook& notebook)
+{
+    const Setting* given = findSetting(step.args, operand.name);
+    const auto store = [name = operand.name](Step& edited, const std::string& text) {
+        storeSetting(edited.args, name, text);
+    };
     fields
-        .text("bytes", tr("Bytes"), &Step::bytes, tr("the arguments' sizes"),
+        .add("args." + operand.name, qt(operand.name), given ? qt(formatSetting(*given)) : "",
+             store, tr("the array %1").arg(qt(operand.name)), qt(operand.help))
+        .choices = toList(arrayNames(notebook));
+}
+
+/// As it is typed: columns without their brackets, and code as it is.
+void storeOption(Step& step, const OptionInfo& option, const std::string& text)
+{
+    if (text.empty() || (option.kind != OptionInfo::Kind::Columns && !option.code))
+        return storeSetting(step.options, option.name, text);
+    if (option.code)
+        return putSetting(step.options,
+                          {.key = option.name,
+                           .text = text.find('\n') == std::string::npos ? text : text + '\n'});
+    Setting columns{option.name, Setting::Kind::List};
+    for (std::string& entry : splitList(text))
+        columns.items.push_back({.text = std::move(entry)});
+    putSetting(step.options, columns);
+}
+
+void addOption(FieldMaker<Step>& fields, const Step& step, const OptionInfo& option)
+{
+    const std::string key = "options." + option.name;
+    const Setting* given = findSetting(step.options, option.name);
+    QString value = given ? qt(formatSetting(*given)) : "";
+    if (option.flag && (!given || value == "True" || value == "False")) {
+        const auto choose = [&option](Step& edited, qsizetype chosen) {
+            storeOption(edited, option, chosen == 1 ? "True" : "");
+        };
+        fields.choice(key, qt(option.label), {tr("no"), tr("yes")}, value == "True" ? 1 : 0, choose,
+                      qt(option.help));
+        return;
+    }
+    const bool isRange = option.kind == OptionInfo::Kind::Columns;
+    if (isRange && given && given->kind == Setting::Kind::List) {
+        QStringList ends;
+        for (const Setting& item : given->items)
+            ends << qt(formatSetting(item));
+        value = ends.join(", ");
+    }
+    FieldSpec& field = fields.add(
+        key, qt(option.label), value,
+        [&option](Step& edited, const std::string& text) { storeOption(edited, option, text); },
+        isRange ? tr("all, or first, end") : qt(option.fallback), qt(option.help));
+    field.choices = toList(option.suggestions);
+    if (option.code && option.fallback.empty()) {
+        field.kind = FieldSpec::Kind::Code;
+        field.rare = true;
+    }
+}
+
+void addOperationFields(FieldMaker<Step>& fields, const Step& step, const Notebook& notebook)
+{
+    QStringList names = toList(namesOf(builtInOperations()));
+    if (!names.contains(qt(step.op)))
+        names << qt(step.op);
+    const auto choose = [names](Step& edited, qsizetype chosen) {
+        if (const OperationInfo* operation = findOperation(names.value(chosen).toStdString()))
+            changeOperation(edited, *operation);
+    };
+    fields.choice("op", tr("Built-in"), names, names.indexOf(qt(step.op)), choose,
+                  tr("One of Kernelpad's own operations"));
+    const OperationInfo* operation = findOperation(step.op);
+    if (!operation)
+        return;
+    for (const OperandInfo& operand : operation->args)
+        addOperand(fields, step, operand, notebook);
+    for (const OptionInfo& option : operation->options)
+        addOption(fields, step, option);
+}
+
+void addTimingFields(FieldMaker<Step>& fields, const Step& step)
+{
+    const QString known = tr("as the operation counts");
+    fields
+        .text("bytes", tr("Bytes"), &Step::bytes,
+              step.isOperation() ? known : tr("the arguments' sizes"),
               tr("The bytes that a launch moves, for GB/s"))
         .rare = true;
     fields
-        .text("flops", tr("Operations"), &Step::flops, tr("unknown"),
+        .text("flops", tr("Operations"), &Step::flops, step.isOperation() ? known : tr("unknown"),
               tr("The floating-point operations of a launch, for GFLOP/s"))
         .rare = true;
     fields
@@ -157,6 +258,20 @@ void addStepActions(CellSpec& spec, const Notebook& notebook, const StepPath& pa
         [path](Notebook & edited) -> auto& { return siblingsOf(edited, path); });
 }
 
+QString summaryOf(const Step& step)
+{
+    if (step.isLoop())
+        return tr("repeat %1").arg(qt(*step.repeat));
+    if (!step.isOperation())
+        return tr("over %1").arg(toList(step.global).join(" × "));
+    const OperationInfo* operation = findOperation(step.op);
+    if (!operation)
+        return {};
+    const std::string read =
+        operation->args.size() > 1 ? arrayFor(step, operation->args.front()) + ' ' : "";
+    return qt(read + "→ " + arrayFor(step, operation->args.back()));
+}
+
 } // namespace
 
 CellSpec describeStep(const Notebook& notebook, const StepPath& path, const Kernels& kernels)
@@ -164,15 +279,19 @@ CellSpec describeStep(const Notebook& notebook, const StepPath& path, const Kern
     const Step& step = *findStep(notebook, path);
     CellSpec spec{.place = {Place::Section::Steps, path},
                   .title = qt(stepTitle(step)),
-                  .summary = step.isLoop() ? tr("repeat %1").arg(qt(*step.repeat))
-                                           : tr("over %1").arg(toList(step.global).join(" × ")),
-                  .guess = isGuess(step.comments, "global")};
+                  .summary = summaryOf(step),
+                  .guess = isGuess(step.comments, "global"),
+                  .hasSource = findOperation(step.op) != nullptr};
     FieldMaker<Step> fields(
         spec, step, [path](Notebook & edited) -> auto& { return *findStep(edited, path); });
     if (step.isLoop())
         addLoopFields(fields, step);
+    else if (step.isOperation())
+        addOperationFields(fields, step, notebook);
     else
         addLaunchFields(fields, step, notebook, kernels);
+    if (!step.isLoop())
+        addTimingFields(fields, step);
     fields
         .text("name", tr("Name"), &Step::name, qt(stepTitle(step)),
               tr("What results call the step"))

@@ -1,3 +1,4 @@
+#include <kernelpad/notebook/operations.h>
 #include <kernelpad/ui/cells/cell_widget.h>
 #include <kernelpad/ui/cells/cells_panel.h>
 #include <kernelpad/ui/cells/field_editor.h>
@@ -80,6 +81,8 @@ NotebookPage::NotebookPage(Document& document, Session& session, QWidget* lesson
 
     connect(cells_, &CellsPanel::opened, this, &NotebookPage::showArrayOf);
     connect(cells_, &CellsPanel::sourceFileRequested, this, &NotebookPage::sourceFileRequested);
+    connect(cells_, &CellsPanel::sourceOpened, editor_,
+            [this](int line) { editor_->showPlace(inlineSourceName, line, 1); });
     connect(cells_, &CellsPanel::opened, host_, &HostPanel::showCell);
     connect(views_, &QTabWidget::currentChanged, this, &NotebookPage::makeRoomForView);
     connectEditor();
@@ -263,6 +266,9 @@ void NotebookPage::showArrayOf(const Place& place)
         plots_->showArray(qt(notebook.arrays.at(place.path.front()).name));
     else if (place.section == Place::Section::Checks)
         plots_->showArray(qt(notebook.checks.at(place.path.front()).array));
+    else if (place.section == Place::Section::Steps &&
+             findStep(notebook, place.path)->isOperation())
+        plots_->showArray(qt(resultOf(*findStep(notebook, place.path))));
 }
 
 void NotebookPage::define(const std::string& name)
