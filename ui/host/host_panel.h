@@ -1,12 +1,17 @@
 #pragma once
 
-#include <kernelpad/notebook/problem.h>
+#include <kernelpad/export/host_program.h>
 
 #include <QWidget>
+
+class QButtonGroup;
+class QComboBox;
+class QLabel;
 
 namespace kernelpad::ui {
 
 class Document;
+class HostView;
 class Session;
 
 /// The OpenCL calls behind the notebook, as a program.
@@ -20,6 +25,25 @@ public:
     void showCell(const Place& place);
     /// File > Export Program.
     void exportProgram();
+
+protected:
+    void showEvent(QShowEvent* event) override;
+
+private:
+    host::Language language() const;
+    void refresh();
+    void rewrite();
+    void showTimes();
+
+    Document& document_;
+    Session& session_;
+    QButtonGroup* languages_;
+    QComboBox* sections_;
+    QLabel* note_;
+    HostView* view_;
+    host::Program program_;
+    Place cell_;
+    bool wantsCell_ = false; ///< the view has yet to scroll to it
 };
 
 } // namespace kernelpad::ui

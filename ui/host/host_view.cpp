@@ -1,0 +1,142 @@
+#include <kernelpad/ui/host/host_view.h>
+#include <kernelpad/ui/theme/colors.h>
+
+#include <Qsci/qscilexercpp.h>
+#include <Qsci/qscilexerpython.h>
+
+namespace kernelpad::ui {
+namespace {
+
+constexpr int timeMargin = 0;
+constexpr int barMargin = 1;
+constexpr int tintMarker = 0;
+constexpr int barMarker = 1;
+constexpr int timeStyle = 50;
+constexpr int staleTimeStyle = 51;
+
+constexpr auto pythonKeywords = "and as assert break else for from if import in lambda not or pass "
+                                "False None True";
+constexpr auto cppKeywords = "auto bool break catch char const double false float for if int long "
+                             "return static_cast true try";
+constexpr auto calls =
+    "get_platforms Platform Device Context CommandQueue Buffer Program Kernel Sampler Local "
+    "LocalMemory NDRange NullRange build finish set_arg setArg enqueue_copy enqueue_fill_buffer "
+    "enqueue_nd_range_kernel enqueueFillBuffer enqueueNDRangeKernel enqueueReadBuffer "
+    "enqueueWriteBuffer";
+
+QColor mixed(const QColor& base, const QColor& color, float share)
+{
+    const auto mix = [share](float from, float to) { return from + (to - from) * share; };
+    return QColor::fromRgbF(mix(base.redF(), color.redF()), mix(base.greenF(), color.greenF()),
+                            mix(base.blueF(), color.blueF()));
+}
+
+} // namespace
+
+HostView::HostView()
+{
+    setAccessibleName(tr("Host program"));
+    setWrapMode(WrapWord);
+    setWrapIndentMode(WrapIndentIndented);
+    setMarginType(timeMargin, TextMarginRightJustified);
+    setMarginWidth(barMargin, 3);
+    setMarginMarkerMask(barMargin, 1 << barMarker);
+    markerDefine(Background, tintMarker);
+    markerDefine(FullRectangle, barMarker);
+    HostView::applyColors();
+}
+
+void HostView::setListing(host::Listing listing, host::Language language)
+{
+    const long top = send(SCI_DOCLINEFROMVISIBLE, firstVisibleLine());
+    const std::string text = listing.text();
+    listing_ = std::move(listing);
+    language_ = language;
+    if (text == contents())
+        return;
+    const bool cpp = language == host::Language::Cpp;
+    send(SCI_SETLEXER, cpp ? SCLEX_CPP : SCLEX_PYTHON);
+    SendScintilla(SCI_SETKEYWORDS, std::uintptr_t{0}, cpp ? cppKeywords : pythonKeywords);
+    SendScintilla(SCI_SETKEYWORDS, std::uintptr_t{1}, calls);
+    setContents(text);
+    applyColors();
+    scrollTo(static_cast<int>(top));
+}
+
+void HostView::setTimes(const QStringList& times, bool stale)
+{
+    clearMarginText();
+    for (qsizetype section = 0; section < times.size(); ++section)
+        setMarginText(static_cast<int>(listing_.starts.at(static_cast<std::size_t>(section))),
+                      times[section] + ' ', stale ? staleTimeStyle : timeStyle);
+    const long widest = SendScintilla(SCI_TEXTWIDTH, timeStyle, " Σ 88.8 µs ");
+    setMarginWidth(timeMargin, times.join("").isEmpty() ? 0 : static_cast<int>(widest));
+}
+
+int HostView::mark(const Place& cell)
+{
+    markerDeleteAll();
+    int first = -1;
+    for (int line = 0; line < std::ssize(listing_.lines); ++line) {
+        const Place& own = listing_.lines[static_cast<std::size_t>(line)].cell;
+        if (cell.section == Place::Section::Notebook || own.section != cell.section ||
+            std::ranges::mismatch(cell.path, own.path).in1 != cell.path.end())
+            continue;
+        markerAdd(line, tintMarker);
+        markerAdd(line, barMarker);
+        first = first < 0 ? line : first;
+    }
+    return first;
+}
+
+void HostView::showSection(int index)
+{
+    if (index >= 0 && index < std::ssize(listing_.starts))
+        scrollTo(static_cast<int>(listing_.starts[static_cast<std::size_t>(index)]));
+}
+
+void HostView::scrollTo(int line)
+{
+    // Scintilla otherwise wraps lines at leisure, and can't yet know where this one is.
+    ensureLineVisible(line);
+    setFirstVisibleLine(static_cast<int>(send(SCI_VISIBLEFROMDOCLINE, line)));
+}
+
+int HostView::sectionAtTop() const
+{
+    const auto top = static_cast<std::size_t>(send(SCI_DOCLINEFROMVISIBLE, firstVisibleLine()));
+    const auto next = std::ranges::upper_bound(listing_.starts, top + 1);
+    return std::max(static_cast<int>(next - listing_.starts.begin()) - 1, 0);
+}
+
+void HostView::applyColors()
+{
+    CodeView::applyColors();
+    const Colors colors = colorsOf(palette());
+    const QColor base = palette().base().color();
+    const auto paint = [&](int style, const QColor& color) {
+        SendScintilla(SCI_STYLESETFORE, static_cast<unsigned long>(style), color);
+    };
+    using Cpp = QsciLexerCPP;
+    using Python = QsciLexerPython;
+    const auto syntax = [&](int cpp, int python, QRgb light, QRgb dark) {
+        paint(language_ == host::Language::Cpp ? cpp : python, QColor(colors.dark ? dark : light));
+    };
+    syntax(Cpp::Keyword, Python::Keyword, 0x8a35b5, 0xd699e8);
+    syntax(Cpp::KeywordSet2, Python::HighlightedIdentifier, 0x1f5fc8, 0x79b0ff);
+    syntax(Cpp::Number, Python::Number, 0xa85400, 0xf0ad66);
+    syntax(Cpp::DoubleQuotedString, Python::DoubleQuotedString, 0x2f7a1f, 0x9bd07c);
+    syntax(Cpp::PreProcessor, Python::TripleDoubleQuotedString, 0x7d6200, 0xd6c16b);
+    syntax(Cpp::CommentLine, Python::Comment, 0x68717e, 0x8b94a3);
+    syntax(Cpp::Comment, Python::CommentBlock, 0x68717e, 0x8b94a3);
+
+    setMarginsBackgroundColor(base);
+    send(SCI_SETMARGINTYPEN, barMargin, SC_MARGIN_BACK);
+    paint(timeStyle, colors.accent);
+    paint(staleTimeStyle, colors.muted);
+    send(SCI_STYLESETITALIC, staleTimeStyle, true);
+    setMarkerBackgroundColor(mixed(base, colors.accent, 0.14F), tintMarker);
+    setMarkerBackgroundColor(colors.accent, barMarker);
+}
+
+} // namespace kernelpad::ui
