@@ -172,6 +172,7 @@ private slots:
         QVERIFY(user.run());
         QCOMPARE(user.plotted("top"), (std::vector<float>{5, 4}));
         user.fill({Section::Steps, {0}, "options.identity"}, "-1");
+        QVERIFY(user.settle());
         QCOMPARE(user.verdict(), "Out of date: press F5");
     }
 
