@@ -1,9 +1,330 @@
+#include <kernelpad/ui/session/session.h>
+#include <kernelpad/ui/theme/widgets.h>
+#include <kernelpad/ui/work_items/trace_text.h>
+#include <kernelpad/ui/work_items/trace_view.h>
 #include <kernelpad/ui/work_items/work_item_panel.h>
 
+#include <QApplication>
+#include <QComboBox>
+#include <QGraphicsOpacityEffect>
+#include <QLabel>
+#include <QLineEdit>
+#include <QPushButton>
+#include <QSpinBox>
+#include <QVBoxLayout>
+
 namespace kernelpad::ui {
+namespace {
 
-WorkItemPanel::WorkItemPanel(Document&, Session&) {}
+using namespace std::chrono_literals;
 
-void WorkItemPanel::start() {}
+/// For a trace that nobody asked for.
+constexpr auto quickEnough = 20s;
+constexpr std::size_t mostGroups = 4096;
+/// Work-groups in more dimensions are larger, so fewer fill the drawing.
+constexpr std::size_t groupsOfAPicture = 64;
+/// Recorded when the user asks for one, so that its neighbours can be seen too.
+constexpr std::uint64_t groupsAtOnce = 8;
+
+std::map<std::string, std::string> sourcesOf(const Document& document)
+{
+    std::map<std::string, std::string> texts;
+    for (Document::Source& source : document.sources())
+        texts[source.name] = std::move(source.bytes);
+    return texts;
+}
+
+QLabel* makeParagraph(const char* name, const char* role)
+{
+    QLabel* label = makeLabel({}, role);
+    label->setObjectName(name);
+    label->setWordWrap(true);
+    label->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    return label;
+}
+
+} // namespace
+
+WorkItemPanel::WorkItemPanel(Document& document, Session& session)
+    : document_(document), session_(session), step_(new QComboBox), launch_(new QSpinBox),
+      groups_(new QLineEdit), status_(makeLabel()), coverage_(makeParagraph("coverage", "muted")),
+      problemBox_(new QFrame), problem_(makeParagraph("traceProblem", "")),
+      empty_(makeParagraph("traceEmpty", "muted")), veil_(new QWidget), stage_(new QGridLayout)
+{
+    coverage_->setStyleSheet("padding: 3px 4px; border-bottom: 1px solid palette(mid);");
+    problemBox_->setProperty("role", "warningBox");
+    (new QVBoxLayout(problemBox_))->addWidget(problem_);
+    empty_->setAlignment(Qt::AlignCenter);
+    empty_->setMargin(40);
+    empty_->setAutoFillBackground(true);
+    empty_->setBackgroundRole(QPalette::Base);
+    veil_->setObjectName("veil");
+    veil_->setAutoFillBackground(true);
+    veil_->setAttribute(Qt::WA_TransparentForMouseEvents);
+    veil_->setGraphicsEffect(new QGraphicsOpacityEffect);
+    veil_->graphicsEffect()->setProperty("opacity", 0.55);
+    stage_->addWidget(empty_, 0, 0);
+    stage_->addWidget(veil_, 0, 0);
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->setSpacing(0);
+    layout->addWidget(makeControls());
+    layout->addWidget(problemBox_);
+    layout->addWidget(coverage_);
+    layout->addLayout(stage_, 1);
+
+    connect(&document, &Document::replaced, this, &WorkItemPanel::forget);
+    connect(&document, &Document::changed, this, [this] {
+        if (std::exchange(variant_, document_.variant()) != document_.variant())
+            tried_ = false;
+        listSteps();
+        refresh();
+    });
+    connect(&document, &Document::dataFileChanged, this, [this](const std::string& array) {
+        if (origin_)
+            origin_->changedArrays.insert(array);
+        refresh();
+    });
+    // Queued, as a task must not begin in the middle of what the session is doing.
+    for (const auto signal : {&Session::findingsChanged, &Session::progressed})
+        connect(&session, signal, this, &WorkItemPanel::startIfUntried, Qt::QueuedConnection);
+    forget();
+}
+
+QWidget* WorkItemPanel::makeControls()
+{
+    auto* button = new QPushButton(tr("Trace"));
+    button->setToolTip(tr("Simulate this launch, and record every read and write (Shift+F7)"));
+    connect(button, &QPushButton::clicked, this, &WorkItemPanel::start);
+    step_->setObjectName("traceStep");
+    step_->setAccessibleName(tr("Step to trace"));
+    step_->setToolTip(step_->accessibleName());
+    step_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+    step_->setMinimumWidth(70);
+    step_->setMaximumWidth(200);
+    connect(step_, &QComboBox::activated, this, [this] {
+        launch_->setValue(0);
+        groups_->clear();
+        start();
+    });
+    launch_->setObjectName("traceLaunch");
+    launch_->setAccessibleName(tr("Which of the step's launches in its loop, from 0"));
+    launch_->setToolTip(launch_->accessibleName());
+    launch_->setPrefix(tr("Pass "));
+    launch_->setRange(0, 999'999);
+    launch_->setKeyboardTracking(false);
+    connect(launch_, &QSpinBox::valueChanged, this, [this] {
+        if (launch_->hasFocus())
+            start();
+    });
+    groups_->setObjectName("traceGroups");
+    groups_->setAccessibleName(tr("Work-groups to record"));
+    groups_->setToolTip(tr("Work-groups by number, with dimension 0 fastest, such as 0-3, 40. "
+                           "Leave it empty for the first ones."));
+    groups_->setMaximumWidth(130);
+    connect(groups_, &QLineEdit::returnPressed, this, &WorkItemPanel::start);
+    status_->setObjectName("traceStatus");
+    status_->setMinimumWidth(1);
+    status_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+
+    QFrame* bar = makeBar();
+    auto* row = static_cast<QHBoxLayout*>(bar->layout());
+    row->setSpacing(6);
+    for (QWidget* control : std::initializer_list<QWidget*>{
+             button, step_, launch_, makeLabel(tr("Groups"), "muted"), groups_})
+        row->addWidget(control);
+    row->addWidget(status_, 1);
+    return bar;
+}
+
+void WorkItemPanel::listSteps()
+{
+    const Notebook& notebook = document_.notebook();
+    const int chosen = step_->currentIndex();
+    steps_ = allSteps(notebook);
+    std::erase_if(steps_,
+                  [&](const StepPath& path) { return findStep(notebook, path)->kernel.empty(); });
+    step_->clear();
+    for (const StepPath& path : steps_)
+        step_->addItem(qt(stepTitle(*findStep(notebook, path))));
+    step_->setCurrentIndex(chosen >= 0 && chosen < step_->count() ? chosen : 0);
+}
+
+void WorkItemPanel::forget()
+{
+    delete std::exchange(view_, nullptr);
+    origin_.reset();
+    tried_ = isWaiting_ = false;
+    step_->clear();
+    launch_->clearFocus();
+    launch_->setValue(0);
+    groups_->clear();
+    groups_->setPlaceholderText(tr("the first"));
+    listSteps();
+    showProblem({});
+}
+
+void WorkItemPanel::showEvent(QShowEvent*)
+{
+    refresh();
+    QMetaObject::invokeMethod(this, &WorkItemPanel::startIfUntried, Qt::QueuedConnection);
+}
+
+void WorkItemPanel::startIfUntried()
+{
+    if (isWaiting_ && !session_.isSearching())
+        trace(true);
+    else if (!tried_ && isVisible() && session_.isSettled() && !steps_.empty())
+        trace(false);
+}
+
+void WorkItemPanel::start()
+{
+    trace(true);
+}
+
+void WorkItemPanel::trace(bool asked)
+{
+    tried_ = true;
+    isWaiting_ = session_.isSearching();
+    if (isWaiting_ || steps_.empty() || !missingForCheck().empty())
+        return showProblem({});
+    TraceRequest wanted{.step = steps_.at(step_->currentIndex())};
+    wanted.pass = wanted.step.size() > 1 ? static_cast<std::size_t>(launch_->value()) : 0;
+    try {
+        wanted.groups = parseGroupList(groups_->text(), mostGroups);
+    } catch (const Error& error) {
+        return showProblem(error.what());
+    }
+    if (findStep(document_.notebook(), wanted.step)->global.size() > 1)
+        wanted.maxGroups = groupsOfAPicture;
+    session_.beginTask(tr("Tracing"), [this] {
+        ownsTask_ = false;
+        checker_->stop();
+    });
+    ownsTask_ = true;
+    if (!checker_)
+        checker_.emplace(session_.scratch(), session_.worker().drivers());
+    const Origin origin{document_.notebook(), sourcesOf(document_), wanted.step};
+    const DeviceInfo* device = session_.device();
+    checker_->start(
+        {.run = session_.request(),
+         .device = device ? std::optional(*device) : std::nullopt,
+         .trace = std::move(wanted)},
+        {[this](const Progress& progress) {
+             session_.reportTask(progress.text, progress.fraction);
+         },
+         [this, origin, asked](const CheckReport& report) { take(report, origin, asked); }},
+        asked ? 0s : quickEnough);
+    showProblem({});
+}
+
+void WorkItemPanel::take(const CheckReport& report, Origin origin, bool asked)
+{
+    if (std::exchange(ownsTask_, false))
+        session_.endTask();
+    QStringList problems;
+    if (report.trace) {
+        display(report, origin);
+        origin_ = std::move(origin);
+        // The drawing shows the other kinds.
+        for (const Finding& finding : report.findings)
+            if (finding.kind == FindingKind::Barrier && problems.empty())
+                problems << qt(finding.message);
+    }
+    if (!report.errors.empty()) {
+        const Problem& error = report.errors.front();
+        if (error.kind == ErrorKind::Timeout && !asked)
+            problems << tr("This launch takes a while to simulate. Press Trace to wait for it.");
+        else if (error.kind != ErrorKind::Cancelled)
+            problems << tr("No trace was made. %1").arg(qt(error.message));
+    }
+    showProblem(problems.join('\n'));
+}
+
+void WorkItemPanel::display(const CheckReport& report, const Origin& origin)
+{
+    const Trace& trace = *report.trace;
+    auto* view = new TraceView(TraceModel(trace, origin.sources));
+    connect(view, &TraceView::lineActivated, this, [this](const SourceLine& place) {
+        // The editor takes the focus, but the next key is more likely meant for the list.
+        QWidget* focus = QApplication::focusWidget();
+        emit placeActivated(place.file, place.line, 0);
+        if (isAncestorOf(focus))
+            focus->setFocus();
+    });
+    connect(view, &TraceView::groupRequested, this, [this](std::uint64_t group) {
+        const std::uint64_t end = view_->model().range().groupCount();
+        const std::uint64_t last = std::min(group + groupsAtOnce, end) - 1;
+        groups_->setText(last == group ? QString::number(group)
+                                       : QString("%1-%2").arg(group).arg(last));
+        start();
+    });
+    stage_->addWidget(view, 0, 0);
+    veil_->raise();
+    if (TraceView* old = std::exchange(view_, view)) {
+        TraceSelection kept = old->selection();
+        kept.phase.reset();
+        view->arrangeLike(*old);
+        if (kept.kind <= TraceSelection::Kind::Group && old->model().range() == trace.range &&
+            view->model().recordedGroupOf(kept.item) && view->model().faults().empty())
+            view->select(kept);
+        delete old;
+    }
+
+    const auto step = std::ranges::find(report.steps, origin.step, &CheckedStep::path);
+    coverage_->setText(coverageText(trace, step != report.steps.end() && step->localChosen));
+    std::vector<std::uint64_t> groups;
+    for (const TracedGroup& group : trace.groups)
+        groups.push_back(group.group);
+    groups_->setPlaceholderText(groupListText(groups));
+}
+
+void WorkItemPanel::showProblem(const QString& text)
+{
+    problem_->setText(text);
+    problemBox_->setVisible(!text.isEmpty());
+    refresh();
+}
+
+bool WorkItemPanel::isOutdated() const
+{
+    const auto differs = [now = sourcesOf(document_)](const auto& source) {
+        return now.contains(source.first) && now.at(source.first) != source.second;
+    };
+    const OutsideChanges changes{std::ranges::any_of(origin_->sources, differs),
+                                 origin_->changedArrays};
+    return !findStep(document_.notebook(), origin_->step) ||
+           findOutdated(origin_->notebook, document_.notebook(), session_.findings().kernels,
+                        changes)
+               .steps.contains(origin_->step);
+}
+
+void WorkItemPanel::refresh()
+{
+    if (!isVisible())
+        return;
+    const bool busy = ownsTask_ || isWaiting_;
+    const bool outdated = view_ && isOutdated();
+    step_->setEnabled(!steps_.empty());
+    launch_->setVisible(!steps_.empty() && steps_.at(step_->currentIndex()).size() > 1);
+    status_->setText(busy       ? tr("Tracing…")
+                     : outdated ? tr("Out of date: press Trace")
+                     : view_    ? tr("Click a work-item, an element or a line")
+                                : "");
+    setRole(status_, outdated && !busy ? "warning" : "muted");
+    coverage_->setVisible(view_ != nullptr);
+    empty_->setVisible(!view_);
+    veil_->setVisible(view_ && (outdated || busy));
+    if (view_)
+        return;
+    const std::string missing = missingForCheck();
+    empty_->setText(
+        !missing.empty() ? qt(missing)
+        : steps_.empty() ? tr("There is no kernel to trace.\nAdd a step that launches one.")
+        : busy           ? tr("Running the kernel on a simulator, one work-item at a time…")
+               : tr("See what each work-item reads and writes, and what that costs on a GPU.\n"
+                    "Press Trace (Shift+F7)."));
+}
 
 } // namespace kernelpad::ui

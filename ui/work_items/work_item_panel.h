@@ -1,13 +1,25 @@
 #pragma once
 
+#include <kernelpad/notebook/outdated.h>
+#include <kernelpad/runner/check.h>
+
 #include <QWidget>
+
+class QComboBox;
+class QFrame;
+class QLabel;
+class QLineEdit;
+class QSpinBox;
+class QGridLayout;
 
 namespace kernelpad::ui {
 
 class Document;
 class Session;
+class TraceView;
 
-/// What each work-item read and wrote.
+/// What each work-item read and wrote. It traces by itself when it is first shown for a notebook or
+/// a variant, unless that takes long.
 class WorkItemPanel : public QWidget {
     Q_OBJECT
 
@@ -16,9 +28,56 @@ public:
 
     /// Notebook > Trace Work-Items.
     void start();
+    /// Null while there is no trace.
+    TraceView* view() const { return view_; }
 
 signals:
     void placeActivated(const std::string& file, int line, int column);
+
+protected:
+    void showEvent(QShowEvent* event) override;
+
+private:
+    /// What a trace was made from.
+    struct Origin {
+        Notebook notebook;
+        std::map<std::string, std::string> sources;
+        StepPath step;
+        std::set<std::string> changedArrays;
+    };
+
+    QWidget* makeControls();
+    void listSteps();
+    void forget();
+    void startIfUntried();
+    void trace(bool asked);
+    void take(const CheckReport& report, Origin origin, bool asked);
+    void display(const CheckReport& report, const Origin& origin);
+    void showProblem(const QString& text);
+    bool isOutdated() const;
+    void refresh();
+
+    Document& document_;
+    Session& session_;
+    std::optional<Checker> checker_;
+    std::vector<StepPath> steps_;
+    std::string variant_;
+    bool tried_ = false;
+    bool isWaiting_ = false; ///< for the session to settle
+    bool ownsTask_ = false;
+    std::optional<Origin> origin_;
+
+    QComboBox* step_;
+    QSpinBox* launch_;
+    QLineEdit* groups_;
+    QLabel* status_;
+    QLabel* coverage_;
+    QFrame* problemBox_;
+    QLabel* problem_;
+    QLabel* empty_;
+    QWidget* veil_; ///< dims the view
+    QGridLayout* stage_;
+    TraceView* view_ = nullptr;
 };
 
 } // namespace kernelpad::ui

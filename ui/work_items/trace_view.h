@@ -1,0 +1,54 @@
+#pragma once
+
+#include <kernelpad/ui/work_items/trace_model.h>
+
+#include <QSplitter>
+
+class QLabel;
+class QListWidget;
+class QSlider;
+
+namespace kernelpad::ui {
+
+class SelectionPane;
+class TraceCanvas;
+
+/// One trace to look into: the drawing, its phases, its source lines and the selection.
+class TraceView : public QSplitter {
+    Q_OBJECT
+
+public:
+    explicit TraceView(TraceModel model);
+    ~TraceView() override;
+
+    const TraceModel& model() const { return model_; }
+    const TraceSelection& selection() const { return selection_; }
+    void select(const TraceSelection& selection);
+    /// Keeps the room that the user gave to each part of another view.
+    void arrangeLike(const TraceView& other);
+
+signals:
+    void lineActivated(const kernelpad::SourceLine& line);
+    void groupRequested(std::uint64_t group);
+
+protected:
+    void changeEvent(QEvent* event) override;
+
+private:
+    QWidget* makeFaults();
+    QWidget* makePhaseBar();
+    QWidget* makeSites();
+    void paintLegend();
+
+    TraceModel model_;
+    TraceSelection selection_;
+    TraceCanvas* canvas_;
+    QSlider* phase_;
+    QLabel* phaseName_;
+    QListWidget* sites_;
+    SelectionPane* pane_;
+    QSplitter* lower_;
+    std::vector<std::pair<QLabel*, unsigned>> legend_;
+};
+
+} // namespace kernelpad::ui
