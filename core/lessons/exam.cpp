@@ -172,7 +172,9 @@ std::optional<Fault> Exam::judgeErrors(const std::vector<Problem>& errors,
     case ErrorKind::Check:
         return wrongResult(*first, errors, warnings);
     case ErrorKind::Build:
-        return Fault{first->kind, "It doesn't build", first->message};
+        // Its first line, if it has several, says no more than the title.
+        return Fault{first->kind, "It doesn't build",
+                     first->message.substr(first->message.find('\n') + 1)};
     case ErrorKind::Overrun:
         fault.title = "Out of bounds";
         fault.advice = adviceOn("bounds", "");

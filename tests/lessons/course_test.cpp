@@ -16,13 +16,15 @@ private slots:
 
     void theStarterFailsTheSolutionPassesAndEachMistakeIsExplained_data()
     {
+        QTest::addColumn<QString>("id");
         for (const Lesson& lesson : course_.lessons)
-            QTest::newRow(lesson.id.c_str());
+            QTest::newRow(lesson.id.c_str()) << lesson.id.c_str();
     }
 
     void theStarterFailsTheSolutionPassesAndEachMistakeIsExplained()
     {
-        const Lesson& lesson = course_.lesson(QTest::currentDataTag());
+        QFETCH(const QString, id);
+        const Lesson& lesson = course_.lesson(id.toStdString());
         QVERIFY(!lesson.mistakes.empty());
         for (const Specimen& specimen : specimensOf(lesson)) {
             examiner_.mark(lesson, {.source = specimen.source});

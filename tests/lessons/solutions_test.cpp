@@ -14,13 +14,15 @@ class SolutionsTest : public QObject {
 private slots:
     void eachHoldsInEveryCaseAndInItsOwnNotebook_data()
     {
+        QTest::addColumn<QString>("id");
         for (const Lesson& lesson : course_.lessons)
-            QTest::newRow(lesson.id.c_str());
+            QTest::newRow(lesson.id.c_str()) << lesson.id.c_str();
     }
 
     void eachHoldsInEveryCaseAndInItsOwnNotebook()
     {
-        const Lesson& lesson = course_.lesson(QTest::currentDataTag());
+        QFETCH(const QString, id);
+        const Lesson& lesson = course_.lesson(id.toStdString());
         pretendOclgrindIsMissing(true);
         QCOMPARE(examiner_.mark(lesson, {.source = lesson.solution}), "passed");
         VERIFY_CONTAINS(examiner_.grade.unchecked.at(0), "were not checked. This needs Oclgrind");
