@@ -10,6 +10,15 @@ constexpr double shortLaunch = 20e-6;
 /// A cache is named as the bound only if it is plainly faster than memory.
 constexpr double cacheGain = 1.25;
 
+/// The small caches beside the cores seldom keep anything from one launch to the next. So the roof
+/// is that of a larger one, unless the step has shown that it gets more.
+double warmBandwidth(const Roofs& roofs, double bytes, double reached)
+{
+    constexpr double pastInnerCaches = 4 << 20;
+    const double outer = roofs.bandwidthAt(std::max(bytes, pastInnerCaches));
+    return outer >= reached ? outer : roofs.bandwidthAt(bytes);
+}
+
 RooflinePoint place(const Roofs& roofs, const StepTiming& timing, bool coldCache)
 {
     using enum RooflinePoint::Bound;
@@ -17,7 +26,8 @@ RooflinePoint place(const Roofs& roofs, const StepTiming& timing, bool coldCache
     const auto launches = static_cast<double>(step.launches);
     // Later launches in a loop find the cache warm whatever was done before the first.
     const bool isWarm = !coldCache || step.launches > 1;
-    const double warm = isWarm ? roofs.bandwidthAt(step.bytes / launches) : 0;
+    const double warm =
+        isWarm ? warmBandwidth(roofs, step.bytes / launches, step.bytes / step.seconds) : 0;
     const bool isCached = warm > cacheGain * roofs.bandwidth;
     const double peak = timing.usesDouble && roofs.fp64 > 0 ? roofs.fp64 : roofs.fp32;
     const double memorySeconds = step.bytes / (isCached ? warm : roofs.bandwidth);

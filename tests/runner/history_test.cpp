@@ -20,8 +20,10 @@ Version hello(const std::string& n = "50000")
 
 std::string boundOf(StepResult step, bool cold = false, bool usesDouble = false)
 {
-    const Roofs roofs{
-        .fp32 = 1000e9, .fp64 = 100e9, .bandwidth = 100e9, .bySize = {{1e3, 400e9}, {1e8, 100e9}}};
+    const Roofs roofs{.fp32 = 1000e9,
+                      .fp64 = 100e9,
+                      .bandwidth = 100e9,
+                      .bySize = {{1e3, 4000e9}, {4e6, 400e9}, {1e8, 100e9}}};
     step.launches = std::max<std::size_t>(step.launches, 1);
     return describeBound(placeUnder(roofs, {.steps = {{step, {}, usesDouble}}}, cold).at(0));
 }
@@ -116,6 +118,8 @@ private slots:
         const StepResult small{.seconds = 50e-6, .bytes = 4e6, .flops = 1e6};
         QCOMPARE(boundOf(small), "cache-bound, 20 % of what this device can do");
         QCOMPARE(boundOf(small, true), "memory-bound, 80 % of what this device can do");
+        VERIFY_CONTAINS(boundOf({.seconds = 25e-6, .bytes = 1e6}), "10 % of this device's cache");
+        VERIFY_CONTAINS(boundOf({.seconds = 1e-6, .bytes = 3e6}), "75 % of this device's cache");
         VERIFY_CONTAINS(boundOf({.seconds = 1, .bytes = 41e9}),
                         "41 % of this device's memory bandwidth; give");
         VERIFY_CONTAINS(boundOf({.launches = 100, .seconds = 1e-3, .bytes = 1e6}), "too short");
