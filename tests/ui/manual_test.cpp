@@ -21,9 +21,10 @@ private slots:
         QVERIFY(pages && pages->isVisible());
         auto* page = pages->findChild<QTextBrowser*>();
         QVERIFY(page->toPlainText().startsWith("The window"));
-        QVERIFY(!page->document()
-                     ->resource(QTextDocument::ImageResource, QUrl("images/window.png"))
-                     .isNull());
+        QVERIFY(page->document()
+                    ->resource(QTextDocument::ImageResource, QUrl("images/window.png"))
+                    .value<QImage>()
+                    .width() > 700);
         emit page->anchorClicked(QUrl("notebook-format.md#limits"));
         QCOMPARE(pages->findChild<QListWidget*>()->currentItem()->text(), "The notebook format");
         QVERIFY(page->verticalScrollBar()->value() > 0);

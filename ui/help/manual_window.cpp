@@ -57,6 +57,7 @@ void styleBlock(const QTextBlock& block, const QPalette& palette)
         if (text.isImageFormat()) {
             text.setProperty(QTextFormat::ImageWidth, double{pictureWidth});
             format.setLineHeight(100, QTextBlockFormat::ProportionalHeight);
+            format.setTopMargin(12);
         }
         cursor.setPosition(block.position() + range.start);
         cursor.setPosition(cursor.position() + range.length, QTextCursor::KeepAnchor);
@@ -64,6 +65,16 @@ void styleBlock(const QTextBlock& block, const QPalette& palette)
     }
     cursor.setBlockFormat(format);
 }
+
+/// Qt would shrink a picture by dropping pixels.
+class Page : public QTextBrowser {
+    QVariant loadResource(int /*type*/, const QUrl& url) override
+    {
+        const QImage picture(':' + url.path());
+        return picture.scaledToWidth(qRound(pictureWidth * devicePixelRatioF()),
+                                     Qt::SmoothTransformation);
+    }
+};
 
 /// Qt sets Markdown tightly, with bare tables and pictures at their full size.
 void restyle(QTextDocument& document, const QPalette& palette)
@@ -73,6 +84,8 @@ void restyle(QTextDocument& document, const QPalette& palette)
     for (QTextFrame* frame : document.rootFrame()->childFrames())
         if (auto* table = qobject_cast<QTextTable*>(frame)) {
             QTextTableFormat format = table->format();
+            format.setBorder(1);
+            format.setBorderStyle(QTextFrameFormat::BorderStyle_Solid);
             format.setBorderCollapse(true);
             format.setBorderBrush(colorsOf(palette).border);
             format.setCellPadding(5);
@@ -85,7 +98,7 @@ void restyle(QTextDocument& document, const QPalette& palette)
 } // namespace
 
 ManualWindow::ManualWindow(QWidget* parent)
-    : QSplitter(parent), contents_(new QListWidget), page_(new QTextBrowser)
+    : QSplitter(parent), contents_(new QListWidget), page_(new Page)
 {
     setWindowFlag(Qt::Window);
     setWindowTitle(tr("Kernelpad Manual"));

@@ -54,9 +54,14 @@ void MainWindow::addFileMenu()
             recent->addAction(tr("No files yet"))->setEnabled(false);
     });
     addLiveMenu(menu, tr("&Examples"), [files](QMenu* examples) {
+        // The menu is cleared at each opening, which leaves its submenus behind.
+        delete examples->findChild<QMenu*>();
+        auto* operations = new QMenu(tr("Built-in &Operations"), examples);
         for (const std::string& name : exampleNames())
-            examples->addAction(entry(qt(loadExample(name).notebook.title)), files,
-                                [files, name] { files->openExample(name); });
+            (name.starts_with("op-") ? operations : examples)
+                ->addAction(entry(qt(loadExample(name).notebook.title)), files,
+                            [files, name] { files->openExample(name); });
+        examples->addMenu(operations);
     });
     menu->addSeparator();
     menu->addAction(tr("&Save"), QKeySequence::Save, files, &FileCommands::save);
