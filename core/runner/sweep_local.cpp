@@ -41,7 +41,9 @@ public:
                 axis.values.push_back(std::to_string(length));
             if (lengths.empty() || changesSize(axis, contender_.notebook, setting_))
                 return std::nullopt;
-            most *= *lengths.rbegin();
+            for (auto uses = axis.step.empty() ? std::ranges::count(step_.local, axis.name) : 1;
+                 uses > 0; --uses)
+                most *= *lengths.rbegin();
         }
         if (most == 1)
             return std::nullopt;
@@ -49,7 +51,8 @@ public:
             planned.standing = standing;
 
         // A group that fills no warp or vector is worth a try only if there are no larger ones.
-        const std::size_t wanted = std::max<std::size_t>(multiple_, axes.size() > 1 ? 32 : 1);
+        const std::size_t wanted =
+            std::max<std::size_t>(multiple_, step_.global.size() > 1 ? 32 : 1);
         planned.allows = [*this, planned, fewest = std::min(wanted, most / 2)](const Variant& at) {
             const std::optional<Shape> local = localSizeWith(valuesAt(planned.space, at));
             return at == planned.standing ||
@@ -102,6 +105,8 @@ private:
                     lengths.insert(power + off);
             }
         }
+        while (step_.global.size() == 1 && lengths.size() > 2 && *lengths.begin() < multiple_)
+            lengths.erase(lengths.begin());
         return lengths;
     }
 

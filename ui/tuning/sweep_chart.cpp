@@ -105,8 +105,10 @@ public:
             entries.push_back(
                 {qt((view().down.empty() ? "" : view().down + " = ") + grid_.rows[row]),
                  colorOf(row)});
-        legend(entries);
         const double now = sweep_.best && sweep_.current ? valueOf(*sweep_.current) : 0;
+        if (now > 0)
+            entries.push_back({tr("- - as it stands")});
+        legend(entries);
         include(now);
         area_.adjust(0, metrics_.height() / 2.0, 0, -2 * metrics_.height() - 2);
         const Scale scale(high_ > 0 ? low_ : 1, high_ > 0 ? high_ : 1,
@@ -123,13 +125,8 @@ public:
                   tick > 0 ? spell(tick) : "0", colors_.muted);
         }
         labelColumns();
-        if (now > 0) {
+        if (now > 0)
             rule(yOf(now), QPen(colors_.muted, 1, Qt::DashLine));
-            const bool above = yOf(now) > area_.top() + metrics_.height();
-            write({area_.left(), yOf(now) - (above ? metrics_.height() : 0), area_.width(),
-                   1.0 * metrics_.height()},
-                  Qt::AlignRight, tr("as it stands"), colors_.muted);
-        }
 
         QPointF last;
         std::size_t lastRow = SIZE_MAX; // none after a gap

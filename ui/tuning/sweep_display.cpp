@@ -3,7 +3,6 @@
 #include <kernelpad/ui/tuning/sweep_display.h>
 
 #include <QComboBox>
-#include <QGraphicsOpacityEffect>
 #include <QHeaderView>
 #include <QLabel>
 #include <QSortFilterProxyModel>
@@ -63,7 +62,6 @@ SweepDisplay::SweepDisplay()
     table_->header()->setStretchLastSection(false);
     table_->header()->setSectionResizeMode(QHeaderView::ResizeToContents);
     table_->header()->setSectionResizeMode(TrialModel::Label, QHeaderView::Stretch);
-    table_->setGraphicsEffect(new QGraphicsOpacityEffect);
     detail_->setObjectName("trialDetail");
     detail_->setWordWrap(true);
     detail_->setMargin(8);
@@ -94,7 +92,6 @@ SweepDisplay::SweepDisplay()
         follows_ = false;
         showView();
     });
-    setDimmed(false);
     setSweep(sweep_);
 }
 
@@ -130,8 +127,8 @@ void SweepDisplay::setDimmed(bool dimmed)
 {
     bars_->setDimmed(dimmed);
     plot_->setDimmed(dimmed);
-    table_->graphicsEffect()->setEnabled(dimmed);
-    static_cast<QGraphicsOpacityEffect*>(table_->graphicsEffect())->setOpacity(0.45);
+    model_->setDimmed(dimmed);
+    table_->viewport()->update();
 }
 
 std::optional<std::size_t> SweepDisplay::selected() const

@@ -92,6 +92,9 @@ QVariant TrialModel::data(const QModelIndex& index, int role) const
         return icon("done",
                     sweep_->best == row || trial.tied ? colors.success : tint(colors.muted, 0.4));
     }
+    case Qt::ForegroundRole:
+        return dimmed_ ? QApplication::palette().brush(QPalette::Disabled, QPalette::Text)
+                       : QVariant();
     case Qt::FontRole: {
         QFont font;
         font.setBold(sweep_->best == row);

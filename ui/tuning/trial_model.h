@@ -26,6 +26,7 @@ public:
 
     /// Rows stay put while a sweep goes on.
     void setSweep(const SharedSweep& sweep);
+    void setDimmed(bool dimmed) { dimmed_ = dimmed; }
 
     int rowCount(const QModelIndex& parent = {}) const override;
     int columnCount(const QModelIndex& parent = {}) const override;
@@ -37,6 +38,7 @@ private:
 
     SharedSweep sweep_ = std::make_shared<SweepResult>();
     bool flops_ = false;
+    bool dimmed_ = false;
 };
 
 } // namespace kernelpad::ui

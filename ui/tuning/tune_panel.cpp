@@ -223,7 +223,7 @@ void TunePanel::refresh()
     empty_->setText(waitsForDevices_ ? tr("Tuning starts when the devices have been found.")
                     : !failure_.isEmpty()
                         ? failure_
-                        : tr("Press Tune (F8) to find the fastest. Only what gives "
+                        : tr("Press Tune (F8) to find the fastest.\nOnly what gives "
                              "right results can win.\n\nTo compare two kernels, "
                              "choose Notebook > Add Variant."));
     if (!hasResults)

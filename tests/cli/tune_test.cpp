@@ -1,0 +1,89 @@
+#include "command.h"
+#include "support/race.h"
+
+#include <csignal>
+
+using namespace kernelpad;
+using namespace kernelpad::test;
+
+namespace {
+
+/// "{'waste':100} ok; ..."
+std::string outcomes(const Printed& printed)
+{
+    std::string text;
+    for (const QJsonValue variant : printed["variants"].toArray())
+        text += (text.empty() ? "" : "; ") + show(variant["params"]) + ' ' +
+                variant["status"].toString().toStdString() +
+                (variant["ms"].toDouble() > 0 ? " in time" : "");
+    return text;
+}
+
+} // namespace
+
+class TuneTest : public QObject {
+    Q_OBJECT
+
+    Command command_;
+
+private slots:
+    void theJsonListsEveryTrialAndTheBest()
+    {
+        command_.folder.put(
+            "a.kpad", raceNotebook(raceCheck + "sweep = { waste = [2000, 50], fault = [0, 1, 2], "
+                                               "where = 'waste < 100 or not fault' }"));
+        const Printed printed = command_.json("tune a.kpad");
+        QCOMPARE(printed.verdict(), "0");
+        QCOMPARE(outcomes(printed),
+                 "{'fault':0,'waste':2000} ok in time; {'fault':0,'waste':50} ok in time; "
+                 "{'fault':1,'waste':50} wrong; {'fault':2,'waste':50} failed");
+        QCOMPARE(show(printed["best"]["params"]), "{'fault':0,'waste':50}");
+        QCOMPARE(printed["best"]["ms"], printed["variants"][1]["ms"]);
+        QCOMPARE(show(printed["gain"]["verdict"]), "'faster'");
+        QCOMPARE(show(printed["variants"][3]["error"]["kind"]), "'crash'");
+    }
+
+    void theTextMarksTheBestAndSaysWhyOthersLost()
+    {
+        command_.folder.put("a.kpad", raceNotebook(raceCheck + "sweep.fault = [0, 1]"));
+        const Printed printed = command_.text("tune a.kpad");
+        VERIFY_CONTAINS(printed.out, "* fault = 0 ");
+        VERIFY_CONTAINS(printed.out, "  fault = 1  wrong: Check 1");
+        VERIFY_CONTAINS(printed.err, "Trying fault = 1");
+    }
+
+    void itFailsIfNothingIsRightOrTheSweepIsFaulty()
+    {
+        command_.folder.put("a.kpad", raceNotebook("variants.endless.params.fault = 3"));
+        const Printed printed = command_.json("tune a.kpad --variant endless --timeout 0.3");
+        VERIFY_CONTAINS(printed.verdict(), "1 timeout: None gave right results");
+        VERIFY_CONTAINS(printed.verdict(), "300 ms");
+        QCOMPARE(outcomes(printed), "{'fault':3} failed");
+        QVERIFY(printed["best"].isNull());
+        VERIFY_CONTAINS(command_.json("tune a.kpad --variant none").verdict(), "2 usage");
+        VERIFY_CONTAINS(command_.json("tune a.kpad --device 9:9").verdict(), "3 device");
+        command_.folder.put("a.kpad", raceNotebook("sweep.wast = [1]"));
+        QCOMPARE(command_.json("tune a.kpad").verdict(),
+                 "2 input: Sweep, wast: The notebook has no such parameter. Did you mean 'waste'?");
+    }
+
+    void anInterruptionKeepsWhatIsDone()
+    {
+        command_.folder.put("a.kpad", raceNotebook("sweep.fault = [0, 3]"));
+        QProcess process;
+        command_.start(process, "tune a.kpad --json");
+        QByteArray progress;
+        QVERIFY(QTest::qWaitFor(
+            [&] { return (progress += process.readAllStandardError()).contains("fault = 3"); },
+            120'000));
+        kill(static_cast<pid_t>(process.processId()), SIGINT);
+        QVERIFY(process.waitForFinished());
+        const Printed printed{
+            .json = QJsonDocument::fromJson(process.readAllStandardOutput()).object()};
+        QCOMPARE(outcomes(printed), "{'fault':0} ok in time");
+        QCOMPARE(printed["complete"], false);
+    }
+};
+
+KERNELPAD_TEST(TuneTest)
+#include "tune_test.moc"
