@@ -16,6 +16,7 @@ using Status = BenchResult::Status;
 
 constexpr int formatVersion = 1;
 constexpr std::size_t largestFile = 16 << 20;
+constexpr qsizetype mostRuns = 100;
 constexpr std::size_t mostPoints = 200; ///< in one test
 /// In the order of Status.
 constexpr std::string_view statusNames[] = {"unfinished", "measured", "unsupported", "failed"};
@@ -100,8 +101,13 @@ BenchRun parseRun(const QJsonValue& json, std::string_view source)
         !QDateTime::fromString(qtText(run.date), Qt::ISODate).isValid())
         refuse(source, "a run lacks its device or its date");
 
+    const QJsonObject tests = json["tests"].toObject();
+    for (const QJsonValue point : json["results"].toArray())
+        if (!point["test"].isUndefined() && !tests.contains(point["test"].toString()))
+            refuse(source, fmt::format("'{}' is a figure of the test '{}', which its run lacks",
+                                       textOf(point["name"]), textOf(point["test"])));
     for (const BenchTest& test : benchTests()) {
-        const QJsonValue state = json["tests"][qtText(test.name)];
+        const QJsonValue state = tests[qtText(test.name)];
         if (!state.isObject())
             continue;
         const auto* status = std::ranges::find(statusNames, textOf(state["status"]));
@@ -170,6 +176,8 @@ std::vector<BenchRun> parseBenchRuns(std::string_view text, std::string_view sou
     const QJsonArray list = json["tests"].isObject() ? QJsonArray{json} : json["runs"].toArray();
     if (json["format"] != formatVersion || list.empty())
         refuse(source, "it holds no runs");
+    if (list.size() > mostRuns)
+        refuse(source, fmt::format("it holds {} runs, and the limit is {}", list.size(), mostRuns));
     std::vector<BenchRun> runs;
     for (const QJsonValue run : list)
         runs.push_back(parseRun(run, source));

@@ -81,7 +81,7 @@ std::string describeScope(const BenchRun& run)
             return result.test != operationsTest &&
                    result.status != BenchResult::Status::Unfinished;
         }));
-    const std::string tests =
+    std::string tests =
         count == deviceTestNames().size() ? "All tests" : formatCount(count, "test");
     if (!run.find(operationsTest))
         return tests;

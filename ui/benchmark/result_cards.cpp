@@ -57,7 +57,8 @@ void paintMark(QPainter& painter, const ChartMark& mark, const QColor& color)
                                               Qt::AlignRight}[static_cast<int>(mark.align)];
         painter.setPen(color);
         painter.drawText(QRectF(points[0], points[0]),
-                         (side | Qt::AlignVCenter).toInt() | Qt::TextDontClip, qt(mark.text));
+                         static_cast<int>((side | Qt::AlignVCenter).toInt()) | Qt::TextDontClip,
+                         qt(mark.text));
     }
 }
 

@@ -75,13 +75,14 @@ std::vector<BenchRun> RunList::shown() const
     return runs;
 }
 
-void RunList::setShown(std::vector<std::int64_t> ids)
+void RunList::setShown(const std::vector<std::int64_t>& ids)
 {
-    shown_.clear();
+    std::vector<std::int64_t> kept;
     for (const std::int64_t id : ids)
-        if (shown_.size() < mostComparedRuns && std::ranges::count(shown_, id) == 0 &&
+        if (kept.size() < mostComparedRuns && std::ranges::count(kept, id) == 0 &&
             std::ranges::count(runs_, id, &BenchRun::id) > 0)
-            shown_.push_back(id);
+            kept.push_back(id);
+    shown_ = std::move(kept);
     if (!runs_.empty())
         emit dataChanged(index(0), index(rowCount() - 1));
     emit shownChanged();
@@ -131,7 +132,7 @@ bool RunList::setData(const QModelIndex& index, const QVariant& value, int role)
         ids.resize(std::min(ids.size(), mostComparedRuns - 1));
         ids.push_back(runs_.at(index.row()).id);
     }
-    setShown(std::move(ids));
+    setShown(ids);
     return true;
 }
 

@@ -25,7 +25,7 @@ public:
     std::vector<BenchRun> shown() const;
     const std::vector<std::int64_t>& shownIds() const { return shown_; }
     /// Those past the charts' last colour are left out.
-    void setShown(std::vector<std::int64_t> ids);
+    void setShown(const std::vector<std::int64_t>& ids);
 
     int rowCount(const QModelIndex& parent = {}) const override;
     QVariant data(const QModelIndex& index, int role) const override;

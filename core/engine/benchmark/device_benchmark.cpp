@@ -26,6 +26,9 @@ void measureOperations(Meter& meter)
             },
         .saveFailed = [&](const Error& error) { meter.report().warnings = {error.what()}; }};
     const auto take = [&](const OperationTiming& timing) {
+        if (timing.seconds <= 0)
+            throw Error(ErrorKind::Device, "The driver says that its commands take no time, so the "
+                                           "operations can't be timed. Try a newer driver.");
         meter.add({.label = timing.operation,
                    .value = timing.bytesPerSecond() / 1e9,
                    .spread = timing.spread,
