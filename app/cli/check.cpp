@@ -85,7 +85,7 @@ std::string describeCounts(const LaunchCounts& counts)
 }
 
 /// Nothing if there is none and none is asked for: Oclgrind can do without.
-std::optional<DeviceInfo> usersDevice(Connection& connection, std::string selector)
+std::optional<DeviceInfo> usersDevice(Connection& connection, const std::string& selector)
 {
     const std::vector<DeviceInfo> devices = allDevices(connection.devices().platforms);
     if (selector.empty() && std::ranges::none_of(devices, &DeviceInfo::usable))

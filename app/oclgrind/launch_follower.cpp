@@ -40,6 +40,33 @@ std::pair<std::size_t, std::int64_t> split(const oclgrind::Memory& memory, std::
     return {buffer, static_cast<std::int64_t>(address - buffer * span)};
 }
 
+/// Which component of a value each byte of an access belongs to.
+struct LaneMap {
+    std::size_t skipped = 0;
+    std::size_t laneBytes = 0; ///< 0 if every byte bears on every component
+    std::size_t width = 1;
+
+    std::size_t laneAt(std::size_t byte) const
+    {
+        return std::min((skipped + byte) / laneBytes, width - 1);
+    }
+
+    void spread(std::span<const Taint> lanes, std::span<Taint> bytes) const
+    {
+        for (std::size_t i = 0; i < bytes.size(); ++i)
+            bytes[i] = std::max(bytes[i], lanes[laneAt(i)]);
+    }
+
+    void gather(std::span<const Taint> bytes, std::span<Taint> lanes) const
+    {
+        for (std::size_t i = 0; i < bytes.size(); ++i)
+            if (bytes[i] != taint::clean)
+                for (Taint& lane :
+                     laneBytes == 0 ? lanes.first(width) : lanes.subspan(laneAt(i), 1))
+                    lane = std::max(lane, bytes[i]);
+    }
+};
+
 } // namespace
 
 LaunchFollower::LaunchFollower(SimulationListener& listener,
@@ -260,36 +287,29 @@ void LaunchFollower::transfer(const llvm::Instruction& instruction,
     const unsigned width = laneCount(moved);
 
     Lanes lanes{};
-    std::fill_n(lanes.begin(), mixed == taint::clean ? 0 : width, mixed);
+    std::fill_n(lanes.begin(), width, mixed);
     for (const Event& event : events_) {
         MemoryAccess access = resolve(event, known);
         access.unsure = address != taint::clean;
-        const std::size_t laneBytes = std::max<std::size_t>(event.bytes / width, 1);
-        const auto laneAt = [&](std::size_t byte) {
-            return std::min<std::size_t>((known.skipped + byte) / laneBytes, width - 1);
-        };
+        access.replaces = known.builtin == Builtin::Exchange;
+        const LaneMap map{known.skipped, moves ? std::max<std::size_t>(event.bytes / width, 1) : 0,
+                          width};
         if (event.kind == AccessKind::Read) {
             load(at, access, event, known.builtin == Builtin::Copy);
-        } else if (known.builtin != Builtin::Copy) {
-            taints_.assign(access.bytes, mixed);
-            const Lanes own = isTainted && moves ? lanesOf(moved) : Lanes();
-            for (std::size_t i = 0; isTainted && i < taints_.size(); ++i)
-                taints_[i] = std::max(mixed, own[laneAt(i)]);
-        }
-        if (event.kind != AccessKind::Read) {
+        } else {
+            // A copy stores the taints that it has just loaded.
+            if (known.builtin != Builtin::Copy || access.unsure)
+                taints_.assign(access.bytes, mixed);
             taints_.resize(access.bytes);
-            access.replaces = known.builtin == Builtin::Exchange;
+            if (isTainted && moves)
+                map.spread(lanesOf(moved), taints_);
             store(at, access, event);
         }
-        if (!access.value && result.size > 0)
+        if (event.kind != AccessKind::Write)
+            map.gather(taints_, lanes);
+        // Oclgrind leaves the result of a bad read as it happens to be.
+        if (!access.value)
             std::fill_n(result.data, result.size * result.num, 0);
-        for (std::size_t i = 0; event.kind != AccessKind::Write && i < taints_.size(); ++i)
-            if (taints_[i] != taint::clean)
-                for (std::size_t lane = moves ? laneAt(i) : 0;
-                     lane <= (moves ? laneAt(i) : width - 1); ++lane)
-                    lanes[lane] = std::max(lanes[lane], taints_[i]);
-        if (known.builtin == Builtin::Copy && address != taint::clean)
-            std::ranges::fill(taints_, address);
     }
     if (result.size > 0)
         assign(&instruction, lanes);

@@ -95,8 +95,11 @@ public:
         const std::uint64_t cost = follower_->follow(*item, index_, *instruction, result);
         spent_ += cost;
         itemSpent_[index_] += cost;
-        // However much the first work-items take, each of the others gets its share.
-        if (spent_ > limit_ && itemSpent_[index_] * itemSpent_.size() > limit_)
+        // However much the first work-items take, each of the others gets its share. The last is
+        // the likeliest to pass an array's end, and gets enough to reach its final store.
+        const std::size_t shares =
+            std::min(index_ + 1 == itemSpent_.size() ? 4 : SIZE_MAX, itemSpent_.size());
+        if (spent_ > limit_ && itemSpent_[index_] * shares > limit_)
             stop(*item);
     }
 

@@ -144,6 +144,15 @@ private slots:
         VERIFY_CONTAINS(simulator_.gaps(), "a loop that never ends");
     }
 
+    void theLastWorkItemOfASlowKernelReachesItsEnd()
+    {
+        VERIFY_CONTAINS(simulator_.check(large("__kernel void f(__global int *b) { int s = 0; for "
+                                               "(int j = 0; j < 500; ++j) s += j; b[I + 1] = s; }",
+                                               step("f"))),
+                        "writes b[1048576]");
+        VERIFY_CONTAINS(simulator_.gaps(), "stopped before their end");
+    }
+
     void stopAndTheTimeLimitEndACheckAndTheNextOneWorks()
     {
         simulator_.onProgress = [this](const Progress& progress) {
