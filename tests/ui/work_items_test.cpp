@@ -119,7 +119,8 @@ public:
     {
         std::string text;
         for (const AccessSite& site : view()->model().sites())
-            text += site.line.array + ": " + rateSite(site.line).text.toStdString() + '\n';
+            text +=
+                site.line.array + ": " + rateSite(view()->model(), site).text.toStdString() + '\n';
         return text;
     }
 
@@ -374,6 +375,52 @@ private slots:
         QVERIFY(user_->trace());
         QCOMPARE(user_->known("out", touch::race), raced.toStdString());
     }
+
+    void anImageGetsNoVerdict()
+    {
+        Learner& user = *user_;
+        user.open(loadExample("blur").text);
+        user.find<QLineEdit>("traceGroups").setText("0");
+        QVERIFY(user.trace());
+        QCOMPARE(user.verdicts(), "photo: Image: not modelled\nblurred: Image: not modelled\n");
+        user.clickCell(items, 2 * 400 + 5);
+        QCOMPARE(user.lit("photo"), "404-406, 804-806, 1204-1206");
+    }
+
+    // TEMP
+    void speed()
+    {
+        Learner& user = *user_;
+        for (const char* body : {"out[i] = in[(i * 7919L) % 4000000];", "out[i % 100] += in[i];"}) {
+            user.open(notebookOf(body, launch("4000000", "1000"), "[4000000]"));
+            QVERIFY(user.trace());
+            const auto cpu = [] { return double(clock()) / CLOCKS_PER_SEC * 1e3; };
+            double t = cpu();
+            {
+                TraceView copy(TraceModel(user.view()->model().trace(), {}));
+            }
+            qInfo() << user.view()->model().trace().accesses().size() << "build" << cpu() - t;
+            for (const char* name : {"in", "out", items}) {
+                auto& s = user.find<SheetView>(name);
+                QTest::keyClick(&s, Qt::Key_0);
+                t = cpu();
+                for (int i = 0; i < 10; ++i) {
+                    QTest::keyClick(&s, Qt::Key_Down, Qt::ShiftModifier);
+                    s.repaint();
+                }
+                qInfo() << name << "frame, all in view" << (cpu() - t) / 10;
+            }
+            t = cpu();
+            user.view()->select({.kind = TraceSelection::Kind::Group, .item = 5000});
+            user.view()->repaint();
+            qInfo() << "group" << cpu() - t;
+            t = cpu();
+            user.view()->select({.kind = TraceSelection::Kind::Element, .array = 1, .element = 5});
+            user.view()->repaint();
+            qInfo() << "element" << cpu() - t;
+        }
+    }
+    // END
 
     void aMissingBarrierIsWhatIsSelectedFirst()
     {

@@ -291,6 +291,8 @@ private:
         QRectF ring({}, cell.size().expandedTo({5, 5}) + QSizeF(3, 3));
         ring.moveCenter(cell.center() - QPointF(gap_, gap_) / 2);
         painter_.setRenderHint(QPainter::Antialiasing);
+        painter_.setPen(QPen(palette_.color(QPalette::Base), 3.5));
+        painter_.drawRoundedRect(ring, 2.5, 2.5);
         painter_.setPen(QPen(palette_.color(QPalette::Text), 1.5));
         painter_.drawRoundedRect(ring, 2.5, 2.5);
     }

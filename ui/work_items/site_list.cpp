@@ -85,9 +85,10 @@ private:
                    const QRect& body) const
     {
         const Colors colors = colorsOf(option.palette);
-        const SiteRating rating = rateSite(site.line);
-        const QColor color = std::array{colors.success, colors.warning, colors.error}.at(
-            static_cast<std::size_t>(rating.grade));
+        const SiteRating rating = rateSite(model_, site);
+        const QColor color =
+            std::array{colors.success, colors.warning, colors.error, colors.muted}.at(
+                static_cast<std::size_t>(rating.grade));
         QFont bold = option.font;
         bold.setBold(true);
         QFont small = option.font;
@@ -103,9 +104,10 @@ private:
         paintTouch(painter, QRectF(first.left() - 17, first.center().y() - 3, 9, 9),
                    touch::of(site.line.kind), option.palette);
         drawWords(painter, badge, rating.text, verdict, color);
-        WarpPattern(model_, site.sample)
-            .paint(painter, QRectF(body.right() - right - 1, second.top() + 3, stripWidth, 10),
-                   hardware::warpSize, color, option.palette);
+        if (rating.grade != SiteRating::Grade::Unknown)
+            WarpPattern(model_, site.sample)
+                .paint(painter, QRectF(body.right() - right - 1, second.top() + 3, stripWidth, 10),
+                       hardware::warpSize, color, option.palette);
         const QColor text = option.palette.color(QPalette::Text);
         drawWords(painter, first, qt(site.line.array), bold, text);
         drawWords(painter, first, siteCountText(model_, site.line), option.font, text);
@@ -135,7 +137,7 @@ QListWidget* makeSiteList(const TraceModel& model)
         const QString text =
             QObject::tr("Line %1, %2: %3; %4; %5")
                 .arg(QString::number(line.place.line), qt(line.array), siteCountText(model, line),
-                     neighboursText(line), qt(describeCost(line)));
+                     neighboursText(line), rateSite(model, site).text);
         auto* item = new QListWidgetItem(text, list);
         item->setToolTip(plainToolTip(
             QObject::tr("%1: %2.\nClick to see one warp do it.").arg(qt(line.place.file), text)));

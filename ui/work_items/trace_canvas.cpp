@@ -30,18 +30,26 @@ QString briefValue(const QString& value)
     return isNumber && value.contains('.') ? QString::number(number, 'g', 3) : value;
 }
 
-std::optional<QPointF> anchorOf(const SheetView& view, std::int64_t index)
+/// A cell on the canvas.
+struct Anchor {
+    QPointF centre;
+    double side;
+};
+
+std::optional<Anchor> anchorOf(const SheetView& view, std::int64_t index)
 {
     const QPointF centre = view.rectOf(index).center();
     if (!view.camera().area().contains(centre))
         return std::nullopt;
-    return centre + view.pos();
+    return Anchor{centre + view.pos(), view.camera().cell().height()};
 }
 
-QRectF markAround(const QPointF& centre, const SheetView& view)
+/// In a large cell it goes to the corner, clear of the value.
+QRectF markOn(const Anchor& cell)
 {
-    const double side = std::clamp(view.camera().cell().height() - 1, 5.0, 10.0);
-    return {centre - QPointF(side + 1, side + 1) / 2, QSizeF(side, side)};
+    const double side = std::clamp(cell.side - 1, 5.0, 9.0);
+    const double reach = cell.side > 24 ? cell.side / 2 - 2 : (side + 1) / 2;
+    return {cell.centre - QPointF(reach, reach), QSizeF(side, side)};
 }
 
 /// A narrow sheet leaves some of its share of a row to the others.
@@ -53,11 +61,11 @@ int weightOf(const SheetView* view)
 }
 
 /// An arch with an arrowhead, which stops short of both cells.
-void paintLink(QPainter& painter, const QPointF& from, const QPointF& to, double clearance)
+void paintLink(QPainter& painter, const Anchor& from, const Anchor& to)
 {
-    const QLineF chord(from, to);
+    const QLineF chord(from.centre, to.centre);
     QPointF lift = QPointF(chord.dy(), -chord.dx()) * 0.16;
-    if (std::min(from.y(), to.y()) < 110)
+    if (std::min(chord.y1(), chord.y2()) < 110)
         lift = -lift;
     const QPointF control = chord.center() + lift;
     const auto towardsControl = [&](const QPointF& end, double length, double turn) {
@@ -66,8 +74,11 @@ void paintLink(QPainter& painter, const QPointF& from, const QPointF& to, double
         line.setAngle(line.angle() + turn);
         return line.p2();
     };
-    const QPointF tip = towardsControl(to, clearance, 0);
-    QPainterPath path(towardsControl(from, clearance, 0));
+    const auto edgeOf = [&](const Anchor& cell) {
+        return towardsControl(cell.centre, std::max(4.0, cell.side * 0.45), 0);
+    };
+    const QPointF tip = edgeOf(to);
+    QPainterPath path(edgeOf(from));
     path.quadTo(control, towardsControl(tip, 5, 0));
     painter.drawPath(path);
     QPainterPath head;
@@ -269,22 +280,21 @@ void TraceCanvas::paintLinks()
     painter.setRenderHint(QPainter::Antialiasing);
     const bool few = links.size() <= 12;
     for (const auto& [item, array, element, kind] : links) {
-        const SheetView& view = *arrays_.at(array);
+
         const auto worker = anchorOf(*items_, static_cast<std::int64_t>(item));
-        const auto memory = anchorOf(view, element);
+        const auto memory = anchorOf(*arrays_.at(array), element);
         if (!worker || !memory)
             continue;
         painter.setPen(QPen(tint(touchColor(touch::of(kind), palette()), few ? 0.85 : 0.4),
                             few ? 1.5 : 1,
                             kind == AccessKind::Read ? Qt::DashLine : Qt::SolidLine));
-        const double clearance = std::max(4.0, view.camera().cell().height() * 0.45);
+
         if (!pointedOut_.empty()) {
-            paintTouch(painter, markAround(*memory, view), touch::of(kind), palette());
-            paintTouch(painter, markAround(*worker, *items_), touch::chosen | touch::any,
-                       palette());
+            paintTouch(painter, markOn(*memory), touch::of(kind), palette());
+            paintTouch(painter, markOn(*worker), touch::chosen | touch::any, palette());
         }
-        kind == AccessKind::Read ? paintLink(painter, *memory, *worker, clearance)
-                                 : paintLink(painter, *worker, *memory, clearance);
+        kind == AccessKind::Read ? paintLink(painter, *memory, *worker)
+                                 : paintLink(painter, *worker, *memory);
     }
 }
 

@@ -31,6 +31,12 @@ QString shortFigure(double value)
     return text;
 }
 
+bool isImage(const TraceModel& model, const Access& access)
+{
+    const std::string& type = model.trace().arrays[access.array].typeName;
+    return type == "image1d_t" || type == "image2d_t" || type == "image3d_t";
+}
+
 QString groupName(const TraceModel& model, std::uint64_t item)
 {
     return qt(formatId(model.range().groupId(model.range().groupOf(item))));
@@ -205,8 +211,11 @@ QString faultText(const TraceModel& model, const TraceFault& fault)
         .arg(elements, array, QString::number(trace.lines[fault.first.line].line));
 }
 
-SiteRating rateSite(const LineCounts& line)
+SiteRating rateSite(const TraceModel& model, const AccessSite& site)
 {
+    if (isImage(model, site.sample.front()))
+        return {Grade::Unknown, QObject::tr("Image: not modelled")};
+    const LineCounts& line = site.line;
     const AccessCounts& counts = line.counts;
     if (line.kind == AccessKind::Atomic && counts.same > counts.adjacent + counts.apart)
         return {Grade::Fair, QObject::tr("Atomics take turns")};
@@ -245,6 +254,9 @@ QString requestText(const TraceModel& model, std::span<const Access> request)
     if (counts.accesses == 0)
         return request.empty() ? QObject::tr("This warp doesn't get here.")
                                : QObject::tr("All of these accesses are out of bounds.");
+    if (isImage(model, request.front()))
+        return QObject::tr("These are the pixels as if they lay in rows. A GPU lays out an image "
+                           "in its own way, so the cost is not known.");
     const bool ideal = counts.cost <= counts.idealCost;
     QString text;
     if (model.trace().arrays[request.front().array].space == AddressSpace::Local)

@@ -29,13 +29,13 @@ QString phaseText(const TraceModel& model, const TraceSelection& selection);
 QString faultText(const TraceModel& model, const TraceFault& fault);
 
 struct SiteRating {
-    enum class Grade { Good, Fair, Poor };
+    enum class Grade { Good, Fair, Poor, Unknown };
 
     Grade grade = Grade::Good;
     QString text; ///< "Coalesced", "8× the traffic", "32-way bank conflict"
 };
 
-SiteRating rateSite(const LineCounts& line);
+SiteRating rateSite(const TraceModel& model, const AccessSite& site);
 /// "1 write per work-item"
 QString siteCountText(const TraceModel& model, const LineCounts& line);
 /// "neighbours: 512 elements apart"
