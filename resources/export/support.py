@@ -199,12 +199,24 @@ class Picture:
         pixels = np.zeros((*self.shape, self.stored), array.dtype)
         pixels[..., 3:] = self.opaque
         pixels[..., :self.channels] = array.reshape(*self.shape, self.channels)
-        cl.enqueue_copy(queue, self.image, pixels, origin=(0, 0, 0), region=self.size)
+        if len(self.size) == 1:
+            self.mapped(queue, pixels)[...] = pixels
+        else:
+            cl.enqueue_copy(queue, self.image, pixels, origin=(0, 0, 0), region=self.size)
 
     def read(self, queue: cl.CommandQueue, array: Any) -> None:
         pixels = np.empty((*self.shape, self.stored), array.dtype)
-        cl.enqueue_copy(queue, pixels, self.image, origin=(0, 0, 0), region=self.size)
+        if len(self.size) == 1:
+            pixels = self.mapped(queue, pixels)
+        else:
+            cl.enqueue_copy(queue, pixels, self.image, origin=(0, 0, 0), region=self.size)
         array[...] = pixels[..., :self.channels].reshape(array.shape)
+
+    def mapped(self, queue: cl.CommandQueue, like: Any) -> Any:
+        """The pixels of a 1-D image, which enqueue_copy refuses. Dropping them unmaps them."""
+        flags = cl.map_flags.READ | cl.map_flags.WRITE
+        return cl.enqueue_map_image(queue, self.image, flags, (0,), self.size,
+                                    like.shape, like.dtype)[0]
 #: check
 
 

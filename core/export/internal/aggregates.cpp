@@ -72,6 +72,7 @@ void Printer::openRange(const Node& clause, bool atOnce, Loop& loop)
     code.natural = rises && start.natural;
     code.varying = atOnce;
     loop.passes *= code.range.high - code.range.low + 1;
+    loop.mayBeEmpty |= !rises || end.range.low <= start.range.high;
     variables_.push_back({clause.name, std::move(code)});
 
     if (!cpp_)
@@ -118,6 +119,7 @@ Printer::Loop Printer::printLoop(const Node& node, bool atOnce)
             continue;
         }
         const Code condition = printCondition(clause.operands[0]);
+        loop.mayBeEmpty = true;
         if (condition.varying)
             throw NeedsScalars();
         loop.clauses.push_back(cpp_ ? "if (" + condition.text + ')'
@@ -197,8 +199,8 @@ Code Printer::pythonAggregate(const Node& node, const Loop& loop, bool innermost
     else if (isLogical(function) && result.varying)
         form = function == "any" ? "reduce(np.logical_or, ({}), np.array(False))"
                                  : "reduce(np.logical_and, ({}), np.array(True))";
-    else if (function == "sum" && result.varying && loop.term.isInteger())
-        form = "np.asarray(sum({}))";
+    if (result.varying && loop.mayBeEmpty && (function == "sum" || function == "prod"))
+        form = "np.asarray(" + form + ')';
     result.text = fmt::format(fmt::runtime(form), loop.term.text + ' ' + join(loop.clauses, " "));
     return result;
 }

@@ -63,7 +63,8 @@ private:
     struct Loop {
         std::vector<std::string> clauses;
         Code term;
-        long double passes = 1;
+        long double passes = 1; ///< at most
+        bool mayBeEmpty = false;
     };
 
     Code use(const Variable& variable);

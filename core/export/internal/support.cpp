@@ -37,8 +37,7 @@ std::vector<Part> partsOf(Language language)
 std::string resource(const std::string& name)
 {
     QFile file(QString::fromStdString(":/export/" + name));
-    file.open(QIODevice::ReadOnly);
-    return file.readAll().toStdString();
+    return file.open(QIODevice::ReadOnly) ? file.readAll().toStdString() : std::string();
 }
 
 std::set<std::string> supportNames(Language language)

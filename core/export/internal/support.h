@@ -10,7 +10,7 @@
 
 namespace kernelpad::host {
 
-/// A file of resources/export.
+/// A file of resources/export; empty if there is none.
 std::string resource(const std::string& name);
 
 /// The names that the support file defines.
