@@ -1,6 +1,6 @@
 #pragma once
 
-float group_sum(float value, __local float *sums)
+float group_sum(float value, __local float* sums)
 {
     sums[get_local_id(0)] = value;
     barrier(CLK_LOCAL_MEM_FENCE);
