@@ -230,26 +230,4 @@ CheckOutcome checkValue(const Expression& value, const Expression& equals,
     return outcome;
 }
 
-Array expectedArray(const Array& got, const Expression& equals,
-                    const std::optional<Expression>& where, const Scope& scope)
-{
-    const DType dtype = isInteger(got.dtype()) ? DType::Float64 : got.dtype();
-    const Expectation expectation(got, equals, where, scope);
-    ArrayBuilder builder(dtype, got.shape());
-    const auto element = [&](std::size_t index) {
-        return &builder.bytes()[index * itemSize(dtype)];
-    };
-    expectation.tasks().run([&](std::size_t, std::size_t first, std::size_t count) {
-        Complexes values(count, NAN);
-        expectation.visit(first, count, [&](const Integers& indices, Column want) {
-            const Complexes wanted = toComplexes(std::move(want));
-            for (std::size_t lane = 0; lane < indices.size(); ++lane)
-                if (isComplex(dtype) || wanted[lane].imag() == 0)
-                    values[static_cast<std::size_t>(indices[lane]) - first] = wanted[lane];
-        });
-        store(std::move(values), dtype, element(first));
-    });
-    return std::move(builder).finish();
-}
-
 } // namespace kernelpad::expr

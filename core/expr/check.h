@@ -23,9 +23,4 @@ CheckOutcome checkArray(const Array& got, const Expression& equals,
 CheckOutcome checkValue(const Expression& value, const Expression& equals,
                         const Tolerance& tolerance, const Scope& scope);
 
-/// What checkArray compares `got` with, for a plot. It has the dtype of a float array, and is
-/// float64 for an integer one. Elements that `where` leaves out are NaN.
-Array expectedArray(const Array& got, const Expression& equals,
-                    const std::optional<Expression>& where, const Scope& scope);
-
 } // namespace kernelpad::expr

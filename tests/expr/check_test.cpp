@@ -187,15 +187,6 @@ private slots:
         QCOMPARE(describeOutcome(checkOne("3.14", "3"), "sum(a)", {}),
                  "sum(a) is 3.14, expected 3.");
     }
-
-    void expectedValuesCanBePlotted()
-    {
-        setResult("0", DType::UInt8, {3});
-        const auto values =
-            elementsOf<double>(expectedArray(scope_.arrays.at("a"), Expression::parse("i - 1.5"),
-                                             Expression::parse("i != 1"), scope_));
-        QVERIFY(values[0] == -1.5 && std::isnan(values[1]) && values[2] == 0.5);
-    }
 };
 
 KERNELPAD_TEST(CheckTest)
