@@ -24,6 +24,12 @@ constexpr std::array extensions{
     Clue{"jpg", Format::Jpeg},  Clue{"jpeg", Format::Jpeg}, Clue{"tif", Format::Tiff},
     Clue{"tiff", Format::Tiff}, Clue{"raw", Format::Raw},   Clue{"bin", Format::Raw}};
 
+/// These have headers or compression, so as raw bytes they would give wrong numbers and no error.
+constexpr std::array<std::string_view, 30> foreignExtensions{
+    "bmp",    "gif",     "webp",    "heic",        "exr",  "hdr", "pgm",  "ppm", "pfm", "dcm",
+    "nii",    "fits",    "wav",     "mp3",         "flac", "h5",  "hdf5", "nc",  "mat", "pkl",
+    "pickle", "parquet", "feather", "safetensors", "xls",  "pdf", "gz",   "bz2", "xz",  "zst"};
+
 bool hasControlBytes(std::string_view bytes)
 {
     return std::ranges::any_of(bytes,
@@ -54,6 +60,10 @@ Format detectFormat(const std::filesystem::path& path, std::string_view start,
         refuse("It is empty. Save or export it again.");
 
     const bool text = !hasControlBytes(start) || QStringConverter::encodingForData(start);
+    if (!text && std::ranges::count(foreignExtensions, extension) > 0)
+        refuse("Kernelpad doesn't read .{} files. Save the values as npy, CSV, PNG or TIFF or, if "
+               "they are bare numbers after a header, give its length as 'offset'.",
+               extension);
     if (!known)
         return text ? Format::Table : Format::Raw;
     if (named->second == Format::Raw || (named->second == Format::Table && text))

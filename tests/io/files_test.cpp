@@ -74,6 +74,19 @@ private slots:
         VERIFY_ERROR(Input, "isn't the npy file", io::readArray(scratch.put("c.npy", "<html>")));
     }
 
+    void anotherProgramsFormatIsNotTakenForBareNumbers()
+    {
+        const Scratch scratch;
+        const std::string bytes = "RIFF\1\0\2\0"s;
+        const auto sound = scratch.put("a.WAV", bytes);
+        VERIFY_ERROR(Input, "doesn't read .wav files",
+                     io::readArray(sound, {.dtype = DType::Int16}));
+        QCOMPARE(show(io::readArray(sound, {.offset = 4, .dtype = DType::Int16}).array),
+                 "int16[2] 1 2");
+        QCOMPARE(io::readArray(scratch.put("a.i16", bytes), {.dtype = DType::Int16}).array.size(),
+                 4U);
+    }
+
     void rawFilesTakeATypeAShapeAndAnOffset()
     {
         const Scratch scratch;

@@ -71,6 +71,14 @@ private slots:
             "1\0\t\0"
             "2\0\n\0"s,
             "[1, 2] 1 2");
+        add("dates in words between tabs", "1 Mar 2024\t10.5\n13 Mar 2024\t2", "[2] 10.5 2",
+            "Column '0' was left out");
+        add("dates in words between commas", "day,count\n1 Mar 2024,5\n13 Mar 2024,7", "[2] 5 7",
+            "Column 'day' was left out");
+        add("labels, spaces and decimal commas", "place value\nnorth 1,5\nsouth 2,25",
+            "[2] 1.5 2.25", "Column 'place' was left out");
+        add("spaces and tabs in turn", "1.5 -2\t7\n3 4\t8", "[2, 3] 1.5 -2 7 3 4 8");
+        add("an index and totals", ",a\n0,5\n1,6\nTotal,11\n", "[2] 5 6", "only counts the rows");
         add("one column", "height\n1.5\n\n2", "[2] 1.5 2");
         add("a title above one column", "Report\n\"\"\nheight\n1.5\n2", "[2] 1.5 2");
         add("one value", "7", "[1] 7");

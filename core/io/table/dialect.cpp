@@ -49,6 +49,30 @@ std::size_t scoreSplit(const std::vector<SampleRow>& rows, std::string_view like
     return width > 1 ? score : 0;
 }
 
+/// "1 2", but not "1 234", which may be one number.
+bool isRunOfNumbers(std::string_view cell)
+{
+    Row parts;
+    return guessCell(cell).kind == CellKind::Text && RowReader(cell, ' ').next(parts) &&
+           std::ranges::none_of(parts.cells, [](std::string_view part) {
+               return guessCell(part).kind == CellKind::Text;
+           });
+}
+
+/// Whether the spaces in these rows only stand in text, as in "1 March 2024". A comma may be a
+/// decimal mark, so it also needs a header to bear it out.
+bool spacesAreText(const std::vector<SampleRow>& rows, char delimiter)
+{
+    const std::size_t width = usualWidth(rows);
+    const auto values = std::ranges::find_if(rows, &SampleRow::numbers);
+    if (delimiter == ',' && (values == rows.begin() || std::prev(values)->cells.size() != width))
+        return false;
+    return std::ranges::none_of(rows, [&](const SampleRow& row) {
+        return (row.numbers > 0 && row.cells.size() != width) ||
+               std::ranges::any_of(row.cells, isRunOfNumbers);
+    });
+}
+
 char bestSplit(std::string_view text)
 {
     // Samples differ in length with the delimiter, so all are scored over the rows that they share.
@@ -62,14 +86,19 @@ char bestSplit(std::string_view text)
             end = std::min(end, samples.at(i).back().text.data());
     }
     char best = noDelimiter;
+    const std::vector<SampleRow>* bestRows = nullptr;
     std::size_t bestScore = 0;
     std::string likelier;
     for (std::size_t i = 0; i < delimiters.size(); ++i) {
+        const char letter = delimiters.at(i).letter;
+        if (letter == ' ' && bestRows && spacesAreText(*bestRows, best))
+            break;
         if (const std::size_t score = scoreSplit(samples.at(i), likelier, end); score > bestScore) {
-            best = delimiters.at(i).letter;
+            best = letter;
+            bestRows = &samples.at(i);
             bestScore = score;
         }
-        likelier += delimiters.at(i).letter;
+        likelier += letter;
     }
     return best;
 }

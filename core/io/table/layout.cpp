@@ -247,7 +247,7 @@ std::string_view TableLayout::name(std::size_t column) const
 
 TableLayout findLayout(std::string_view text, char delimiter)
 {
-    const Rows rows = sampleRows(text, delimiter);
+    Rows rows = sampleRows(text, delimiter);
     if (rows.empty())
         refuse("It has no rows, only blank lines and comments.");
     const std::size_t first = findFirstValues(rows);
@@ -273,6 +273,8 @@ TableLayout findLayout(std::string_view text, char delimiter)
             "is one, put # before it.",
             rows[first].line, excerpt(rows[first].text)));
     leaveOutTotals(delimiter, layout);
+    if (rows.back().text.data() >= layout.body.data() + layout.body.size())
+        rows.pop_back();
     layout.indexed = layout.headerLine > 0 && layout.width > 1 && layout.name(0).empty() &&
                      countsRows(rows, first);
 
