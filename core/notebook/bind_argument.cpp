@@ -5,6 +5,8 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
+
 namespace kernelpad {
 namespace {
 
@@ -336,6 +338,17 @@ Binding bindArgument(const KernelArgument& argument, const Setting& setting, con
     if (argument.space == AddressSpace::Local)
         return bindLocal(argument, setting, scope);
     return bindBuffer(argument, setting, scope);
+}
+
+double amountOfWork(const std::string& text, const StepScope& scope, std::string_view what)
+{
+    const expr::Value value = scope.evaluate(text);
+    const double amount = expr::toDouble(value, what);
+    if (amount < 0 || !std::isfinite(amount))
+        throw Error(ErrorKind::Input,
+                    fmt::format("{} is {}, but it must be finite and not negative.", what,
+                                expr::formatValue(value)));
+    return amount;
 }
 
 } // namespace kernelpad

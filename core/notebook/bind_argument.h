@@ -20,4 +20,7 @@ std::vector<Fix> convertFix(const ArrayDef& array, DType dtype, const Workspace&
 Binding bindArgument(const KernelArgument& argument, const Setting& setting,
                      const StepScope& scope);
 
+/// The value of a step's `bytes` or `flops`; `what` starts the error's message.
+double amountOfWork(const std::string& text, const StepScope& scope, std::string_view what);
+
 } // namespace kernelpad

@@ -3,6 +3,7 @@
 #include <kernelpad/notebook/bind_argument.h>
 #include <kernelpad/notebook/bind_operation.h>
 #include <kernelpad/notebook/guess_operation.h>
+#include <kernelpad/notebook/mentions.h>
 
 #include <fmt/core.h>
 
@@ -126,15 +127,19 @@ ArrayType operandType(const Step& step, const OperandInfo& argument, const Opera
     if (isResult && array.isOutput() && (array.shape || array.dtype)) {
         fixes.push_back({fmt::format("Let {} shape {}", step.op, array.name),
                          ArrayDef{.name = array.name, .comments = array.comments}});
-        if (wanted.dtype != argument.type({src, launch.options}).dtype)
+        if (array.dtype && wanted.dtype != argument.type({src, launch.options}).dtype)
             fixes.back().array->dtype = wanted.dtype;
     } else if (shapeFits) {
         fixes = convertFix(array, wanted.dtype, workspace);
     }
-    refuse(fmt::format("'{}' is {}, but with '{}' as {}, '{}' needs {} to be {}.", array.name,
-                       spell(own), launch.arrays.front(), spell(src), step.op, argument.name,
-                       spell(wanted)),
-           fixes);
+    std::string message = fmt::format("'{}' is {}, but with '{}' as {}, '{}' needs {} to be {}.",
+                                      array.name, spell(own), launch.arrays.front(), spell(src),
+                                      step.op, argument.name, spell(wanted));
+    if (isResult && step.op == "fft" && isComplex(src.dtype) && !array.dtype && array.isOutput())
+        message += fmt::format(" With no dtype it is real, which asks for the transform back to "
+                               "real numbers. For a complex result, give it the dtype {}.",
+                               dtypeName(src.dtype));
+    refuse(message, fixes);
 }
 
 // Options
@@ -156,6 +161,18 @@ std::string asOpenCl(const std::string& text)
         if (text == word)
             return spelling;
     return text;
+}
+
+/// To convert these to an integer is undefined, and a compiler may then drop the whole kernel.
+void requireIntegerIdentity(const OperationLaunch& launch)
+{
+    const DType dtype = launch.types.front().dtype;
+    for (const char* word :
+         {"INFINITY", "NAN", "HUGE_VAL", "HUGE_VALF", "MAXFLOAT", "FLT_MAX", "DBL_MAX"})
+        if (isInteger(dtype) && !findMentions(launch.options.identity, word).empty())
+            refuse(fmt::format("'{}' holds {}, which has no {}. Use the type's own limit, such as "
+                               "INT_MIN or INT_MAX for int32, or 0 or UCHAR_MAX for uint8.",
+                               launch.arrays.front(), dtypeName(dtype), word));
 }
 
 void readColumns(const Setting* given, const StepScope& scope, OperationLaunch& launch)
@@ -209,6 +226,8 @@ void readOption(const Step& step, const OptionInfo& option, const StepScope& sco
         return;
     case OptionInfo::Kind::Code:
         options.*option.code = asOpenCl(textOf(step, option));
+        if (option.code == &OperationOptions::identity)
+            requireIntegerIdentity(launch);
     }
 }
 
@@ -273,13 +292,11 @@ std::optional<OperationLaunch> bindOperation(const StepPath& path, const StepSco
     if (whole)
         addCosts(launch);
     if (!step.bytes.empty())
-        field("bytes", [&] {
-            launch.bytes = expr::toDouble(scope.evaluate(step.bytes), "The number of bytes");
-        });
+        field("bytes",
+              [&] { launch.bytes = amountOfWork(step.bytes, scope, "The number of bytes"); });
     if (!step.flops.empty())
-        field("flops", [&] {
-            launch.flops = expr::toDouble(scope.evaluate(step.flops), "The number of operations");
-        });
+        field("flops",
+              [&] { launch.flops = amountOfWork(step.flops, scope, "The number of operations"); });
     return whole ? std::optional(std::move(launch)) : std::nullopt;
 }
 
@@ -297,23 +314,6 @@ ArrayType resultType(const StepPath& path, const ArrayDef& array, const Workspac
         launch.operation->args.back().type({launch.types.front(), launch.options, array.dtype});
     type.dtype = array.dtype.value_or(type.dtype);
     return type;
-}
-
-Notebook withOutputsDeclared(const Workspace& workspace)
-{
-    Notebook notebook = workspace.notebook();
-    notebook.arrays.clear();
-    for (const ArrayDef& array : workspace.arrays()) {
-        ArrayDef& declared = notebook.arrays.emplace_back(array);
-        if (!shaperOf(workspace.notebook(), array.name))
-            continue;
-        const ArrayType& type = workspace.layout(array);
-        declared.dtype = type.dtype;
-        declared.shape.emplace();
-        for (const std::size_t length : type.shape)
-            declared.shape->push_back(std::to_string(length));
-    }
-    return notebook;
 }
 
 } // namespace kernelpad

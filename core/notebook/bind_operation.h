@@ -24,8 +24,4 @@ std::optional<OperationLaunch> bindOperation(const StepPath& path, const StepSco
 /// What the step at `path`, which is the array's `shaperOf`, makes of it. Throws a ProblemError.
 ArrayType resultType(const StepPath& path, const ArrayDef& array, const Workspace& workspace);
 
-/// The workspace's notebook with a dtype and a shape, in numbers, for each array that an operation
-/// shapes. Throws a ProblemError.
-Notebook withOutputsDeclared(const Workspace& workspace);
-
 } // namespace kernelpad

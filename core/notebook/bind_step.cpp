@@ -143,12 +143,11 @@ std::optional<Launch> bindStep(const StepPath& path, const std::vector<KernelSig
               [&] { launch.args.push_back(bindByName(step, kernel, argument, scope)); });
     field("flops", [&] {
         if (!step.flops.empty())
-            launch.flops = expr::toDouble(scope.evaluate(step.flops), "The number of operations");
+            launch.flops = amountOfWork(step.flops, scope, "The number of operations");
     });
     field("bytes", [&] {
-        launch.bytes = step.bytes.empty()
-                           ? argumentBytes(launch, workspace)
-                           : expr::toDouble(scope.evaluate(step.bytes), "The number of bytes");
+        launch.bytes = step.bytes.empty() ? argumentBytes(launch, workspace)
+                                          : amountOfWork(step.bytes, scope, "The number of bytes");
     });
     if (whole)
         field("", [&] { checkLocalMemory(launch, workspace.device()); });

@@ -75,6 +75,27 @@ struct Renaming {
     }
 };
 
+int depthChange(char letter)
+{
+    return letter == '(' || letter == '[' ? 1 : letter == ')' || letter == ']' ? -1 : 0;
+}
+
+/// "(3, 4)" or "(3,)", as NumPy writes a shape, and not "(a + b) * min(c, d)".
+bool isTuple(std::string_view text)
+{
+    if (!text.starts_with('(') || !text.ends_with(')'))
+        return false;
+    int depth = 0;
+    bool hasComma = false;
+    for (const char letter : text.substr(1, text.size() - 2)) {
+        depth += depthChange(letter);
+        if (depth < 0)
+            return false;
+        hasComma = hasComma || (letter == ',' && depth == 0);
+    }
+    return hasComma;
+}
+
 } // namespace
 
 Notebook notebookForSources(const std::vector<std::string>& files)
@@ -198,7 +219,7 @@ void rename(Notebook& notebook, const std::string& from, const std::string& to,
 std::vector<std::string> splitList(std::string_view text)
 {
     text = trim(text);
-    if (text.starts_with('[') && text.ends_with(']'))
+    if ((text.starts_with('[') && text.ends_with(']')) || isTuple(text))
         text = text.substr(1, text.size() - 2);
     std::vector<std::string> entries;
     int depth = 0;
@@ -209,8 +230,7 @@ std::vector<std::string> splitList(std::string_view text)
                 entries.emplace_back(entry);
             start = at + 1;
         } else {
-            depth += text[at] == '(' || text[at] == '[' ? 1 : 0;
-            depth -= text[at] == ')' || text[at] == ']' ? 1 : 0;
+            depth += depthChange(text[at]);
         }
     }
     return entries;

@@ -93,7 +93,9 @@ private:
                 if (!same(findNamed(ran_.arrays, array.name), array) || cellUsesChanged(array))
                     changed_.insert(array.name);
                 if (changed_.contains(array.name) && !array.file.empty() && array.shape)
-                    changed_.insert(array.shape->begin(), array.shape->end());
+                    for (const std::string& entry : *array.shape)
+                        if (findNamed(now_.params, entry))
+                            changed_.insert(entry);
             }
             for (const auto& [array, path] : shaped)
                 if (isOutdated(path))

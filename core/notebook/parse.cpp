@@ -174,6 +174,10 @@ private:
 
     Step loop(const Entry& table, std::size_t depth)
     {
+        if (table.has("kernel") || table.has("op"))
+            fail(table.node->source(),
+                 "a step with 'repeat' is a loop, and only holds other steps. Put the line "
+                 "[[steps.steps]] between 'repeat' and the keys of the step to repeat.");
         const Fields fields(table, "a loop", {"name", "repeat", "index", "swap", "while", "steps"});
         Step result;
         fields.read("name", result.name, &Entry::text);

@@ -21,6 +21,41 @@ T as(const Entry& entry, std::string_view what)
     return *value;
 }
 
+/// What to write instead, going by the parser's description of a fault.
+std::string_view adviceFor(std::string_view fault)
+{
+    constexpr std::string_view oneLine =
+        "A table in { } stays on one line, with no comma at its end.";
+    constexpr std::string_view backslash =
+        "Text that holds a backslash, such as a path, goes in single quotes.";
+    constexpr std::string_view longText = "Text of several lines starts and ends with '''.";
+    constexpr std::string_view smallLetters =
+        "Write true and false in small letters, and text and expressions in quotes.";
+    constexpr std::pair<std::string_view, std::string_view> advice[] = {
+        {"cannot redefine", "A key or a [table] stands only once. Each step starts with [[steps]], "
+                            "and each check with [[checks]]."},
+        {"parsing inline table: expected key", oneLine},
+        {"closing '}', saw '\\n'", oneLine},
+        {"closing '}', saw '\\r'", oneLine},
+        {"unknown escape", backslash},
+        {"parsing unicode", backslash},
+        {"string: encountered end-of-file", longText},
+        {"string: unescaped control", longText},
+        {"parsing boolean", smallLetters},
+        {"comments, saw '`'", "Remove the ``` lines around the text."},
+        {"after '\\r'", "Save it with LF or CRLF line ends."},
+        {"parsing root table",
+         "A line is key = value, a [table], or a comment that starts with #."},
+        {"whitespace, saw '/'", "A comment starts with #, and an expression goes in quotes."},
+        {"expected '='", "Write key = value. A key has letters, digits and underscores."},
+        {"\\u00A0", "That is a no-break space. Type an ordinary one."}};
+    for (const auto& [clue, text] : advice)
+        if (fault.find(clue) != std::string_view::npos)
+            return text;
+    return "Text and expressions go in straight quotes, and lists in [ ]. Numbers take a decimal "
+           "point, as in 0.5.";
+}
+
 } // namespace
 
 toml::table parseToml(std::string_view text)
@@ -46,10 +81,9 @@ toml::table parseToml(std::string_view text)
             fail(error.source(), fmt::format("values must be nested at most {} deep.", maxNesting));
         if (containsIgnoringCase(error.description(), "utf-8"))
             fail(error.source(), "the text here or just after isn't UTF-8. Save it as UTF-8.");
-        fail(error.source(),
-             fmt::format("this is not valid TOML at column {} ({}). Text and expressions go in "
-                         "straight quotes, and numbers take a decimal point.",
-                         error.source().begin.column, error.description()));
+        fail(error.source(), fmt::format("this is not valid TOML at column {} ({}). {}",
+                                         error.source().begin.column, error.description(),
+                                         adviceFor(error.description())));
     }
 }
 

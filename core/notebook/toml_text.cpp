@@ -1,3 +1,4 @@
+#include <kernelpad/model/source_scanner.h>
 #include <kernelpad/model/text.h>
 #include <kernelpad/notebook/toml_text.h>
 
@@ -72,7 +73,8 @@ CommentIndex::CommentIndex(std::string_view text)
             entries_.emplace(line, Entry{std::move(comment), false});
         waiting.clear();
     };
-    for (std::size_t at = text.starts_with("\xEF\xBB\xBF") ? 3 : 0; at < text.size();) {
+    for (std::size_t at = text.starts_with(byteOrderMark) ? byteOrderMark.size() : 0;
+         at < text.size();) {
         const char next = text[at];
         std::size_t end = at + 1;
         if (next == '#') {

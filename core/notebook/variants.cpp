@@ -39,12 +39,14 @@ VariantDef* findVariant(Notebook& notebook, const std::string& name)
         findNamed(notebook.variants, name.empty() ? variantNames(notebook).front() : name);
     if (variant || name.empty())
         return variant;
-    const std::vector<std::string> names = namesOf(notebook.variants);
-    if (name == variantTitle({}) && variantNames(notebook).front().empty())
+    std::vector<std::string> names = variantNames(notebook);
+    if (name == variantTitle({}) && names.front().empty())
         return nullptr;
+    std::ranges::transform(names, names.begin(), variantTitle);
     throw Error(ErrorKind::Usage,
                 fmt::format("There is no variant '{}'.{} The notebook has {}.", name,
-                            didYouMean(name, names), names.empty() ? "none" : joinWords(names)));
+                            didYouMean(name, names),
+                            notebook.variants.empty() ? "none" : joinWords(names)));
 }
 
 /// Its parameters return to the variant, and `shared` has the values that they stood in for.

@@ -233,6 +233,15 @@ private slots:
         QCOMPARE(bind({}, "", "global = 0\nlocal = 64"), "");
     }
 
+    void theWorkOfALaunchIsFiniteAndNotNegative()
+    {
+        QCOMPARE(bind({}, "", "global = 8\nbytes = '2 * 8'\nflops = 0.5"), "");
+        QCOMPARE(launch_->bytes, 16.0);
+        QCOMPARE(launch_->flops, 0.5);
+        VERIFY_CONTAINS(bind({}, "", "global = 8\nbytes = -1"), "bytes: The number of bytes is -1");
+        VERIFY_CONTAINS(bind({}, "", "global = 8\nflops = '1 / 0'"), "operations is inf, but");
+    }
+
     void localAndConstantMemoryAreTestedToTheByte()
     {
         kernel().localMemory = 1024;

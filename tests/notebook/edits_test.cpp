@@ -179,6 +179,10 @@ private slots:
     {
         QCOMPARE(splitList("[a[0, 1], min(b, c), ]"),
                  (std::vector<std::string>{"a[0, 1]", "min(b, c)"}));
+        QCOMPARE(splitList("(3, min(b, c))"), (std::vector<std::string>{"3", "min(b, c)"}));
+        QCOMPARE(splitList("(3,)"), std::vector<std::string>{"3"});
+        for (const char* one : {"(a + b)", "(a + b) * min(c, d)", "(min(a, b))"})
+            QCOMPARE(splitList(one), std::vector<std::string>{one});
     }
 
     void wordsAndCommentsOutdateNothing()
@@ -203,6 +207,14 @@ private slots:
     {
         QCOMPARE(outdatedBy([](Notebook&) {}, {.arrays = {"x"}}), "x y|1 1.0 1.1|1");
         QCOMPARE(outdatedBy([](Notebook&) {}, {.program = true}), "b c y|0 1 1.0 1.1 2|0 1");
+    }
+
+    void aChangedFileOutdatesOnlyTheLengthsThatFollowIt()
+    {
+        const Notebook ran = notebookOf(R"(params.n = 1
+            arrays = { x = { file = "x.npy", shape = ["n", 3] }, y.shape = ["n"], z.shape = [3] })");
+        QCOMPARE(findOutdated(ran, ran, {}, {.arrays = {"x"}}).arrays,
+                 (std::set<std::string>{"x", "y"}));
     }
 };
 

@@ -389,11 +389,32 @@ where = "tile < 32"
         VERIFY_ERROR(Input, "zero or more", notebookOf("arrays.a.offset = -1"));
         VERIFY_ERROR(Input, "decimal point", notebookOf("[params]\nx = 0,5"));
         VERIFY_ERROR(Input, "needs 'repeat'", notebookOf("[[steps]]\n[[steps.steps]]"));
+        VERIFY_ERROR(Input, "line 2: a step with 'repeat' is a loop",
+                     notebookOf("[[steps]]\nkernel = 'k'\nrepeat = 3"));
         VERIFY_ERROR(Input, "has both", notebookOf("[[steps]]\nop = 'fill'\nkernel = 'k'"));
         VERIFY_ERROR(Input, "line 3: 'op' must be fill, ", notebookOf("[[steps]]\nop = ''"));
         VERIFY_ERROR(Input, "'steps' must be a table", notebookOf("steps = [1]"));
         VERIFY_ERROR(Input, "needs a name", notebookOf("[variants.'']"));
         VERIFY_ERROR(Input, "'tile' must be a number", notebookOf("sweep.tile = [[1]]"));
+    }
+
+    void aSlipInTheSyntaxGetsItsOwnAdvice()
+    {
+        VERIFY_ERROR(Input, "starts with [[steps]]", notebookOf("[steps]\n[steps]"));
+        VERIFY_ERROR(Input, "on one line", notebookOf("params = { a = 1,\nb = 2 }"));
+        VERIFY_ERROR(Input, "on one line", notebookOf("params = { a = 1\n}"));
+        VERIFY_ERROR(Input, "single quotes", notebookOf("arrays.a.file = \"C:\\data.csv\""));
+        VERIFY_ERROR(Input, "single quotes", notebookOf("arrays.a.file = \"C:\\Users\""));
+        VERIFY_ERROR(Input, "several lines", notebookOf("notes = \"a\nb\""));
+        VERIFY_ERROR(Input, "several lines", notebookOf("notes = '''\na"));
+        VERIFY_ERROR(Input, "small letters", notebookOf("params.on = True"));
+        VERIFY_ERROR(Input, "starts with #", notebookOf("; note"));
+        VERIFY_ERROR(Input, "starts with #", notebookOf("params.n = 4 /* note */"));
+        VERIFY_ERROR(Input, "Remove the ```", notebookOf("```toml"));
+        VERIFY_ERROR(Input, "line ends", notebookOf("title = 'a'\rnotes = 'b'"));
+        VERIFY_ERROR(Input, "key = value", notebookOf("title: 'a'"));
+        VERIFY_ERROR(Input, "no-break space", notebookOf("title\u00a0= 'a'"));
+        VERIFY_ERROR(Input, "lists in [ ]", notebookOf("arrays.a.shape = (3, 4)"));
     }
 
     void aLaterFormatAsksForANewerKernelpad()

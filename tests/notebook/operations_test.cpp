@@ -106,8 +106,7 @@ private slots:
         QCOMPARE(typeOf("b"), "float32[4]");
         QCOMPARE(arrayNames(notebook), (std::vector<std::string>{"a", "b", "t", "sums"}));
         QCOMPARE(unusedName(notebook, "sums"), "sums2");
-        VERIFY_CONTAINS(formatNotebook(withOutputsDeclared(Workspace(notebook, {}, device_))),
-                        "[arrays.t]\ndtype = \"int8\"\nshape = [4, 3]\n");
+        QCOMPARE(typeOf("t"), "int8[4, 3]");
 
         Notebook guessed = notebook;
         addGuessedStep(guessed, {"k", {constPointer("sums")}}, "");
@@ -145,6 +144,10 @@ private slots:
                         "to be float32[6]");
         QCOMPARE(tryFix(), "Let fft shape dest");
         QCOMPARE(typeOf("dest"), "float32[6]");
+        VERIFY_CONTAINS(bind("fft", "complex64", "[8]", "", "arrays.dest.shape = [8]"),
+                        "For a complex result, give it the dtype complex64.");
+        QCOMPARE(tryFix(), "Let fft shape dest");
+        QCOMPARE(typeOf("dest"), "complex64[8]");
         VERIFY_CONTAINS(bind("masked_sum", "float32", "[4, 3]", "", mask3),
                         "needs mask to be float32[4]");
         bind("masked_sum", "float32", "[3, 4]", "",
@@ -190,6 +193,16 @@ private slots:
                         "option value: The value for 'src'");
         VERIFY_CONTAINS(bind("fill", "uint8", "[8]", "args.data = 'src'\noptions.value = [1]"),
                         "takes one value");
+    }
+
+    void integersHaveNoInfiniteIdentity()
+    {
+        for (const char* identity : {"options.identity = -inf", "options.identity = 'INFINITY'"}) {
+            VERIFY_CONTAINS(bind("hreduce", "int32", "[3, 4]", identity),
+                            "option identity: 'src' holds int32, which has no INFINITY.");
+            QCOMPARE(bind("hreduce", "float32", "[3, 4]", identity), "float32[3]");
+        }
+        QCOMPARE(bind("hreduce", "int32", "[3, 4]", "options.identity = 'INT_MIN'"), "int32[3]");
     }
 
     void ratesCountWhatIsReadAndWritten()

@@ -37,6 +37,7 @@ private slots:
         QVERIFY(tiled.variants.empty());
         QCOMPARE(withVariant(family(), "main"), withVariant(family(), ""));
         VERIFY_ERROR(Usage, "Did you mean 'tiled'?", withVariant(family(), "tield"));
+        VERIFY_ERROR(Usage, "has main, tiled and wide.", withVariant(family(), "other"));
     }
 
     void theNotebooksOwnIsListedOnlyIfItCanRunAndHasNoName()
