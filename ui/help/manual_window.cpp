@@ -79,6 +79,9 @@ class Page : public QTextBrowser {
 /// Qt sets Markdown tightly, with bare tables and pictures at their full size.
 void restyle(QTextDocument& document, const QPalette& palette)
 {
+    // In one edit, or each change would lay out the page again.
+    QTextCursor edit(&document);
+    edit.beginEditBlock();
     for (QTextBlock block = document.begin(); block.isValid(); block = block.next())
         styleBlock(block, palette);
     for (QTextFrame* frame : document.rootFrame()->childFrames())
@@ -93,6 +96,7 @@ void restyle(QTextDocument& document, const QPalette& palette)
             format.setBottomMargin(10);
             table->setFormat(format);
         }
+    edit.endEditBlock();
 }
 
 } // namespace
