@@ -165,6 +165,8 @@ bool isNoise(const Entry& entry)
     return entry.message.empty() || entry.message.find("overriding noinline attribute") != npos ||
            entry.message.starts_with("too many errors emitted") ||
            entry.message.starts_with("Ptx assembly aborted") ||
+           (entry.message.starts_with("Unable to ") && // Oclgrind, which manages without
+            entry.message.find("precompiled header") != npos) ||
            (entry.severity == Severity::Note && isDriversFile(entry.file));
 }
 

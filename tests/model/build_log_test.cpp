@@ -75,6 +75,7 @@ private slots:
         QCOMPARE(
             listed("(): Warning: Function k is a kernel, so overriding noinline attribute. The "
                    "function may be inlined when called.\nptxas info    : 0 bytes gmem\n"
+                   "WARNING: Unable to find precompiled header:\n/usr/opencl-c-1.2-64.pch\n"
                    "warning: t.cl:1:1: hm\nwarning: t.cl:1:1: hm\n"
                    "cl_kernel.h:2:1: note: candidate function\n<kernel>:2:1: note: see here\n"),
             "a.cl:1:1: warning: hm\nk.cl:1:1: note: see here\n");
