@@ -1,6 +1,7 @@
 #include <kernelpad/compute/introspection.h>
 #include <kernelpad/compute/program.h>
 #include <kernelpad/compute/status.h>
+#include <kernelpad/model/clock.h>
 #include <kernelpad/model/device_filter.h>
 #include <kernelpad/model/shape.h>
 #include <kernelpad/model/text.h>
@@ -8,7 +9,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <chrono>
 
 namespace kernelpad {
 namespace {
@@ -107,7 +107,7 @@ struct Program::State {
 
 Program::Program(Context context, AssembledSource source, BuildReport report)
 {
-    const auto start = std::chrono::steady_clock::now();
+    const auto start = Clock::now();
     // PoCL's cache ignores comments and blanks, and would give the columns of an earlier text.
     Build built = build(context, source, std::hash<std::string>()(source.text));
     if (built.status == CL_SUCCESS && report == BuildReport::Full && built.log().empty() &&
@@ -126,7 +126,7 @@ Program::Program(Context context, AssembledSource source, BuildReport report)
             correctWorkGroupLimit(kernel, state.context.devices()[i].info());
         }
     }
-    state.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    state.seconds = secondsSince(start);
     state_ = std::make_shared<const State>(std::move(state));
 }
 

@@ -1,4 +1,5 @@
 #include <kernelpad/measure/statistics.h>
+#include <kernelpad/model/clock.h>
 #include <kernelpad/model/text.h>
 #include <kernelpad/model/units.h>
 #include <kernelpad/ops/benchmark.h>
@@ -7,21 +8,13 @@
 
 #include <fmt/core.h>
 
-#include <chrono>
 #include <cstring>
 
 namespace kernelpad {
 namespace {
 
-using Clock = std::chrono::steady_clock;
-
 constexpr std::string_view copyName = "driver-copy";
 constexpr std::size_t smallestSide = 64;
-
-double secondsSince(Clock::time_point start)
-{
-    return std::chrono::duration<double>(Clock::now() - start).count();
-}
 
 double scratchShareOf(const Operation& operation)
 {
