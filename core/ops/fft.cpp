@@ -281,8 +281,10 @@ Fft::Fft(FftTemplate fft, const Queue& queue) : Operation("fft", queue), fft_(st
     if (context != queue.context())
         refuse("The template of 'fft' was built for another context than the queue's. Make both "
                "from one Context.");
-    device_ = static_cast<std::size_t>(std::ranges::find(context.devices(), queue.device()) -
-                                       context.devices().begin());
+    // A wrapped queue may be on a part of one of the context's devices.
+    const std::vector<Device>& devices = context.devices();
+    const auto found = std::ranges::find(devices, queue.device());
+    device_ = found == devices.end() ? 0 : static_cast<std::size_t>(found - devices.begin());
 
     const FftDescription& about = fft_.description();
     addSlot("src", slotFor(about.srcType, about.srcShape(), about.srcPaddedShape));
@@ -310,7 +312,7 @@ void Fft::enqueue()
         return;
     requirePadding("src", src, fft.srcPaddedShape);
     requirePadding("dest", dest, fft.destPaddedShape);
-    requireSeparate(*this, "src", "dest");
+    detail::requireSeparateSlots(*this);
 
     const auto workPart = [&](std::size_t offset, std::size_t bytes) {
         return bytes == 0 ? Buffer(queue().context(), 0)

@@ -1,6 +1,7 @@
 #include <kernelpad/ops/benchmark_cases.h>
 #include <kernelpad/ops/hreduce.h>
 #include <kernelpad/ops/reduction_support.h>
+#include <kernelpad/ops/separate_slots.h>
 
 #include <fmt/core.h>
 
@@ -205,6 +206,7 @@ OperationParameters HReduce::parameters() const
 
 void HReduce::enqueue()
 {
+    detail::requireSeparateSlots(*this);
     const bool inParts = window_.columns > partSize_;
     const DeviceArray reduced = array(inParts ? "scratch" : "dest");
     reduce(array("src"), reduced, window_.first, window_.columns, partSize_);

@@ -1,6 +1,7 @@
 #include <kernelpad/ops/benchmark_cases.h>
 #include <kernelpad/ops/masked_sum.h>
 #include <kernelpad/ops/reduction_support.h>
+#include <kernelpad/ops/separate_slots.h>
 
 #include <fmt/core.h>
 
@@ -182,6 +183,7 @@ MaskedSum::MaskedSum(const MaskedSumTemplate& sum, const Queue& queue, const Sha
 
 void MaskedSum::enqueue()
 {
+    detail::requireSeparateSlots(*this);
     const DeviceArray src = array("src");
     const DeviceArray summed = array(parts_ > 1 ? "scratch" : "dest");
     const std::size_t floats = floatsIn(src.type());

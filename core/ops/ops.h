@@ -3,6 +3,7 @@
 // The whole of Kernelpad::ops, and of Kernelpad::compute with it.
 
 #include <kernelpad/compute/compute.h>
+#include <kernelpad/model/built_in_files.h>
 #include <kernelpad/ops/autotune.h>
 #include <kernelpad/ops/benchmark.h>
 #include <kernelpad/ops/fft.h>

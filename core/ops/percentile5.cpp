@@ -2,6 +2,7 @@
 #include <kernelpad/ops/benchmark_cases.h>
 #include <kernelpad/ops/percentile5.h>
 #include <kernelpad/ops/reduction_support.h>
+#include <kernelpad/ops/separate_slots.h>
 
 #include <fmt/core.h>
 
@@ -269,6 +270,7 @@ void Percentile5::enqueue()
 {
     if (window_.rows == 0)
         return;
+    detail::requireSeparateSlots(*this);
     const DeviceArray src = array("src");
     const DeviceArray dest = array("dest");
     if (narrow_)

@@ -1,17 +1,40 @@
+#include <kernelpad/compute/status.h>
 #include <kernelpad/ops/separate_slots.h>
 
 #include <fmt/core.h>
 
-namespace kernelpad {
+#include <algorithm>
 
-void requireSeparate(const Operation& operation, std::string_view input, std::string_view output)
+namespace kernelpad::detail {
+namespace {
+
+/// Where the slot's memory starts in its allocation.
+std::size_t offsetOf(const Slot& slot)
 {
-    cl_mem memory = operation.slot(input).buffer().handle();
-    if (memory && memory == operation.slot(output).buffer().handle())
-        throw Error(ErrorKind::Argument,
-                    fmt::format("Operation '{0}' can't work in place, and '{1}' and '{2}' are the "
-                                "same memory. Give '{2}' an array of its own.",
-                                operation.name(), input, output));
+    return queryValue<std::size_t>(clGetMemObjectInfo, slot.buffer().handle(), CL_MEM_OFFSET);
 }
 
-} // namespace kernelpad
+bool overlap(const Slot& a, const Slot& b)
+{
+    return a.buffer().sharesAllocationWith(b.buffer()) &&
+           std::max(offsetOf(a), offsetOf(b)) <
+               std::min(offsetOf(a) + a.requiredBytes(), offsetOf(b) + b.requiredBytes());
+}
+
+} // namespace
+
+void requireSeparateSlots(const Operation& operation)
+{
+    for (const auto& [output, written] : operation.visibleSlots()) {
+        if (output != "dest" && output != "scratch" && output != "work_area")
+            continue;
+        for (const auto& [name, other] : operation.visibleSlots())
+            if (name != output && overlap(written, other))
+                throw Error(ErrorKind::Argument,
+                            fmt::format("Operation '{0}' can't work in place, and '{1}' and '{2}' "
+                                        "share memory. Give '{2}' memory of its own.",
+                                        operation.name(), name, output));
+    }
+}
+
+} // namespace kernelpad::detail

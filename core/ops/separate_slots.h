@@ -2,10 +2,10 @@
 
 #include <kernelpad/ops/operation.h>
 
-namespace kernelpad {
+namespace kernelpad::detail {
 
-/// For an operation that can't work in place. Throws an Argument error if the two slots are bound
-/// to the same buffer.
-void requireSeparate(const Operation& operation, std::string_view input, std::string_view output);
+/// For an operation that can't work in place, with every slot bound. Throws an Argument error if
+/// one that it writes ("dest", "scratch" or "work_area") overlaps another.
+void requireSeparateSlots(const Operation& operation);
 
-} // namespace kernelpad
+} // namespace kernelpad::detail

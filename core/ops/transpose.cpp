@@ -234,7 +234,7 @@ void Transpose::enqueue()
     const DeviceArray dest = array("dest");
     if (src.size() == 0)
         return;
-    requireSeparate(*this, "src", "dest");
+    detail::requireSeparateSlots(*this);
 
     const std::size_t rows = src.shape()[0];
     const std::size_t columns = src.shape()[1];

@@ -1,6 +1,7 @@
 #include "fft_reference.h"
 #include "guards.h"
 
+#include <kernelpad/compute/device_choice.h>
 #include <kernelpad/ops/fft.h>
 #include <kernelpad/ops/fft_trial.h>
 #include <kernelpad/ops/fill.h>
@@ -170,6 +171,7 @@ private slots:
             return;
         }
         addRow({{5, 1024}});
+        addRow({{1, 1}, c64, c64, 2});
         addRow({{2, 3, 97}, c64, c64, 1, true, {2, 3, 100}, {2, 3, 128}});
         addRow({{2, 4, 3, 8}, c128, c128, 3, false, {2, 5, 4, 9}, {2, 4, 5, 8}});
         addRow({{3, 15}, f32, c64, 1, false, {3, 17}});
@@ -249,6 +251,20 @@ private slots:
         Fft small(FftTemplate(context_, {{5, 1024}}), queue_);
         QVERIFY(!small.visibleSlots().contains("work_area"));
         QVERIFY(queue_.timeKernels([&] { small.run(); }) > 0);
+    }
+
+    void itRunsOnAPartOfADevice()
+    {
+        const Context context(bestCpuDevice());
+        const cl_device_partition_property oneUnit[]{CL_DEVICE_PARTITION_BY_COUNTS, 1,
+                                                     CL_DEVICE_PARTITION_BY_COUNTS_LIST_END, 0};
+        cl_device_id raw = nullptr;
+        QCOMPARE(clCreateSubDevices(context.device().handle(), oneUnit, 1, &raw, nullptr),
+                 CL_SUCCESS);
+        const auto part = Handle<cl_device_id>::adopt(raw);
+        const auto queue = Handle<cl_command_queue>::adopt(
+            clCreateCommandQueue(context.handle(), part.get(), 0, nullptr));
+        verifyFft(Queue(queue.get()), {{5, 1024}});
     }
 
     void itsKernelsCanBeReadAndBuilt()

@@ -1,6 +1,7 @@
 #include "reduction_fixtures.h"
 
 #include <kernelpad/ops/hreduce.h>
+#include <kernelpad/ops/sequence.h>
 
 #include <fmt/core.h>
 
@@ -180,6 +181,15 @@ private slots:
                      HReduceTemplate(context_, {"Extent", 8}, extents));
         if (!context_.device().info().fp16)
             VERIFY_ERROR(Device, "no float16", HReduceTemplate(context_, DType::Float16));
+    }
+
+    void refusesScratchThatIsItsOwnSource()
+    {
+        const HReduceTemplate sum(context_, DType::Float32, {}, Tuning{{"RUN", 64}},
+                                  KernelStyle::Cpu);
+        Sequence aliased(queue_, {{"sum", std::make_shared<HReduce>(sum, queue_, Shape{2, 300})}},
+                         {.aliases = {{"both", {"sum:src", "sum:scratch"}}}});
+        VERIFY_ERROR(Argument, "'src' and 'scratch' share memory", aliased.run());
     }
 
     void pointsIntoTheTextThatDoesNotCompile()

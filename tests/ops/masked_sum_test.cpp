@@ -124,6 +124,10 @@ private slots:
         VERIFY_ERROR(Argument, "mask",
                      MaskedSum(sum, queue_, {2, 3})
                          .bind("mask", DeviceArray(context_, DType::Float32, {3})));
+        const DeviceArray row(context_, DType::Float32, {3});
+        VERIFY_ERROR(Argument, "'mask' and 'dest' share memory",
+                     MaskedSum({context_, DType::Float32, {}, Tuner::stubbed()}, queue_, {3, 3})
+                         .run({{"mask", row}, {"dest", row}}));
         VERIFY_ERROR(Argument, "STRIP",
                      MaskedSumTemplate(context_, DType::Float32, {}, Tuning{{"STRIP", 5000}},
                                        KernelStyle::Cpu));

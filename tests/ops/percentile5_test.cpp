@@ -194,6 +194,9 @@ private slots:
                      Percentile5Template(context_, DType::Float32, std::size_t{1} << 32));
         VERIFY_ERROR(Argument, "up to 19 columns, and was given 20",
                      Percentile5(five, queue_, {2, 20}));
+        const DeviceArray square(context_, DType::Float32, {5, 5});
+        VERIFY_ERROR(Argument, "'src' and 'dest' share memory",
+                     Percentile5(five, queue_, {5, 5}).run({{"src", square}, {"dest", square}}));
         VERIFY_ERROR(Argument, "RANK_BITS",
                      Percentile5Template(context_, DType::Float32, 8, Tuning{{"RANK_BITS", 4}}));
     }

@@ -148,6 +148,25 @@ private slots:
                                            KernelStyle::Gpu));
     }
 
+    void partsOfOneBufferMayTouchButNotOverlap()
+    {
+        const std::size_t step = context_.baseAlignment();
+        const Shape shape{2, step / sizeof(int)};
+        const Buffer pool(context_, 4 * step);
+        Transpose transpose(TransposeTemplate(context_, DType::Int32), queue_, shape);
+        const auto place = [&](const char* name, std::size_t offset) {
+            const Slot slot = transpose.slot(name);
+            slot.adopt(DeviceArray(pool.subBuffer(offset, 2 * step), slot.type(), slot.shape()));
+        };
+        place("src", 2 * step);
+        transpose.array("src").set(queue_, counting<int>(elementCount(shape)));
+        place("dest", step);
+        VERIFY_ERROR(Argument, "'src' and 'dest' share memory", transpose.run());
+        place("dest", 0);
+        transpose.run();
+        QCOMPARE(transpose.array("dest").get(queue_).at<int>(3, 1), static_cast<int>(shape[1]) + 3);
+    }
+
     void oclgrindFindsNothing()
     {
         runUnderOclgrind("transpose", [](const Queue& queue) {
