@@ -174,8 +174,8 @@ Ranked rank_finish(__local RankScratch *s, const RankSearch *search)
 // first `count` by that numbering take part; the others are overwritten. Positions count from 0 and
 // are below `count`. Every work-item gets the result. Put a barrier before the next use of `s`.
 //
-// `length` should be a constant, which keeps the keys in registers. PoCL 3.1 gives wrong results
-// unless this function is inlined, and Oclgrind can't load an inlined one that returns a struct.
+// `length` should be a constant: once this is inlined, its loops unroll and the keys stay in
+// registers. Oclgrind can't load an inlined function that returns a struct, hence `ranked`.
 static inline __attribute__((always_inline))
 void rank_select(__local RankScratch *s, uint *keys, int length, uint count, uint3 positions,
                  Ranked *ranked)
