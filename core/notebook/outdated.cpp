@@ -66,6 +66,15 @@ private:
         return found;
     }
 
+    void addLengthsFromFile(const ArrayDef& array)
+    {
+        if (array.file.empty() || !array.shape)
+            return;
+        for (const std::string& entry : *array.shape)
+            if (findNamed(now_.params, entry))
+                changed_.insert(entry);
+    }
+
     void traceDefinitions()
     {
         for (const Definition& param : ran_.params)
@@ -92,10 +101,8 @@ private:
             for (ArrayDef& array : now_.arrays) {
                 if (!same(findNamed(ran_.arrays, array.name), array) || cellUsesChanged(array))
                     changed_.insert(array.name);
-                if (changed_.contains(array.name) && !array.file.empty() && array.shape)
-                    for (const std::string& entry : *array.shape)
-                        if (findNamed(now_.params, entry))
-                            changed_.insert(entry);
+                if (changed_.contains(array.name))
+                    addLengthsFromFile(array);
             }
             for (const auto& [array, path] : shaped)
                 if (isOutdated(path))

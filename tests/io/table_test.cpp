@@ -79,6 +79,8 @@ private slots:
             "[2] 1.5 2.25", "Column 'place' was left out");
         add("spaces and tabs in turn", "1.5 -2\t7\n3 4\t8", "[2, 3] 1.5 -2 7 3 4 8");
         add("an index and totals", ",a\n0,5\n1,6\nTotal,11\n", "[2] 5 6", "only counts the rows");
+        add("a first value with its unit", "name,weight\nnorth,12 kg\nsouth,3\neast,4", "[2] 3 4",
+            "Line 2 ('north,12 kg') was taken as a heading");
         add("one column", "height\n1.5\n\n2", "[2] 1.5 2");
         add("a title above one column", "Report\n\"\"\nheight\n1.5\n2", "[2] 1.5 2");
         add("one value", "7", "[1] 7");

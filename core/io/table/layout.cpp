@@ -159,6 +159,14 @@ bool mayHoldValues(const SampleRow& row)
     return row.numbers > 0 || isDashes(row) || (leads && digit != text.end()) || fraction;
 }
 
+/// "12 kg" or "about 12", which a row of units doesn't hold.
+bool hasNumberAmongWords(std::string_view cell)
+{
+    Row words;
+    return RowReader(cell, ' ').next(words) &&
+           std::ranges::any_of(words.cells, [](auto word) { return guessCell(word).isNumber(); });
+}
+
 /// Whether the row's numbers are years at even steps, as in "name,2020,2021".
 bool countsYears(const Row& row)
 {
@@ -279,7 +287,9 @@ TableLayout findLayout(std::string_view text, char delimiter)
                      countsRows(rows, first);
 
     for (std::size_t i = 0; i < first && !layout.indexed; ++i) {
-        if (mayHoldValues(rows[i])) {
+        const bool underHeader = layout.headerLine > 0 && rows[i].line > layout.headerLine;
+        if (mayHoldValues(rows[i]) ||
+            (underHeader && std::ranges::any_of(rows[i].cells, hasNumberAmongWords))) {
             layout.warnings.push_back(
                 fmt::format("Line {} ('{}') was taken as a heading: the values start on line {}.",
                             rows[i].line, excerpt(rows[i].text), layout.bodyLine));
