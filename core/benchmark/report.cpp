@@ -1,6 +1,7 @@
 #include <kernelpad/benchmark/chart.h>
 #include <kernelpad/benchmark/json.h>
 #include <kernelpad/benchmark/report.h>
+#include <kernelpad/io/csv_field.h>
 #include <kernelpad/io/files.h>
 #include <kernelpad/model/error.h>
 #include <kernelpad/model/text.h>
@@ -60,14 +61,6 @@ std::string tableText(const BenchTest& test, std::span<const BenchRun> runs)
     return text + notes;
 }
 
-/// A spreadsheet would run a field that starts like a formula, even a quoted one.
-std::string csvText(std::string_view text)
-{
-    const bool looksLikeFormula = trim(text).find_first_of("=+-@") == 0;
-    return (looksLikeFormula ? "\"'" : "\"") +
-           QString::fromUtf8(text).replace('"', "\"\"").toStdString() + '"';
-}
-
 } // namespace
 
 std::string benchText(std::span<const BenchRun> runs)
@@ -109,15 +102,16 @@ std::string benchCsv(std::span<const BenchRun> runs)
     for (const BenchRun& run : runs) {
         for (const BenchResult& result : run.results) {
             const std::string start = fmt::format(
-                "{},{},{},{},{}", csvText(run.device.name), csvText(run.device.platform),
-                csvText(run.device.driver), csvText(run.date), result.test);
+                "{},{},{},{},{}", io::csvField(run.device.name), io::csvField(run.device.platform),
+                io::csvField(run.device.driver), io::csvField(run.date), result.test);
             for (const BenchPoint& point : result.points)
                 text += fmt::format("{},{},{},{:.6g},{},{:.3g},{:.6g},{},\r\n", start,
-                                    csvText(titleOf(point)), optional(point.x), point.value,
+                                    io::csvField(titleOf(point)), optional(point.x), point.value,
                                     benchTest(result.test).unit, point.spread, point.seconds * 1e3,
                                     optional(point.shareOfCopy));
             if (result.status != BenchResult::Status::Measured)
-                text += fmt::format("{},,,,,,,,{}\r\n", start, csvText(describeStatus(result)));
+                text +=
+                    fmt::format("{},,,,,,,,{}\r\n", start, io::csvField(describeStatus(result)));
         }
     }
     return text;

@@ -1,21 +1,18 @@
+#include <kernelpad/io/csv_field.h>
 #include <kernelpad/lessons/grade.h>
+
+#include <fmt/format.h>
 
 #include <algorithm>
 
 namespace kernelpad {
 namespace {
 
-std::string csvField(std::string text)
+std::string fieldOnOneLine(std::string text)
 {
     std::ranges::replace_if(
         text, [](unsigned char byte) { return byte < ' '; }, ' ');
-    const std::size_t start = text.find_first_not_of(' ');
-    std::string field = "\"";
-    if (start != std::string::npos && text.find_first_of("=+-@") == start)
-        field += '\'';
-    for (const char byte : text)
-        field.append(byte == '"' ? 2 : 1, byte);
-    return field + '"';
+    return io::csvField(text);
 }
 
 } // namespace
@@ -35,15 +32,13 @@ std::string gradesAsCsv(const std::vector<Grade>& grades)
 {
     std::string table = "submission,lesson,result,cause,message,not_checked,seed\r\n";
     for (const Grade& grade : grades) {
-        std::string unchecked;
-        for (const std::string& sentence : grade.unchecked)
-            unchecked += (unchecked.empty() ? "" : " ") + sentence;
+        const std::string unchecked = fmt::format("{}", fmt::join(grade.unchecked, " "));
         const std::optional<Fault>& fault = grade.fault;
         for (const std::string& field :
              {grade.name, grade.lesson, std::string(fault ? "failed" : "passed"),
               std::string(fault ? errorKindName(fault->kind) : ""),
               fault ? describeFault(*fault) : "", unchecked})
-            table += csvField(field) + ',';
+            table += fieldOnOneLine(field) + ',';
         table += std::to_string(grade.seed) + "\r\n";
     }
     return table;
