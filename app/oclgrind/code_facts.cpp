@@ -19,12 +19,6 @@ using Builtin = InstructionFacts::Builtin;
 /// A bit for each component of a vector.
 using Lanes = std::uint32_t;
 
-unsigned laneCount(const llvm::Value& value)
-{
-    const auto* vector = dyn_cast<llvm::FixedVectorType>(value.getType());
-    return vector ? vector->getNumElements() : 1;
-}
-
 std::optional<unsigned> constantLane(const llvm::Value* index)
 {
     const auto* constant = dyn_cast<llvm::ConstantInt>(index);
@@ -258,6 +252,12 @@ TypeLayout layoutOf(const llvm::DIType* declared)
 }
 
 } // namespace
+
+unsigned laneCount(const llvm::Value& value)
+{
+    const auto* vector = dyn_cast<llvm::FixedVectorType>(value.getType());
+    return vector ? vector->getNumElements() : 1;
+}
 
 int lineOf(const llvm::Instruction* instruction)
 {

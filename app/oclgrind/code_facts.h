@@ -35,6 +35,8 @@ struct InstructionFacts {
 
 InstructionFacts factsOf(const llvm::Instruction& instruction);
 int lineOf(const llvm::Instruction* instruction);
+/// The width of a vector, or else 1.
+unsigned laneCount(const llvm::Value& value);
 
 /// False only if nothing in the program can store through this pointer.
 bool mayWriteThrough(const llvm::Argument& pointer);

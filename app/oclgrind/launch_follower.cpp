@@ -15,15 +15,16 @@ using llvm::isa;
 using Builtin = InstructionFacts::Builtin;
 using Use = SimulationListener::Use;
 
-unsigned laneCount(const llvm::Value* value)
-{
-    const auto* vector = dyn_cast<llvm::FixedVectorType>(value->getType());
-    return vector ? vector->getNumElements() : 1;
-}
-
 bool isPrivate(const LaunchFollower::Event& event)
 {
     return event.memory->getAddressSpace() == oclgrind::AddrSpacePrivate;
+}
+
+bool callsSelect(const llvm::Instruction& instruction)
+{
+    const auto* call = dyn_cast<llvm::CallInst>(&instruction);
+    const llvm::Function* function = call ? call->getCalledFunction() : nullptr;
+    return function && function->isDeclaration() && function->getName().startswith("_Z6select");
 }
 
 /// An address is a buffer's number times this, plus an offset.
@@ -135,6 +136,16 @@ const InstructionFacts& LaunchFollower::facts(const llvm::Instruction& instructi
     return entry->second;
 }
 
+/// A barrier in a function is another one for each call that leads to it.
+std::uint32_t LaunchFollower::barrierSite(const llvm::Instruction& barrier)
+{
+    std::vector path{&barrier};
+    for (auto calls = workItem_->getCallStack(); !calls.empty(); calls.pop())
+        path.push_back(calls.top());
+    return barriers_.try_emplace(std::move(path), static_cast<std::uint32_t>(barriers_.size()))
+        .first->second;
+}
+
 LaunchFollower::Lanes LaunchFollower::lanesOf(const llvm::Value* value) const
 {
     return items_[index_].values.lookup(value);
@@ -198,7 +209,7 @@ std::uint64_t LaunchFollower::follow(const oclgrind::WorkItem& item, std::uint32
         assign(&instruction, compute(instruction));
     }
     if (item.getState() == oclgrind::WorkItem::BARRIER)
-        listener_.arrive({index, facts(instruction).site, lineOf(&instruction)});
+        listener_.arrive({index, barrierSite(instruction), lineOf(&instruction)});
     return 1 + bytes / bytesPerInstruction;
 }
 
@@ -208,7 +219,7 @@ LaunchFollower::Lanes LaunchFollower::compute(const llvm::Instruction& instructi
     const auto lane = [&](unsigned number) {
         return workItem_->getOperand(operand(number)).getUInt() % Lanes().size();
     };
-    const unsigned width = laneCount(&instruction);
+    const unsigned width = laneCount(instruction);
     Lanes lanes{};
     if (const auto* phi = dyn_cast<llvm::PHINode>(&instruction)) {
         lanes = lanesOf(phi->getIncomingValueForBlock(workItem_->getPreviousBlock()));
@@ -218,17 +229,25 @@ LaunchFollower::Lanes LaunchFollower::compute(const llvm::Instruction& instructi
         lanes = lanesOf(operand(0));
         lanes[lane(2)] = std::max(taintOf(operand(1)), taintOf(operand(2)));
     } else if (const auto* shuffle = dyn_cast<llvm::ShuffleVectorInst>(&instruction)) {
-        const unsigned from = laneCount(operand(0));
+        const unsigned from = laneCount(*operand(0));
         for (unsigned i = 0; i < width; ++i)
             if (const auto chosen = static_cast<unsigned>(shuffle->getMaskValue(i));
                 chosen < 2 * from)
                 lanes[i] = lanesOf(operand(chosen / from))[chosen % from];
+    } else if (callsSelect(instruction)) {
+        const oclgrind::TypedValue choice = workItem_->getOperand(operand(2));
+        lanes = lanesOf(operand(2));
+        for (unsigned i = 0; i < width; ++i) {
+            const bool second = width == 1 ? choice.getSInt() != 0 : choice.getSInt(i) < 0;
+            if (lanes[i] == taint::clean)
+                lanes[i] = lanesOf(operand(second ? 1 : 0))[i];
+        }
     } else {
         for (const llvm::Value* input : instruction.operand_values()) {
             const Taint any = taintOf(input);
             const Lanes own = any == taint::clean ? Lanes() : lanesOf(input);
             for (unsigned i = 0; i < width && any != taint::clean; ++i)
-                lanes[i] = std::max(lanes[i], laneCount(input) == width ? own[i] : any);
+                lanes[i] = std::max(lanes[i], laneCount(*input) == width ? own[i] : any);
         }
     }
     return lanes;
@@ -284,7 +303,7 @@ void LaunchFollower::transfer(const llvm::Instruction& instruction,
     const bool moves = !isCall || known.builtin == Builtin::VectorAccess;
     const Taint mixed = isTainted && !moves ? std::ranges::max(compute(instruction)) : address;
     const llvm::Value* moved = result.size > 0 ? &instruction : instruction.getOperand(0);
-    const unsigned width = laneCount(moved);
+    const unsigned width = laneCount(*moved);
 
     Lanes lanes{};
     std::fill_n(lanes.begin(), width, mixed);

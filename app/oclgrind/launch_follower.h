@@ -8,6 +8,8 @@
 #include <llvm/IR/Instructions.h>
 #include <oclgrind/Plugin.h>
 
+#include <map>
+
 namespace kernelpad::oclgrind_plugin {
 
 /// Follows taints through the instructions and the private memory of one launch's work-items, and
@@ -49,6 +51,7 @@ private:
     };
 
     const InstructionFacts& facts(const llvm::Instruction& instruction);
+    std::uint32_t barrierSite(const llvm::Instruction& barrier);
     Lanes lanesOf(const llvm::Value* value) const;
     Taint taintOf(const llvm::Value* value) const;
     void assign(const llvm::Value* value, const Lanes& lanes);
@@ -69,6 +72,7 @@ private:
     llvm::DenseMap<const llvm::Value*, std::size_t> arrays_;  ///< the listener's index of each
     llvm::DenseMap<std::size_t, const llvm::Value*> globals_; ///< by buffer, like `locals_`
     llvm::DenseMap<std::size_t, const llvm::Value*> locals_;
+    std::map<std::vector<const llvm::Instruction*>, std::uint32_t> barriers_;
     std::vector<Item> items_;
     std::size_t copied_ = 0;
 

@@ -21,7 +21,7 @@ std::string_view findingTitle(FindingKind kind)
 void addFinding(std::vector<Finding>& findings, Finding finding)
 {
     const auto key = [](const Finding& f) {
-        return std::tie(f.place, f.kind, f.other, f.array, f.kernel);
+        return std::pair(std::tie(f.place, f.kind, f.other, f.array, f.kernel), !f.beforeStart);
     };
     const auto at = std::ranges::lower_bound(findings, key(finding), {}, key);
     if (at != findings.end() && key(*at) == key(finding))

@@ -1,6 +1,6 @@
 #include <kernelpad/trace/trace.h>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstring>
 
@@ -140,10 +140,7 @@ std::uint64_t LaunchRange::itemOf(std::uint64_t group, std::size_t index) const
 
 std::string formatId(const Shape& id)
 {
-    std::string text;
-    for (const std::size_t part : id)
-        text += (text.empty() ? "" : ", ") + std::to_string(part);
-    return id.size() == 1 ? text : '(' + text + ')';
+    return id.size() == 1 ? std::to_string(id[0]) : fmt::format("({})", fmt::join(id, ", "));
 }
 
 std::string TracedArray::elementName(std::int64_t element) const

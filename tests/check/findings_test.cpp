@@ -4,6 +4,7 @@
 #include <kernelpad/notebook/guess.h>
 #include <kernelpad/runner/examples.h>
 
+#include <QRegularExpression>
 #include <QScopeGuard>
 
 using namespace kernelpad;
@@ -16,6 +17,7 @@ constexpr auto helpers = "typedef struct { char tag; float mass; float3 place; }
                          "float half_done(int l) { if (l < 4) return 1; } "
                          "float massOf(Body b) { return b.mass; } "
                          "void put(__global float *p, int at) { p[at] = at; } "
+                         "void meet(void) { barrier(CLK_LOCAL_MEM_FENCE); } "
                          "__constant float table[3] = {1, 2, 3};";
 
 void row(const char* name, const QByteArray& body, const char* expected = "")
@@ -61,9 +63,34 @@ void addRaces()
         "race: Work-item 0 writes out[0] on line 1 while work-item 8 also writes it on line 4");
 }
 
+/// Those that Oclgrind sees in an ordinary run, where global arrays have guard bytes round them.
+void addBadAccessesAndBarriers()
+{
+    row("write beyond the guards", "out[i * 1000000] = 0;",
+        "bounds: Work-item 1 writes out[1000000] on line 4");
+    row("read beyond the guards", "out[i] = a[i * -1000000];",
+        "bounds: Work-item 1 reads a[-1000000] on line 4");
+    row("global id in local memory", "t[i] = 0;",
+        "bounds: Work-item 8 writes t[8] on line 4, but t has 8 elements.");
+    row("private", "float p[4] = {0}; p[l] = 1;",
+        "bounds: Work-item 4 writes p[4] on line 4, but p has 4 elements.");
+    row("constant", "out[i] = table[l];",
+        "bounds: Work-item 3 reads table[3] on line 4, but table has 3 elements.");
+    row("inner dimension", "__local float tile[4][4]; tile[0][l] = 0;",
+        "bounds: Work-item 4 writes tile at the index 4 on line 4, in a dimension of length "
+        "4.");
+    row("early return", "if (i >= 30) return;\nWAIT;",
+        "barrier: Only 6 of the 8 work-items of work-group 3 reach the barrier on line 5: "
+        "work-item 24 waits there while work-item 30 ends without it.");
+    row("two barriers", "if (l < 2) WAIT;\nelse WAIT;",
+        "barrier: Only 2 of the 8 work-items of work-group 0 reach the barrier on line 4: "
+        "work-item 0 waits there while work-item 2 waits at another on line 5.");
+}
+
 void addCorrectKernels()
 {
     row("barrier", "t[l] = a[i]; WAIT; out[i] = t[7 - l];");
+    row("barrier in a function", "t[l] = a[i]; meet(); out[i] = t[7 - l]; meet(); t[l] = 0;");
     row("global fence", "out[i] = a[i]; barrier(CLK_GLOBAL_MEM_FENCE); a[i] = out[i ^ 1];");
     row("tree", "t[l] = a[i]; for (int s = 4; s > 0; s /= 2) { WAIT; if (l < s) t[l] += t[l + s]; }"
                 "if (l == 0) out[i / 8] = t[0];");
@@ -87,37 +114,26 @@ private slots:
     {
         addColumns();
         addRaces();
+        addBadAccessesAndBarriers();
         row("past the end", "out[i + 1] = 0;",
             "bounds: Work-item 31 writes out[32] on line 4, but out has 32 elements.");
         row("before the start", "out[i] = a[i - 1];",
             "bounds: Work-item 0 reads a[-1] on line 4, before the start of a.");
-        row("global id in local memory", "t[i] = 0;",
-            "bounds: Work-item 8 writes t[8] on line 4, but t has 8 elements.");
-        row("far away", "a[i + 1000000000000L] = 0;",
-            "bounds: Work-item 0 writes a[1000000000000] on line 4");
         row("vload", "out[i] = vload4(i / 3, a).x;",
             "bounds: Work-item 24 reads a[32] to a[35] on line 4");
         row("atomic", "atomic_inc(k + 2 * i);",
             "bounds: Work-item 16 atomically updates k[32] on line 4");
-        row("private", "float p[4] = {0}; p[l] = 1;",
-            "bounds: Work-item 4 writes p[4] on line 4, but p has 4 elements.");
+        row("far away", "a[i + 1000000000000L] = 0;",
+            "bounds: Work-item 0 writes a[1000000000000] on line 4");
         row("private, unsigned", "float p[8]; p[l - 1u] = 1;",
             "bounds: Work-item 0 writes p[4294967295] on line 4");
-        row("constant", "out[i] = table[l];",
-            "bounds: Work-item 3 reads table[3] on line 4, but table has 3 elements.");
-        row("inner dimension", "__local float tile[4][4]; tile[0][l] = 0;",
-            "bounds: Work-item 4 writes tile at the index 4 on line 4, in a dimension of length "
-            "4.");
         row("null", "__global float *p = 0; out[i] = *p;",
             "bounds: Work-item 0 reads memory that belongs to no array on line 4.");
         row("misaligned", "out[i] = length(*(__global float4 *)(a + 1));",
             "bounds: Work-item 0 reads a[1] to a[4] on line 4, at an address that is not aligned");
-        row("early return", "if (i >= 30) return;\nWAIT;",
-            "barrier: Only 6 of the 8 work-items of work-group 3 reach the barrier on line 5: "
-            "work-item 24 waits there while work-item 30 ends without it.");
-        row("two barriers", "if (l < 2) WAIT;\nelse WAIT;",
-            "barrier: Only 2 of the 8 work-items of work-group 0 reach the barrier on line 4: "
-            "work-item 0 waits there while work-item 2 waits at another on line 5.");
+        row("two calls of one barrier", "if (l < 2) meet();\nelse meet();",
+            "barrier: Only 2 of the 8 work-items of work-group 0 reach the barrier on line 1: "
+            "work-item 0 waits there while work-item 2 comes to that line by another way.");
         row("copy never awaited", "async_work_group_copy(t, a, 8, 0);",
             "barrier: The work-items of work-group 0 don't all start and await");
         row("sum without a start", "float sum;\nsum += a[i];\nout[i] = twice(sum);",
@@ -136,6 +152,8 @@ private slots:
             "uninitialised: Work-item 0 reads j on line 5 before anything has written it, and the "
             "value is used as an index.");
         row("component", "float4 v; v.xy = (float2)(1, 2); out[i] = (2 * v).z;",
+            "uninitialised: Work-item 0 reads v on line 4");
+        row("selected", "float2 v; v.x = 1; out[i] = select(v, v.yx, (int2)(0, -(l == 3))).y;",
             "uninitialised: Work-item 0 reads v on line 4");
         row("field", "Body b; b.tag = 1; out[i] = massOf(b);",
             "uninitialised: Work-item 0 reads b on line 1");
@@ -168,6 +186,9 @@ private slots:
             "if (l < 6) t[l] = 1; WAIT; float x = 2 * t[l]; if (l < 6) out[i] = x;");
         row("part of a vector",
             "float4 v; v.x = 1; v.zw = (float2)(2, 3); out[i] = v.x + (v * v).w;");
+        row("not selected",
+            "float x; if (l < 4) x = 1; float2 v; v.x = 1;"
+            "out[i] = select(0.0f, x, l < 4) + length(select(v, v.yx, (int2)(1, -1)));");
         row("float3", "if (i < 8) { __global float3 *p = (__global float3 *)out; p[i].x = 1; "
                       "p[i].yz = (float2)(2, 3); a[i] = length(p[i]); }");
         row("components of one vector", "__global float2 *p = (__global float2 *)a; if (i % 2) p[i "
@@ -194,14 +215,15 @@ private slots:
         QCOMPARE(describeVerdict(simulator_.report), "No findings");
     }
 
-    void oclgrindsOwnDetectorSeesTheSameRaces_data()
+    void oclgrindsOwnDetectorSeesTheSameFaults_data()
     {
         addColumns();
         addRaces();
+        addBadAccessesAndBarriers();
         addCorrectKernels();
     }
 
-    void oclgrindsOwnDetectorSeesTheSameRaces()
+    void oclgrindsOwnDetectorSeesTheSameFaults()
     {
         QFETCH(const QByteArray, body);
         QFETCH(const QByteArray, expected);
@@ -213,8 +235,13 @@ private slots:
         run.notebook.program.options = "-cl-opt-disable";
         peer_.run(run);
         QVERIFY(peer_.outcome.report.ran);
-        QCOMPARE(peer_.outcome.driverMessages.find("data race") != std::string::npos,
-                 !expected.isEmpty());
+        const QString said = QString::fromStdString(peer_.outcome.driverMessages);
+        for (const auto& [kind, words] :
+             {std::pair("race", "data race"),
+              {"bounds", "Invalid (read|write)|exceeds static array size"},
+              {"barrier", "Work-group divergence"}})
+            QVERIFY2(said.contains(QRegularExpression(words)) == expected.startsWith(kind),
+                     qPrintable(kind + (": " + said)));
     }
 
     void faultsOnOneLineAreCountedAsOneFinding()
@@ -225,6 +252,15 @@ private slots:
         QCOMPARE(findings[0].count, 5);
         QCOMPARE(findings[0].array, "out");
         QCOMPARE(findings[1].place, (SourceLine{"source", 5}));
+    }
+
+    void theTwoEndsOfAnArrayAreFaultsOfTheirOwn()
+    {
+        QCOMPARE(simulator_.check(smallKernel("out[i] = a[i + 3] + a[i - 1];")),
+                 "bounds: Work-item 0 reads a[-1] on line 4, before the start of a.\n"
+                 "bounds: Work-item 29 reads a[32] on line 4, but a has 32 elements.\n");
+        QCOMPARE(simulator_.report.findings.at(0).count, 1);
+        QCOMPARE(simulator_.report.findings.at(1).count, 3);
     }
 
     void linesAreThoseOfTheUsersFilesAndHeaders()

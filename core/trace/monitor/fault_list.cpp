@@ -104,6 +104,7 @@ Finding* FaultList::count(const Key& key, std::uint64_t item, int rank)
     fault.item = item;
     fault.rank = rank;
     finding.kind = key.kind;
+    finding.beforeStart = key.beforeStart;
     finding.place = locate(key.line);
     finding.kernel = kernel_;
     finding.array = key.array == noArray ? "" : arrays_[key.array].name;
@@ -158,7 +159,9 @@ std::string FaultList::adviseOnBounds(const TracedArray& array, std::int64_t off
 
 void FaultList::addBadAccess(std::uint64_t item, int line, const MemoryAccess& access)
 {
-    Finding* finding = count({FindingKind::Bounds, access.array.value_or(noArray), line}, item);
+    Finding* finding = count({FindingKind::Bounds, access.array.value_or(noArray), line, 0,
+                              access.array && access.offset < 0},
+                             item);
     if (!finding)
         return;
     const auto say = [&](const std::string& deed, const std::string& rest) {
@@ -243,7 +246,9 @@ void FaultList::addDivergence(std::uint64_t group,
         formatCount(waiting.size()), formatId(range_.groupId(group)),
         lineName(first.line, otherLine), itemName(range_.itemOf(group, first.item)),
         itemName(range_.itemOf(group, static_cast<std::size_t>(stray - waiting.begin()))),
-        *stray ? "waits at another on " + lineName(otherLine, first.line) : "ends without it");
+        !*stray                   ? "ends without it"
+        : otherLine == first.line ? "comes to that line by another way"
+                                  : "waits at another on " + lineName(otherLine, first.line));
     finding->advice =
         "All work-items of a group must reach the same barrier equally often. Move it "
         "out of the if or the loop that depends on the work-item, and don't return "

@@ -46,6 +46,7 @@ private:
         std::size_t array = 0;
         int line = 0;
         int otherLine = 0;
+        bool beforeStart = false;
 
         auto operator<=>(const Key&) const = default;
     };
