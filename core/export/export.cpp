@@ -1,6 +1,7 @@
 #include <kernelpad/export/export.h>
 #include <kernelpad/export/internal/spelling.h>
 #include <kernelpad/export/internal/support.h>
+#include <kernelpad/model/device_filter.h>
 #include <kernelpad/model/text.h>
 
 #include <QJsonArray>
@@ -37,10 +38,39 @@ QString markdownText(const std::string& text)
         .replace(QRegularExpression(R"(([\\`*_\[\]#$~|]))"), R"(\\1)");
 }
 
-/// The notes are Markdown already, but HTML in them is text, as it is in Kernelpad.
+/// The notes are Markdown already, but HTML in them is text, as it is in Kernelpad. Markdown's code
+/// would show `&lt;` as it is spelt, so code that needs it becomes HTML's.
 QString withoutHtml(const std::string& notes)
 {
-    return QString::fromStdString(notes).replace(QRegularExpression("<(?=[A-Za-z/!?])"), "&lt;");
+    const QRegularExpression tag("<(?=[A-Za-z/!?])");
+    const QRegularExpression code("(?ms)^```[^`\n]*\n(?<block>.*?)^```$|`(?<span>[^`\n]+)`");
+    const QString text = QString::fromStdString(notes);
+    QString result;
+    qsizetype done = 0;
+    for (const QRegularExpressionMatch& match : code.globalMatch(text)) {
+        if (!match.captured().contains(tag))
+            continue;
+        result += text.sliced(done, match.capturedStart() - done).replace(tag, "&lt;");
+        result += match.hasCaptured("block")
+                      ? "<pre>" + match.captured("block").toHtmlEscaped() + "</pre>"
+                      : "<code>" + markdownText(match.captured("span").toStdString()) + "</code>";
+        done = match.capturedEnd();
+    }
+    return result + text.sliced(done).replace(tag, "&lt;");
+}
+
+/// A program knows a device by its type, its id or part of its name. Kernelpad's other selectors,
+/// such as a platform's number or a vendor, would give it another device or none.
+std::string programsSelector(std::string_view selector, const std::optional<DeviceInfo>& device)
+{
+    const std::string text(trim(selector));
+    if (text.empty() || !device)
+        return text;
+    const bool isNumber = text.find_first_not_of("0123456789") == std::string::npos;
+    const bool isKnown = toLower(text) == deviceTypeName(device->type) ||
+                         (!isNumber && (containsIgnoringCase(device->name, text) ||
+                                        containsIgnoringCase(device->platform, text)));
+    return isKnown ? text : device->id;
 }
 
 std::string jupyterText(const Program& program)
@@ -123,10 +153,10 @@ std::vector<DataFile> exportFiles(const Notebook& notebook, const RunReport& rep
 {
     const bool cpp = target == Target::Cpp;
     const std::string source = report.build ? kernelSource(notebook.program, *report.build) : "";
-    const Program program =
-        writeProgram(notebook, report,
-                     {cpp ? Language::Cpp : Language::Python, target == Target::Jupyter,
-                      cpp ? source : asUtf8Source(source), device});
+    const Program program = writeProgram(
+        notebook, report,
+        {cpp ? Language::Cpp : Language::Python, target == Target::Jupyter,
+         cpp ? source : asUtf8Source(source), programsSelector(device, report.device)});
     std::vector<DataFile> files;
     if (target == Target::Jupyter)
         files = {{"notebook.ipynb", jupyterText(program)}};

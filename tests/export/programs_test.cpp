@@ -93,6 +93,8 @@ private slots:
         if (currentKind() == "cpp")
             QCOMPARE(cli.json("run " + file).verdict(), "0");
         QCOMPARE(cli.json("export " + file + " --out out --to " + currentKind()).verdict(), "0");
+        if (currentKind() == "cpp")
+            VERIFY_CONTAINS(cli.folder.read("out/main.cpp"), "cl::Local(group * sizeof(cl_float))");
         Printed ran = runExported(cli.folder / "out", currentKind());
         QVERIFY2(ran.exit == 0 && countOf(ran.out, ": passed") == 9, ran.out.c_str());
         if (currentKind() == "ipynb")

@@ -42,6 +42,32 @@ private slots:
         VERIFY_CONTAINS(runExported(cli.folder / "deep/out", "python").out, "a = [15. 25. 35.]");
     }
 
+    void theProgramFindsTheDeviceHoweverItWasNamed()
+    {
+        const Command cli;
+        const std::string id =
+            cli.json("devices --type cpu")["devices"][0]["id"].toString().toStdString();
+        const std::string platform = id.substr(0, id.find(':'));
+        for (const std::string& selector : {platform, platform + ':'}) {
+            QCOMPARE(cli.json(exportHello + (" --device " + selector)).verdict(), "0");
+            VERIFY_CONTAINS(cli.folder.read("out/main.py"), "else \"" + id + '"');
+        }
+    }
+
+    void codeInTheNotesIsShownAsItWasTyped()
+    {
+        const Command cli;
+        cli.folder.put("notes.kpad", "notes = '''<b>Test `i<n*2` and `i`.\n"
+                                     "```c\n#include <a.h>\n```\n<i>'''\n" +
+                                         std::string(scaling));
+        QCOMPARE(cli.json("export notes.kpad --to ipynb --out out").verdict(), "0");
+        const QJsonValue cell =
+            QJsonDocument::fromJson(cli.folder.read("out/notebook.ipynb").c_str())["cells"][0];
+        QCOMPARE(cell["source"].toVariant().toStringList().mid(2).join(""),
+                 "&lt;b>Test <code>i&lt;n\\*2</code> and `i`.\n"
+                 "<pre>#include &lt;a.h&gt;\n</pre>\n&lt;i>");
+    }
+
     void helloIsShortAndHasOnlyTheHelpersThatItNeeds()
     {
         const Command cli;

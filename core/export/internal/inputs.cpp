@@ -234,7 +234,10 @@ void Writer::fillFromInit(const ArrayEntry& array, const HostArray& target)
         forElements(cursor, target, static_cast<std::uint64_t>(seed), [&](Printer& printer) {
             return std::vector{operators_.toStorable(printer.print(init.root()), target.dtype)};
         });
-    add(cursor, "{}[...] = {}", "    {}[i] = {};", target.name, codes[0].text);
+    // Lines are broken inside brackets, which would otherwise be those of some call.
+    const bool isLong = target.name.size() + codes[0].text.size() > 85;
+    add(cursor, "{}[...] = {}", "    {}[i] = {};", target.name,
+        codes[0].at(isLong ? Level::Atom : Level::Conditional));
     add(cursor, "", "}}");
 }
 

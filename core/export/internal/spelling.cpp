@@ -2,7 +2,7 @@
 #include <kernelpad/model/source_scanner.h>
 
 #include <QString>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace kernelpad::host {
 namespace {
@@ -189,13 +189,7 @@ void collectNames(std::string_view code, Language language, std::set<std::string
 
 std::string join(const std::vector<std::string>& parts, std::string_view separator)
 {
-    std::string text;
-    for (const std::string& part : parts) {
-        if (&part != parts.data())
-            text += separator;
-        text += part;
-    }
-    return text;
+    return fmt::format("{}", fmt::join(parts, separator));
 }
 
 } // namespace kernelpad::host

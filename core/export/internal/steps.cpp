@@ -183,15 +183,18 @@ std::string Writer::argumentValue(Cursor& cursor, const KernelArgument& argument
     if (argument.kind == KernelArgument::Kind::Sampler)
         return samplerValue(cursor, setting);
     if (argument.kind == KernelArgument::Kind::Pointer) {
-        const Code size =
-            operators_.literal(std::uint64_t{std::max<std::size_t>(argument.type.size, 1)});
+        const TypeLayout& type = argument.type;
+        Code size = operators_.literal(std::uint64_t{std::max<std::size_t>(type.size, 1)});
+        if (cpp_ && type.kind == TypeLayout::Kind::Number && type.scalar != DType::Float16)
+            size.text = fmt::format("sizeof(cl_{}{})", openClName(type.scalar),
+                                    type.lanes > 1 ? std::to_string(type.lanes) : "");
         const Code count = printIndex(cursor, textOf(setting.items, "local", setting.text));
         const std::string bytes = operators_.apply("*", count, size).text;
         if (cpp_)
             return "cl::Local(" + bytes + ')';
         // PyOpenCL's type hints for set_arg leave out LocalMemory.
         const std::string name = names_.fresh(argument.name);
-        add(cursor, "{}: Any = cl.LocalMemory({})", "", name, bytes);
+        add(cursor, "{}: Any = cl.LocalMemory({})  # bytes", "", name, bytes);
         return name;
     }
     if (argument.type.kind == TypeLayout::Kind::Number)
