@@ -96,7 +96,8 @@ Exam::Exam(const Lesson& lesson, const ProgramDef& program, Case values, std::ui
             array = {.name = array.name,
                      .dtype = array.dtype,
                      .shape = array.shape,
-                     .init = input->value};
+                     .init = input->value,
+                     .pad = array.pad};
         if (!array.init.empty())
             array.seed = static_cast<std::int64_t>(seeds() >> 1);
         // The request's folder is the student's.
@@ -256,7 +257,7 @@ std::optional<Fault> Exam::judgeSimulation(const CheckReport& report) const
         return Fault{ErrorKind::Timeout,
                      "Too much work",
                      "Check could not follow the kernel to its end, even at this small size.",
-                     "Look for a loop that runs far longer than it needs to.",
+                     "Look for a loop that never ends, or runs far longer than it needs to.",
                      {},
                      values_};
     // Check leaves out built-in operations, and that is not the student's doing.

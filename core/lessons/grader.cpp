@@ -80,6 +80,7 @@ void Grader::startFile(const Course& course, const std::string& lesson,
                        const std::filesystem::path& file, const GradeOptions& options,
                        GradeObserver observer)
 {
+    stop();
     Submission submission;
     const Lesson* answered = nullptr;
     try {
@@ -131,7 +132,10 @@ void Grader::proceed(const std::shared_ptr<Sitting>& sitting)
             sitting->grade.unchecked = report.gaps;
         if (!sitting->deferred)
             sitting->deferred = exam.judgeSimulation(report);
-        goOn(exam.judgeFindings(report));
+        // An endless kernel would take the device's whole time limit, to be told the same.
+        const bool isEndless = sitting->deferred && sitting->deferred->kind == ErrorKind::Timeout;
+        const std::optional<Fault> finding = exam.judgeFindings(report);
+        goOn(finding || !isEndless ? finding : sitting->deferred);
     };
     const auto onRun = [this, sitting, exam, goOn](const RunOutcome& outcome) {
         if (sitting == current_)

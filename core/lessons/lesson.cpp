@@ -219,7 +219,8 @@ void requireFormat(const toml::table& root)
     const toml::node* format = table->get("format");
     const std::int64_t version = format ? format->value_exact<std::int64_t>().value_or(0) : 0;
     if (version < 1)
-        fail(table->source(), fmt::format("[lesson] starts with 'format = {}'.", lessonFormat));
+        fail(table->source(), fmt::format("[lesson] starts with 'format = {}'{}.", lessonFormat,
+                                          format && format->is_string() ? ", without quotes" : ""));
     if (version > lessonFormat)
         fail(format->source(), fmt::format("this lesson has format {}, so it needs a newer "
                                            "Kernelpad: this one reads up to format {}.",

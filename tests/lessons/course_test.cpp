@@ -74,6 +74,15 @@ private slots:
         VERIFY_CONTAINS(examiner_.mark(lesson, {.source = source}), says.toStdString());
     }
 
+    void anEndlessAnswerIsNotPutToTheDeviceAsWell()
+    {
+        const Lesson& lesson = course_.lesson("hello");
+        const std::string source =
+            replaced(lesson.solution, "get_global_id(0);",
+                     "get_global_id(0); while (i >= 0) *(volatile global float *)&wave[i] = 1;");
+        VERIFY_CONTAINS(examiner_.mark(lesson, {.source = source}), "Too much work with");
+    }
+
     void otherRightAnswersPass_data()
     {
         QTest::addColumn<QString>("old");

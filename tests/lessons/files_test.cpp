@@ -70,6 +70,8 @@ private slots:
         row("params", "prams", "line 3: a notebook has no key 'prams'");
         row("[lesson]\nformat = 1", "[lesson]\nformat = 2", "line 9: this lesson has format 2");
         row("[lesson]\nformat = 1", "[lesson]", "line 8: [lesson] starts with 'format = 1'");
+        row("[lesson]\nformat = 1", "[lesson]\nformat = '1'",
+            "line 8: [lesson] starts with 'format = 1', without quotes");
         row("[lesson]", "[lessons]", "line 1: a lesson is a notebook that ends with");
         row("\"negate\"\ntask", "\"../x\"\ntask", "line 10: 'id' must be");
         row("task", "tasks", "line 11: a lesson has no key 'tasks'. The nearest is 'task'");

@@ -2,6 +2,8 @@
 
 #include "lessons/examiner.h"
 
+#include <kernelpad/lessons/exam.h>
+
 using namespace kernelpad;
 using namespace kernelpad::test;
 
@@ -86,6 +88,16 @@ private slots:
                            {.source = "kernel void add(global float *expected, global float *c)"
                                       "{ int i = get_global_id(0); c[i] = expected[i]; }"}),
             "takes the array 'expected', which this lesson doesn't give it");
+    }
+
+    void freshInputsKeepTheirPadding()
+    {
+        Lesson lesson = adding_;
+        findNamed(lesson.notebook.arrays, "a")->pad = 5000;
+        const Exam exam(lesson, lesson.notebook.program, lesson.cases.front(), 1);
+        QCOMPARE(findNamed(exam.notebook().arrays, "a")->init,
+                 findNamed(lesson.inputs, "a")->value);
+        QCOMPARE(findNamed(exam.notebook().arrays, "a")->pad, 5000);
     }
 
     void aKernelWithOtherNamesIsToldToKeepThem()
