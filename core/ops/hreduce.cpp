@@ -43,9 +43,13 @@ ProgramSource sourceFor(const Context& context, const ElementType& type,
         .addText("Element hreduce_combine(Element a, Element b) { return (", "before combine")
         .addText(options.combine, "combine")
         .addText("); }", "end of combine")
-        .addText("Element hreduce_identity(void) { return (", "before identity")
+        // An infinite identity for integers is undefined, and a compiler may drop the whole kernel.
+        .addText("#pragma clang diagnostic push\n"
+                 "#pragma clang diagnostic error \"-Wfloat-overflow-conversion\"\n"
+                 "Element hreduce_identity(void) { return (",
+                 "before identity")
         .addText(options.identity, "identity")
-        .addText("); }", "end of identity");
+        .addText("); }\n#pragma clang diagnostic pop", "end of identity");
     source.parts.push_back(builtInSource(file).parts.front());
     return source;
 }

@@ -1,21 +1,10 @@
+#include <kernelpad/model/random.h>
 #include <kernelpad/ops/operation.h>
 #include <kernelpad/ops/trial.h>
 
 #include <cstring>
 
 namespace kernelpad {
-namespace {
-
-/// SplitMix64
-std::uint64_t randomBits(std::uint64_t seed, std::uint64_t index)
-{
-    std::uint64_t bits = seed + (index + 1) * 0x9e3779b97f4a7c15;
-    bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9;
-    bits = (bits ^ (bits >> 27)) * 0x94d049bb133111eb;
-    return bits ^ (bits >> 31);
-}
-
-} // namespace
 
 bool Trial::passes() const
 {
@@ -51,18 +40,18 @@ std::size_t tuningSide(const Context& context)
 void setRandom(std::span<float> values, std::uint64_t seed)
 {
     for (std::size_t i = 0; i < values.size(); ++i)
-        values[i] = static_cast<float>(static_cast<int>(randomBits(seed, i) >> 40)) * 0x1p-24F;
+        values[i] = static_cast<float>(static_cast<int>(splitMix(seed, i) >> 40)) * 0x1p-24F;
 }
 
 void setRandom(std::span<std::byte> bytes, std::uint64_t seed)
 {
     const std::size_t words = bytes.size() / 8;
     for (std::size_t i = 0; i < words; ++i) {
-        const std::uint64_t bits = randomBits(seed, i);
+        const std::uint64_t bits = splitMix(seed, i);
         std::memcpy(&bytes[i * 8], &bits, 8);
     }
     for (std::size_t i = words * 8; i < bytes.size(); ++i)
-        bytes[i] = static_cast<std::byte>(randomBits(seed, i));
+        bytes[i] = static_cast<std::byte>(splitMix(seed, i));
 }
 
 } // namespace kernelpad
