@@ -61,8 +61,12 @@ Chart layOutBars(const std::vector<Figure>& figures, bool isCompared, double wid
                formatFigure(figure.point->value) + (areShares ? " GB/s " : " ") +
                describeSpread(figure.point->spread) + numberOf(figure.run, isCompared);
     };
-    const std::vector<Set> rows =
-        setsOf(figures, [](const Figure& f) { return titleOf(*f.point); });
+    std::vector<Set> rows = setsOf(figures, [](const Figure& f) { return titleOf(*f.point); });
+    // Devices run an operation at different sizes, whose rows belong together.
+    std::ranges::stable_sort(rows, {}, [&](const Set& row) {
+        return std::ranges::find(figures, row.figures.front().point->label,
+                                 [](const Figure& f) { return f.point->label; });
+    });
     double left = 0;
     double caption = 0;
     double largest = areShares ? 1 : 0;

@@ -130,9 +130,10 @@ std::string benchHtml(Runs runs)
     for (std::size_t i = 0; i < runs.size(); ++i) {
         const BenchDevice& device = runs[i].device;
         html += fmt::format(
-            "<p>{}<b>{}</b> <small>{}, driver {} · {} · {}</small></p>\n", keyOf(runs, i),
+            "<p>{}<b>{}</b> <small>{}, driver {} · {} · {} · {}</small></p>\n", keyOf(runs, i),
             escaped(device.name), escaped(device.platform), escaped(device.driver),
-            formatCount(device.computeUnits, "compute unit"), describeDate(runs[i]));
+            formatCount(device.computeUnits, "compute unit"), describeScope(runs[i]),
+            (runs[i].isShipped() ? "shipped with Kernelpad, " : "") + describeDate(runs[i]));
     }
     html += "<div class=\"tiles\">\n";
     for (const std::string& name : headlineTestNames())
