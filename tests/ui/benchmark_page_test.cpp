@@ -47,6 +47,17 @@ struct User : WindowDriver {
         return marks;
     }
 
+    /// Asks after each event, where polling could miss a state that passes quickly.
+    static bool await(const std::function<bool()>& holds)
+    {
+        const QDeadlineTimer deadline(patience);
+        QTimer wake;
+        wake.start(1000);
+        while (!holds() && !deadline.hasExpired())
+            QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
+        return holds();
+    }
+
     void clickRow(int row) const
     {
         QTest::mouseClick(view.viewport(), Qt::LeftButton, {},
@@ -73,13 +84,13 @@ private slots:
         {
             User user;
             const QSignalSpy changes(&user.page, &BenchmarkPage::historyChanged);
-            VERIFY_CONTAINS(user.shown(), "Press Run benchmark");
-            QVERIFY(user.click("Run benchmark"));
-            QTRY_VERIFY_WITH_TIMEOUT(!user.bars("fp32").empty(), patience);
+            VERIFY_CONTAINS(user.shown(), "Press Run Benchmark");
+            QVERIFY(user.click("Run Benchmark"));
+            QVERIFY(User::await([&] { return !user.bars("fp32").empty(); }));
             QVERIFY(user.window().session().task());
             QTest::keyClick(QApplication::focusWidget(), Qt::Key_Space); // Stop has the focus
             QVERIFY(!user.window().session().task());
-            VERIFY_CONTAINS(user.shown(), "Stopped before the end.");
+            VERIFY_CONTAINS(user.shown(), "Stopped");
             QCOMPARE(changes.size(), 1);
             QVERIFY(user.run()); // the notebook gets a fresh worker
         }
@@ -97,18 +108,36 @@ private slots:
         const std::vector<BenchRun> kept = BenchHistory().list().runs;
         QCOMPARE(kept.size(), 2U);
         QCOMPARE(user.list.shownIds(), (std::vector<std::int64_t>{kept[0].id, -1}));
-        QCOMPARE(user.bars("launch").size(), 6U);
+        // A driver whose times can't be right has one figure fewer.
+        QCOMPARE(user.bars("launch").size(), kept[0].results.at(0).points.size() + 3);
+    }
+
+    void aRunThatTheHistoryCannotTakeCanStillBeExported()
+    {
+        const Folder folder;
+        const QByteArray data = qgetenv("XDG_DATA_HOME");
+        const auto restore = qScopeGuard([&] { qputenv("XDG_DATA_HOME", data); });
+        qputenv("XDG_DATA_HOME", folder.put("no folder", "").c_str());
+        User user;
+        user.page.start({.tests = {"launch"}, .options = {.scale = 0.05}});
+        QVERIFY(user.settle());
+        VERIFY_CONTAINS(user.shown(), "This run isn't kept.");
+        user.press(QKeySequence("Ctrl+1"));
+        user.press(QKeySequence("Ctrl+3"));
+        user.page.exportTo(qtPath(folder / "a.csv"));
+        VERIFY_CONTAINS(folder.read("a.csv"), ",launch,");
     }
 
     void runningTheNotebookStopsTheTuning()
     {
         User user;
         user.page.start({.tests = {"operations"}, .options = {.side = 256, .tune = true}});
-        QTRY_VERIFY_WITH_TIMEOUT(user.shown().find("tuning fill, variant") != std::string::npos,
-                                 patience);
+        const std::optional<Progress>& task = user.window().session().task();
+        QVERIFY(
+            User::await([&] { return task && task->text.find("tuning") != std::string::npos; }));
         QVERIFY(user.run());
         user.press(QKeySequence("Ctrl+3"));
-        VERIFY_CONTAINS(user.shown(), "Stopped before the end.");
+        VERIFY_CONTAINS(user.shown(), "Stopped");
         QVERIFY(!user.bars("operations").empty());
     }
 
@@ -120,7 +149,7 @@ private slots:
         for (int i = 0; i < 2; ++i)
             user.page.importFrom(qtPath(folder.put("runs.json", benchJsonText(runs))));
         QCOMPARE(BenchHistory().list().runs.size(), 2U);
-        for (const char* text : {"<b>Card</b>", "2.00×", "(2) Not supported. No doubles."})
+        for (const char* text : {"<b>Card</b>", "2.00×", "(1) (2) Not supported. No doubles."})
             VERIFY_CONTAINS(user.shown(), text);
         const ChartMark::Point corner = user.bars("fp32").at(1).points[0];
         VERIFY_CONTAINS(user.chart("fp32").tipAt({corner.x + 1, corner.y + 1}).toStdString(),
@@ -147,6 +176,21 @@ private slots:
         VERIFY_CONTAINS(user.shown(), "bad.json' can't be read");
         user.page.exportTo(qtPath(folder / "missing/a.csv"));
         VERIFY_CONTAINS(user.shown(), "missing");
+    }
+
+    void anOperationsSizesOnTwoDevicesStandTogether()
+    {
+        User user;
+        std::vector<std::int64_t> ids;
+        for (const BenchRun& run : user.list.runs())
+            if (run.find(operationsTest))
+                ids.push_back(run.id);
+        user.list.setShown({ids.front(), ids.back()});
+        std::vector<int> inks;
+        for (const ChartMark& bar : user.bars("operations"))
+            if (bar.text.find("\ndriver-copy") != std::string::npos || inks.size() == 1)
+                inks.push_back(bar.ink);
+        QCOMPARE(inks, (std::vector{0, 1}));
     }
 
     void aFifthTickTakesTheLastPlace()

@@ -114,7 +114,7 @@ private slots:
         QCOMPARE(secondLevel(tree(), BadgeRole), (QStringList{"", "In use", "", "", ""}));
         VERIFY_CONTAINS(visibleText(), "GeForce RTX 3080");
         VERIFY_CONTAINS(visibleText(), "One buffer can take 2.50 GiB.");
-        QVERIFY(!named<QAbstractButton>("Use this device")->isEnabled());
+        QVERIFY(!named<QAbstractButton>("Use This Device")->isEnabled());
         QVERIFY(page_->minimumSizeHint().width() < 1100);
     }
 
@@ -122,7 +122,7 @@ private slots:
     {
         QSignalSpy requests(page_.get(), &DevicesPage::useRequested);
         clickRow("Arc A380");
-        click("Use this device");
+        click("Use This Device");
         QTest::keyClick(tree(), Qt::Key_Down);
         QTest::keyClick(tree(), Qt::Key_Return);
         QCOMPARE(requests.size(), 2);
@@ -138,7 +138,7 @@ private slots:
         const QSignalSpy requests(page_.get(), &DevicesPage::useRequested);
         clickRow("NVIDIA H100");
         VERIFY_CONTAINS(visibleText(), "Another program has it.");
-        click("Use this device");
+        click("Use This Device");
         QTest::keyClick(tree(), Qt::Key_Return);
         QVERIFY(requests.empty());
         clickRow("Clover");
@@ -159,7 +159,7 @@ private slots:
         toggle("Intel(R) OpenCL");
         QCOMPARE(listed(), "");
         VERIFY_CONTAINS(visibleText(), "The filters hide 5 of 5.");
-        click("Show all");
+        click("Show All");
         QCOMPARE(listed(), "1:1 1:0 3:0 3:1 0:0");
         QCOMPARE(tree()->currentIndex().data(), "GeForce RTX 3080");
     }
@@ -174,7 +174,7 @@ private slots:
 
     void orderAndSelectionSurviveARefresh()
     {
-        toggle("List GPUs first");
+        toggle("List GPUs First");
         QCOMPARE(listed(), "0:0 1:1 1:0 3:1 3:0");
         named<QComboBox>("Order")->setCurrentText("Most compute units");
         clickRow("FPGA Emulator");
@@ -197,7 +197,7 @@ private slots:
         QVERIFY(table->isVisible());
         QCOMPARE(secondLevel(table), QStringList{"CL_DEVICE_EXTENSIONS"});
         QVERIFY(table->isExpanded(rowNamed(table, "CL_DEVICE_EXTENSIONS")));
-        click("Copy as text");
+        click("Copy as Text");
         VERIFY_CONTAINS(QApplication::clipboard()->text().toStdString(), "cl_khr_fp64");
 
         named<QLineEdit>("Search properties")->setText("multiprocessors");
@@ -219,13 +219,13 @@ private slots:
         QVERIFY(rowNamed(table, "CL_DEVICE_VENDOR").data(BadgeRole).isNull());
 
         for (QToolButton* button : page_->findChildren<QToolButton*>())
-            if (button->isVisible() && button->text() == "Differences only")
+            if (button->isVisible() && button->text() == "Differences Only")
                 QTest::mouseClick(button, Qt::LeftButton);
         QCOMPARE(secondLevel(table).size(), 3);
         QTest::keyClick(named<DevicePicker>("Device to compare with"), Qt::Key_Down);
         QCOMPARE(table->model()->headerData(2, Qt::Horizontal), "3:0  Arc A380");
         QVERIFY(secondLevel(table).contains("CL_DEVICE_VENDOR"));
-        click("Copy as text");
+        click("Copy as Text");
         VERIFY_CONTAINS(QApplication::clipboard()->text().toStdString(), "* CL_DEVICE_VENDOR\n");
     }
 
@@ -240,7 +240,7 @@ private slots:
 
         connect(page_.get(), &DevicesPage::refreshRequested, page_.get(),
                 &DevicesPage::setSearching);
-        click("Look again");
+        click("Look Again");
         VERIFY_CONTAINS(visibleText(), "Looking for devices");
         page_->setDevices({test::examplePlatforms()[0]}, {});
         QCOMPARE(listed(), "0:0");

@@ -7,11 +7,13 @@
 #include <kernelpad/ui/theme/theme.h>
 
 #include <QClipboard>
+#include <QComboBox>
 #include <QLineEdit>
 #include <QMenu>
 #include <QScrollBar>
 #include <QSpinBox>
 #include <QTemporaryDir>
+#include <QTimer>
 
 using namespace kernelpad;
 using namespace kernelpad::ui;
@@ -284,6 +286,31 @@ private slots:
         const QByteArray bytes = pdf.readAll();
         QVERIFY(bytes.startsWith("%PDF") && bytes.contains("/Image") && bytes.contains("%%EOF"));
         VERIFY_ERROR(Input, "missing/a.png", plots.exportPicture(folder.filePath("missing/a.png")));
+    }
+
+    void theMenuExportsInTheFormatThatTheDialogChose()
+    {
+        const QTemporaryDir folder;
+        PlotDriver plots;
+        QVERIFY(plots.drawResult(noise({10})));
+        const auto exportAs = [&](int filter, Qt::Key answer) {
+            QMenu* menu = plots.button("Export, save and more")->menu();
+            emit menu->aboutToShow();
+            QTimer::singleShot(0, this, [&] {
+                const QWidget* dialog = QApplication::activeModalWidget();
+                for (int i = 0; i < filter; ++i)
+                    QTest::keyClick(dialog->findChild<QComboBox*>("fileTypeCombo"), Qt::Key_Down);
+                auto* name = dialog->findChild<QLineEdit*>("fileNameEdit");
+                name->setText(folder.filePath(name->text()));
+                QTest::keyClick(name, answer);
+            });
+            menu->actions().front()->trigger();
+            return QDir(folder.path()).entryList(QDir::Files).join(' ');
+        };
+        QCOMPARE(exportAs(0, Qt::Key_Escape), "");
+        QCOMPARE(exportAs(0, Qt::Key_Return), "a.png");
+        QCOMPARE(exportAs(1, Qt::Key_Return), "a.pdf a.png");
+        QCOMPARE(QImage(folder.filePath("a.png")).size(), plots.canvas()->size() * 2);
     }
 
     void theMenuAsksForTheValuesToBeSaved()

@@ -193,6 +193,24 @@ private slots:
         VERIFY_CONTAINS(plots.words(), "a[20, 20]\n2020\n✕ fails a check");
     }
 
+    void aCrowdOfMarksIsThinnedButALoneOneStays()
+    {
+        PlotDriver plots;
+        PlotItem item = plotItem("a", {}, ramp({100, 100}));
+        for (std::size_t i = 0; i < 5000; ++i)
+            item.mismatches.push_back(i);
+        item.mismatches.push_back(8050);
+        item.mismatchesAreSample = true;
+        QVERIFY(plots.draw({item}));
+        VERIFY_CONTAINS(plots.words(), "these are a sample");
+        const QColor red = colorsOf(plots.palette()).error;
+        QVERIFY(plots.hasColor(plots.pixelOf(50, 80), red, 3));
+        int marked = 0;
+        for (int x = 10; x < 90; x += 2)
+            marked += plots.hasColor(plots.pixelOf(x, 25), red, 7) ? 1 : 0;
+        QVERIFY(plots.hasColor(plots.pixelOf(50, 25), red, 16) && marked < 40);
+    }
+
     void wheelDragAndKeysZoomMoveAndReset()
     {
         PlotDriver plots;

@@ -128,6 +128,19 @@ private slots:
         VERIFY_CONTAINS(driver.shown(), " % of ");
     }
 
+    void timingLeavesASearchForDevicesAlone()
+    {
+        WindowDriver driver;
+        QVERIFY(runAndTime(driver));
+        driver.window().session().findDevices();
+        trackerOf(driver).runOnEveryDevice();
+        trackerOf(driver).measureRoofs();
+        trackerOf(driver).measure();
+        QVERIFY(driver.settle());
+        QCOMPARE(trackerOf(driver).current()->number, 2U);
+        QVERIFY(trackerOf(driver).current()->timing);
+    }
+
     void oneKeyRunsOnEveryDevice()
     {
         qputenv("POCL_DEVICES", "pthread basic");

@@ -175,7 +175,7 @@ private slots:
         user.find<QTabWidget>("views").setCurrentWidget(&panel);
         QVERIFY(user.pick("sweepMenu", "waste"));
         QCOMPARE(user.find<QLineEdit>("sweep.waste").text(), "500, 1000, 2000, 4000, 8000");
-        user.type("sweep.waste", "50, 2000, 9");
+        user.type("sweep.waste", "50, 200000, 9"); // too far apart for noise to reorder
         user.type("sweep.where", "wast > 10");
         VERIFY_CONTAINS(user.shown(), "Did you mean 'waste'?");
         user.type("sweep.where", "waste < 0");
@@ -211,6 +211,7 @@ private slots:
     {
         const Folder folder;
         Tuner user(folder.put("a.kpad", raceNotebook("sweep.fault = [0, 3]")));
+        user.type("sweepLimit", "9999");
         user.press(Qt::Key_F8); // before the devices are known
         QTRY_COMPARE_WITH_TIMEOUT(user.find<TrialModel>().rowCount(), 1, patience);
         QVERIFY(user.click("Stop"));

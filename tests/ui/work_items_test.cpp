@@ -387,41 +387,6 @@ private slots:
         QCOMPARE(user.lit("photo"), "404-406, 804-806, 1204-1206");
     }
 
-    // TEMP
-    void speed()
-    {
-        Learner& user = *user_;
-        for (const char* body : {"out[i] = in[(i * 7919L) % 4000000];", "out[i % 100] += in[i];"}) {
-            user.open(notebookOf(body, launch("4000000", "1000"), "[4000000]"));
-            QVERIFY(user.trace());
-            const auto cpu = [] { return double(clock()) / CLOCKS_PER_SEC * 1e3; };
-            double t = cpu();
-            {
-                TraceView copy(TraceModel(user.view()->model().trace(), {}));
-            }
-            qInfo() << user.view()->model().trace().accesses().size() << "build" << cpu() - t;
-            for (const char* name : {"in", "out", items}) {
-                auto& s = user.find<SheetView>(name);
-                QTest::keyClick(&s, Qt::Key_0);
-                t = cpu();
-                for (int i = 0; i < 10; ++i) {
-                    QTest::keyClick(&s, Qt::Key_Down, Qt::ShiftModifier);
-                    s.repaint();
-                }
-                qInfo() << name << "frame, all in view" << (cpu() - t) / 10;
-            }
-            t = cpu();
-            user.view()->select({.kind = TraceSelection::Kind::Group, .item = 5000});
-            user.view()->repaint();
-            qInfo() << "group" << cpu() - t;
-            t = cpu();
-            user.view()->select({.kind = TraceSelection::Kind::Element, .array = 1, .element = 5});
-            user.view()->repaint();
-            qInfo() << "element" << cpu() - t;
-        }
-    }
-    // END
-
     void aMissingBarrierIsWhatIsSelectedFirst()
     {
         Learner& user = *user_;
@@ -448,6 +413,17 @@ private slots:
         VERIFY_CONTAINS(user.label("selectionSummary"), "Out of bounds: out has 60 elements.");
         user.clickCell("in", 100'000);
         QCOMPARE(user.accesses(), "3 5 reads in[100000] out of bounds\n");
+    }
+
+    void anArrayThatIsOnlyTouchedOutOfBoundsIsDrawn()
+    {
+        Learner& user = *user_;
+        std::string text = notebookOf("    out[i + 64] = in[i] + p[i] + q[i];",
+                                      launch("64", "32") + "args = { p = 'in', q = 'in' }\n");
+        text.insert(text.find(") {"), ", __global int *p, __global int *q");
+        user.open(text);
+        QVERIFY(user.trace());
+        QCOMPARE(user.known("out", touch::outside), "64-127");
     }
 
     void theKeyboardWalksThreeDimensions()

@@ -5,8 +5,8 @@
 #include <kernelpad/ui/benchmark/benchmark_page.h>
 #include <kernelpad/ui/benchmark/result_cards.h>
 #include <kernelpad/ui/benchmark/run_list.h>
-#include <kernelpad/ui/devices/cards.h>
 #include <kernelpad/ui/session/session.h>
+#include <kernelpad/ui/theme/blocks.h>
 #include <kernelpad/ui/theme/widgets.h>
 
 #include <QBoxLayout>
@@ -33,17 +33,6 @@ QPushButton* makeButton(const QString& text, const QString& tip)
     return button;
 }
 
-QWidget* makeColumn(std::initializer_list<QWidget*> parts, QWidget* stretching)
-{
-    auto* column = new QWidget;
-    auto* layout = new QVBoxLayout(column);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
-    for (QWidget* part : parts)
-        layout->addWidget(part, part == stretching ? 1 : 0);
-    return column;
-}
-
 bool hasAny(const BenchRun& run, const std::vector<std::string>& tests)
 {
     return std::ranges::any_of(tests, [&](const std::string& test) { return run.find(test); });
@@ -55,7 +44,7 @@ BenchmarkPage::BenchmarkPage(Session& session)
     : session_(session), list_(new RunList(this)), view_(makeRunView(list_)),
       scroll_(new QScrollArea), title_(makeParagraph({}, "title")),
       subtitle_(makeParagraph({}, "muted")), message_(makeParagraph({})),
-      run_(makeButton(tr("Run benchmark"), tr("Measure the device, in about ten seconds"))),
+      run_(makeButton(tr("Run Benchmark"), tr("Measure the device, in about ten seconds"))),
       operations_(makeButton(tr("Operations"), tr("Measure the built-in operations"))),
       stop_(makeButton(tr("Stop"), tr("Stop, and keep what is measured"))),
       export_(makeButton(tr("Export…"), tr("Save the ticked results as HTML, JSON or CSV"))),
@@ -122,7 +111,7 @@ QWidget* BenchmarkPage::makeHeader()
     connect(export_, &QPushButton::clicked, this, &BenchmarkPage::chooseExport);
 
     auto* row = new QHBoxLayout;
-    row->addWidget(makeColumn({title_, subtitle_}, nullptr), 1);
+    row->addWidget(makeColumn({title_, subtitle_}), 1);
     for (QPushButton* button : {run_, stop_, operations_, export_})
         row->addWidget(button);
     auto* header = new QFrame;
@@ -179,7 +168,7 @@ void BenchmarkPage::showEvent(QShowEvent*)
 
 void BenchmarkPage::start(BenchPlan plan)
 {
-    if (!session_.device())
+    if (!session_.device() || session_.isSearching())
         return;
     session_.beginTask(tr("Benchmark"), [this] { session_.worker().stop(); });
     running_ = true;
@@ -193,13 +182,17 @@ void BenchmarkPage::start(BenchPlan plan)
     for (const BenchRun& run : list_->shown())
         if (run.isShipped() || run.device != live.device || !hasAny(run, plan.tests))
             ids.push_back(run.id);
+    // The operations go after the device's own tests, which so keep their number and colour.
+    const bool ofOperations = plan.tests.front() == operationsTest;
+    if (ofOperations && ids.size() > 1 && ids[1] > 0)
+        std::swap(ids[0], ids[1]);
     list_->setLiveRun(live);
     list_->setShown(ids);
     say({});
     stop_->setFocus();
     // Once the cards have their new heights.
-    QTimer::singleShot(0, this, [this, toEnd = plan.tests.front() == operationsTest] {
-        scroll_->verticalScrollBar()->setValue(toEnd ? INT_MAX : 0);
+    QTimer::singleShot(0, this, [this, ofOperations] {
+        scroll_->verticalScrollBar()->setValue(ofOperations ? INT_MAX : 0);
     });
 
     const auto onProgress = [this](const Progress& progress) {
@@ -220,7 +213,8 @@ void BenchmarkPage::finish(const BenchOutcome& outcome)
     QStringList lines;
     bool hasFailed = false;
     for (const Problem& error : outcome.errors) {
-        lines << qt(error.message);
+        const bool keepsPart = error.kind == ErrorKind::Cancelled && isKept;
+        lines << (keepsPart ? tr("Stopped. What was measured is kept.") : qt(error.message));
         hasFailed = hasFailed || error.kind != ErrorKind::Cancelled;
     }
     for (const std::string& warning : outcome.warnings)
@@ -228,9 +222,10 @@ void BenchmarkPage::finish(const BenchOutcome& outcome)
 
     std::vector<std::int64_t> ids = list_->shownIds();
     std::ranges::replace(ids, 0, outcome.run.id);
+    const bool hasFigures = !std::ranges::all_of(
+        outcome.run.results, [](const BenchResult& result) { return result.points.empty(); });
+    list_->setLiveRun(!isKept && (hasFigures || hasFailed) ? outcome.run : BenchRun());
     reload();
-    if (!isKept && !outcome.run.results.empty())
-        list_->setLiveRun(outcome.run);
     list_->setShown(ids);
     say(lines.join('\n'), hasFailed ? "error" : outcome.warnings.empty() ? "" : "warning");
     if (isKept)
@@ -241,6 +236,10 @@ void BenchmarkPage::reload()
 {
     auto [runs, problem] = BenchHistory().list();
     std::ranges::copy(shippedBenchRuns(), std::back_inserter(runs));
+    // A run that the history couldn't take is nowhere else, and may yet be exported.
+    if (const auto unkept = std::ranges::find(list_->runs(), 0, &BenchRun::id);
+        unkept != list_->runs().end() && !unkept->results.empty())
+        runs.insert(runs.begin(), *unkept);
     list_->setRuns(std::move(runs));
     if (!problem.empty())
         say(qt(problem), "warning");
@@ -288,7 +287,7 @@ void BenchmarkPage::refreshHeader()
     } else {
         title_->setText(device ? qt(device->name) : tr("Benchmark"));
         subtitle_->setText(
-            device ? tr("Press Run benchmark to see what it can do, or tick a result on the left.")
+            device ? tr("Press Run Benchmark to see what it can do, or tick a result on the left.")
             : session_.isSearching()
                 ? tr("Looking for devices…")
                 : tr("There is no device to measure. The Devices page says what to install."));
@@ -307,15 +306,11 @@ void BenchmarkPage::refreshHeader()
 
 void BenchmarkPage::chooseExport()
 {
-    QFileDialog dialog(this, tr("Export Results"), "benchmark",
-                       tr("Report with charts (*.html);;JSON (*.json);;Table (*.csv)"));
-    dialog.setAcceptMode(QFileDialog::AcceptSave);
-    dialog.setDefaultSuffix("html");
-    connect(&dialog, &QFileDialog::filterSelected, &dialog, [&](const QString& filter) {
-        dialog.setDefaultSuffix(filter.section('.', -1).chopped(1));
-    });
-    if (dialog.exec() == QDialog::Accepted)
-        exportTo(dialog.selectedFiles().front());
+    const QString file = askWhereToSave(
+        this, tr("Export Results"), "benchmark",
+        {tr("Report with charts (*.html)"), tr("JSON (*.json)"), tr("Table (*.csv)")});
+    if (!file.isEmpty())
+        exportTo(file);
 }
 
 void BenchmarkPage::exportTo(const QString& file)

@@ -2,19 +2,16 @@
 #include <kernelpad/model/built_in_files.h>
 #include <kernelpad/model/units.h>
 #include <kernelpad/ui/benchmark/result_cards.h>
-#include <kernelpad/ui/devices/cards.h>
 #include <kernelpad/ui/editor/kernel_editor.h>
 #include <kernelpad/ui/theme/colors.h>
 #include <kernelpad/ui/theme/widgets.h>
 
 #include <QBoxLayout>
 #include <QDialog>
-#include <QHelpEvent>
 #include <QLabel>
 #include <QPainter>
 #include <QTabWidget>
 #include <QToolButton>
-#include <QToolTip>
 
 namespace kernelpad::ui {
 namespace {
@@ -77,7 +74,7 @@ private:
     int run_;
 };
 
-QVBoxLayout* makeColumn(QWidget* card, int spacing)
+QVBoxLayout* layOutCard(QWidget* card, int spacing)
 {
     auto* column = new QVBoxLayout(card);
     column->setContentsMargins(14, 10, 14, 12);
@@ -89,7 +86,7 @@ class HeadlineCard : public ResultCard {
 public:
     explicit HeadlineCard(const BenchTest& test) : test_(test)
     {
-        QVBoxLayout* column = makeColumn(this, 2);
+        QVBoxLayout* column = layOutCard(this, 2);
         column->addWidget(makeLabel(qt(test.title)));
         for (int run = 0; run < std::ssize(lines_); ++run) {
             Line& line = lines_[run] = {new RunKey(run), makeLabel(), makeLabel({}, "muted")};
@@ -168,16 +165,14 @@ public:
         head->addWidget(makeLabel(qt(test.unit), "muted"), 1);
         head->addStrut(26);
         if (!test.kernels.empty()) {
-            auto* source = new QToolButton;
-            source->setText(tr("Kernels"));
-            source->setToolTip(tr("Read the kernels of the test %1").arg(qt(test.title)));
+            QToolButton* source = makeTabButton(
+                tr("Kernels"), tr("Read the kernels of the test %1").arg(qt(test.title)), false);
             source->setAccessibleName(source->toolTip());
-            setRole(source, "tab");
             connect(source, &QToolButton::clicked, this,
                     [this] { showKernels(this, test_.kernels); });
             head->addWidget(source);
         }
-        QVBoxLayout* column = makeColumn(this, 6);
+        QVBoxLayout* column = layOutCard(this, 6);
         column->addLayout(head);
         column->addWidget(chart_);
         column->addWidget(notes_);
@@ -190,11 +185,17 @@ public:
     {
         chart_->setRuns(runs);
         QStringList notes;
+        std::string last;
         bool hasFailed = false;
         for (std::size_t run = 0; run < runs.size(); ++run) {
             const BenchResult* result = runs[run].find(test_.name);
             if (const std::string status = result ? describeStatus(*result) : ""; !status.empty()) {
-                notes << (runs.size() > 1 ? QString("(%1) ").arg(run + 1) : "") + qt(status);
+                const QString number = runs.size() > 1 ? QString("(%1) ").arg(run + 1) : "";
+                // Runs that say the same share one line.
+                if (std::exchange(last, status) == status)
+                    notes.back().insert(notes.back().size() - qt(status).size(), number);
+                else
+                    notes << number + qt(status);
                 hasFailed = hasFailed || result->status == BenchResult::Status::Failed;
             }
         }
@@ -277,28 +278,13 @@ bool ChartView::event(QEvent* event)
 {
     if (event->type() == QEvent::Resize || event->type() == QEvent::FontChange)
         layOut();
-    if (event->type() != QEvent::ToolTip)
-        return QWidget::event(event);
-    const auto* help = static_cast<QHelpEvent*>(event);
-    const QString tip = tipAt(help->pos());
-    QToolTip::showText(help->globalPos(), tip.isEmpty() ? tip : plainToolTip(tip), this);
-    return true;
+    return ChartWidget::event(event);
 }
 
-void ChartView::paintEvent(QPaintEvent*)
+void ChartView::paint(ChartPainter& painter)
 {
-    QPainter painter(this);
     for (const ChartMark& mark : chart_.marks)
         paintMark(painter, mark, colorOf(mark.ink, palette()));
-}
-
-void ResultCard::paintEvent(QPaintEvent*)
-{
-    QPainter painter(this);
-    painter.setRenderHint(QPainter::Antialiasing);
-    painter.setPen(colorsOf(palette()).border);
-    painter.setBrush(palette().base());
-    painter.drawRoundedRect(QRectF(rect()).adjusted(0.5, 0.5, -0.5, -0.5), 6, 6);
 }
 
 ResultCard* makeHeadlineCard(const BenchTest& test)

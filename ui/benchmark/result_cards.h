@@ -1,10 +1,8 @@
 #pragma once
 
 #include <kernelpad/benchmark/chart.h>
-
-#include <QWidget>
-
-class QLabel;
+#include <kernelpad/ui/plots/chart_widget.h>
+#include <kernelpad/ui/theme/blocks.h>
 
 // The blocks of the Benchmark page. Each shows one test for all the runs that are compared.
 
@@ -13,7 +11,7 @@ namespace kernelpad::ui {
 /// A square in the run's colour with its number, as the charts use them.
 void paintRunKey(QPainter& painter, const QRectF& rect, int run, const QPalette& palette);
 
-class ChartView : public QWidget {
+class ChartView : public ChartWidget {
     Q_OBJECT
 
 public:
@@ -22,11 +20,11 @@ public:
     void setRuns(std::span<const BenchRun> runs);
     const Chart& chart() const { return chart_; }
     /// Of the bar or dot at this place, if there is one.
-    QString tipAt(const QPointF& place) const;
+    QString tipAt(const QPointF& place) const override;
 
 protected:
     bool event(QEvent* event) override;
-    void paintEvent(QPaintEvent* event) override;
+    void paint(ChartPainter& painter) override;
 
 private:
     void layOut();
@@ -36,12 +34,9 @@ private:
     Chart chart_;
 };
 
-class ResultCard : public QWidget {
+class ResultCard : public Card {
 public:
     virtual void setRuns(std::span<const BenchRun> runs) = 0;
-
-protected:
-    void paintEvent(QPaintEvent* event) override;
 };
 
 /// The test's headline figure.

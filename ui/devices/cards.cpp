@@ -19,25 +19,6 @@ constexpr int gap = 12;
 constexpr int figuresPerRow = 4;
 constexpr int featuresPerRow = 2;
 
-class Card : public QWidget {
-public:
-    explicit Card(bool warning = false) : warning_(warning) {}
-
-protected:
-    void paintEvent(QPaintEvent*) override
-    {
-        const Colors colors = colorsOf(palette());
-        QPainter painter(this);
-        painter.setRenderHint(QPainter::Antialiasing);
-        painter.setPen(warning_ ? colors.warning : colors.border);
-        painter.setBrush(palette().base());
-        painter.drawRoundedRect(QRectF(rect()).adjusted(0.5, 0.5, -0.5, -0.5), 6, 6);
-    }
-
-private:
-    bool warning_;
-};
-
 /// An icon in one of the theme's colours, looked up when it is painted.
 class Symbol : public QWidget {
 public:
@@ -132,17 +113,6 @@ void CardColumn::clear()
 void CardColumn::add(QWidget* block)
 {
     blocks_->insertWidget(blocks_->count() - 1, block);
-}
-
-QLabel* makeParagraph(const QString& text, const char* role)
-{
-    QLabel* label = makeLabel(text, role);
-    label->setWordWrap(true);
-    label->setAlignment(Qt::AlignTop);
-    label->setTextInteractionFlags(Qt::TextSelectableByMouse);
-    // A long word from a driver, such as a path, must not widen the window.
-    label->setMinimumWidth(40);
-    return label;
 }
 
 QWidget* makeSummaryCards(const std::vector<SummaryLine>& lines)

@@ -2,10 +2,10 @@
 
 #include <kernelpad/model/device_advice.h>
 #include <kernelpad/model/device_summary.h>
+#include <kernelpad/ui/theme/blocks.h>
 
 #include <QScrollArea>
 
-class QLabel;
 class QVBoxLayout;
 
 // The blocks that summaries and notices are made of.
@@ -25,9 +25,6 @@ private:
     int maximumWidth_;
     QVBoxLayout* blocks_ = nullptr;
 };
-
-/// Plain text that wraps and can be selected.
-QLabel* makeParagraph(const QString& text, const char* role = "");
 
 /// A grid of the figures, and under it a list of the features.
 QWidget* makeSummaryCards(const std::vector<SummaryLine>& lines);

@@ -47,7 +47,7 @@ DeviceDetails::DeviceDetails(const DeviceTreeModel& devices)
 
 QWidget* DeviceDetails::makeHeader()
 {
-    const QString copyText = tr("Copy as text");
+    const QString copyText = tr("Copy as Text");
     auto* copy = new QPushButton(icon("copy"), copyText);
     copy->setAccessibleName(copyText);
     copy->setToolTip(tr("Copy what the open tab shows"));
@@ -58,7 +58,7 @@ QWidget* DeviceDetails::makeHeader()
         QTimer::singleShot(1500, copy, [copy, copyText] { copy->setText(copyText); });
     });
     setRole(use_, "primary");
-    use_->setAccessibleName(tr("Use this device"));
+    use_->setAccessibleName(tr("Use This Device"));
     use_->setToolTip(tr("Build and run notebooks on this device"));
 
     auto* names = new QVBoxLayout;
@@ -115,7 +115,7 @@ void DeviceDetails::showDevice(const DeviceInfo& device)
     facts.removeAll("");
     subtitle_->setText(facts.join("  ·  "));
     const bool inUse = id_ == devices_.currentDevice();
-    use_->setText(inUse ? tr("In use") : tr("Use this device"));
+    use_->setText(inUse ? tr("In Use") : tr("Use This Device"));
     use_->setEnabled(device.usable() && !inUse);
 
     if (!device.usable())
@@ -147,7 +147,7 @@ void DeviceDetails::showProblem(const DriverProblem& problem)
 void DeviceDetails::showNothing()
 {
     title_->setText(tr("No device passes the filters"));
-    subtitle_->setText(tr("Change them, or choose Show all under the list."));
+    subtitle_->setText(tr("Change them, or choose Show All under the list."));
     report_.clear();
 }
 

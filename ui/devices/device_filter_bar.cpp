@@ -15,7 +15,7 @@ namespace kernelpad::ui {
 DeviceFilterBar::DeviceFilterBar()
     : text_(new QLineEdit), type_(new QComboBox), order_(new QComboBox),
       more_(makeIconButton("filter", tr("Leave out platforms or vendors"))), menu_(new QMenu(this)),
-      gpusFirst_(new QAction(tr("List GPUs first"), this))
+      gpusFirst_(new QAction(tr("List GPUs First"), this))
 {
     setProperty("role", "bar");
     text_->setPlaceholderText(tr("Filter by name or vendor"));
@@ -30,8 +30,6 @@ DeviceFilterBar::DeviceFilterBar()
     order_->setAccessibleName(tr("Order"));
     order_->setToolTip(tr("The device with the largest value comes first"));
     order_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-    // A list that scrolls, where the style would otherwise fill the screen with a menu.
-    order_->setStyleSheet("QComboBox { combobox-popup: 0; }");
     order_->setMaxVisibleItems(16);
     gpusFirst_->setCheckable(true);
     gpusFirst_->setChecked(true);

@@ -15,6 +15,7 @@
 #include <QPushButton>
 #include <QScopedValueRollback>
 #include <QShortcut>
+#include <QShowEvent>
 #include <QSplitter>
 #include <QStackedLayout>
 #include <QToolButton>
@@ -91,7 +92,7 @@ QWidget* DevicesPage::makeSidebar()
 
 QWidget* DevicesPage::makeFooter()
 {
-    showAll_->setText(tr("Show all"));
+    showAll_->setText(tr("Show All"));
     showAll_->setAccessibleName(showAll_->text());
     connect(showAll_, &QToolButton::clicked, filters_, &DeviceFilterBar::showAll);
     auto* footer = new QWidget;
@@ -101,6 +102,12 @@ QWidget* DevicesPage::makeFooter()
     row->addWidget(status_, 1);
     row->addWidget(showAll_);
     return footer;
+}
+
+void DevicesPage::showEvent(QShowEvent* event)
+{
+    if (!event->spontaneous() && pages_->currentWidget() == browser_)
+        tree_->setFocus();
 }
 
 void DevicesPage::setSearching()
@@ -158,7 +165,7 @@ void DevicesPage::showNoDevices(const std::vector<DriverAdvice>& advice)
     for (const DriverAdvice& item : advice)
         notice_->add(makeAdviceCard(item));
 
-    auto* again = new QPushButton(tr("Look again"));
+    auto* again = new QPushButton(tr("Look Again"));
     again->setAccessibleName(again->text());
     again->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
     setRole(again, "primary");

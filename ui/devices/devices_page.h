@@ -37,6 +37,9 @@ signals:
     void useRequested(QString id);
     void refreshRequested();
 
+protected:
+    void showEvent(QShowEvent* event) override;
+
 private:
     QWidget* makeSidebar();
     QWidget* makeFooter();

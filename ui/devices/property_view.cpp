@@ -1,6 +1,7 @@
 #include <kernelpad/ui/devices/property_view.h>
 
 #include <kernelpad/ui/devices/two_line_delegate.h>
+#include <kernelpad/ui/theme/blocks.h>
 #include <kernelpad/ui/theme/widgets.h>
 
 #include <QApplication>
@@ -36,12 +37,8 @@ protected:
 
 QToolButton* makeSwitch(const QString& text)
 {
-    auto* button = new QToolButton;
-    button->setText(text);
-    button->setAccessibleName(text);
-    button->setCheckable(true);
+    QToolButton* button = makeTabButton(text, {});
     button->setAutoExclusive(true);
-    setRole(button, "tab");
     return button;
 }
 
@@ -57,7 +54,7 @@ QString rowText(const QModelIndex& index)
 
 PropertyView::PropertyView(QWidget* otherPicker)
     : model_(new PropertyModel(this)), search_(new QLineEdit),
-      differencesOnly_(makeSwitch(tr("Differences only"))), tally_(makeLabel({}, "muted")),
+      differencesOnly_(makeSwitch(tr("Differences Only"))), tally_(makeLabel({}, "muted")),
       view_(makeTwoLineView(model_, otherPicker ? tr("Comparison") : tr("Properties"))),
       nothing_(makeLabel({}, "muted"))
 {

@@ -71,24 +71,30 @@ void installLexer(CodeView& view)
     teach(CodeView::SCI_SETIDENTIFIERS, constantStyle, WordKind::Constant);
 }
 
+void setSyntaxColor(CodeView& view, int style, Syntax kind)
+{
+    constexpr std::array<QRgb, 8> light{0x8a35b5, 0xb52a6b, 0x0a7566, 0x1f5fc8,
+                                        0xa85400, 0x7d6200, 0x2f7a1f, 0x68717e};
+    constexpr std::array<QRgb, 8> dark{0xd699e8, 0xf58fb9, 0x4cc9b0, 0x79b0ff,
+                                       0xf0ad66, 0xd6c16b, 0x9bd07c, 0x8b94a3};
+    const QColor color =
+        (colorsOf(view.palette()).dark ? dark : light).at(static_cast<std::size_t>(kind));
+    view.SendScintilla(CodeView::SCI_STYLESETFORE, static_cast<unsigned long>(style), color);
+}
+
 void applySyntaxColors(CodeView& view)
 {
-    const Colors colors = colorsOf(view.palette());
-    const auto paint = [&](int style, QRgb light, QRgb dark) {
-        view.SendScintilla(CodeView::SCI_STYLESETFORE, static_cast<unsigned long>(style),
-                           QColor(colors.dark ? dark : light));
-    };
-    paint(Style::Keyword, 0x8a35b5, 0xd699e8);
-    paint(qualifierStyle, 0xb52a6b, 0xf58fb9);
-    paint(Style::KeywordSet2, 0x0a7566, 0x4cc9b0);
-    paint(Style::GlobalClass, 0x1f5fc8, 0x79b0ff);
-    paint(Style::Number, 0xa85400, 0xf0ad66);
-    paint(constantStyle, 0xa85400, 0xf0ad66);
-    paint(Style::PreProcessor, 0x7d6200, 0xd6c16b);
+    setSyntaxColor(view, Style::Keyword, Syntax::Keyword);
+    setSyntaxColor(view, qualifierStyle, Syntax::Qualifier);
+    setSyntaxColor(view, Style::KeywordSet2, Syntax::Type);
+    setSyntaxColor(view, Style::GlobalClass, Syntax::Function);
+    setSyntaxColor(view, Style::Number, Syntax::Number);
+    setSyntaxColor(view, constantStyle, Syntax::Number);
+    setSyntaxColor(view, Style::PreProcessor, Syntax::Directive);
     for (const int style : literalStyles)
-        paint(style, 0x2f7a1f, 0x9bd07c);
+        setSyntaxColor(view, style, Syntax::Literal);
     for (const int style : commentStyles) {
-        paint(style, 0x68717e, 0x8b94a3);
+        setSyntaxColor(view, style, Syntax::Comment);
         view.send(CodeView::SCI_STYLESETITALIC, style, true);
     }
 }

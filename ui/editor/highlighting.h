@@ -7,6 +7,11 @@ namespace kernelpad::ui {
 /// Teaches the view OpenCL C. Call it once.
 void installLexer(CodeView& view);
 
+enum class Syntax { Keyword, Qualifier, Type, Function, Number, Directive, Literal, Comment };
+
+/// Gives one of a lexer's styles the colour that this kind of word has in the view's palette.
+void setSyntaxColor(CodeView& view, int style, Syntax kind);
+
 /// Sets the colour of each kind of word for the view's palette.
 void applySyntaxColors(CodeView& view);
 

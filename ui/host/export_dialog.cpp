@@ -127,8 +127,11 @@ std::filesystem::path ExportDialog::folder() const
 QString ExportDialog::suggestedFolder() const
 {
     constexpr std::array endings{"-cpp", "-python", "-jupyter"}; // in the order of the targets
-    const std::string stem =
-        document_.path().empty() ? "program" : document_.path().stem().string();
+    const std::vector<std::string>& files = document_.notebook().program.files;
+    const std::filesystem::path named = document_.path().empty() && !files.empty()
+                                            ? std::filesystem::path(files.back())
+                                            : document_.path();
+    const std::string stem = named.empty() ? "program" : named.stem().string();
     return qt(
         (document_.folder() / (stem + endings.at(static_cast<std::size_t>(target())))).string());
 }
@@ -173,6 +176,8 @@ void ExportDialog::save()
             outcome->written = namesOf(files);
         } catch (const Error& error) {
             outcome->error = describe(problemFrom(error, {}), inspection.notebook);
+        } catch (const std::bad_alloc&) {
+            outcome->error = "There is not enough free memory to write the notebook's arrays.";
         }
     });
     connect(thread, &QThread::finished, thread, &QObject::deleteLater);

@@ -3,6 +3,7 @@
 #include <kernelpad/ui/host/host_panel.h>
 #include <kernelpad/ui/host/host_view.h>
 #include <kernelpad/ui/session/session.h>
+#include <kernelpad/ui/theme/blocks.h>
 #include <kernelpad/ui/theme/widgets.h>
 
 #include <QBoxLayout>
@@ -16,15 +17,6 @@ namespace kernelpad::ui {
 namespace {
 
 using host::Stage;
-
-QToolButton* makeButton(const QString& text, const QString& description)
-{
-    auto* button = new QToolButton;
-    button->setText(text);
-    button->setAccessibleName(text);
-    button->setToolTip(description);
-    return button;
-}
 
 /// A step that has moved since the run has no time.
 bool wasMeasured(const host::Section& section, const Notebook& ran, const Notebook& now)
@@ -45,10 +37,8 @@ HostPanel::HostPanel(Document& document, Session& session)
     QFrame* bar = makeBar();
     auto* row = static_cast<QHBoxLayout*>(bar->layout());
     row->setContentsMargins(6, 2, 6, 2);
-    for (QToolButton* button : {makeButton("PyOpenCL", tr("Show the calls in Python")),
-                                makeButton("C++", tr("Show the calls in C++"))}) {
-        button->setCheckable(true);
-        button->setProperty("role", "tab");
+    for (QToolButton* button : {makeTabButton("PyOpenCL", tr("Show the calls in Python")),
+                                makeTabButton("C++", tr("Show the calls in C++"))}) {
         languages_->addButton(button, static_cast<int>(languages_->buttons().size()));
         row->addWidget(button);
     }
@@ -59,8 +49,9 @@ HostPanel::HostPanel(Document& document, Session& session)
     sections_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     sections_->setMaxVisibleItems(20);
     row->addWidget(sections_, 1);
-    QToolButton* save = makeButton(
-        tr("Export…"), tr("Save this as a program that runs without Kernelpad (Ctrl+E)"));
+    auto* save = new QToolButton;
+    save->setText(tr("Export…"));
+    save->setToolTip(tr("Save this as a program that runs without Kernelpad (Ctrl+E)"));
     row->addWidget(save);
 
     note_->setWordWrap(true);

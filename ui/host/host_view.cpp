@@ -1,4 +1,6 @@
+#include <kernelpad/ui/editor/highlighting.h>
 #include <kernelpad/ui/host/host_view.h>
+#include <kernelpad/ui/theme/blocks.h>
 #include <kernelpad/ui/theme/colors.h>
 
 #include <Qsci/qscilexercpp.h>
@@ -8,9 +10,8 @@ namespace kernelpad::ui {
 namespace {
 
 constexpr int timeMargin = 0;
-constexpr int barMargin = 1;
+constexpr int gapMargin = 1;
 constexpr int tintMarker = 0;
-constexpr int barMarker = 1;
 constexpr int timeStyle = 50;
 constexpr int staleTimeStyle = 51;
 
@@ -24,31 +25,28 @@ constexpr auto calls =
     "enqueue_nd_range_kernel enqueueFillBuffer enqueueNDRangeKernel enqueueReadBuffer "
     "enqueueWriteBuffer";
 
-QColor mixed(const QColor& base, const QColor& color, float share)
-{
-    const auto mix = [share](float from, float to) { return from + (to - from) * share; };
-    return QColor::fromRgbF(mix(base.redF(), color.redF()), mix(base.greenF(), color.greenF()),
-                            mix(base.blueF(), color.blueF()));
-}
-
 } // namespace
 
 HostView::HostView()
 {
     setAccessibleName(tr("Host program"));
-    setWrapMode(WrapWord);
+    setWrapMode(WrapWhitespace);
     setWrapIndentMode(WrapIndentIndented);
     setMarginType(timeMargin, TextMarginRightJustified);
-    setMarginWidth(barMargin, 3);
-    setMarginMarkerMask(barMargin, 1 << barMarker);
+    setMarginWidth(gapMargin, 3);
+    setMarginMarkerMask(gapMargin, 0);
     markerDefine(Background, tintMarker);
-    markerDefine(FullRectangle, barMarker);
     HostView::applyColors();
 }
 
 void HostView::setListing(host::Listing listing, host::Language language)
 {
-    const long top = send(SCI_DOCLINEFROMVISIBLE, firstVisibleLine());
+    long top = send(SCI_DOCLINEFROMVISIBLE, firstVisibleLine());
+    const auto section = static_cast<std::size_t>(sectionAtTop());
+    // Lines above may have come or gone.
+    if (listing.starts.size() == listing_.starts.size() && section < listing.starts.size())
+        top += static_cast<long>(listing.starts[section]) -
+               static_cast<long>(listing_.starts[section]);
     const std::string text = listing.text();
     listing_ = std::move(listing);
     language_ = language;
@@ -83,7 +81,6 @@ int HostView::mark(const Place& cell)
             std::ranges::mismatch(cell.path, own.path).in1 != cell.path.end())
             continue;
         markerAdd(line, tintMarker);
-        markerAdd(line, barMarker);
         first = first < 0 ? line : first;
     }
     return first;
@@ -119,24 +116,23 @@ void HostView::applyColors()
     };
     using Cpp = QsciLexerCPP;
     using Python = QsciLexerPython;
-    const auto syntax = [&](int cpp, int python, QRgb light, QRgb dark) {
-        paint(language_ == host::Language::Cpp ? cpp : python, QColor(colors.dark ? dark : light));
+    const auto syntax = [&](int cpp, int python, Syntax kind) {
+        setSyntaxColor(*this, language_ == host::Language::Cpp ? cpp : python, kind);
     };
-    syntax(Cpp::Keyword, Python::Keyword, 0x8a35b5, 0xd699e8);
-    syntax(Cpp::KeywordSet2, Python::HighlightedIdentifier, 0x1f5fc8, 0x79b0ff);
-    syntax(Cpp::Number, Python::Number, 0xa85400, 0xf0ad66);
-    syntax(Cpp::DoubleQuotedString, Python::DoubleQuotedString, 0x2f7a1f, 0x9bd07c);
-    syntax(Cpp::PreProcessor, Python::TripleDoubleQuotedString, 0x7d6200, 0xd6c16b);
-    syntax(Cpp::CommentLine, Python::Comment, 0x68717e, 0x8b94a3);
-    syntax(Cpp::Comment, Python::CommentBlock, 0x68717e, 0x8b94a3);
+    syntax(Cpp::Keyword, Python::Keyword, Syntax::Keyword);
+    syntax(Cpp::KeywordSet2, Python::HighlightedIdentifier, Syntax::Function);
+    syntax(Cpp::Number, Python::Number, Syntax::Number);
+    syntax(Cpp::DoubleQuotedString, Python::DoubleQuotedString, Syntax::Literal);
+    syntax(Cpp::PreProcessor, Python::TripleDoubleQuotedString, Syntax::Directive);
+    syntax(Cpp::CommentLine, Python::Comment, Syntax::Comment);
+    syntax(Cpp::Comment, Python::CommentBlock, Syntax::Comment);
 
     setMarginsBackgroundColor(base);
-    send(SCI_SETMARGINTYPEN, barMargin, SC_MARGIN_BACK);
+    send(SCI_SETMARGINTYPEN, gapMargin, SC_MARGIN_BACK);
     paint(timeStyle, colors.accent);
     paint(staleTimeStyle, colors.muted);
     send(SCI_STYLESETITALIC, staleTimeStyle, true);
-    setMarkerBackgroundColor(mixed(base, colors.accent, 0.14F), tintMarker);
-    setMarkerBackgroundColor(colors.accent, barMarker);
+    setMarkerBackgroundColor(paled(colors.accent, 0.16F, palette()), tintMarker);
 }
 
 } // namespace kernelpad::ui

@@ -12,7 +12,7 @@ class HostView : public CodeView {
 public:
     HostView();
 
-    /// It stays at the same line.
+    /// It stays at the same place in the same section.
     void setListing(host::Listing listing, host::Language language);
     /// One for each section; `stale` dims them.
     void setTimes(const QStringList& times, bool stale);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <QRgb>
+#include <QBrush>
 
 #include <algorithm>
 #include <array>
@@ -20,6 +20,11 @@ public:
     {
         return colors_[static_cast<int>(std::clamp(fraction * size, 0.0, size - 1.0))];
     }
+
+    /// All the colours, for a colour bar.
+    QLinearGradient gradient(const QPointF& zero, const QPointF& one) const;
+    /// Black or white, whichever can be read on this colour.
+    static QColor inkOn(QRgb color) { return qGray(color) > 125 ? Qt::black : Qt::white; }
 
 private:
     static constexpr int size = 255; ///< odd, so that one colour is the middle

@@ -1,6 +1,7 @@
 #include <kernelpad/model/units.h>
 #include <kernelpad/ui/plots/line_canvas.h>
 #include <kernelpad/ui/plots/plot_text.h>
+#include <kernelpad/ui/theme/blocks.h>
 #include <kernelpad/ui/theme/colors.h>
 #include <kernelpad/ui/theme/widgets.h>
 

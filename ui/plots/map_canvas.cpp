@@ -223,7 +223,7 @@ void MapCanvas::paintNumbers(QPainter& painter, const Pane& pane, const Plane& p
             const QString text = whole ? QString::number(value, 'g', 15) : qt(formatFigure(value));
             if (!std::isfinite(value) || metrics.horizontalAdvance(text) > room.width() - 6)
                 continue;
-            painter.setPen(qGray(image.pixel(column, row)) > 125 ? Qt::black : Qt::white);
+            painter.setPen(ColorMap::inkOn(image.pixel(column, row)));
             painter.drawText(rectOf(pane, {rows_.start(row), columns_.start(column)}),
                              Qt::AlignCenter, text);
         }
@@ -233,11 +233,8 @@ void MapCanvas::paintNumbers(QPainter& painter, const Pane& pane, const Plane& p
 void MapCanvas::paintBar(QPainter& painter, const Pane& pane, const ColorMap& colors) const
 {
     const QRectF bar = pane.rect;
-    QLinearGradient gradient(bar.bottomLeft(),
-                             pane.labelsOnRight ? bar.topLeft() : bar.bottomRight());
-    for (int stop = 0; stop <= 32; ++stop)
-        gradient.setColorAt(stop / 32.0, colors.at(stop / 32.0));
-    painter.fillRect(bar, gradient);
+    painter.fillRect(bar, colors.gradient(bar.bottomLeft(),
+                                          pane.labelsOnRight ? bar.topLeft() : bar.bottomRight()));
 }
 
 std::optional<PlotCanvas::Readout> MapCanvas::readoutAt(std::size_t pane,

@@ -61,8 +61,26 @@ void Marks::add(Mark mark, const QPointF& point)
 
 void Marks::paint(QPainter& painter, const QPalette& palette) const
 {
-    for (const auto& [mark, point] : marks_)
-        paintMark(painter, mark, point, palette);
+    const int down = static_cast<int>(taken_.size()) / across_;
+    for (const auto& [mark, point] : marks_) {
+        const int kind = static_cast<int>(mark);
+        const int column = static_cast<int>(point.x() - area_.left()) / spacing_;
+        const int row = static_cast<int>(point.y() - area_.top()) / spacing_;
+        // The last row and column are only slivers, and go by those beside them.
+        const auto isFull = [&](int x, int y) {
+            x = std::clamp(x, 0, across_ - 2);
+            y = std::clamp(y, 0, down - 2);
+            return (taken_[y * across_ + x] & (1U << static_cast<unsigned>(kind))) != 0;
+        };
+        // Within a crowd each kind keeps to a lattice of its own, as they would hide each other.
+        if (down < 8 || across_ < 8 || !isFull(column - 1, row) || !isFull(column + 1, row) ||
+            !isFull(column, row - 1) || !isFull(column, row + 1))
+            paintMark(painter, mark, point, palette);
+        else if (column % 2 == kind % 2 && row % 2 == kind / 2 && column < across_ - 1 &&
+                 row < down - 1)
+            paintMark(painter, mark, area_.topLeft() + QPointF(column + 0.5, row + 0.5) * spacing_,
+                      palette);
+    }
 }
 
 QColor roleColor(const Scene& scene, Role role, const QPalette& palette)
@@ -71,14 +89,6 @@ QColor roleColor(const Scene& scene, Role role, const QPalette& palette)
     if (role == Role::Difference)
         return colors.series[2];
     return colors.series[role == Role::Before && isComparable(*scene.item) ? 1 : 0];
-}
-
-QColor paled(const QColor& color, float share, const QPalette& palette)
-{
-    const QColor base = palette.color(QPalette::Base);
-    return QColor::fromRgbF(std::lerp(base.redF(), color.redF(), share),
-                            std::lerp(base.greenF(), color.greenF(), share),
-                            std::lerp(base.blueF(), color.blueF(), share));
 }
 
 std::vector<LegendEntry> markLegend(const Scene& scene)

@@ -36,10 +36,6 @@ private:
 
 QColor roleColor(const Scene& scene, Role role, const QPalette& palette);
 
-/// An opaque colour that is `share` of the way from the plot's background to `color`. Overlapping
-/// areas use these, since two see-through colours would blend into a third that means nothing.
-QColor paled(const QColor& color, float share, const QPalette& palette);
-
 /// A mark if it has one, else a patch of its colour if it has one, and its text.
 struct LegendEntry {
     QString text;

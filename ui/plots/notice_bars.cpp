@@ -1,6 +1,6 @@
 #include <kernelpad/model/units.h>
 #include <kernelpad/ui/plots/notice_bars.h>
-#include <kernelpad/ui/plots/options_bar.h>
+#include <kernelpad/ui/theme/blocks.h>
 #include <kernelpad/ui/theme/widgets.h>
 
 #include <QHBoxLayout>
@@ -34,8 +34,10 @@ void FailureBar::display(const PlotItem& item)
     first_ = item.firstMismatch.value_or(item.mismatches.front());
     worst_ = item.worstMismatch.value_or(first_);
     worstButton_->setVisible(item.worstMismatch.has_value());
-    label_->setText(
-        tr("✕ Check failed: %1 marked").arg(qt(formatCount(item.mismatches.size(), "element"))));
+    label_->setText(item.mismatchesAreSample
+                        ? tr("✕ Check failed: too many to mark, so these are a sample")
+                        : tr("✕ Check failed: %1 marked")
+                              .arg(qt(formatCount(item.mismatches.size(), "element"))));
 }
 
 ProgressStrip::ProgressStrip(QWidget* parent) : QWidget(parent), bar_(new QProgressBar)

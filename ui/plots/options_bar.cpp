@@ -1,4 +1,5 @@
 #include <kernelpad/ui/plots/options_bar.h>
+#include <kernelpad/ui/theme/blocks.h>
 #include <kernelpad/ui/theme/widgets.h>
 
 #include <QHBoxLayout>
@@ -19,20 +20,6 @@ QString originOf(const PlotItem& item)
 }
 
 } // namespace
-
-QToolButton* makeTabButton(const QString& text, const QString& description, bool checkable)
-{
-    auto* button = new QToolButton;
-    button->setText(text);
-    button->setAccessibleName(text);
-    button->setToolTip(description);
-    button->setCheckable(checkable);
-    button->setProperty("role", "tab");
-    // The style sheet's colour for this role would hide that the button is disabled.
-    button->setStyleSheet("QToolButton { padding: 3px 0; }"
-                          "QToolButton:disabled { color: rgba(128, 134, 146, 45%); }");
-    return button;
-}
 
 OptionsBar::OptionsBar()
     : roles_{{Role::Before, makeTabButton(tr("Before"), tr("The values before the run"))},

@@ -10,9 +10,6 @@ class QToolButton;
 
 namespace kernelpad::ui {
 
-/// A flat button for a row of views or options.
-QToolButton* makeTabButton(const QString& text, const QString& description, bool checkable = true);
-
 /// The row above a plot: which of before, after and difference to show, whether they are out of
 /// date, and the view's own few controls.
 class OptionsBar : public QWidget {

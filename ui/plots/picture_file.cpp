@@ -1,7 +1,7 @@
 #include <kernelpad/ui/plots/picture_file.h>
 #include <kernelpad/ui/plots/plot_canvas.h>
+#include <kernelpad/ui/theme/blocks.h>
 
-#include <QFileDialog>
 #include <QSaveFile>
 
 #include <fmt/core.h>
@@ -24,17 +24,9 @@ void writePicture(PlotCanvas& canvas, const QString& path)
 
 QString askForPicturePath(QWidget* parent, const QString& arrayName)
 {
-    QFileDialog dialog(parent, QObject::tr("Export Picture"));
-    dialog.setAcceptMode(QFileDialog::AcceptSave);
-    dialog.setNameFilters(
+    return askWhereToSave(
+        parent, QObject::tr("Export Picture"), arrayName,
         {QObject::tr("PNG picture (*.png)"), QObject::tr("PDF document (*.pdf)")});
-    dialog.setDefaultSuffix("png");
-    dialog.selectFile(arrayName);
-    QObject::connect(&dialog, &QFileDialog::filterSelected, &dialog,
-                     [&dialog](const QString& filter) {
-                         dialog.setDefaultSuffix(filter.contains("*.pdf") ? "pdf" : "png");
-                     });
-    return dialog.exec() == QDialog::Accepted ? dialog.selectedFiles().value(0) : QString();
 }
 
 } // namespace kernelpad::ui

@@ -1,6 +1,7 @@
 #include <kernelpad/ui/plots/plot_canvas.h>
 #include <kernelpad/ui/plots/plot_choice.h>
 #include <kernelpad/ui/plots/plot_text.h>
+#include <kernelpad/ui/theme/blocks.h>
 #include <kernelpad/ui/theme/colors.h>
 #include <kernelpad/ui/theme/widgets.h>
 
@@ -22,7 +23,7 @@ private:
     PlotCanvas* canvas_;
 };
 
-PlotCanvas::PlotCanvas(const QString& description) : readout_(makeLabel())
+PlotCanvas::PlotCanvas(const QString& description) : readout_(makeReadOut(this))
 {
     setAccessibleName(description);
     setAccessibleDescription(tr("Plus and minus zoom, the arrow keys move, and Home shows all."));
@@ -31,13 +32,7 @@ PlotCanvas::PlotCanvas(const QString& description) : readout_(makeLabel())
     layer("overlay")->setMode(QCPLayer::lmLogical);
     new Content(this);
 
-    readout_->setParent(this);
-    readout_->setObjectName("readout");
-    readout_->setAttribute(Qt::WA_TransparentForMouseEvents);
-    readout_->setStyleSheet("background: palette(window); border: 1px solid palette(mid);"
-                            "border-radius: 4px; padding: 3px 4px;");
     readout_->setFont(codeFont());
-    readout_->hide();
     connect(this, &QCustomPlot::afterReplot, this, &PlotCanvas::updateReadout);
 }
 

@@ -22,6 +22,7 @@ struct PlotItem {
     ArraySummary afterSummary;
     /// Flat indices at which a check failed, in any order; about 10,000 at most.
     std::vector<std::size_t> mismatches;
+    bool mismatchesAreSample = false; ///< of more
     std::optional<std::size_t> firstMismatch;
     std::optional<std::size_t> worstMismatch;
     /// An edit has made these values out of date.

@@ -7,6 +7,7 @@
 #include <kernelpad/ui/plots/plot_text.h>
 #include <kernelpad/ui/plots/slice_bar.h>
 #include <kernelpad/ui/plots/summary_footer.h>
+#include <kernelpad/ui/theme/blocks.h>
 #include <kernelpad/ui/theme/widgets.h>
 
 #include <QClipboard>

@@ -189,6 +189,7 @@ void markMismatches(PlotItem& item, const Attempt& results, const Notebook& now)
             continue;
         item.mismatches.insert(item.mismatches.end(), outcome.mismatchIndices.begin(),
                                outcome.mismatchIndices.end());
+        item.mismatchesAreSample |= outcome.mismatches > outcome.mismatchIndices.size();
         item.firstMismatch = item.firstMismatch.value_or(outcome.first->index);
         item.worstMismatch = item.worstMismatch.value_or(outcome.worst->index);
     }

@@ -54,7 +54,7 @@ QFrame[role="warningBox"] { background: @caution; border-left: 2px solid @warnin
 QFrame[role="banner"] { background: @caution; border-bottom: 1px solid @border; }
 QTextEdit[role="notes"] { background: transparent; }
 QTreeView[role="padded"] { padding: 4px 6px; background: @base; }
-QTreeView[role="rows"]::item { padding: 0 4px; }
+QTreeView[role="rows"]::item { border: 0 solid transparent; padding: 1px 3px; }
 QTreeView[role="rows"]::item:selected { background: @selected; color: @text; }
 QMenuBar { border-bottom: 1px solid @border; }
 QMenu { border: 1px solid @handle; }

@@ -1,14 +1,8 @@
 #include <kernelpad/measure/distribution.h>
 #include <kernelpad/model/units.h>
 #include <kernelpad/runner/wording.h>
-#include <kernelpad/ui/plots/reduction/scale.h>
-#include <kernelpad/ui/theme/colors.h>
 #include <kernelpad/ui/theme/widgets.h>
 #include <kernelpad/ui/timing/distribution_chart.h>
-
-#include <QPainter>
-
-#include <cmath>
 
 namespace kernelpad::ui {
 namespace {
@@ -28,29 +22,6 @@ void paintBars(QPainter& painter, const QRectF& area, const std::vector<double>&
         painter.fillRect(QRectF(area.left() + step * static_cast<double>(i), area.bottom() - height,
                                 step - 1, height),
                          color);
-    }
-}
-
-/// Its labels go below `area`.
-void paintAxis(QPainter& painter, const QRectF& area, SampleRange range, const Colors& colors)
-{
-    const double step = roundStep((range.high - range.low) / std::max(2.0, area.width() / 90));
-    QString last;
-    for (auto i = std::llround(std::ceil(range.low / step));
-         static_cast<double>(i) * step <= range.high; ++i) {
-        const double value = static_cast<double>(i) * step;
-        const double x =
-            area.left() + area.width() * (value - range.low) / (range.high - range.low);
-        const QString label = qt(formatDuration(value));
-        if (std::exchange(last, label) == label)
-            continue;
-        painter.setPen(colors.border);
-        painter.drawLine(QLineF(x, area.bottom(), x, area.bottom() + 4));
-        painter.setPen(colors.muted);
-        const double half = painter.fontMetrics().horizontalAdvance(label) / 2.0;
-        painter.drawText(QPointF(std::clamp(x, half, std::max(half, area.right() - half)) - half,
-                                 area.bottom() + 4 + painter.fontMetrics().ascent()),
-                         label);
     }
 }
 
@@ -76,16 +47,15 @@ void DistributionChart::setTiming(const TimingReport* timing, const QString& oth
     update();
 }
 
-void DistributionChart::paintEvent(QPaintEvent* /*event*/)
+void DistributionChart::paint(ChartPainter& painter)
 {
     if (series_.empty())
         return;
     SampleRange range = usualRange(series_.front().seconds);
     const SampleRange second = usualRange(series_.back().seconds);
     range = {std::min(range.low, second.low), std::max(range.high, second.high)};
-    const Colors colors = colorsOf(palette());
-    QPainter painter(this);
-    painter.setOpacity(isEnabled() ? 1 : 0.4);
+    const Colors& colors = painter.colors;
+    painter.setRenderHint(QPainter::Antialiasing, false);
     if (size_ == Size::Thumbnail)
         return paintBars(painter, rect(), series_.front().seconds, range, 3, colors.accent);
     if (range.high <= range.low)
@@ -106,14 +76,17 @@ void DistributionChart::paintEvent(QPaintEvent* /*event*/)
         const QString label = series.name + "  " + qt(describeEstimate(time));
         const double labelWidth = fontMetrics().horizontalAdvance(label);
         const double x = row.width() * (time.median - range.low) / (range.high - range.low);
-        painter.setPen(palette().color(QPalette::Active, QPalette::Text));
+        painter.setPen(painter.ink);
         painter.drawText(
             QPointF(std::clamp(x - labelWidth / 2, 0.0, std::max(0.0, row.width() - labelWidth)),
                     row.top() + 2 + fontMetrics().ascent()),
             label);
         row.translate(0, rowHeight);
     }
-    paintAxis(painter, row.translated(0, -rowHeight), range, colors);
+    Pane pane{row.translated(0, -rowHeight).toRect(),
+              roundRuler({range.low, range.high}, width() / 90, formatDuration)};
+    pane.x.grid = false;
+    painter.paintAxes(pane);
 }
 
 } // namespace kernelpad::ui

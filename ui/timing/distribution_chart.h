@@ -1,13 +1,12 @@
 #pragma once
 
 #include <kernelpad/protocol/timing_messages.h>
-
-#include <QWidget>
+#include <kernelpad/ui/plots/chart_widget.h>
 
 namespace kernelpad::ui {
 
 /// How a run's samples are spread, and on the same axis those of what it was compared with.
-class DistributionChart : public QWidget {
+class DistributionChart : public ChartWidget {
 public:
     enum class Size { Thumbnail, Full };
 
@@ -17,7 +16,7 @@ public:
     void setTiming(const TimingReport* timing, const QString& other = {});
 
 protected:
-    void paintEvent(QPaintEvent* event) override;
+    void paint(ChartPainter& painter) override;
 
 private:
     struct Series {

@@ -52,6 +52,7 @@ HistoryView::HistoryView(SpeedTracker& tracker)
       restore_(new QPushButton(tr("Restore")))
 {
     table_->setObjectName("history");
+    table_->setEmptyText(tr("Each run is listed here, with what changed and whether it helped."));
     restore_->setToolTip(
         tr("Bring back this run's source, parameters, arrays and steps. Undo takes it back."));
     auto* buttons = new QHBoxLayout;
@@ -106,8 +107,11 @@ void HistoryView::refresh()
                            details.join('\n'));
         item->setData(0, Qt::UserRole, qulonglong{run.number});
         if (&run == history.baseline()) {
-            item->setIcon(0, icon("pin"));
-            item->setData(0, Qt::AccessibleTextRole, tr("baseline"));
+            item->setIcon(3, icon("pin"));
+            if (item->text(3).isEmpty())
+                item->setText(3, tr("baseline"));
+            item->setData(3, Qt::AccessibleDescriptionRole, tr("baseline"));
+            item->setSizeHint(3, {}); // to fit the icon
         }
         if (run.number == wanted || !table_->currentItem())
             table_->setCurrentItem(item);

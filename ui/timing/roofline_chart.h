@@ -1,13 +1,12 @@
 #pragma once
 
 #include <kernelpad/runner/roofline.h>
-
-#include <QWidget>
+#include <kernelpad/ui/plots/chart_widget.h>
 
 namespace kernelpad::ui {
 
 /// Speed against operations per byte, on logarithmic axes, under a device's roofs.
-class RooflineChart : public QWidget {
+class RooflineChart : public ChartWidget {
 public:
     RooflineChart();
 
@@ -16,15 +15,13 @@ public:
                  std::vector<RooflinePoint> others, const QString& otherName);
 
 protected:
-    void paintEvent(QPaintEvent* event) override;
+    void paint(ChartPainter& painter) override;
 
 private:
-    struct Frame;
-
-    Frame frame() const;
-    void paintAxes(QPainter& painter, const Frame& frame) const;
-    void paintRoofs(QPainter& painter, const Frame& frame) const;
-    void paintPoints(QPainter& painter, const Frame& frame) const;
+    /// Its positions are the logarithms of FLOP per byte and of GFLOP/s.
+    Pane arrange() const;
+    void paintRoofs(ChartPainter& painter, const Pane& pane) const;
+    void paintPoints(ChartPainter& painter, const Pane& pane) const;
 
     Roofs roofs_;
     std::vector<RooflinePoint> steps_;

@@ -150,6 +150,8 @@ QWidget* SpeedPanel::makeRooflinePage()
 QWidget* SpeedPanel::makeDevicesPage()
 {
     devices_->setObjectName("deviceRuns");
+    devices_->setEmptyText(
+        tr("Press Run on Every Device (Ctrl+F5) to see which is fastest for this notebook."));
     auto* run = new QPushButton(tr("Run on Every Device"));
     run->setToolTip(tr("Run, check and time the notebook on each device in turn"));
     connect(run, &QPushButton::clicked, this, &SpeedPanel::runOnEveryDevice);

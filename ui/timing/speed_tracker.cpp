@@ -55,8 +55,8 @@ void SpeedTracker::takeRun()
     const Attempt& attempt = *session_.findings().lastRun;
     const RunReport& report = attempt.outcome.report;
     const bool atLength = std::exchange(measureAtLength_, false);
-    if (!report.ran)
-        return; // the last results stay on screen
+    if (!report.ran) // the last results stay on screen, but their timing was called off
+        return emit changed();
     note_.clear();
     isCurrent_ = canBeTimed(report);
     printed_ = !attempt.outcome.output.text.empty();
@@ -73,7 +73,8 @@ void SpeedTracker::takeRun()
 
 void SpeedTracker::measureIfQuick()
 {
-    if (!isCurrent_ || session_.isRunning() || session_.task())
+    if (!isCurrent_ || session_.isRunning() || session_.task() || session_.isSearching() ||
+        session_.findings().results->since.program)
         return emit changed();
     const PastRun* reference = history_.reference();
     const RunReport& report = session_.findings().results->outcome.report;
@@ -97,7 +98,7 @@ void SpeedTracker::measure()
     const std::optional<Attempt>& results = session_.findings().results;
     soon_.stop();
     if (isCurrent_ && !results->since.program && results->outdated.steps.empty() &&
-        !session_.isRunning()) {
+        !session_.isRunning() && !session_.isSearching()) {
         time(longBudget, true);
     } else {
         measureAtLength_ = true;
@@ -207,6 +208,8 @@ void SpeedTracker::restore(std::size_t number)
 
 void SpeedTracker::runOnEveryDevice()
 {
+    if (session_.isSearching()) // the search has the worker
+        return;
     session_.beginTask(tr("Running on every device"), [this] { session_.worker().stop(); });
     const std::vector<DeviceInfo> devices = allDevices(session_.devices().platforms);
     const auto show = [this](const std::vector<DeviceRun>& runs) {
@@ -230,7 +233,7 @@ void SpeedTracker::runOnEveryDevice()
 
 void SpeedTracker::measureRoofs()
 {
-    if (!session_.device())
+    if (!session_.device() || session_.isSearching())
         return;
     const QString title = tr("Measuring the device");
     session_.beginTask(title, [this] { session_.worker().stop(); });

@@ -29,7 +29,6 @@ public:
 
     /// Times the current run at length, after running the notebook if that has changed.
     void measure();
-    bool coldCache() const { return coldCache_; }
     void setColdCache(bool cold);
     /// Nothing unpins.
     void pin(std::optional<std::size_t> number);

@@ -1,7 +1,9 @@
+#include <kernelpad/ui/theme/colors.h>
 #include <kernelpad/ui/theme/widgets.h>
 #include <kernelpad/ui/timing/text_table.h>
 
 #include <QHeaderView>
+#include <QPainter>
 
 namespace kernelpad::ui {
 
@@ -27,13 +29,24 @@ QTreeWidgetItem* TextTable::addRow(const QStringList& cells, const QString& tool
     auto* item = new QTreeWidgetItem(this, cells);
     for (int column = 0; column < columnCount(); ++column) {
         item->setToolTip(column, toolTip.isEmpty() ? toolTip : plainToolTip(toolTip));
-        item->setSizeHint(column, {fontMetrics().horizontalAdvance(cells.value(column)) + 16 +
+        item->setSizeHint(column, {fontMetrics().horizontalAdvance(cells.value(column)) + 18 +
                                        (column == 0 ? 18 : 0),
                                    fontMetrics().height() + 8});
         if (column >= firstFigure_)
             item->setTextAlignment(column, Qt::AlignRight | Qt::AlignVCenter);
     }
     return item;
+}
+
+void TextTable::paintEvent(QPaintEvent* event)
+{
+    QTreeWidget::paintEvent(event);
+    if (topLevelItemCount() > 0)
+        return;
+    QPainter painter(viewport());
+    painter.setPen(colorsOf(palette()).muted);
+    painter.drawText(viewport()->rect().adjusted(24, 0, -24, 0), Qt::AlignCenter | Qt::TextWordWrap,
+                     emptyText_);
 }
 
 } // namespace kernelpad::ui

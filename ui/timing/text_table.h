@@ -12,8 +12,14 @@ public:
 
     /// The row's tool tip is plain text.
     QTreeWidgetItem* addRow(const QStringList& cells, const QString& toolTip = {});
+    /// What it says while it has no rows.
+    void setEmptyText(const QString& text) { emptyText_ = text; }
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
 
 private:
+    QString emptyText_;
     int firstFigure_;
 };
 

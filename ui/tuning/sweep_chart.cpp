@@ -1,14 +1,8 @@
 #include <kernelpad/model/units.h>
 #include <kernelpad/ui/plots/color_map.h>
 #include <kernelpad/ui/plots/marks.h>
-#include <kernelpad/ui/plots/reduction/scale.h>
-#include <kernelpad/ui/theme/colors.h>
 #include <kernelpad/ui/theme/widgets.h>
 #include <kernelpad/ui/tuning/sweep_chart.h>
-
-#include <QHelpEvent>
-#include <QPainter>
-#include <QToolTip>
 
 #include <cmath>
 
@@ -26,44 +20,15 @@ Mark markOf(const SweepTrial& trial)
     return trial.status == VariantStatus::Wrong ? Mark::NaN : Mark::Failed;
 }
 
-/// From zero, unless the values lie so far apart that the small ones would be flattened.
-struct Scale {
-    Scale(double low, double high, int most) : isLogarithmic(high > 20 * low)
-    {
-        if (!isLogarithmic) {
-            const double step = roundStep(high / most);
-            for (int i = 0; ticks.empty() || ticks.back() < high; ++i)
-                ticks.push_back(i * step);
-            return;
-        }
-        const auto last = static_cast<int>(std::ceil(std::log10(high)));
-        for (auto power = static_cast<int>(std::floor(std::log10(low))); power <= last; ++power)
-            ticks.push_back(std::pow(10.0, power));
-    }
-
-    double fraction(double value) const
-    {
-        return isLogarithmic
-                   ? std::log(value / ticks.front()) / std::log(ticks.back() / ticks.front())
-                   : value / ticks.back();
-    }
-
-    bool isLogarithmic;
-    std::vector<double> ticks;
-};
-
 } // namespace
 
 class SweepChart::Drawing {
 public:
-    explicit Drawing(SweepChart& chart)
-        : chart_(chart), sweep_(*chart.sweep_), grid_(chart.grid_), painter_(&chart),
-          colors_(colorsOf(chart.palette())), metrics_(chart.font()), flops_(countsFlops(sweep_)),
+    Drawing(SweepChart& chart, ChartPainter& painter)
+        : chart_(chart), sweep_(*chart.sweep_), grid_(chart.grid_), painter_(painter),
+          colors_(painter.colors), metrics_(chart.font()), flops_(countsFlops(sweep_)),
           area_(chart.rect().adjusted(margin, margin / 2, -margin, -margin / 2))
     {
-        painter_.fillRect(chart.rect(), chart.palette().base());
-        painter_.setOpacity(chart.dimmed_ ? 0.35 : 1);
-        painter_.setRenderHint(QPainter::Antialiasing);
         for (const auto& [cell, index] : grid_.trials)
             include(valueOf(sweep_.trials[index]));
     }
@@ -84,15 +49,15 @@ public:
                 chart_.areas_[found->second] = line;
                 if (chart_.selected_ == found->second)
                     painter_.fillRect(line.adjusted(-margin, 0, margin, 0),
-                                      chart_.palette().highlight());
+                                      painter_.palette.highlight());
                 note = paintBar(found->second, bar, room);
             }
             if (pitch < metrics_.height() - 2)
                 continue;
-            write(line.adjusted(0, 0, left - margin - line.right(), 0), Qt::AlignLeft,
-                  qt(grid_.rows[row]), text());
-            write(line.adjusted(bar.right() + 6 - line.left(), 0, 0, 0), Qt::AlignLeft, note,
-                  colors_.muted);
+            painter_.write(line.adjusted(0, 0, left - margin - line.right(), 0), Qt::AlignLeft,
+                           qt(grid_.rows[row]), painter_.ink);
+            painter_.write(line.adjusted(bar.right() + 6 - line.left(), 0, 0, 0), Qt::AlignLeft,
+                           note, colors_.muted);
         }
     }
 
@@ -107,26 +72,28 @@ public:
                  colorOf(row)});
         const double now = sweep_.best && sweep_.current ? valueOf(*sweep_.current) : 0;
         if (now > 0)
-            entries.push_back({tr("- - as it stands")});
+            entries.push_back({tr("- - before tuning")});
         legend(entries);
         include(now);
         area_.adjust(0, metrics_.height() / 2.0, 0, -2 * metrics_.height() - 2);
-        const Scale scale(high_ > 0 ? low_ : 1, high_ > 0 ? high_ : 1,
-                          std::max(2, static_cast<int>(area_.height()) / 36));
-        area_.setLeft(area_.left() +
-                      metrics_.horizontalAdvance(sweep_.variesSize ? "0.00 MFLOP/s " : "0.00 ms ") +
-                      4);
+        // From zero, unless the values lie so far apart that the small ones would be flattened.
+        const bool byDecades = high_ > 20 * low_;
+        const int most = std::max(2, static_cast<int>(area_.height()) / 30);
+        const auto label = [this](double value) { return spell(value).toStdString(); };
+        Ruler values;
+        if (byDecades)
+            values = decadeRuler({std::ceil(std::log10(high_)), std::floor(std::log10(low_))}, most,
+                                 label);
+        else if (high_ > 0)
+            values = roundRuler({1.1 * high_, 0}, most, label);
+        const Pane pane = paintAxes(values, {});
         const auto yOf = [&](double value) {
-            return area_.bottom() - scale.fraction(value) * area_.height();
+            return pane.pixelY(byDecades ? std::log10(value) : value);
         };
-        for (const double tick : high_ > 0 ? scale.ticks : std::vector<double>()) {
-            rule(yOf(tick), QPen(colors_.border));
-            write({0, yOf(tick) - 10, area_.left() - 6, 20}, Qt::AlignRight,
-                  tick > 0 ? spell(tick) : "0", colors_.muted);
+        if (now > 0) {
+            painter_.setPen(QPen(colors_.muted, 1, Qt::DashLine));
+            painter_.drawLine(QLineF(area_.left(), yOf(now), area_.right(), yOf(now)));
         }
-        labelColumns();
-        if (now > 0)
-            rule(yOf(now), QPen(colors_.muted, 1, Qt::DashLine));
 
         QPointF last;
         std::size_t lastRow = SIZE_MAX; // none after a gap
@@ -150,16 +117,16 @@ public:
     {
         const QRect rest = legend({});
         paintColorBar(rest);
-        area_.adjust(metrics_.height() + std::min(widest(grid_.rows), 90.0) + margin, 2, 0,
-                     -2 * metrics_.height() - 2);
-        labelColumns();
-        labelRows();
-        painter_.fillRect(area_, chart_.palette().alternateBase());
+        area_.adjust(0, 2, 0, -2 * metrics_.height() - 2);
+        Ruler rows = nameRuler(grid_.rows, area_.height(), metrics_.height());
+        std::swap(rows.range.low, rows.range.high);
+        paintAxes(rows, qt(view().down));
+        painter_.fillRect(area_, painter_.palette.alternateBase());
         for (const auto& [cell, index] : grid_.trials) {
             const SweepTrial& trial = sweep_.trials[index];
             const QRectF box = chart_.areas_[index] = cellAt(cell.first, cell.second);
             if (!trial.isOk()) {
-                paintMark(painter_, markOf(trial), box.center(), chart_.palette());
+                paintMark(painter_, markOf(trial), box.center(), painter_.palette);
                 continue;
             }
             const double slowness =
@@ -170,10 +137,11 @@ public:
             if (const QString figure = spell(valueOf(trial));
                 box.width() > metrics_.horizontalAdvance(figure) + 4 &&
                 box.height() >= metrics_.height())
-                write(box, Qt::AlignHCenter, figure, brightness > 0.55 ? Qt::black : Qt::white);
+                painter_.write(box, Qt::AlignHCenter, figure,
+                               ColorMap::inkOn(viridis_.at(brightness)));
         }
         painter_.setBrush(Qt::NoBrush);
-        for (const auto& [index, pen] : {std::pair(sweep_.best, QPen(text(), 2)),
+        for (const auto& [index, pen] : {std::pair(sweep_.best, QPen(painter_.ink, 2)),
                                          std::pair(chart_.selected_, QPen(colors_.accent, 2))})
             if (index && chart_.areas_.contains(*index)) {
                 painter_.setPen(pen);
@@ -183,7 +151,6 @@ public:
 
 private:
     const SweepView& view() const { return chart_.view_; }
-    QColor text() const { return chart_.palette().color(QPalette::Text); }
 
     /// Zero if it has none.
     double valueOf(const SweepTrial& trial) const
@@ -229,22 +196,6 @@ private:
                 size};
     }
 
-    void write(const QRectF& box, Qt::Alignment alignment, const QString& words,
-               const QColor& color)
-    {
-        painter_.setPen(color);
-        painter_.drawText(
-            box, static_cast<int>(alignment | Qt::AlignVCenter | Qt::TextDontClip),
-            metrics_.elidedText(words, Qt::ElideRight, static_cast<int>(box.width()) + 1));
-    }
-
-    void rule(double y, const QPen& pen)
-    {
-        painter_.setPen(pen);
-        painter_.drawLine(
-            QLineF(area_.left(), std::floor(y) + 0.5, area_.right(), std::floor(y) + 0.5));
-    }
-
     /// Takes its room from the top, and returns what is left of its last line.
     QRect legend(std::vector<LegendEntry> entries)
     {
@@ -255,38 +206,21 @@ private:
                 }))
                 entries.push_back({qt(statusName(status)), {}, markOf({.status = status})});
         const QRect rest =
-            layOutLegend(entries, area_.toRect(), chart_.font(), chart_.palette(), &painter_);
+            layOutLegend(entries, area_.toRect(), chart_.font(), painter_.palette, &painter_);
         area_.setTop(rest.bottom() + 3);
         return rest;
     }
 
-    void labelColumns()
+    /// Takes the room for the upright axis from the left.
+    Pane paintAxes(const Ruler& upright, const QString& title)
     {
-        const double width = widest(grid_.columns) + margin;
-        const auto every =
-            static_cast<std::size_t>(std::ceil(width / std::max(cellAt(0, 0).width(), 1e-3)));
-        const double height = metrics_.height();
-        for (std::size_t column = 0; column < grid_.columns.size(); column += every)
-            write({cellAt(0, column).center().x() - width / 2, area_.bottom() + 2, width, height},
-                  Qt::AlignHCenter, qt(grid_.columns[column]), colors_.muted);
-        write({area_.left(), area_.bottom() + 2 + height, area_.width(), height}, Qt::AlignHCenter,
-              qt(view().across), text());
-    }
-
-    void labelRows()
-    {
-        const double height = metrics_.height();
-        const auto every =
-            static_cast<std::size_t>(std::ceil(height / std::max(cellAt(0, 0).height(), 1e-3)));
-        for (std::size_t row = 0; row < grid_.rows.size(); row += every)
-            write({margin + height, cellAt(row, 0).center().y() - 10,
-                   area_.left() - height - margin - 4, 20},
-                  Qt::AlignRight, qt(grid_.rows[row]), colors_.muted);
-        painter_.save();
-        painter_.translate(margin, area_.bottom());
-        painter_.rotate(-90);
-        write({0, 0, area_.height(), height}, Qt::AlignHCenter, qt(view().down), text());
-        painter_.restore();
+        area_.setLeft(std::min(upright.labelWidth(metrics_), 110) + 4 +
+                      (title.isEmpty() ? 0 : metrics_.height()));
+        const Pane pane{area_.toRect(),
+                        nameRuler(grid_.columns, area_.width(), widest(grid_.columns) + margin),
+                        upright};
+        painter_.paintAxes(pane, qt(view().across), title);
+        return pane;
     }
 
     void paintColorBar(const QRectF& room)
@@ -297,13 +231,10 @@ private:
         const QString worst = spell(sweep_.variesSize ? low_ : high_);
         const QRectF bar(room.right() - metrics_.horizontalAdvance(worst) - 86,
                          room.center().y() - 4, 80, 8);
-        QLinearGradient gradient(bar.topLeft(), bar.topRight());
-        for (int stop = 0; stop <= 8; ++stop)
-            gradient.setColorAt(stop / 8.0, viridis_.at(1 - stop / 8.0));
-        painter_.fillRect(bar, gradient);
-        write(room, Qt::AlignRight, worst, colors_.muted);
-        write(room.adjusted(0, 0, bar.left() - 6 - room.right(), 0), Qt::AlignRight, best,
-              colors_.muted);
+        painter_.fillRect(bar, viridis_.gradient(bar.topRight(), bar.topLeft()));
+        painter_.write(room, Qt::AlignRight, worst, colors_.muted);
+        painter_.write(room.adjusted(0, 0, bar.left() - 6 - room.right(), 0), Qt::AlignRight, best,
+                       colors_.muted);
     }
 
     /// Widens `bar` to what it drew, and returns the words for beside it.
@@ -312,7 +243,7 @@ private:
         const SweepTrial& trial = sweep_.trials[index];
         if (!trial.isOk()) {
             bar.setWidth(10);
-            paintMark(painter_, markOf(trial), bar.center(), chart_.palette());
+            paintMark(painter_, markOf(trial), bar.center(), painter_.palette);
             return qt(describeFault(trial));
         }
         const double value = valueOf(trial);
@@ -323,8 +254,11 @@ private:
         painter_.drawRoundedRect(bar, 2, 2);
         if (!sweep_.best || wins || trial.tied)
             return spell(value) + (wins ? tr(", best") : trial.tied ? tr(", a tie") : "");
-        return tr("%1, %2× as long")
-            .arg(spell(value), qt(formatFigure(value / valueOf(sweep_.trials[*sweep_.best]))));
+        // The verdict above the chart has a better ratio than that of the medians.
+        const bool hasVerdict = sweep_.gain && sweep_.current->label == trial.label;
+        const double ratio =
+            hasVerdict ? sweep_.gain->speedUp : value / valueOf(sweep_.trials[*sweep_.best]);
+        return tr("%1, %2× as long").arg(spell(value), qt(formatFigure(ratio)));
     }
 
     void paintPoint(std::size_t index, const QColor& color)
@@ -332,7 +266,7 @@ private:
         const SweepTrial& trial = sweep_.trials[index];
         const QPointF centre = chart_.areas_[index].center();
         if (sweep_.best == index || chart_.selected_ == index) {
-            painter_.setPen(sweep_.best == index ? QPen(text(), 1.5) : QPen(Qt::NoPen));
+            painter_.setPen(sweep_.best == index ? QPen(painter_.ink, 1.5) : QPen(Qt::NoPen));
             painter_.setBrush(chart_.selected_ == index ? QBrush(tint(colors_.accent, 0.3))
                                                         : QBrush());
             painter_.drawEllipse(centre, 7.5, 7.5);
@@ -342,14 +276,14 @@ private:
         if (trial.isOk())
             painter_.drawEllipse(centre, 3.5, 3.5);
         else
-            paintMark(painter_, markOf(trial), centre, chart_.palette());
+            paintMark(painter_, markOf(trial), centre, painter_.palette);
     }
 
     SweepChart& chart_;
     const SweepResult& sweep_;
     const SweepGrid& grid_;
-    QPainter painter_;
-    Colors colors_;
+    ChartPainter& painter_;
+    const Colors& colors_;
     ColorMap viridis_ = ColorMap::viridis();
     QFontMetrics metrics_;
     bool flops_;
@@ -361,6 +295,8 @@ private:
 SweepChart::SweepChart()
 {
     setMinimumHeight(120);
+    setAutoFillBackground(true);
+    setBackgroundRole(QPalette::Base);
 }
 
 void SweepChart::setSweep(const SharedSweep& sweep, const SweepView& view)
@@ -381,12 +317,6 @@ void SweepChart::setSelected(std::optional<std::size_t> trial)
     update();
 }
 
-void SweepChart::setDimmed(bool dimmed)
-{
-    if (std::exchange(dimmed_, dimmed) != dimmed)
-        update();
-}
-
 QRectF SweepChart::areaOf(std::size_t trial) const
 {
     return areas_.contains(trial) ? areas_.at(trial) : QRectF();
@@ -403,22 +333,16 @@ std::optional<std::size_t> SweepChart::trialAt(const QPointF& point) const
                : std::nullopt;
 }
 
-bool SweepChart::event(QEvent* event)
+QString SweepChart::tipAt(const QPointF& place) const
 {
-    if (event->type() != QEvent::ToolTip)
-        return QWidget::event(event);
-    const auto* help = static_cast<QHelpEvent*>(event);
-    const std::optional<std::size_t> trial = trialAt(help->pos());
-    QToolTip::showText(
-        help->globalPos(),
-        trial ? plainToolTip(explain(sweep_->trials[*trial], countsFlops(*sweep_))) : "", this);
-    return true;
+    const std::optional<std::size_t> trial = trialAt(place);
+    return trial ? explain(sweep_->trials[*trial], countsFlops(*sweep_)) : QString();
 }
 
-void SweepChart::paintEvent(QPaintEvent*)
+void SweepChart::paint(ChartPainter& painter)
 {
     areas_.clear();
-    Drawing drawing(*this);
+    Drawing drawing(*this, painter);
     if (grid_.rows.empty())
         return;
     if (view_.kind == Kind::Bars)

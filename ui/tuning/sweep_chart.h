@@ -1,14 +1,13 @@
 #pragma once
 
+#include <kernelpad/ui/plots/chart_widget.h>
 #include <kernelpad/ui/tuning/sweep_views.h>
 #include <kernelpad/ui/tuning/trial_model.h>
-
-#include <QWidget>
 
 namespace kernelpad::ui {
 
 /// One view of a sweep: bars, lines or a heat map. It shows times, or rates if the size varies.
-class SweepChart : public QWidget {
+class SweepChart : public ChartWidget {
     Q_OBJECT
 
 public:
@@ -16,17 +15,16 @@ public:
 
     void setSweep(const SharedSweep& sweep, const SweepView& view);
     void setSelected(std::optional<std::size_t> trial);
-    void setDimmed(bool dimmed);
     const SweepGrid& grid() const { return grid_; }
     /// Where the trial was last drawn; empty if it wasn't.
     QRectF areaOf(std::size_t trial) const;
+    QString tipAt(const QPointF& place) const override;
 
 signals:
     void picked(std::size_t trial);
 
 protected:
-    bool event(QEvent* event) override;
-    void paintEvent(QPaintEvent* event) override;
+    void paint(ChartPainter& painter) override;
     void mousePressEvent(QMouseEvent* event) override;
 
 private:
@@ -38,7 +36,6 @@ private:
     SweepView view_;
     SweepGrid grid_;
     std::optional<std::size_t> selected_;
-    bool dimmed_ = false;
     std::map<std::size_t, QRectF> areas_;
 };
 

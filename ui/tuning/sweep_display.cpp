@@ -1,3 +1,4 @@
+#include <kernelpad/ui/theme/blocks.h>
 #include <kernelpad/ui/theme/widgets.h>
 #include <kernelpad/ui/tuning/sweep_chart.h>
 #include <kernelpad/ui/tuning/sweep_display.h>
@@ -15,23 +16,12 @@ namespace {
 /// A compiler's complaints can fill a page; the tool tip has them all.
 constexpr qsizetype longestDetail = 360;
 
-QWidget* column(std::initializer_list<QWidget*> widgets, QWidget* stretched)
-{
-    auto* body = new QWidget;
-    auto* layout = new QVBoxLayout(body);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
-    for (QWidget* widget : widgets)
-        layout->addWidget(widget, widget == stretched ? 1 : 0);
-    return body;
-}
-
 } // namespace
 
 SweepDisplay::SweepDisplay()
     : QSplitter(Qt::Vertical), bars_(new SweepChart), choice_(new QComboBox),
       hint_(makeLabel({}, "muted")), plot_(new SweepChart), model_(new TrialModel(this)),
-      sorted_(new QSortFilterProxyModel(this)), table_(new QTreeView), detail_(makeLabel())
+      sorted_(new QSortFilterProxyModel(this)), table_(new QTreeView), detail_(makeParagraph())
 {
     bars_->setObjectName("variantBars");
     bars_->setAccessibleName(tr("The best time of each variant"));
@@ -57,19 +47,16 @@ SweepDisplay::SweepDisplay()
     table_->setAllColumnsShowFocus(true);
     table_->setSortingEnabled(true);
     table_->setMinimumHeight(70);
-    table_->setStyleSheet("QTreeView::item { padding: 1px 4px; }");
+    table_->setProperty("role", "rows");
     table_->header()->setSortIndicatorShown(false);
     table_->header()->setStretchLastSection(false);
     table_->header()->setSectionResizeMode(QHeaderView::ResizeToContents);
     table_->header()->setSectionResizeMode(TrialModel::Label, QHeaderView::Stretch);
     detail_->setObjectName("trialDetail");
-    detail_->setWordWrap(true);
     detail_->setMargin(8);
-    detail_->setMinimumWidth(1);
-    detail_->setTextInteractionFlags(Qt::TextSelectableByMouse);
 
-    addWidget(charts_ = column({bars_, chooser, plot_}, plot_));
-    addWidget(column({table_, detail_}, table_));
+    addWidget(charts_ = makeColumn({bars_, chooser, plot_}, plot_));
+    addWidget(makeColumn({table_, detail_}, table_));
     setChildrenCollapsible(false);
     setHandleWidth(1);
 

@@ -1,6 +1,7 @@
 #include <kernelpad/notebook/variants.h>
 #include <kernelpad/runner/sweep.h>
 #include <kernelpad/ui/session/session.h>
+#include <kernelpad/ui/theme/blocks.h>
 #include <kernelpad/ui/theme/widgets.h>
 #include <kernelpad/ui/tuning/sweep_display.h>
 #include <kernelpad/ui/tuning/sweep_form.h>
@@ -43,21 +44,11 @@ QLineEdit* addSeconds(QHBoxLayout* row, const QString& title, const QString& hel
     return field;
 }
 
-QLabel* makeParagraph(const char* name, const char* role)
-{
-    QLabel* label = makeLabel({}, role);
-    label->setObjectName(name);
-    label->setWordWrap(true);
-    label->setMinimumWidth(1);
-    label->setTextInteractionFlags(Qt::TextSelectableByMouse);
-    return label;
-}
-
 } // namespace
 
 TunePanel::TunePanel(Document& document, Session& session)
     : document_(document), session_(session), form_(new SweepForm(document)),
-      display_(new SweepDisplay), empty_(makeParagraph("tuneHint", "muted"))
+      display_(new SweepDisplay), empty_(makeParagraph({}, "muted"))
 {
     empty_->setAlignment(Qt::AlignCenter);
     empty_->setMargin(24);
@@ -115,6 +106,7 @@ QWidget* TunePanel::makeHeader()
         addSeconds(row, tr("Limit"),
                    tr("A run whose kernels take longer counts as endless.\nLeft empty, it is "
                       "ten times the slowest so far, and at least 10 s."));
+    timeout_->setObjectName("sweepLimit");
     return bar;
 }
 
@@ -130,10 +122,11 @@ QWidget* TunePanel::makeVerdict()
     grid->setContentsMargins(8, 4, 6, 6);
     grid->setVerticalSpacing(2);
     grid->setColumnStretch(0, 1);
-    grid->addWidget(best_ = makeParagraph("tuneBest", "heading"), 0, 0);
+    grid->addWidget(best_ = makeParagraph({}, "heading"), 0, 0);
+    best_->setAlignment(Qt::AlignVCenter);
     grid->addWidget(apply_, 0, 1);
-    grid->addWidget(gain_ = makeParagraph("tuneGain", "muted"), 1, 0, 1, 2);
-    grid->addWidget(warnings_ = makeParagraph("tuneWarnings", "warning"), 2, 0, 1, 2);
+    grid->addWidget(gain_ = makeParagraph({}, "muted"), 1, 0, 1, 2);
+    grid->addWidget(warnings_ = makeParagraph({}, "warning"), 2, 0, 1, 2);
     return frame;
 }
 

@@ -1,3 +1,4 @@
+#include <kernelpad/ui/theme/blocks.h>
 #include <kernelpad/ui/theme/widgets.h>
 #include <kernelpad/ui/work_items/access_table.h>
 #include <kernelpad/ui/work_items/selection_pane.h>
@@ -74,12 +75,8 @@ QWidget* SelectionPane::makeScopeBar()
                      tr("The %1 neighbouring work-items that a GPU runs in step (Shift+click)")
                          .arg(hardware::warpSize)),
           std::tuple(Kind::Group, tr("Group"), tr("The whole work-group (Ctrl+click)"))}) {
-        auto* button = new QToolButton;
-        button->setText(name);
-        button->setToolTip(tip);
-        button->setCheckable(true);
+        QToolButton* button = makeTabButton(name, tip);
         button->setFocusPolicy(Qt::StrongFocus);
-        button->setProperty("role", "tab");
         scopes_->addButton(button, static_cast<int>(kind));
         row->addWidget(button);
     }
@@ -131,8 +128,10 @@ void SelectionPane::setUpTable()
 void SelectionPane::fitColumns(const TraceSelection& selection)
 {
     table_->setColumnHidden(AccessTable::Item, selection.kind == Kind::Item);
-    for (int column = 0; column < AccessTable::Value; ++column)
+    for (int column = 0; column < AccessTable::Value; ++column) {
         table_->resizeColumnToContents(column);
+        table_->setColumnWidth(column, table_->columnWidth(column) + 6);
+    }
     table_->setColumnWidth(AccessTable::Value, 40);
     table_->scrollToTop();
 }

@@ -1,3 +1,4 @@
+#include <kernelpad/ui/theme/blocks.h>
 #include <kernelpad/ui/theme/colors.h>
 #include <kernelpad/ui/theme/widgets.h>
 #include <kernelpad/ui/work_items/trace_canvas.h>
@@ -102,13 +103,13 @@ int panesAcross(int count, const QSize& room)
 }
 
 TraceCanvas::TraceCanvas(const TraceModel& model)
-    : model_(model), overlay_(new QWidget(this)), readOut_(makeLabel())
+    : model_(model), overlay_(new QWidget(this)), readOut_(makeReadOut(overlay_))
 {
     setMinimumHeight(160);
     const Trace& trace = model.trace();
     std::vector<unsigned> uses(trace.arrays.size());
-    for (const AccessSite& site : model.sites())
-        uses[site.sample.front().array] |= touch::of(site.line.kind);
+    for (const Access& access : trace.accesses())
+        uses[access.array] |= touch::of(access.kind);
     // 0 is left of the work-items, and local memory comes before the results.
     const auto placeOf = [&](std::size_t array) {
         return trace.arrays[array].space == AddressSpace::Local ? 1
@@ -125,12 +126,6 @@ TraceCanvas::TraceCanvas(const TraceModel& model)
     overlay_->setAttribute(Qt::WA_TransparentForMouseEvents);
     overlay_->installEventFilter(this);
     overlay_->raise();
-    readOut_->setParent(overlay_);
-    readOut_->setObjectName("readOut");
-    readOut_->setAttribute(Qt::WA_TransparentForMouseEvents);
-    readOut_->setStyleSheet("background: palette(window); border: 1px solid palette(mid);"
-                            "border-radius: 5px; padding: 5px 6px;");
-    readOut_->hide();
 }
 
 void TraceCanvas::adopt(SheetView* view)
@@ -280,7 +275,6 @@ void TraceCanvas::paintLinks()
     painter.setRenderHint(QPainter::Antialiasing);
     const bool few = links.size() <= 12;
     for (const auto& [item, array, element, kind] : links) {
-
         const auto worker = anchorOf(*items_, static_cast<std::int64_t>(item));
         const auto memory = anchorOf(*arrays_.at(array), element);
         if (!worker || !memory)
@@ -288,7 +282,6 @@ void TraceCanvas::paintLinks()
         painter.setPen(QPen(tint(touchColor(touch::of(kind), palette()), few ? 0.85 : 0.4),
                             few ? 1.5 : 1,
                             kind == AccessKind::Read ? Qt::DashLine : Qt::SolidLine));
-
         if (!pointedOut_.empty()) {
             paintTouch(painter, markOn(*memory), touch::of(kind), palette());
             paintTouch(painter, markOn(*worker), touch::chosen | touch::any, palette());

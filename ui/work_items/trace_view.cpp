@@ -1,3 +1,4 @@
+#include <kernelpad/ui/theme/blocks.h>
 #include <kernelpad/ui/theme/widgets.h>
 #include <kernelpad/ui/work_items/access_table.h>
 #include <kernelpad/ui/work_items/selection_pane.h>
@@ -21,17 +22,6 @@ using Kind = TraceSelection::Kind;
 
 constexpr std::size_t mostFaultsListed = 3;
 
-QWidget* column(std::initializer_list<QWidget*> parts, const QWidget* stretched)
-{
-    auto* widget = new QWidget;
-    auto* layout = new QVBoxLayout(widget);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
-    for (QWidget* part : parts)
-        layout->addWidget(part, part == stretched ? 1 : 0);
-    return widget;
-}
-
 } // namespace
 
 TraceView::TraceView(TraceModel model)
@@ -43,8 +33,8 @@ TraceView::TraceView(TraceModel model)
     setFocusPolicy(Qt::ClickFocus);
     lower_->addWidget(makeSites());
     lower_->addWidget(pane_);
-    addWidget(column({makeFaults(), canvas_}, canvas_));
-    addWidget(column({makePhaseBar(), lower_}, lower_));
+    addWidget(makeColumn({makeFaults(), canvas_}, canvas_));
+    addWidget(makeColumn({makePhaseBar(), lower_}, lower_));
     for (QSplitter* splitter : {static_cast<QSplitter*>(this), lower_}) {
         splitter->setHandleWidth(1);
         splitter->setChildrenCollapsible(false);
@@ -189,7 +179,7 @@ QWidget* TraceView::makeSites()
     hardwareModel->setToolTip(plainToolTip(qt(describeHardwareModel())));
     hardwareModel->setStyleSheet("font-size: 11px; padding: 3px 4px;");
     hardwareModel->setWordWrap(true);
-    return column({sites_, hardwareModel}, sites_);
+    return makeColumn({sites_, hardwareModel}, sites_);
 }
 
 void TraceView::paintLegend()

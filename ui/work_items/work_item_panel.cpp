@@ -1,4 +1,5 @@
 #include <kernelpad/ui/session/session.h>
+#include <kernelpad/ui/theme/blocks.h>
 #include <kernelpad/ui/theme/widgets.h>
 #include <kernelpad/ui/work_items/trace_text.h>
 #include <kernelpad/ui/work_items/trace_view.h>
@@ -34,23 +35,17 @@ std::map<std::string, std::string> sourcesOf(const Document& document)
     return texts;
 }
 
-QLabel* makeParagraph(const char* name, const char* role)
-{
-    QLabel* label = makeLabel({}, role);
-    label->setObjectName(name);
-    label->setWordWrap(true);
-    label->setTextInteractionFlags(Qt::TextSelectableByMouse);
-    return label;
-}
-
 } // namespace
 
 WorkItemPanel::WorkItemPanel(Document& document, Session& session)
     : document_(document), session_(session), step_(new QComboBox), launch_(new QSpinBox),
-      groups_(new QLineEdit), status_(makeLabel()), coverage_(makeParagraph("coverage", "muted")),
-      problemBox_(new QFrame), problem_(makeParagraph("traceProblem", "")),
-      empty_(makeParagraph("traceEmpty", "muted")), veil_(new QWidget), stage_(new QGridLayout)
+      groups_(new QLineEdit), status_(makeLabel()), coverage_(makeParagraph({}, "muted")),
+      problemBox_(new QFrame), problem_(makeParagraph()), empty_(makeParagraph({}, "muted")),
+      veil_(new QWidget), stage_(new QGridLayout)
 {
+    coverage_->setObjectName("coverage");
+    problem_->setObjectName("traceProblem");
+    empty_->setObjectName("traceEmpty");
     coverage_->setStyleSheet("padding: 3px 4px; border-bottom: 1px solid palette(mid);");
     problemBox_->setProperty("role", "warningBox");
     (new QVBoxLayout(problemBox_))->addWidget(problem_);

@@ -129,7 +129,7 @@ private:
         const QPointF centre = QPointF(pixel) + QPointF(0.5, 0.5);
         QMouseEvent move(QEvent::MouseMove, centre, centre, Qt::NoButton, {}, {});
         QCoreApplication::sendEvent(&canvas(), &move);
-        QString text = canvas().findChild<QLabel*>("readout")->text();
+        QString text = canvas().findChild<QLabel*>("readOut")->text();
         QEvent leave(QEvent::Leave);
         QCoreApplication::sendEvent(&canvas(), &leave);
         return text;

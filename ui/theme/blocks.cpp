@@ -1,0 +1,95 @@
+#include <kernelpad/ui/theme/blocks.h>
+#include <kernelpad/ui/theme/colors.h>
+#include <kernelpad/ui/theme/widgets.h>
+
+#include <QFileDialog>
+#include <QLabel>
+#include <QPainter>
+#include <QToolButton>
+#include <QVBoxLayout>
+
+#include <cmath>
+
+namespace kernelpad::ui {
+
+QLabel* makeParagraph(const QString& text, const char* role)
+{
+    QLabel* label = makeLabel(text, role);
+    label->setWordWrap(true);
+    label->setAlignment(Qt::AlignTop);
+    label->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    // A long word, such as a path, must not widen the window.
+    label->setMinimumWidth(40);
+    return label;
+}
+
+QWidget* makeColumn(std::initializer_list<QWidget*> parts, const QWidget* stretched)
+{
+    auto* column = new QWidget;
+    auto* layout = new QVBoxLayout(column);
+    layout->setContentsMargins({});
+    layout->setSpacing(0);
+    for (QWidget* part : parts)
+        layout->addWidget(part, part == stretched ? 1 : 0);
+    return column;
+}
+
+QToolButton* makeTabButton(const QString& text, const QString& description, bool checkable)
+{
+    auto* button = new QToolButton;
+    button->setText(text);
+    button->setAccessibleName(text);
+    button->setToolTip(description);
+    button->setCheckable(checkable);
+    button->setProperty("role", "tab");
+    // The style sheet's colour for this role would hide that the button is disabled.
+    button->setStyleSheet("QToolButton { padding: 3px 0; }"
+                          "QToolButton:disabled { color: rgba(128, 134, 146, 45%); }");
+    return button;
+}
+
+QLabel* makeReadOut(QWidget* drawing)
+{
+    QLabel* label = makeLabel();
+    label->setParent(drawing);
+    label->setObjectName("readOut");
+    label->setAttribute(Qt::WA_TransparentForMouseEvents);
+    label->setStyleSheet("background: palette(window); border: 1px solid palette(mid);"
+                         "border-radius: 4px; padding: 3px 4px;");
+    label->hide();
+    return label;
+}
+
+void Card::paintEvent(QPaintEvent*)
+{
+    const Colors colors = colorsOf(palette());
+    QPainter painter(this);
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setPen(warning_ ? colors.warning : colors.border);
+    painter.setBrush(palette().base());
+    painter.drawRoundedRect(QRectF(rect()).adjusted(0.5, 0.5, -0.5, -0.5), 6, 6);
+}
+
+QColor paled(const QColor& color, float share, const QPalette& palette)
+{
+    const QColor base = palette.color(QPalette::Base);
+    return QColor::fromRgbF(std::lerp(base.redF(), color.redF(), share),
+                            std::lerp(base.greenF(), color.greenF(), share),
+                            std::lerp(base.blueF(), color.blueF(), share));
+}
+
+QString askWhereToSave(QWidget* window, const QString& title, const QString& suggestion,
+                       const QStringList& filters)
+{
+    QFileDialog dialog(window, title, suggestion);
+    dialog.setAcceptMode(QFileDialog::AcceptSave);
+    dialog.setNameFilters(filters);
+    const auto follow = [&dialog](const QString& filter) {
+        dialog.setDefaultSuffix(filter.section("*.", 1).chopped(1));
+    };
+    QObject::connect(&dialog, &QFileDialog::filterSelected, &dialog, follow);
+    follow(filters.front());
+    return dialog.exec() == QDialog::Accepted ? dialog.selectedFiles().constFirst() : QString();
+}
+
+} // namespace kernelpad::ui

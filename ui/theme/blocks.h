@@ -1,0 +1,45 @@
+#pragma once
+
+#include <QWidget>
+
+class QLabel;
+class QToolButton;
+
+// Larger pieces that several panels share.
+
+namespace kernelpad::ui {
+
+/// Plain text that wraps and can be selected.
+QLabel* makeParagraph(const QString& text = {}, const char* role = "");
+
+/// The parts from the top down, with no room around them. `stretched` takes the spare height.
+QWidget* makeColumn(std::initializer_list<QWidget*> parts, const QWidget* stretched = nullptr);
+
+/// A flat button for a row of views or options.
+QToolButton* makeTabButton(const QString& text, const QString& description, bool checkable = true);
+
+/// A hidden box of plain text that floats over a drawing, and lets the mouse through.
+QLabel* makeReadOut(QWidget* drawing);
+
+/// A rounded sheet on the window's background.
+class Card : public QWidget {
+public:
+    explicit Card(bool warning = false) : warning_(warning) {}
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+
+private:
+    bool warning_;
+};
+
+/// An opaque colour that is `share` of the way from the palette's base to `color`. Overlapping
+/// areas use these, since two see-through colours would blend into a third that means nothing.
+QColor paled(const QColor& color, float share, const QPalette& palette);
+
+/// Empty if the user cancels. A name without an extension gets that of the chosen filter, each of
+/// which is like "Table (*.csv)".
+QString askWhereToSave(QWidget* window, const QString& title, const QString& suggestion,
+                       const QStringList& filters);
+
+} // namespace kernelpad::ui
