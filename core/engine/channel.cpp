@@ -1,4 +1,5 @@
 #include <kernelpad/engine/channel.h>
+#include <kernelpad/model/clock.h>
 #include <kernelpad/protocol/wire.h>
 
 #include <array>
@@ -91,7 +92,6 @@ void Channel::receiveForever()
 
 void Channel::captureForever()
 {
-    using Clock = std::chrono::steady_clock;
     constexpr std::chrono::milliseconds interval(50);
     Clock::time_point lastSent;
     for (bool waiting = false;;) {

@@ -214,15 +214,14 @@ LaunchTime OperationSteps::launchAndWait(const OperationLaunch& launch)
     const Queue& queue = job_.device.queue();
     if (job_.request.openOperations)
         open(launch, operation);
-    Clock::time_point start;
-    Clock::time_point end;
+    double host = 0;
     const double device = queue.timeKernels([&] {
-        start = Clock::now();
+        const Clock::time_point start = Clock::now();
         operation.run();
         queue.finish();
-        end = Clock::now();
+        host = secondsSince(start);
     });
-    return {device, std::chrono::duration<double>(end - start).count()};
+    return {device, host};
 }
 
 } // namespace kernelpad

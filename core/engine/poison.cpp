@@ -1,5 +1,6 @@
 #include <kernelpad/engine/poison.h>
 
+#include <algorithm>
 #include <cstring>
 
 namespace kernelpad {
@@ -53,13 +54,15 @@ std::vector<std::byte> poisonFor(DType dtype)
 
 Unwritten findUnwritten(const Array& array, bool skipFourth)
 {
-    switch (itemSize(array.dtype())) {
+    switch (std::min(itemSize(array.dtype()), poisonFor(array.dtype()).size())) {
     case 1:
         return scan<std::uint8_t>(array, skipFourth);
     case 2:
         return scan<std::uint16_t>(array, skipFourth);
-    default:
+    case 4:
         return scan<std::uint32_t>(array, skipFourth);
+    default:
+        return scan<std::uint64_t>(array, skipFourth);
     }
 }
 

@@ -9,11 +9,6 @@ namespace {
 
 constexpr std::chrono::milliseconds progressInterval(100);
 
-Place stepPlace(const StepPath& path, std::string field = {})
-{
-    return {Place::Section::Steps, path, std::move(field)};
-}
-
 Sampler makeSampler(const Context& context, const SamplerBinding& binding)
 {
     using From = SamplerBinding::Address;

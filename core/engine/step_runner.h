@@ -8,6 +8,11 @@
 
 namespace kernelpad {
 
+inline Place stepPlace(const StepPath& path, std::string field = {})
+{
+    return {Place::Section::Steps, path, std::move(field)};
+}
+
 /// Goes through the notebook's steps and loops, launching each, and adds their figures to the job's
 /// report.
 class StepRunner {

@@ -90,7 +90,11 @@ public:
         }
     }
 
-    const Samples& total() const { return total_; }
+    /// The last sample. A clock that stands still would look perfectly steady.
+    double latest() const
+    {
+        return total_.seconds.back() > 0 ? total_.seconds.back() : total_.hostSeconds.back();
+    }
 
     bool isPlausible() const
     {
@@ -251,7 +255,7 @@ private:
             if (began >= warmUp || elapsed - began >= warmUp) {
                 for (std::size_t i = 0; i < subjects_.size(); ++i) {
                     subjects_[i]->recordPass();
-                    series[i].push_back(subjects_[i]->total().seconds.back());
+                    series[i].push_back(subjects_[i]->latest());
                 }
                 if (const Sampling verdict = decide(rule, series, elapsed);
                     verdict != Sampling::GoOn)

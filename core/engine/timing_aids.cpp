@@ -1,5 +1,6 @@
 #include <kernelpad/engine/timing_aids.h>
 #include <kernelpad/model/built_in_files.h>
+#include <kernelpad/model/device_filter.h>
 
 #include <algorithm>
 
@@ -16,12 +17,8 @@ Program aids(const Queue& queue)
 /// Drivers understate their caches: one says 4 MiB of a chip that has 50 MB.
 std::size_t ballastBytes(const DeviceInfo& device)
 {
-    std::uint64_t bytes = 256 << 20;
-    const auto cache =
-        std::ranges::find(device.properties, "CL_DEVICE_GLOBAL_MEM_CACHE_SIZE", &Property::name);
-    if (cache != device.properties.end())
-        if (const auto* size = std::get_if<std::uint64_t>(&cache->value))
-            bytes = std::max(bytes, 2 * *size);
+    const std::uint64_t bytes = std::max<std::uint64_t>(
+        256 << 20, 2 * numericProperty(device, "CL_DEVICE_GLOBAL_MEM_CACHE_SIZE").value_or(0));
     constexpr std::uint64_t whole = 256 * lineBytes;
     return std::max(std::min({bytes, device.maxAllocSize, device.globalMemSize / 8}) / whole,
                     std::uint64_t{1}) *

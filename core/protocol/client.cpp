@@ -204,6 +204,8 @@ void Client::readReplies()
         workingOn_ = 0;
         sent_.reset();
         partials_.clear();
+        // Such as the inputs that it made for a timing, whose report names no array.
+        scratch_.arrays().removeLeftovers(processId());
         if (spoilsWorker(std::get<Answer>(reply->message)))
             discardWorker();
         if (isWanted)

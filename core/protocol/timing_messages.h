@@ -30,8 +30,7 @@ struct SubjectTiming {
     Samples total; ///< of the timed steps
     double bytes = 0;
     double flops = 0;
-    std::size_t elements =
-        0; ///< of the notebook's largest array, as a measure of the problem's size
+    std::size_t elements = 0; ///< of its largest array, as a measure of the problem's size
 };
 
 struct TimingReport {

@@ -1,10 +1,10 @@
+#include <kernelpad/model/clock.h>
 #include <kernelpad/model/text.h>
 #include <kernelpad/model/units.h>
 #include <kernelpad/runner/bench.h>
 #include <kernelpad/runner/run.h>
 
 #include <QDateTime>
-#include <QElapsedTimer>
 #include <fmt/core.h>
 
 namespace kernelpad {
@@ -24,7 +24,6 @@ public:
         std::ranges::sort(tests_);
         tests_.erase(std::ranges::unique(tests_).begin(), tests_.end());
         outcome_.run.date = QDateTime::currentDateTimeUtc().toString(Qt::ISODate).toStdString();
-        clock_.start();
     }
 
     void next()
@@ -115,7 +114,7 @@ private:
     void finish()
     {
         BenchRun& run = outcome_.run;
-        run.seconds = static_cast<double>(clock_.elapsed()) / 1e3;
+        run.seconds = secondsSince(began_);
         try {
             if (plan_.options.peaksOnly) {
                 if (roofsOf(run))
@@ -138,7 +137,7 @@ private:
     std::vector<const BenchTest*> tests_;
     std::size_t done_ = 0;
     BenchOutcome outcome_;
-    QElapsedTimer clock_;
+    Clock::time_point began_ = Clock::now();
 };
 
 } // namespace

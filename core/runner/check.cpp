@@ -21,9 +21,7 @@ std::string firstFile(const QStringList& candidates)
 
 std::string findPlugIn()
 {
-    const QString programs = QCoreApplication::applicationDirPath();
-    const QString name = "libkernelpad-oclgrind.so";
-    return firstFile({programs + '/' + name, programs + "/../lib/kernelpad/" + name});
+    return firstFile({QCoreApplication::applicationDirPath() + "/libkernelpad-oclgrind.so"});
 }
 
 std::vector<std::uint64_t> limitsOf(const std::optional<DeviceInfo>& device)
@@ -78,9 +76,8 @@ std::string missingForCheck()
 {
     if (findPlugIn().empty())
         return "This needs Oclgrind, a simulator of OpenCL devices, and Kernelpad was built "
-               "without "
-               "it. Install the packages oclgrind, liboclgrind-dev and llvm-14-dev, and build "
-               "again.";
+               "without it. Install the packages oclgrind, liboclgrind-dev and llvm-14-dev, and "
+               "build again.";
     if (findOclgrind().empty())
         return "This needs Oclgrind, a simulator of OpenCL devices. Install the package oclgrind "
                "(sudo apt install oclgrind), or set KERNELPAD_OCLGRIND to its "
@@ -165,8 +162,7 @@ void Checker::end(const Ending& ending)
         else if (failure->kind == ErrorKind::Timeout)
             failure->message =
                 fmt::format("The check was still going on at the time limit of {}. Allow more "
-                            "time, or make the "
-                            "notebook smaller.",
+                            "time, or make the notebook smaller.",
                             formatDuration(std::chrono::duration<double>(current_->limit).count()));
         report.errors = {*failure};
         return finish(report);

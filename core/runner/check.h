@@ -46,7 +46,7 @@ private:
 
 /// "2 findings", "No findings", "No findings in what was checked" or "Could not check"
 std::string describeVerdict(const CheckReport& report);
-/// "twice: all 782 work-groups of 64", "blur: 14 of 4,096 work-groups of 16 × 16 (0–9, 64, …)"
+/// "twice: all 782 work-groups of 64", "blur: 14 of 4,096 work-groups of 16 × 16, numbers 0–9, …"
 std::string describeCoverage(const CheckedStep& step);
 
 } // namespace kernelpad

@@ -16,7 +16,7 @@ const DeviceList* listIn(const Ending& ending)
 
 } // namespace
 
-DeviceSearch::DeviceSearch(Client& client) : client_(client), patience_() {}
+DeviceSearch::DeviceSearch(Client& client) : client_(client) {}
 
 void DeviceSearch::start(bool test, Done done)
 {

@@ -29,7 +29,7 @@ private:
     std::string describeFailure(const Ending& ending) const;
 
     Client& client_;
-    std::chrono::milliseconds patience_;
+    std::chrono::milliseconds patience_{};
     bool test_ = false;
     Done done_;
     std::vector<Probe> probes_;

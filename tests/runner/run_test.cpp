@@ -196,6 +196,16 @@ private slots:
         QCOMPARE(worker_.values("a"), (Values{1, 0}));
     }
 
+    void aDoubleThatOnlyEndsLikeThePoisonCountsAsWritten()
+    {
+        VERIFY_CONTAINS(
+            worker_.run(
+                "kernel void k(global double* a) { a[0] = as_double(0x3ff00000eefdeadbL); }",
+                "arrays.a = { dtype = 'float64', shape = [3] }\n"
+                "steps = [{ kernel = 'k', global = 1 }]"),
+            "2 of the 3 elements of the output 'a', from a[1] on");
+    }
+
     void aFailedCheckNamesTheFirstAndTheWorstAndTheOthersStillRun()
     {
         VERIFY_CONTAINS(

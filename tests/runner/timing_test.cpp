@@ -128,6 +128,15 @@ steps = [{ repeat = 3, index = "pass", swap = ["old", "next"], steps = [{ kernel
         QCOMPARE(errorOf(time({good})), "");
     }
 
+    void theInputsThatATimingMakesLeaveNoFile()
+    {
+        const QDir scratch(worker_.scratch.path());
+        const QStringList before = scratch.entryList({"*.array"});
+        QCOMPARE(errorOf(time({Worker::notebookOf(touchy, oneArray)})), "");
+        for (const QString& file : scratch.entryList({"*.array"}))
+            QVERIFY2(before.contains(file), qPrintable(file));
+    }
+
     void anAbandonedTimingLeavesTheWorkerWarm()
     {
         const Notebook hello = loadExample("hello").notebook;

@@ -2,27 +2,20 @@
 #include <kernelpad/engine/benchmark/meter.h>
 #include <kernelpad/engine/channel.h>
 #include <kernelpad/measure/sampling.h>
+#include <kernelpad/model/clock.h>
 #include <kernelpad/model/memory.h>
 #include <kernelpad/ops/kernel_style.h>
 
 #include <fmt/core.h>
 
 #include <bit>
-#include <chrono>
 #include <ctime>
 
 namespace kernelpad {
 namespace {
 
-using Clock = std::chrono::steady_clock;
-
 /// Far above the cost of a launch, and far below what a display's watchdog allows.
 constexpr double launchSeconds = 2e-3;
-
-double secondsSince(Clock::time_point start)
-{
-    return std::chrono::duration<double>(Clock::now() - start).count();
-}
 
 double secondsOf(const std::function<void()>& work)
 {

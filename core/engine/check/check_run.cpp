@@ -10,8 +10,6 @@
 namespace kernelpad {
 namespace {
 
-using Clock = std::chrono::steady_clock;
-
 /// What a launch and a pass of a loop take by themselves, in instructions.
 constexpr std::uint64_t launchCost = 2000;
 constexpr std::uint64_t passCost = 500;
@@ -19,11 +17,6 @@ constexpr std::uint64_t passCost = 500;
 constexpr std::size_t fewestPasses = 2;
 
 constexpr auto cannotRun = "Could not check: Oclgrind can't run this kernel. It says: ";
-
-Place stepPlace(const StepPath& path)
-{
-    return {Place::Section::Steps, path};
-}
 
 bool contains(const StepPath& outer, const StepPath& inner)
 {

@@ -66,7 +66,7 @@ private:
     std::uint64_t shareEnd_ = 0;
 
     StepPath announced_;
-    std::chrono::steady_clock::time_point nextProgress_;
+    Clock::time_point nextProgress_;
 };
 
 } // namespace kernelpad
