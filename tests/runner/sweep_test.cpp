@@ -4,6 +4,7 @@
 #include <kernelpad/notebook/variants.h>
 #include <kernelpad/runner/examples.h>
 #include <kernelpad/runner/sweep.h>
+#include <kernelpad/runner/sweep_plan.h>
 
 using namespace kernelpad;
 using namespace kernelpad::test;
@@ -165,6 +166,17 @@ private slots:
                  "naive ok; tiled, tile = 2 ok; tiled, tile = 4 ok; tiled, tile = 8 ok; "
                  "tiled, tile = 16 ok; tiled, tile = 32 ok; double ok");
         QCOMPARE(result.trials.at(result.best.value()).flops, 2.0 * 60 * 60 * 60);
+    }
+
+    void theMatrixExampleGrowsWithTheDevice()
+    {
+        const Notebook notebook = loadExample("matmul").notebook;
+        const auto sideOn = [&](std::uint64_t computeUnits) {
+            const SweepSetting setting{.device = {.computeUnits = computeUnits}};
+            return setting.workspace(notebook).shape("C")->front();
+        };
+        QCOMPARE(sideOn(2), 256U);
+        QCOMPARE(sideOn(132), 2048U);
     }
 
     void anInconclusiveGainIsNotClaimed()
