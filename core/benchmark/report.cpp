@@ -109,7 +109,7 @@ std::string benchCsv(std::span<const BenchRun> runs)
                                     io::csvField(titleOf(point)), optional(point.x), point.value,
                                     benchTest(result.test).unit, point.spread, point.seconds * 1e3,
                                     optional(point.shareOfCopy));
-            if (result.status != BenchResult::Status::Measured)
+            if (result.status != BenchResult::Status::Measured || !result.reason.empty())
                 text +=
                     fmt::format("{},,,,,,,,{}\r\n", start, io::csvField(describeStatus(result)));
         }

@@ -96,11 +96,10 @@ std::string describeStatus(const BenchResult& result)
     case BenchResult::Status::Failed:
         return "Failed. " + result.reason;
     case BenchResult::Status::Unfinished:
-        return result.reason;
     case BenchResult::Status::Measured:
         break;
     }
-    return {};
+    return result.reason;
 }
 
 std::string titleOf(const BenchRun& run)

@@ -25,7 +25,7 @@ struct BenchResult {
 
     std::string test; ///< a name in the catalogue
     Status status = Status::Unfinished;
-    std::string reason; ///< why it is unsupported or failed
+    std::string reason; ///< why it is unsupported or failed, or its figures are in doubt
     std::vector<BenchPoint> points;
 
     bool operator==(const BenchResult&) const = default;
@@ -73,7 +73,7 @@ std::string describeSpread(double spread);
 std::string describeDate(const BenchRun& run);
 /// "All tests", "Operations", "3 tests"
 std::string describeScope(const BenchRun& run);
-/// Why a result has no figures, or not all of them; empty if it has.
+/// Why a result has no figures, not all of them, or doubtful ones; otherwise empty.
 std::string describeStatus(const BenchResult& result);
 /// The device and the date, for a legend.
 std::string titleOf(const BenchRun& run);

@@ -1,5 +1,7 @@
 #include "support/worker.h"
 
+#include <kernelpad/benchmark/json.h>
+#include <kernelpad/benchmark/report.h>
 #include <kernelpad/runner/bench.h>
 
 #include <QScopeGuard>
@@ -105,8 +107,10 @@ private slots:
         const auto restore = qScopeGuard([] { qunsetenv("POCL_EXTRA_BUILD_FLAGS"); });
         Bench bench;
         const std::vector<std::string> tests{"fp32", "read", "write", "copy", "stride", "local"};
-        VERIFY_CONTAINS(bench.run({.tests = tests, .options = {.scale = 0.01, .peaksOnly = true}}),
-                        "check: The test 'fp32' failed. The output for 'float");
+        VERIFY_CONTAINS(
+            bench.run(
+                {.device = "cpu", .tests = tests, .options = {.scale = 0.01, .peaksOnly = true}}),
+            "check: The test 'fp32' failed. The output for 'float");
         QCOMPARE(bench.outcome.errors.size(), tests.size());
         for (const std::string& test : tests) {
             QVERIFY2(bench[test].status == Failed && bench[test].points.empty(), test.c_str());
@@ -140,9 +144,14 @@ private slots:
         qputenv("POCL_MAX_PTHREAD_COUNT", threads);
         const auto restore = qScopeGuard([] { qunsetenv("POCL_MAX_PTHREAD_COUNT"); });
         Bench bench;
-        QCOMPARE(bench.run({.tests = {"fp32"}, .options = {.peaksOnly = true}}), "");
+        QCOMPARE(bench.run({.device = "cpu", .tests = {"fp32"}, .options = {.peaksOnly = true}}),
+                 "");
         QCOMPARE(bench.outcome.warnings.size(), 1U);
         VERIFY_CONTAINS(bench.outcome.warnings[0], "of " + threads.toStdString() + " cores");
+        const std::vector<BenchRun> kept =
+            parseBenchRuns(benchJsonText({&bench.outcome.run, 1}), "x");
+        for (const auto format : {benchText, benchCsv, benchHtml})
+            VERIFY_CONTAINS(format(kept), bench.outcome.warnings[0]);
     }
 
     void stopKeepsWhatIsDone()

@@ -33,11 +33,15 @@ size_t chainsFor(const Meter& meter, size_t width, size_t itemSize)
 void warnIfHeldBack(Meter& meter, const Meter::Timing& timing)
 {
     const auto cores = static_cast<double>(meter.device().computeUnits);
-    if (meter.isCpu() && meter.options().scale == 1 && timing.busyCores < 0.6 * cores)
-        meter.report().warnings = {
-            fmt::format("The benchmark got only {:.1f} of {} cores, so its figures are too low. "
-                        "Close other programs, and measure again.",
-                        timing.busyCores, cores)};
+    if (!meter.isCpu() || meter.options().scale != 1 || timing.busyCores >= 0.6 * cores)
+        return;
+    // With the result too, so that it goes wherever the figures go.
+    BenchReport& report = meter.report();
+    report.result.reason =
+        fmt::format("The benchmark got only {:.1f} of {} cores, so its figures are too low. "
+                    "Close other programs, and measure again.",
+                    timing.busyCores, cores);
+    report.warnings = {report.result.reason};
 }
 
 template <typename T>
