@@ -28,6 +28,8 @@ void describeArray(const ArrayOptions& options, Result& result)
         how.dtype = parseDType(options.dtype);
     if (!options.shape.empty())
         how.shape = parseSizes("--shape", options.shape);
+    if (!options.save.empty())
+        requireWritableFormat(options.save);
 
     const io::LoadedArray loaded = io::readArray(options.file, how);
     const ArrayValues values{loaded.array, summarize(loaded.array)};

@@ -1,4 +1,5 @@
 #include "connection.h"
+#include "interruption.h"
 #include "json.h"
 #include "verb.h"
 
@@ -95,11 +96,17 @@ BenchRun measure(const BenchPlan& plan, Result& result)
             fmt::print(stderr, "{:3.0f} %  {}\n", 100 * progress.fraction, line);
     };
     Connection connection(result);
+    Client& client = connection.client();
+    const Interruption interruption([&] { client.stop(); });
     const auto outcome = await<BenchOutcome>([&](const auto& onEnd) {
-        startBench(connection.client(), plan, {.onProgress = onProgress, .onEnd = onEnd});
+        startBench(client, plan, {.onProgress = onProgress, .onEnd = onEnd});
     });
-    for (const Problem& error : outcome.errors)
-        result.errors.emplace_back(error.kind, error.message);
+    for (const Problem& error : outcome.errors) {
+        if (error.kind == ErrorKind::Cancelled)
+            result.warnings.emplace_back(interruptionWarning);
+        else
+            result.errors.emplace_back(error.kind, error.message);
+    }
     std::ranges::copy(outcome.warnings, std::back_inserter(result.warnings));
     return outcome.run;
 }

@@ -3,6 +3,7 @@
 #include "program_files.h"
 
 #include <kernelpad/model/units.h>
+#include <kernelpad/notebook/variants.h>
 
 #include <fmt/format.h>
 
@@ -40,11 +41,13 @@ void build(const BuildOptions& options, Result& result)
 {
     if (options.program.files.empty())
         throw Error(ErrorKind::Usage, "Name the .cl files or the notebook to build. See --help.");
-    const RunRequest request = requestFor(options.program, RunRequest::Depth::Build);
+    RunRequest request = requestFor(options.program, RunRequest::Depth::Build);
+    request.notebook = withVariant(request.notebook, options.program.variant);
     const RunOutcome outcome = Connection(result).run(request, options.program.timeout);
     addProblems(result, outcome, request.notebook);
 
     const BuildResult built = outcome.report.build.value_or(BuildResult());
+    result.json["device"] = outcome.report.device ? toJson(*outcome.report.device) : QJsonValue();
     result.json["diagnostics"] = toJson(built.diagnostics);
     result.json["kernels"] = toJson(built.kernels);
     if (!built.ok)

@@ -12,7 +12,7 @@ namespace {
 
 struct CheckOptions {
     NotebookOptions notebook;
-    std::size_t budget = CheckRequest().budget / 1'000'000;
+    std::size_t instructions = CheckRequest().budget / 1'000'000; ///< in millions
     bool counts = false;
 };
 
@@ -100,7 +100,9 @@ void check(const CheckOptions& options, Result& result)
         throw Error(ErrorKind::Usage, "Name the notebook or the .cl files to check. See --help.");
     Connection connection(result);
     CheckRequest request{.run = openNotebook(options.notebook, connection, result),
-                         .budget = std::min<std::uint64_t>(options.budget, 1'000'000) * 1'000'000};
+                         .budget =
+                             std::min<std::uint64_t>(options.instructions, 1'000'000) * 1'000'000};
+    warnOfGuessedStep(request.run, options.notebook, connection, result);
     request.device = usersDevice(connection, request.run.device);
     Checker checker(connection.scratch(),
                     request.device ? connection.client().drivers() : DriverChoice());
@@ -140,10 +142,9 @@ void addCheck(Verb& program)
         "check", "Look for races, bad indices, divergent barriers and uninitialised reads");
     CheckOptions& options = verb.does(check);
     addFlags(verb, options.notebook);
-    verb.count(
-        "--budget", options.budget, "MILLIONS",
-        fmt::format("Instructions to simulate before work-groups are left out; {} by default",
-                    options.budget));
+    verb.count("--instructions", options.instructions, "MILLIONS",
+               fmt::format("How many to simulate before work-groups are left out; {} by default",
+                           options.instructions));
     verb.toggle("--counts", options.counts, "Print each line's memory accesses too");
 }
 

@@ -1,5 +1,6 @@
 #include "json.h"
 
+#include <kernelpad/expr/evaluate.h>
 #include <kernelpad/model/build_log.h>
 #include <kernelpad/model/device_filter.h>
 
@@ -51,10 +52,14 @@ QJsonValue toJson(std::optional<double> number)
 
 QJsonObject toJson(const DeviceInfo& device)
 {
-    QJsonObject json{
-        {"id", toJson(device.id)},         {"platform", toJson(device.platform)},
-        {"name", toJson(device.name)},     {"type", toJson(deviceTypeName(device.type))},
-        {"vendor", toJson(device.vendor)}, {"usable", device.usable()}};
+    QJsonObject json{{"id", toJson(device.id)},
+                     {"platform", toJson(device.platform)},
+                     {"name", toJson(device.name)},
+                     {"type", toJson(deviceTypeName(device.type))},
+                     {"vendor", toJson(device.vendor)},
+                     {"usable", device.usable()},
+                     {"driver", toJson(device.driverVersion)},
+                     {"compute_units", toJson(device.computeUnits)}};
     if (!device.usable())
         json["reason"] = toJson(device.unusableReason);
     return json;
@@ -126,6 +131,49 @@ QJsonObject toJson(const StepResult& step)
             {"launches", toJson(step.launches)},
             {"global", toJson(step.global)},
             {"local", step.local.empty() ? QJsonValue() : toJson(step.local)}};
+}
+
+QJsonObject toJson(const Comparison& comparison)
+{
+    constexpr std::array verdicts{"faster", "slower", "same", "unknown"};
+    return {{"verdict", verdicts.at(static_cast<std::size_t>(comparison.verdict))},
+            {"speed_up", comparison.speedUp},
+            {"speed_up_low", comparison.low},
+            {"speed_up_high", comparison.high}};
+}
+
+QJsonObject errorJson(ErrorKind kind, std::string_view message)
+{
+    return {{"kind", toJson(errorKindName(kind))}, {"message", toJson(message)}};
+}
+
+QJsonObject figuresJson(const Estimate& time, double bytes, double flops)
+{
+    const auto rate = [&](double amount) {
+        return amount > 0 ? figure(amount / time.median / 1e9) : QJsonValue();
+    };
+    return {
+        {"ms", time.median * 1e3},     {"low_ms", time.low * 1e3}, {"high_ms", time.high * 1e3},
+        {"min_ms", time.min * 1e3},    {"max_ms", time.max * 1e3}, {"spread", time.spread},
+        {"count", toJson(time.count)}, {"gb_per_s", rate(bytes)},  {"gflop_per_s", rate(flops)}};
+}
+
+QJsonValue valueJson(const std::string& text)
+{
+    try {
+        const expr::Value value = expr::evaluate(expr::Expression::parse(text), expr::MapScope());
+        const auto* whole = std::get_if<std::int64_t>(&value);
+        return whole ? QJsonValue(qint64{*whole}) : figure(expr::toDouble(value, ""));
+    } catch (const Error&) {
+        return toJson(text);
+    }
+}
+
+QJsonObject merged(QJsonObject json, const QJsonObject& more)
+{
+    for (const QString& key : more.keys())
+        json[key] = more[key];
+    return json;
 }
 
 QJsonObject toJson(const RunReport& report, const Notebook& notebook)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <kernelpad/measure/statistics.h>
 #include <kernelpad/protocol/report.h>
 
 #include <QJsonArray>
@@ -20,6 +21,15 @@ QJsonObject toJson(const KernelSignature& kernel);
 QJsonObject toJson(const ArrayValues& values);
 QJsonObject toJson(const StepResult& step);
 QJsonObject toJson(const std::vector<Property>& properties);
+QJsonObject toJson(const Comparison& comparison);
+
+QJsonObject errorJson(ErrorKind kind, std::string_view message);
+/// A time, and the rates of so many bytes and operations in it.
+QJsonObject figuresJson(const Estimate& time, double bytes, double flops);
+/// A parameter's value: a number if the expression is one, and otherwise its text.
+QJsonValue valueJson(const std::string& text);
+/// With the keys of both; those of `more` win.
+QJsonObject merged(QJsonObject json, const QJsonObject& more);
 
 template <typename T>
 QJsonArray toJson(const std::vector<T>& list)

@@ -58,7 +58,7 @@ QJsonObject gradeJson(const Grade& grade)
     if (const std::optional<Fault>& fault = grade.fault) {
         QJsonObject params;
         for (const Definition& value : fault->values.value_or(Case()))
-            params[QString::fromStdString(value.name)] = toJson(value.value);
+            params[QString::fromStdString(value.name)] = valueJson(value.value);
         json["fault"] = QJsonObject{{"kind", toJson(errorKindName(fault->kind))},
                                     {"title", toJson(fault->title)},
                                     {"message", toJson(fault->message)},

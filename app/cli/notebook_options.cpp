@@ -5,6 +5,7 @@
 #include <kernelpad/notebook/edits.h>
 #include <kernelpad/notebook/guess.h>
 #include <kernelpad/notebook/operations.h>
+#include <kernelpad/notebook/variants.h>
 
 #include <fmt/format.h>
 
@@ -25,7 +26,7 @@ std::pair<Cell*, std::string> assignment(std::string_view flag, const std::strin
     const std::size_t equals = text.find('=');
     if (equals == std::string::npos || equals + 1 == text.size())
         refuse(fmt::format("{} takes the {}'s name, '=' and a value, not '{}'.", flag, noun, text));
-    const std::string_view name = trim(std::string_view(text).substr(0, equals));
+    const std::string_view name = assignedName(text);
     Cell* cell = findNamed(cells, name);
     if (!cell)
         refuse(fmt::format("{}: there is no {} '{}'.{} The notebook has {}.", flag, noun, name,
@@ -129,13 +130,10 @@ void warnOfGuesses(const Notebook& notebook, const RunReport& report, Result& re
                                               fmt::join(guesses, "; ")));
 }
 
-void warnOfOverruledFlags(const Notebook& notebook, const NotebookOptions& options,
-                          const RunReport& report, Result& result)
+void warnOfOverruledFlags(const NotebookOptions& options, const RunReport& report, Result& result)
 {
-    std::vector<Definition> known = allParams(notebook);
     for (const std::string& text : options.set) {
-        const ParamResult* param =
-            findNamed(report.params, assignment("--set", text, known).first->name);
+        const ParamResult* param = findNamed(report.params, assignedName(text));
         if (param && !param->fileOf.empty())
             result.warnings.push_back(
                 fmt::format("--set {} has no effect: the file of '{}' makes it {}.", text,
@@ -166,16 +164,24 @@ void addTableFlags(Verb& verb, std::string& delimiter, std::string& decimal)
 RunRequest openNotebook(const NotebookOptions& options, Connection& connection, Result& result)
 {
     RunRequest request = requestFor(options.program, RunRequest::Depth::Run);
+    Notebook& notebook = request.notebook;
     if (areSources(options.program.files)) {
         // With no steps yet, this only builds.
         const RunOutcome built = connection.run(request, options.program.timeout);
         if (!built.report.errors.empty())
             return request;
-        addStep(request.notebook, *built.report.build, options, result);
+        addStep(notebook, *built.report.build, options, result);
     } else if (!(options.kernel + options.global + options.local).empty()) {
         refuse("--kernel, --global and --local are for .cl files. A notebook has its own steps.");
     }
-    applyFlags(request.notebook, options);
+    applyFlags(notebook, options);
+    if (options.keepVariants)
+        return request;
+    notebook = withVariant(notebook, options.program.variant);
+    for (const std::string& text : options.set)
+        if (!findNamed(notebook.params, assignedName(text)))
+            result.warnings.push_back(fmt::format(
+                "--set {} has no effect on this variant, which lacks that parameter.", text));
     return request;
 }
 
@@ -187,7 +193,22 @@ void warnOfFlags(const Notebook& notebook, const NotebookOptions& options, const
     if (notebook.steps.empty())
         result.warnings.emplace_back("The notebook has no steps, so no kernel is launched.");
     warnOfGuesses(notebook, report, result);
-    warnOfOverruledFlags(notebook, options, report, result);
+    warnOfOverruledFlags(options, report, result);
+}
+
+void warnOfGuessedStep(RunRequest request, const NotebookOptions& options, Connection& connection,
+                       Result& result)
+{
+    if (!areSources(options.program.files))
+        return;
+    request.depth = RunRequest::Depth::Inspect;
+    warnOfFlags(request.notebook, options, connection.run(request, options.program.timeout).report,
+                result);
+}
+
+std::string_view assignedName(std::string_view text)
+{
+    return trim(text.substr(0, text.find('=')));
 }
 
 std::pair<std::string, std::string> arrayAssignment(std::string_view flag, const std::string& text,

@@ -16,6 +16,7 @@ struct NotebookOptions {
     std::string kernel;
     std::string global;
     std::string local;
+    bool keepVariants = false; ///< leave them all in the notebook, and --variant to the verb
 };
 
 void addFlags(Verb& verb, NotebookOptions& options);
@@ -28,6 +29,13 @@ RunRequest openNotebook(const NotebookOptions& options, Connection& connection, 
 /// Warns of what was guessed, and of flags that had no effect.
 void warnOfFlags(const Notebook& notebook, const NotebookOptions& options, const RunReport& report,
                  Result& result);
+
+/// Likewise for a verb that has no report: .cl files are inspected for one.
+void warnOfGuessedStep(RunRequest request, const NotebookOptions& options, Connection& connection,
+                       Result& result);
+
+/// The NAME of a flag's NAME=VALUE.
+std::string_view assignedName(std::string_view text);
 
 /// The two sides of a flag's NAME=VALUE. Throws a Usage error unless NAME is one of the arrays.
 std::pair<std::string, std::string> arrayAssignment(std::string_view flag, const std::string& text,

@@ -3,7 +3,6 @@
 #include <kernelpad/notebook/edits.h>
 #include <kernelpad/notebook/file_kind.h>
 #include <kernelpad/notebook/include_folders.h>
-#include <kernelpad/notebook/variants.h>
 #include <kernelpad/runner/examples.h>
 
 namespace kernelpad::cli {
@@ -43,8 +42,6 @@ RunRequest requestFor(const ProgramOptions& options, RunRequest::Depth depth)
         request.notebook = readNotebook(options.files.front()).notebook;
         request.folder = std::filesystem::absolute(options.files.front()).parent_path();
     }
-    if (!options.keepVariants)
-        request.notebook = withVariant(request.notebook, options.variant);
     const auto addOptions = [&](ProgramDef& program) {
         // A folder that is typed on the command line starts at the working folder.
         program.options +=

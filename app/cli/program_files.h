@@ -13,7 +13,6 @@ struct ProgramOptions {
     std::string options;
     std::string variant;
     double timeout = 0;
-    bool keepVariants = false; ///< leave them all in the notebook, and `variant` to the verb
 };
 
 void addFlags(Verb& verb, ProgramOptions& options);
@@ -22,7 +21,7 @@ void addFlags(Verb& verb, ProgramOptions& options);
 bool areSources(const std::vector<std::string>& files);
 
 /// A request for the notebook that the files are, or for one with no steps that holds them. With no
-/// file it is for the hello notebook.
+/// file it is for the hello notebook. No variant is chosen yet.
 RunRequest requestFor(const ProgramOptions& options, RunRequest::Depth depth);
 
 } // namespace kernelpad::cli

@@ -3,7 +3,9 @@
 
 #include <QJsonDocument>
 
+#include <cerrno>
 #include <cstdio>
+#include <cstring>
 
 namespace kernelpad::cli {
 namespace {
@@ -15,29 +17,35 @@ int exitCode(ErrorKind kind)
     return kind == ErrorKind::Device ? 3 : 1;
 }
 
-void print(std::FILE* stream, std::string_view text)
+/// A reader that has seen enough, such as `head`, is no failure.
+bool print(std::FILE* stream, std::string_view text)
 {
-    std::fwrite(text.data(), 1, text.size(), stream);
-    std::fflush(stream);
+    const bool written =
+        std::fwrite(text.data(), 1, text.size(), stream) == text.size() && std::fflush(stream) == 0;
+    return written || errno == EPIPE;
+}
+
+std::string jsonText(Result result)
+{
+    result.json["ok"] = result.errors.empty();
+    result.json["warnings"] = toJson(result.warnings);
+    std::string message;
+    for (const Error& error : result.errors)
+        message += (message.empty() ? "" : "\n") + std::string(error.what());
+    if (!result.errors.empty())
+        result.json["error"] = errorJson(result.errors.front().kind(), message);
+    return QJsonDocument(result.json).toJson().toStdString();
 }
 
 } // namespace
 
 int finish(Result result, bool asJson)
 {
-    if (asJson) {
-        result.json["ok"] = result.errors.empty();
-        result.json["warnings"] = toJson(result.warnings);
-        std::string message;
-        for (const Error& error : result.errors)
-            message += (message.empty() ? "" : "\n") + std::string(error.what());
-        if (!result.errors.empty())
-            result.json["error"] =
-                QJsonObject{{"kind", toJson(errorKindName(result.errors.front().kind()))},
-                            {"message", toJson(message)}};
-        print(stdout, QJsonDocument(result.json).toJson().toStdString());
-    } else {
-        print(stdout, result.text);
+    const bool printed = print(stdout, asJson ? jsonText(result) : result.text);
+    if (!printed)
+        result.errors.emplace_back(ErrorKind::Input, std::string("The output can't be written: ") +
+                                                         std::strerror(errno) + '.');
+    if (!asJson || !printed) {
         for (const std::string& warning : result.warnings)
             print(stderr, "warning: " + warning + '\n');
         for (const Error& error : result.errors)

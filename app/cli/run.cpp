@@ -4,7 +4,6 @@
 #include "timing.h"
 
 #include <kernelpad/io/write.h>
-#include <kernelpad/model/text.h>
 #include <kernelpad/model/units.h>
 
 #include <fmt/format.h>
@@ -17,17 +16,6 @@ struct RunOptions {
     TimingOptions timing;
     std::vector<std::string> save;
 };
-
-/// Before the run, which may be long.
-void requireWritableFormat(const std::filesystem::path& path)
-{
-    const std::vector<std::string> formats = io::writableExtensions();
-    const std::string extension = toLower(path.extension().string());
-    if (extension.empty() || std::ranges::count(formats, extension.substr(1)) == 0)
-        throw Error(ErrorKind::Usage,
-                    fmt::format("--save: the extension of '{}' chooses the format, and must be {}.",
-                                path.string(), joinWords(formats, "or")));
-}
 
 /// The arrays to save, by file.
 using Saves = std::map<std::string, std::vector<std::string>>;

@@ -1,5 +1,7 @@
 #include "text.h"
 
+#include <kernelpad/io/write.h>
+#include <kernelpad/model/text.h>
 #include <kernelpad/model/units.h>
 #include <kernelpad/notebook/edits.h>
 #include <kernelpad/runner/wording.h>
@@ -93,6 +95,16 @@ Shape parseSizes(std::string_view flag, std::string text)
                                     flag, typed));
     }
     return sizes;
+}
+
+void requireWritableFormat(const std::filesystem::path& path)
+{
+    const std::vector<std::string> formats = io::writableExtensions();
+    const std::string extension = toLower(path.extension().string());
+    if (extension.empty() || std::ranges::count(formats, extension.substr(1)) == 0)
+        throw Error(ErrorKind::Usage,
+                    fmt::format("--save: the extension of '{}' chooses the format, and must be {}.",
+                                path.string(), joinWords(formats, "or")));
 }
 
 } // namespace kernelpad::cli

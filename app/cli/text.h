@@ -13,4 +13,7 @@ std::string describeRun(const RunOutcome& outcome, const Notebook& notebook);
 /// "64,64" or "64x64" as sizes. Throws a Usage error that names the flag.
 Shape parseSizes(std::string_view flag, std::string text);
 
+/// For --save, before the work, which may be long. Throws a Usage error.
+void requireWritableFormat(const std::filesystem::path& path);
+
 } // namespace kernelpad::cli

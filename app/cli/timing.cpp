@@ -25,16 +25,8 @@ TimingRequest timingRequest(std::vector<RunRequest> subjects, const TimingOption
 
 QJsonObject samplesJson(const Samples& samples, double bytes, double flops)
 {
-    const Estimate time = estimate(samples.seconds);
-    const auto rate = [&](double amount) {
-        return amount > 0 && time.median > 0 ? QJsonValue(amount / time.median / 1e9)
-                                             : QJsonValue();
-    };
-    return {{"ms", time.median * 1e3},     {"low_ms", time.low * 1e3},
-            {"high_ms", time.high * 1e3},  {"min_ms", time.min * 1e3},
-            {"max_ms", time.max * 1e3},    {"spread", time.spread},
-            {"count", toJson(time.count)}, {"host_ms", estimate(samples.hostSeconds).median * 1e3},
-            {"gb_per_s", rate(bytes)},     {"gflop_per_s", rate(flops)}};
+    return merged(figuresJson(estimate(samples.seconds), bytes, flops),
+                  {{"host_ms", estimate(samples.hostSeconds).median * 1e3}});
 }
 
 QJsonObject timingJson(const TimingReport& report, std::size_t subject = 0)
@@ -47,29 +39,14 @@ QJsonObject timingJson(const TimingReport& report, std::size_t subject = 0)
     return json;
 }
 
-QJsonObject comparisonJson(const TimingReport& report)
-{
-    constexpr std::array verdicts{"faster", "slower", "same", "unknown"};
-    const Comparison comparison = comparisonIn(report).value();
-    QJsonObject json = timingJson(report, 1);
-    json["verdict"] = verdicts.at(static_cast<std::size_t>(comparison.verdict));
-    json["speed_up"] = comparison.speedUp;
-    json["speed_up_low"] = comparison.low;
-    json["speed_up_high"] = comparison.high;
-    return json;
-}
-
 /// Each step's `ms` becomes its median.
 void addStepFigures(const SubjectTiming& timing, QJsonObject& json)
 {
     QJsonArray steps = json["steps"].toArray();
     for (qsizetype i = 0; i < steps.size(); ++i) {
         const StepTiming& step = timing.steps.at(static_cast<std::size_t>(i));
-        QJsonObject merged = steps[i].toObject();
-        const QJsonObject figures = samplesJson(step.samples, step.step.bytes, step.step.flops);
-        for (const QString& key : figures.keys())
-            merged[key] = figures[key];
-        steps[i] = merged;
+        steps[i] = merged(steps[i].toObject(),
+                          samplesJson(step.samples, step.step.bytes, step.step.flops));
     }
     json["steps"] = steps;
 }
@@ -116,25 +93,40 @@ std::string describeTiming(const TimingReport& report)
     return text;
 }
 
-void addRoofline(const TimingReport& report, const DeviceInfo& device, Result& result)
+/// Also adds a sentence on each step to the text, after `prefix`.
+QJsonArray placeSteps(const Roofs& roofs, const TimingReport& report, std::size_t subject,
+                      std::string_view prefix, std::string& text)
 {
-    const std::optional<Roofs> roofs = BenchHistory().roofs(device);
-    if (!roofs) {
-        result.text +=
-            "  After `kernelpad-cli bench`, this also says how near the device's limits that is.\n";
-        return;
-    }
     constexpr std::array bounds{"memory", "cache", "compute", "launch"};
     QJsonArray points;
     for (const RooflinePoint& point :
-         placeUnder(*roofs, report.subjects.front(), report.coldCache)) {
-        result.text += fmt::format("  {}: {}.\n", point.name, describeBound(point));
+         placeUnder(roofs, report.subjects.at(subject), report.coldCache)) {
+        text += fmt::format("  {}{}: {}.\n", prefix, point.name, describeBound(point));
         points.append(QJsonObject{{"name", toJson(point.name)},
                                   {"bound", bounds.at(static_cast<std::size_t>(point.bound))},
                                   {"share", point.share},
                                   {"flop_per_byte", point.intensity}});
     }
-    result.json["roofline"] = points;
+    return points;
+}
+
+void addFigures(const TimingReport& report, const DeviceInfo& device, Result& result)
+{
+    addStepFigures(report.subjects.front(), result.json);
+    result.json["timing"] = timingJson(report);
+    result.text += describeTiming(report);
+    const std::optional<Roofs> roofs = BenchHistory().roofs(device);
+    if (roofs)
+        result.json["roofline"] = placeSteps(*roofs, report, 0, "", result.text);
+    else
+        result.text +=
+            "  After `kernelpad-cli bench`, this also says how near the device's limits that is.\n";
+    if (const std::optional<Comparison> comparison = comparisonIn(report)) {
+        QJsonObject baseline = merged(timingJson(report, 1), toJson(*comparison));
+        if (roofs)
+            baseline["roofline"] = placeSteps(*roofs, report, 1, "The baseline's ", result.text);
+        result.json["baseline"] = baseline;
+    }
 }
 
 /// False if it can't be timed, which is then an error.
@@ -198,21 +190,15 @@ void addTiming(RunRequest request, const RunReport& report, std::optional<RunReq
     const TimingRequest wanted = timingRequest(subjects, options);
     const auto timing = await<TimingReport>([&](const auto& onEnd) {
         startTiming(connection.client(), wanted, {.onEnd = onEnd},
-                    limitOf(timeout > 0 ? timeout + wanted.rule.budget : 0));
+                    withBudget(limitOf(timeout), wanted.rule));
     });
     if (timing.error)
         throw Error(timing.error->kind,
                     "While timing: " +
                         describe(*timing.error, subjects.at(timing.subjectAtFault).notebook));
     if (timing.hostClock)
-        result.warnings.emplace_back("The driver's profiling times are implausible, so the host's "
-                                     "clock was used. Its times include the launch.");
-    addStepFigures(timing.subjects.front(), result.json);
-    result.json["timing"] = timingJson(timing);
-    if (timing.subjects.size() > 1)
-        result.json["baseline"] = comparisonJson(timing);
-    result.text += describeTiming(timing);
-    addRoofline(timing, *report.device, result);
+        result.warnings.emplace_back(hostClockWarning);
+    addFigures(timing, *report.device, result);
 }
 
 void runOnEveryDevice(const RunRequest& request, const TimingOptions& options, double timeout,
@@ -228,7 +214,6 @@ void runOnEveryDevice(const RunRequest& request, const TimingOptions& options, d
         QJsonObject json = toJson(run.device);
         json["ok"] = !run.error;
         json["timing"] = run.timing ? timingJson(*run.timing) : QJsonValue();
-        devices.append(json);
         result.text += fmt::format(
             "{:5} {:16}  {:6}  {}\n", run.device.id,
             run.timing ? describeEstimate(estimate(run.timing->subjects[0].total.seconds)) : "",
@@ -236,10 +221,15 @@ void runOnEveryDevice(const RunRequest& request, const TimingOptions& options, d
             : run.timing ? "wrong"
                          : "failed",
             run.device.name);
-        if (run.error)
-            result.errors.emplace_back(
-                run.error->kind,
-                fmt::format("On {}: {}", run.device.name, describe(*run.error, request.notebook)));
+        if (run.timing && run.timing->hostClock)
+            result.warnings.push_back(fmt::format("On {}: {}", run.device.name, hostClockWarning));
+        if (run.error) {
+            const std::string message = describe(*run.error, request.notebook);
+            json["error"] = errorJson(run.error->kind, message);
+            result.errors.emplace_back(run.error->kind,
+                                       fmt::format("On {}: {}", run.device.name, message));
+        }
+        devices.append(json);
     }
     result.json["devices"] = devices;
 }

@@ -1,16 +1,13 @@
+#include "interruption.h"
 #include "json.h"
 #include "notebook_options.h"
 
-#include <kernelpad/expr/evaluate.h>
 #include <kernelpad/model/source_scanner.h>
-#include <kernelpad/model/text.h>
 #include <kernelpad/model/units.h>
 #include <kernelpad/notebook/variants.h>
 #include <kernelpad/runner/sweep.h>
 
 #include <fmt/core.h>
-
-#include <csignal>
 
 namespace kernelpad::cli {
 namespace {
@@ -22,37 +19,6 @@ struct TuneOptions {
 
 /// The rest of a long sweep is in the JSON.
 constexpr std::size_t mostRows = 100;
-
-/// While it lives, Ctrl+C only sets a flag.
-class Interruption {
-public:
-    Interruption() : before_(std::signal(SIGINT, [](int) { flag() = 1; })) {}
-    ~Interruption() { std::signal(SIGINT, before_); }
-
-    static bool happened() { return flag() != 0; }
-
-private:
-    static volatile std::sig_atomic_t& flag()
-    {
-        static volatile std::sig_atomic_t interrupted = 0;
-        return interrupted;
-    }
-
-    void (*before_)(int);
-};
-
-/// A number if the expression is one, and otherwise its text.
-QJsonValue valueJson(const std::string& text)
-{
-    try {
-        const expr::Value value = expr::evaluate(expr::Expression::parse(text), expr::MapScope());
-        const auto* whole = std::get_if<std::int64_t>(&value);
-        return whole ? QJsonValue(qint64{*whole})
-                     : toJson(std::optional(expr::toDouble(value, "")));
-    } catch (const Error&) {
-        return toJson(text);
-    }
-}
 
 QJsonObject trialJson(const SweepTrial& trial, const Notebook& notebook)
 {
@@ -68,37 +34,15 @@ QJsonObject trialJson(const SweepTrial& trial, const Notebook& notebook)
             isOfOneStep || value.step.empty() ? "" : stepTitle(*findStep(view, value.step)) + '.';
         params[QString::fromStdString(step + value.name)] = valueJson(value.value);
     }
-    const auto figure = [&](double value) {
-        return trial.isOk() ? toJson(std::optional(value)) : QJsonValue();
-    };
-    QJsonObject json{{"variant", toJson(variantTitle(trial.variant))},
-                     {"label", toJson(trial.label)},
-                     {"params", params},
-                     {"status", toJson(statusName(trial.status))},
-                     {"ms", figure(trial.time.median * 1e3)}};
-    if (!trial.isOk()) {
-        json["error"] = QJsonObject{{"kind", toJson(errorKindName(trial.problem.kind))},
-                                    {"message", toJson(trial.problem.message)}};
-        return json;
-    }
-    json["spread"] = trial.time.spread;
-    json["samples"] = toJson(std::uint64_t{trial.time.count});
-    json["gb_per_s"] = rateOf(trial, false) / 1e9;
-    json["gflop_per_s"] = trial.flops > 0 ? figure(rateOf(trial, true) / 1e9) : QJsonValue();
-    json["settled"] = trial.settled;
-    json["tied"] = trial.tied;
-    return json;
-}
-
-QJsonValue gainJson(const std::optional<Comparison>& gain)
-{
-    constexpr std::array verdicts{"faster", "slower", "same", "unknown"};
-    if (!gain)
-        return {};
-    return QJsonObject{{"verdict", verdicts.at(static_cast<std::size_t>(gain->verdict))},
-                       {"speed_up", gain->speedUp},
-                       {"low", gain->low},
-                       {"high", gain->high}};
+    const QJsonObject json{{"variant", toJson(variantTitle(trial.variant))},
+                           {"label", toJson(trial.label)},
+                           {"params", params},
+                           {"status", toJson(statusName(trial.status))}};
+    if (!trial.isOk())
+        return merged(json, {{"ms", QJsonValue()},
+                             {"error", errorJson(trial.problem.kind, trial.problem.message)}});
+    return merged(merged(json, figuresJson(trial.time, trial.bytes, trial.flops)),
+                  {{"settled", trial.settled}, {"tied", trial.tied}});
 }
 
 std::vector<SweepTrial> inOrderOfSpace(std::vector<SweepTrial> trials)
@@ -113,11 +57,11 @@ QJsonObject sweepJson(const SweepResult& sweep, const Notebook& notebook)
     QJsonArray variants;
     for (const SweepTrial& trial : inOrderOfSpace(sweep.trials))
         variants.append(trialJson(trial, notebook));
-    return {{"device", toJson(sweep.device)},
+    return {{"device", sweep.device ? toJson(*sweep.device) : QJsonValue()},
             {"variants", variants},
             {"best", sweep.best ? trialJson(sweep.trials[*sweep.best], notebook) : QJsonValue()},
             {"current", sweep.current ? trialJson(*sweep.current, notebook) : QJsonValue()},
-            {"gain", gainJson(sweep.gain)},
+            {"gain", sweep.gain ? toJson(*sweep.gain) : QJsonValue()},
             {"varies_size", sweep.variesSize},
             {"total", toJson(std::uint64_t{sweep.total})},
             {"complete", sweep.end == SweepResult::End::Complete && !sweep.error}};
@@ -138,15 +82,16 @@ std::string describeSweep(const SweepResult& sweep, const Notebook& notebook)
     for (const SweepTrial& row : rows)
         width = std::max(width, countCharacters(row.label));
 
-    std::string text = fmt::format(
-        "{} on {}\n\n", notebook.title.empty() ? "The notebook" : notebook.title, sweep.device);
+    std::string text =
+        fmt::format("{} on {}\n\n", notebook.title.empty() ? "The notebook" : notebook.title,
+                    sweep.device->name);
     const bool flops = countsFlops(sweep);
     for (const SweepTrial& row : inOrderOfSpace(rows)) {
         const bool isBest = sweep.best && row.label == sweep.trials[*sweep.best].label;
         text += fmt::format("{} {:{}}  ", isBest ? '*' : ' ', row.label, width);
         const std::string& why = row.problem.message;
         text += row.isOk()
-                    ? fmt::format("{:>8}  {:>6}  {:>12}\n", formatDuration(row.time.median),
+                    ? fmt::format("{:>8}  {:>7}  {:>12}\n", formatDuration(row.time.median),
                                   describeSpread(row), describeRate(row, flops))
                     : fmt::format("{}: {}\n", describeFault(row), why.substr(0, why.find('\n')));
     }
@@ -161,14 +106,8 @@ std::string describeSweep(const SweepResult& sweep, const Notebook& notebook)
 SweepResult runSweep(Connection& connection, SweepRequest request)
 {
     Client& client = connection.client();
-    const Interruption interruption;
     std::optional<Sweep> sweep;
-    QTimer poll;
-    poll.callOnTimeout([&] {
-        if (Interruption::happened())
-            sweep->stop();
-    });
-    poll.start(100);
+    const Interruption interruption([&] { sweep->stop(); });
     const auto onProgress = [](const std::string& activity, double) {
         fmt::print(stderr, "{}\n", activity);
     };
@@ -184,6 +123,7 @@ void tune(const TuneOptions& options, Result& result)
     const ProgramOptions& program = options.notebook.program;
     const RunRequest request = openNotebook(options.notebook, connection, result);
     const Notebook& notebook = request.notebook;
+    warnOfGuessedStep(request, options.notebook, connection, result);
     const SweepResult sweep =
         runSweep(connection, {request, program.variant, !program.variant.empty(), options.budget,
                               program.timeout});
@@ -192,15 +132,14 @@ void tune(const TuneOptions& options, Result& result)
     result.text = describeSweep(sweep, notebook);
     std::ranges::copy(sweep.warnings, std::back_inserter(result.warnings));
     for (const std::string& text : options.notebook.set)
-        if (const SweepAxis* axis = findNamed(
-                notebook.sweep.axes, trim(std::string_view(text).substr(0, text.find('=')))))
+        if (const SweepAxis* axis = findNamed(notebook.sweep.axes, assignedName(text)))
             result.warnings.push_back(
                 fmt::format("'{}' is swept, so --set changes only what the best is compared with.",
                             axis->name));
     if (sweep.end == SweepResult::End::OutOfTime)
         result.warnings.push_back(describeTally(sweep) + " A larger --budget tries more.");
     if (sweep.end == SweepResult::End::Stopped)
-        result.warnings.emplace_back("It was interrupted, so these results are not all.");
+        result.warnings.emplace_back(interruptionWarning);
 
     if (const std::optional<Problem>& error = sweep.error) {
         const bool inSweep =
@@ -222,7 +161,7 @@ void addTune(Verb& program)
 {
     Verb& verb = program.add("tune", "Find the fastest variant, parameters or local size");
     TuneOptions& options = verb.does(tune);
-    options.notebook.program.keepVariants = true;
+    options.notebook.keepVariants = true;
     addFlags(verb, options.notebook);
     verb.seconds("--budget", options.budget, "Start no further trial after this long");
 }

@@ -4,6 +4,9 @@
 
 #include <CLI/CLI.hpp>
 
+#include <charconv>
+#include <cmath>
+
 namespace kernelpad::cli {
 namespace {
 
@@ -17,6 +20,15 @@ void requireVerb(const CLI::App& parser)
         requireVerb(*parser.get_subcommands().front());
     else if (!names.empty())
         throw CLI::RequiredError("A verb (" + joinWords(names, "or") + ")");
+}
+
+/// The parser's own conversion takes 010 for eight, and a number too large for the largest.
+template <typename Number>
+bool readNumber(const std::string& text, Number& number)
+{
+    const char* end = text.data() + text.size();
+    const auto read = std::from_chars(text.data(), end, number);
+    return read.ec == std::errc() && read.ptr == end;
 }
 
 } // namespace
@@ -65,17 +77,23 @@ void Verb::texts(const std::string& name, std::vector<std::string>& values, cons
 void Verb::count(const std::string& name, std::size_t& value, const std::string& form,
                  const std::string& help)
 {
-    parser_.add_option(name, value, help)
-        ->type_name(form)
-        ->check(CLI::NonNegativeNumber.description(""));
+    const auto take = [name, &value](const std::string& text) {
+        if (!readNumber(text, value))
+            throw CLI::ValidationError(name + " takes a whole number from 0 up, not '" + text +
+                                       "'");
+    };
+    parser_.add_option_function<std::string>(name, take, help)->type_name(form);
 }
 
 void Verb::seconds(const std::string& name, double& value, const std::string& help)
 {
-    constexpr double aWeek = 604800;
-    parser_.add_option(name, value, help)
-        ->type_name("SECONDS")
-        ->check(CLI::Range(0.001, aWeek).description(""));
+    const auto take = [name, &value](const std::string& text) {
+        constexpr double aWeek = 604800;
+        if (!readNumber(text, value) || std::isnan(value) || value < 0.001 || value > aWeek)
+            throw CLI::ValidationError(name + " takes seconds, from 0.001 to a week, not '" + text +
+                                       "'");
+    };
+    parser_.add_option_function<std::string>(name, take, help)->type_name("SECONDS");
 }
 
 void Verb::device(std::string& selector)

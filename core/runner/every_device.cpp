@@ -40,7 +40,7 @@ struct Tour : std::enable_shared_from_this<Tour> {
             self->finish(timing.error ? DeviceRun{run.device, timing.error}
                                       : DeviceRun{run.device, run.error, timing});
         };
-        startTiming(*client, request, {.onEnd = onEnd}, limit);
+        startTiming(*client, request, {.onEnd = onEnd}, withBudget(limit, request.rule));
     }
 
     void finish(const DeviceRun& run)

@@ -19,7 +19,7 @@ struct EveryDeviceObserver {
 };
 
 /// Takes the usable ones of `devices` in turn. The request has one subject, and `limit` is for each
-/// device.
+/// run.
 void startOnEveryDevice(Client& client, std::vector<DeviceInfo> devices, TimingRequest request,
                         EveryDeviceObserver observer, std::chrono::milliseconds limit = {});
 

@@ -3,7 +3,6 @@
 #include <kernelpad/runner/sweep_judge.h>
 #include <kernelpad/runner/sweep_order.h>
 
-#include <QElapsedTimer>
 #include <fmt/core.h>
 
 namespace kernelpad {
@@ -61,6 +60,8 @@ public:
         result_.end = end;
         cancelled_ = true;
         judge_.stop();
+        if (judge_.usedHostClock())
+            result_.warnings.emplace_back(hostClockWarning);
         observer_.onEnd(result_);
     }
 
@@ -132,18 +133,17 @@ private:
         judge_.inBackground(work, orFail([this] {
                                 for (const PlannedSpace& planned : order_->plan().spaces)
                                     result_.spaces.push_back(planned.space);
-                                result_.device = judge_.setting().device.name;
+                                result_.device = judge_.setting().device;
                                 result_.variesSize = order_->plan().variesSize;
                                 result_.warnings = order_->plan().warnings;
-                                clock_.start();
+                                began_ = Clock::now();
                                 tryNext();
                             }));
     }
 
     double budgetSpent() const
     {
-        return order_->budget() > 0 ? static_cast<double>(clock_.elapsed()) / 1e3 / order_->budget()
-                                    : 0;
+        return order_->budget() > 0 ? secondsSince(began_) / order_->budget() : 0;
     }
 
     void tryNext()
@@ -333,8 +333,8 @@ private:
     std::optional<SweepOrder> order_;
     SweepResult result_;
     std::optional<std::size_t> current_; ///< among the trials, if it is one of them
-    QElapsedTimer clock_;
-    SweepJudge judge_; ///< last, as its thread uses the rest
+    Clock::time_point began_;            ///< of the trials
+    SweepJudge judge_;                   ///< last, as its thread uses the rest
 };
 
 Sweep::Sweep(Client& client, SweepRequest request, SweepObserver observer)

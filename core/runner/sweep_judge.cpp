@@ -120,9 +120,9 @@ void SweepJudge::watch(const Progress& progress)
     const Stage before = std::exchange(progress_, progress).stage;
     if (progress.stage == before && before != Stage::Starting)
         return;
-    const Clock::time_point began = std::exchange(stageBegan_, Clock::now());
     if (before == Stage::Launching)
-        launching_ += std::chrono::duration<double>(stageBegan_ - began).count();
+        launching_ += secondsSince(stageBegan_);
+    stageBegan_ = Clock::now();
     const double limit = progress.stage == Stage::Launching ? limit_ : std::max(limit_, buildLimit);
     if (progress.stage == Stage::Preparing || progress.stage == Stage::Checking)
         watchdog_.stop();
@@ -282,8 +282,10 @@ void SweepJudge::time(const std::vector<Notebook>& notebooks, const SamplingRule
                          self->watch(progress);
                  },
                  [self, then = std::move(then)](TimingReport report) {
-                     if (self && self->endWatch(report.error ? &*report.error : nullptr))
-                         then(report);
+                     if (!self || !self->endWatch(report.error ? &*report.error : nullptr))
+                         return;
+                     self->usedHostClock_ |= report.hostClock;
+                     then(report);
                  }});
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <kernelpad/model/clock.h>
 #include <kernelpad/runner/run.h>
 #include <kernelpad/runner/sweep_plan.h>
 #include <kernelpad/runner/timing.h>
@@ -26,6 +27,8 @@ public:
     void inspect(const Notebook& notebook, std::function<void(const RunReport&)> then);
     /// Known after an inspection that has found the device.
     const SweepSetting& setting() const { return setting_; }
+    /// Whether any timing so far had to go by the host's clock.
+    bool usedHostClock() const { return usedHostClock_; }
 
     /// Fills in the trial. A notebook without checks must match the first that ran with the same
     /// size and `problem`. `steps` is empty unless it was timed.
@@ -36,8 +39,6 @@ public:
               std::function<void(const TimingReport&)> then);
 
 private:
-    using Clock = std::chrono::steady_clock;
-
     struct Reference {
         ProblemSize size;
         std::vector<SweepValue> problem;
@@ -63,6 +64,7 @@ private:
     std::vector<Input> latestInputs_;
     std::vector<Reference> references_;
     bool stopped_ = false;
+    bool usedHostClock_ = false;
 
     QTimer watchdog_;
     bool timedOut_ = false;

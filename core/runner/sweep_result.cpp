@@ -3,6 +3,7 @@
 #include <kernelpad/notebook/guess.h>
 #include <kernelpad/notebook/variants.h>
 #include <kernelpad/runner/sweep_plan.h>
+#include <kernelpad/runner/wording.h>
 
 #include <fmt/format.h>
 
@@ -122,7 +123,7 @@ double rateOf(const SweepTrial& trial, bool flops)
 
 std::string describeSpread(const SweepTrial& trial)
 {
-    return trial.time.count < 2 ? "" : fmt::format("± {:.0f} %", 100 * trial.time.spread);
+    return describeSpread(trial.time);
 }
 
 std::string describeRate(const SweepTrial& trial, bool flops)

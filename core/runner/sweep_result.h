@@ -2,6 +2,7 @@
 
 #include <kernelpad/measure/search.h>
 #include <kernelpad/measure/statistics.h>
+#include <kernelpad/model/device_info.h>
 #include <kernelpad/notebook/problem.h>
 
 // What a sweep has found, and how it reads. Times are in seconds.
@@ -53,7 +54,7 @@ struct SweepResult {
     enum class End { NotYet, Complete, OutOfTime, Stopped };
 
     End end = End::NotYet;
-    std::string device;
+    std::optional<DeviceInfo> device; ///< known before the first trial
     std::vector<SweepSpace> spaces;
     std::vector<SweepTrial> trials; ///< in the order in which they were tried
     std::size_t total = 0;          ///< of a large space, at most
@@ -75,14 +76,14 @@ std::string labelFor(const Notebook& notebook, const std::string& variant,
 
 /// "ok", "wrong" or "failed"
 std::string_view statusName(VariantStatus status);
-/// "wrong", "crashed", "too slow", "won't build", ...; empty if it is Ok.
+/// "wrong", "crashed", "timed out", "won't build", ...; empty if it is Ok.
 std::string_view describeFault(const SweepTrial& trial);
 
 /// Whether rates are in FLOP/s, since every trial that ran knows its operations, or else in B/s.
 bool countsFlops(const SweepResult& result);
 /// Per second; 0 if unknown.
 double rateOf(const SweepTrial& trial, bool flops);
-/// "± 3 %", or nothing for a single run.
+/// "± 3 %", or nothing for too few runs.
 std::string describeSpread(const SweepTrial& trial);
 /// "4.10 GFLOP/s", or nothing.
 std::string describeRate(const SweepTrial& trial, bool flops);

@@ -28,6 +28,12 @@ void startTiming(Client& client, TimingRequest request, TimingObserver observer,
     client.send(box(std::move(request)), std::move(handlers), limit);
 }
 
+std::chrono::milliseconds withBudget(std::chrono::milliseconds limit, const SamplingRule& rule)
+{
+    using namespace std::chrono;
+    return limit == 0ms ? limit : limit + ceil<milliseconds>(duration<double>(rule.budget));
+}
+
 bool canBeTimed(const RunReport& report)
 {
     return report.ran &&

@@ -15,6 +15,9 @@ struct TimingObserver {
 void startTiming(Client& client, TimingRequest request, TimingObserver observer,
                  std::chrono::milliseconds limit = {});
 
+/// A run's limit as that of its timing, which may also use up its budget. Zero is none.
+std::chrono::milliseconds withBudget(std::chrono::milliseconds limit, const SamplingRule& rule);
+
 /// Whether a run was sound enough to repeat: it launched something, and at worst a check failed.
 bool canBeTimed(const RunReport& report);
 
@@ -26,6 +29,9 @@ std::optional<Comparison> comparisonIn(const TimingReport& report);
 
 /// That comparison in words, with a warning if the two don't do the same amount of work.
 std::string describeVerdict(const TimingReport& report, std::string_view other);
+
+inline constexpr auto hostClockWarning = "The driver's profiling times are implausible, so the "
+                                         "host's clock was used. Its times include the launch.";
 
 /// "412 samples, warm cache", with all that should make a reader careful.
 std::string describeMethod(const TimingReport& report);

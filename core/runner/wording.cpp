@@ -46,13 +46,16 @@ std::string describeChecks(const RunReport& report, const Notebook& notebook)
     return fmt::format("{} of {} checks hold", held, notebook.checks.size());
 }
 
+std::string describeSpread(const Estimate& time)
+{
+    const double percent = std::max(100 * time.spread, 0.1);
+    return time.count < 3 ? "" : fmt::format("± {:.{}f} %", percent, percent < 1.95 ? 1 : 0);
+}
+
 std::string describeEstimate(const Estimate& time)
 {
-    if (time.count < 3)
-        return formatDuration(time.median);
-    const double percent = 100 * time.spread;
-    return fmt::format("{} ± {:.{}f} %", formatDuration(time.median), std::max(percent, 0.1),
-                       percent < 1.95 ? 1 : 0);
+    const std::string spread = describeSpread(time);
+    return formatDuration(time.median) + (spread.empty() ? "" : ' ' + spread);
 }
 
 std::string describeComparison(const Comparison& comparison, std::string_view other)

@@ -16,6 +16,8 @@ std::string describeRates(const StepResult& step);
 /// "1 of 1 checks hold"
 std::string describeChecks(const RunReport& report, const Notebook& notebook);
 
+/// "± 2 %", or nothing for fewer than three samples.
+std::string describeSpread(const Estimate& time);
 /// "12.1 µs ± 2 %"
 std::string describeEstimate(const Estimate& time);
 /// "1.80× faster than the baseline (1.74 to 1.86)", or "no real difference from the baseline (…)".

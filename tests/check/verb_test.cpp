@@ -47,7 +47,7 @@ private slots:
 
     void whatIsLeftOutIsAWarning()
     {
-        const Printed check = Command().json("check --budget 1 --set n=1000000 " +
+        const Printed check = Command().json("check --instructions 1 --set n=1000000 " +
                                              argumentFor("resources/examples/hello.kpad"));
         QCOMPARE(check.verdict(), "0");
         VERIFY_CONTAINS(check.warnings(), "of its 15,625 work-groups were run");

@@ -54,6 +54,17 @@ private slots:
         QCOMPARE(history["runs"][2]["id"].toString(), "shipped-1");
     }
 
+    void anInterruptedRunIsPrintedAndKept()
+    {
+        const Bench bench;
+        const Printed printed = bench.interruptedAt("FP64", "bench --all --json");
+        QCOMPARE(printed.verdict(), "0");
+        VERIFY_CONTAINS(printed.warnings(), "interrupted");
+        QVERIFY(resultOf(printed, "name", "fp32")["value"].toDouble() > 0);
+        QVERIFY(printed["tests"]["operations"]["status"] != "measured");
+        QCOMPARE(bench.json("bench --show last")["tests"], printed["tests"]);
+    }
+
     void theOperationsAreMeasuredBesideTheCopy()
     {
         const Printed printed = Bench().json("bench --ops --side 256");

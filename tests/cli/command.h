@@ -8,6 +8,8 @@
 #include <QJsonObject>
 #include <QProcess>
 
+#include <csignal>
+
 namespace kernelpad::test {
 
 struct Printed {
@@ -59,6 +61,25 @@ struct Command {
     {
         QProcess process;
         start(process, line);
+        return finish(process);
+    }
+
+    /// With Ctrl+C as soon as stderr has said `progress`.
+    Printed interruptedAt(const char* progress, const std::string& line) const
+    {
+        QProcess process;
+        start(process, line);
+        QByteArray said;
+        if (QTest::qWaitFor(
+                [&] { return (said += process.readAllStandardError()).contains(progress); },
+                120'000) &&
+            process.processId() > 0)
+            kill(static_cast<pid_t>(process.processId()), SIGINT);
+        return finish(process);
+    }
+
+    static Printed finish(QProcess& process)
+    {
         const bool exited =
             process.waitForFinished(120'000) && process.exitStatus() == QProcess::NormalExit;
         const QByteArray out = process.readAllStandardOutput();

@@ -50,7 +50,7 @@ private slots:
         VERIFY_CONTAINS(command.text("lesson start hello --out my.kpad").out, "Your task");
         const Printed failed = command.json("lesson grade my.kpad");
         VERIFY_CONTAINS(failed.verdict(), "1 check: Wrong result with n = 1000.");
-        QCOMPARE(show(failed["fault"]["params"]), "{'n':'1000'}");
+        QCOMPARE(show(failed["fault"]["params"]), "{'n':1000}");
         QCOMPARE(command.json("lesson grade my.kpad --seed " + show(failed["seed"])).verdict(),
                  failed.verdict());
 

@@ -11,6 +11,7 @@ steps = [{ kernel = "k", global = ["n"], flops = "n" }]
 checks = [{ array = "a", equals = "2 * a.before" }]
 program.source = "__kernel void k(__global float *a) { a[get_global_id(0)] *= 2; }"
 variants.wrong.program.source = "__kernel void k(__global float *a) { a[get_global_id(0)] *= 3; }"
+variants.padded.params.pad = 1
 variants.broken.program.source = "oops"
 )";
 
@@ -59,6 +60,31 @@ private slots:
         VERIFY_CONTAINS(cli_.json("run a.kpad --baseline b.kpad").verdict(), "2 input");
     }
 
+    void aParameterThatOnlyOneOfTheTwoHasCanBeSet()
+    {
+        const Printed own =
+            cli_.json("run a.kpad --variant padded --set pad=2 --baseline main --budget 0.05");
+        QCOMPARE(own.verdict() + own.warnings(), "0");
+        const Printed baselines =
+            cli_.json("run a.kpad --set pad=2 --baseline padded --budget 0.05");
+        QCOMPARE(baselines.verdict(), "0");
+        VERIFY_CONTAINS(baselines.warnings(), "--set pad=2 has no effect on this variant");
+    }
+
+    void afterABenchmarkTheStepsAndTheBaselineStandUnderItsRoofs()
+    {
+        Command cli;
+        cli.environment.insert("XDG_DATA_HOME", cli.folder.path().c_str());
+        cli.folder.put("a.kpad", withVariants);
+        QCOMPARE(cli.json("bench --only fp32,fp64,read,write,copy,working-set").verdict(), "0");
+        const Printed timed = cli.json("run a.kpad --baseline padded --budget 0.05");
+        for (const QJsonValue& step : {timed["roofline"][0], timed["baseline"]["roofline"][0]}) {
+            QCOMPARE(step["name"], "k");
+            QCOMPARE(step["flop_per_byte"].toDouble(), 0.25);
+            QVERIFY(step["share"].toDouble() > 0);
+        }
+    }
+
     void aWrongResultIsTimedAndStillFails()
     {
         const Printed wrong = cli_.json("run a.kpad --variant wrong --budget 0.05");
@@ -80,6 +106,12 @@ private slots:
         QCOMPARE(show(timed["timing"]["clock"]), "'host'");
         QVERIFY(timed["timing"]["ms"].toDouble() > 0);
         QCOMPARE(timed["timing"]["ms"], timed["timing"]["host_ms"]);
+        // Times of zero are steady, but they aren't the ones that are reported.
+        const QJsonValue time = timed["timing"];
+        QVERIFY(!time["stable"].toBool() || time["high_ms"].toDouble() - time["low_ms"].toDouble() <
+                                                0.021 * time["ms"].toDouble());
+        VERIFY_CONTAINS(cli.json("run --every-device --budget 0.05").warnings(), "implausible");
+        VERIFY_CONTAINS(cli.json("tune --budget 0.001").warnings(), "implausible");
     }
 
     void everyDeviceIsRunCheckedAndTimed()
@@ -92,9 +124,9 @@ private slots:
         QCOMPARE(all["devices"].toArray().size(), cli.json("devices")["devices"].toArray().size());
         for (const auto& device : all["devices"].toArray())
             QVERIFY(device.toObject()["timing"].toObject()["ms"].toDouble() > 0);
-        VERIFY_CONTAINS(
-            cli_.json("run a.kpad --variant wrong --every-device --budget 0.05").verdict(),
-            "1 check: On ");
+        const Printed wrong = cli_.json("run a.kpad --variant wrong --every-device --budget 0.05");
+        VERIFY_CONTAINS(wrong.verdict(), "1 check: On ");
+        QCOMPARE(wrong["devices"][0]["error"]["kind"], "check");
         VERIFY_CONTAINS(cli.json("run --every-device --device cpu").verdict(), "2 usage");
     }
 };

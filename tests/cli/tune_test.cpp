@@ -1,8 +1,6 @@
 #include "command.h"
 #include "support/race.h"
 
-#include <csignal>
-
 using namespace kernelpad;
 using namespace kernelpad::test;
 
@@ -40,6 +38,10 @@ private slots:
         QCOMPARE(show(printed["best"]["params"]), "{'fault':0,'waste':50}");
         QCOMPARE(printed["best"]["ms"], printed["variants"][1]["ms"]);
         QCOMPARE(show(printed["gain"]["verdict"]), "'faster'");
+        QVERIFY(printed["gain"]["speed_up_low"].toDouble() > 1);
+        QVERIFY(printed["best"]["count"].toInt() >= 12);
+        QCOMPARE(printed["device"], command_.json("build a.kpad")["device"]);
+        QCOMPARE(printed["device"], command_.json("run a.kpad")["device"]);
         QCOMPARE(show(printed["variants"][3]["error"]["kind"]), "'crash'");
     }
 
@@ -67,19 +69,18 @@ private slots:
                  "2 input: Sweep, wast: The notebook has no such parameter. Did you mean 'waste'?");
     }
 
+    void aKernelFileIsTunedOnGuessesThatItTellsOf()
+    {
+        command_.folder.put("k.cl", "kernel void k(global float *a) { a[get_global_id(0)] *= 2; }");
+        const Printed printed = command_.json("tune k.cl --budget 0.001");
+        QCOMPARE(printed.verdict(), "0");
+        VERIFY_CONTAINS(printed.warnings(), "Guessed from the signature: n = 4096");
+    }
+
     void anInterruptionKeepsWhatIsDone()
     {
         command_.folder.put("a.kpad", raceNotebook("sweep.fault = [0, 3]"));
-        QProcess process;
-        command_.start(process, "tune a.kpad --json");
-        QByteArray progress;
-        QVERIFY(QTest::qWaitFor(
-            [&] { return (progress += process.readAllStandardError()).contains("fault = 3"); },
-            120'000));
-        kill(static_cast<pid_t>(process.processId()), SIGINT);
-        QVERIFY(process.waitForFinished());
-        const Printed printed{
-            .json = QJsonDocument::fromJson(process.readAllStandardOutput()).object()};
+        const Printed printed = command_.interruptedAt("fault = 3", "tune a.kpad --json");
         QCOMPARE(outcomes(printed), "{'fault':0} ok in time");
         QCOMPARE(printed["complete"], false);
     }

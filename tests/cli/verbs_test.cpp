@@ -190,11 +190,24 @@ kernel void groups(global int* out, local int* spare) { out[get_group_id(0)] = g
         VERIFY_CONTAINS(cli_.text("array a.raw --dtype int8 --offset 1 --save a.npz").out,
                         "int8[2]");
         QCOMPARE(cli_.json("array a.npz --key a")["min"], 2);
+        cli_.folder.put("twelve.raw", std::string(12, 'x'));
+        QCOMPARE(show(cli_.json("array twelve.raw --dtype int8 --offset 010")["shape"]), "[2]");
+    }
+
+    void outputThatCannotBeWrittenIsAFailure()
+    {
+        QProcess process;
+        process.setStandardOutputFile("/dev/full");
+        cli_.start(process, "array table.csv --json");
+        const Printed printed = Command::finish(process);
+        QCOMPARE(printed.exit, 2);
+        VERIFY_CONTAINS(printed.err, "error: The output can't be written: ");
     }
 
     void everyVerbHasHelp()
     {
-        for (const std::string verb : {"devices", "run", "build", "array"}) {
+        for (const std::string verb :
+             {"devices", "run", "build", "array", "check", "tune", "bench", "export", "lesson"}) {
             VERIFY_CONTAINS(cli_.text("--help").out, verb);
             const Printed help = cli_.text(verb + " --help");
             QCOMPARE(help.exit, 0);
@@ -214,11 +227,15 @@ kernel void groups(global int* out, local int* spare) { out[get_group_id(0)] = g
         row("rum", "2 usage", "rum");
         row("run --fast", "2 usage", "--fast");
         row("run --timeout 0", "2 usage", "--timeout");
+        row("run --timeout nan", "2 usage", "--timeout takes seconds");
+        row("array table.csv --offset -1", "2 usage", "--offset takes a whole number");
+        row("bench --ops --side 99999999999999999999", "2 usage", "--side takes a whole number");
         row("run --set n", "2 usage", "'='");
         row("run --set m=1", "2 usage", "The notebook has n");
         row("run --load b=table.csv", "2 usage", "no array 'b'");
         row("run --key a=x", "2 usage", "--load");
         row("run --save a=out.xlsx", "2 usage", "npy");
+        row("array table.csv --save out.xlsx", "2 usage", "npy");
         row("run --kernel k", "2 usage", ".cl files");
         row("run table.csv", "2 usage", "--load");
         row("run a.kpad b.cl", "2 usage", "either");
