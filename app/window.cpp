@@ -25,8 +25,10 @@ int main(int argc, char** argv)
         MainWindow window(arguments.positionalArguments().value(0));
         window.show();
         return QApplication::exec();
-    } catch (const kernelpad::Error& error) {
-        QMessageBox::critical(nullptr, "Kernelpad", error.what());
+    } catch (const std::runtime_error& error) {
+        QMessageBox box(QMessageBox::Critical, "Kernelpad", error.what());
+        box.setTextFormat(Qt::PlainText);
+        box.exec();
         return 2;
     }
 }

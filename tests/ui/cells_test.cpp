@@ -4,6 +4,7 @@
 #include <kernelpad/notebook/operations.h>
 #include <kernelpad/runner/examples.h>
 #include <kernelpad/ui/cells/cell_spec.h>
+#include <kernelpad/ui/cells/cell_widget.h>
 #include <kernelpad/ui/cells/cells_panel.h>
 #include <kernelpad/ui/cells/notes_view.h>
 #include <kernelpad/ui/editor/kernel_editor.h>
@@ -41,6 +42,27 @@ private slots:
         user.retype("a[i] =", "if (i < n) a[i] =");
         QVERIFY(user.run());
         QCOMPARE(user.verdict(), "1 of 1 checks hold");
+    }
+
+    void aTallCellShowsItsProblemAndArrowsGoFromCellToCell()
+    {
+        WindowDriver user;
+        CellsPanel& cells = user.window().page().cells();
+        cells.setFixedHeight(130);
+        user.retype("a[i] =", "a[i + 1] =");
+        QVERIFY(user.run());
+        QCOMPARE(user.verdict(), "twice wrote outside an array");
+        const auto* problem = cells.cell({Section::Steps, {0}})->findChild<QWidget*>("problem");
+        QTRY_COMPARE(problem->visibleRegion().boundingRect(), problem->rect());
+
+        user.press(Qt::SHIFT | Qt::Key_F6);
+        QCOMPARE(cells.focusWidget()->accessibleName(), "Hello, OpenCL");
+        QVERIFY(!cells.focusWidget()->visibleRegion().isEmpty());
+        user.press(Qt::Key_Down);
+        user.press(Qt::Key_Down);
+        QVERIFY(cells.cell({Section::Arrays, {0}})->isAncestorOf(cells.focusWidget()));
+        user.press(Qt::Key_Up);
+        QCOMPARE(cells.focusWidget()->accessibleName(), "n");
     }
 
     void editingTheSignatureKeepsBindingsAndOffersTheRest()

@@ -55,10 +55,17 @@ private slots:
                     marked.clear();
                     std::ranges::transform(marks, std::back_inserter(marked), &Diagnostic::line);
                 });
+        const auto* logs = user.window().findChild<QWidget*>("logs");
+        const int low = logs->height();
         QCOMPARE(user.check(), "1 finding");
+        QVERIFY(logs->height() > low);
         VERIFY_CONTAINS(user.rows(), "Line 5\nData race. Work-item 4 writes t[4] on line 5");
         VERIFY_CONTAINS(user.rows(), "Checked\nk: all 125 work-groups of 8\n");
         QCOMPARE(marked, (std::vector{5, 6}));
+        QCOMPARE(user.verdict(), "Check has 1 finding");
+        user.press(Qt::Key_F4);
+        QVERIFY(user.editor().selectedRange().begin > 0);
+        user.editor().goTo(1, 1);
 
         QTest::mouseClick(user.list().viewport(), Qt::LeftButton, {},
                           user.list().visualItemRect(user.list().item(1)).center());
@@ -71,11 +78,13 @@ private slots:
         QCOMPARE(user.panel().status(), "Out of date: 1 finding");
         QVERIFY(user.list().isDimmed());
         QVERIFY(marked.empty());
+        QCOMPARE(user.verdict(), "Press F5 to run");
         QCOMPARE(user.check(), "No findings");
         QVERIFY(!user.list().isDimmed());
 
         user.window().document().open(caseFile("notebooks/wrong-result.kpad"));
         QCOMPARE(user.panel().status(), "Not checked yet");
+        QCOMPARE(logs->height(), low);
         QCOMPARE(user.rows(), "");
     }
 
@@ -88,6 +97,8 @@ private slots:
         QTest::mouseClick(user.panel().findChild<QToolButton*>("checkOrStop"), Qt::LeftButton);
         QCOMPARE(user.panel().status(), "Stopped");
         QVERIFY(!user.window().session().task());
+        user.retype("while", "if");
+        QCOMPARE(user.panel().status(), "Stopped");
     }
 
     void withoutOclgrindItSaysWhatToInstall()

@@ -4,14 +4,18 @@
 #include <kernelpad/io/read.h>
 #include <kernelpad/notebook/guess.h>
 #include <kernelpad/runner/examples.h>
+#include <kernelpad/ui/cells/cell_widget.h>
+#include <kernelpad/ui/cells/cells_panel.h>
 #include <kernelpad/ui/editor/editor_panel.h>
 #include <kernelpad/ui/editor/kernel_editor.h>
+#include <kernelpad/ui/plots/plot_panel.h>
 #include <kernelpad/ui/theme/theme.h>
 #include <kernelpad/ui/window/file_commands.h>
 #include <kernelpad/ui/window/notebook_page.h>
 
 #include <QComboBox>
 #include <QLabel>
+#include <QLineEdit>
 #include <QMessageBox>
 #include <QMimeData>
 #include <QPushButton>
@@ -127,6 +131,8 @@ private slots:
         QCOMPARE(user.plotted("out"), std::vector<float>(4096, 2.5));
         QVERIFY(isGuess(user.notebook().paramComments, "n"));
 
+        QTest::keyClick(user.field({Section::Params, {0}, "value"}), Qt::Key_Escape);
+        QVERIFY(isGuess(user.notebook().paramComments, "n"));
         user.fill({Section::Params, {0}, "value"}, "3");
         QVERIFY(!isGuess(user.notebook().paramComments, "n"));
         QVERIFY(user.run());
@@ -282,6 +288,25 @@ private slots:
         QVERIFY(!user.window().document().undoStack().canUndo());
         QVERIFY(user.run());
         QCOMPARE(user.plotted("out"), std::vector<float>(5, 9));
+    }
+
+    void afterALoadARunShowsItsOutputAndSizesAreNoGuess()
+    {
+        const Folder folder;
+        WindowDriver user(folder.put("scale.cl", "#define GAIN 1\n" + std::string(scaleKernel)));
+        QVERIFY(user.settle());
+        user.onDialog(loadWhenRead);
+        user.window().files().open({qtPath(folder.put("in.csv", "1\n2\n3\n"))});
+        QVERIFY(user.settle());
+        QCOMPARE(user.window().page().plots().currentName(), "in");
+        const QWidget* size = user.window().page().cells().cell({Section::Params, {0}});
+        QVERIFY(!size->findChild<QWidget*>("header")->toolTip().contains("Guessed"));
+        QVERIFY(user.run());
+        QCOMPARE(user.window().page().plots().currentName(), "out");
+
+        user.window().page().plots().showArray("in");
+        QVERIFY(user.run());
+        QCOMPARE(user.window().page().plots().currentName(), "in");
     }
 
     void aNewNotebookRunsAtOnce()

@@ -7,7 +7,7 @@
 #include <kernelpad/ui/learn/study.h>
 #include <kernelpad/ui/window/settings.h>
 
-#include <QAbstractButton>
+#include <QPushButton>
 #include <QStandardPaths>
 #include <QTextEdit>
 
@@ -43,6 +43,14 @@ struct Learner : WindowDriver {
         return QTest::qWaitFor([this] { return study().lastGrade().has_value(); }, patience);
     }
 
+    /// Whether the large Next button is on show. The small arrow always is.
+    bool isUrgedOn()
+    {
+        return std::ranges::any_of(window().findChildren<QPushButton*>(), [](const auto* button) {
+            return button->isVisible() && button->text() == "Next";
+        });
+    }
+
     /// The lesson's visible labels and Markdown.
     std::string reads()
     {
@@ -74,8 +82,8 @@ private slots:
             QVERIFY(learner.pick("Start: Hello"));
             VERIFY_CONTAINS(learner.reads(), "Finish the kernel");
             QVERIFY(learner.grade());
-            VERIFY_CONTAINS(learner.reads(), "Wrong result with n = 1000");
-            QVERIFY(!learner.click("Next"));
+            VERIFY_CONTAINS(learner.reads(), "Wrong result with n\u00a0=\u00a01000");
+            QVERIFY(!learner.isUrgedOn());
 
             QVERIFY(learner.click("Hint"));
             VERIFY_CONTAINS(learner.reads(), "You need no loop");
@@ -86,6 +94,7 @@ private slots:
             VERIFY_CONTAINS(learner.reads(), "Worth a look");
 
             QVERIFY(!learner.window().isWindowModified());
+            QVERIFY(learner.isUrgedOn());
             QVERIFY(learner.click("Next"));
             QCOMPARE(learner.notebook().lesson, "two-arrays");
             learner.retype("its element", "a last-second edit");
@@ -118,6 +127,34 @@ private slots:
         VERIFY_CONTAINS(learner.editor().bytes(), comment);
         learner.window().document().undoStack().undo();
         VERIFY_CONTAINS(learner.editor().bytes(), "// my idea");
+    }
+
+    void aLessonIsDoneByKeysAlone()
+    {
+        Learner learner;
+        learner.press(Qt::CTRL | Qt::Key_4);
+        learner.press(Qt::Key_Return);
+        QTRY_VERIFY(learner.editor().hasFocus());
+        learner.press(Qt::SHIFT | Qt::Key_F9);
+        VERIFY_CONTAINS(learner.reads(), "Hints: 1 of 2");
+        learner.press(Qt::CTRL | Qt::Key_F9);
+        QVERIFY(learner.settle());
+        learner.press(Qt::Key_F9);
+        learner.press(Qt::SHIFT | Qt::Key_F5);
+        VERIFY_CONTAINS(learner.shown(), "Grading was stopped");
+        QVERIFY(learner.grade());
+        VERIFY_CONTAINS(learner.reads(), "The solution passes");
+        learner.press(Qt::CTRL | Qt::Key_F9);
+        VERIFY_CONTAINS(learner.editor().bytes(), comment);
+        learner.retype(comment, "wav[i] = 0;");
+        QVERIFY(learner.settle());
+        VERIFY_CONTAINS(learner.shown(), "Build failed");
+        QVERIFY(!learner.click("Define"));
+        learner.press(Qt::ALT | Qt::Key_Right);
+        QCOMPARE(learner.notebook().lesson, "two-arrays");
+        QTRY_VERIFY(learner.editor().hasFocus());
+        learner.press(Qt::ALT | Qt::Key_Left);
+        QCOMPARE(learner.notebook().lesson, "hello");
     }
 
     void aFaultLeadsToItsLineAndItsSize()

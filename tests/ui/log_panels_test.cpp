@@ -5,6 +5,7 @@
 #include <kernelpad/ui/log/diagnostic_list.h>
 #include <kernelpad/ui/log/kernel_table.h>
 #include <kernelpad/ui/log/output_panel.h>
+#include <kernelpad/ui/theme/widgets.h>
 
 #include <QAbstractItemModelTester>
 #include <QLabel>
@@ -180,6 +181,19 @@ private slots:
         visibleText(panel)->verticalScrollBar()->setValue(5);
         panel.appendOutput(lines);
         QCOMPARE(visibleText(panel)->firstVisibleLine(), 5);
+    }
+
+    void aLongLineOfNumbersWrapsAndNoNumberIsCut()
+    {
+        OutputPanel panel;
+        std::string numbers;
+        for (int i = 0; i < 1000; ++i)
+            numbers += std::to_string(i) + ' ';
+        panel.appendOutput(numbers);
+        QCOMPARE(qt(panel.output()).count('\n'), 1);
+        QCOMPARE(qt(panel.output()).simplified(), qt(numbers).simplified());
+        for (const CodeView* view : panel.findChildren<CodeView*>())
+            QCOMPARE(view->wrapMode() == CodeView::WrapWord, view->length() > 0);
     }
 
     void aFloodIsCappedCountedAndBrokenIntoLines()

@@ -1,6 +1,8 @@
 #include "support/test.h"
 #include "ui/window_driver.h"
 
+#include <kernelpad/io/files.h>
+#include <kernelpad/ui/cells/cells_panel.h>
 #include <kernelpad/ui/editor/kernel_editor.h>
 #include <kernelpad/ui/log/build_log_panel.h>
 #include <kernelpad/ui/log/output_panel.h>
@@ -8,13 +10,16 @@
 #include <kernelpad/ui/session/status.h>
 #include <kernelpad/ui/theme/theme.h>
 #include <kernelpad/ui/timing/timing_model.h>
+#include <kernelpad/ui/window/file_commands.h>
 #include <kernelpad/ui/window/notebook_page.h>
 #include <kernelpad/ui/window/settings.h>
+#include <kernelpad/ui/work_items/trace_view.h>
 
 #include <QAbstractItemModelTester>
 #include <QLineEdit>
 #include <QScopeGuard>
 #include <QSignalSpy>
+#include <QTabWidget>
 
 #include <csignal>
 
@@ -176,6 +181,61 @@ private slots:
             user.press(Qt::Key_F6);
             QCOMPARE(user.editor().hasFocus(), panel == 4);
         }
+    }
+
+    void f6PassesHiddenPanelsAndReachesBanners()
+    {
+        WindowDriver user;
+        user.window().page().findChild<QTabWidget*>("views")->setCurrentIndex(3);
+        QVERIFY(!user.window().page().cells().isVisible());
+        user.editor().setFocus();
+        for (int panel = 1; panel <= 3; ++panel) {
+            user.press(Qt::Key_F6);
+            QCOMPARE(user.editor().hasFocus(), panel == 3);
+        }
+        user.window().files().open({"absent.kpad"});
+        VERIFY_CONTAINS(user.shown(), "absent.kpad");
+        user.press(Qt::SHIFT | Qt::Key_F6);
+        QCOMPARE(user.window().focusWidget()->accessibleName(), "Dismiss");
+    }
+
+    void tabReachesATraceThatWasMadeAfterTheWindow()
+    {
+        WindowDriver user(caseFile("notebooks/missing-barrier.kpad"));
+        QVERIFY(user.settle());
+        user.press(Qt::SHIFT | Qt::Key_F7);
+        QVERIFY(user.settle());
+        const auto* trace = user.window().findChild<TraceView*>();
+        QTRY_VERIFY(trace && trace->isVisible());
+        user.press(Qt::Key_F6);
+        user.press(Qt::Key_F6);
+        for (int tab = 0; tab < 10 && !trace->isAncestorOf(user.window().focusWidget()); ++tab)
+            user.press(Qt::Key_Tab);
+        QVERIFY(trace->isAncestorOf(user.window().focusWidget()));
+    }
+
+    void f4GoesToTheCause()
+    {
+        WindowDriver user;
+        user.retype("2 * a[i]", "2 * b[i]");
+        QVERIFY(user.settle());
+        user.press(Qt::Key_F6);
+        user.press(Qt::Key_F4);
+        QVERIFY(user.editor().hasFocus());
+        QCOMPARE(user.editor().selectedRange().begin,
+                 static_cast<long>(user.editor().bytes().find("b[i]")));
+    }
+
+    void settingsOfALaterFormatAreLeftAlone()
+    {
+        const QString file = Settings().fileName();
+        const auto remove = qScopeGuard([&] { QFile::remove(file); });
+        const std::string later = "[General]\nformat=2\nrecent=theirs\n";
+        io::writeFile(file.toStdString(), later);
+        QCOMPARE(Settings().recentFiles(), QStringList());
+        Settings().addRecentFile("ours");
+        QCOMPARE(Settings().recentFiles(), QStringList("ours"));
+        QCOMPARE(io::readFile(file.toStdString(), 100), later);
     }
 
     void printfShowsInTheOutputPanel()

@@ -99,7 +99,7 @@ private:
 /// Move Up, Move Down and Remove, for the cell at `index` of the `count` in the list that `find`
 /// gives.
 template <typename Find>
-void addListActions(CellSpec& spec, std::size_t index, std::size_t count, Find find)
+void addListActions(CellSpec& spec, std::size_t index, std::size_t count, const Find& find)
 {
     const auto swapWith = [=](std::size_t other) {
         return [=](Notebook& notebook) { std::swap(find(notebook)[index], find(notebook)[other]); };

@@ -127,6 +127,8 @@ void CellHeader::keyPressEvent(QKeyEvent* event)
 {
     if (event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter)
         click();
+    else if (event->key() == Qt::Key_Up || event->key() == Qt::Key_Down)
+        event->ignore(); // the panel goes to the neighbouring cell
     else
         QAbstractButton::keyPressEvent(event);
 }

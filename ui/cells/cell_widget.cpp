@@ -74,8 +74,10 @@ void CellWidget::setContent(CellSpec spec, CellStatus status, bool open)
 {
     spec_ = std::move(spec);
     status_ = std::move(status);
-    if (spec_.firstFieldInHeader && !status_.givenValue.isEmpty())
+    if (spec_.firstFieldInHeader && !status_.givenValue.isEmpty()) {
         spec_.fields.front().value = status_.givenValue;
+        spec_.guess = false;
+    }
     showsRare_ = showsRare_ && open;
     setRole(this, open ? "openCell" : "cell");
     header_->setContent(spec_, status_);

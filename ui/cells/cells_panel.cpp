@@ -6,12 +6,15 @@
 #include <kernelpad/ui/cells/cells_panel.h>
 #include <kernelpad/ui/cells/field_editor.h>
 #include <kernelpad/ui/cells/notes_view.h>
+#include <kernelpad/ui/cells/problem_list.h>
 #include <kernelpad/ui/session/session.h>
 #include <kernelpad/ui/theme/widgets.h>
 
+#include <QKeyEvent>
 #include <QLabel>
 #include <QMenu>
 #include <QMessageBox>
+#include <QScrollBar>
 #include <QToolButton>
 #include <QVBoxLayout>
 
@@ -85,7 +88,10 @@ CellsPanel::CellsPanel(Document& document, Session& session)
     column_->addStretch();
 
     connect(&session, &Session::findingsChanged, this, &CellsPanel::refresh);
-    connect(&document, &Document::replaced, this, [this] { open_.reset(); });
+    connect(&document, &Document::replaced, this, [this] {
+        open_.reset();
+        verticalScrollBar()->setValue(0);
+    });
     refresh();
 }
 
@@ -315,8 +321,21 @@ void CellsPanel::reveal(const Place& place, bool focus)
     if (FieldEditor* field = focus ? widget->field(place.field) : nullptr)
         field->setFocus(Qt::TabFocusReason);
     // Its size is known once the layouts have run.
-    QTimer::singleShot(30, widget, [this, widget] { ensureWidgetVisible(widget, 0, 8); });
+    QTimer::singleShot(30, widget, [this, widget] { scrollTo(*widget); });
     emit opened(place);
+}
+
+/// Of a cell that is taller than the panel, what matters most is the caret, and then a problem.
+void CellsPanel::scrollTo(CellWidget& cell)
+{
+    constexpr int margin = 4;
+    ensureWidgetVisible(&cell, 0, margin);
+    verticalScrollBar()->setValue(std::min(verticalScrollBar()->value(), cell.y() - margin));
+    const QList<ProblemList*> lists = cell.findChildren<ProblemList*>();
+    if (const auto shown = std::ranges::find_if(lists, &QWidget::isVisible); shown != lists.end())
+        ensureWidgetVisible(*shown, 0, margin);
+    if (QWidget* focus = window()->focusWidget(); cell.isAncestorOf(focus))
+        ensureWidgetVisible(focus, 0, 4 * margin);
 }
 
 bool CellsPanel::isBeingEdited() const
@@ -329,6 +348,23 @@ void CellsPanel::commitEdits()
 {
     if (CellWidget* widget = open_ ? cell(*open_) : nullptr)
         widget->commitEdits();
+}
+
+void CellsPanel::keyPressEvent(QKeyEvent* event)
+{
+    std::vector<CellWidget*> cells;
+    for (const auto& entry : groups_)
+        std::ranges::copy(entry.second.cells, std::back_inserter(cells));
+    std::ranges::sort(cells, {}, &QWidget::y);
+    if (event->key() == Qt::Key_Up)
+        std::ranges::reverse(cells);
+    const auto current = std::ranges::find_if(
+        cells, [this](const CellWidget* each) { return each->isAncestorOf(focusWidget()); });
+    if ((event->key() != Qt::Key_Up && event->key() != Qt::Key_Down) || cells.end() - current < 2)
+        return QScrollArea::keyPressEvent(event);
+    auto* header = (*(current + 1))->findChild<QWidget*>("header");
+    header->setFocus(Qt::TabFocusReason);
+    ensureWidgetVisible(header);
 }
 
 bool CellsPanel::focusNextPrevChild(bool next)

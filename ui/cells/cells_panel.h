@@ -44,6 +44,8 @@ signals:
     void sourceOpened(int line);
 
 protected:
+    /// Up and Down go from cell to cell.
+    void keyPressEvent(QKeyEvent* event) override;
     bool focusNextPrevChild(bool next) override;
 
 private:
@@ -61,6 +63,7 @@ private:
              const std::string& field);
     void refresh();
     void showCells();
+    void scrollTo(CellWidget& cell);
     void orderTabs();
 
     Document& document_;

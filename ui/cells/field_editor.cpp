@@ -163,7 +163,8 @@ bool FieldEditor::eventFilter(QObject* watched, QEvent* event)
         line_->actions().constFirst()->trigger();
         return true;
     }
-    if (event->type() == QEvent::KeyPress && key->key() == Qt::Key_Escape && line_) {
+    if (event->type() == QEvent::KeyPress && key->key() == Qt::Key_Escape && line_ &&
+        line_->text() != spec_.value) {
         showValue();
         announce(spec_.value);
     }

@@ -15,6 +15,14 @@
 #include <QToolButton>
 
 namespace kernelpad::ui {
+namespace {
+
+bool isStopped(const CheckReport& report)
+{
+    return std::ranges::count(report.errors, ErrorKind::Cancelled, &Problem::kind) > 0;
+}
+
+} // namespace
 
 struct CheckPanel::Subject {
     Notebook notebook;
@@ -104,7 +112,7 @@ void CheckPanel::start()
 void CheckPanel::finish(const CheckReport& report)
 {
     // A check that the session has stopped is no longer its task.
-    if (std::ranges::count(report.errors, ErrorKind::Cancelled, &Problem::kind) == 0)
+    if (!isStopped(report))
         session_.endTask();
     if (!subject_)
         return;
@@ -183,7 +191,8 @@ void CheckPanel::refresh()
     if (!report)
         running ? show("running", colors.accent, tr("Checking…"))
                 : show("not-run", colors.muted, tr("Not checked yet"));
-    else if (const QString verdict = qt(describeVerdict(*report)); outdated)
+    else if (const QString verdict = qt(describeVerdict(*report));
+             outdated && !(isStopped(*report) && report->findings.empty()))
         show("stale", colors.muted, tr("Out of date: %1").arg(verdict.toLower()));
     else if (!report->findings.empty())
         show("error", colors.error, verdict);

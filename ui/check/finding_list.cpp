@@ -5,6 +5,7 @@
 
 #include <QKeyEvent>
 #include <QPainter>
+#include <QRegularExpression>
 #include <QStyledItemDelegate>
 
 namespace kernelpad::ui {
@@ -20,7 +21,7 @@ public:
     {
         const int width = list_->viewport()->width();
         const int text = isHeading(index) ? option.fontMetrics.height()
-                                          : heightOf(index.data(), width) +
+                                          : heightOf(textOf(index), width) +
                                                 heightOf(index.data(DetailRole), width);
         return {width, std::max(text, iconSize) + 2 * padding};
     }
@@ -37,7 +38,7 @@ public:
             painter->fillRect(option.rect, tint(colors.muted, 0.1));
 
         QRect rest = option.rect.adjusted(gap, padding, -gap, -padding);
-        const QString text = index.data().toString();
+        const QString text = textOf(index);
         const QString detail = index.data(DetailRole).toString();
         painter->setPen(option.palette.text().color());
         if (isHeading(index)) {
@@ -71,6 +72,13 @@ private:
     static constexpr int gap = 8;
 
     static bool isHeading(const QModelIndex& index) { return !index.data(SeverityRole).isValid(); }
+
+    /// With an id such as (1, 0) kept on one line.
+    static QString textOf(const QModelIndex& index)
+    {
+        static const QRegularExpression withinId(R"((?<=\d,) (?=\d))");
+        return index.data().toString().replace(withinId, QChar(QChar::Nbsp));
+    }
 
     int heightOf(const QVariant& text, int rowWidth) const
     {

@@ -1,14 +1,13 @@
 #include <kernelpad/io/files.h>
 #include <kernelpad/notebook/file_kind.h>
-#include <kernelpad/ui/devices/cards.h>
 #include <kernelpad/ui/learn/grade_table.h>
 #include <kernelpad/ui/learn/study.h>
 #include <kernelpad/ui/session/session.h>
+#include <kernelpad/ui/theme/blocks.h>
 #include <kernelpad/ui/theme/colors.h>
 #include <kernelpad/ui/theme/widgets.h>
 
 #include <QComboBox>
-#include <QFileDialog>
 #include <QLabel>
 #include <QPushButton>
 #include <QToolButton>
@@ -164,8 +163,8 @@ void GradeTable::refresh()
 
 void GradeTable::save()
 {
-    const QString file = QFileDialog::getSaveFileName(
-        this, tr("Save the Grades"), qt((folder_ / "grades.csv").string()), tr("Table (*.csv)"));
+    const QString file = askWhereToSave(
+        this, tr("Save the Grades"), qt((folder_ / "grades.csv").string()), {tr("Table (*.csv)")});
     if (file.isEmpty())
         return;
     try {

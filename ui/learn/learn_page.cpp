@@ -97,8 +97,8 @@ private:
 } // namespace
 
 LearnPage::LearnPage(Document& document, Session& session)
-    : document_(document), session_(session), study_(new Study(document, session)),
-      course_(new CardColumn(1240)), grades_(new GradeTable(*study_, session))
+    : study_(new Study(document, session)), course_(new CardColumn(1240)),
+      grades_(new GradeTable(*study_, session)), panel_(new LessonPanel(*study_, document, session))
 {
     addWidget(course_);
     addWidget(grades_);
@@ -106,20 +106,19 @@ LearnPage::LearnPage(Document& document, Session& session)
     connect(study_, &Study::openRequested, this, &LearnPage::openRequested);
     connect(grades_, &GradeTable::openRequested, this, &LearnPage::openRequested);
     connect(grades_, &GradeTable::closed, this, [this] { setCurrentWidget(course_); });
+    connect(panel_, &LessonPanel::placeActivated, this, &LearnPage::placeActivated);
+    connect(panel_, &LessonPanel::wanted, this, &LearnPage::lessonPanelWanted);
+    connect(panel_, &LessonPanel::courseRequested, this, [this] {
+        setCurrentWidget(course_);
+        emit showRequested();
+    });
     if (const QString folder = Settings().value("course").toString(); !folder.isEmpty())
         useCourse(folder);
 }
 
-QWidget* LearnPage::makeLessonPanel()
+QWidget* LearnPage::lessonPanel() const
 {
-    auto* panel = new LessonPanel(*study_, document_, session_);
-    gradeAction_ = panel->gradeAction();
-    connect(panel, &LessonPanel::placeActivated, this, &LearnPage::placeActivated);
-    connect(panel, &LessonPanel::courseRequested, this, [this] {
-        setCurrentWidget(course_);
-        emit showRequested();
-    });
-    return panel;
+    return panel_;
 }
 
 void LearnPage::showEvent(QShowEvent* event)

@@ -4,13 +4,12 @@
 
 #include <QStackedWidget>
 
-class QLabel;
-
 namespace kernelpad::ui {
 
 class CardColumn;
 class Document;
 class GradeTable;
+class LessonPanel;
 class Session;
 class Study;
 
@@ -22,10 +21,9 @@ public:
     LearnPage(Document& document, Session& session);
 
     /// The open lesson's text, hints and grade, for the top of the notebook's cells. It hides
-    /// itself while the notebook is no lesson.
-    QWidget* makeLessonPanel();
-    /// F9, for a menu. It exists once the panel does.
-    QAction* gradeAction() const { return gradeAction_; }
+    /// itself while the notebook is no lesson. Its actions are for a menu. The caller gives it a
+    /// parent.
+    QWidget* lessonPanel() const;
 
     Study& study() { return *study_; }
 
@@ -35,6 +33,8 @@ signals:
                        const std::filesystem::path& folder);
     /// The lesson's panel asks for this page.
     void showRequested();
+    /// The panel is about to show a grade, a hint or the solution.
+    void lessonPanelWanted();
     void placeActivated(const std::string& file, int line, int column);
 
 protected:
@@ -48,12 +48,10 @@ private:
     void useCourse(const QString& folder);
     void gradeFolder();
 
-    Document& document_;
-    Session& session_;
     Study* study_;
     CardColumn* course_;
     GradeTable* grades_;
-    QAction* gradeAction_ = nullptr;
+    LessonPanel* panel_;
     QString error_; ///< of the last attempt to open a folder
 };
 

@@ -1,6 +1,6 @@
 #include <kernelpad/ui/cells/notes_view.h>
-#include <kernelpad/ui/devices/cards.h>
 #include <kernelpad/ui/learn/lesson_card.h>
+#include <kernelpad/ui/theme/blocks.h>
 
 #include <QLabel>
 #include <QPainter>
@@ -73,6 +73,7 @@ void LessonCard::setContent(const Content& content)
 QPushButton* LessonCard::addButton()
 {
     auto* button = new QPushButton;
+    button->setAutoDefault(true);
     buttons_->insertWidget(buttons_->count() - 1, button);
     return button;
 }

@@ -1,9 +1,9 @@
 #include <kernelpad/ui/cells/notes_view.h>
-#include <kernelpad/ui/devices/cards.h>
 #include <kernelpad/ui/learn/lesson_card.h>
 #include <kernelpad/ui/learn/lesson_panel.h>
 #include <kernelpad/ui/learn/study.h>
 #include <kernelpad/ui/session/session.h>
+#include <kernelpad/ui/theme/blocks.h>
 #include <kernelpad/ui/theme/widgets.h>
 
 #include <QLabel>
@@ -32,24 +32,19 @@ qsizetype indexOf(const Study& study)
 } // namespace
 
 LessonPanel::LessonPanel(Study& study, Document& document, Session& session)
-    : study_(study), document_(document), session_(session),
-      grade_(new QAction(tr("&Grade the Lesson"), this))
+    : study_(study), document_(document), session_(session)
 {
     setObjectName("lesson");
     setAccessibleName(tr("Lesson"));
-    grade_->setShortcut(Qt::Key_F9);
-    addAction(grade_);
+    makeActions();
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->setSpacing(0);
     layout->addWidget(makeHeader());
     layout->addWidget(makeText(), 1);
     layout->addWidget(makeFooter());
+    setFocusProxy(scroll_);
 
-    connect(grade_, &QAction::triggered, this, [this] {
-        study_.grade();
-        reveal(result_);
-    });
     connect(&study, &Study::lessonChanged, this, &LessonPanel::showLesson);
     connect(&study, &Study::changed, this, &LessonPanel::refresh);
     connect(&study, &Study::graded, this, [this] { reveal(result_); });
@@ -57,29 +52,67 @@ LessonPanel::LessonPanel(Study& study, Document& document, Session& session)
     showLesson();
 }
 
+void LessonPanel::makeActions()
+{
+    const auto add = [this](const QString& title, const QKeySequence& key, const QString& tip,
+                            auto slot) {
+        QAction* action = addAction(title, key, this, slot);
+        action->setToolTip(key.isEmpty() ? tip : QString("%1 (%2)").arg(tip, key.toString()));
+        return action;
+    };
+    grade_ = add(tr("&Grade"), Qt::Key_F9, tr("Test your code on fresh inputs of several sizes"),
+                 [this] {
+                     emit wanted();
+                     study_.grade();
+                     reveal(result_);
+                 });
+    hint_ = add(tr("&Hint"), Qt::SHIFT | Qt::Key_F9, tr("Show one more hint"), [this] {
+        emit wanted();
+        study_.showHint();
+        reveal(hints_);
+    });
+    showSolution_ = add(tr("&Solution"), Qt::CTRL | Qt::Key_F9,
+                        tr("Change between a solution and your own code"), [this] {
+                            emit wanted();
+                            if (study_.isSolutionShown())
+                                return study_.hideSolution();
+                            study_.showSolution();
+                            reveal(solution_);
+                        });
+    addAction(QString())->setSeparator(true);
+    previous_ = add(tr("&Previous Lesson"), Qt::ALT | Qt::Key_Left, tr("The previous lesson"),
+                    [this] { step(-1); });
+    next_ = add(tr("&Next Lesson"), Qt::ALT | Qt::Key_Right,
+                tr("The next lesson. Your work here is kept"), [this] { step(1); });
+    addAction(QString())->setSeparator(true);
+    restore_ =
+        add(tr("&Restore the Lesson's Parameters"), {}, {}, [this] { study_.useValues({}); });
+    startAgain_ = add(tr("Start &Again (Undo brings your work back)"), {}, {},
+                      [this] { study_.startAgain(); });
+}
+
 QWidget* LessonPanel::makeHeader()
 {
-    QToolButton* course = makeIconButton("learn", tr("All lessons"));
+    QToolButton* course = makeIconButton("learn", tr("All lessons (Ctrl+4)"));
+    connect(course, &QToolButton::clicked, this, &LessonPanel::courseRequested);
     place_ = makeLabel({}, "muted");
-    previous_ = makeIconButton("left", tr("Previous lesson"));
-    next_ = makeIconButton("right", tr("Next lesson"));
     more_ = makeIconButton("more", tr("More for this lesson"));
     more_->setPopupMode(QToolButton::InstantPopup);
     more_->setMenu(new QMenu(more_));
-    more_->menu()->addAction(tr("Restore the Lesson's &Parameters"), this,
-                             [this] { study_.useValues({}); });
-    more_->menu()->addAction(tr("&Start Again (Undo brings your work back)"), &study_,
-                             &Study::startAgain);
-    connect(course, &QToolButton::clicked, this, &LessonPanel::courseRequested);
-    connect(previous_, &QToolButton::clicked, this, [this] { step(-1); });
-    connect(next_, &QToolButton::clicked, this, [this] { step(1); });
+    more_->menu()->addActions({restore_, startAgain_});
 
     QFrame* bar = makeBar();
     auto* layout = static_cast<QHBoxLayout*>(bar->layout());
     layout->addWidget(course);
     layout->addWidget(place_, 1);
-    for (QToolButton* button : {previous_, next_, more_})
+    for (const auto& [name, action] : {std::pair("left", previous_), std::pair("right", next_)}) {
+        action->setIcon(icon(name));
+        action->setIconVisibleInMenu(false);
+        auto* button = new QToolButton;
+        button->setDefaultAction(action);
         layout->addWidget(button);
+    }
+    layout->addWidget(more_);
     return bar;
 }
 
@@ -112,7 +145,7 @@ QWidget* LessonPanel::makeText()
 
     toOwnValues_ = look_->addButton();
     toOwnValues_->setText(tr("Restore the lesson's parameters"));
-    connect(toOwnValues_, &QPushButton::clicked, this, [this] { study_.useValues({}); });
+    connect(toOwnValues_, &QPushButton::clicked, restore_, &QAction::trigger);
 
     auto* column = new QWidget;
     auto* layout = new QVBoxLayout(column);
@@ -124,7 +157,8 @@ QWidget* LessonPanel::makeText()
     layout->addStretch(1);
     scroll_ = new QScrollArea;
     scroll_->setAccessibleName(tr("The lesson"));
-    scroll_->setFrameShape(QFrame::NoFrame);
+    scroll_->setProperty("role", "reading");
+    scroll_->setFocusPolicy(Qt::TabFocus);
     scroll_->setWidgetResizable(true);
     scroll_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     scroll_->setWidget(column);
@@ -138,27 +172,22 @@ QWidget* LessonPanel::makeFooter()
     auto* layout = new QHBoxLayout(footer_);
     layout->setContentsMargins(8, 6, 8, 6);
     layout->setSpacing(4);
-    const auto add = [&](const QString& text, const QString& tip, auto action) {
-        auto* button = new QPushButton(text);
-        button->setToolTip(tip);
+    const auto add = [&](QAction* action) {
+        auto* button = new QPushButton(action->iconText());
+        button->setToolTip(action->toolTip());
         button->setFocusPolicy(Qt::TabFocus); // a click leaves the caret in the editor
-        connect(button, &QPushButton::clicked, this, action);
+        button->setAutoDefault(true);
+        connect(button, &QPushButton::clicked, action, &QAction::trigger);
+        connect(action, &QAction::enabledChanged, button, &QWidget::setEnabled);
         layout->addWidget(button);
         return button;
     };
-    gradeButton_ = add(tr("Grade"), tr("Test your code on fresh inputs of several sizes (F9)"),
-                       [this] { grade_->trigger(); });
-    hint_ = add(tr("Hint"), {}, [this] {
-        study_.showHint();
-        reveal(hints_);
-    });
-    reveal_ = add(tr("Solution"), tr("Open a solution in a tab beside your own code"), [this] {
-        study_.showSolution();
-        reveal(solution_);
-    });
+    gradeButton_ = add(grade_);
+    add(hint_);
+    solutionButton_ = add(showSolution_);
     layout->addStretch();
-    onward_ = add(tr("Next"), tr("Go on to the next lesson. Your work here is kept."),
-                  [this] { step(1); });
+    onward_ = add(next_);
+    onward_->setProperty("role", "primary");
     return footer_;
 }
 
@@ -179,20 +208,21 @@ void LessonPanel::showLesson()
     // Showing a widget that has no parent yet would make a window of it.
     if (parentWidget() || id.empty())
         setVisible(!id.empty());
-    for (QWidget* part : std::initializer_list<QWidget*>{previous_, next_, more_, footer_, text_})
+    for (QWidget* part : std::initializer_list<QWidget*>{more_, footer_, text_})
         part->setVisible(lesson != nullptr);
+    for (QAction* action : actions())
+        action->setEnabled(lesson != nullptr);
     if (lesson) {
         const qsizetype count = std::ssize(study_.lessonCourse().lessons);
         previous_->setEnabled(indexOf(study_) > 0);
-        next_->setEnabled(indexOf(study_) + 1 < count);
-        onward_->setText(next_->isEnabled() ? tr("Next") : tr("Finish"));
+        onward_->setText(indexOf(study_) + 1 < count ? tr("Next") : tr("Finish"));
         title_->setText(qt(lesson->notebook.title));
         setProse(*text_, qt(lesson->text));
         task_->setContent({&Colors::accent, tr("Your task"), {}, qt(lesson->task)});
         look_->setContent({&Colors::accent, tr("Worth a look"), {}, qt(lesson->look)});
         solution_->setContent({&Colors::muted, tr("This is a solution"),
-                               tr("Read it and run it. Your own code is unchanged, in the first "
-                                  "tab above the editor.")});
+                               tr("Read it and run it. Only your own code earns a pass, and that "
+                                  "is unchanged: Ctrl+F9 goes back to it.")});
     } else {
         place_->setText(tr("Lesson"));
         title_->setText(tr("A lesson of another course"));
@@ -232,11 +262,8 @@ void LessonPanel::refresh()
     hints_->setContent(
         {&Colors::muted, tr("Hints: %1 of %2").arg(shown).arg(lesson->hints.size()), {}, hints});
     hint_->setEnabled(shown < lesson->hints.size());
-    hint_->setToolTip(hint_->isEnabled() ? tr("Show one more hint")
-                                         : tr("There are no more hints"));
-    gradeButton_->setEnabled(grade_->isEnabled());
+    solutionButton_->setText(study_.isSolutionShown() ? tr("My Code") : tr("Solution"));
     setRole(gradeButton_, standing.passed ? "" : "primary");
-    setRole(onward_, "primary");
     onward_->setVisible(standing.passed);
 }
 
@@ -244,16 +271,21 @@ void LessonPanel::showGrade()
 {
     const std::optional<Grade>& grade = study_.lastGrade();
     const Fault* fault = grade && grade->fault ? &*grade->fault : nullptr;
-    result_->setVisible(grade || study_.isGrading());
+    result_->setVisible(grade || study_.isGrading() || study_.wasStopped());
     toLine_->setVisible(fault && fault->place.line > 0 && !study_.isGradeOld());
     toValues_->setVisible(fault && fault->values && fault->kind != ErrorKind::Timeout);
+    if (study_.wasStopped())
+        return result_->setContent({&Colors::muted, tr("Grading was stopped"),
+                                    tr("Stop, a run or another job ends it. F9 starts it again.")});
     if (!grade)
         return result_->setContent({&Colors::muted, tr("Grading…")});
 
     LessonCard::Content content{&Colors::success, tr("✓ Passed"), sentences(grade->held)};
+    if (study_.isSolutionShown() && !study_.isGradeOld())
+        content.heading = tr("✓ The solution passes");
     if (fault) {
-        content = {&Colors::error, "✗ " + qt(headlineOf(*fault)), qt(fault->message).left(1000),
-                   qt(fault->advice)};
+        content = {&Colors::error, "✗ " + qt(headlineOf(*fault)).replace(" = ", "\u00a0=\u00a0"),
+                   qt(fault->message).left(1000), qt(fault->advice)};
         toLine_->setText(tr("Go to line %1").arg(fault->place.line));
     } else {
         content.footnote = sentences(grade->unchecked) + ' ';

@@ -15,20 +15,21 @@ class NotesView;
 class Session;
 class Study;
 
-/// The open lesson: its text, hints and grade.
+/// The open lesson: its text, hints and grade. Its actions are the Lesson menu.
 class LessonPanel : public QWidget {
     Q_OBJECT
 
 public:
     LessonPanel(Study& study, Document& document, Session& session);
 
-    QAction* gradeAction() const { return grade_; }
-
 signals:
     void courseRequested();
+    /// It is about to show a grade, a hint or the solution.
+    void wanted();
     void placeActivated(const std::string& file, int line, int column);
 
 private:
+    void makeActions();
     QWidget* makeHeader();
     QWidget* makeText();
     QWidget* makeFooter();
@@ -43,10 +44,14 @@ private:
     Study& study_;
     Document& document_;
     Session& session_;
-    QAction* grade_;
+    QAction* grade_ = nullptr;
+    QAction* hint_ = nullptr;
+    QAction* showSolution_ = nullptr;
+    QAction* previous_ = nullptr;
+    QAction* next_ = nullptr;
+    QAction* restore_ = nullptr;
+    QAction* startAgain_ = nullptr;
     QLabel* place_ = nullptr;
-    QToolButton* previous_ = nullptr;
-    QToolButton* next_ = nullptr;
     QToolButton* more_ = nullptr;
     QScrollArea* scroll_ = nullptr;
     QLabel* title_ = nullptr;
@@ -62,8 +67,7 @@ private:
     QPushButton* toOwnValues_ = nullptr;
     QWidget* footer_ = nullptr;
     QPushButton* gradeButton_ = nullptr;
-    QPushButton* hint_ = nullptr;
-    QPushButton* reveal_ = nullptr;
+    QPushButton* solutionButton_ = nullptr;
     QPushButton* onward_ = nullptr;
 };
 

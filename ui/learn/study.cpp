@@ -47,7 +47,6 @@ void Study::useCourse(const fs::path& folder)
     course_ = folder.empty() ? builtIn_ : std::make_shared<const Course>(readCourse(folder));
     if (!isOwnWork_)
         findLesson(course_);
-    emit courseChanged();
 }
 
 void Study::findLesson(const std::shared_ptr<const Course>& first)
@@ -59,6 +58,7 @@ void Study::findLesson(const std::shared_ptr<const Course>& first)
     lesson_ = lessonCourse_->find(id);
     standing_ = lesson_ ? CourseProgress(*lessonCourse_).of(*lesson_) : Standing();
     grade_.reset();
+    stopped_ = false;
     trouble_.clear();
     emit lessonChanged();
 }
@@ -145,7 +145,11 @@ void Study::showSolution()
             notebook.variants.push_back({.name = solutionVariant, .program = program});
     };
     document_.editWhole(tr("Show Solution"), add, solutionVariant);
-    document_.showVariant(solutionVariant);
+}
+
+void Study::hideSolution()
+{
+    document_.showVariant(variantNames(document_.whole()).front());
 }
 
 bool Study::isSolutionShown() const
@@ -195,9 +199,11 @@ void Study::grade()
     session_.beginTask(tr("Grading"), [this] {
         grader().stop();
         grading_ = false;
+        stopped_ = true;
         emit changed();
     });
     grading_ = true;
+    stopped_ = false;
     grade_.reset();
     gradedText_ = sourceText();
     emit changed();

@@ -35,6 +35,7 @@ public:
     void showHint();
     /// In a variant of its own, beside the learner's.
     void showSolution();
+    void hideSolution();
     bool isSolutionShown() const;
     /// These two are edits, which can be undone.
     void useValues(const Case& values);
@@ -42,6 +43,8 @@ public:
 
     void grade();
     bool isGrading() const { return grading_; }
+    /// Whether the last grading ended without a grade.
+    bool wasStopped() const { return stopped_; }
     const std::optional<Grade>& lastGrade() const { return grade_; }
     /// Whether the source has changed since that grade.
     bool isGradeOld() const;
@@ -54,7 +57,6 @@ public:
 signals:
     void openRequested(const kernelpad::NotebookFile& file, const std::filesystem::path& path,
                        const std::filesystem::path& folder);
-    void courseChanged();
     /// Another lesson, or none.
     void lessonChanged();
     void changed();
@@ -82,6 +84,7 @@ private:
 
     std::unique_ptr<Grader> grader_;
     bool grading_ = false;
+    bool stopped_ = false;
     std::optional<Grade> grade_;
     std::string gradedText_;
 };

@@ -126,6 +126,7 @@ void BuildLogPanel::setBuilding()
 
 void BuildLogPanel::setResult(const BuildSummary& build)
 {
+    offersFixes_ = build.offersFixes;
     list_->setDiagnostics(build.diagnostics);
     offerFixes();
     kernels_->setKernels(build.kernels);
@@ -193,7 +194,7 @@ void BuildLogPanel::offerFixes()
     auto subject = all.begin() + std::max(list_->currentIndex().row(), 0);
     if (subject == all.end() || !hasFix(*subject))
         subject = std::ranges::find_if(all, hasFix);
-    fixes_->setVisible(subject != all.end());
+    fixes_->setVisible(offersFixes_ && subject != all.end());
     if (subject == all.end())
         return;
 

@@ -22,6 +22,7 @@ struct BuildSummary {
     std::string log;
     std::vector<KernelSignature> kernels;
     std::string ptx;
+    bool offersFixes = true; ///< Define and Add file, for a name or file that is missing
 };
 
 /// How the last build went: its messages, what its kernels use, and the driver's own words.
@@ -57,6 +58,7 @@ private:
     void offerFixes();
 
     State state_ = State::Idle;
+    bool offersFixes_ = true;
     QLabel* icon_;
     QLabel* status_;
     PageSwitch* pages_;

@@ -32,6 +32,8 @@ void OutputPanel::Stream::append(std::string_view bytes)
 {
     // Scintilla lays out a whole line to paint any of it, and printf needs no line ends.
     constexpr std::size_t longestLine = 2000;
+    constexpr std::size_t longestWord = 40;
+    constexpr std::size_t largestWrapped = 50'000;
     const std::string_view taken = bytes.substr(0, maxBytes - kept);
     kept += taken.size();
     dropped += bytes.size() - taken.size();
@@ -45,8 +47,13 @@ void OutputPanel::Stream::append(std::string_view bytes)
         }
         text += byte;
         lineLength = byte == '\n' ? 0 : lineLength + 1;
+        // If there is a space near the limit, the break comes there and not inside a number.
+        if (byte == ' ' && lineLength > longestLine - longestWord)
+            lineLength = longestLine;
     }
 
+    // Wrapping lays out every line.
+    view->setWrapMode(kept <= largestWrapped ? CodeView::WrapWord : CodeView::WrapNone);
     view->replaceRange({view->length(), view->length()}, text);
 }
 

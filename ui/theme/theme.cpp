@@ -52,13 +52,24 @@ QFrame[role="openCell"] { background: @base; border: 1px solid @border; border-r
 QFrame[role="errorBox"] { background: @alarm; border-left: 2px solid @error; }
 QFrame[role="warningBox"] { background: @caution; border-left: 2px solid @warning; }
 QFrame[role="banner"] { background: @caution; border-bottom: 1px solid @border; }
+QScrollArea[role="reading"] { background: @base; border: 1px solid @base; }
+QScrollArea[role="reading"]:focus { border-color: @accent; }
 QTextEdit[role="notes"] { background: transparent; }
 QTreeView[role="padded"] { padding: 4px 6px; background: @base; }
 QTreeView[role="rows"]::item { border: 0 solid transparent; padding: 1px 3px; }
 QTreeView[role="rows"]::item:selected { background: @selected; color: @text; }
 QMenuBar { border-bottom: 1px solid @border; }
-QMenu { border: 1px solid @handle; }
+QMenu { background: @base; border: 1px solid @handle; padding: 3px 0; }
+QMenu::item { padding: 3px 18px 3px 12px; }
+QMenu::item:selected { background: @selected; color: @text; }
+QMenu::separator { height: 1px; margin: 3px 0; background: @border; }
+QMenu::indicator { left: 7px; width: 12px; height: 12px; }
+QMenu::indicator:non-exclusive:unchecked { border: 1px solid @muted; border-radius: 2px; }
 QCheckBox::indicator:unchecked { border: 1px solid @muted; border-radius: 2px; background: @base; }
+QRadioButton::indicator { width: 12px; height: 12px; border: 1px solid @muted; border-radius: 7px;
+    background: @base; }
+QRadioButton::indicator:checked { border-color: @accent; background: qradialgradient(cx: 0.5, cy: 0.5,
+    radius: 0.5, fx: 0.5, fy: 0.5, stop: 0.5 @accent, stop: 0.65 @base); }
 QProgressBar { background: @border; border: none; border-radius: 3px; }
 QProgressBar::chunk { background: @accent; border-radius: 3px; }
 QDialogButtonBox { dialogbuttonbox-buttons-have-icons: 0; }
@@ -89,12 +100,11 @@ QComboBox[role="error"] { border-color: @error; }
 QComboBox::drop-down { border: none; width: 24px; }
 QComboBox::down-arrow { image: url(:/icons/choose.svg); width: 16px; height: 16px; }
 QComboBox QAbstractItemView { border: 1px solid @handle; selection-background-color: @selected; }
-QMenu::indicator:non-exclusive:unchecked { border: 1px solid @muted; border-radius: 2px; }
 QTabWidget::pane { border: none; border-top: 1px solid @border; }
 QTabBar { qproperty-drawBase: 0; }
 QTabBar::tab { color: @muted; padding: 6px 10px; border-bottom: 2px solid transparent; }
 QTabBar::tab:selected { color: @text; border-bottom-color: @accent; }
-QTabBar::tab:focus { background: @hover; }
+QTabBar::tab:focus { background: @selected; }
 QHeaderView::section { background: @window; color: @muted; padding: 3px 6px; border: none;
     border-bottom: 1px solid @border; }
 QScrollBar { background: transparent; }

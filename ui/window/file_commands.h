@@ -1,17 +1,12 @@
 #pragma once
 
 #include <kernelpad/ui/document/recovery.h>
-
-#include <QWidget>
+#include <kernelpad/ui/window/array_commands.h>
 
 namespace kernelpad::ui {
 
-class Banners;
-class NotebookPage;
-class Session;
-
-/// All that the window does with files: the dialogs, the questions, and the errors, which are shown
-/// as banners.
+/// Opens and saves notebooks and sources: the dialogs, the questions, and the errors, which are
+/// shown as banners.
 class FileCommands : public QObject {
 public:
     FileCommands(Document& document, Session& session, NotebookPage& page, Banners& banners,
@@ -32,10 +27,7 @@ public:
     /// Offers to save unsaved work. False if the user would rather go on with it.
     bool confirmDiscard();
 
-    /// An empty name offers a new array, and no name the likeliest one.
-    void chooseArrayFile(const std::optional<std::string>& array);
-    void saveArray(const std::string& array);
-    void saveAllArrays();
+    ArrayCommands& arrays() { return arrays_; }
     void chooseSourceFile();
     /// Brings the recovery copy up to date, as a kernel can hang a whole machine.
     void protectWork() { recovery_.flush(); }
@@ -43,12 +35,8 @@ public:
 private:
     /// False if it threw an Error, which is then shown.
     bool guarded(const std::function<void()>& action);
-    QString startFolder() const;
-    std::string likelyTarget(const QString& file, bool isOnlyFile) const;
     void openNow(const QStringList& files);
     bool saveTo(const std::filesystem::path& path);
-    void previewArray(const QString& file, const std::string& array);
-    void saveArrays(const std::vector<std::string>& names);
     void offerRecovery();
     void askForMissingFiles();
     void askAboutConflict(const std::filesystem::path& file);
@@ -58,8 +46,8 @@ private:
     NotebookPage& page_;
     Banners& banners_;
     QWidget* window_;
+    ArrayCommands arrays_;
     Recovery recovery_;
-    QThreadPool writer_; ///< of arrays, which may be large
 };
 
 } // namespace kernelpad::ui

@@ -10,11 +10,13 @@
 #include <kernelpad/ui/window/file_commands.h>
 #include <kernelpad/ui/window/main_window.h>
 #include <kernelpad/ui/window/notebook_page.h>
+#include <kernelpad/ui/window/panel_focus.h>
 #include <kernelpad/ui/window/run_bar.h>
 #include <kernelpad/ui/window/settings.h>
 
 #include <QActionGroup>
 #include <QCloseEvent>
+#include <QMenuBar>
 #include <QMimeData>
 #include <QScreen>
 #include <QStackedWidget>
@@ -40,7 +42,7 @@ QStringList localFiles(const QMimeData& data)
 MainWindow::MainWindow(const QString& file)
     : banners_(new Banners), runBar_(new RunBar(document_, session_)),
       learn_(new LearnPage(document_, session_)),
-      page_(new NotebookPage(document_, session_, learn_->makeLessonPanel())),
+      page_(new NotebookPage(document_, session_, learn_->lessonPanel())),
       pages_(new QStackedWidget), pageActions_(new QActionGroup(this)),
       files_(std::make_unique<FileCommands>(document_, session_, *page_, *banners_, this))
 {
@@ -64,6 +66,7 @@ MainWindow::MainWindow(const QString& file)
     addEditMenu();
     addViewMenu();
     addNotebookMenu();
+    menuBar()->addMenu(tr("&Lesson"))->addActions(learn_->lessonPanel()->actions());
     addHelpMenu();
     setAcceptDrops(true);
     setWindowIcon(QIcon(":/icons/kernelpad.svg"));
@@ -85,6 +88,11 @@ MainWindow::MainWindow(const QString& file)
     connect(runBar_, &RunBar::causeRequested, this, [this](const Place& place) {
         showPage(session_.device() ? NotebookIndex : DevicesIndex);
         page_->showCause(place, true);
+    });
+    connect(page_, &NotebookPage::checkFindingsChanged, runBar_, &RunBar::setCheckFindings);
+    connect(runBar_, &RunBar::checkFindingsRequested, this, [this] {
+        showPage(NotebookIndex);
+        page_->showCheckFindings();
     });
     connect(&document_, &Document::changed, this, &MainWindow::updateTitle);
     connect(&document_, &Document::replaced, this, [this] {
@@ -177,7 +185,7 @@ void MainWindow::connectCourse()
                 if (files_->confirmDiscard())
                     document_.reset(file, path, folder);
             });
-    connect(learn_->gradeAction(), &QAction::triggered, this, [this] {
+    connect(learn_, &LearnPage::lessonPanelWanted, this, [this] {
         prepareToRun();
         page_->showCells();
     });
@@ -196,6 +204,15 @@ void MainWindow::showPage(int index)
 {
     pages_->setCurrentIndex(index);
     pageActions_->actions().at(index)->setChecked(true);
+}
+
+void MainWindow::focusPanel(bool forwards)
+{
+    std::vector<QWidget*> panels = pages_->currentWidget() == page_
+                                       ? page_->panels()
+                                       : std::vector<QWidget*>{pages_->currentWidget(), runBar_};
+    panels.push_back(banners_);
+    focusAdjacentPanel(std::move(panels), forwards);
 }
 
 void MainWindow::chooseDevice(const QString& id)
@@ -234,7 +251,8 @@ void MainWindow::updateTitle()
 
 void MainWindow::closeEvent(QCloseEvent* event)
 {
-    event->setAccepted(files_->confirmDiscard());
+    if (!files_->confirmDiscard())
+        return event->ignore();
     Settings settings;
     settings.setValue("layout/window", saveGeometry());
     page_->saveLayout(settings);

@@ -44,6 +44,7 @@ private:
     void addHelpMenu();
     void connectCourse();
     void showPage(int index);
+    void focusPanel(bool forwards);
     /// Shows the notebook with all that has been typed, and keeps it safe from what follows.
     void prepareToRun();
     void chooseDevice(const QString& id);

@@ -3,7 +3,6 @@
 #include <kernelpad/ui/editor/editor_panel.h>
 #include <kernelpad/ui/help/manual_window.h>
 #include <kernelpad/ui/host/host_panel.h>
-#include <kernelpad/ui/learn/learn_page.h>
 #include <kernelpad/ui/theme/theme.h>
 #include <kernelpad/ui/theme/widgets.h>
 #include <kernelpad/ui/timing/speed_controls.h>
@@ -69,8 +68,8 @@ void MainWindow::addFileMenu()
                     &FileCommands::saveAs);
     menu->addSeparator();
     menu->addAction(tr("&Load Array…"), Qt::CTRL | Qt::Key_L, files,
-                    [files] { files->chooseArrayFile(std::nullopt); });
-    menu->addAction(tr("Save All Arra&ys…"), files, &FileCommands::saveAllArrays);
+                    [files] { files->arrays().chooseAndLoad(std::nullopt); });
+    menu->addAction(tr("Save All Arra&ys…"), &files->arrays(), &ArrayCommands::saveAll);
     menu->addAction(tr("E&xport Program…"), Qt::CTRL | Qt::Key_E, &page_->host(),
                     &HostPanel::exportProgram);
     menu->addSeparator();
@@ -123,6 +122,12 @@ void MainWindow::addViewMenu()
     QMenu* menu = menuBar()->addMenu(tr("&View"));
     menu->addActions(pageActions_->actions());
     menu->addSeparator();
+    // Tab belongs to the editor, so the keyboard needs another way out of it.
+    menu->addAction(tr("Ne&xt Panel"), Qt::Key_F6, this, [this] { focusPanel(true); });
+    menu->addAction(tr("&Previous Panel"), Qt::SHIFT | Qt::Key_F6, this,
+                    [this] { focusPanel(false); });
+    menu->addAction(runBar_->causeAction());
+    menu->addSeparator();
     QAction* dark = menu->addAction(tr("Dar&k Theme"));
     dark->setObjectName("darkTheme");
     dark->setCheckable(true);
@@ -143,7 +148,7 @@ void MainWindow::addNotebookMenu()
     using Section = Place::Section;
     QMenu* menu = menuBar()->addMenu(tr("&Notebook"));
     menu->addActions({runBar_->runAction(), runBar_->stopAction(), runBar_->checkAction(),
-                      runBar_->tuneAction(), learn_->gradeAction()});
+                      runBar_->tuneAction()});
     const auto addStart = [&](const QString& title, const QKeySequence& key,
                               void (NotebookPage::*start)()) {
         menu->addAction(title, key, this, [this, start] {
@@ -170,9 +175,6 @@ void MainWindow::addNotebookMenu()
         });
     menu->addAction(tr("Add Source &File…"), files_.get(), &FileCommands::chooseSourceFile);
     menu->addAction(tr("Add &Variant"), &page_->variants(), &VariantBar::addVariant);
-    menu->addSeparator();
-    // Tab belongs to the editor, so the keyboard needs another way out of it.
-    menu->addAction(tr("Go to the &Next Panel"), Qt::Key_F6, page_, &NotebookPage::focusNextPanel);
 }
 
 void MainWindow::addHelpMenu()

@@ -10,6 +10,7 @@
 #include <kernelpad/ui/plots/plot_panel.h>
 #include <kernelpad/ui/session/session.h>
 #include <kernelpad/ui/session/status.h>
+#include <kernelpad/ui/theme/blocks.h>
 #include <kernelpad/ui/theme/widgets.h>
 #include <kernelpad/ui/timing/speed_panel.h>
 #include <kernelpad/ui/timing/speed_tracker.h>
@@ -17,12 +18,11 @@
 #include <kernelpad/ui/tuning/tune_panel.h>
 #include <kernelpad/ui/tuning/variant_bar.h>
 #include <kernelpad/ui/window/notebook_page.h>
+#include <kernelpad/ui/window/panel_focus.h>
 #include <kernelpad/ui/work_items/work_item_panel.h>
 
-#include <QApplication>
 #include <QSettings>
 #include <QTabWidget>
-#include <QVBoxLayout>
 
 namespace kernelpad::ui {
 namespace {
@@ -37,17 +37,6 @@ QSplitter* stack(const char* name, QWidget* top, QWidget* bottom)
     return splitter;
 }
 
-QWidget* headed(QWidget* heading, QWidget* body)
-{
-    auto* widget = new QWidget;
-    auto* layout = new QVBoxLayout(widget);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
-    layout->addWidget(heading);
-    layout->addWidget(body, 1);
-    return widget;
-}
-
 } // namespace
 
 NotebookPage::NotebookPage(Document& document, Session& session, QWidget* lesson)
@@ -59,7 +48,7 @@ NotebookPage::NotebookPage(Document& document, Session& session, QWidget* lesson
       tune_(new TunePanel(document, session)), variants_(new VariantBar(document)),
       workItems_(new WorkItemPanel(document, session)), views_(new QTabWidget),
       left_(stack("left", lesson, cells_)),
-      middle_(stack("middle", headed(variants_, editor_), logs_)),
+      middle_(stack("middle", makeColumn({variants_, editor_}, editor_), logs_)),
       right_(stack("right", plots_, timing_))
 {
     setObjectName("columns");
@@ -85,6 +74,11 @@ NotebookPage::NotebookPage(Document& document, Session& session, QWidget* lesson
             [this](int line) { editor_->showPlace(inlineSourceName, line, 1); });
     connect(cells_, &CellsPanel::opened, host_, &HostPanel::showCell);
     connect(views_, &QTabWidget::currentChanged, this, &NotebookPage::makeRoomForView);
+    connect(logs_, &QTabWidget::currentChanged, this, [this] {
+        if (logs_->currentWidget() == host_)
+            raiseLogs();
+    });
+    connect(middle_, &QSplitter::splitterMoved, this, [this] { logsHeightIsChosen_ = true; });
     connectEditor();
     connectRuns();
 }
@@ -98,6 +92,7 @@ void NotebookPage::connectEditor()
         editor_->setSources({});
         plots_->forgetChoices();
         output_->clear();
+        lowerLogs();
         logs_->setCurrentWidget(buildLog_);
         views_->setCurrentWidget(right_);
     });
@@ -106,6 +101,10 @@ void NotebookPage::connectEditor()
     connect(check_, &CheckPanel::marksChanged, this, [this](const std::vector<Diagnostic>& marks) {
         checkMarks_ = marks;
         showMarks();
+        const bool found = std::ranges::count(marks, Severity::Error, &Diagnostic::severity) > 0;
+        if (found)
+            raiseLogs();
+        emit checkFindingsChanged(found ? check_->status() : QString());
     });
     connect(editor_, &EditorPanel::sourceEdited, this,
             [this](const std::string& name, const std::string& bytes) {
@@ -127,6 +126,9 @@ void NotebookPage::connectRuns()
     connect(&session_, &Session::runStarted, this, [this] {
         output_->clear();
         dropped_ = 0;
+        // An array that came up with its cell was no choice, and gives way to the results.
+        if (std::exchange(shownForCell_, {}) == plots_->currentName())
+            plots_->showArray({});
     });
     connect(&session_, &Session::printed, this, [this](const Output& output) {
         if (output_->output().empty())
@@ -152,8 +154,9 @@ void NotebookPage::showBuild()
     showMarks();
     if (!build)
         return buildLog_->clear();
-    buildLog_->setResult(
-        {build->ok, build->seconds, build->diagnostics, build->log, build->kernels, build->ptx});
+    // In a lesson, an undeclared name is a slip, and not something that a host program supplied.
+    buildLog_->setResult({build->ok, build->seconds, build->diagnostics, build->log, build->kernels,
+                          build->ptx, document_.whole().lesson.empty()});
     if (!build->ok)
         logs_->setCurrentWidget(buildLog_);
 }
@@ -210,6 +213,30 @@ void NotebookPage::makeRoomForView()
     }
 }
 
+/// Findings and host code need more lines than a build log. They get them until the notebook is
+/// left, or the user chooses a height.
+void NotebookPage::raiseLogs()
+{
+    const int half = middle_->height() / 2;
+    if (logsHeightIsChosen_ || !sizesWithLowLogs_.isEmpty() || logs_->height() >= half)
+        return;
+    sizesWithLowLogs_ = middle_->sizes();
+    middle_->setSizes({half, half});
+}
+
+void NotebookPage::lowerLogs()
+{
+    if (!logsHeightIsChosen_ && !sizesWithLowLogs_.isEmpty())
+        middle_->setSizes(std::exchange(sizesWithLowLogs_, {}));
+}
+
+void NotebookPage::showCheckFindings()
+{
+    logs_->setCurrentWidget(check_);
+    if (!checkMarks_.empty())
+        editor_->showPlace(checkMarks_.front().file, checkMarks_.front().line, 0);
+}
+
 void NotebookPage::showCells()
 {
     if (left_->isHidden())
@@ -263,12 +290,15 @@ void NotebookPage::showArrayOf(const Place& place)
 {
     const Notebook& notebook = document_.notebook();
     if (place.section == Place::Section::Arrays)
-        plots_->showArray(qt(notebook.arrays.at(place.path.front()).name));
+        shownForCell_ = qt(notebook.arrays.at(place.path.front()).name);
     else if (place.section == Place::Section::Checks)
-        plots_->showArray(qt(notebook.checks.at(place.path.front()).array));
+        shownForCell_ = qt(notebook.checks.at(place.path.front()).array);
     else if (place.section == Place::Section::Steps &&
              findStep(notebook, place.path)->isOperation())
-        plots_->showArray(qt(resultOf(*findStep(notebook, place.path))));
+        shownForCell_ = qt(resultOf(*findStep(notebook, place.path)));
+    else
+        return;
+    plots_->showArray(shownForCell_);
 }
 
 void NotebookPage::define(const std::string& name)
@@ -292,23 +322,20 @@ void NotebookPage::showLatestChange()
             editor_->showSource(source.name);
 }
 
-void NotebookPage::focusNextPanel()
+std::vector<QWidget*> NotebookPage::panels() const
 {
-    const std::array<QWidget*, 4> panels{left_, editor_, logs_, views_};
-    const auto current = std::ranges::find_if(panels, [](const QWidget* panel) {
-        return panel->isAncestorOf(QApplication::focusWidget());
-    });
-    QWidget* next = current >= panels.end() - 1 ? panels.front() : *(current + 1);
-    if (next == editor_)
-        return editor_->setFocus(Qt::TabFocusReason);
-    for (QWidget* child : next->findChildren<QWidget*>())
-        if (child->isVisible() && child->isEnabled() && !child->focusProxy() &&
-            (child->focusPolicy() & Qt::TabFocus))
-            return child->setFocus(Qt::TabFocusReason);
+    return {left_->widget(0), cells_, variants_, editor_, logs_, views_};
 }
 
-void NotebookPage::saveLayout(QSettings& settings) const
+bool NotebookPage::focusNextPrevChild(bool next)
 {
+    gatherTabOrder(views_);
+    return QSplitter::focusNextPrevChild(next);
+}
+
+void NotebookPage::saveLayout(QSettings& settings)
+{
+    lowerLogs();
     views_->setCurrentWidget(right_);
     for (const QSplitter* splitter :
          std::initializer_list<const QSplitter*>{this, left_, middle_, right_})
@@ -320,7 +347,7 @@ void NotebookPage::restoreLayout(const QSettings& settings)
     setSizes({330, 480, 480});
     left_->setSizes({460, 200});
     middle_->setSizes({460, 200});
-    right_->setSizes({460, 172});
+    right_->setSizes({460, 200});
     for (QSplitter* splitter : std::initializer_list<QSplitter*>{this, left_, middle_, right_}) {
         splitter->restoreState(settings.value("layout/" + splitter->objectName()).toByteArray());
         splitter->setChildrenCollapsible(false);

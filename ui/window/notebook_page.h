@@ -52,17 +52,25 @@ public:
 
     /// Shows the cell, or for a build error the place in the source.
     void showCause(const Place& place, bool focus);
+    /// Shows the Check tab, and the line of its first finding.
+    void showCheckFindings();
     /// Brings back the left column, if it has made way for the work-items.
     void showCells();
     /// After an undo or redo, brings the source that it changed to the front.
     void showLatestChange();
-    void focusNextPanel();
-    void saveLayout(QSettings& settings) const;
+    /// In reading order, for the keyboard to go round.
+    std::vector<QWidget*> panels() const;
+    void saveLayout(QSettings& settings);
     /// Without stored sizes, the default ones.
     void restoreLayout(const QSettings& settings);
 
 signals:
     void sourceFileRequested();
+    /// "2 findings" while Check has some for the notebook as it is, and otherwise empty.
+    void checkFindingsChanged(const QString& count);
+
+protected:
+    bool focusNextPrevChild(bool next) override;
 
 private:
     void connectEditor();
@@ -71,6 +79,8 @@ private:
     void showBuild();
     void showMarks();
     void makeRoomForView();
+    void raiseLogs();
+    void lowerLogs();
     void showResults();
     void showTimes();
     void showRunEnd();
@@ -100,6 +110,9 @@ private:
     QList<int> sizesWithCells_; ///< while the cells have made way for the work-items
     std::vector<Diagnostic> checkMarks_;
     std::optional<std::filesystem::path> changedSource_; ///< by the latest change, if one was
+    QString shownForCell_;        ///< the array that the last cell to open has brought up
+    QList<int> sizesWithLowLogs_; ///< while the logs are raised
+    bool logsHeightIsChosen_ = false;
     std::size_t dropped_ = 0;
 };
 

@@ -17,6 +17,7 @@ namespace {
 /// Work that ends sooner shows no progress, which would only flicker.
 constexpr int momentMs = 400;
 constexpr int inspectionMomentMs = 2000;
+constexpr int suspectMs = 8000;
 
 QToolButton* buttonFor(QAction* action, const char* role)
 {
@@ -34,7 +35,8 @@ RunBar::RunBar(Document& document, Session& session)
     : document_(document), session_(session), run_(new QAction(tr("&Run"), this)),
       stop_(new QAction(icon("stop"), tr("&Stop"), this)),
       check_(new QAction(icon("check"), tr("Chec&k"), this)),
-      tune_(new QAction(icon("tune"), tr("T&une"), this)), activity_(makeLabel({}, "muted")),
+      tune_(new QAction(icon("tune"), tr("T&une"), this)),
+      showCause_(new QAction(tr("Show the &Cause"), this)), activity_(makeLabel({}, "muted")),
       progress_(new QProgressBar), verdict_(new QToolButton)
 {
     run_->setObjectName("run");
@@ -78,10 +80,14 @@ RunBar::RunBar(Document& document, Session& session)
     verdict_->setProperty("role", "verdict");
     verdict_->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
     verdict_->setMaximumWidth(420);
-    connect(verdict_, &QToolButton::clicked, this, [this] {
+    showCause_->setShortcut(Qt::Key_F4);
+    connect(showCause_, &QAction::triggered, this, [this] {
         if (cause_)
             emit causeRequested(Place(*cause_));
+        else
+            emit checkFindingsRequested();
     });
+    connect(verdict_, &QToolButton::clicked, showCause_, &QAction::trigger);
 
     setProperty("role", "bar");
     auto* layout = new QHBoxLayout(this);
@@ -106,6 +112,12 @@ RunBar::RunBar(Document& document, Session& session)
                 busySince_.start();
             refresh();
         });
+    refresh();
+}
+
+void RunBar::setCheckFindings(const QString& count)
+{
+    checkFindings_ = count;
     refresh();
 }
 
@@ -134,16 +146,24 @@ void RunBar::refresh()
     if (isLong) {
         progress_->setRange(0, work->fraction < 0 ? 0 : 1000);
         progress_->setValue(static_cast<int>(work->fraction * 1000));
-        activity_->setText(session_.isRunning() ? tr("%1 s").arg(busySince_.elapsed() / 1000)
+        const bool seemsStuck = work->place.section == Place::Section::Steps &&
+                                work->fraction < 0 && busySince_.hasExpired(suspectMs);
+        const QString clock =
+            seemsStuck ? tr("An endless loop? Shift+F5 stops it. %1 s") : tr("%1 s");
+        activity_->setText(session_.isRunning() ? clock.arg(busySince_.elapsed() / 1000)
                                                 : qt(work->text) + "…");
     }
 
-    const Verdict verdict = verdictOn(document_.notebook(), session_.findings());
+    Verdict verdict = verdictOn(document_.notebook(), session_.findings());
+    if (!checkFindings_.isEmpty() && verdict.state != CellState::Failed && !session_.isRunning())
+        verdict = {CellState::Failed, tr("Check has %1").arg(checkFindings_)};
     cause_ = verdict.cause;
     verdict_->setText(QString(verdict.text).replace('&', "&&"));
     verdict_->setIcon(stateIcon(verdict.state, verdict.warns, palette()));
-    verdict_->setToolTip(cause_ ? tr("Show the cause") : "");
-    verdict_->setFocusPolicy(cause_ ? Qt::TabFocus : Qt::NoFocus);
+    const bool hasCause = cause_ || verdict.state == CellState::Failed;
+    showCause_->setEnabled(hasCause);
+    verdict_->setToolTip(hasCause ? tr("Show the cause (F4)") : "");
+    verdict_->setFocusPolicy(hasCause ? Qt::TabFocus : Qt::NoFocus);
 }
 
 void RunBar::changeEvent(QEvent* event)

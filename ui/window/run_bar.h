@@ -26,12 +26,17 @@ public:
     QAction* stopAction() const { return stop_; }
     QAction* checkAction() const { return check_; }
     QAction* tuneAction() const { return tune_; }
+    QAction* causeAction() const { return showCause_; }
+
+    /// "2 findings", or empty. They take the place of any verdict but a failure.
+    void setCheckFindings(const QString& count);
 
 signals:
     void runRequested();
     void deviceChosen(const QString& id);
     /// The user wants to see the cell behind the verdict.
     void causeRequested(const kernelpad::Place& place);
+    void checkFindingsRequested();
 
 protected:
     void changeEvent(QEvent* event) override;
@@ -46,10 +51,12 @@ private:
     QAction* stop_;
     QAction* check_;
     QAction* tune_;
+    QAction* showCause_;
     QLabel* activity_;
     QProgressBar* progress_;
     QToolButton* verdict_;
     std::optional<Place> cause_;
+    QString checkFindings_;
     QElapsedTimer busySince_;
     QTimer ticker_; ///< progress comes far more often than it can be read
 };

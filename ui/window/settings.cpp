@@ -4,11 +4,24 @@
 #include <QGuiApplication>
 
 namespace kernelpad::ui {
+namespace {
+
+constexpr int settingsFormat = 1;
+
+/// The settings of a later format are left to the Kernelpad that wrote them.
+QString baseName()
+{
+    const QSettings usual(QSettings::IniFormat, QSettings::UserScope, "kernelpad", "kernelpad");
+    return usual.value("format").toInt() > settingsFormat
+               ? QString("kernelpad-%1").arg(settingsFormat)
+               : "kernelpad";
+}
+
+} // namespace
 
 Settings::Settings()
-    : QSettings(QSettings::IniFormat, QSettings::UserScope, "kernelpad", "kernelpad")
+    : QSettings(QSettings::IniFormat, QSettings::UserScope, "kernelpad", baseName())
 {
-    constexpr int settingsFormat = 1;
     if (!contains("format"))
         setValue("format", settingsFormat);
 }
