@@ -58,7 +58,10 @@ private:
     Owner& variableAt(std::size_t buffer);
 
     Lanes compute(const llvm::Instruction& instruction) const;
+    Lanes computeSelect(const llvm::Instruction& call) const;
     void enter(const llvm::CallInst& call, const llvm::Function& function);
+
+    // In memory_accesses.cpp.
     Taint addressTaint(const llvm::Instruction& instruction, const InstructionFacts& known) const;
     void transfer(const llvm::Instruction& instruction, const oclgrind::TypedValue& result);
     void load(Moment at, MemoryAccess& access, const Event& event, bool keepsPadding);
