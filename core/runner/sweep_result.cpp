@@ -170,7 +170,7 @@ std::string describeGain(const SweepResult& result)
         if (trial.tied && trial.label != current.label)
             ties.push_back(trial.label);
     if (!ties.empty())
-        sentences.push_back(fmt::format("It ties with {}.", fmt::join(ties, "; ")));
+        sentences.push_back(fmt::format("The best ties with {}.", fmt::join(ties, "; ")));
     return fmt::format("{}", fmt::join(sentences, " "));
 }
 

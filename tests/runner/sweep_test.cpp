@@ -187,7 +187,7 @@ private slots:
             .current = SweepTrial{.label = "c", .time = {.median = 1.01}},
             .gain = Comparison{Comparison::Verdict::Same, 1.01}};
         QCOMPARE(describeGain(result), "There is no real difference from the notebook as it stands "
-                                       "(1.01 s). It ties with b.");
+                                       "(1.01 s). The best ties with b.");
     }
 };
 

@@ -119,6 +119,37 @@ private slots:
         QCOMPARE(panel.findChild<QComboBox*>()->currentText(), "Loop");
     }
 
+    void theFolderIsNamedAfterAKernelFileThatHasNoNotebook()
+    {
+        const Folder folder;
+        WindowDriver user(folder.put("smooth.cl", "__kernel void k(__global int *a) { *a = 1; }"));
+        QVERIFY(user.settle());
+        QString proposed;
+        user.onDialog([&](QWidget& dialog) {
+            proposed = dialog.findChild<QLineEdit*>()->text();
+            dialog.close();
+        });
+        user.press(Qt::CTRL | Qt::Key_E);
+        QCOMPARE(proposed.section('/', -1), "smooth-python");
+    }
+
+    void theViewKeepsItsSectionWhenLinesAboveComeOrGo()
+    {
+        WindowDriver user;
+        QVERIFY(user.settle());
+        openTab(user);
+        HostView& view = viewOf(user);
+        view.showSection(5);
+        const int section = view.sectionAtTop();
+        user.window().document().edit("", [](Notebook& notebook) {
+            for (char name = 'p'; name <= 'z'; ++name)
+                notebook.params.push_back({std::string(2, name), "1"});
+        });
+        QVERIFY(user.settle());
+        VERIFY_CONTAINS(codeOf(user), "\nzz = 1\n");
+        QCOMPARE(view.sectionAtTop(), section);
+    }
+
     void theFileMenuExportsAndAsksBeforeReplacing()
     {
         const Folder folder;
