@@ -63,7 +63,7 @@ QString withoutHtml(const std::string& notes)
 /// such as a platform's number or a vendor, would give it another device or none.
 std::string programsSelector(std::string_view selector, const std::optional<DeviceInfo>& device)
 {
-    const std::string text(trim(selector));
+    std::string text(trim(selector));
     if (text.empty() || !device)
         return text;
     const bool isNumber = text.find_first_not_of("0123456789") == std::string::npos;

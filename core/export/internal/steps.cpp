@@ -17,10 +17,10 @@ std::string titleOf(std::string_view what, const Step& step)
 }
 
 std::string textOf(const std::vector<Setting>& settings, std::string_view key,
-                   std::string otherwise)
+                   const std::string& otherwise)
 {
     const Setting* setting = findSetting(settings, key);
-    return setting && !trim(setting->text).empty() ? setting->text : std::move(otherwise);
+    return setting && !trim(setting->text).empty() ? setting->text : otherwise;
 }
 
 /// An inspection tests no argument in a loop that makes no pass.
@@ -37,6 +37,18 @@ const Setting& laneOf(const Setting& setting, std::size_t lane)
     if (setting.kind != Setting::Kind::List)
         return setting;
     return require(lane < setting.items.size() ? &setting.items[lane] : nullptr, setting.key);
+}
+
+/// The step's own, or else the one that the kernel requires, or else none.
+std::vector<std::string> localSizeOf(const Step& step, const KernelSignature& kernel)
+{
+    if (!step.local.empty())
+        return step.local;
+    std::vector<std::string> local;
+    for (const std::size_t length : kernel.requiredLocalSize)
+        if (local.size() < step.global.size())
+            local.push_back(std::to_string(length));
+    return local;
 }
 
 } // namespace
@@ -224,11 +236,7 @@ void Writer::writeLaunch(const StepPath& path, const std::map<std::string, Code>
     cursor.numbers = counters;
     cursor.amidSteps = true;
 
-    std::vector<std::string> local = step.local;
-    for (std::size_t axis = 0;
-         step.local.empty() && axis < std::min(kernel.requiredLocalSize.size(), step.global.size());
-         ++axis)
-        local.push_back(std::to_string(kernel.requiredLocalSize[axis]));
+    std::vector<std::string> local = localSizeOf(step, kernel);
     for (std::size_t axis = 0; axis < local.size(); ++axis)
         local[axis] =
             (cursor.numbers[fmt::format("local{}", axis)] = printIndex(cursor, local[axis])).text;
@@ -282,8 +290,9 @@ void Writer::writeLaunch(const StepPath& path, const std::map<std::string, Code>
             return cpp_ ? "cl::NullRange" : "None";
         return cpp_ ? "cl::NDRange(" + list(sizes) + ')' : list(sizes);
     };
-    if (!guards.empty())
-        add(cursor, "if {}:", "if ({})", join(guards, cpp_ ? " && " : " and "));
+    const std::string guard = join(guards, cpp_ ? " && " : " and ");
+    if (!guard.empty())
+        add(cursor, "if {}:", "if ({})", guard);
     add(cursor,
         offset.empty() ? "{0}cl.enqueue_nd_range_kernel(queue, {1}, {3}, {4})"
                        : "{0}cl.enqueue_nd_range_kernel(queue, {1}, {3}, {4}, {2})",
