@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QSplitter>
+#include <QUrl>
 
 class QListWidget;
 class QTextBrowser;
