@@ -4,7 +4,8 @@
 
 namespace kernelpad::test {
 
-/// A notebook whose kernel doubles `a`, after `waste` turns of a loop that no compiler can shorten.
+/// A notebook whose kernel doubles `a`, after `waste` turns of a loop that no compiler can shorten:
+/// each loads from global memory, as NVIDIA's drops a loop on a private volatile.
 /// Its `fault` makes it wrong (1), crash (2) or go on for ever (3). These are arguments, so a
 /// sweep of them builds only once.
 inline std::string raceNotebook(const std::string& rest)
@@ -18,10 +19,11 @@ inline std::string raceNotebook(const std::string& rest)
 __kernel void twice(__global const float *a, __global float *b, int waste, int fault)
 {
     int i = get_global_id(0);
-    volatile int turns = 0;
+    volatile __global const float *again = a + i;
+    int turns = 0;
     while (turns < waste || (fault == 3 && i == 0))
-        turns = (turns + 1) & 0xfffffff;
-    b[fault == 2 ? i + (1L << 44) : i] = (fault == 1 && i == 7 ? 3 : 2) * a[i];
+        turns = (turns + (*again != -1)) & 0xfffffff;
+    b[fault == 2 ? i + (1L << 44) : i] = (turns > waste || (fault == 1 && i == 7) ? 3 : 2) * a[i];
 }
 '''
     )" + rest;
