@@ -8,6 +8,7 @@
 
 #include <QBoxLayout>
 #include <QDialog>
+#include <QEvent>
 #include <QLabel>
 #include <QPainter>
 #include <QTabWidget>

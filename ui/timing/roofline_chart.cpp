@@ -2,6 +2,10 @@
 #include <kernelpad/ui/theme/widgets.h>
 #include <kernelpad/ui/timing/roofline_chart.h>
 
+#include <QLocale>
+
+#include <cmath>
+
 namespace kernelpad::ui {
 namespace {
 

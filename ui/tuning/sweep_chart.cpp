@@ -4,6 +4,8 @@
 #include <kernelpad/ui/theme/widgets.h>
 #include <kernelpad/ui/tuning/sweep_chart.h>
 
+#include <QMouseEvent>
+
 #include <cmath>
 
 namespace kernelpad::ui {

@@ -47,7 +47,7 @@ private:
     void take(const SweepResult& result);
     void refresh();
     Notebook applied(const SweepTrial& trial) const;
-    void apply(std::size_t trial);
+    void apply(std::size_t index);
 
     Document& document_;
     Session& session_;
