@@ -82,6 +82,18 @@ Build build(const Context& context, const AssembledSource& source, std::size_t c
     return result;
 }
 
+/// NVIDIA caches the compiler's work by the text and the assembler's by the PTX, and leaves out the
+/// log of each that it skips. A twin with a constant that is new misses both caches.
+void completeLogs(Build& built, const Context& context, AssembledSource source)
+{
+    if (built.log().find("ptxas info") != std::string::npos)
+        return;
+    source.text += fmt::format("\n\n__constant ulong kernelpad_uncached = {}UL;\n",
+                               std::chrono::system_clock::now().time_since_epoch().count());
+    if (const Build twin = build(context, source, 0); twin.status == CL_SUCCESS)
+        built.logs = twin.logs;
+}
+
 [[noreturn]] void fail(const Build& failed, const AssembledSource& source)
 {
     std::vector<Diagnostic> diagnostics = parseBuildLog(failed.log(), source);
@@ -110,9 +122,8 @@ Program::Program(Context context, AssembledSource source, BuildReport report)
     const auto start = Clock::now();
     // PoCL's cache ignores comments and blanks, and would give the columns of an earlier text.
     Build built = build(context, source, std::hash<std::string>()(source.text));
-    if (built.status == CL_SUCCESS && report == BuildReport::Full && built.log().empty() &&
-        hasNvidiaCompiler(context))
-        built = build(context, source, static_cast<std::size_t>(start.time_since_epoch().count()));
+    if (built.status == CL_SUCCESS && report == BuildReport::Full && hasNvidiaCompiler(context))
+        completeLogs(built, context, source);
     if (built.status != CL_SUCCESS)
         fail(built, source);
 

@@ -114,9 +114,10 @@ private slots:
 
     void aCleanBuildHasNoDiagnosticsAndOnNvidiaItsAssembly()
     {
-        const Program program(context_,
-                              assemble(source("kernel void k(global int *a) { a[0] = 1; }")),
-                              BuildReport::Full);
+        // The second build is answered from the driver's cache.
+        const AssembledSource text = assemble(source("kernel void k(global int *a) { a[0] = 1; }"));
+        const Program first(context_, text, BuildReport::Full);
+        const Program program(context_, text, BuildReport::Full);
         const bool nvidia = context_.device().info().vendor.starts_with("NVIDIA");
         QVERIFY2(program.diagnostics().empty(), program.log().c_str());
         QCOMPARE(program.signature("k").registers > 0U, nvidia);
