@@ -1,9 +1,9 @@
+#include <kernelpad/model/identity.h>
 #include <kernelpad/model/text.h>
 #include <kernelpad/model/units.h>
 #include <kernelpad/notebook/bind_argument.h>
 #include <kernelpad/notebook/bind_operation.h>
 #include <kernelpad/notebook/guess_operation.h>
-#include <kernelpad/notebook/mentions.h>
 
 #include <fmt/core.h>
 
@@ -163,16 +163,11 @@ std::string asOpenCl(const std::string& text)
     return text;
 }
 
-/// To convert these to an integer is undefined, and a compiler may then drop the whole kernel.
-void requireIntegerIdentity(const OperationLaunch& launch)
+void requireFittingIdentity(const OperationLaunch& launch)
 {
-    const DType dtype = launch.types.front().dtype;
-    for (const char* word :
-         {"INFINITY", "NAN", "HUGE_VAL", "HUGE_VALF", "MAXFLOAT", "FLT_MAX", "DBL_MAX"})
-        if (isInteger(dtype) && !findMentions(launch.options.identity, word).empty())
-            refuse(fmt::format("'{}' holds {}, which has no {}. Use the type's own limit, such as "
-                               "INT_MIN or INT_MAX for int32, or 0 or UCHAR_MAX for uint8.",
-                               launch.arrays.front(), dtypeName(dtype), word));
+    const std::string fault = faultOfIdentity(launch.options.identity, launch.types.front().dtype);
+    if (!fault.empty())
+        refuse(fmt::format("It doesn't fit '{}': {}", launch.arrays.front(), fault));
 }
 
 void readColumns(const Setting* given, const StepScope& scope, OperationLaunch& launch)
@@ -227,7 +222,7 @@ void readOption(const Step& step, const OptionInfo& option, const StepScope& sco
     case OptionInfo::Kind::Code:
         options.*option.code = asOpenCl(textOf(step, option));
         if (option.code == &OperationOptions::identity)
-            requireIntegerIdentity(launch);
+            requireFittingIdentity(launch);
     }
 }
 

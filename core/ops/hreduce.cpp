@@ -1,3 +1,4 @@
+#include <kernelpad/model/identity.h>
 #include <kernelpad/ops/benchmark_cases.h>
 #include <kernelpad/ops/hreduce.h>
 #include <kernelpad/ops/reduction_support.h>
@@ -33,6 +34,10 @@ ProgramSource sourceFor(const Context& context, const ElementType& type,
                         const HReduceOptions& options, std::string_view file)
 {
     requireSupport(context, type);
+    if (type.scalar())
+        if (const std::string fault = faultOfIdentity(options.identity, *type.scalar());
+            !fault.empty())
+            throw Error(ErrorKind::Argument, "The identity of 'hreduce' doesn't fit: " + fault);
     ProgramSource source{.defines = {{"PACK", std::to_string(packOf(type))}}};
     if (type.scalar() == DType::Float16 || type.scalar() == DType::Float64)
         source.addText(fmt::format("#pragma OPENCL EXTENSION cl_khr_fp{} : enable",
@@ -43,13 +48,9 @@ ProgramSource sourceFor(const Context& context, const ElementType& type,
         .addText("Element hreduce_combine(Element a, Element b) { return (", "before combine")
         .addText(options.combine, "combine")
         .addText("); }", "end of combine")
-        // An infinite identity for integers is undefined, and a compiler may drop the whole kernel.
-        .addText("#pragma clang diagnostic push\n"
-                 "#pragma clang diagnostic error \"-Wfloat-overflow-conversion\"\n"
-                 "Element hreduce_identity(void) { return (",
-                 "before identity")
+        .addText("Element hreduce_identity(void) { return (", "before identity")
         .addText(options.identity, "identity")
-        .addText("); }\n#pragma clang diagnostic pop", "end of identity");
+        .addText("); }", "end of identity");
     source.parts.push_back(builtInSource(file).parts.front());
     return source;
 }

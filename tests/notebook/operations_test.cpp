@@ -199,7 +199,7 @@ private slots:
     {
         for (const char* identity : {"options.identity = -inf", "options.identity = 'INFINITY'"}) {
             VERIFY_CONTAINS(bind("hreduce", "int32", "[3, 4]", identity),
-                            "option identity: 'src' holds int32, which has no INFINITY.");
+                            "option identity: It doesn't fit 'src': int32 has no INFINITY.");
             QCOMPARE(bind("hreduce", "float32", "[3, 4]", identity), "float32[3]");
         }
         QCOMPARE(bind("hreduce", "int32", "[3, 4]", "options.identity = 'INT_MIN'"), "int32[3]");

@@ -201,7 +201,7 @@ private slots:
         VERIFY_ERROR(Build, "combine:1", compile({.combine = "a +"}));
         VERIFY_ERROR(Build, "identity:1:1", compile({.identity = "nought"}));
         VERIFY_ERROR(Build, "extra_code:2:1", compile({.extraCode = "\nflaot f(void);"}));
-        VERIFY_ERROR(Build, "identity:1:1",
+        VERIFY_ERROR(Argument, "int32 has no INFINITY",
                      HReduceTemplate(context_, DType::Int32, {.identity = "-INFINITY"}));
     }
 
