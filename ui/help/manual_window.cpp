@@ -79,9 +79,6 @@ class Page : public QTextBrowser {
 /// Qt sets Markdown tightly, with bare tables and pictures at their full size.
 void restyle(QTextDocument& document, const QPalette& palette)
 {
-    // In one edit, or each change would lay out the page again.
-    QTextCursor edit(&document);
-    edit.beginEditBlock();
     for (QTextBlock block = document.begin(); block.isValid(); block = block.next())
         styleBlock(block, palette);
     for (QTextFrame* frame : document.rootFrame()->childFrames())
@@ -96,7 +93,6 @@ void restyle(QTextDocument& document, const QPalette& palette)
             format.setBottomMargin(10);
             table->setFormat(format);
         }
-    edit.endEditBlock();
 }
 
 } // namespace
@@ -158,11 +154,13 @@ bool ManualWindow::follow(const QUrl& url)
         return false;
     current_ = url.adjusted(QUrl::RemoveFragment);
     page_->document()->setBaseUrl(current_);
+    page_->document()->setLayoutEnabled(false); // or each word of a table would lay it out again
     if (url.path().endsWith(".md"))
         page_->setMarkdown(text);
     else
         page_->setPlainText(text);
     restyle(*page_->document(), palette());
+    page_->document()->setLayoutEnabled(true);
 
     const QSignalBlocker quiet(contents_);
     for (int row = 0; row < contents_->count(); ++row)
