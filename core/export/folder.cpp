@@ -103,7 +103,8 @@ std::vector<std::string> filesAtRisk(const fs::path& folder, const std::vector<D
         if (!fs::exists(fs::symlink_status(folder / file.name, error)))
             continue;
         const QString digest = digestOnDisk(folder / file.name);
-        if (digest != digests[QString::fromStdString(file.name)] && digest != digestOf(file))
+        if (digest != digests[QString::fromStdString(file.name)].toString() &&
+            digest != digestOf(file))
             names.push_back(file.name);
     }
     return names;

@@ -54,7 +54,7 @@ inline cl::Device choose_device(const std::vector<cl::Platform>& platforms, std:
             const std::string id = std::to_string(p) + ':' + std::to_string(d);
             const std::string name = devices[d].getInfo<CL_DEVICE_NAME>() + " (" +
                                      platforms[p].getInfo<CL_PLATFORM_NAME>() + ')';
-            listing += "\n  " + id + "  " + name;
+            listing.append("\n  ").append(id).append("  ").append(name);
             const cl_device_type type = devices[d].getInfo<CL_DEVICE_TYPE>();
             const int kind = type & CL_DEVICE_TYPE_GPU ? 2 : type & CL_DEVICE_TYPE_CPU ? 0 : 1;
             const std::pair rank(kind, devices[d].getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>());
@@ -449,7 +449,8 @@ struct Picture {
         std::vector<cl::ImageFormat> known;
         context.getSupportedImageFormats(CL_MEM_READ_WRITE, kinds[Dimensions - 1], &known);
         const auto same = [&](const cl::ImageFormat& other) {
-            return std::memcmp(&other, &format, sizeof(format)) == 0;
+            return other.image_channel_order == format.image_channel_order &&
+                   other.image_channel_data_type == format.image_channel_data_type;
         };
         if (channels > 2 || std::none_of(known.begin(), known.end(), same)) {
             format.image_channel_order = CL_RGBA;

@@ -6,6 +6,7 @@
 #include <kernelpad/ui/editor/kernel_editor.h>
 
 #include <QTabWidget>
+#include <fmt/core.h>
 
 #include <csignal>
 #include <fstream>

@@ -83,7 +83,7 @@ public:
     static std::string cppType(const Code& code);
 
 private:
-    Code integerOperation(const std::string& name, Code x, Code y, bool guarded) const;
+    Code integerOperation(const std::string& name, Code x, const Code& y, bool guarded) const;
     Code cppInteger(const std::string& name, Code x, const Code& y, Code result) const;
     Code floatOperation(const std::string& name, Code x, Code y) const;
     Code compare(const std::string& name, Code x, Code y) const;

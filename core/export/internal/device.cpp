@@ -105,7 +105,12 @@ void Writer::planSteps()
             }
         });
     }
+    planHolders(swapped);
+}
 
+/// `swapped` has the pairs of arrays that loops exchange.
+void Writer::planHolders(const std::vector<ArrayEntry*>& swapped)
+{
     for (const auto& entry : launches_) {
         const Launchable& launch = entry.second;
         for (const KernelArgument& argument : launch.signature->args) {
@@ -155,6 +160,22 @@ void Writer::transfer(const Cursor& cursor, const ArrayEntry& array, const Holde
             toDevice ? "Write" : "Read");
 }
 
+void Writer::declare(const Cursor& cursor, const ArrayEntry& array, Holder& holder)
+{
+    const HostArray& host = array.host;
+    holder.name = names_.fresh(host.name + (holder.dimensions == 0 ? "_buf" : "_picture"));
+    if (holder.dimensions == 0)
+        add(cursor, "{0} = cl.Buffer(context, cl.mem_flags.{1}, {2})",
+            "cl::Buffer {0}(context, CL_MEM_{1}, {2});", holder.name,
+            array.changes ? "READ_WRITE" : "READ_ONLY",
+            elementCount(host.shape) == 0 ? "1" : host.name + (cpp_ ? ".bytes()" : ".nbytes"));
+    else
+        add(cursor, "{0} = Picture(context, {1}, dimensions={2}, normalized={3})",
+            "Picture<{4}, {2}> {0}(context, {1}, {5});", holder.name, host.name, holder.dimensions,
+            holder.normalized ? "True" : "False", typeName(host.dtype),
+            channelType(host.dtype, holder.normalized));
+}
+
 void Writer::writeBuffers()
 {
     Cursor buffers =
@@ -165,22 +186,10 @@ void Writer::writeBuffers()
     for (const ArrayResult& result : report_.arrays) {
         ArrayEntry& array = arrays_.at(result.name);
         const HostArray& host = array.host;
-        const bool empty = elementCount(host.shape) == 0;
         buffers.cell = upload.cell = array.cell;
-        for (Holder& holder : array.holders) {
-            holder.name = names_.fresh(host.name + (holder.dimensions == 0 ? "_buf" : "_picture"));
-            if (holder.dimensions == 0)
-                add(buffers, "{0} = cl.Buffer(context, cl.mem_flags.{1}, {2})",
-                    "cl::Buffer {0}(context, CL_MEM_{1}, {2});", holder.name,
-                    array.changes ? "READ_WRITE" : "READ_ONLY",
-                    empty ? "1" : host.name + (cpp_ ? ".bytes()" : ".nbytes"));
-            else
-                add(buffers, "{0} = Picture(context, {1}, dimensions={2}, normalized={3})",
-                    "Picture<{4}, {2}> {0}(context, {1}, {5});", holder.name, host.name,
-                    holder.dimensions, holder.normalized ? "True" : "False", typeName(host.dtype),
-                    channelType(host.dtype, holder.normalized));
-        }
-        if (array.holders.empty() || empty)
+        for (Holder& holder : array.holders)
+            declare(buffers, array, holder);
+        if (array.holders.empty() || elementCount(host.shape) == 0)
             continue;
         if (!array.definition.isOutput() || array.holders[0].dimensions != 0) {
             transfer(upload, array, array.holders[0], true);
@@ -196,6 +205,26 @@ void Writer::writeBuffers()
             " An output is filled with nonsense, to show any element that no work-item writes.";
 }
 
+std::vector<std::string> Writer::buildOptions(Cursor& cursor)
+{
+    std::vector<std::string> options;
+    for (Definition define : notebook_.program.defines) {
+        std::erase(define.name, ' ');
+        Code value = atPlace(cursor.cell, [&] { return print(cursor, define.value); });
+        const bool huge = value.isInteger() && value.range.low > 0x1p63L - 1;
+        value =
+            value.isInteger() || value.whole ? operators_.toIndex(value) : operators_.toReal(value);
+        if (huge && cpp_)
+            value.text = "std::uint64_t(" + value.text + ')';
+        options.push_back(fmt::format("define({}, {}){}", quote(define.name, form_.language),
+                                      value.text, huge ? R"( + "UL")" : ""));
+    }
+    if (const std::string rest = readOptions({.options = notebook_.program.options}).forDriver;
+        !rest.empty())
+        options.push_back(quote(cpp_ && !options.empty() ? ' ' + rest : rest, form_.language));
+    return options;
+}
+
 void Writer::writeBuild()
 {
     Cursor cursor =
@@ -203,21 +232,7 @@ void Writer::writeBuild()
              "The driver compiles the OpenCL C for this device, while the program runs.",
              {Place::Section::Program});
     if (launches_.size() > plainKernels_.size()) {
-        std::vector<std::string> options;
-        for (Definition define : notebook_.program.defines) {
-            std::erase(define.name, ' ');
-            Code value = atPlace(cursor.cell, [&] { return print(cursor, define.value); });
-            const bool huge = value.isInteger() && value.range.low > 0x1p63L - 1;
-            value = value.isInteger() || value.whole ? operators_.toIndex(value)
-                                                     : operators_.toReal(value);
-            if (huge && cpp_)
-                value.text = "std::uint64_t(" + value.text + ')';
-            options.push_back(fmt::format("define({}, {}){}", quote(define.name, form_.language),
-                                          value.text, huge ? R"( + "UL")" : ""));
-        }
-        if (const std::string rest = readOptions({.options = notebook_.program.options}).forDriver;
-            !rest.empty())
-            options.push_back(quote(cpp_ && !options.empty() ? ' ' + rest : rest, form_.language));
+        const std::vector<std::string> options = buildOptions(cursor);
         if (!options.empty())
             add(cursor, "options = [{}]", "const std::string options = {};",
                 join(options, cpp_ ? " + " : ", "));

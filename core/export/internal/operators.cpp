@@ -247,7 +247,7 @@ Code Operators::compare(const std::string& name, Code x, Code y) const
     return infix(name, result, x, y);
 }
 
-Code Operators::integerOperation(const std::string& name, Code x, Code y, bool guarded) const
+Code Operators::integerOperation(const std::string& name, Code x, const Code& y, bool guarded) const
 {
     Code result{.range = rangeOf(name, x.range, y.range, true),
                 .width = std::max(x.width, y.width),

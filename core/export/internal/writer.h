@@ -114,10 +114,13 @@ private:
 
     // In device.cpp.
     void planSteps();
+    void planHolders(const std::vector<ArrayEntry*>& swapped);
     void planOperation(const StepPath& path);
     Holder holderFor(const Step& step, const KernelArgument& argument);
     void writeSetUp();
+    void declare(const Cursor& cursor, const ArrayEntry& array, Holder& holder);
     void writeBuffers();
+    std::vector<std::string> buildOptions(Cursor& cursor);
     void writeBuild();
     void writeOperationBuild(Cursor& cursor, const StepPath& path, const PlainKernel& kernel);
     void transfer(const Cursor& cursor, const ArrayEntry& array, const Holder& holder,

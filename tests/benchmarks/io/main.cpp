@@ -5,6 +5,7 @@
 #include <kernelpad/io/files.h>
 #include <kernelpad/io/read.h>
 #include <kernelpad/io/write.h>
+#include <kernelpad/model/clock.h>
 #include <kernelpad/model/summary.h>
 #include <kernelpad/model/units.h>
 
@@ -22,18 +23,11 @@ using namespace kernelpad;
 
 namespace {
 
-using Clock = std::chrono::steady_clock;
-
 struct Reading {
     double seconds = std::numeric_limits<double>::infinity();
     double peakBytes = 0;
     std::array<double, 4> figures{};
 };
-
-double secondsSince(Clock::time_point start)
-{
-    return std::chrono::duration<double>(Clock::now() - start).count();
-}
 
 std::size_t peakMemory()
 {

@@ -1,4 +1,4 @@
-#include "lib/group.h"
+#include "lib/group.clh"
 #include <kernelpad/magnitude.h>
 
 __kernel void add_groups(__global const float *samples, __global float *partial,
