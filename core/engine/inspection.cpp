@@ -109,6 +109,7 @@ void makeInputs(Job& job)
             const Input& input = job.workspace.input(array);
             result.before = {input.array, input.summary};
             result.description = input.description;
+            result.columnNames = input.columnNames;
             for (const std::string& warning : input.warnings)
                 job.report.warnings.push_back(
                     {ErrorKind::Input, warning, job.workspace.placeOf(array, "file")});

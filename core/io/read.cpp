@@ -98,8 +98,10 @@ LoadedArray readArray(const std::filesystem::path& path, const ReadOptions& opti
         const Format format = detectFormat(path, file.readText(0, telltaleSize), options);
         LoadedArray loaded = readAs(format, path, file, options);
         warnOfIdleOptions(format, options, loaded);
-        if (options.shape)
+        if (options.shape && *options.shape != loaded.array.shape()) {
             loaded.array = loaded.array.reshaped(*options.shape);
+            loaded.columnNames.clear();
+        }
         if (options.dtype) {
             const ConvertedArray converted = convert(loaded.array, *options.dtype);
             loaded.array = converted.array;

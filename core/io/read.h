@@ -33,6 +33,8 @@ struct LoadedArray {
     std::vector<std::string> warnings;
     /// How the file was read: "table, semicolons, decimal commas, header on line 3".
     std::string description;
+    /// The headings of a table's columns, one for each column of the array. Otherwise empty.
+    std::vector<std::string> columnNames;
 };
 
 /// Reads npy, npz, a table, a picture or raw bytes into memory of its own. The format is told by

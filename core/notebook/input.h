@@ -14,6 +14,7 @@ struct Input {
     ArraySummary summary;
     std::string description; ///< how its file was read
     std::vector<std::string> warnings;
+    std::vector<std::string> columnNames; ///< of the table that it was read from
 };
 
 } // namespace kernelpad

@@ -348,7 +348,8 @@ Input Workspace::readFile(const ArrayDef& array) const
                                  .dtype = array.dtype});
         return Input{.array = std::move(loaded.array),
                      .description = std::move(loaded.description),
-                     .warnings = std::move(loaded.warnings)};
+                     .warnings = std::move(loaded.warnings),
+                     .columnNames = std::move(loaded.columnNames)};
     });
 }
 

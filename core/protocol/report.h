@@ -40,7 +40,8 @@ struct ArrayResult {
     Shape shape;
     std::string description; ///< how its file was read
     std::optional<ArrayValues> before;
-    std::optional<ArrayValues> after; ///< shares its elements with `before` if nothing changed
+    std::optional<ArrayValues> after;     ///< shares its elements with `before` if nothing changed
+    std::vector<std::string> columnNames; ///< of the table that it was read from
 };
 
 /// For a kernel step. In a loop, the figures add up and the sizes are the first launch's.

@@ -8,6 +8,7 @@
 #include <kernelpad/ui/cells/cells_panel.h>
 #include <kernelpad/ui/editor/editor_panel.h>
 #include <kernelpad/ui/editor/kernel_editor.h>
+#include <kernelpad/ui/plots/plot_canvas.h>
 #include <kernelpad/ui/plots/plot_panel.h>
 #include <kernelpad/ui/theme/theme.h>
 #include <kernelpad/ui/window/file_commands.h>
@@ -89,6 +90,26 @@ private slots:
         const Array saved = io::readArray(folder / "doubled.npy").array;
         QCOMPARE(saved.shape(), (Shape{2, 3}));
         QCOMPARE(saved.values<float>()[5], 2501.5F);
+    }
+
+    void aTablesHeadingsNameItsCurves()
+    {
+        const Folder folder;
+        WindowDriver user;
+        user.onDialog(loadWhenRead);
+        const QString table = "place,volts,amps\n" + QString("A,1,2\nB,3,4\n").repeated(20);
+        drop(user.window(), folder.put("log.csv", table.toStdString()));
+        QTRY_VERIFY_WITH_TIMEOUT(!user.notebook().arrays.front().file.empty(), patience);
+        QVERIFY(user.run());
+        const auto legend = [&] {
+            QStringList names;
+            for (const auto* canvas : user.window().findChildren<ui::PlotCanvas*>())
+                if (canvas->isVisible())
+                    for (const ui::LegendEntry& entry : canvas->legendEntries())
+                        names << entry.text;
+            return names.join(' ');
+        };
+        QTRY_COMPARE_WITH_TIMEOUT(legend(), "volts amps", patience);
     }
 
     void theLoaderNamesAFaultAndLetsAColumnBeChosen()

@@ -219,8 +219,10 @@ void LoadDialog::showResult(const ReadResult& result)
             qt(formatArrayType(array.dtype(), array.shape()) + " (" + input_->description + ")"));
         for (const std::string& warning : input_->warnings)
             warnings << qt(warning);
-        preview_->setItems(
-            {{.name = qt(chosen(target_)), .before = array, .beforeSummary = input_->summary}});
+        preview_->setItems({{.name = qt(chosen(target_)),
+                             .before = array,
+                             .beforeSummary = input_->summary,
+                             .columnNames = input_->columnNames}});
     } else {
         status_->setText(qt(result.error));
         preview_->setItems({});

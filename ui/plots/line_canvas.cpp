@@ -65,7 +65,9 @@ std::vector<LegendEntry> LineCanvas::seriesLegend() const
         if (scene().slice.channels == 1)
             entries.push_back({seriesName(scene(), trace.role), colorOf(trace)});
         else if (trace.role == scene().roles.front())
-            entries.push_back({tr("column %1").arg(trace.plane.channel), colorOf(trace)});
+            entries.push_back({columnHeading(*scene().item, trace.plane.channel)
+                                   .value_or(tr("column %1").arg(trace.plane.channel)),
+                               colorOf(trace)});
     }
     return entries;
 }

@@ -63,6 +63,8 @@ QFont PlotCanvas::labelFont() const
 std::vector<LegendEntry> PlotCanvas::legendEntries() const
 {
     std::vector<LegendEntry> entries;
+    if (!scene_)
+        return entries;
     // A file has no controls around it to say what it shows.
     if (exporting_) {
         const Plane& plane = scene_->traces.front().plane;

@@ -27,6 +27,8 @@ public:
 
     /// As last drawn.
     const std::vector<Pane>& panes() const { return panes_; }
+    /// Empty without a scene.
+    std::vector<LegendEntry> legendEntries() const;
 
     /// At twice the size on screen.
     QImage picture();
@@ -78,7 +80,6 @@ private:
     class Content;
     static constexpr double exportScale = 2;
 
-    std::vector<LegendEntry> legendEntries() const;
     void paintContent(QPainter& painter) const;
     std::optional<std::size_t> paneAt(const QPointF& pixel) const;
     void zoomAt(const QPointF& anchor, double factor, bool vertical);

@@ -27,6 +27,8 @@ struct PlotItem {
     std::optional<std::size_t> worstMismatch;
     /// An edit has made these values out of date.
     bool stale = false;
+    /// Headings, which count if there is one for each column of a 2-D array.
+    std::vector<std::string> columnNames;
 };
 
 } // namespace kernelpad::ui

@@ -35,6 +35,15 @@ QString seriesName(const Scene& scene, Role role)
     return isComparable(*scene.item) ? roleName(role) : scene.item->name;
 }
 
+std::optional<QString> columnHeading(const PlotItem& item, std::size_t column)
+{
+    const Shape& shape = latestOf(item).shape();
+    if (shape.size() != 2 || shape[1] != item.columnNames.size() || column >= shape[1] ||
+        item.columnNames[column].empty())
+        return std::nullopt;
+    return qt(item.columnNames[column]);
+}
+
 QString indexText(std::size_t flatIndex, const Shape& shape)
 {
     QStringList numbers;

@@ -14,6 +14,9 @@ QString partName(Part part);
 /// What a legend calls one role of the scene; just the array's name if it has no other.
 QString seriesName(const Scene& scene, Role role);
 
+/// The heading that the column had in its table, if it had one.
+std::optional<QString> columnHeading(const PlotItem& item, std::size_t column);
+
 /// "3, 4"
 QString indexText(std::size_t flatIndex, const Shape& shape);
 /// Reads a flat index, or one number for each axis. Throws an Input error that says what fits.

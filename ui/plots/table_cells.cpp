@@ -14,7 +14,8 @@ QString TableCells::rowName(std::size_t row) const
 
 QString TableCells::columnName(std::size_t column) const
 {
-    return isList() ? seriesName(*scene_, roleOf(column)) : QString::number(column);
+    return isList() ? seriesName(*scene_, roleOf(column))
+                    : columnHeading(*scene_->item, column).value_or(QString::number(column));
 }
 
 QString TableCells::text(const Cell& cell) const

@@ -197,7 +197,7 @@ void markMismatches(PlotItem& item, const Attempt& results, const Notebook& now)
 
 PlotItem itemOf(const ArrayResult& array)
 {
-    PlotItem item{.name = qt(array.name)};
+    PlotItem item{.name = qt(array.name), .columnNames = array.columnNames};
     if (array.before)
         std::tie(item.before, item.beforeSummary) =
             std::pair(array.before->array, array.before->summary);

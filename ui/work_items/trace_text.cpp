@@ -54,7 +54,7 @@ QString tally(std::span<const Access> accesses)
 
 QString elementTitle(const TracedArray& array, std::int64_t element)
 {
-    const QString name = qt(array.elementName(element));
+    QString name = qt(array.elementName(element));
     if (array.declared || array.shape.size() < 2 || element < 0 ||
         std::cmp_greater_equal(element, array.size()))
         return name;
@@ -188,8 +188,7 @@ QString phaseText(const TraceModel& model, const TraceSelection& selection)
     if (!selection.phase)
         return trace.phases() == 1 ? QObject::tr("No barriers, so one phase")
                                    : QObject::tr("All %1").arg(counted(trace.phases(), "phase"));
-    const QString text =
-        QObject::tr("Phase %1 of %2").arg(*selection.phase + 1).arg(trace.phases());
+    QString text = QObject::tr("Phase %1 of %2").arg(*selection.phase + 1).arg(trace.phases());
     const TracedGroup* group = model.recordedGroupOf(selection.item);
     if (!group || group->barriers.empty() || *selection.phase > group->barriers.size())
         return text;

@@ -108,7 +108,11 @@ public:
         keepNumberColumns();
         warnOfCells();
         Array array = finish();
-        return {std::move(array), std::move(warnings_), {}};
+        std::vector<std::string> names;
+        if (kept_.size() > 1 && !layout_.headers.empty())
+            for (const std::size_t column : kept_)
+                names.push_back(excerpt(layout_.name(column)));
+        return {std::move(array), std::move(warnings_), {}, std::move(names)};
     }
 
 private:
