@@ -23,6 +23,8 @@ bool canBeTimed(const RunReport& report);
 
 /// Enough passes of each of two notebooks for a verdict.
 inline constexpr std::size_t fewestToCompare = 10;
+/// Enough seconds for a verdict on a noisy machine. Steady times need far less.
+inline constexpr double secondsToCompare = 1;
 
 /// The first subject against the second; nothing if there is no second.
 std::optional<Comparison> comparisonIn(const TimingReport& report);

@@ -115,7 +115,8 @@ void SpeedTracker::time(double budget, bool compare)
     if (const PastRun* reference = compare ? history_.reference() : nullptr) {
         against = reference->number;
         request.subjects.push_back(requestFor(reference->version, like));
-        request.rule = {.budget = 2 * budget, .fewest = fewestToCompare};
+        request.rule = {.budget = std::max(2 * budget, secondsToCompare),
+                        .fewest = fewestToCompare};
     }
     if (compare)
         note_.clear();

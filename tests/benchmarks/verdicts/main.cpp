@@ -1,5 +1,5 @@
 // bench-verdicts [DEVICE]: how often a comparison sees a difference that isn't there, and how often
-// it sees one that is. Each comparison has the half second that the window gives it.
+// it sees one that is. Each comparison has the time that the window gives it.
 
 #include <kernelpad/notebook/file.h>
 #include <kernelpad/protocol/scratch.h>
@@ -72,11 +72,13 @@ struct Bench {
         for (int i = 0; i < times; ++i) {
             QEventLoop loop;
             TimingReport report;
-            startTiming(client, {{candidate, baseline}, {.budget = 0.5, .fewest = fewestToCompare}},
-                        {.onEnd = [&](const TimingReport& ended) {
-                            report = ended;
-                            loop.quit();
-                        }});
+            startTiming(
+                client,
+                {{candidate, baseline}, {.budget = secondsToCompare, .fewest = fewestToCompare}},
+                {.onEnd = [&](const TimingReport& ended) {
+                    report = ended;
+                    loop.quit();
+                }});
             loop.exec();
             if (report.error)
                 throw ProblemError(*report.error);
