@@ -5,10 +5,15 @@
 namespace kernelpad {
 namespace {
 
+/// Variants that differ only in values that the host uses get the same program, and so the driver's
+/// cache answers for all but the first.
 ProgramSource withDefines(ProgramSource source, const Tuning& tuning)
 {
+    const AssembledSource assembled = assemble(source);
+    const std::string text = assembled.text + assembled.options;
     for (const auto& [name, value] : tuning)
-        source.defines.push_back({name, std::to_string(value)});
+        if (text.find(name) != std::string::npos)
+            source.defines.push_back({name, std::to_string(value)});
     return source;
 }
 

@@ -10,7 +10,7 @@ namespace kernelpad {
 /// threads may share one.
 class OperationTemplate {
 public:
-    /// Each tuning value is a define of the same name in the program.
+    /// Each tuning value that the source names is a define of that name.
     OperationTemplate(const Context& context, ProgramSource source, const TuningRequest& request,
                       const Tuner& tuner = {});
 

@@ -1,3 +1,4 @@
+#include <kernelpad/model/device_filter.h>
 #include <kernelpad/model/random.h>
 #include <kernelpad/ops/operation.h>
 #include <kernelpad/ops/trial.h>
@@ -31,7 +32,11 @@ std::size_t tuningSide(const Context& context)
 {
     const DeviceInfo& device = context.device().info();
     const std::uint64_t room = std::min(device.maxAllocSize / 4, device.globalMemSize / 16);
-    std::size_t side = 8192;
+    // A CPU takes a hundred times as long over each byte, and states its cache truly.
+    const bool lessWillDo =
+        device.type == DeviceType::Cpu &&
+        numericProperty(device, "CL_DEVICE_GLOBAL_MEM_CACHE_SIZE").value_or(0) <= 32 << 20;
+    std::size_t side = lessWillDo ? 4096 : 8192;
     while (side > 64 && side * side * 4 > room)
         side /= 2;
     return side;

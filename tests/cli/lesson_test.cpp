@@ -83,9 +83,9 @@ private slots:
         handIn("=Zoë, A./answer.kpad", "wave[i] *= wave[i];");
 
         const Printed printed = command.json("lesson grade class --csv grades.csv --timeout 8");
-        QCOMPARE(printed.verdict(), "1 check: 1 of 5 submissions passed.");
-        QCOMPARE(printed["grades"].toArray().size(), 5);
         const std::string table = command.folder.read("grades.csv");
+        QVERIFY2(printed.verdict() == "1 check: 1 of 5 submissions passed.", table.c_str());
+        QCOMPARE(printed["grades"].toArray().size(), 5);
         VERIFY_CONTAINS(table, R"("1 crash.kpad","hello","failed","crash")");
         VERIFY_CONTAINS(table, R"("2 endless.kpad","hello","failed","timeout")");
         VERIFY_CONTAINS(table, R"("3 damaged.kpad","","failed","input")");

@@ -3,9 +3,15 @@
 // The built-in operations beside the driver's copy, on the device that KERNELPAD_DEVICE names.
 // --tune searches first and lists the variants on stderr; --defaults ignores the tuning cache.
 // --json prints the device's type and name, and then a line of JSON for each case.
+// --shares prints only three ratios of speeds for each case: the defaults over the cached values,
+// and side - 1 over the side, padded and not.
+
+#include "../library/timing.h"
 
 #include <kernelpad/model/units.h>
 #include <kernelpad/ops/benchmark.h>
+#include <kernelpad/ops/benchmark_cases.h>
+#include <kernelpad/ops/operation.h>
 
 #include <fmt/core.h>
 
@@ -34,6 +40,36 @@ void printTiming(const OperationTiming& timing)
     std::fflush(stdout);
 }
 
+/// The speed of the first over that of the second, for equal bytes. The two take turns, as a CPU's
+/// memory can be twice as fast a minute later.
+double speedInTurns(const Trial& first, const Trial& second)
+{
+    if (!first.passes() || !second.passes())
+        throw Error(ErrorKind::Check, first.operation->name() + " gave a wrong result.");
+    const std::vector<double> seconds =
+        benchmark::medians({[&] { return first.seconds(); }, [&] { return second.seconds(); }}, 15);
+    return seconds[1] / seconds[0];
+}
+
+void printShares(const Context& context, std::size_t side)
+{
+    if (side <= 64)
+        throw Error(ErrorKind::Usage, "--shares needs a --side above 64.");
+    const Queue queue(context, {.profiling = true});
+    const std::vector<detail::BenchmarkCase> cases = detail::benchmarkCases(side);
+    for (std::size_t i = 0; i < cases.size(); ++i) {
+        const Trial untuned = cases[i].makeTrial(queue, Tuner::stubbed());
+        fmt::print("{:.3f}", speedInTurns(untuned, cases[i].makeTrial(queue, Tuner())));
+        for (const bool padded : {true, false}) {
+            const detail::BenchmarkCase odd = detail::benchmarkCases(side - 1, padded)[i];
+            fmt::print(" {:.3f}", speedInTurns(odd.makeTrial(queue, Tuner::stubbed()), untuned) *
+                                      static_cast<double>(odd.bytes) /
+                                      static_cast<double>(cases[i].bytes));
+        }
+        fmt::print(" {}\n", cases[i].operation);
+    }
+}
+
 void printJson(const OperationTiming& timing, std::size_t variants)
 {
     fmt::print(R"({{"op": "{}", "shape": {}, "gb_per_s": {}, "of_copy": {}, "tuning_s": {}, )"
@@ -49,6 +85,7 @@ int main(int argc, char** argv)
     try {
         OperationBenchmarkOptions options{.progress = printTiming};
         bool json = false;
+        bool shares = false;
         std::size_t variants = 0;
         const auto onVariant = [&](const TuningProgress& step) {
             printVariant(step);
@@ -64,12 +101,18 @@ int main(int argc, char** argv)
                 options.tuner = Tuner::stubbed();
             else if (word == "--unpadded")
                 options.padded = false;
+            else if (word == "--shares")
+                shares = true;
             else if (word == "--json")
                 json = true;
             else
                 options.only.push_back(word);
         }
         const Context context;
+        if (shares) {
+            printShares(context, options.side);
+            return 0;
+        }
         if (json) {
             const bool cpu = context.device().info().type == DeviceType::Cpu;
             fmt::print("{} {}\n", cpu ? "cpu" : "gpu", context.device().name());

@@ -107,16 +107,13 @@ def main():
     cpu, ours = kind == "cpu", by_case(lines)
     side = ours["fill"]["shape"][0]
     peer = time_peer(args.peer, place_of(device), device, side, ours)
-    tuned, odd, unpadded = (
-        by_case(run(bench, "--json", *options)[1:])
-        for options in (["--tune", "--side", side], ["--defaults", "--side", side - 1],
-                        ["--defaults", "--side", side - 1, "--unpadded"]))
+    with tempfile.TemporaryDirectory() as cache:
+        tuned = by_case(run(bench, "--json", "--tune", "--side", side, XDG_CACHE_HOME=cache)[1:])
+        shares = run(bench, "--shares", "--side", side, XDG_CACHE_HOME=cache)
+    of_tuned, odd_keeps, unpadded_keeps = (
+        {case: float(line.split()[column]) for case, line in zip(CASES, shares)} for column in range(3))
     fft = json.loads(run(clfft, ours["FFT"]["shape"][0])[-1]) if clfft.is_file() else None
 
-    # Between our own runs, shares of the copy cancel a change in the machine's speed.
-    of_tuned = ratios(ours, tuned, "of_copy", CASES)
-    odd_keeps = ratios(odd, ours, "of_copy", CASES)
-    unpadded_keeps = ratios(unpadded, ours, "of_copy", CASES)
     speed_up = ratios(ours, peer, "gb_per_s", PEERS)
     peer_rate = {case: peer[case]["gb_per_s"] for case in PEERS}
     if fft:
@@ -133,7 +130,7 @@ def main():
 
     our_tuning = sum(tuned[case]["tuning_s"] for case in CASES)
     peer_tuning = sum(peer[case]["tuning_s"] for case in PEERS)
-    scratch = max(runs[case]["scratch"] for runs in (ours, tuned, odd, unpadded) for case in PEERS)
+    scratch = max(runs[case]["scratch"] for runs in (ours, tuned) for case in PEERS)
     of_peer = {case: speed_up[case] for case in PEERS}
     targets = [
         at_least("fill, transpose, hreduce and masked sum, against the copy",
