@@ -233,7 +233,7 @@ Code Operators::apply(const std::string& name, Code x, Code y, bool guarded) con
         !isOneOf(name, {"/", "complex", "atan2", "hypot", "fmod", "copysign"}) &&
         (name != "**" || second.range.low >= 0);
     if (first.isInteger() && second.isInteger() && staysInteger)
-        return integerOperation(name, std::move(first), std::move(second), guarded);
+        return integerOperation(name, std::move(first), second, guarded);
     return floatOperation(name, std::move(first), std::move(second));
 }
 
