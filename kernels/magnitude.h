@@ -5,6 +5,8 @@
 // power of two, which loses nothing. A NaN in either part gives NaN.
 #pragma once
 
+#include <kernelpad/wide_vectors.h>
+
 #define DEFINE_MAGNITUDE(name, T)                                                                  \
     T name(T re, T im)                                                                             \
     {                                                                                              \

@@ -5,6 +5,8 @@
 // greatest key, so it sorts last; and -0 comes just before +0.
 #pragma once
 
+#include <kernelpad/wide_vectors.h>
+
 #define RANK_LAST 0xffffffffu
 
 uint rank_key(float value)

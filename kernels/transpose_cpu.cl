@@ -12,6 +12,7 @@
 //   LINES        cache lines written to a row of the destination at a time
 
 #include <kernelpad/stream.h>
+#include <kernelpad/wide_vectors.h>
 
 #if WORDS == 1
 #define ELEMENT WORD

@@ -163,6 +163,8 @@ bool isDriversFile(std::string_view file)
 bool isNoise(const Entry& entry)
 {
     return entry.message.empty() || entry.message.find("overriding noinline attribute") != npos ||
+           (entry.severity == Severity::Warning && // see kernels/wide_vectors.h
+            entry.message.ends_with("enabled changes the ABI")) ||
            entry.message.starts_with("too many errors emitted") ||
            entry.message.starts_with("Ptx assembly aborted") ||
            (entry.message.starts_with("Unable to ") && // Oclgrind, which manages without
