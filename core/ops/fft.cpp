@@ -4,6 +4,7 @@
 #include <kernelpad/ops/fft.h>
 #include <kernelpad/ops/fft_trial.h>
 #include <kernelpad/ops/kernel_style.h>
+#include <kernelpad/ops/known_outputs.h>
 #include <kernelpad/ops/separate_slots.h>
 #include <kernelpad/ops/vkfft.h>
 
@@ -133,9 +134,10 @@ TuningRequest requestFor(const Context& context, const FftDescription& fft)
         request.space = {{"THREADS", {32, 128, 256}}, {"LOCAL_KIB", {32, 64}}, {"TABLES", {0, 1}}};
     request.prepare = [fft](const Queue& queue) -> TrialMaker {
         const FftDescription sample = withTuningBatch(fft, queue.context());
-        return [=, data = detail::FftTestData(queue, sample)](const Tuning& tuning) {
+        const detail::FftTestData data(queue, sample);
+        return detail::rememberingOutputs(queue, [=](const Tuning& tuning) {
             return data.trialOf({queue.context(), sample, tuning});
-        };
+        });
     };
     return request;
 }

@@ -1,5 +1,6 @@
 #include <kernelpad/ops/benchmark_cases.h>
 #include <kernelpad/ops/fill.h>
+#include <kernelpad/ops/known_outputs.h>
 
 #include <fmt/core.h>
 
@@ -60,9 +61,9 @@ TuningRequest requestFor(const Context& context, const ElementType& type, Kernel
     request.prepare = [type, style](const Queue& queue) -> TrialMaker {
         const std::size_t side = tuningSide(queue.context());
         const DeviceArray data(queue.context(), type, {divUp(side * side * 4, type.size())});
-        return [=](const Tuning& tuning) {
+        return detail::rememberingOutputs(queue, [=](const Tuning& tuning) {
             return makeTrial({queue.context(), type, tuning, style}, queue, data.shape(), data);
-        };
+        });
     };
     return request;
 }

@@ -1,4 +1,5 @@
 #include <kernelpad/ops/benchmark_cases.h>
+#include <kernelpad/ops/known_outputs.h>
 #include <kernelpad/ops/reduction_support.h>
 #include <kernelpad/ops/separate_slots.h>
 #include <kernelpad/ops/transpose.h>
@@ -177,9 +178,10 @@ TuningRequest requestFor(const Context& context, const ElementType& type, Kernel
     else
         describeCpuSpace(request);
     request.prepare = [=](const Queue& queue) -> TrialMaker {
-        return [=, data = TestData(queue, type, {side, side})](const Tuning& tuning) {
+        const TestData data(queue, type, {side, side});
+        return detail::rememberingOutputs(queue, [=](const Tuning& tuning) {
             return data.trialOf({queue.context(), type, tuning, style});
-        };
+        });
     };
     return request;
 }
