@@ -74,7 +74,8 @@ bool replacesNothing(const VariantDef& variant)
 std::vector<std::string> variantNames(const Notebook& notebook)
 {
     std::vector<std::string> names = namesOf(notebook.variants);
-    if (!isIncomplete(notebook) && std::ranges::none_of(notebook.variants, replacesNothing))
+    if (!isIncomplete(notebook) && std::ranges::none_of(notebook.variants, replacesNothing) &&
+        !findNamed(notebook.variants, variantTitle({})))
         names.emplace(names.begin());
     return names;
 }

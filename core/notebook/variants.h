@@ -12,8 +12,8 @@ namespace kernelpad {
 /// Such a variant only gives the notebook's own a name.
 bool replacesNothing(const VariantDef& variant);
 
-/// Never empty. The notebook's own comes first, unless a variant names it or it lacks a program or
-/// steps that the variants supply.
+/// Never empty. The notebook's own comes first, unless a variant names it or takes its title, or it
+/// lacks a program or steps that the variants supply.
 std::vector<std::string> variantNames(const Notebook& notebook);
 
 /// The name, or "main" for the notebook's own.

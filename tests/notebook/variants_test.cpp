@@ -46,6 +46,10 @@ private slots:
         Notebook named = family();
         renameVariant(named, "", "naive");
         QCOMPARE(variantNames(named), (Names{"naive", "tiled", "wide"}));
+        Notebook usurped = family();
+        usurped.variants[0].name = "main";
+        QCOMPARE(variantNames(usurped), (Names{"main", "wide"}));
+        QCOMPARE(withVariant(usurped, "").program.source, "tiled");
         Notebook hollow = family();
         hollow.program = {};
         QCOMPARE(variantNames(hollow), (Names{"tiled", "wide"}));
