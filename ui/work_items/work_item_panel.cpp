@@ -149,6 +149,7 @@ void WorkItemPanel::forget()
 {
     delete std::exchange(view_, nullptr);
     origin_.reset();
+    ++traceNumber_;
     tried_ = isWaiting_ = false;
     step_->clear();
     launch_->clearFocus();
@@ -198,6 +199,7 @@ void WorkItemPanel::trace(bool asked)
         checker_->stop();
     });
     ownsTask_ = true;
+    ++traceNumber_;
     if (!checker_)
         checker_.emplace(session_.scratch(), session_.worker().drivers());
     const Origin origin{document_.notebook(), sourcesOf(document_), wanted.step};
@@ -209,18 +211,32 @@ void WorkItemPanel::trace(bool asked)
         {[this](const Progress& progress) {
              session_.reportTask(progress.text, progress.fraction);
          },
-         [this, origin, asked](const CheckReport& report) { take(report, origin, asked); }},
+         [this, origin, asked](const CheckReport& report) { index(report, origin, asked); }},
         asked ? 0s : quickEnough);
     showProblem({});
 }
 
-void WorkItemPanel::take(const CheckReport& report, Origin origin, bool asked)
+/// A full trace takes a quarter of a second to sort.
+void WorkItemPanel::index(const CheckReport& report, const Origin& origin, bool asked)
+{
+    if (!report.trace)
+        return take(report, nullptr, origin, asked);
+    indexer_.start([=, this, number = traceNumber_] {
+        const auto model = std::make_shared<TraceModel>(*report.trace, origin.sources);
+        QMetaObject::invokeMethod(this, [=, this] {
+            if (number == traceNumber_)
+                take(report, model.get(), origin, asked);
+        });
+    });
+}
+
+void WorkItemPanel::take(const CheckReport& report, TraceModel* model, Origin origin, bool asked)
 {
     if (std::exchange(ownsTask_, false))
         session_.endTask();
     QStringList problems;
-    if (report.trace) {
-        display(report, origin);
+    if (model) {
+        display(report, std::move(*model), origin);
         origin_ = std::move(origin);
         // The drawing shows the other kinds.
         for (const Finding& finding : report.findings)
@@ -237,10 +253,10 @@ void WorkItemPanel::take(const CheckReport& report, Origin origin, bool asked)
     showProblem(problems.join('\n'));
 }
 
-void WorkItemPanel::display(const CheckReport& report, const Origin& origin)
+void WorkItemPanel::display(const CheckReport& report, TraceModel model, const Origin& origin)
 {
     const Trace& trace = *report.trace;
-    auto* view = new TraceView(TraceModel(trace, origin.sources));
+    auto* view = new TraceView(std::move(model));
     connect(view, &TraceView::lineActivated, this, [this](const SourceLine& place) {
         // The editor takes the focus, but the next key is more likely meant for the list.
         QWidget* focus = QApplication::focusWidget();

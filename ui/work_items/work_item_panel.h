@@ -3,6 +3,7 @@
 #include <kernelpad/notebook/outdated.h>
 #include <kernelpad/runner/check.h>
 
+#include <QThreadPool>
 #include <QWidget>
 
 class QComboBox;
@@ -16,6 +17,7 @@ namespace kernelpad::ui {
 
 class Document;
 class Session;
+class TraceModel;
 class TraceView;
 
 /// What each work-item read and wrote. It traces by itself when it is first shown for a notebook or
@@ -51,8 +53,9 @@ private:
     void forget();
     void startIfUntried();
     void trace(bool asked);
-    void take(const CheckReport& report, Origin origin, bool asked);
-    void display(const CheckReport& report, const Origin& origin);
+    void index(const CheckReport& report, const Origin& origin, bool asked);
+    void take(const CheckReport& report, TraceModel* model, Origin origin, bool asked);
+    void display(const CheckReport& report, TraceModel model, const Origin& origin);
     void showProblem(const QString& text);
     bool isOutdated() const;
     void refresh();
@@ -66,6 +69,7 @@ private:
     bool isWaiting_ = false; ///< for the session to settle
     bool ownsTask_ = false;
     std::optional<Origin> origin_;
+    std::size_t traceNumber_ = 0; ///< one that is indexed after the next has begun is dropped
 
     QComboBox* step_;
     QSpinBox* launch_;
@@ -78,6 +82,7 @@ private:
     QWidget* veil_; ///< dims the view
     QGridLayout* stage_;
     TraceView* view_ = nullptr;
+    QThreadPool indexer_;
 };
 
 } // namespace kernelpad::ui
