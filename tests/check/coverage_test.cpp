@@ -206,6 +206,26 @@ private slots:
         QVERIFY(!called);
     }
 
+    void laterWorkItemFunctionsAreKnownToAProgramThatAsksForThem()
+    {
+        CheckRequest request = requestOf(
+            R"(__kernel void f(__global int *b) {
+                   __local int t[8];
+                   t[get_local_linear_id()] = get_enqueued_local_size(1);
+                   work_group_barrier(CLK_LOCAL_MEM_FENCE, memory_scope_work_group);
+                   b[get_global_linear_id()] = t[7 - get_local_linear_id()];
+               })",
+            R"(arrays.b = { dtype = "int32", shape = [95] }
+               steps = [{ kernel = "f", global = [4, 6, 4], local = [2, 2, 2], offset = [1, 2, 3] }])");
+        request.run.notebook.program.options = "-cl-std=CL2.0";
+        QCOMPARE(simulator_.check(request),
+                 "bounds: Work-item (4, 7, 6) writes b[95] on line 5, but b has 95 elements.\n");
+        QCOMPARE(simulator_.check(smallKernel("out[get_global_linear_id()] = 1;",
+                                              "int get_global_linear_id(void) "
+                                              "{ return get_global_id(0); }")),
+                 "");
+    }
+
     void whatOnlyOclgrindCannotBuildIsNotTheUsersFault()
     {
         VERIFY_CONTAINS(simulator_.check(smallKernel("#ifdef __SPIR__\n#error no\n#endif")),

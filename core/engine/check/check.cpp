@@ -20,6 +20,22 @@ ListenFunction loadPlugIn(const std::filesystem::path& file)
     return reinterpret_cast<ListenFunction>(listen);
 }
 
+/// The work-item functions of OpenCL C 2.0, for a program that asks for that or later. In any other
+/// they may be the user's own. Oclgrind splits its options at blanks.
+QByteArray laterFunctions(const std::string& options)
+{
+    if (options.find("-cl-std=CL2") == std::string::npos &&
+        options.find("-cl-std=CL3") == std::string::npos)
+        return {};
+    return " -Dwork_group_barrier(fences,...)=barrier(fences)"
+           " -Dget_enqueued_local_size=get_local_size"
+           " -Dget_local_linear_id()=((get_local_id(2)*get_local_size(1)+get_local_id(1))"
+           "*get_local_size(0)+get_local_id(0))"
+           " -Dget_global_linear_id()=(((get_global_id(2)-get_global_offset(2))*get_global_size(1)"
+           "+get_global_id(1)-get_global_offset(1))*get_global_size(0)"
+           "+get_global_id(0)-get_global_offset(0))";
+}
+
 } // namespace
 
 void prepareOclgrind(const CheckRequest& request)
@@ -38,7 +54,8 @@ void prepareOclgrind(const CheckRequest& request)
     qputenv("OCLGRIND_PLUGINS", request.plugIn.filename().c_str());
     // An optimiser moves and drops accesses, and with them the lines.
     // Oclgrind can run little of what a later standard compiles to.
-    qputenv("OCLGRIND_BUILD_OPTIONS", "-cl-opt-disable -cl-std=CL1.2");
+    qputenv("OCLGRIND_BUILD_OPTIONS",
+            "-cl-opt-disable -cl-std=CL1.2" + laterFunctions(request.run.notebook.program.options));
     // The plug-in chooses the work-groups, so Oclgrind needn't list them all.
     qputenv("OCLGRIND_QUICK", "1");
     qputenv("KERNELPAD_DEVICE", "Oclgrind");
