@@ -59,6 +59,7 @@ void LaunchFollower::beginGroup(const oclgrind::WorkGroup& group)
                 group.getLocalMemoryAddress(entry->first))] = entry->first;
     const oclgrind::Size3 size = group.getGroupSize();
     items_.resize(size.x * size.y * size.z);
+    barriers_.beginGroup(items_.size());
     for (Item& item : items_) {
         item.values.clear();
         for (Owner& variable : item.variables) {
@@ -87,16 +88,6 @@ const InstructionFacts& LaunchFollower::facts(const llvm::Instruction& instructi
         entry->second.site = facts_.size();
     }
     return entry->second;
-}
-
-/// A barrier in a function is another one for each call that leads to it.
-std::uint32_t LaunchFollower::barrierSite(const llvm::Instruction& barrier)
-{
-    std::vector path{&barrier};
-    for (auto calls = workItem_->getCallStack(); !calls.empty(); calls.pop())
-        path.push_back(calls.top());
-    return barriers_.try_emplace(std::move(path), static_cast<std::uint32_t>(barriers_.size()))
-        .first->second;
 }
 
 LaunchFollower::Lanes LaunchFollower::lanesOf(const llvm::Value* value) const
@@ -134,6 +125,8 @@ std::uint64_t LaunchFollower::follow(const oclgrind::WorkItem& item, std::uint32
     constexpr std::size_t bytesPerInstruction = 16;
     workItem_ = &item;
     index_ = index;
+    if (!instruction.getPrevNode())
+        barriers_.enter(item, index, *instruction.getParent());
     const auto* call = dyn_cast<llvm::CallInst>(&instruction);
     const auto* callee =
         call ? dyn_cast<llvm::Function>(call->getCalledOperand()->stripPointerCasts()) : nullptr;
@@ -162,7 +155,7 @@ std::uint64_t LaunchFollower::follow(const oclgrind::WorkItem& item, std::uint32
         assign(&instruction, compute(instruction));
     }
     if (item.getState() == oclgrind::WorkItem::BARRIER)
-        listener_.arrive({index, barrierSite(instruction), lineOf(&instruction)});
+        listener_.arrive(barriers_.arrive(item, index, instruction));
     return 1 + bytes / bytesPerInstruction;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "barrier_paths.h"
 #include "code_facts.h"
 
 #include <kernelpad/trace/monitor/simulation.h>
@@ -7,8 +8,6 @@
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/IR/Instructions.h>
 #include <oclgrind/Plugin.h>
-
-#include <map>
 
 namespace kernelpad::oclgrind_plugin {
 
@@ -51,7 +50,6 @@ private:
     };
 
     const InstructionFacts& facts(const llvm::Instruction& instruction);
-    std::uint32_t barrierSite(const llvm::Instruction& barrier);
     Lanes lanesOf(const llvm::Value* value) const;
     Taint taintOf(const llvm::Value* value) const;
     void assign(const llvm::Value* value, const Lanes& lanes);
@@ -75,7 +73,7 @@ private:
     llvm::DenseMap<const llvm::Value*, std::size_t> arrays_;  ///< the listener's index of each
     llvm::DenseMap<std::size_t, const llvm::Value*> globals_; ///< by buffer, like `locals_`
     llvm::DenseMap<std::size_t, const llvm::Value*> locals_;
-    std::map<std::vector<const llvm::Instruction*>, std::uint32_t> barriers_;
+    BarrierPaths barriers_;
     std::vector<Item> items_;
     std::size_t copied_ = 0;
 

@@ -91,6 +91,11 @@ void addCorrectKernels()
 {
     row("barrier", "t[l] = a[i]; WAIT; out[i] = t[7 - l];");
     row("barrier in a function", "t[l] = a[i]; meet(); out[i] = t[7 - l]; meet(); t[l] = 0;");
+    row("uneven loops beside a barrier",
+        "for (int k = 0; k < 3; ++k) { for (int j = 0; j < l; ++j) out[i] = j; WAIT; }");
+    row("uneven loops that share a start",
+        "int p = 0, j = 0; do { do ++j; while (j < l); WAIT; } while (++p < 3);"
+        "while (1) { while (1) if (--j < l / 2) break; meet(); if (--p == 0) break; }");
     row("global fence", "out[i] = a[i]; barrier(CLK_GLOBAL_MEM_FENCE); a[i] = out[i ^ 1];");
     row("tree", "t[l] = a[i]; for (int s = 4; s > 0; s /= 2) { WAIT; if (l < s) t[l] += t[l + s]; }"
                 "if (l == 0) out[i / 8] = t[0];");
@@ -131,6 +136,14 @@ private slots:
             "bounds: Work-item 0 reads memory that belongs to no array on line 4.");
         row("misaligned", "out[i] = length(*(__global float4 *)(a + 1));",
             "bounds: Work-item 0 reads a[1] to a[4] on line 4, at an address that is not aligned");
+        row("one barrier in two passes", "for (int k = 0; k < 2; ++k)\nif (l % 2 == k) WAIT;",
+            "barrier: Only 4 of the 8 work-items of work-group 0 reach the barrier on line 5: "
+            "work-item 0 waits there while work-item 1 comes to it in another pass of the loop.");
+        row("one call in two passes",
+            "int p = 0;\n"
+            "do { for (int j = 0; j < 2; ++j) if (l % 2 == p) meet(); } while (++p < 2);",
+            "barrier: Only 4 of the 8 work-items of work-group 0 reach the barrier on line 1: "
+            "work-item 0 waits there while work-item 1 comes to it in another pass");
         row("two calls of one barrier", "if (l < 2) meet();\nelse meet();",
             "barrier: Only 2 of the 8 work-items of work-group 0 reach the barrier on line 1: "
             "work-item 0 waits there while work-item 2 comes to that line by another way.");

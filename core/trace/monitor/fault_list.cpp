@@ -225,11 +225,11 @@ void FaultList::addUninitialised(const UnwrittenRead& read, int line,
 }
 
 void FaultList::addDivergence(std::uint64_t group,
-                              const std::vector<std::optional<Moment>>& waiting)
+                              const std::vector<std::optional<Arrival>>& waiting)
 {
-    const Moment first = **std::ranges::find_if(waiting, &std::optional<Moment>::has_value);
-    const auto isThere = [&](const std::optional<Moment>& at) {
-        return at && at->site == first.site;
+    const Arrival first = **std::ranges::find_if(waiting, &std::optional<Arrival>::has_value);
+    const auto isThere = [&](const std::optional<Arrival>& at) {
+        return at && at->site == first.site && at->passes == first.passes;
     };
     const auto stray = std::ranges::find_if_not(waiting, isThere);
     Finding* finding = stray == waiting.end()
@@ -246,11 +246,12 @@ void FaultList::addDivergence(std::uint64_t group,
         formatCount(waiting.size()), formatId(range_.groupId(group)),
         lineName(first.line, otherLine), itemName(range_.itemOf(group, first.item)),
         itemName(range_.itemOf(group, static_cast<std::size_t>(stray - waiting.begin()))),
-        !*stray                   ? "ends without it"
-        : otherLine == first.line ? "comes to that line by another way"
-                                  : "waits at another on " + lineName(otherLine, first.line));
+        !*stray                        ? "ends without it"
+        : (*stray)->site == first.site ? "comes to it in another pass of the loop"
+        : otherLine == first.line      ? "comes to that line by another way"
+                                       : "waits at another on " + lineName(otherLine, first.line));
     finding->advice =
-        "All work-items of a group must reach the same barrier equally often. Move it "
+        "All work-items of a group must reach the same barrier, in every pass of a loop. Move it "
         "out of the if or the loop that depends on the work-item, and don't return "
         "before it.";
 }

@@ -32,7 +32,7 @@ public:
                           const std::function<std::string()>& fate);
     /// `waiting` has the barrier of each of the group's work-items, or none if it has ended. It
     /// adds nothing if all are at the same one.
-    void addDivergence(std::uint64_t group, const std::vector<std::optional<Moment>>& waiting);
+    void addDivergence(std::uint64_t group, const std::vector<std::optional<Arrival>>& waiting);
     void addMisusedCopy(std::uint64_t group, int line);
 
     void moveTo(std::vector<Finding>& findings, std::vector<Finding>& notes);

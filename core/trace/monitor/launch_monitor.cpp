@@ -251,7 +251,7 @@ void LaunchMonitor::release(bool local, bool global)
         faults_.addDivergence(outcome_.groups.back(), waiting_);
     if (recorder_)
         recorder_->addBarrier(
-            (*std::ranges::find_if(waiting_, &std::optional<Moment>::has_value))->line);
+            (*std::ranges::find_if(waiting_, &std::optional<Arrival>::has_value))->line);
     waiting_.assign(items_.size(), {});
     ++outcome_.counts.barriers;
     ++phase_;

@@ -61,7 +61,7 @@ public:
     void access(Moment at, const MemoryAccess& access, std::span<Taint> taints) override;
     Taint readUnwritten(Moment at, const MemoryAccess& access) override;
     void use(Moment at, Taint value, Use use) override;
-    void arrive(Moment barrier) override { waiting_[barrier.item] = barrier; }
+    void arrive(Arrival barrier) override { waiting_[barrier.item] = barrier; }
     void release(bool local, bool global) override;
     void misuseCopy(Moment at) override;
     void fail(int line, const std::string& reason) override;
@@ -104,7 +104,7 @@ private:
 
     // Of the current work-group.
     std::vector<Item> items_;
-    std::vector<std::optional<Moment>> waiting_;
+    std::vector<std::optional<Arrival>> waiting_;
     std::uint32_t phase_ = 0;
     std::uint32_t localEpoch_ = 0;
     std::uint32_t globalEpoch_ = 0;

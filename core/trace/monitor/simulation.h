@@ -25,6 +25,11 @@ struct Moment {
     int line = 0;           ///< of the assembled program
 };
 
+/// At a barrier. One in a function has another site for each call that leads to it.
+struct Arrival : Moment {
+    std::size_t passes = 0; ///< a hash of how often the loops around it have gone round
+};
+
 struct MemoryAccess {
     /// An index beyond the declared length of its own dimension.
     struct BadIndex {
@@ -76,7 +81,7 @@ public:
     virtual Taint readUnwritten(Moment at, const MemoryAccess& access) = 0;
     virtual void use(Moment at, Taint value, Use use) = 0;
 
-    virtual void arrive(Moment barrier) = 0;
+    virtual void arrive(Arrival barrier) = 0;
     /// Lets those that have arrived go on. The flags are the barrier's fences.
     virtual void release(bool local, bool global) = 0;
     /// The work-items disagree about an asynchronous copy, or don't wait for it.
