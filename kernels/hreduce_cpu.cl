@@ -10,6 +10,8 @@
 //   WIDTH  running totals: a power of two
 //   Element, hreduce_combine(a, b) and hreduce_identity() are defined ahead of this file
 
+#include <kernelpad/stream.h>
+
 Element hreduce_run(__global const Element *run, uint count)
 {
     Element total = hreduce_identity();
@@ -21,6 +23,9 @@ Element hreduce_run(__global const Element *run, uint count)
             totals[k] = total;
         for (; i + WIDTH <= count; i += WIDTH) {
             __global const Element *next = run + i;
+            // The CPU's own prefetcher stops at the end of each page.
+            for (uint byte = 0; byte < WIDTH * sizeof(Element); byte += 64)
+                STREAM_PREFETCH((size_t)next + byte + 1024);
 #pragma unroll
             for (int k = 0; k < WIDTH; k++)
                 totals[k] = hreduce_combine(totals[k], next[k]);

@@ -9,7 +9,7 @@
 //   WORD, WORDS  an element is this many of this type; it is only moved, so its meaning is no matter
 //   LANES        elements in a vector, or 1 if there is no vector of them
 //   STACK        blocks that are stacked to make one cache line
-//   LINES        cache lines written to a row of the destination at a time
+//   LINES        cache lines streamed to a row of the destination at a time, where they are aligned
 
 #include <kernelpad/stream.h>
 #include <kernelpad/wide_vectors.h>
@@ -32,48 +32,53 @@ typedef struct { WORD words[WORDS]; } ELEMENT;
 typedef struct __attribute__((packed)) { VECTOR vector; } Unaligned;
 #define LOAD(from) (((__global const Unaligned *)(from))->vector)
 
-// The even or odd elements of two vectors. Clang makes one instruction of its own spelling, and
-// several of the standard one, which takes half as long again for the whole transpose.
-#ifdef __clang__
-#define PICK_8(k) k, k + 2, k + 4, k + 6, k + 8, k + 10, k + 12, k + 14
-#define PICK_16(k) PICK_8(k), PICK_8(k + 16)
-#define EVEN(a, b) __builtin_shufflevector(a, b, JOIN(PICK_, LANES)(0))
-#define ODD(a, b) __builtin_shufflevector(a, b, JOIN(PICK_, LANES)(1))
-#else
-#define EVEN(a, b) (VECTOR)((a).even, (b).even)
-#define ODD(a, b) (VECTOR)((a).odd, (b).odd)
-#endif
-
-#define BLOCKS (STACK * LINES)
-#define HEIGHT (BLOCKS * LANES)
+#define HEIGHT (STACK * LANES)
 #define INLINE static inline __attribute__((always_inline))
 
-// Dealing the elements out as even and odd moves one bit of their index from the column to the row.
+// Clang makes one instruction of its own spelling of a shuffle, and several of the standard one.
+#ifdef __clang__
+#define SHUFFLE(a, b, ...) __builtin_shufflevector(a, b, __VA_ARGS__)
+#else
+#define SHUFFLE(a, b, ...) shuffle2(a, b, (VECTOR)(__VA_ARGS__))
+#endif
+
+// Swaps one bit of each element's row with the same bit of its column. The low bits move elements
+// only a short way, which is the cheapest kind of shuffle.
+#define UPPER(bit, k) ((k) & bit ? LANES + (k) - bit : (k))
+#define LOWER(bit, k) ((k) & bit ? LANES + (k) : (k) + bit)
+#define PICK_4(row, bit, k) row(bit, k), row(bit, k + 1), row(bit, k + 2), row(bit, k + 3)
+#define PICK_8(row, bit, k) PICK_4(row, bit, k), PICK_4(row, bit, k + 4)
+#define PICK_16(row, bit, k) PICK_8(row, bit, k), PICK_8(row, bit, k + 8)
+#define SWAP(block, bit)                                                                           \
+    _Pragma("unroll") for (int i = 0; i < LANES; i++) if ((i & bit) == 0) {                        \
+        const VECTOR a = block[i], b = block[i + bit];                                             \
+        block[i] = SHUFFLE(a, b, JOIN(PICK_, LANES)(UPPER, bit, 0));                               \
+        block[i + bit] = SHUFFLE(a, b, JOIN(PICK_, LANES)(LOWER, bit, 0));                         \
+    }
+
 INLINE void turn(VECTOR *block)
 {
 #if LANES > 1
-#pragma unroll
-    for (int bit = 1; bit < LANES; bit *= 2) {
-        VECTOR dealt[LANES];
-#pragma unroll
-        for (int i = 0; i < LANES / 2; i++) {
-            dealt[i] = EVEN(block[2 * i], block[2 * i + 1]);
-            dealt[i + LANES / 2] = ODD(block[2 * i], block[2 * i + 1]);
-        }
-#pragma unroll
-        for (int i = 0; i < LANES; i++)
-            block[i] = dealt[i];
-    }
+    SWAP(block, 1)
+    SWAP(block, 2)
+    SWAP(block, 4)
+#endif
+#if LANES > 8
+    SWAP(block, 8)
 #endif
 }
 
+// In strips that are `lines` times HEIGHT rows high. A CPU can't foresee reads from so many rows at
+// once, so streaming asks for the next strip meanwhile, a row after another.
 INLINE void move_blocks(__global ELEMENT *dest, ulong dest_stride, __global const ELEMENT *src,
-                        ulong src_stride, ulong rows, ulong columns, bool stream)
+                        ulong src_stride, ulong rows, ulong columns, int lines, bool stream)
 {
-    for (ulong y = 0; y < rows; y += HEIGHT) {
+    for (ulong y = 0; y < rows; y += lines * HEIGHT) {
+        __global const ELEMENT *next_row = src + (y + lines * HEIGHT) * src_stride;
+        ulong next_column = 0;
         for (ulong x = 0; x < columns; x += LANES) {
-            VECTOR blocks[BLOCKS][LANES];
-            for (int b = 0; b < BLOCKS; b++) {
+            VECTOR blocks[LINES * STACK][LANES];
+            for (int b = 0; b < lines * STACK; b++) {
                 __global const ELEMENT *from = src + (y + b * LANES) * src_stride + x;
 #pragma unroll
                 for (int i = 0; i < LANES; i++)
@@ -82,8 +87,15 @@ INLINE void move_blocks(__global ELEMENT *dest, ulong dest_stride, __global cons
             }
 #pragma unroll
             for (int i = 0; i < LANES; i++) {
-#pragma unroll
-                for (int b = 0; b < BLOCKS; b++) {
+                if (stream) {
+                    for (int line = 0; line < lines; line++, next_column += HEIGHT)
+                        STREAM_PREFETCH(next_row + next_column);
+                    if (next_column >= columns) {
+                        next_row += src_stride;
+                        next_column = 0;
+                    }
+                }
+                for (int b = 0; b < lines * STACK; b++) {
                     __global ELEMENT *to = dest + (x + i) * dest_stride + y + b * LANES;
 #if WORDS == 1
                     if (stream)
@@ -141,16 +153,11 @@ INLINE void move_skewed(__global ELEMENT *dest, ulong dest_stride, __global cons
                         if (i < HEIGHT + bit - 1)
                             block[i] = (lead & (WORD)bit) != 0 ? block[i + bit] : block[i];
                 }
+                turn(block);
 #pragma unroll
-                for (int b = 0; b < BLOCKS; b++)
-                    turn(block + b * LANES);
-#pragma unroll
-                for (int i = 0; i < LANES; i++) {
-                    __global ELEMENT *to = dest + (x + i) * dest_stride + y + leads[i];
-#pragma unroll
-                    for (int b = 0; b < BLOCKS; b++)
-                        STREAM_STORE(block[b * LANES + i], (__global VECTOR *)to + b);
-                }
+                for (int i = 0; i < LANES; i++)
+                    STREAM_STORE(block[i],
+                                 (__global VECTOR *)(dest + (x + i) * dest_stride + y + leads[i]));
             }
         }
     }
@@ -184,7 +191,10 @@ void transpose(__global ELEMENT *restrict dest, ulong dest_stride,
 
     const ulong whole_rows = rows - rows % HEIGHT, whole_columns = columns - columns % LANES;
     if (large && (size_t)dest % 64 == 0 && dest_stride * sizeof(ELEMENT) % 64 == 0) {
-        move_blocks(dest, dest_stride, src, src_stride, whole_rows, whole_columns, true);
+        const ulong tall = rows - rows % (LINES * HEIGHT);
+        move_blocks(dest, dest_stride, src, src_stride, tall, whole_columns, LINES, true);
+        move_blocks(dest + tall, dest_stride, src + tall * src_stride, src_stride,
+                    whole_rows - tall, whole_columns, 1, true);
     } else if (large & CAN_SKEW & (whole_strips >= 8) & (tile_rows >= HEIGHT)) {
         // Skewed blocks leave a ragged edge at the array's top and bottom. Whoever makes one
         // covers it with a strip of straight blocks.
@@ -193,13 +203,13 @@ void transpose(__global ELEMENT *restrict dest, ulong dest_stride,
         if (skewed_rows > 0) {
             move_skewed(dest, dest_stride, src, src_stride, skewed_rows, whole_columns);
             if (y == 0)
-                move_blocks(dest, dest_stride, src, src_stride, HEIGHT, whole_columns, false);
+                move_blocks(dest, dest_stride, src, src_stride, HEIGHT, whole_columns, 1, false);
             if (y + skewed_rows == bottom)
                 move_blocks(dest + skewed_rows, dest_stride, src + skewed_rows * src_stride,
-                            src_stride, HEIGHT, whole_columns, false);
+                            src_stride, HEIGHT, whole_columns, 1, false);
         }
     } else {
-        move_blocks(dest, dest_stride, src, src_stride, whole_rows, whole_columns, false);
+        move_blocks(dest, dest_stride, src, src_stride, whole_rows, whole_columns, 1, false);
     }
     move_elements(dest, dest_stride, src, src_stride, 0, whole_rows, whole_columns, columns);
     move_elements(dest, dest_stride, src, src_stride, whole_rows, rows, 0, columns);

@@ -155,8 +155,8 @@ void describeGpuSpace(TuningRequest& request, const Context& context, const Elem
 
 void describeCpuSpace(TuningRequest& request)
 {
-    request.defaults = {{"ROWS", 1024}, {"COLUMNS", 256}, {"LINES", 1}};
-    request.space = {{"ROWS", {256, 1024}}, {"COLUMNS", {128, 256, 1024}}, {"LINES", {1, 2}}};
+    request.defaults = {{"ROWS", 1024}, {"COLUMNS", 512}, {"LINES", 2}};
+    request.space = {{"ROWS", {256, 1024}}, {"COLUMNS", {256, 512}}, {"LINES", {1, 2, 4}}};
     request.allows = [](const Tuning& tuning) {
         return isPowerOfTwo(tuning, "ROWS", 1 << 15) && isPowerOfTwo(tuning, "COLUMNS", 1 << 15) &&
                isWithin(tuning, "LINES", 1, 4);
@@ -170,7 +170,7 @@ TuningRequest requestFor(const Context& context, const ElementType& type, Kernel
         side /= 2;
     TuningRequest request{
         .operation = "transpose",
-        .version = 2,
+        .version = 3,
         .arguments = {{"element_size", std::to_string(type.size())}, {"style", styleName(style)}},
         .shapeClass = shapeClassOf({side, side})};
     if (style == KernelStyle::Gpu)

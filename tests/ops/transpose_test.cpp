@@ -114,6 +114,15 @@ private slots:
         }
     }
 
+    void lowStripsFinishWhatTallOnesLeave()
+    {
+        for (const std::int64_t lines : {3, 4}) {
+            const TransposeTemplate cpu(context_, DType::Float32, Tuning{{"LINES", lines}},
+                                        KernelStyle::Cpu);
+            verifyTranspose(cpu, queue_, {1024 + 64 + 3 * 16 + 5, 2053});
+        }
+    }
+
     void unalignedRowsAreSkewedWhereverTheTilesEnd()
     {
         // 16 rows make a strip and 256 columns a panel, and an array from 8 MiB is skewed.
