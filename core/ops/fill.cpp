@@ -59,7 +59,8 @@ TuningRequest requestFor(const Context& context, const ElementType& type, Kernel
         };
     }
     request.prepare = [type, style](const Queue& queue) -> TrialMaker {
-        const std::size_t side = tuningSide(queue.context());
+        // Ordinary stores beat streaming ones for as long as a good part stays in the cache.
+        const std::size_t side = std::min<std::size_t>(2 * tuningSide(queue.context()), 8192);
         const DeviceArray data(queue.context(), type, {divUp(side * side * 4, type.size())});
         return detail::rememberingOutputs(queue, [=](const Tuning& tuning) {
             return makeTrial({queue.context(), type, tuning, style}, queue, data.shape(), data);
