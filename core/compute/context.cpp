@@ -7,7 +7,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 #include <mutex>
+#include <tuple>
 
 namespace kernelpad {
 namespace {
@@ -52,6 +54,7 @@ struct Context::State {
     std::mutex mutex;
     Handle<cl_command_queue> mapQueue;
     detail::SvmHeap svmHeap;
+    std::map<std::tuple<bool, cl_addressing_mode, cl_filter_mode>, Handle<cl_sampler>> samplers;
 };
 
 Context::Context() : Context(select({})) {}
@@ -167,6 +170,21 @@ cl_command_queue Context::mapQueue() const
         state_->mapQueue = Handle<cl_command_queue>::adopt(queue);
     }
     return state_->mapQueue.get();
+}
+
+cl_sampler Context::sampler(bool normalized, cl_addressing_mode address,
+                            cl_filter_mode filter) const
+{
+    const std::scoped_lock lock(state_->mutex);
+    Handle<cl_sampler>& kept = state_->samplers[{normalized, address, filter}];
+    if (!kept) {
+        cl_int status = CL_SUCCESS;
+        cl_sampler made =
+            clCreateSampler(handle(), normalized ? CL_TRUE : CL_FALSE, address, filter, &status);
+        checkStatus(status, "Making a sampler");
+        kept = Handle<cl_sampler>::adopt(made);
+    }
+    return kept.get();
 }
 
 } // namespace kernelpad

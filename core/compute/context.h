@@ -48,11 +48,14 @@ public:
 private:
     friend class Buffer;
     friend class HostMemory;
+    friend class Sampler;
     struct State;
 
     /// A queue that runs nothing else, so that pinning memory never waits behind a kernel.
     cl_command_queue mapQueue() const;
     detail::SvmHeap& svmHeap() const;
+    /// The context keeps one of each kind, since PoCL frees a sampler that a queued launch needs.
+    cl_sampler sampler(bool normalized, cl_addressing_mode address, cl_filter_mode filter) const;
 
     std::shared_ptr<State> state_;
 };

@@ -1,6 +1,6 @@
 #include <kernelpad/compute/image.h>
 #include <kernelpad/compute/sampler.h>
-#include <kernelpad/compute/status.h>
+#include <kernelpad/model/error.h>
 
 namespace kernelpad {
 
@@ -14,12 +14,9 @@ Sampler::Sampler(Context context, SamplerOptions options) : context_(std::move(c
                                                       CL_ADDRESS_CLAMP, CL_ADDRESS_REPEAT,
                                                       CL_ADDRESS_MIRRORED_REPEAT};
     const bool linear = options.filter == SamplerOptions::Filter::Linear;
-    cl_int status = CL_SUCCESS;
-    cl_sampler sampler = clCreateSampler(context_.handle(), options.normalized ? CL_TRUE : CL_FALSE,
-                                         modes.at(static_cast<std::size_t>(options.address)),
-                                         linear ? CL_FILTER_LINEAR : CL_FILTER_NEAREST, &status);
-    checkStatus(status, "Making a sampler");
-    handle_ = Handle<cl_sampler>::adopt(sampler);
+    handle_ =
+        context_.sampler(options.normalized, modes.at(static_cast<std::size_t>(options.address)),
+                         linear ? CL_FILTER_LINEAR : CL_FILTER_NEAREST);
 }
 
 } // namespace kernelpad

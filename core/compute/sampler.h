@@ -1,7 +1,6 @@
 #pragma once
 
 #include <kernelpad/compute/context.h>
-#include <kernelpad/compute/handle.h>
 
 namespace kernelpad {
 
@@ -20,12 +19,12 @@ class Sampler {
 public:
     explicit Sampler(Context context, SamplerOptions options = {});
 
-    cl_sampler handle() const { return handle_.get(); }
+    cl_sampler handle() const { return handle_; }
     const Context& context() const { return context_; }
 
 private:
     Context context_;
-    Handle<cl_sampler> handle_;
+    cl_sampler handle_ = nullptr; ///< the context owns it
 };
 
 } // namespace kernelpad

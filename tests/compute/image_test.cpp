@@ -120,6 +120,24 @@ private slots:
         VERIFY_ERROR(Argument, "normalized", Sampler(context_, {.address = Address::Repeat}));
     }
 
+    void aQueuedLaunchOutlivesItsSamplerAndImage()
+    {
+        const DeviceArray out(context_, DType::Float32, {4});
+        std::optional<Image> image(std::in_place, context_, Shape{1, 4});
+        image->set(queue_, Floats{10, 20, 30, 40});
+        test::Gate gate(queue_);
+        Kernel(program_, "at2")
+            .launch(queue_, {1}, *image,
+                    Sampler(context_, {.filter = SamplerOptions::Filter::Linear}),
+                    cl_float2{{1, 0.5F}}, out);
+        image.reset();
+        // These would take the memory of a sampler that had been freed.
+        std::vector<Sampler> others;
+        std::generate_n(std::back_inserter(others), 64, [&] { return Sampler(context_); });
+        gate.open();
+        QCOMPARE(out.toVector<float>(queue_)[0], 15.0F);
+    }
+
     void aKernelWritesAnImage()
     {
         const Image image(context_, {2, 3}, {.channels = 3});
