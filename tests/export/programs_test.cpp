@@ -109,6 +109,16 @@ private slots:
         QCOMPARE(ran.exit, 1);
     }
 
+    void samplersInALoopLastUntilTheirLaunchesHaveRun_data() { addKinds({"cpp", "python"}); }
+    void samplersInALoopLastUntilTheirLaunchesHaveRun()
+    {
+        const Command cli;
+        const std::string file = argumentFor("tests/data/export/samplers-in-a-loop.kpad");
+        QCOMPARE(cli.json("export " + file + " --out out --to " + currentKind()).verdict(), "0");
+        const Printed ran = runExported(cli.folder / "out", currentKind());
+        QVERIFY2(ran.exit == 0 && countOf(ran.out, ": passed") == 1, ran.out.c_str());
+    }
+
     void usersTextStaysText_data() { addKinds({"cpp", "python", "ipynb"}); }
     void usersTextStaysText()
     {

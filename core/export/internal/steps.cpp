@@ -298,6 +298,10 @@ void Writer::writeLaunch(const StepPath& path, const std::map<std::string, Code>
                        : "{0}cl.enqueue_nd_range_kernel(queue, {1}, {3}, {4}, {2})",
         "{0}queue.enqueueNDRangeKernel({1}, {2}, {3}, {4});", guards.empty() ? "" : "    ",
         launch.object, range(offset), range(global), range(local));
+    if (depth > 0 &&
+        std::ranges::count(kernel.args, KernelArgument::Kind::Sampler, &KernelArgument::kind) > 0)
+        add(cursor, "queue.finish()  # {}", "queue.finish(); // {}",
+            "PoCL would free this pass's sampler before the launch had run");
     for (const auto& [array, holder] : detours) {
         transfer(cursor, *array, *holder, false);
         transfer(cursor, *array, array->holders[0], true);
