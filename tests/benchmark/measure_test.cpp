@@ -1,3 +1,4 @@
+#include "support/signals.h"
 #include "support/worker.h"
 
 #include <kernelpad/benchmark/json.h>
@@ -50,7 +51,7 @@ struct Bench {
     {
         onUpdate = [=, this](const BenchRun& run) {
             if (run.results.back().test == test && run.results.back().points.empty())
-                kill(static_cast<pid_t>(worker.client.processId()), signal);
+                test::sendSignal(worker.client.processId(), signal);
         };
     }
 };

@@ -1,4 +1,5 @@
 #include "command.h"
+#include "support/signals.h"
 
 #include <csignal>
 
@@ -95,8 +96,8 @@ private slots:
         QCOMPARE(run.leftovers().size(), 1);
 
         // Frozen first, so that neither sees the other go.
-        kill(static_cast<pid_t>(run.process.processId()), SIGSTOP);
-        kill(static_cast<pid_t>(run.worker), SIGKILL);
+        sendSignal(run.process.processId(), SIGSTOP);
+        sendSignal(run.worker, SIGKILL);
         QVERIFY(run.workerEnds());
         run.process.kill();
         QVERIFY(run.process.waitForFinished());

@@ -1,4 +1,5 @@
 #include "support/folder.h"
+#include "support/signals.h"
 #include "support/test.h"
 
 #include <kernelpad/notebook/file.h>
@@ -172,7 +173,7 @@ private slots:
         Heard heard;
         client.send(requestFor("endless-loop.kpad"), heard.handlers());
         QVERIFY(heard.waitForLaunch());
-        kill(static_cast<pid_t>(client.processId()), SIGKILL);
+        sendSignal(client.processId(), SIGKILL);
         QVERIFY(heard.endsAs(Kind::Died));
         VERIFY_CONTAINS(heard.endings[0].cause, "SIGKILL");
         QCOMPARE(read(client), 1.0);
