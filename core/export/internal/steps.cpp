@@ -274,6 +274,21 @@ void Writer::writeLaunch(const StepPath& path, const std::map<std::string, Code>
                            : "One work-item for each global index, in groups of the local size.",
              cell, depth)
             .section;
+    writeEnqueue(cursor, launch, local);
+    if (depth > 0 &&
+        std::ranges::count(kernel.args, KernelArgument::Kind::Sampler, &KernelArgument::kind) > 0)
+        add(cursor, "queue.finish()  # {}", "queue.finish(); // {}",
+            "PoCL would free this pass's sampler before the launch had run");
+    for (const auto& [array, holder] : detours) {
+        transfer(cursor, *array, *holder, false);
+        transfer(cursor, *array, array->holders[0], true);
+    }
+}
+
+void Writer::writeEnqueue(Cursor& cursor, const Launchable& launch,
+                          const std::vector<std::string>& local)
+{
+    const Step& step = *launch.step;
     std::vector<std::string> global;
     std::vector<std::string> guards;
     for (const std::string& text : step.global) {
@@ -298,14 +313,6 @@ void Writer::writeLaunch(const StepPath& path, const std::map<std::string, Code>
                        : "{0}cl.enqueue_nd_range_kernel(queue, {1}, {3}, {4}, {2})",
         "{0}queue.enqueueNDRangeKernel({1}, {2}, {3}, {4});", guards.empty() ? "" : "    ",
         launch.object, range(offset), range(global), range(local));
-    if (depth > 0 &&
-        std::ranges::count(kernel.args, KernelArgument::Kind::Sampler, &KernelArgument::kind) > 0)
-        add(cursor, "queue.finish()  # {}", "queue.finish(); // {}",
-            "PoCL would free this pass's sampler before the launch had run");
-    for (const auto& [array, holder] : detours) {
-        transfer(cursor, *array, *holder, false);
-        transfer(cursor, *array, array->holders[0], true);
-    }
 }
 
 void Writer::writeTransform(const StepPath& path, const std::map<std::string, Code>& counters)

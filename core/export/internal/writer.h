@@ -130,6 +130,8 @@ private:
     void writeSteps(StepPath path, const std::map<std::string, Code>& counters);
     void writeLoop(const StepPath& path, std::map<std::string, Code> counters);
     void writeLaunch(const StepPath& path, const std::map<std::string, Code>& counters);
+    void writeEnqueue(Cursor& cursor, const Launchable& launch,
+                      const std::vector<std::string>& local);
     void writeTransform(const StepPath& path, const std::map<std::string, Code>& counters);
     std::string argumentValue(Cursor& cursor, const KernelArgument& argument,
                               const Setting& setting);
