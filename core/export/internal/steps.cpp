@@ -172,8 +172,11 @@ void Writer::collectFields(Cursor& cursor, const TypeLayout& type, const Setting
     }
 }
 
-std::string Writer::samplerValue(Cursor& cursor, const Setting& setting)
+/// It is made with the buffers, outside any loop, since PoCL frees one that a queued launch needs.
+std::string Writer::samplerValue(const Place& cell, const Setting& setting)
 {
+    const Cursor cursor{.section = &*std::ranges::find(sections_, Stage::Buffers, &Section::stage),
+                        .cell = cell};
     const std::string name = names_.fresh(setting.key);
     const auto word = [&](std::string_view key, const char* usual) {
         const std::string text = textOf(setting.items, key, usual);
@@ -193,7 +196,7 @@ std::string Writer::argumentValue(Cursor& cursor, const KernelArgument& argument
                                   const Setting& setting)
 {
     if (argument.kind == KernelArgument::Kind::Sampler)
-        return samplerValue(cursor, setting);
+        return samplerValue(cursor.cell, setting);
     if (argument.kind == KernelArgument::Kind::Pointer) {
         const TypeLayout& type = argument.type;
         Code size = operators_.literal(std::uint64_t{std::max<std::size_t>(type.size, 1)});
@@ -275,10 +278,6 @@ void Writer::writeLaunch(const StepPath& path, const std::map<std::string, Code>
              cell, depth)
             .section;
     writeEnqueue(cursor, launch, local);
-    if (depth > 0 &&
-        std::ranges::count(kernel.args, KernelArgument::Kind::Sampler, &KernelArgument::kind) > 0)
-        add(cursor, "queue.finish()  # {}", "queue.finish(); // {}",
-            "PoCL would free this pass's sampler before the launch had run");
     for (const auto& [array, holder] : detours) {
         transfer(cursor, *array, *holder, false);
         transfer(cursor, *array, array->holders[0], true);

@@ -139,7 +139,7 @@ private:
     using Fields = std::vector<std::tuple<std::size_t, std::string, std::string>>;
     void collectFields(Cursor& cursor, const TypeLayout& type, const Setting& setting,
                        std::size_t offset, const std::string& label, Fields& fields);
-    std::string samplerValue(Cursor& cursor, const Setting& setting);
+    std::string samplerValue(const Place& cell, const Setting& setting);
 
     // In checks.cpp.
     void writeReadBack();
