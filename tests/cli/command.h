@@ -1,6 +1,7 @@
 #pragma once
 
 #include "support/folder.h"
+#include "support/signals.h"
 #include "support/test.h"
 
 #include <QJsonArray>
@@ -72,9 +73,8 @@ struct Command {
         QByteArray said;
         if (QTest::qWaitFor(
                 [&] { return (said += process.readAllStandardError()).contains(progress); },
-                120'000) &&
-            process.processId() > 0)
-            kill(static_cast<pid_t>(process.processId()), SIGINT);
+                120'000))
+            sendSignal(process.processId(), SIGINT);
         return finish(process);
     }
 

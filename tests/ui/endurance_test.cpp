@@ -1,3 +1,4 @@
+#include "support/signals.h"
 #include "support/test.h"
 #include "window_driver.h"
 
@@ -80,7 +81,7 @@ private:
     void killAWorker()
     {
         if (const QStringList ids = childProcesses(); !ids.isEmpty())
-            kill(ids[static_cast<qsizetype>(random_() % 64) % ids.size()].toInt(), SIGKILL);
+            sendSignal(ids[static_cast<qsizetype>(random_() % 64) % ids.size()].toInt(), SIGKILL);
     }
 
     void switchDevice()
