@@ -1,5 +1,5 @@
 #include "support/test.h"
-#include "ui/window_driver.h"
+#include "work_items_driver.h"
 
 #include <kernelpad/runner/examples.h>
 #include <kernelpad/ui/editor/kernel_editor.h>
@@ -44,126 +44,6 @@ std::string launch(const std::string& global, const std::string& local)
     return "kernel = 'k'\nglobal = [" + global + "]\nlocal = [" + local + "]\n";
 }
 
-/// One window for all tests, so that its simulator stays warm.
-class Learner : public WindowDriver {
-public:
-    template <typename Widget>
-    Widget& find(const char* name = nullptr)
-    {
-        auto* widget = window().findChild<WorkItemPanel*>()->findChild<Widget*>(name);
-        if (!widget)
-            qFatal("There is no widget '%s' in:\n%s", name, shown().c_str());
-        return *widget;
-    }
-
-    TraceView* view() { return window().findChild<WorkItemPanel*>()->view(); }
-    std::string label(const char* name) { return find<QLabel>(name).text().toStdString(); }
-
-    void open(const std::string& text) { window().document().open(folder_.put("k.kpad", text)); }
-
-    bool trace()
-    {
-        press(Qt::SHIFT | Qt::Key_F7);
-        return awaitTrace();
-    }
-
-    bool awaitTrace()
-    {
-        // A trace that nobody asked for starts only once all else has settled.
-        for (int round = 0; round < 2; ++round) {
-            if (!settle())
-                return false;
-            QTest::qWait(1);
-        }
-        return view() != nullptr;
-    }
-
-    void clickCell(const char* sheet, std::int64_t index, Qt::KeyboardModifiers keys = {})
-    {
-        auto& cells = find<SheetView>(sheet);
-        QTest::mouseClick(&cells, Qt::LeftButton, keys, cells.rectOf(index).center().toPoint());
-    }
-
-    void clickSite(int row)
-    {
-        auto& sites = find<QListWidget>("sites");
-        sites.scrollToItem(sites.item(row));
-        QTest::mouseClick(sites.viewport(), Qt::LeftButton, {},
-                          sites.visualItemRect(sites.item(row)).center());
-    }
-
-    /// "0-31, 40"
-    std::string lit(const char* sheet, unsigned touches = touch::any)
-    {
-        return listOf(find<SheetView>(sheet).content().lit, touches);
-    }
-
-    std::string known(const char* sheet, unsigned touches)
-    {
-        return listOf(find<SheetView>(sheet).content().known, touches);
-    }
-
-    /// A line for each row.
-    std::string accesses()
-    {
-        const auto& table = find<AccessTable>();
-        std::string text;
-        for (int row = 0; row < table.rowCount(); ++row)
-            for (int column = 0; column < AccessTable::ColumnCount; ++column)
-                text += table.index(row, column).data().toString().toStdString() +
-                        (column == AccessTable::Value ? '\n' : ' ');
-        return text;
-    }
-
-    std::string verdicts()
-    {
-        std::string text;
-        for (const AccessSite& site : view()->model().sites())
-            text +=
-                site.line.array + ": " + rateSite(view()->model(), site).text.toStdString() + '\n';
-        return text;
-    }
-
-    /// The box around the pixels of this colour in the drawing of an array, in cells.
-    QSize painted(const char* sheet, const QColor& color)
-    {
-        auto& cells = find<SheetView>(sheet);
-        const QRect box = boxAround(cells.grab(cells.camera().area().toRect()).toImage(), color);
-        return {qRound(box.width() / cells.camera().cell().width()),
-                qRound(box.height() / cells.camera().cell().height())};
-    }
-
-    static QRect boxAround(const QImage& image, const QColor& color)
-    {
-        QRect box;
-        for (int y = 0; y < image.height(); ++y)
-            for (int x = 0; x < image.width(); ++x)
-                if (image.pixel(x, y) == color.rgb())
-                    box |= QRect(x, y, 1, 1);
-        return box;
-    }
-
-    int caretLine()
-    {
-        int line = 0;
-        int column = 0;
-        editor().getCursorPosition(&line, &column);
-        return line + 1;
-    }
-
-private:
-    static std::string listOf(const TouchedCells& cells, unsigned touches)
-    {
-        std::vector<std::uint64_t> indices;
-        for (const TouchedCell& cell : cells)
-            if (cell.touches & touches)
-                indices.push_back(cell.index);
-        return groupListText(indices).toStdString();
-    }
-
-    Folder folder_;
-};
-
 constexpr auto items = "Work-items";
 
 constexpr auto reduction = R"(    __local int t[64];
@@ -179,13 +59,14 @@ constexpr auto reduction = R"(    __local int t[64];
 class WorkItemsTest : public QObject {
     Q_OBJECT
 
-    std::unique_ptr<Learner> user_;
+    /// One window for all tests, so that its simulator stays warm.
+    std::unique_ptr<WorkItemsDriver> user_;
 
 private slots:
     void initTestCase()
     {
         applyTheme(*qApp, Theme::Light);
-        user_ = std::make_unique<Learner>();
+        user_ = std::make_unique<WorkItemsDriver>();
         user_->window().showNormal();
         user_->window().resize(1366, 768);
     }
@@ -194,7 +75,7 @@ private slots:
 
     void helloTracesWhenFirstShownAndSaysWhatWasLeftOut()
     {
-        Learner& user = *user_;
+        WorkItemsDriver& user = *user_;
         QVERIFY(user.settle());
         auto* tabs = user.window().findChild<QTabWidget*>("views");
         tabs->setCurrentWidget(user.window().findChild<WorkItemPanel*>());
@@ -209,7 +90,7 @@ private slots:
 
     void theTwoTransposesDifferAtFirstSight()
     {
-        Learner& user = *user_;
+        WorkItemsDriver& user = *user_;
         Document& document = user.window().document();
         document.open(projectFile("resources/examples/transpose.kpad"));
         user.find<QLineEdit>("traceGroups").setText("0-3"); // to be quick
@@ -217,8 +98,8 @@ private slots:
         const QPalette palette = user.window().palette();
         const QColor written = touchColor(touch::write, palette);
         const auto hasAlarm = [&] {
-            return Learner::boxAround(user.find<QListWidget>("sites").grab().toImage(),
-                                      touchColor(touch::race, palette))
+            return WorkItemsDriver::boxAround(user.find<QListWidget>("sites").grab().toImage(),
+                                              touchColor(touch::race, palette))
                 .isValid();
         };
         QCOMPARE(user.painted("src", touchColor(touch::read, palette)).width(), 32);
@@ -270,7 +151,7 @@ private slots:
 
     void aWorkItemAndAnElementTellTheirValuesAndLines()
     {
-        Learner& user = *user_;
+        WorkItemsDriver& user = *user_;
         user.open(
             notebookOf("    int x = in[63 - i];\n    out[i] = x + in[i / 2];", launch("64", "16")));
         QVERIFY(user.trace());
@@ -307,7 +188,7 @@ private slots:
 
     void aReductionNarrowsPhaseByPhase()
     {
-        Learner& user = *user_;
+        WorkItemsDriver& user = *user_;
         user.open(notebookOf(reduction, launch("128", "64"), "[128]"));
         QVERIFY(user.trace());
         user.clickCell(items, 70);
@@ -329,7 +210,7 @@ private slots:
 
     void theDiagramsCostWhatWasCounted()
     {
-        Learner& user = *user_;
+        WorkItemsDriver& user = *user_;
         user.open(notebookOf("    __local int t[256];\n"
                              "    t[l * 4] = in[i * 7 % 200];\n"
                              "    if (l % 3) out[i + 3] = t[l * 4] + vload4(l / 2, in).y;",
@@ -378,7 +259,7 @@ private slots:
 
     void anImageGetsNoVerdict()
     {
-        Learner& user = *user_;
+        WorkItemsDriver& user = *user_;
         user.open(loadExample("blur").text);
         user.find<QLineEdit>("traceGroups").setText("0");
         QVERIFY(user.trace());
@@ -389,7 +270,7 @@ private slots:
 
     void aMissingBarrierIsWhatIsSelectedFirst()
     {
-        Learner& user = *user_;
+        WorkItemsDriver& user = *user_;
         user.open(notebookOf("    __local int t[8];\n    t[l] = in[i];\n    out[i] = t[7 - l];",
                              launch("64", "8")));
         QVERIFY(user.trace());
@@ -403,7 +284,7 @@ private slots:
 
     void accessesOutOfBoundsAreDrawnOutsideTheArray()
     {
-        Learner& user = *user_;
+        WorkItemsDriver& user = *user_;
         user.open(
             notebookOf("    out[i] = in[i == 5 ? 100000 : i % 60];", launch("64", "32"), "[60]"));
         QVERIFY(user.trace());
@@ -417,7 +298,7 @@ private slots:
 
     void anArrayThatIsOnlyTouchedOutOfBoundsIsDrawn()
     {
-        Learner& user = *user_;
+        WorkItemsDriver& user = *user_;
         std::string text = notebookOf("    out[i + 64] = in[i] + p[i] + q[i];",
                                       launch("64", "32") + "args = { p = 'in', q = 'in' }\n");
         text.insert(text.find(") {"), ", __global int *p, __global int *q");
@@ -428,7 +309,7 @@ private slots:
 
     void theKeyboardWalksThreeDimensions()
     {
-        Learner& user = *user_;
+        WorkItemsDriver& user = *user_;
         user.open(notebookOf(
             "    out[((get_global_id(2)) * 6 + get_global_id(1)) * 8 + i] = get_global_id(2);",
             launch("8, 6, 4", "4, 2, 2"), "[4, 6, 8]"));
@@ -456,7 +337,7 @@ private slots:
 
     void anyWorkGroupOfALargeLaunchCanBeTraced()
     {
-        Learner& user = *user_;
+        WorkItemsDriver& user = *user_;
         user.open(notebookOf("    out[i] = in[i];", launch("2000000", "16"), "[2000000]"));
         QVERIFY(user.trace());
         VERIFY_CONTAINS(user.label("coverage"), "256 of 125,000 work-groups were recorded");
@@ -482,7 +363,7 @@ private slots:
 
     void aStepAndAPassOfALoopCanBeChosen()
     {
-        Learner& user = *user_;
+        WorkItemsDriver& user = *user_;
         user.open(notebookOf("    out[i] += in[i];",
                              launch("64", "8") + "[[steps]]\nrepeat = 3\n[[steps.steps]]\n" +
                                  "name = 'again'\n" + launch("32", "8")));
@@ -499,7 +380,7 @@ private slots:
 
     void withoutATraceThePanelSaysWhy()
     {
-        Learner& user = *user_;
+        WorkItemsDriver& user = *user_;
         user.open("format = 1\n");
         QVERIFY(!user.trace());
         VERIFY_CONTAINS(user.shown(), "There is no kernel to trace.");
