@@ -20,6 +20,17 @@ std::size_t patternBytes(const ElementType& type, KernelStyle style)
     return std::lcm(type.size(), vectorBytes(style));
 }
 
+/// A core of Intel's Skylake and Cascade Lake servers streams at two thirds of the rate of its
+/// ordinary stores. Streaming wins there only with enough cores to keep the memory busy.
+bool streamsSlowly(const Context& context)
+{
+    const DeviceInfo& device = context.device().info();
+    const auto isNamed = [&](const char* core) {
+        return device.name.find(core) != std::string::npos;
+    };
+    return device.computeUnits <= 8 && (isNamed("skylake-avx512") || isNamed("cascadelake"));
+}
+
 /// On `data`, or on a new array if that is left out.
 Trial makeTrial(const FillTemplate& compiled, const Queue& queue, const Shape& shape,
                 const std::optional<DeviceArray>& data = {})
@@ -52,7 +63,7 @@ TuningRequest requestFor(const Context& context, const ElementType& type, Kernel
             return isWithin(tuning, "GROUP", 1, largest) && isWithin(tuning, "STORES", 1, 64);
         };
     } else {
-        request.defaults = {{"RUN", 4096}, {"STREAM", 1}};
+        request.defaults = {{"RUN", 4096}, {"STREAM", streamsSlowly(context) ? 0 : 1}};
         request.space = {{"RUN", {64, 256, 1024, 4096, 16384, 65536}}, {"STREAM", {0, 1}}};
         request.allows = [](const Tuning& tuning) {
             return isWithin(tuning, "RUN", 1, 1 << 24) && isWithin(tuning, "STREAM", 0, 1);

@@ -62,6 +62,14 @@ private slots:
         }
     }
 
+    void aLargeArrayIsFilledWithEitherKindOfStore()
+    {
+        for (const std::int64_t stream : {0, 1})
+            verifyFill(
+                {context_, ElementType("Rgb", 3), Tuning{{"STREAM", stream}}, KernelStyle::Cpu},
+                queue_, {(3 << 20) + 1});
+    }
+
     void eachRunUsesTheValueThatWasSetBeforeIt()
     {
         Fill fill(FillTemplate(context_, DType::Float32), queue_, {2});
