@@ -81,6 +81,9 @@ private slots:
             QVERIFY(!learner.window().findChild<QWidget*>("lesson")->isVisible());
             QVERIFY(learner.pick("Start: Hello"));
             VERIFY_CONTAINS(learner.reads(), "Finish the kernel");
+            QCOMPARE(std::ranges::count(learner.window().findChildren<QAbstractButton*>(),
+                                        "The lesson's notebook", &QWidget::accessibleName),
+                     1);
             QVERIFY(learner.grade());
             VERIFY_CONTAINS(learner.reads(), "Wrong result with n\u00a0=\u00a01000");
             QVERIFY(!learner.isUrgedOn());

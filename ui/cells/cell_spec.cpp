@@ -10,7 +10,10 @@ using Section = Place::Section;
 
 CellSpec describeHeading(const Notebook& notebook)
 {
-    CellSpec spec{.title = notebook.title.empty() ? tr("Untitled") : qt(notebook.title)};
+    // A lesson's own panel stands above the cells, and has its title.
+    CellSpec spec{.title = !notebook.lesson.empty() ? tr("The lesson's notebook")
+                           : notebook.title.empty() ? tr("Untitled")
+                                                    : qt(notebook.title)};
     spec.fields.push_back({"title", tr("Title"), qt(notebook.title),
                            [](Notebook& edited, const std::string& text) { edited.title = text; }});
     spec.fields.push_back(
