@@ -34,6 +34,13 @@ void showSpeed(WindowDriver& driver, int page)
     driver.window().findChild<QTabWidget*>("speedPages")->setCurrentIndex(page);
 }
 
+/// Whether a verdict and its interval are on show. Which verdict it is depends on the noise.
+bool comparesWith(WindowDriver& driver, const QString& other)
+{
+    return QString::fromStdString(driver.shown())
+        .contains(QRegularExpression("(from|than) " + other + R"(( shows in this noise)? \(\d)"));
+}
+
 } // namespace
 
 class SpeedTest : public QObject {
@@ -56,7 +63,7 @@ private slots:
 
         driver.retype("2 * a[i]", "a[i] + a[i]");
         QVERIFY(runAndTime(driver));
-        VERIFY_CONTAINS(driver.shown(), " run 1 (");
+        QVERIFY2(comparesWith(driver, "run 1"), driver.shown().c_str());
         driver.retype("a[i] + a[i]", "3 * a[i]");
         QVERIFY(runAndTime(driver));
         VERIFY_CONTAINS(driver.shown(), "but the result is wrong");
@@ -89,7 +96,7 @@ private slots:
         folder.put("k.cl", "__kernel void twice(__global float *a) { a[get_global_id(0)] *= 2; }");
         WindowDriver driver(file);
         QVERIFY(runAndTime(driver));
-        VERIFY_CONTAINS(driver.shown(), " the baseline (");
+        QVERIFY2(comparesWith(driver, "the baseline"), driver.shown().c_str());
 
         showSpeed(driver, 0);
         auto* history = driver.window().findChild<QTreeWidget*>("history");
