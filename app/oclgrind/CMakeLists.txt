@@ -19,7 +19,8 @@ set_target_properties(kernelpad-oclgrind PROPERTIES
     LIBRARY_OUTPUT_DIRECTORY "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}" CXX_VISIBILITY_PRESET hidden)
 target_include_directories(kernelpad-oclgrind SYSTEM
     PRIVATE ${KERNELPAD_OCLGRIND_INCLUDE} ${KERNELPAD_OCLGRIND_LLVM}/include)
-target_compile_options(kernelpad-oclgrind PRIVATE -fno-rtti)
+# It is called for every simulated instruction: unoptimised, checks run into their time limits.
+target_compile_options(kernelpad-oclgrind PRIVATE -fno-rtti $<$<CONFIG:Debug>:-O2>)
 set_source_files_properties(plugin.cpp PROPERTIES COMPILE_OPTIONS -fno-access-control)
 target_link_libraries(kernelpad-oclgrind
     PRIVATE Kernelpad::trace ${KERNELPAD_OCLGRIND_LIBRARY} ${KERNELPAD_LLVM_LIBRARY} kernelpad_warnings)

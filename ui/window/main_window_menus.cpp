@@ -153,7 +153,7 @@ void MainWindow::addNotebookMenu()
                               void (NotebookPage::*start)()) {
         menu->addAction(title, key, this, [this, start] {
             prepareToRun();
-            (page_->*start)();
+            std::invoke(start, page_); // GCC 12's UBSan miscompiles ->* on a captured member
         });
     };
     addStart(tr("Trace &Work-Items"), Qt::SHIFT | Qt::Key_F7, &NotebookPage::trace);
