@@ -10,6 +10,8 @@ int main(int argc, char** argv)
                    stderr);
         return 2;
     }
+    // A driver's compiler that is killed leaves its temporary files, so they go with ours.
+    qputenv("TMPDIR", argv[1]);
     kernelpad::Channel channel(argv[1]);
     kernelpad::serve(channel);
 }

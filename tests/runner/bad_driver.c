@@ -1,5 +1,7 @@
-/* An OpenCL driver that never finishes loading: it aborts or, with HANGS, waits for ever. */
+/* An OpenCL driver that never finishes loading: it aborts or, with HANGS, makes a temporary file and
+ * waits for ever. */
 
+#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -7,6 +9,9 @@
 __attribute__((constructor)) static void load(void)
 {
 #ifdef HANGS
+    const char* folder = getenv("TMPDIR");
+    if (folder && chdir(folder) == 0)
+        close(creat("hung-driver.tmp", 0600));
     for (;;)
         pause();
 #else

@@ -84,6 +84,14 @@ private slots:
         VERIFY_CONTAINS(runHello(worker), "device: ");
     }
 
+    void theTemporaryFilesOfAKilledDriverGoWithOurOwn()
+    {
+        qputenv("KERNELPAD_DRIVER_TIMEOUT", "1");
+        Worker worker;
+        search(worker, {fake("hangs")}, true);
+        QTRY_VERIFY(QDir(worker.scratch.path()).exists("hung-driver.tmp"));
+    }
+
     void emptyPlatformsAndFailingPropertiesHideNothing()
     {
         Worker worker;
