@@ -95,14 +95,21 @@ def rand(seed: int, *keys: Any) -> Any:
     for key in keys:
         seed = splitmix(seed, key)
     return unit(seed)
+#: select
+
+
+def select(array: Any, condition: Any) -> Any:
+    """The flat indices of the elements for which the condition holds."""
+    return np.flatnonzero(np.broadcast_to(condition, array.shape))
 #: tabulate
 
 
-def tabulate(array: Any, element: Callable[..., Any]) -> Any:
-    """element(i, i0, i1, ...) for each place in the array, for what NumPy can't do at once."""
-    values = [element(i, *place) for i, place in enumerate(np.ndindex(array.shape))]
+def tabulate(array: Any, element: Callable[..., Any], at: Any = None) -> Any:
+    """element(i, i0, i1, ...) for each place, or those `at` lists, if NumPy can't do it at once."""
+    wanted = range(array.size) if at is None else set(at.tolist())
+    values = [element(i, *place) for i, place in enumerate(np.ndindex(array.shape)) if i in wanted]
     whole = all(isinstance(value, int) for value in values)
-    return np.array(values, object if whole else None).reshape(array.shape)
+    return np.array(values, object if whole else None).reshape(array.shape if at is None else -1)
 #: mean
 
 
@@ -220,14 +227,15 @@ class Picture:
 #: check
 
 
-def check(name: str, got: Any, want: Any, rtol: Any, atol: Any = None, where: Any = True) -> bool:
+def check(name: str, got: Any, want: Any, rtol: Any, atol: Any = None, at: Any = None) -> bool:
     """Whether |got - want| <= atol + rtol * |want|. By default atol is rtol * mean |want|."""
     got, want = np.asarray(got), np.asarray(want)
     if got.dtype.kind in "fc":  # a correctly rounded result has no error
         want = want.astype(np.result_type(got.dtype, np.complex64)
                            if want.dtype.kind == "c" else got.dtype)
-    chosen = np.broadcast_to(where, got.shape) != 0
-    got, want = got[chosen], np.broadcast_to(want, got.shape)[chosen]
+    if at is not None:
+        got = got.flat[at]
+    got, want = got.ravel(), np.broadcast_to(want, got.shape).ravel()
     if got.size == 0:
         print(f"{name}: FAILED: no element is selected.")
         return False
@@ -240,7 +248,7 @@ def check(name: str, got: Any, want: Any, rtol: Any, atol: Any = None, where: An
     if wrong.size:
         first = wrong[0]
         print(f"{name}: FAILED in {wrong.size} of {got.size}. Element "
-              f"{np.flatnonzero(chosen)[first]} is {got[first]}, expected {want[first]}.")
+              f"{first if at is None else at[first]} is {got[first]}, expected {want[first]}.")
     else:
         print(f"{name}: passed, {got.size} compared.")
     return wrong.size == 0

@@ -53,37 +53,46 @@ std::string Writer::tolerances(Cursor& cursor, const Check& check, const std::st
     return text;
 }
 
-void Writer::writeArrayCheck(Cursor& cursor, const Check& check)
+void Writer::writeCppArrayCheck(Cursor& cursor, const Check& check, const HostArray& array)
 {
-    const HostArray& array = arrays_.at(check.array).host;
-    if (elementCount(array.shape) == 0)
-        return;
     const std::string limits = tolerances(cursor, check, usualRtol(array.dtype));
-    const std::string object = cpp_ ? names_.fresh("check_" + array.name) : "";
-    add(cursor, "", R"(Check {}("{}", {});)", object, check.array, limits);
+    const std::string object = names_.fresh("check_" + array.name);
+    addLine(cursor, fmt::format(R"(Check {}("{}", {});)", object, check.array, limits));
 
     const expr::Expression equals = expr::Expression::parse(check.equals);
     const expr::Expression where = expr::Expression::parse(check.where.empty() ? "1" : check.where);
-    const std::vector<Code> codes = forElements(cursor, array, 0, [&](Printer& printer) {
-        if (check.where.empty())
-            return std::vector{printer.print(equals.root())};
-        const Code chosen = printer.printCondition(where.root());
-        printer.setGuarded(chosen.varying);
-        Code want = printer.print(equals.root());
-        if (!cpp_ && !chosen.varying)
-            want = operators_.choose(chosen, want, operators_.literal(std::int64_t{0}));
-        return std::vector{want, chosen};
+    const std::vector<Code> codes = forElements(cursor, array, 0, false, [&](Printer& printer) {
+        return std::vector{printer.printCondition(where.root()), printer.print(equals.root())};
     });
-    const bool selects = codes.size() > 1;
-    if (selects)
-        add(cursor, "", "    if ({})", codes[1].text);
-    add(cursor, R"(passed &= check("{0}", {1}, {2}, {3}{4}))",
-        isInteger(array.dtype) ? "    {6}{5}.compare(i, {1}(i), {2});"
-                               : "    {6}{5}.compare(i, {1}[i], {2});",
-        check.array, array.name, codes[0].text, limits, selects ? ", where=" + codes[1].text : "",
-        object, selects ? "    " : "");
-    add(cursor, "", "}}");
-    add(cursor, "", "passed &= {}.holds();", object);
+    std::string indent = "    ";
+    if (!check.where.empty()) {
+        addLine(cursor, fmt::format("    if ({})", codes[0].text));
+        indent += indent;
+    }
+    addLine(cursor, fmt::format("{}{}.compare(i, {}{}, {});", indent, object, array.name,
+                                isInteger(array.dtype) ? "(i)" : "[i]", codes[1].text));
+    addLine(cursor, "}");
+    addLine(cursor, fmt::format("passed &= {}.holds();", object));
+}
+
+/// The selection comes first: elsewhere the expected value may be undefined, or take long.
+void Writer::writePythonArrayCheck(Cursor& cursor, const Check& check, const HostArray& array)
+{
+    const std::string limits = tolerances(cursor, check, usualRtol(array.dtype));
+    const bool selects = !check.where.empty();
+    if (selects) {
+        const expr::Expression where = expr::Expression::parse(check.where);
+        const Code chosen = forElements(cursor, array, 0, false, [&](Printer& printer) {
+                                return std::vector{printer.printCondition(where.root())};
+                            }).front();
+        addLine(cursor, fmt::format("i = select({}, {})", array.name, chosen.text));
+    }
+    const expr::Expression equals = expr::Expression::parse(check.equals);
+    const Code want = forElements(cursor, array, 0, selects, [&](Printer& printer) {
+                          return std::vector{printer.print(equals.root())};
+                      }).front();
+    addLine(cursor, fmt::format(R"(passed &= check("{}", {}, {}, {}{}))", check.array, array.name,
+                                want.text, limits, selects ? ", at=i" : ""));
 }
 
 void Writer::writeValueCheck(Cursor& cursor, const Check& check)
@@ -123,9 +132,14 @@ void Writer::writeChecks()
         cursor.cell = {Place::Section::Checks, {index}};
         atPlace(cursor.cell, [&] {
             if (check.array.empty())
-                writeValueCheck(cursor, check);
+                return writeValueCheck(cursor, check);
+            const HostArray& array = arrays_.at(check.array).host;
+            if (elementCount(array.shape) == 0)
+                return;
+            if (cpp_)
+                writeCppArrayCheck(cursor, check, array);
             else
-                writeArrayCheck(cursor, check);
+                writePythonArrayCheck(cursor, check, array);
         });
     }
     cursor.cell = {};

@@ -231,7 +231,7 @@ void Writer::fillFromInit(const ArrayEntry& array, const HostArray& target)
 
     const expr::Expression init = expr::Expression::parse(definition.init);
     const std::vector<Code> codes =
-        forElements(cursor, target, static_cast<std::uint64_t>(seed), [&](Printer& printer) {
+        forElements(cursor, target, static_cast<std::uint64_t>(seed), false, [&](Printer& printer) {
             return std::vector{operators_.toStorable(printer.print(init.root()), target.dtype)};
         });
     // Lines are broken inside brackets, which would otherwise be those of some call.
@@ -281,10 +281,13 @@ std::string Writer::before(ArrayEntry& array)
 }
 
 std::vector<Code> Writer::forElements(Cursor& cursor, const HostArray& array, std::uint64_t seed,
+                                      bool selected,
                                       const std::function<std::vector<Code>(Printer&)>& body)
 {
     Printer printer(form_.language, names_, symbols(cursor));
     printer.forElementsOf(array, seed);
+    if (selected)
+        printer.useSelection();
     std::vector<std::string> axes;
     for (std::size_t axis = 0; axis < array.shape.size(); ++axis)
         axes.push_back(fmt::format("i{}", axis));
@@ -298,8 +301,9 @@ std::vector<Code> Writer::forElements(Cursor& cursor, const HostArray& array, st
         printer.useScalars();
         codes = body(printer);
         for (Code& code : codes)
-            code.text = fmt::format("tabulate({}, lambda i{}{}: {})", array.name,
-                                    axes.empty() ? "" : ", ", join(axes), code.text);
+            code.text = fmt::format("tabulate({}, lambda i{}{}: {}{})", array.name,
+                                    axes.empty() ? "" : ", ", join(axes), code.text,
+                                    selected ? ", at=i" : "");
     }
     for (const std::string& line : printer.takePrelude())
         addLine(cursor, line);
@@ -308,14 +312,17 @@ std::vector<Code> Writer::forElements(Cursor& cursor, const HostArray& array, st
     for (std::size_t axis = 0; axis < axes.size(); ++axis)
         if (printer.usesIndex(axes[axis]))
             add(cursor, "", "    const Int i{0} = {1}.index(i, {0});", axis, array.name);
-    if (atOnce && printer.usesIndex("i"))
+    if (atOnce && !selected && printer.usesIndex("i"))
         add(cursor,
             axes.size() == 1 ? "i = np.arange({0}.size)"
                              : "i = np.arange({0}.size).reshape({0}.shape)",
             "", array.name);
     if (atOnce &&
         std::ranges::any_of(axes, [&](const std::string& axis) { return printer.usesIndex(axis); }))
-        add(cursor, "{} = np.indices({}.shape, sparse=True)", "", join(axes), array.name);
+        add(cursor,
+            selected ? "{} = np.unravel_index(i, {}.shape)"
+                     : "{} = np.indices({}.shape, sparse=True)",
+            "", join(axes), array.name);
     return codes;
 }
 

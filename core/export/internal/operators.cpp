@@ -294,7 +294,8 @@ Code Operators::cppInteger(const std::string& name, Code x, const Code& y, Code 
         x = call(result.width > 64 ? "Int128" : "Int", x, x);
 
     if (name == "//" || name == "%") {
-        if (x.natural && y.natural && y.range.low > 0)
+        // Past 128 bits, x has wrapped and may have become negative.
+        if (x.natural && x.range.width() <= 128 && y.natural && y.range.low > 0)
             return infix(name == "%" ? "%" : "/", result, x, y);
         return call(name == "%" ? "mod" : "floor_div", result, x, &y);
     }

@@ -211,7 +211,8 @@ Code Printer::printBareArray(const Node& node)
         refuse(fmt::format("'{0}' has the shape {1}, which doesn't fit here. Say which element is "
                            "meant, as in {0}[0].",
                            node.name, formatShape(array.shape)));
-    if (!single && variables_[position_->variable].code.varying)
+    const bool varying = !single && variables_[position_->variable].code.varying;
+    if (varying && !(selected_ && position_->variable == 0))
         return element(array, array.name, true);
     const std::string index = single ? "0" : use(variables_[position_->variable]).text;
     return element(array,
@@ -219,7 +220,7 @@ Code Printer::printBareArray(const Node& node)
                                             : array.shape.size() == 1 ? "{}[{}]"
                                                                       : "{}.flat[{}]"),
                                array.name, index),
-                   false);
+                   varying);
 }
 
 Code Printer::printIndex(const Node& node)

@@ -33,8 +33,8 @@ public:
     void forElementsOf(HostArray array, std::uint64_t seed = 0);
     /// Has Python take one element at a time, after NeedsScalars.
     void useScalars();
-    /// Whether some elements will ignore what is printed next.
-    void setGuarded(bool guarded) { guarded_ = guarded; }
+    /// Python's `i` lists some of the elements, so a bare array needs it as an index.
+    void useSelection() { selected_ = true; }
 
     Code print(const expr::Node& node);
     Code printCondition(const expr::Node& node);
@@ -95,7 +95,8 @@ private:
     std::vector<Variable> variables_; ///< the element's indices, then loops from the outside in
     std::size_t indexCount_ = 0;
     std::optional<Position> position_;
-    bool guarded_ = false;
+    bool guarded_ = false; ///< some elements will ignore what is being printed
+    bool selected_ = false;
     std::set<std::string> used_; ///< variables, by their names in the program
     std::size_t loopsPrinted_ = 0;
     std::map<const expr::Node*, Code> hoisted_;

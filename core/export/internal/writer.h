@@ -108,8 +108,10 @@ private:
     void fillFromValues(const ArrayEntry& array);
     std::string before(ArrayEntry& array);
     /// Calls `body` with a printer for the array's elements, and adds what its result needs first:
-    /// in C++ the head of a loop, which the caller closes.
+    /// in C++ the head of a loop, which the caller closes. `selected` is for Python, whose `i`
+    /// then already lists the elements that are meant.
     std::vector<Code> forElements(Cursor& cursor, const HostArray& array, std::uint64_t seed,
+                                  bool selected,
                                   const std::function<std::vector<Code>(Printer&)>& body);
 
     // In device.cpp.
@@ -144,7 +146,8 @@ private:
     // In checks.cpp.
     void writeReadBack();
     void writeChecks();
-    void writeArrayCheck(Cursor& cursor, const Check& check);
+    void writeCppArrayCheck(Cursor& cursor, const Check& check, const HostArray& array);
+    void writePythonArrayCheck(Cursor& cursor, const Check& check, const HostArray& array);
     void writeValueCheck(Cursor& cursor, const Check& check);
     std::string tolerances(Cursor& cursor, const Check& check, const std::string& usual);
 
