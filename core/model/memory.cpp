@@ -4,27 +4,61 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <fstream>
 #include <limits>
 #include <new>
+#include <optional>
 
 #ifdef __linux__
 #include <sys/mman.h>
 #endif
 
 namespace kernelpad {
+namespace {
 
-std::size_t freeMemory()
+constexpr std::size_t unlimited = std::numeric_limits<std::size_t>::max();
+
+/// From a file whose lines each start with a key and a number.
+std::optional<std::size_t> lookUp(const std::filesystem::path& file, std::string_view wanted)
 {
-    std::ifstream table("/proc/meminfo");
+    std::ifstream table(file);
     std::string key;
-    std::size_t kibibytes = 0;
-    while (table >> key >> kibibytes) {
-        if (key == "MemAvailable:")
-            return kibibytes * 1024;
-        table.ignore(64, '\n');
+    for (std::size_t number = 0; table >> key >> number; table.ignore(64, '\n'))
+        if (key == wanted)
+            return number;
+    return std::nullopt;
+}
+
+/// What is left under a control group's limit. Cached files don't count, since they give way.
+std::size_t roomIn(const std::filesystem::path& group)
+{
+    std::size_t limit = 0;
+    if (!(std::ifstream(group / "memory.max") >> limit))
+        return unlimited;
+    const std::size_t used = lookUp(group / "memory.stat", "anon").value_or(0) +
+                             lookUp(group / "memory.stat", "shmem").value_or(0);
+    return limit - std::min(used, limit);
+}
+
+} // namespace
+
+std::size_t freeMemory(const std::filesystem::path& root)
+{
+    const std::optional<std::size_t> kibibytes = lookUp(root / "proc/meminfo", "MemAvailable:");
+    std::size_t room = kibibytes ? *kibibytes * 1024 : unlimited;
+
+    constexpr std::string_view mark = "0::/";
+    std::ifstream groups(root / "proc/self/cgroup");
+    for (std::string line; std::getline(groups, line);) {
+        if (!line.starts_with(mark))
+            continue;
+        std::filesystem::path group = root / "sys/fs/cgroup";
+        room = std::min(room, roomIn(group));
+        for (const std::filesystem::path& inner : std::filesystem::path(line.substr(mark.size())))
+            room = std::min(room, roomIn(group /= inner));
     }
-    return std::numeric_limits<std::size_t>::max();
+    return room;
 }
 
 void requireFreeMemory(std::size_t size, std::string_view what)
