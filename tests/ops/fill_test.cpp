@@ -112,6 +112,10 @@ private slots:
                 for (const ElementType& type : {ElementType(DType::Int8), ElementType("Point", 12)})
                     for (const Shape& shape : {Shape{1}, Shape{37, 131}})
                         verifyFill({queue.context(), type, {}, style}, queue, shape);
+            for (const std::int64_t stream : {0, 1})
+                verifyFill(
+                    {queue.context(), DType::Int8, Tuning{{"STREAM", stream}}, KernelStyle::Cpu},
+                    queue, {(8 << 20) + 1});
         });
     }
 
