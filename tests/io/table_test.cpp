@@ -81,7 +81,7 @@ private slots:
         add("an index and totals", ",a\n0,5\n1,6\nTotal,11\n", "[2] 5 6", "only counts the rows");
         add("a first value with its unit", "name,weight\nnorth,12 kg\nsouth,3\neast,4", "[2] 3 4",
             "Line 2 ('north,12 kg') was taken as a heading");
-        add("one column", "height\n1.5\n\n2", "[2] 1.5 2");
+        add("one column", "height\n\n1.5\n# next\n2\n\n", "[2] 1.5 2");
         add("a title above one column", "Report\n\"\"\nheight\n1.5\n2", "[2] 1.5 2");
         add("one value", "7", "[1] 7");
         add("words for numbers", "nan,-inf,Infinity\nTRUE,false,∞", "[2, 3] nan -inf inf 1 0 inf");
@@ -103,6 +103,15 @@ private slots:
         add("details without a header", "Rate,100\n1,2,3\n4,5,6", "[2, 3] 1 2 3 4 5 6", "Line 1");
         add("dashes for units", "a,b\n-,-\n1.5,2", "[1, 2] 1.5 2", "Line 2 ('-,-')");
         add("totals", "name,v\na,1\nb,2\nTotal,3\n", "[2] 1 2", "last row ('Total,3')");
+        add("several summaries", "name,v\na,1\nb,3\n\nTotal,4\nMean:,2\nMax,3\n", "[2] 1 3",
+            "last 3 rows, from 'Total,4' on");
+        add("summaries alone", "what,v\nmean,2\nmax,3\nsum,4", "[3] 2 3 4", "Column 'what'");
+        add("a last row called Max", "name,v\nAnn,1\nMax,3", "[2] 1 3", "Column 'name'");
+        add("a word for the first value", "name,v\nann,absent\nbob,2", "[1] 2",
+            "Line 2 ('ann,absent') was taken as a heading");
+        add("a label like a comment", "id,v\n# a,0\nA1,1\n#N/A,2\n#12,3\nB2,4", "[3] 1 2 4",
+            "Line 5 ('#12,3') was skipped as a comment");
+        add("a blank line in one column", "v\n1\n2\n\n3\n\n4", "[4] 1 2 3 4", "is line 4");
         add("an index from pandas", ",0,1\n0,1.5,2\n1,3,4", "[2, 2] 1.5 2 3 4", "counts the rows");
         add("spreadsheet errors", "#DIV/0!,1\n2,#N/A\nNA,3", "[3, 2] nan 1 2 nan nan 3",
             "3 missing values were read as NaN (the first is '#DIV/0!' on line 1)");

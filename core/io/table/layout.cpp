@@ -1,7 +1,7 @@
 #include <kernelpad/io/input_file.h>
 #include <kernelpad/io/table/cell.h>
 #include <kernelpad/io/table/layout.h>
-#include <kernelpad/model/text.h>
+#include <kernelpad/io/table/omissions.h>
 #include <kernelpad/model/units.h>
 
 #include <algorithm>
@@ -112,12 +112,17 @@ std::vector<std::string> namesIn(const Row& row, std::size_t width)
     return names;
 }
 
+bool isInBrackets(std::string_view cell)
+{
+    return cell.starts_with('(') || cell.starts_with('[');
+}
+
 /// Names differ from each other more than units or the names of groups do.
 std::size_t distinctNames(const std::vector<std::string>& names)
 {
     std::set<std::string_view> distinct;
     for (const std::string& name : names)
-        if (!name.empty() && !name.starts_with('(') && !name.starts_with('['))
+        if (!name.empty() && !isInBrackets(name))
             distinct.insert(name);
     return distinct.size();
 }
@@ -167,6 +172,16 @@ bool hasNumberAmongWords(std::string_view cell)
            std::ranges::any_of(words.cells, [](auto word) { return guessCell(word).isNumber(); });
 }
 
+/// Whether `row` has a label where `values` has one: a row of units has none, or has it in
+/// brackets.
+bool hasLabelLike(const Row& row, const Row& values)
+{
+    for (std::size_t column = 0; column < row.cells.size(); ++column)
+        if (isText(row, column) && isText(values, column) && !isInBrackets(row.cells[column]))
+            return true;
+    return false;
+}
+
 /// Whether the row's numbers are years at even steps, as in "name,2020,2021".
 bool countsYears(const Row& row)
 {
@@ -179,25 +194,6 @@ bool countsYears(const Row& row)
             (i > 0 && (years[i] == years[i - 1] || years[i] - years[i - 1] != years[1] - years[0])))
             return false;
     return years.size() > 1;
-}
-
-/// Takes a spreadsheet's last row of sums off the body.
-void leaveOutTotals(char delimiter, TableLayout& layout)
-{
-    const std::size_t last = layout.body.rfind('\n', layout.body.find_last_not_of(" \t\n,;"));
-    if (last == std::string_view::npos)
-        return;
-    const std::string line = toLower(trim(layout.body.substr(last + 1, 100)));
-    Row row;
-    constexpr std::array<std::string_view, 6> labels{"total", "totals", "grand total",
-                                                     "sum",   "mean",   "average"};
-    if (!RowReader(line, delimiter).next(row) ||
-        std::ranges::find(labels, row.cells[0].substr(0, row.cells[0].find(':'))) == labels.end())
-        return;
-    layout.warnings.push_back(fmt::format("The last row ('{}') was left out as a summary of the "
-                                          "others. To keep it, change its label.",
-                                          excerpt(trim(layout.body.substr(last + 1)))));
-    layout.body = layout.body.substr(0, last + 1);
 }
 
 } // namespace
@@ -280,8 +276,10 @@ TableLayout findLayout(std::string_view text, char delimiter)
             "Line {} ('{}') was read as values, but looks like a header of years. If it "
             "is one, put # before it.",
             rows[first].line, excerpt(rows[first].text)));
-    leaveOutTotals(delimiter, layout);
-    if (rows.back().text.data() >= layout.body.data() + layout.body.size())
+    if (isText(rows[first], 0))
+        warnOfLabelsLikeComments(text, delimiter, layout);
+    leaveOutSummaries(delimiter, layout);
+    while (rows.back().text.data() >= layout.body.data() + layout.body.size())
         rows.pop_back();
     layout.indexed = layout.headerLine > 0 && layout.width > 1 && layout.name(0).empty() &&
                      countsRows(rows, first);
@@ -289,7 +287,8 @@ TableLayout findLayout(std::string_view text, char delimiter)
     for (std::size_t i = 0; i < first && !layout.indexed; ++i) {
         const bool underHeader = layout.headerLine > 0 && rows[i].line > layout.headerLine;
         if (mayHoldValues(rows[i]) ||
-            (underHeader && std::ranges::any_of(rows[i].cells, hasNumberAmongWords))) {
+            (underHeader && (std::ranges::any_of(rows[i].cells, hasNumberAmongWords) ||
+                             hasLabelLike(rows[i], rows[first])))) {
             layout.warnings.push_back(
                 fmt::format("Line {} ('{}') was taken as a heading: the values start on line {}.",
                             rows[i].line, excerpt(rows[i].text), layout.bodyLine));

@@ -31,6 +31,7 @@ RowReader::RowReader(std::string_view text, char delimiter, std::size_t line)
 bool RowReader::next(Row& row)
 {
     row.comment = {};
+    row.blankLine = 0;
     while (next_ != end_) {
         const char* start = next_;
         row.line = line_;
@@ -50,6 +51,8 @@ bool RowReader::next(Row& row)
         // A lone "" is how a writer keeps an empty cell of a single column from looking blank.
         if (!std::ranges::all_of(row.cells, &std::string_view::empty) || row.text == "\"\"")
             return true;
+        if (row.blankLine == 0 && !row.cells.empty())
+            row.blankLine = row.line;
     }
     return false;
 }

@@ -19,6 +19,8 @@ struct Row {
     std::vector<std::string_view> cells;
     /// The last comment line since the row before, without its mark.
     std::string_view comment;
+    /// The first blank line since the row before, or 0.
+    std::size_t blankLine = 0;
 };
 
 /// Splits text with \n line ends into rows, and skips comments and rows with nothing in them.

@@ -102,6 +102,8 @@ public:
         for (Row row; reader.next(row); takePlainRows(reader)) {
             if (row.cells.size() != layout_.width)
                 fitWidth(row);
+            if (firstBlankLine_ == 0)
+                firstBlankLine_ = row.blankLine;
             for (std::size_t i = 0; i < columns_.size(); ++i)
                 store(row.cells[firstColumn_ + i], columns_[i]);
         }
@@ -255,6 +257,12 @@ private:
         };
         warn(empty, "empty cell", "read as NaN");
         warn(missing, "missing value", "read as NaN");
+        // A spreadsheet saves the empty cell of a single column as a blank line.
+        if (layout_.width == 1 && firstBlankLine_ > 0)
+            warnings_.push_back(
+                fmt::format("Blank lines between the values were skipped (the first "
+                            "is line {}). Write NA for a missing value.",
+                            firstBlankLine_));
         warn(overflowed_, "number", "too large for float64 and became infinite");
         warn(rounded_, "whole number",
              "rounded, as only a 'dtype' of int64 or uint64 keeps so many digits");
@@ -314,6 +322,7 @@ private:
     ArrayBuilder builder_;
     std::span<double> values_;
     std::size_t count_ = 0;
+    std::size_t firstBlankLine_ = 0;
     std::vector<double> plainRow_ = std::vector<double>(layout_.width);
     std::vector<Extra<double>> imaginaries_;
     std::vector<Extra<std::uint64_t>> integers_;
