@@ -40,7 +40,8 @@ QSplitter* stack(const char* name, QWidget* top, QWidget* bottom)
 } // namespace
 
 NotebookPage::NotebookPage(Document& document, Session& session, QWidget* lesson)
-    : document_(document), session_(session), tracker_(new SpeedTracker(document, session, this)),
+    : document_(document), session_(session), lesson_(lesson),
+      tracker_(new SpeedTracker(document, session, this)),
       cells_(new CellsPanel(document, session)), editor_(new EditorPanel), logs_(new QTabWidget),
       buildLog_(new BuildLogPanel), output_(new OutputPanel), plots_(new PlotPanel),
       timing_(new TimingPanel(*tracker_)), check_(new CheckPanel(document, session)),
@@ -207,10 +208,35 @@ void NotebookPage::makeRoomForView()
         sizesWithCells_ = sizes();
         left_->hide();
         setSizes({0, sizesWithCells_[1], sizesWithCells_[0] + sizesWithCells_[2]});
+        moveLessonToLogs();
     } else if (!sizesWithCells_.isEmpty()) {
+        moveLessonBack();
         left_->show();
         setSizes(std::exchange(sizesWithCells_, {}));
     }
+}
+
+/// A lesson says what to look for among the work-items, so it stays in sight when the cells go.
+void NotebookPage::moveLessonToLogs()
+{
+    if (document_.whole().lesson.empty())
+        return;
+    sizesWithLesson_ = left_->sizes();
+    logs_->setCurrentIndex(logs_->addTab(lesson_, tr("Lesson")));
+    raiseLogs();
+}
+
+void NotebookPage::moveLessonBack()
+{
+    if (sizesWithLesson_.isEmpty())
+        return;
+    if (logs_->currentWidget() == lesson_) {
+        logs_->setCurrentWidget(buildLog_);
+        lowerLogs();
+    }
+    left_->insertWidget(0, lesson_);
+    lesson_->setVisible(!document_.whole().lesson.empty());
+    left_->setSizes(std::exchange(sizesWithLesson_, {}));
 }
 
 /// Findings and host code need more lines than a build log. They get them until the notebook is

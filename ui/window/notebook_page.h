@@ -79,6 +79,8 @@ private:
     void showBuild();
     void showMarks();
     void makeRoomForView();
+    void moveLessonToLogs();
+    void moveLessonBack();
     void raiseLogs();
     void lowerLogs();
     void showResults();
@@ -89,6 +91,7 @@ private:
 
     Document& document_;
     Session& session_;
+    QWidget* lesson_;
     SpeedTracker* tracker_;
     CellsPanel* cells_;
     EditorPanel* editor_;
@@ -107,7 +110,8 @@ private:
     QSplitter* left_;
     QSplitter* middle_;
     QSplitter* right_;
-    QList<int> sizesWithCells_; ///< while the cells have made way for the work-items
+    QList<int> sizesWithCells_;  ///< while the cells have made way for the work-items
+    QList<int> sizesWithLesson_; ///< of the left column, while the lesson is among the logs
     std::vector<Diagnostic> checkMarks_;
     std::optional<std::filesystem::path> changedSource_; ///< by the latest change, if one was
     QString shownForCell_;        ///< the array that the last cell to open has brought up
