@@ -28,8 +28,10 @@ void describeArray(const ArrayOptions& options, Result& result)
         how.dtype = parseDType(options.dtype);
     if (!options.shape.empty())
         how.shape = parseSizes("--shape", options.shape);
-    if (!options.save.empty())
+    if (!options.save.empty()) {
         requireWritableFormat(options.save);
+        protectOtherKeys(options.save, options.file, options.key);
+    }
 
     const io::LoadedArray loaded = io::readArray(options.file, how);
     const ArrayValues values{loaded.array, summarize(loaded.array)};
@@ -37,7 +39,7 @@ void describeArray(const ArrayOptions& options, Result& result)
     result.json = toJson(values);
     result.text =
         fmt::format("{} ({})\n{}\n", formatArrayType(loaded.array.dtype(), loaded.array.shape()),
-                    loaded.description, describeSummary(values.summary));
+                    loaded.description, describeSummary(values));
     if (options.save.empty())
         return;
     const std::string name =

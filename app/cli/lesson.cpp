@@ -53,7 +53,7 @@ QJsonObject gradeJson(const Grade& grade)
 {
     QJsonObject json{{"lesson", toJson(grade.lesson)},
                      {"passed", grade.passed()},
-                     {"seed", toJson(std::uint64_t{grade.seed})},
+                     {"seed", grade.seed != 0 ? toJson(std::uint64_t{grade.seed}) : QJsonValue()},
                      {"not_checked", toJson(grade.unchecked)}};
     if (const std::optional<Fault>& fault = grade.fault) {
         QJsonObject params;
@@ -176,9 +176,13 @@ void grade(const LessonOptions& options, Result& result)
     const Course course = courseOf(options);
     if (!options.id.empty())
         course.lesson(options.id);
+    if (!options.csv.empty() && !toLower(options.csv).ends_with(".csv"))
+        throw Error(ErrorKind::Usage, "--out takes the name of a table, which ends in .csv.");
     const bool isFolder = QFileInfo(options.file.c_str()).isDir();
-    const std::vector<fs::path> files =
-        isFolder ? findSubmissions(options.file) : std::vector<fs::path>{options.file};
+    const auto [files, warning] =
+        isFolder ? findSubmissions(options.file) : FoundSubmissions{{options.file}};
+    if (!warning.empty())
+        result.warnings.push_back(warning);
     Connection connection(result);
     const GradeOptions how = gradeOptions(options, connection);
     Grader grader(connection.client());
@@ -285,7 +289,7 @@ void addLesson(Verb& program)
     LessonOptions& toGrade = addVerb(grading, grade);
     grading.argument("FILE", toGrade.file, "A notebook, a .cl file, or a folder of them");
     grading.text("--lesson", toGrade.id, "ID", "The lesson, whatever the file says");
-    grading.text("--csv", toGrade.csv, "FILE", "Write the grades to this file");
+    grading.text("--out", toGrade.csv, "FILE", "Write the grades to this CSV file");
 
     Verb& verifying =
         lesson.add("verify", "Test lessons on their own starters, solutions and mistakes");

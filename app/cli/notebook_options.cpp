@@ -97,6 +97,9 @@ void applyFlags(Notebook& notebook, const NotebookOptions& options)
                 own->value = value;
         clearGuess(notebook.paramComments, param->name);
     }
+    if (options.load.empty() && !(options.delimiter + options.decimal).empty())
+        refuse("--delimiter and --decimal are for the tables that --load gives. A notebook's own "
+               "arrays have the keys 'delimiter' and 'decimal'.");
     for (const std::string& text : options.load) {
         const auto [array, path] = assignment("--load", text, notebook.arrays);
         giveFile(*array, std::filesystem::absolute(path).string());

@@ -20,12 +20,14 @@ struct RunOptions {
 /// The arrays to save, by file.
 using Saves = std::map<std::string, std::vector<std::string>>;
 
-Saves savesOf(const RunOptions& options, const Notebook& notebook)
+Saves savesOf(const RunOptions& options, const RunRequest& request)
 {
     Saves saves;
     for (const std::string& text : options.save) {
-        const auto [array, path] = arrayAssignment("--save", text, notebook);
+        const auto [array, path] = arrayAssignment("--save", text, request.notebook);
         requireWritableFormat(path);
+        for (const ArrayDef& loaded : request.notebook.arrays)
+            protectOtherKeys(path, request.folder / loaded.file, loaded.key);
         saves[path].push_back(array);
     }
     return saves;
@@ -59,7 +61,7 @@ void run(const RunOptions& options, Result& result)
     const std::optional<RunRequest> baseline =
         openBaseline(options.timing, options.notebook, connection);
     const bool isUnbuilt = notebook.steps.empty() && areSources(options.notebook.program.files);
-    const Saves saves = isUnbuilt ? Saves() : savesOf(options, notebook);
+    const Saves saves = isUnbuilt ? Saves() : savesOf(options, request);
     const RunOutcome outcome = connection.run(request, timeout);
     warnOfFlags(notebook, options.notebook, outcome.report, result);
     report(outcome, notebook, result);

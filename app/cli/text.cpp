@@ -1,6 +1,7 @@
 #include "text.h"
 
 #include <kernelpad/io/write.h>
+#include <kernelpad/model/source.h>
 #include <kernelpad/model/text.h>
 #include <kernelpad/model/units.h>
 #include <kernelpad/notebook/edits.h>
@@ -35,12 +36,14 @@ std::string describeTimes(const RunReport& report)
 
 } // namespace
 
-std::string describeSummary(const ArraySummary& summary)
+std::string describeSummary(const ArrayValues& values)
 {
+    const ArraySummary& summary = values.summary;
+    const bool whole = isInteger(values.array.dtype());
     std::string text = "no finite values";
     if (summary.min)
-        text = fmt::format("min {}, max {}, mean {}, norm {}", formatFigure(*summary.min),
-                           formatFigure(*summary.max), formatFigure(*summary.mean),
+        text = fmt::format("min {}, max {}, mean {}, norm {}", formatElement(*summary.min, whole),
+                           formatElement(*summary.max, whole), formatFigure(*summary.mean),
                            formatFigure(*summary.norm));
     if (summary.nanCount > 0)
         text += fmt::format(", {} NaN", formatCount(summary.nanCount));
@@ -66,9 +69,9 @@ std::string describeRun(const RunOutcome& outcome, const Notebook& notebook)
             array.before && array.before->array.bytes().data() == array.after->array.bytes().data();
         text += fmt::format("\n{}  {}\n", array.name, formatArrayType(array.dtype, array.shape));
         if (array.before && !unchanged)
-            text += fmt::format("  before     {}\n", describeSummary(array.before->summary));
+            text += fmt::format("  before     {}\n", describeSummary(*array.before));
         text += fmt::format("  {:9}  {}\n", unchanged ? "unchanged" : "after",
-                            describeSummary(array.after->summary));
+                            describeSummary(*array.after));
     }
     if (!notebook.checks.empty())
         text += fmt::format("\n{}\n", describeChecks(report, notebook));
@@ -105,6 +108,16 @@ void requireWritableFormat(const std::filesystem::path& path)
         throw Error(ErrorKind::Usage,
                     fmt::format("--save: the extension of '{}' chooses the format, and must be {}.",
                                 path.string(), joinWords(formats, "or")));
+}
+
+void protectOtherKeys(const std::filesystem::path& saved, const std::filesystem::path& loaded,
+                      const std::string& key)
+{
+    if (!key.empty() && identityOf(saved) == identityOf(loaded))
+        throw Error(ErrorKind::Usage,
+                    fmt::format("--save would replace '{}', of which only '{}' is loaded, and lose "
+                                "the rest. Save to another file.",
+                                saved.string(), key));
 }
 
 } // namespace kernelpad::cli

@@ -5,7 +5,7 @@
 namespace kernelpad::cli {
 
 /// "min 0, max 2.00, mean 1.00, norm 258", with the counts of NaN and infinity if there are any.
-std::string describeSummary(const ArraySummary& summary);
+std::string describeSummary(const ArrayValues& values);
 
 /// The kernels' output, the times, the arrays and the checks that held.
 std::string describeRun(const RunOutcome& outcome, const Notebook& notebook);
@@ -15,5 +15,9 @@ Shape parseSizes(std::string_view flag, std::string text);
 
 /// For --save, before the work, which may be long. Throws a Usage error.
 void requireWritableFormat(const std::filesystem::path& path);
+
+/// Refuses a --save that would replace `loaded` by the one part of it that `key` chose.
+void protectOtherKeys(const std::filesystem::path& saved, const std::filesystem::path& loaded,
+                      const std::string& key);
 
 } // namespace kernelpad::cli

@@ -1,5 +1,6 @@
 #include <kernelpad/io/input_file.h>
 #include <kernelpad/model/memory.h>
+#include <kernelpad/model/text.h>
 
 #include <algorithm>
 
@@ -35,7 +36,7 @@ void requireOrdinaryFile(const std::filesystem::path& path)
     std::error_code failure;
     const auto status = std::filesystem::status(path, failure);
     if (status.type() == std::filesystem::file_type::not_found)
-        refuse("There is no such file.");
+        refuse("There is no such file.{}", backslashHint(path.string()));
     if (failure)
         refuse("{}.", failure.message());
     if (std::filesystem::is_directory(status))

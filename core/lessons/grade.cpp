@@ -39,7 +39,7 @@ std::string gradesAsCsv(const std::vector<Grade>& grades)
               std::string(fault ? errorKindName(fault->kind) : ""),
               fault ? describeFault(*fault) : "", unchecked})
             table += fieldOnOneLine(field) + ',';
-        table += std::to_string(grade.seed) + "\r\n";
+        table += (grade.seed != 0 ? std::to_string(grade.seed) : "") + "\r\n";
     }
     return table;
 }

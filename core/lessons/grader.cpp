@@ -24,6 +24,7 @@ struct Grader::Sitting {
     ProgramDef program;
     Grade grade;
     bool canCheck = true;
+    bool hasOwnSettings = false;
     std::size_t next = 0; ///< of the small cases and then the others
     /// What Check had against the answer other than a finding. The device words most faults better,
     /// and counts mean nothing until the results are right, so this waits until the device is done.
@@ -66,6 +67,10 @@ void Grader::start(const Lesson& lesson, const Submission& submission, const Gra
     } catch (const Error& error) {
         return finish(sitting, unreadable(error));
     }
+    const ProgramDef& given = sitting->program;
+    sitting->hasOwnSettings =
+        (!submission.options.empty() && submission.options != given.options) ||
+        (!submission.defines.empty() && submission.defines != given.defines);
     if (const std::string missing = missingForCheck(); !missing.empty()) {
         sitting->canCheck = false;
         sitting->grade.unchecked.push_back(fmt::format(
@@ -155,6 +160,10 @@ void Grader::finish(const std::shared_ptr<Sitting>& sitting, std::optional<Fault
     Grade& grade = sitting->grade;
     if (fault && sitting->program == lesson.notebook.program)
         fault->advice = "This is still the starter. Do the task, or take a hint to get going.";
+    if (fault && sitting->hasOwnSettings)
+        fault->advice += fmt::format("{}Only the source is graded: it is built with the lesson's "
+                                     "options and defines, not with this notebook's.",
+                                     fault->advice.empty() ? "" : "\n");
     grade.fault = std::move(fault);
     if (grade.passed()) {
         grade.held.push_back(

@@ -1,6 +1,7 @@
 #include <kernelpad/lessons/submission.h>
 #include <kernelpad/model/error.h>
 #include <kernelpad/model/source.h>
+#include <kernelpad/model/text.h>
 #include <kernelpad/model/units.h>
 #include <kernelpad/notebook/file.h>
 #include <kernelpad/notebook/file_kind.h>
@@ -33,11 +34,38 @@ bool isInside(const fs::path& file, const fs::path& folder)
     return !relative.empty() && *relative.begin() != "..";
 }
 
+/// Names the folder's own entries that hold none of `files` or `used`, other than tables of grades.
+std::string warningOfTheRest(const fs::path& folder, const std::set<fs::path>& files,
+                             const std::set<fs::path>& used)
+{
+    constexpr std::size_t mostNamed = 10;
+    std::set<fs::path> taken;
+    for (const fs::path& file : files)
+        taken.insert(*file.lexically_relative(folder).begin());
+    for (const fs::path& file : used)
+        taken.insert(*file.lexically_relative(identityOf(folder)).begin());
+    std::vector<std::string> names;
+    for (const QString& name :
+         QDir(folder.c_str()).entryList(QDir::AllEntries | QDir::NoDotAndDotDot))
+        if (!taken.contains(name.toStdString()) && !name.endsWith(".csv", Qt::CaseInsensitive))
+            names.push_back("'" + name.toStdString() + "'");
+    if (names.empty())
+        return {};
+    if (const std::size_t count = names.size(); count > mostNamed) {
+        names.resize(mostNamed);
+        names.back() = formatCount(count - mostNamed + 1) + " more";
+    }
+    return fmt::format("Nothing was graded in {}. An answer is a *.kpad or *.cl file: unpack "
+                       "archives first.",
+                       joinWords(names));
+}
+
 } // namespace
 
 Submission submissionOf(const Notebook& notebook, const fs::path& folder)
 {
-    return {notebook.program.source, notebook.program.files, folder, {}, notebook.lesson};
+    return {notebook.program.source,  notebook.program.files,  folder, {}, notebook.lesson,
+            notebook.program.options, notebook.program.defines};
 }
 
 Submission readSubmission(const fs::path& file)
@@ -70,11 +98,11 @@ ProgramDef programOf(const Lesson& lesson, const Submission& submission)
     return program;
 }
 
-std::vector<fs::path> findSubmissions(const fs::path& folder)
+FoundSubmissions findSubmissions(const fs::path& folder)
 {
     std::set<fs::path> files;
-    for (QDirIterator entries(folder.c_str(), {"*.kpad", "*.cl"}, QDir::Files | QDir::System,
-                              QDirIterator::Subdirectories);
+    for (QDirIterator entries(folder.c_str(), {"*.kpad", "*.cl", "*.kpad.txt", "*.cl.txt"},
+                              QDir::Files | QDir::System, QDirIterator::Subdirectories);
          entries.hasNext() && files.size() <= maxSubmissions;)
         files.insert(entries.next().toStdString());
     if (files.empty() || files.size() > maxSubmissions)
@@ -96,10 +124,11 @@ std::vector<fs::path> findSubmissions(const fs::path& folder)
             continue; // its grade says why
         }
     }
+    std::string warning = warningOfTheRest(folder, files, used);
     std::erase_if(files, [&](const fs::path& file) {
         return kindOfFile(file) == FileKind::Source && used.contains(identityOf(file));
     });
-    return {files.begin(), files.end()};
+    return {{files.begin(), files.end()}, std::move(warning)};
 }
 
 } // namespace kernelpad

@@ -10,7 +10,9 @@ struct Submission {
     std::vector<std::string> files; ///< compiled before `source`
     std::filesystem::path folder;   ///< where they are, and all that they include
     std::map<std::filesystem::path, std::string> overlays; ///< unsaved edits of them
-    std::string lesson; ///< the id that it claims to answer; empty for a file of source alone
+    std::string lesson;  ///< the id that it claims to answer; empty for a file of source alone
+    std::string options; ///< not used, like `defines`, which a failed answer is told
+    std::vector<Definition> defines;
 };
 
 Submission submissionOf(const Notebook& notebook, const std::filesystem::path& folder);
@@ -21,8 +23,14 @@ Submission readSubmission(const std::filesystem::path& file);
 /// that reaches for a file outside its folder, or a built-in header that the solution does without.
 ProgramDef programOf(const Lesson& lesson, const Submission& submission);
 
-/// The notebooks in a folder and those inside it, and the *.cl files that none of them uses, in
-/// order of name. Throws an Input error if there are none.
-std::vector<std::filesystem::path> findSubmissions(const std::filesystem::path& folder);
+struct FoundSubmissions {
+    /// The notebooks, and the *.cl files that none of them uses, in order of name.
+    std::vector<std::filesystem::path> files;
+    /// Names what else may be somebody's answer, such as an archive; empty if there is nothing.
+    std::string warning;
+};
+
+/// Looks in a folder and those inside it. Throws an Input error if there are none.
+FoundSubmissions findSubmissions(const std::filesystem::path& folder);
 
 } // namespace kernelpad

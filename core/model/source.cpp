@@ -1,6 +1,7 @@
 #include <kernelpad/model/error.h>
 #include <kernelpad/model/source.h>
 #include <kernelpad/model/source_scanner.h>
+#include <kernelpad/model/text.h>
 #include <kernelpad/model/units.h>
 
 #include <fmt/core.h>
@@ -81,7 +82,8 @@ std::string readSourceFile(const fs::path& file)
 {
     const auto unreadable = [&](const std::string& reason) {
         return Error(ErrorKind::Input,
-                     fmt::format("The source file '{}' can't be read: {}.", file.string(), reason));
+                     fmt::format("The source file '{}' can't be read: {}.{}", file.string(), reason,
+                                 backslashHint(file.string())));
     };
     std::error_code error;
     const std::uintmax_t size = fs::file_size(file, error);

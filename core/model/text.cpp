@@ -87,4 +87,12 @@ std::string didYouMean(std::string_view name, const std::vector<std::string>& ca
     return " Did you mean '" + nearest + "'?";
 }
 
+std::string_view backslashHint(std::string_view path)
+{
+    return path.find_first_of("\b\f\n\r\t") == std::string_view::npos
+               ? ""
+               : " Its name holds a control character: between double quotes, a backslash makes "
+                 "one of the next letter. Write the path with /.";
+}
+
 } // namespace kernelpad

@@ -36,6 +36,13 @@ std::string formatFigure(double value)
     return fmt::format("{}{:.{}f}", sign, rounded, decimals);
 }
 
+std::string formatElement(double value, bool whole)
+{
+    if (!whole || !(std::abs(value) < 0x1p53))
+        return formatFigure(value);
+    return (value < 0 ? "-" : "") + formatCount(static_cast<std::uint64_t>(std::abs(value)));
+}
+
 std::string formatCount(std::uint64_t count)
 {
     return count < 1000 ? std::to_string(count)

@@ -10,6 +10,8 @@ namespace kernelpad {
 
 /// "0.00123", "12.0", "129", "1,230", "1.23e+09"
 std::string formatFigure(double value);
+/// An element of an array: with every digit if it is `whole` and a double holds them all.
+std::string formatElement(double value, bool whole);
 /// "50,000"
 std::string formatCount(std::uint64_t count);
 /// "1 element", "50,000 elements"

@@ -7,7 +7,11 @@ namespace kernelpad {
 FileKind kindOfFile(const std::filesystem::path& file)
 {
     const std::string extension = toLower(file.extension().string());
-    if (extension == ".kpad" || extension == ".toml")
+    // Notepad adds .txt to a name whose extension it doesn't know.
+    if (const std::string inner = toLower(file.stem().extension().string());
+        extension == ".txt" && (inner == ".kpad" || inner == ".cl"))
+        return kindOfFile(file.stem());
+    if (extension == ".kpad" || extension == ".toml" || extension == ".lesson")
         return FileKind::Notebook;
     for (const std::string& readable : io::readableExtensions())
         if (extension == "." + readable)

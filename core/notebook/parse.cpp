@@ -22,6 +22,9 @@ public:
     Notebook notebook(const Entry& root)
     {
         checkFormat(*root.node->as_table());
+        if (const toml::table* lesson = root.node->as_table()->get_as<toml::table>("lesson"))
+            fail(lesson->source(), "this is a lesson, not a notebook. Open its folder as a course, "
+                                   "on the Learn page or with kernelpad-cli lesson's --course.");
         const Fields fields(root, "a notebook",
                             {"format", "title", "lesson", "notes", "params", "arrays", "program",
                              "steps", "checks", "variants", "sweep"});

@@ -81,11 +81,15 @@ private slots:
         command.folder.put("class/3 damaged.kpad", "\xFF\xFE");
         command.folder.put("class/4 nameless.cl", "");
         handIn("=Zoë, A./answer.kpad", "wave[i] *= wave[i];");
+        command.folder.put("class/late.zip", "");
 
-        const Printed printed = command.json("lesson grade class --csv grades.csv --timeout 8");
+        VERIFY_CONTAINS(command.json("lesson grade class --out hello.kpad").verdict(), "in .csv");
+        const Printed printed = command.json("lesson grade class --out grades.csv --timeout 8");
         const std::string table = command.folder.read("grades.csv");
         QVERIFY2(printed.verdict() == "1 check: 1 of 5 submissions passed.", table.c_str());
         QCOMPARE(printed["grades"].toArray().size(), 5);
+        QVERIFY(printed["grades"][2].toObject().value("seed").isNull());
+        VERIFY_CONTAINS(printed.warnings(), "Nothing was graded in 'late.zip'");
         VERIFY_CONTAINS(table, R"("1 crash.kpad","hello","failed","crash")");
         VERIFY_CONTAINS(table, R"("2 endless.kpad","hello","failed","timeout")");
         VERIFY_CONTAINS(table, R"("3 damaged.kpad","","failed","input")");
@@ -101,6 +105,7 @@ private slots:
         const Printed verified = command.json("lesson verify" + course);
         QCOMPARE(verified.verdict(), "0");
         QCOMPARE(verified["answers"].toArray().size(), 3);
+        VERIFY_CONTAINS(command.json("run \"week 1/1.lesson\"").verdict(), "this is a lesson");
         QCOMPARE(command.json("lesson start clip" + course).verdict(), "0");
         VERIFY_CONTAINS(command.json("lesson grade clip.kpad").verdict(), "its own course");
         VERIFY_CONTAINS(command.json("lesson grade clip.kpad" + course).verdict(), "1 check");

@@ -30,6 +30,7 @@ private slots:
 kernel void scale(global float* a, constant float* by, int n) { a[get_global_id(0)] *= by[0] * FACTOR; }
 kernel void groups(global int* out, local int* spare) { out[get_group_id(0)] = get_local_size(0); })");
         cli_.folder.put("headers/factor.h", "#define FACTOR 3\n");
+        cli_.folder.put("escaped.kpad", "format = 1\nprogram.files = \"src\\two.cl\"");
         cli_.folder.put("table.csv", "t;volts\n0;1,5\n1;-2\n");
     }
 
@@ -189,7 +190,8 @@ kernel void groups(global int* out, local int* spare) { out[get_group_id(0)] = g
         cli_.folder.put("a.raw", "\1\2\3");
         VERIFY_CONTAINS(cli_.text("array a.raw --dtype int8 --offset 1 --save a.npz").out,
                         "int8[2]");
-        QCOMPARE(cli_.json("array a.npz --key a")["min"], 2);
+        VERIFY_CONTAINS(cli_.json("array a.npz --key a --save ./a.npz").verdict(), "lose the rest");
+        VERIFY_CONTAINS(cli_.text("array a.npz --key a").out, "min 2, max 3, mean 2.50");
         cli_.folder.put("twelve.raw", std::string(12, 'x'));
         QCOMPARE(show(cli_.json("array twelve.raw --dtype int8 --offset 010")["shape"]), "[2]");
     }
@@ -236,6 +238,8 @@ kernel void groups(global int* out, local int* spare) { out[get_group_id(0)] = g
         row("run --key a=x", "2 usage", "--load");
         row("run --save a=out.xlsx", "2 usage", "npy");
         row("array table.csv --save out.xlsx", "2 usage", "npy");
+        row("run --load a=table.csv --key a=t --save a=table.csv", "2 usage", "lose the rest");
+        row("run --decimal ,", "2 usage", "--load");
         row("run --kernel k", "2 usage", ".cl files");
         row("run table.csv", "2 usage", "--load");
         row("run a.kpad b.cl", "2 usage", "either");
@@ -246,6 +250,7 @@ kernel void groups(global int* out, local int* spare) { out[get_group_id(0)] = g
         row("devices --order-by colour", "2 usage", "colour");
         row("run gone.kpad", "2 input", "gone.kpad");
         row("run gone.cl", "2 input", "gone.cl");
+        row("run escaped.kpad", "2 input", "Write the path with /");
         row("run --load a=gone.npy", "2 input", "gone.npy");
         row("run --save a=gone/a.npy", "2 input", "no folder");
         row("run --set n=5/2", "2 input", "//");

@@ -118,6 +118,15 @@ private slots:
                  "passed");
     }
 
+    void anAnswerThatNeedsItsOwnDefinesIsToldThatTheyAreNotUsed()
+    {
+        Notebook answer{.program = {.source = replaced(adding_.solution, "gain * b", "GAIN * b")},
+                        .lesson = "two-arrays"};
+        QVERIFY(markNotebook(answer).find("Only the source") == std::string::npos);
+        answer.program.options = "-DGAIN=gain";
+        VERIFY_CONTAINS(markNotebook(answer), "Only the source is graded");
+    }
+
     void filesOutsideItsFolderAndBuiltInHeadersDoNot()
     {
         folder_.put("ben/add.cl", adding_.solution);
@@ -163,10 +172,17 @@ private slots:
         folder.put("ben.cl", "");
         folder.put("carl/thief.kpad", "format = 1\nprogram.files = '../ben.cl'");
         folder.put("dora.KPAD", "damaged");
-        folder.put("notes.txt", "");
-        QCOMPARE(findSubmissions(folder.path()),
-                 (std::vector{folder / "anna/answer.kpad", folder / "ben.cl",
-                              folder / "carl/thief.kpad", folder / "dora.KPAD"}));
+        folder.put("emil.cl.txt", "");
+        folder.put("grades.csv", "");
+        folder.put(".DS_Store", "");
+        QCOMPARE(findSubmissions(folder / "").warning, "");
+        folder.put("fay.zip", "");
+        folder.put("gus/answer.docx", "");
+        const FoundSubmissions found = findSubmissions(folder.path());
+        VERIFY_CONTAINS(found.warning, "Nothing was graded in 'fay.zip' and 'gus'.");
+        QCOMPARE(found.files, (std::vector{folder / "anna/answer.kpad", folder / "ben.cl",
+                                           folder / "carl/thief.kpad", folder / "dora.KPAD",
+                                           folder / "emil.cl.txt"}));
     }
 
     void namesAndMessagesStayTextInTheTable()
@@ -179,7 +195,7 @@ private slots:
         QCOMPARE(table, "submission,lesson,result,cause,message,not_checked,seed\r\n"
                         "\"'=1+1, \"\"Ann\"\".kpad\",\"hello\",\"passed\",\"\",\"\",\"\",7"
                         "\r\n"
-                        "\"' @x.kpad\",\"\",\"failed\",\"build\",\"No. a b\",\"'-\",0"
+                        "\"' @x.kpad\",\"\",\"failed\",\"build\",\"No. a b\",\"'-\","
                         "\r\n");
     }
 };

@@ -474,6 +474,9 @@ where = "tile < 32"
     {
         QCOMPARE(kindOfFile("a.KPAD"), FileKind::Notebook);
         QCOMPARE(kindOfFile("a.cl.Npy"), FileKind::Array);
+        QCOMPARE(kindOfFile("a.kpad.txt"), FileKind::Notebook);
+        QCOMPARE(kindOfFile("a.CL.txt"), FileKind::Source);
+        QCOMPARE(kindOfFile("a.2.txt"), FileKind::Array);
         QCOMPARE(kindOfFile("a.ocl"), FileKind::Source);
     }
 };

@@ -2,13 +2,17 @@
 #include "ui/window_driver.h"
 
 #include <kernelpad/io/files.h>
+#include <kernelpad/ui/cells/cells_panel.h>
 #include <kernelpad/ui/editor/kernel_editor.h>
 #include <kernelpad/ui/learn/learn_page.h>
 #include <kernelpad/ui/learn/study.h>
+#include <kernelpad/ui/window/file_commands.h>
+#include <kernelpad/ui/window/notebook_page.h>
 #include <kernelpad/ui/window/settings.h>
 
 #include <QPushButton>
 #include <QStandardPaths>
+#include <QTabWidget>
 #include <QTextEdit>
 
 using namespace kernelpad;
@@ -175,6 +179,32 @@ private slots:
         QVERIFY(learner.window().session().isRunning());
     }
 
+    void theLessonStaysInSightBesideTheWorkItems()
+    {
+        Learner learner;
+        QVERIFY(learner.pick("Staying in bounds"));
+        QVERIFY(learner.settle());
+        const auto* lesson = learner.window().findChild<QWidget*>("lesson");
+        const QRect place = lesson->geometry();
+        auto* views = learner.window().findChild<QTabWidget*>("views");
+        const auto* logs = learner.window().findChild<QTabWidget*>("logs");
+        const int tabs = logs->count();
+
+        views->setCurrentIndex(3);
+        QVERIFY(!learner.window().page().cells().isVisible());
+        VERIFY_CONTAINS(learner.reads(), "Your task");
+        views->setCurrentIndex(0);
+        QVERIFY(lesson->isVisible());
+        QTRY_COMPARE(lesson->geometry(), place);
+        QCOMPARE(logs->count(), tabs);
+
+        views->setCurrentIndex(3);
+        learner.window().files().open({qtPath(caseFile("notebooks/missing-barrier.kpad"))});
+        QVERIFY(learner.window().page().cells().isVisible());
+        QVERIFY(!lesson->isVisible());
+        QCOMPARE(logs->count(), tabs);
+    }
+
     void somebodysFileIsGradedButNotTakenForTheLearnersWork()
     {
         const Folder folder;
@@ -217,11 +247,13 @@ private slots:
                    formatNotebook({.program = {.source = lesson.solution}, .lesson = "hello"}));
         folder.put("class/ben.kpad", formatNotebook(lesson.notebook));
         folder.put("class/carl.kpad", "?");
+        folder.put("class/dora.zip", "");
         QVERIFY(teacher.settle());
         teacher.onFileDialog(folder / "class");
         QVERIFY(teacher.click("Grade a Folder"));
         QVERIFY(teacher.settle());
         VERIFY_CONTAINS(teacher.shown(), "class: 1 of 3 passed");
+        VERIFY_CONTAINS(teacher.shown(), "Nothing was graded in 'dora.zip'");
         teacher.onFileDialog(folder / "grades.csv");
         QVERIFY(teacher.click("Save CSV"));
         VERIFY_CONTAINS(folder.read("grades.csv"), R"("anna.kpad","hello","passed")");

@@ -82,7 +82,9 @@ GradeTable::GradeTable(Study& study, Session& session)
 
 void GradeTable::grade(const std::filesystem::path& folder)
 {
-    files_ = findSubmissions(folder);
+    FoundSubmissions found = findSubmissions(folder);
+    files_ = std::move(found.files);
+    leftOut_ = qt(found.warning);
     folder_ = folder;
     lesson_->clear();
     lesson_->addItem(tr("The lesson that each file names"));
@@ -154,11 +156,12 @@ void GradeTable::refresh()
     summary_->setText(text);
     save_->setEnabled(!grading_ && !grades_.empty());
     const auto row = static_cast<std::size_t>(table_->currentIndex().row());
-    details_->setText(row < grades_.size() ? detailsOf(grades_[row])
-                      : session_.device()
-                          ? tr("Select a submission to read what it was told. A double click "
+    const QString advice =
+        session_.device() ? tr("Select a submission to read what it was told. A double click "
                                "opens its notebook.")
-                          : tr("Grading needs a device. The Devices page says what to install."));
+                          : tr("Grading needs a device. The Devices page says what to install.");
+    details_->setText(row < grades_.size() ? detailsOf(grades_[row])
+                                           : (leftOut_ + '\n' + advice).trimmed());
 }
 
 void GradeTable::save()

@@ -45,6 +45,7 @@ private:
     Session& session_;
     std::filesystem::path folder_;
     std::vector<std::filesystem::path> files_;
+    QString leftOut_; ///< a warning of what else the folder holds
     std::vector<Grade> grades_;
     bool grading_ = false;
     QTimer next_;

@@ -17,11 +17,8 @@ constexpr int firstCount = 4;
 
 QString figure(const std::optional<double>& value, bool whole)
 {
-    if (!value)
-        return "–";
-    if (whole && std::abs(*value) < 1e7)
-        return (*value < 0 ? "-" : "") + qt(formatCount(std::llround(std::abs(*value))));
-    return qt(formatFigure(*value));
+    constexpr double longestThatFits = 1e7;
+    return value ? qt(formatElement(*value, whole && std::abs(*value) < longestThatFits)) : "–";
 }
 
 QStringList rowOf(const QString& name, const ArraySummary& summary, DType dtype)
