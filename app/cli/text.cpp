@@ -39,11 +39,11 @@ std::string describeTimes(const RunReport& report)
 std::string describeSummary(const ArrayValues& values)
 {
     const ArraySummary& summary = values.summary;
-    const bool whole = isInteger(values.array.dtype());
+    const auto formatExtreme = isInteger(values.array.dtype()) ? formatWhole : formatFigure;
     std::string text = "no finite values";
     if (summary.min)
-        text = fmt::format("min {}, max {}, mean {}, norm {}", formatElement(*summary.min, whole),
-                           formatElement(*summary.max, whole), formatFigure(*summary.mean),
+        text = fmt::format("min {}, max {}, mean {}, norm {}", formatExtreme(*summary.min),
+                           formatExtreme(*summary.max), formatFigure(*summary.mean),
                            formatFigure(*summary.norm));
     if (summary.nanCount > 0)
         text += fmt::format(", {} NaN", formatCount(summary.nanCount));

@@ -1,7 +1,7 @@
+#include <kernelpad/io/keys.h>
 #include <kernelpad/lessons/submission.h>
 #include <kernelpad/model/error.h>
 #include <kernelpad/model/source.h>
-#include <kernelpad/model/text.h>
 #include <kernelpad/model/units.h>
 #include <kernelpad/notebook/file.h>
 #include <kernelpad/notebook/file_kind.h>
@@ -38,7 +38,6 @@ bool isInside(const fs::path& file, const fs::path& folder)
 std::string warningOfTheRest(const fs::path& folder, const std::set<fs::path>& files,
                              const std::set<fs::path>& used)
 {
-    constexpr std::size_t mostNamed = 10;
     std::set<fs::path> taken;
     for (const fs::path& file : files)
         taken.insert(*file.lexically_relative(folder).begin());
@@ -48,16 +47,12 @@ std::string warningOfTheRest(const fs::path& folder, const std::set<fs::path>& f
     for (const QString& name :
          QDir(folder.c_str()).entryList(QDir::AllEntries | QDir::NoDotAndDotDot))
         if (!taken.contains(name.toStdString()) && !name.endsWith(".csv", Qt::CaseInsensitive))
-            names.push_back("'" + name.toStdString() + "'");
+            names.push_back(name.toStdString());
     if (names.empty())
         return {};
-    if (const std::size_t count = names.size(); count > mostNamed) {
-        names.resize(mostNamed);
-        names.back() = formatCount(count - mostNamed + 1) + " more";
-    }
     return fmt::format("Nothing was graded in {}. An answer is a *.kpad or *.cl file: unpack "
                        "archives first.",
-                       joinWords(names));
+                       io::listNames(names));
 }
 
 } // namespace

@@ -10,8 +10,9 @@ struct Submission {
     std::vector<std::string> files; ///< compiled before `source`
     std::filesystem::path folder;   ///< where they are, and all that they include
     std::map<std::filesystem::path, std::string> overlays; ///< unsaved edits of them
-    std::string lesson;  ///< the id that it claims to answer; empty for a file of source alone
-    std::string options; ///< not used, like `defines`, which a failed answer is told
+    std::string lesson; ///< the id that it claims to answer; empty for a file of source alone
+    /// Grading builds with the lesson's options and defines. These only help to explain a failure.
+    std::string options;
     std::vector<Definition> defines;
 };
 

@@ -36,11 +36,12 @@ std::string formatFigure(double value)
     return fmt::format("{}{:.{}f}", sign, rounded, decimals);
 }
 
-std::string formatElement(double value, bool whole)
+std::string formatWhole(double value)
 {
-    if (!whole || !(std::abs(value) < 0x1p53))
+    if (!(std::abs(value) < 0x1p53))
         return formatFigure(value);
-    return (value < 0 ? "-" : "") + formatCount(static_cast<std::uint64_t>(std::abs(value)));
+    return (value < 0 ? "-" : "") +
+           formatCount(static_cast<std::uint64_t>(std::llround(std::abs(value))));
 }
 
 std::string formatCount(std::uint64_t count)

@@ -10,8 +10,8 @@ namespace kernelpad {
 
 /// "0.00123", "12.0", "129", "1,230", "1.23e+09"
 std::string formatFigure(double value);
-/// An element of an array: with every digit if it is `whole` and a double holds them all.
-std::string formatElement(double value, bool whole);
+/// "-65,535": the nearest whole number with every digit, or a figure where a double lacks some.
+std::string formatWhole(double value);
 /// "50,000"
 std::string formatCount(std::uint64_t count);
 /// "1 element", "50,000 elements"

@@ -191,6 +191,7 @@ kernel void groups(global int* out, local int* spare) { out[get_group_id(0)] = g
         VERIFY_CONTAINS(cli_.text("array a.raw --dtype int8 --offset 1 --save a.npz").out,
                         "int8[2]");
         VERIFY_CONTAINS(cli_.json("array a.npz --key a --save ./a.npz").verdict(), "lose the rest");
+        QCOMPARE(cli_.json("array a.npz --key a")["min"], 2);
         VERIFY_CONTAINS(cli_.text("array a.npz --key a").out, "min 2, max 3, mean 2.50");
         cli_.folder.put("twelve.raw", std::string(12, 'x'));
         QCOMPARE(show(cli_.json("array twelve.raw --dtype int8 --offset 010")["shape"]), "[2]");

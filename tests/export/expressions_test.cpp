@@ -62,6 +62,7 @@ private slots:
                 ++selective_;
             }
         }
+        QVERIFY(notebook.checks.size() - selective_ > 60);
         QVERIFY(selective_ > 40);
         QCOMPARE(worker_.run({.depth = RunRequest::Depth::Inspect, .notebook = notebook}), "");
     }

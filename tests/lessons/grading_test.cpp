@@ -176,10 +176,11 @@ private slots:
         folder.put("grades.csv", "");
         folder.put(".DS_Store", "");
         QCOMPARE(findSubmissions(folder / "").warning, "");
+        folder.put("notes.txt", "");
         folder.put("fay.zip", "");
         folder.put("gus/answer.docx", "");
         const FoundSubmissions found = findSubmissions(folder.path());
-        VERIFY_CONTAINS(found.warning, "Nothing was graded in 'fay.zip' and 'gus'.");
+        VERIFY_CONTAINS(found.warning, "Nothing was graded in 'fay.zip', 'gus' and 'notes.txt'.");
         QCOMPARE(found.files, (std::vector{folder / "anna/answer.kpad", folder / "ben.cl",
                                            folder / "carl/thief.kpad", folder / "dora.KPAD",
                                            folder / "emil.cl.txt"}));

@@ -13,9 +13,9 @@ private slots:
     {
         QCOMPARE(formatFigure(129.23), "129");
         QCOMPARE(formatFigure(12), "12.0");
-        QCOMPARE(formatElement(-65535, true), "-65,535");
-        QCOMPARE(formatElement(-65535, false), "-65,500");
-        QCOMPARE(formatElement(0x1p53, true), "9.01e+15");
+        QCOMPARE(formatWhole(-65535), "-65,535");
+        QCOMPARE(formatFigure(-65535), "-65,500");
+        QCOMPARE(formatWhole(0x1p53), "9.01e+15");
         QCOMPARE(formatFigure(-0.0012345), "-0.00123");
         QCOMPARE(formatFigure(9.996), "10.0");
         QCOMPARE(formatFigure(99.96), "100");

@@ -18,7 +18,10 @@ constexpr int firstCount = 4;
 QString figure(const std::optional<double>& value, bool whole)
 {
     constexpr double longestThatFits = 1e7;
-    return value ? qt(formatElement(*value, whole && std::abs(*value) < longestThatFits)) : "–";
+    if (!value)
+        return "–";
+    return qt(whole && std::abs(*value) < longestThatFits ? formatWhole(*value)
+                                                          : formatFigure(*value));
 }
 
 QStringList rowOf(const QString& name, const ArraySummary& summary, DType dtype)

@@ -43,7 +43,7 @@ std::string labelOf(double value, double step, double largest)
     if (largest >= 1e6 || largest < 1e-3)
         return scientific(value, decadeOf(value * (1 + 1e-15)) - last);
     if (last >= 0)
-        return (value < 0 ? "-" : "") + formatCount(std::llround(std::abs(value)));
+        return formatWhole(value);
     return fmt::format("{:.{}f}", value, -last);
 }
 
