@@ -13,7 +13,8 @@ endfunction()
 
 execute_process(COMMAND mktemp -d OUTPUT_VARIABLE scratch OUTPUT_STRIP_TRAILING_WHITESPACE
                 COMMAND_ERROR_IS_FATAL ANY)
-file(COPY ${CMAKE_CURRENT_LIST_DIR}/hello/CMakeLists.txt ${HELLO} DESTINATION ${scratch}/hello)
+file(COPY ${CMAKE_CURRENT_LIST_DIR}/hello/CMakeLists.txt DESTINATION ${scratch}/hello)
+file(COPY_FILE ${HELLO} ${scratch}/hello/hello.cpp)
 
 if(ROUTE STREQUAL "install")
     run(${CMAKE_COMMAND} --install ${BUILD} --component library --prefix ${scratch}/first)
