@@ -8,11 +8,12 @@
 // user's expression is written for single values.
 //
 //   WIDTH  running totals: a power of two
-//   Element, hreduce_combine(a, b) and hreduce_identity() are defined ahead of this file
+//   SourceElement, the result's type Element, hreduce_combine(a, b) and hreduce_identity() are
+//   defined ahead of this file
 
 #include <kernelpad/stream.h>
 
-Element hreduce_run(__global const Element *run, uint count)
+Element hreduce_run(__global const SourceElement *run, uint count)
 {
     Element total = hreduce_identity();
     uint i = 0;
@@ -22,9 +23,9 @@ Element hreduce_run(__global const Element *run, uint count)
         for (int k = 0; k < WIDTH; k++)
             totals[k] = total;
         for (; i + WIDTH <= count; i += WIDTH) {
-            __global const Element *next = run + i;
+            __global const SourceElement *next = run + i;
             // The CPU's own prefetcher stops at the end of each page.
-            for (uint byte = 0; byte < WIDTH * sizeof(Element); byte += 64)
+            for (uint byte = 0; byte < WIDTH * sizeof(SourceElement); byte += 64)
                 STREAM_PREFETCH((size_t)next + byte + 1024);
 #pragma unroll
             for (int k = 0; k < WIDTH; k++)
@@ -45,8 +46,9 @@ Element hreduce_run(__global const Element *run, uint count)
 }
 
 __kernel __attribute__((reqd_work_group_size(1, 1, 1)))
-void hreduce(__global const Element *restrict src, __global Element *restrict dest, ulong rows,
-             ulong stride, ulong first, ulong columns, uint part_size, uint rows_per_item)
+void hreduce(__global const SourceElement *restrict src, __global Element *restrict dest,
+             ulong rows, ulong stride, ulong first, ulong columns, uint part_size,
+             uint rows_per_item)
 {
     const ulong skipped = (ulong)get_group_id(1) * part_size;
     const uint count = min((ulong)part_size, columns - skipped);

@@ -12,7 +12,8 @@
 //   GROUP    work-items in a work-group
 //   LOADS    loads that a work-item has under way at once
 //   PACK     elements in 16 bytes, or 1 if they don't fit evenly
-//   Element, hreduce_combine(a, b) and hreduce_identity() are defined ahead of this file
+//   SourceElement, the result's type Element, hreduce_combine(a, b) and hreduce_identity() are
+//   defined ahead of this file
 
 #include <kernelpad/reduce.h>
 
@@ -22,7 +23,7 @@ typedef union {
 #if PACK > 1
     uint4 wide; // makes a copy of the union one load
 #endif
-    Element elements[PACK];
+    SourceElement elements[PACK];
 } HReducePack;
 
 HReducePack hreduce_load(__global const HReducePack *address)
@@ -45,8 +46,8 @@ Element hreduce_pack(Element total, HReducePack pack)
 }
 
 __kernel __attribute__((reqd_work_group_size(GROUP, 1, 1)))
-void hreduce(__global const Element *restrict src, __global Element *restrict dest, ulong rows,
-             ulong stride, ulong first, ulong columns, uint part_size, uint lanes)
+void hreduce(__global const SourceElement *restrict src, __global Element *restrict dest,
+             ulong rows, ulong stride, ulong first, ulong columns, uint part_size, uint lanes)
 {
     __local Element scratch[GROUP];
     const uint item = get_local_id(0);

@@ -14,4 +14,5 @@ qt_add_resources(kernelpad_ui icons PREFIX / BASE ${PROJECT_SOURCE_DIR}/resource
 file(GLOB manual CONFIGURE_DEPENDS
      ${PROJECT_SOURCE_DIR}/docs/*.md ${PROJECT_SOURCE_DIR}/docs/images/*.png)
 qt_add_resources(kernelpad_ui manual PREFIX /manual BASE ${PROJECT_SOURCE_DIR}
-                 FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/LICENSE ${manual})
+                 FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/CHANGELOG.md
+                       ${PROJECT_SOURCE_DIR}/LICENSE ${manual})

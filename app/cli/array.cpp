@@ -4,33 +4,45 @@
 
 #include <kernelpad/io/read.h>
 #include <kernelpad/io/write.h>
+#include <kernelpad/notebook/edits.h>
 
 #include <fmt/core.h>
 
 namespace kernelpad::cli {
 namespace {
 
+constexpr std::size_t noOffset = SIZE_MAX;
+
 struct ArrayOptions {
     std::string file;
     std::string key;
     std::string dtype;
     std::string shape;
-    std::size_t offset = 0;
-    std::string delimiter;
-    std::string decimal;
+    std::size_t offset = noOffset;
+    TableOptions table;
+    std::string convert;
     std::string save;
 };
 
 void describeArray(const ArrayOptions& options, Result& result)
 {
-    io::ReadOptions how{options.key, options.offset, options.delimiter, options.decimal};
+    io::ReadOptions how{.key = options.key,
+                        .delimiter = options.table.delimiter,
+                        .decimal = options.table.decimal,
+                        .header = options.table.hasHeader(),
+                        .convert = splitList(options.convert)};
+    if (options.offset != noOffset)
+        how.offset = options.offset;
     if (!options.dtype.empty())
         how.dtype = parseDType(options.dtype);
     if (!options.shape.empty())
         how.shape = parseSizes("--shape", options.shape);
+    const std::string name =
+        options.key.empty() ? std::filesystem::path(options.file).stem().string() : options.key;
+    const std::vector<io::InputSource> inputs{{name, options.file, how}};
     if (!options.save.empty()) {
         requireWritableFormat(options.save);
-        protectOtherKeys(options.save, options.file, options.key);
+        io::requireSafeToSave(options.save, {name}, inputs);
     }
 
     const io::LoadedArray loaded = io::readArray(options.file, how);
@@ -42,9 +54,7 @@ void describeArray(const ArrayOptions& options, Result& result)
                     loaded.description, describeSummary(values));
     if (options.save.empty())
         return;
-    const std::string name =
-        options.key.empty() ? std::filesystem::path(options.file).stem().string() : options.key;
-    for (std::string& warning : io::writeArrays(options.save, {{name, loaded.array}}))
+    for (std::string& warning : io::writeArrays(options.save, {{name, loaded.array}}, inputs))
         result.warnings.push_back(std::move(warning));
 }
 
@@ -55,11 +65,12 @@ void addArray(Verb& program)
     Verb& verb = program.add("array", "Summarise or convert an array file");
     ArrayOptions& options = verb.does(describeArray);
     verb.argument("FILE", options.file, "npy, npz, a table, a picture or raw bytes");
-    verb.text("--key", options.key, "NAME", "An npz member or a table column");
+    verb.text("--key", options.key, "NAME", "An npz member, a table column or a TIFF page");
     verb.text("--dtype", options.dtype, "TYPE", "Convert to this; a raw file's own type");
     verb.text("--shape", options.shape, "3,4", "Reshape to this");
     verb.count("--offset", options.offset, "BYTES", "Skip this much of a raw file");
-    addTableFlags(verb, options.delimiter, options.decimal);
+    addFlags(verb, options.table);
+    verb.text("--convert", options.convert, "HOW", "To grey, rgb or rgba; or scale to --dtype");
     verb.text("--save", options.save, "PATH", "Save it as npy, npz, csv or png");
 }
 

@@ -95,7 +95,7 @@ BenchRun measure(const BenchPlan& plan, Result& result)
         if (std::exchange(said, line) != line)
             fmt::print(stderr, "{:3.0f} %  {}\n", 100 * progress.fraction, line);
     };
-    Connection connection(result);
+    Connection connection(result, plan.device);
     Client& client = connection.client();
     const Interruption interruption([&] { client.stop(); });
     const auto outcome = await<BenchOutcome>([&](const auto& onEnd) {

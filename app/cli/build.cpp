@@ -43,7 +43,8 @@ void build(const BuildOptions& options, Result& result)
         throw Error(ErrorKind::Usage, "Name the .cl files or the notebook to build. See --help.");
     RunRequest request = requestFor(options.program, RunRequest::Depth::Build);
     request.notebook = withVariant(request.notebook, options.program.variant);
-    const RunOutcome outcome = Connection(result).run(request, options.program.timeout);
+    const RunOutcome outcome =
+        Connection(result, options.program.device).run(request, options.program.timeout);
     addProblems(result, outcome, request.notebook);
 
     const BuildResult built = outcome.report.build.value_or(BuildResult());

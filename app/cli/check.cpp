@@ -98,7 +98,7 @@ void check(const CheckOptions& options, Result& result)
     result.json["findings"] = QJsonArray();
     if (options.notebook.program.files.empty())
         throw Error(ErrorKind::Usage, "Name the notebook or the .cl files to check. See --help.");
-    Connection connection(result);
+    Connection connection(result, options.notebook.program.device);
     CheckRequest request{.run = openNotebook(options.notebook, connection, result),
                          .budget =
                              std::min<std::uint64_t>(options.instructions, 1'000'000) * 1'000'000};

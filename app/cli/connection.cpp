@@ -14,7 +14,7 @@ const DeviceList& Connection::devices()
 {
     if (!devices_) {
         DeviceSearch search(client_);
-        devices_ = await<DeviceList>([&](const auto& onEnd) { search.start(test_, onEnd); });
+        devices_ = await<DeviceList>([&](const auto& onEnd) { search.start(search_, onEnd); });
         for (const DriverProblem& problem : devices_->problems)
             result_.warnings.emplace_back(trim(problemReport(problem)));
     }
@@ -26,8 +26,13 @@ void Connection::requireDevice()
     const std::vector<PlatformInfo>& platforms = devices().platforms;
     if (std::ranges::any_of(allDevices(platforms), &DeviceInfo::usable))
         return;
-    const char* finding =
-        platforms.empty() ? "No OpenCL platform was found.\n" : "No OpenCL device can be used.\n";
+    std::string finding = platforms.empty() && devices().problems.empty()
+                              ? "No OpenCL platform was found.\n"
+                              : "No OpenCL device can be used.\n";
+    for (const DriverProblem& problem : devices().problems)
+        finding += problem.library + ": " + problem.message + '\n';
+    for (const DeviceInfo& device : allDevices(platforms))
+        finding += device.name + ": " + device.unusableReason + '\n';
     throw Error(ErrorKind::Device,
                 finding + std::string(trim(adviceText(driverAdvice(platforms)))));
 }

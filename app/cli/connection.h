@@ -13,8 +13,15 @@ namespace kernelpad::cli {
 class Connection {
 public:
     /// It looks for devices when they are first needed, and then warns of drivers that had to be
-    /// left out. `test` tries each device.
-    explicit Connection(Result& result, bool test = false) : result_(result), test_(test) {}
+    /// left out.
+    Connection(Result& result, DevicesRequest search) : result_(result), search_(std::move(search))
+    {
+    }
+    /// For work on the device that this selector names.
+    Connection(Result& result, const std::string& device)
+        : Connection(result, DevicesRequest{.device = device})
+    {
+    }
 
     const DeviceList& devices();
     /// Throws a Device error that says what to install if no device can be used.
@@ -28,7 +35,7 @@ public:
 
 private:
     Result& result_;
-    bool test_;
+    DevicesRequest search_;
     Scratch scratch_;
     Client client_{scratch_};
     std::optional<DeviceList> devices_;

@@ -28,7 +28,7 @@ void listDevices(const DevicesOptions& options, Result& result)
     if (!options.orderBy.empty())
         filter.orderBy = options.orderBy;
 
-    Connection connection(result, true);
+    Connection connection(result, DevicesRequest{DevicesRequest::Test::All});
     const std::vector<PlatformInfo>& platforms = connection.devices().platforms;
     QJsonArray devices;
     for (const DeviceInfo& device : filterDevices(allDevices(platforms), filter)) {

@@ -24,7 +24,7 @@ void exportNotebook(const ExportOptions& options, Result& result)
                     "Say what to write and where, as in --to python --out FOLDER. "
                     "The kinds are cpp, python and ipynb.");
     const host::Target target = host::parseTarget(options.to);
-    Connection connection(result);
+    Connection connection(result, options.notebook.program.device);
     RunRequest request = openNotebook(options.notebook, connection, result);
     request.depth = RunRequest::Depth::Inspect;
     const Notebook& notebook = request.notebook;

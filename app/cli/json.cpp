@@ -121,7 +121,8 @@ QJsonObject toJson(const ArrayValues& values)
             {"mean", toJson(summary.mean)},
             {"norm", toJson(summary.norm)},
             {"nan_count", toJson(summary.nanCount)},
-            {"inf_count", toJson(summary.infCount)}};
+            {"inf_count", toJson(summary.infCount)},
+            {"unwritten_count", toJson(summary.unwrittenCount)}};
 }
 
 QJsonObject toJson(const StepResult& step)
@@ -133,13 +134,18 @@ QJsonObject toJson(const StepResult& step)
             {"local", step.local.empty() ? QJsonValue() : toJson(step.local)}};
 }
 
-QJsonObject toJson(const Comparison& comparison)
+QJsonObject toJson(const std::optional<Comparison>& comparison)
 {
+    if (!comparison)
+        return {{"verdict", "unknown"},
+                {"speed_up", QJsonValue()},
+                {"speed_up_low", QJsonValue()},
+                {"speed_up_high", QJsonValue()}};
     constexpr std::array verdicts{"faster", "slower", "same", "unknown"};
-    return {{"verdict", verdicts.at(static_cast<std::size_t>(comparison.verdict))},
-            {"speed_up", comparison.speedUp},
-            {"speed_up_low", comparison.low},
-            {"speed_up_high", comparison.high}};
+    return {{"verdict", verdicts.at(static_cast<std::size_t>(comparison->verdict))},
+            {"speed_up", comparison->speedUp},
+            {"speed_up_low", comparison->low},
+            {"speed_up_high", comparison->high}};
 }
 
 QJsonObject errorJson(ErrorKind kind, std::string_view message)
@@ -197,7 +203,8 @@ QJsonObject toJson(const RunReport& report, const Notebook& notebook)
             {"checks", checks},
             {"times", QJsonObject{{"build_ms", figure(build.seconds * 1e3)},
                                   {"upload_ms", figure(report.upload.seconds * 1e3)},
-                                  {"read_back_ms", figure(report.readBack.seconds * 1e3)}}}};
+                                  {"read_back_ms", figure(report.readBack.seconds * 1e3)},
+                                  {"clock", report.hostClock ? "host" : "device"}}}};
 }
 
 } // namespace kernelpad::cli

@@ -21,7 +21,7 @@ QJsonObject toJson(const KernelSignature& kernel);
 QJsonObject toJson(const ArrayValues& values);
 QJsonObject toJson(const StepResult& step);
 QJsonObject toJson(const std::vector<Property>& properties);
-QJsonObject toJson(const Comparison& comparison);
+QJsonObject toJson(const std::optional<Comparison>& comparison);
 
 QJsonObject errorJson(ErrorKind kind, std::string_view message);
 /// A time, and the rates of so many bytes and operations in it.

@@ -42,10 +42,14 @@ GradeOptions gradeOptions(const LessonOptions& options, Connection& connection)
 {
     if (options.seed > UINT32_MAX)
         throw Error(ErrorKind::Usage, "--seed takes a number that an earlier grade has reported.");
-    connection.requireDevice();
     const std::string selector =
         options.device.empty() ? selectorFromEnvironment() : options.device;
-    selectDevices(allDevices(connection.devices().platforms), selector);
+    try {
+        connection.requireDevice();
+        selectDevices(allDevices(connection.devices().platforms), selector);
+    } catch (const Error& error) {
+        throw Error(error.kind(), std::string("The answers could not be graded. ") + error.what());
+    }
     return {selector, static_cast<std::uint32_t>(options.seed), limitOf(options.timeout)};
 }
 
@@ -53,6 +57,7 @@ QJsonObject gradeJson(const Grade& grade)
 {
     QJsonObject json{{"lesson", toJson(grade.lesson)},
                      {"passed", grade.passed()},
+                     {"graded", grade.graded},
                      {"seed", grade.seed != 0 ? toJson(std::uint64_t{grade.seed}) : QJsonValue()},
                      {"not_checked", toJson(grade.unchecked)}};
     if (const std::optional<Fault>& fault = grade.fault) {
@@ -139,13 +144,16 @@ void reportOne(const Grade& grade, Result& result)
 {
     result.json = gradeJson(grade);
     if (grade.seed != 0)
-        result.text =
-            fmt::format("{} {} (seed {}).\n",
-                        grade.passed() ? "Passed" : "Not yet passed:", grade.lesson, grade.seed);
+        result.text = fmt::format("{} {} (seed {}).\n",
+                                  grade.passed() ? "Passed"
+                                  : grade.graded ? "Not yet passed:"
+                                                 : "Could not be graded:",
+                                  grade.lesson, grade.seed);
     for (const std::string& sentence : grade.held)
         result.text += "  " + sentence + '\n';
     if (grade.fault)
-        result.errors.emplace_back(grade.fault->kind, describeFault(*grade.fault));
+        result.errors.emplace_back(grade.graded ? grade.fault->kind : ErrorKind::Device,
+                                   describeFault(*grade.fault));
 }
 
 void reportMany(const std::vector<Grade>& grades, Result& result)
@@ -157,11 +165,18 @@ void reportMany(const std::vector<Grade>& grades, Result& result)
         rows.append(row);
     }
     result.json["grades"] = rows;
+    const auto graded = static_cast<std::size_t>(std::ranges::count_if(grades, &Grade::graded));
+    if (graded < grades.size())
+        result.errors.emplace_back(
+            ErrorKind::Device,
+            fmt::format("{} could not be graded. {}",
+                        formatCount(grades.size() - graded, "submission"),
+                        std::ranges::find(grades, false, &Grade::graded)->fault->message));
     if (const auto passed = std::ranges::count_if(grades, &Grade::passed);
-        std::cmp_less(passed, grades.size()))
+        std::cmp_less(passed, graded))
         result.errors.emplace_back(
             ErrorKind::Check,
-            fmt::format("{} of {} passed.", passed, formatCount(grades.size(), "submission")));
+            fmt::format("{} of {} passed.", passed, formatCount(graded, "submission")));
 }
 
 void warnOfGaps(const Grade& grade, Result& result)
@@ -183,7 +198,7 @@ void grade(const LessonOptions& options, Result& result)
         isFolder ? findSubmissions(options.file) : FoundSubmissions{{options.file}};
     if (!warning.empty())
         result.warnings.push_back(warning);
-    Connection connection(result);
+    Connection connection(result, options.device);
     const GradeOptions how = gradeOptions(options, connection);
     Grader grader(connection.client());
     std::vector<Grade> grades;
@@ -219,7 +234,7 @@ void verify(const LessonOptions& options, Result& result)
     const Course course = courseOf(options);
     for (const std::string& id : options.ids)
         course.lesson(id);
-    Connection connection(result);
+    Connection connection(result, options.device);
     const GradeOptions how = gradeOptions(options, connection);
     Grader grader(connection.client());
     QJsonArray answers;
@@ -233,6 +248,9 @@ void verify(const LessonOptions& options, Result& result)
             const auto given = await<Grade>([&](const auto& onEnd) {
                 grader.start(lesson, {.source = specimen.source}, how, {.onEnd = onEnd});
             });
+            if (!given.graded && given.fault->kind == ErrorKind::Device)
+                throw Error(ErrorKind::Device, fmt::format("{}, {}: {}", lesson.id, specimen.name,
+                                                           describeFault(*given.fault)));
             const std::string objection = specimen.objectionTo(given);
             QJsonObject row = gradeJson(given);
             row["answer"] = toJson(specimen.name);

@@ -97,14 +97,23 @@ void applyFlags(Notebook& notebook, const NotebookOptions& options)
                 own->value = value;
         clearGuess(notebook.paramComments, param->name);
     }
-    if (options.load.empty() && !(options.delimiter + options.decimal).empty())
-        refuse("--delimiter and --decimal are for the tables that --load gives. A notebook's own "
-               "arrays have the keys 'delimiter' and 'decimal'.");
+    const TableOptions& table = options.table;
+    if (options.load.empty() && !(table.delimiter + table.decimal + table.header).empty())
+        refuse("--delimiter, --decimal and --header are for the tables that --load gives. A "
+               "notebook's own arrays have the keys 'delimiter', 'decimal' and 'header'.");
     for (const std::string& text : options.load) {
         const auto [array, path] = assignment("--load", text, notebook.arrays);
         giveFile(*array, std::filesystem::absolute(path).string());
-        array->delimiter = options.delimiter;
-        array->decimal = options.decimal;
+        array->delimiter = table.delimiter;
+        array->decimal = table.decimal;
+        array->header = table.hasHeader();
+    }
+    for (const std::string& text : options.convert) {
+        const auto [array, words] = assignment("--convert", text, notebook.arrays);
+        if (array->file.empty())
+            refuse(fmt::format("--convert: '{}' comes from no file. Give it one with --load.",
+                               array->name));
+        std::ranges::copy(splitList(words), std::back_inserter(array->convert));
     }
     for (const std::string& text : options.keys) {
         const auto [array, key] = assignment("--key", text, notebook.arrays);
@@ -152,16 +161,29 @@ void addFlags(Verb& verb, NotebookOptions& options)
     verb.texts("--set", options.set, "NAME=VALUE", "Change a parameter");
     verb.texts("--load", options.load, "NAME=PATH", "Give an array this file");
     verb.texts("--key", options.keys, "NAME=KEY", "The npz member or table column to load");
-    addTableFlags(verb, options.delimiter, options.decimal);
+    verb.texts("--convert", options.convert, "NAME=HOW",
+               "Load it as grey, rgb or rgba; scale or clip it");
+    addFlags(verb, options.table);
     verb.text("--kernel", options.kernel, "NAME", "For .cl files: the kernel, else the first");
     verb.text("--global", options.global, "64,64", "For .cl files: the global size");
     verb.text("--local", options.local, "8,8", "For .cl files: the local size");
 }
 
-void addTableFlags(Verb& verb, std::string& delimiter, std::string& decimal)
+std::optional<bool> TableOptions::hasHeader() const
 {
-    verb.text("--delimiter", delimiter, "TEXT", "Between a table's cells: , ; | tab or space");
-    verb.text("--decimal", decimal, "MARK", "A table's decimal mark: . or ,");
+    const std::string word = toLower(header);
+    if (!word.empty() && word != "true" && word != "yes" && word != "false" && word != "no")
+        refuse(fmt::format("--header takes true or false, not '{}'.", header));
+    return word.empty() ? std::nullopt : std::optional(word == "true" || word == "yes");
+}
+
+void addFlags(Verb& verb, TableOptions& options)
+{
+    verb.text("--delimiter", options.delimiter, "TEXT",
+              "Between a table's cells: , ; | tab or space");
+    verb.text("--decimal", options.decimal, "MARK", "A table's decimal mark: . or ,");
+    verb.text("--header", options.header, "true|false",
+              "Whether a first row of numbers is a header");
 }
 
 RunRequest openNotebook(const NotebookOptions& options, Connection& connection, Result& result)

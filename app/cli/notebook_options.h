@@ -5,14 +5,24 @@
 
 namespace kernelpad::cli {
 
+/// The answers to a table that can be read in several ways.
+struct TableOptions {
+    std::string delimiter;
+    std::string decimal;
+    std::string header;
+
+    /// Throws a Usage error for anything but true, false, yes, no or nothing.
+    std::optional<bool> hasHeader() const;
+};
+
 /// The flags that every verb which runs a notebook has.
 struct NotebookOptions {
     ProgramOptions program;
     std::vector<std::string> set;
     std::vector<std::string> load;
     std::vector<std::string> keys;
-    std::string delimiter;
-    std::string decimal;
+    std::vector<std::string> convert;
+    TableOptions table;
     std::string kernel;
     std::string global;
     std::string local;
@@ -20,7 +30,7 @@ struct NotebookOptions {
 };
 
 void addFlags(Verb& verb, NotebookOptions& options);
-void addTableFlags(Verb& verb, std::string& delimiter, std::string& decimal);
+void addFlags(Verb& verb, TableOptions& options);
 
 /// A request to run the notebook as the flags make it. For .cl files it builds them, and guesses a
 /// step; if they don't build it has none, and so fails in the same way when it is run.

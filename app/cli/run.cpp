@@ -4,7 +4,9 @@
 #include "timing.h"
 
 #include <kernelpad/io/write.h>
+#include <kernelpad/model/source.h>
 #include <kernelpad/model/units.h>
+#include <kernelpad/notebook/file_fit.h>
 
 #include <fmt/format.h>
 
@@ -17,20 +19,43 @@ struct RunOptions {
     std::vector<std::string> save;
 };
 
-/// The arrays to save, by file.
-using Saves = std::map<std::string, std::vector<std::string>>;
+/// The arrays to save in one file.
+struct Save {
+    std::filesystem::path path;
+    std::vector<std::string> names;
+};
 
-Saves savesOf(const RunOptions& options, const RunRequest& request)
+std::vector<Save> savesOf(const RunOptions& options, const RunRequest& request)
 {
-    Saves saves;
+    std::vector<Save> saves;
     for (const std::string& text : options.save) {
         const auto [array, path] = arrayAssignment("--save", text, request.notebook);
         requireWritableFormat(path);
-        for (const ArrayDef& loaded : request.notebook.arrays)
-            protectOtherKeys(path, request.folder / loaded.file, loaded.key);
-        saves[path].push_back(array);
+        const auto known = std::ranges::find(
+            saves, identityOf(path), [](const Save& save) { return identityOf(save.path); });
+        (known == saves.end() ? saves.emplace_back(Save{path}) : *known).names.push_back(array);
     }
+    for (const Save& save : saves)
+        io::requireSafeToSave(save.path, save.names,
+                              inputSources(request.notebook, request.folder));
     return saves;
+}
+
+void write(const Save& save, const RunRequest& request, const RunReport& report, Result& result)
+{
+    const std::vector<io::InputSource> inputs = inputSources(request.notebook, request.folder);
+    if (!report.errors.empty() && io::isInput(save.path, inputs)) {
+        result.warnings.push_back(fmt::format(
+            "The run failed, so its input '{}' was not replaced. To look at the result, save it to "
+            "another file.",
+            save.path.string()));
+        return;
+    }
+    std::vector<io::NamedArray> arrays;
+    for (const std::string& name : save.names)
+        arrays.push_back({name, findNamed(report.arrays, name)->after->array});
+    for (std::string& warning : io::writeArrays(save.path, arrays, inputs))
+        result.warnings.push_back(std::move(warning));
 }
 
 void report(const RunOutcome& outcome, const Notebook& notebook, Result& result)
@@ -47,7 +72,10 @@ void report(const RunOutcome& outcome, const Notebook& notebook, Result& result)
 
 void run(const RunOptions& options, Result& result)
 {
-    Connection connection(result);
+    Connection connection(result,
+                          DevicesRequest{options.timing.everyDevice ? DevicesRequest::Test::All
+                                                                    : DevicesRequest::Test::Chosen,
+                                         options.notebook.program.device});
     const RunRequest request = openNotebook(options.notebook, connection, result);
     const Notebook& notebook = request.notebook;
     const double timeout = options.notebook.program.timeout;
@@ -61,18 +89,14 @@ void run(const RunOptions& options, Result& result)
     const std::optional<RunRequest> baseline =
         openBaseline(options.timing, options.notebook, connection);
     const bool isUnbuilt = notebook.steps.empty() && areSources(options.notebook.program.files);
-    const Saves saves = isUnbuilt ? Saves() : savesOf(options, request);
+    const std::vector<Save> saves = isUnbuilt ? std::vector<Save>() : savesOf(options, request);
     const RunOutcome outcome = connection.run(request, timeout);
     warnOfFlags(notebook, options.notebook, outcome.report, result);
     report(outcome, notebook, result);
 
-    for (const auto& [path, names] : outcome.report.ran ? saves : Saves()) {
-        std::vector<io::NamedArray> arrays;
-        for (const std::string& name : names)
-            arrays.push_back({name, findNamed(outcome.report.arrays, name)->after->array});
-        for (std::string& warning : io::writeArrays(path, arrays))
-            result.warnings.push_back(std::move(warning));
-    }
+    if (outcome.report.ran)
+        for (const Save& save : saves)
+            write(save, request, outcome.report, result);
     if (options.timing.isWanted())
         addTiming(request, outcome.report, baseline, options.timing, timeout, connection, result);
 }

@@ -1,7 +1,6 @@
 #include "text.h"
 
 #include <kernelpad/io/write.h>
-#include <kernelpad/model/source.h>
 #include <kernelpad/model/text.h>
 #include <kernelpad/model/units.h>
 #include <kernelpad/notebook/edits.h>
@@ -49,6 +48,8 @@ std::string describeSummary(const ArrayValues& values)
         text += fmt::format(", {} NaN", formatCount(summary.nanCount));
     if (summary.infCount > 0)
         text += fmt::format(", {} infinite", formatCount(summary.infCount));
+    if (summary.unwrittenCount > 0)
+        text += fmt::format(", {} unwritten", formatCount(summary.unwrittenCount));
     return text;
 }
 
@@ -108,16 +109,6 @@ void requireWritableFormat(const std::filesystem::path& path)
         throw Error(ErrorKind::Usage,
                     fmt::format("--save: the extension of '{}' chooses the format, and must be {}.",
                                 path.string(), joinWords(formats, "or")));
-}
-
-void protectOtherKeys(const std::filesystem::path& saved, const std::filesystem::path& loaded,
-                      const std::string& key)
-{
-    if (!key.empty() && identityOf(saved) == identityOf(loaded))
-        throw Error(ErrorKind::Usage,
-                    fmt::format("--save would replace '{}', of which only '{}' is loaded, and lose "
-                                "the rest. Save to another file.",
-                                saved.string(), key));
 }
 
 } // namespace kernelpad::cli

@@ -16,8 +16,4 @@ Shape parseSizes(std::string_view flag, std::string text);
 /// For --save, before the work, which may be long. Throws a Usage error.
 void requireWritableFormat(const std::filesystem::path& path);
 
-/// Refuses a --save that would replace `loaded` by the one part of it that `key` chose.
-void protectOtherKeys(const std::filesystem::path& saved, const std::filesystem::path& loaded,
-                      const std::string& key);
-
 } // namespace kernelpad::cli

@@ -89,7 +89,9 @@ std::string describeTiming(const TimingReport& report)
     if (timing.total.seconds.size() >= 20)
         text += fmt::format("  {:{}}  {}\n", "", width, sketch(timing.total.seconds));
     if (report.subjects.size() > 1)
-        text += fmt::format("  Verdict: {}.\n", describeVerdict(report, "the baseline"));
+        text += fmt::format(
+            fmt::runtime(report.difference.empty() ? "  Verdict: {}.\n" : "  There is {}.\n"),
+            describeVerdict(report, "the baseline"));
     return text;
 }
 
@@ -121,8 +123,10 @@ void addFigures(const TimingReport& report, const DeviceInfo& device, Result& re
     else
         result.text +=
             "  After `kernelpad-cli bench`, this also says how near the device's limits that is.\n";
-    if (const std::optional<Comparison> comparison = comparisonIn(report)) {
-        QJsonObject baseline = merged(timingJson(report, 1), toJson(*comparison));
+    if (report.subjects.size() > 1) {
+        QJsonObject baseline = merged(timingJson(report, 1), toJson(comparisonIn(report)));
+        baseline["difference"] =
+            report.difference.empty() ? QJsonValue() : toJson(report.difference);
         if (roofs)
             baseline["roofline"] = placeSteps(*roofs, report, 1, "The baseline's ", result.text);
         result.json["baseline"] = baseline;
@@ -196,8 +200,13 @@ void addTiming(RunRequest request, const RunReport& report, std::optional<RunReq
         throw Error(timing.error->kind,
                     "While timing: " +
                         describe(*timing.error, subjects.at(timing.subjectAtFault).notebook));
-    if (timing.hostClock)
+    if (timing.hostClock && !report.hostClock)
         result.warnings.emplace_back(hostClockWarning);
+    if (!timing.difference.empty())
+        result.warnings.push_back(
+            "The results aren't those of the baseline, so there is no verdict "
+            "on the speed. " +
+            timing.difference);
     addFigures(timing, *report.device, result);
 }
 

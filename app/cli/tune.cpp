@@ -119,7 +119,7 @@ SweepResult runSweep(Connection& connection, SweepRequest request)
 
 void tune(const TuneOptions& options, Result& result)
 {
-    Connection connection(result);
+    Connection connection(result, options.notebook.program.device);
     const ProgramOptions& program = options.notebook.program;
     const RunRequest request = openNotebook(options.notebook, connection, result);
     const Notebook& notebook = request.notebook;

@@ -1,11 +1,10 @@
 #include <kernelpad/compute/device.h>
 #include <kernelpad/compute/device_query.h>
+#include <kernelpad/compute/device_test.h>
 #include <kernelpad/compute/platform.h>
 #include <kernelpad/compute/queue.h>
 #include <kernelpad/compute/status.h>
 #include <kernelpad/model/device_filter.h>
-
-#include <fmt/core.h>
 
 namespace kernelpad {
 namespace {
@@ -27,40 +26,6 @@ std::string idOf(cl_device_id device)
     if (auto* whole = optionalProperty<cl_device_id>(device, CL_DEVICE_PARENT_DEVICE))
         return idOf(whole);
     return detail::findDeviceId(device);
-}
-
-/// Built through the C API, so that only the driver is on trial.
-Handle<cl_kernel> buildProbe(const Context& context)
-{
-    const char* source = "__kernel void probe(__global int *a) { a[0] = 6 * a[0]; }";
-    cl_int status = CL_SUCCESS;
-    const auto program = Handle<cl_program>::adopt(
-        clCreateProgramWithSource(context.handle(), 1, &source, nullptr, &status));
-    checkStatus(status, "Making a test program");
-    checkStatus(clBuildProgram(program.get(), 0, nullptr, "", nullptr, nullptr),
-                "Building a test program");
-    auto kernel = Handle<cl_kernel>::adopt(clCreateKernel(program.get(), "probe", &status));
-    checkStatus(status, "Making a test kernel");
-    return kernel;
-}
-
-cl_int runProbe(const Device& device, cl_int value)
-{
-    const Context context(device);
-    const Queue queue(context);
-    const Buffer buffer(context, sizeof(value));
-    const Handle<cl_kernel> kernel = buildProbe(context);
-    const std::span bytes = std::as_writable_bytes(std::span(&value, 1));
-    queue.write(buffer, bytes);
-    cl_mem memory = buffer.handle();
-    const std::size_t one = 1;
-    checkStatus(clSetKernelArg(kernel.get(), 0, sizeof(cl_mem), &memory),
-                "Preparing a test kernel");
-    checkStatus(clEnqueueNDRangeKernel(queue.handle(), kernel.get(), 1, nullptr, &one, &one, 0,
-                                       nullptr, nullptr),
-                "Launching a test kernel");
-    queue.read(buffer, bytes);
-    return value;
 }
 
 } // namespace
@@ -110,9 +75,9 @@ std::size_t Device::simdGroupSize() const
                              "CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE"})
         if (const auto size = numericProperty(info(), name).value_or(0); size > 0)
             return size;
-    const Handle<cl_kernel> probe = buildProbe(Context(*this));
+    const detail::TestKernel probe(Context(*this), *this);
     return std::max<std::size_t>(
-        1, detail::queryValue<std::size_t>(clGetKernelWorkGroupInfo, probe.get(), handle(),
+        1, detail::queryValue<std::size_t>(clGetKernelWorkGroupInfo, probe.handle(), handle(),
                                            CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE));
 }
 
@@ -121,11 +86,9 @@ std::string Device::whyUnusable() const
     if (!info().usable())
         return info().unusableReason;
     try {
-        const cl_int product = runProbe(*this, 7);
-        return product == 42 ? ""
-                             : fmt::format("A test kernel gave {} for 6 × 7, so the driver is "
-                                           "faulty. Try another version of it.",
-                                           product);
+        const Queue queue(Context{*this});
+        detail::TestKernel(queue.context(), *this).requireRightResult(queue);
+        return {};
     } catch (const Error& error) {
         return error.what();
     }

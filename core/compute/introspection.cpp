@@ -120,38 +120,22 @@ void sortBySource(std::vector<KernelSignature>& kernels, std::string_view text)
         kernels, {}, [&](const KernelSignature& kernel) { return places[kernel.name].offset; });
 }
 
-std::optional<std::vector<std::uint32_t>> runProbe(const Context& context, cl_device_id device,
-                                                   const std::string& text,
-                                                   const std::string& options, std::size_t count)
+std::optional<std::map<std::string, std::string>> compileProbe(const Context& context,
+                                                               cl_device_id device,
+                                                               const std::string& text,
+                                                               std::string options)
 {
-    const Handle<cl_program> program = createProgram(context, text);
-    if (clBuildProgram(program.get(), 1, &device, (options + " -w").c_str(), nullptr, nullptr) !=
-        CL_SUCCESS)
+    // NVIDIA can't describe a kernel without arguments.
+    const Handle<cl_program> program = createProgram(context, withFillerArguments(text));
+    options += " -w -cl-kernel-arg-info";
+    if (clBuildProgram(program.get(), 1, &device, options.c_str(), nullptr, nullptr) != CL_SUCCESS)
         return std::nullopt;
-
-    constexpr std::string_view action = "Measuring the types of the kernels' arguments";
-    std::vector<std::uint32_t> results(count);
-    const std::size_t bytes = count * sizeof(std::uint32_t);
-    const std::size_t one = 1;
-    cl_int status = CL_SUCCESS;
-    const auto kernel =
-        Handle<cl_kernel>::adopt(clCreateKernel(program.get(), probeKernelName, &status));
-    checkStatus(status, action);
-    const auto queue =
-        Handle<cl_command_queue>::adopt(clCreateCommandQueue(context.handle(), device, 0, &status));
-    checkStatus(status, action);
-    const auto buffer = Handle<cl_mem>::adopt(
-        clCreateBuffer(context.handle(), CL_MEM_COPY_HOST_PTR, bytes, results.data(), &status));
-    checkStatus(status, action);
-    cl_mem argument = buffer.get();
-    checkStatus(clSetKernelArg(kernel.get(), 0, sizeof(cl_mem), &argument), action);
-    checkStatus(clEnqueueNDRangeKernel(queue.get(), kernel.get(), 1, nullptr, &one, &one, 0,
-                                       nullptr, nullptr),
-                action);
-    checkStatus(clEnqueueReadBuffer(queue.get(), argument, CL_TRUE, 0, bytes, results.data(), 0,
-                                    nullptr, nullptr),
-                action);
-    return results;
+    std::map<std::string, std::string> types;
+    for (const Handle<cl_kernel>& kernel : createKernels(program.get()))
+        if (queryValue<cl_uint>(clGetKernelInfo, kernel.get(), CL_KERNEL_NUM_ARGS) > 0)
+            types[queryText(clGetKernelInfo, kernel.get(), CL_KERNEL_FUNCTION_NAME)] =
+                queryText(clGetKernelArgInfo, kernel.get(), 0, CL_KERNEL_ARG_TYPE_NAME);
+    return types;
 }
 
 } // namespace
@@ -206,8 +190,8 @@ std::vector<KernelSignature> readSignatures(cl_program program, const Context& c
             restoreName(argument.name);
     }
     sortBySource(kernels, source.text);
-    resolveTypes(kernels, source.text, [&](const std::string& text, std::size_t count) {
-        return runProbe(context, device.handle(), text, source.options, count);
+    resolveTypes(kernels, source.text, [&](const std::string& text) {
+        return compileProbe(context, device.handle(), text, source.options);
     });
     return kernels;
 }

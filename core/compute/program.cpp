@@ -56,9 +56,15 @@ Build compile(const Context& context, const std::string& text, const std::string
     result.described = result.program;
     result.status =
         clBuildProgram(result.program.get(), 0, nullptr, options.c_str(), nullptr, nullptr);
-    for (const Device& device : context.devices())
-        result.logs.emplace_back(trim(detail::queryText(clGetProgramBuildInfo, result.program.get(),
-                                                        device.handle(), CL_PROGRAM_BUILD_LOG)));
+    for (const Device& device : context.devices()) {
+        try {
+            result.logs.emplace_back(
+                trim(detail::queryText(clGetProgramBuildInfo, result.program.get(), device.handle(),
+                                       CL_PROGRAM_BUILD_LOG)));
+        } catch (const Error&) {
+            result.logs.emplace_back(); // a compiler that never started has no log
+        }
+    }
     return result;
 }
 

@@ -1,6 +1,8 @@
+#include <kernelpad/compute/device_test.h>
 #include <kernelpad/compute/kernel_call.h>
 #include <kernelpad/compute/queue.h>
 #include <kernelpad/compute/status.h>
+#include <kernelpad/model/clock.h>
 
 #include <fmt/core.h>
 
@@ -55,6 +57,23 @@ struct Queue::State {
             ended.push_back(std::move(loans.front()));
     }
 
+    /// What commands that have ended took together. The host's time stands in, from now on, if the
+    /// driver gives none or an impossible one.
+    double secondsOf(const Events& events, double host)
+    {
+        CommandTime time{0, host};
+        try {
+            for (const Event& event : events)
+                time.device += event.seconds();
+            if (time.isPossible())
+                return time.device;
+        } catch (const Error&) {
+            // The commands themselves have succeeded.
+        }
+        rightClock = false;
+        return host;
+    }
+
     struct Loan {
         Event event;
         std::shared_ptr<const void> owner;
@@ -71,6 +90,8 @@ struct Queue::State {
     Events kernels;
     std::atomic<bool> recording = false;
     std::vector<KernelCall> calls;
+    std::atomic<bool> clockTested = false;
+    std::atomic<bool> rightClock = true;
 };
 
 Queue::Queue(const Context& context, QueueOptions options)
@@ -165,6 +186,13 @@ double Queue::timeKernels(const std::function<void()>& work) const
     if (!hasProfiling())
         throw Error(ErrorKind::Usage, "This queue can't time its kernels. Make it with "
                                       "Queue(context, {.profiling = true}).");
+    if (!hasRightClock()) {
+        finish();
+        const Clock::time_point start = Clock::now();
+        work();
+        finish();
+        return secondsSince(start);
+    }
     std::unique_lock lock(state_->mutex);
     const auto first = static_cast<std::ptrdiff_t>(state_->kernels.size());
     ++state_->timers;
@@ -176,16 +204,42 @@ double Queue::timeKernels(const std::function<void()>& work) const
             state_->kernels.clear();
         return launched;
     };
+    const Clock::time_point start = Clock::now();
     try {
         work();
     } catch (...) {
         stop();
         throw;
     }
-    double total = 0;
-    for (const Event& kernel : stop())
-        total += kernel.seconds();
-    return total;
+    const Events launched = stop();
+    waitFor(launched);
+    return state_->secondsOf(launched, secondsSince(start));
+}
+
+CommandTime Queue::time(const std::function<Event()>& command) const
+{
+    const bool trusted = hasRightClock();
+    const Clock::time_point start = Clock::now();
+    const Event event = command();
+    event.wait();
+    const double host = secondsSince(start);
+    return {trusted ? state_->secondsOf({event}, host) : host, host};
+}
+
+bool Queue::hasRightClock() const
+{
+    // A simulator's times mean nothing, and its checks must see only the user's kernels.
+    if (!state_->clockTested && device().info().platform != "Oclgrind")
+        testDevice();
+    return state_->rightClock;
+}
+
+void Queue::testDevice() const
+{
+    const detail::TestKernel kernel(context(), device());
+    kernel.requireRightResult(Queue(context(), device()));
+    state_->rightClock = kernel.hasRightClock();
+    state_->clockTested = true;
 }
 
 Event Queue::adopt(cl_event event) const

@@ -15,6 +15,15 @@ struct QueueOptions {
     bool profiling = false; ///< whether events have times
 };
 
+/// The seconds that one command took.
+struct CommandTime {
+    double device = 0; ///< by the driver's profiling, or by the host's clock if that is wrong
+    double host = 0;   ///< from the call to the end of the wait
+
+    /// The host's time holds the device's, as far as two clocks agree.
+    bool isPossible() const { return device <= 1.1 * host + 2e-6; }
+};
+
 /// Carries out commands on one device, in order. Copies are the same queue, and several threads
 /// may use it at once. The last copy waits for the asynchronous transfers that are under way.
 class Queue {
@@ -72,8 +81,16 @@ public:
     void finish() const;
 
     /// Calls `work`, and returns the seconds that the kernels launched on this queue meanwhile
-    /// spent running. Transfers and gaps don't count. The queue needs profiling.
+    /// spent running. Transfers and gaps don't count, unless the device's clock is wrong and the
+    /// host's has to time the whole. The queue needs profiling.
     double timeKernels(const std::function<void()>& work) const;
+    /// Calls `command`, and waits for its event. The queue needs profiling.
+    CommandTime time(const std::function<Event()>& command) const;
+    /// Whether the driver's profiling times agree with the host's clock. The first call runs a
+    /// test kernel; a later one also knows of any command whose time was missing or impossible.
+    bool hasRightClock() const;
+    /// Builds and runs that test kernel now. Throws an Error if it fails or computes wrongly.
+    void testDevice() const;
 
     /// Calls `work`, and returns the launches of any Kernel on this queue meanwhile, in order.
     /// Calls can't be nested.

@@ -1,4 +1,6 @@
 #include <kernelpad/engine/build.h>
+#include <kernelpad/engine/conditions.h>
+#include <kernelpad/model/source_options.h>
 #include <kernelpad/model/source_scanner.h>
 #include <kernelpad/notebook/mentions.h>
 #include <kernelpad/notebook/step_scope.h>
@@ -16,6 +18,7 @@ Place programField(std::string field)
 AssembledSource assembleProgram(const Job& job)
 {
     const ProgramDef& program = job.notebook().program;
+    atPlace(programField("options"), [&] { readOptions({.options = program.options}); });
     ProgramSource source{.options = program.options, .overlays = job.request.overlays};
     atPlace(programField("files"), [&] {
         for (const std::string& file : program.files)
@@ -112,6 +115,11 @@ std::optional<Program> buildProgram(Job& job)
         result.kernels = program->signatures();
         if (job.request.depth != RunRequest::Depth::Run)
             result.ptx = program->ptx();
+        if (job.request.depth == RunRequest::Depth::Inspect)
+            result.headersRead = headersRead(program->source(), job.device);
+        result.overridden = findOverridden(job.notebook().program, program->source(), job.device);
+        for (const OverriddenDefine& define : result.overridden)
+            job.report.warnings.push_back(define.problem);
     });
     return program;
 }

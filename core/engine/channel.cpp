@@ -32,6 +32,7 @@ Channel::Channel(const QString& scratch)
     // Out of the terminal's group, Ctrl+C ends only the client, and leaves this end to tidy up.
     setpgid(0, 0);
     std::signal(SIGPIPE, SIG_IGN);
+    std::signal(SIGXFSZ, SIG_IGN); // a file that is too large is then an error that can be named
     const rlimit noCoreFiles{0, 0};
     setrlimit(RLIMIT_CORE, &noCoreFiles);
 
@@ -57,6 +58,7 @@ Request Channel::next()
     tag_ = request->tag;
     unsent_ = {};
     outputBytes_ = 0;
+    muted_ = false;
     return std::move(request->message);
 }
 
@@ -73,6 +75,14 @@ void Channel::send(const Reply& reply)
     collectOutput();
     sendOutput();
     write(reply);
+}
+
+void Channel::mute(bool muted)
+{
+    std::fflush(stdout);
+    const std::scoped_lock lock(sending_);
+    collectOutput();
+    muted_ = muted;
 }
 
 void Channel::receiveForever()
@@ -113,7 +123,7 @@ void Channel::collectOutput()
     // if a kernel never stops printing.
     Chunk chunk;
     const ssize_t size = read(printed_, chunk.data(), chunk.size());
-    if (size <= 0)
+    if (size <= 0 || muted_)
         return;
     const std::size_t kept =
         std::min(static_cast<std::size_t>(size), maxOutputBytes - outputBytes_);

@@ -23,6 +23,8 @@ public:
     bool isOutdated();
     /// Sends what the kernels have printed so far, and then this.
     void send(const Reply& reply);
+    /// While it is muted, what kernels print is dropped. A new request ends that.
+    void mute(bool muted);
     ArrayFiles& arrays() { return arrays_; }
 
 private:
@@ -47,6 +49,7 @@ private:
     Output unsent_;
     std::size_t outputBytes_ = 0;
     bool hasUnsent_ = false;
+    bool muted_ = false;
 };
 
 } // namespace kernelpad

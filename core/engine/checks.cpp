@@ -1,5 +1,10 @@
 #include <kernelpad/engine/checks.h>
 #include <kernelpad/expr/check.h>
+#include <kernelpad/notebook/mentions.h>
+#include <kernelpad/notebook/step_scope.h>
+#include <kernelpad/protocol/results.h>
+
+#include <fmt/core.h>
 
 namespace kernelpad {
 namespace {
@@ -24,17 +29,140 @@ expr::Tolerance toleranceOf(const Check& check, std::size_t index, const StepSco
     return {read(check.rtol, "rtol"), read(check.atol, "atol")};
 }
 
-expr::CheckOutcome evaluate(const Check& check, std::size_t index, const StepScope& after)
+/// The names in a check: those of a step, with the arrays as the run has left them.
+class ResultScope : public StepScope {
+public:
+    explicit ResultScope(const Job& job)
+        : StepScope(job.workspace,
+                    [&job](const ArrayDef& array) {
+                        return findNamed(job.report.arrays, array.name)->after->array;
+                    }),
+          arrays_(job.report.arrays)
+    {
+    }
+
+    std::optional<Array> unwritten(const std::string& name) const override
+    {
+        return findNamed(arrays_, name)->after->unwritten;
+    }
+
+private:
+    const std::vector<ArrayResult>& arrays_;
+};
+
+/// The check with `moment`, such as ".before", after each array of `names` whose elements its
+/// `equals` reads without one.
+Check withMoment(Check check, const std::vector<std::string>& names, std::string_view moment)
 {
-    const Workspace& workspace = after.workspace();
-    const expr::Tolerance tolerance = toleranceOf(check, index, after);
-    const expr::Expression& equals = workspace.parse(check.equals);
-    if (check.array.empty())
-        return expr::checkValue(workspace.parse(check.value), equals, tolerance, after);
-    const auto where =
-        check.where.empty() ? std::nullopt : std::optional(workspace.parse(check.where));
-    return expr::checkArray(after.array(check.array, false), equals, where, tolerance, after);
+    for (const std::string& name : names) {
+        for (auto places = findMentions(check.equals, name); !places.empty(); places.pop_back()) {
+            const std::size_t end = places.back() + name.size();
+            const std::string_view rest = std::string_view(check.equals).substr(end);
+            if (!rest.starts_with('.') || rest.starts_with(".real") || rest.starts_with(".imag"))
+                check.equals.insert(end, moment);
+        }
+    }
+    return check;
 }
+
+/// Gives the verdicts on the results of one run.
+class Judge {
+public:
+    explicit Judge(Job& job) : job_(job), scope_(job), arrays_(job.notebook(), job.report) {}
+
+    void judge(std::size_t index)
+    {
+        const Check& check = job_.notebook().checks[index];
+        expr::CheckOutcome outcome = evaluate(check, index);
+        Problem problem{ErrorKind::Check,
+                        check.array.empty() ? expr::describeOutcome(outcome, check.value, {})
+                                            : expr::describeOutcome(outcome, check.array,
+                                                                    *scope_.shape(check.array)),
+                        checkField(index, "")};
+        askAboutChangedInputs(check, index, outcome, problem);
+        if (outcome.failed)
+            markFailures(check.array, *std::exchange(outcome.failed, std::nullopt));
+        if (!outcome.passed)
+            job_.report.errors.push_back(problem);
+        job_.report.checks.push_back({index, std::move(outcome), problem.message});
+    }
+
+private:
+    /// Adds a check's failing elements to those of the array's other checks.
+    void markFailures(const std::string& name, Array failed)
+    {
+        ArrayResult& result = *findNamed(job_.report.arrays, name);
+        if (result.failed) {
+            ArrayBuilder both(DType::Bool, failed.shape());
+            std::ranges::transform(failed.bytes(), result.failed->bytes(), both.bytes().begin(),
+                                   std::bit_or());
+            failed = std::move(both).finish();
+        }
+        result.failedCount =
+            static_cast<std::size_t>(std::ranges::count(failed.bytes(), std::byte{1}));
+        result.failed = job_.channel.arrays().share(failed);
+    }
+
+    expr::CheckOutcome evaluate(const Check& check, std::size_t index) const
+    {
+        const Workspace& workspace = job_.workspace;
+        expr::Tolerance tolerance = toleranceOf(check, index, scope_);
+        tolerance.opaque = arrays_.isOpaque(check);
+        const expr::Expression& equals = workspace.parse(check.equals);
+        if (check.array.empty())
+            return expr::checkValue(workspace.parse(check.value), equals, tolerance, scope_);
+        const auto where =
+            check.where.empty() ? std::nullopt : std::optional(workspace.parse(check.where));
+        return expr::checkArray(check.array, equals, where, tolerance, scope_);
+    }
+
+    /// A plain `a` is the array after the steps. A kernel that spoils an input could so make any
+    /// result seem right.
+    void askAboutChangedInputs(const Check& check, std::size_t index, expr::CheckOutcome& outcome,
+                               Problem& problem) const
+    {
+        std::vector<std::string> changed;
+        bool spoilt = false;
+        for (const std::string& name : arrays_.plainInputs(check)) {
+            const ArrayResult& input = *findNamed(job_.report.arrays, name);
+            if (!hasChanged(input))
+                continue;
+            changed.push_back(name);
+            const auto isConstant = [](const ArraySummary& all) { return all.min == all.max; };
+            const bool isWiped =
+                isConstant(input.after->summary) && !isConstant(input.before->summary);
+            spoilt = spoilt || isWiped || arrays_.isExposed(name, check);
+        }
+        if (changed.empty() || (outcome.passed && !spoilt))
+            return;
+        const Check before = withMoment(check, changed, ".before");
+        bool passesBefore = false;
+        std::vector<Problem> ignored;
+        attempt(ignored, {}, [&] { passesBefore = evaluate(before, index).passed; });
+        if (passesBefore == outcome.passed)
+            return;
+
+        const std::string& name = changed.front();
+        problem.fixes = {{.label = "Use " + name + ".before", .check = before}};
+        if (passesBefore) {
+            problem.message += fmt::format(" The steps changed '{0}', and the check holds for its "
+                                           "first values: write {0}.before.",
+                                           name);
+            return;
+        }
+        outcome.passed = false;
+        problem.message = fmt::format(
+            "The steps changed '{0}', and the check holds only for the changed values. Write "
+            "{0}.before for the input as it was, or {0}.after if the changed values are meant.",
+            name);
+        problem.fixes.push_back(
+            {.label = "Use " + name + ".after", .check = withMoment(check, changed, ".after")});
+    }
+
+    Job& job_;
+    ResultScope scope_;
+    CheckedArrays arrays_;
+};
 
 } // namespace
 
@@ -73,21 +201,12 @@ void inspectChecks(Job& job)
     }
 }
 
-void runChecks(Job& job, const StepScope& after)
+void runChecks(Job& job)
 {
+    Judge judge(job);
     for (std::size_t i = 0; i < job.notebook().checks.size(); ++i) {
-        const Check& check = job.notebook().checks[i];
         job.channel.send(Progress{Progress::Stage::Checking, "Checking", checkField(i, "")});
-        attempt(job.report.errors, checkField(i, "equals"), [&] {
-            expr::CheckOutcome outcome = evaluate(check, i, after);
-            const std::string message =
-                check.array.empty()
-                    ? expr::describeOutcome(outcome, check.value, {})
-                    : expr::describeOutcome(outcome, check.array, *after.shape(check.array));
-            if (!outcome.passed)
-                job.report.errors.push_back({ErrorKind::Check, message, checkField(i, "")});
-            job.report.checks.push_back({i, std::move(outcome), message});
-        });
+        attempt(job.report.errors, checkField(i, "equals"), [&] { judge.judge(i); });
     }
 }
 

@@ -1,7 +1,7 @@
 #include <kernelpad/engine/device_arrays.h>
-#include <kernelpad/engine/poison.h>
 #include <kernelpad/model/units.h>
 #include <kernelpad/notebook/launch_limits.h>
+#include <kernelpad/protocol/results.h>
 
 #include <fmt/core.h>
 
@@ -30,16 +30,6 @@ std::string describeOverrun(const Overrun& overrun, std::string_view culprit,
                        formatCount(size + overrun.furthest - 1), advice);
 }
 
-Array poisoned(const ArrayType& layout)
-{
-    ArrayBuilder array(layout.dtype, layout.shape);
-    const std::vector<std::byte> poison = poisonFor(layout.dtype);
-    const std::span<std::byte> bytes = array.bytes();
-    for (std::size_t i = 0; i < bytes.size(); ++i)
-        bytes[i] = poison[i & (poison.size() - 1)];
-    return std::move(array).finish();
-}
-
 bool sameBytes(const Array& a, const Array& b)
 {
     return a.size() == 0 || a.bytes().data() == b.bytes().data() ||
@@ -63,16 +53,18 @@ DeviceArrays::DeviceArrays(Job& job, const std::set<std::string>& names, Protect
         buffers.emplace_back(job.device.queue().context(), sizes[i], false);
     job.report.setup.buffers = secondsSince(start);
 
+    std::size_t outputs = 0;
     for (const std::string& name : names) {
         const ArrayDef& array = workspace.definition(name);
         GuardedBuffer& buffer = buffers[entries_.size()];
         buffer.arm(job.device.queue(), entries_.size());
         Resident resident(job.device.queue(), buffer, workspace.layout(array));
+        std::optional<Poison> poison;
         if (!array.isOutput())
             resident.write(workspace.input(array).array, job.report.upload);
         else if (guarded_)
-            resident.fill(poisonFor(workspace.layout(array).dtype));
-        entries_.emplace(name, Entry{std::move(resident), array.isOutput()});
+            resident.fill(poison.emplace(workspace.layout(array).dtype, outputs++).pattern());
+        entries_.emplace(name, Entry{std::move(resident), poison, array.isOutput()});
     }
 }
 
@@ -133,7 +125,8 @@ Array DeviceArrays::contents(const ArrayDef& array)
     const auto entry = entries_.find(array.name);
     if (entry != entries_.end() && entry->second.changed)
         return entry->second.resident.read(job_.report.readBack);
-    return array.isOutput() ? poisoned(job_.workspace.layout(array))
+    const ArrayType& layout = job_.workspace.layout(array);
+    return array.isOutput() ? Poison(layout.dtype).filled(layout.shape)
                             : job_.workspace.input(array).array;
 }
 
@@ -148,46 +141,76 @@ std::vector<ArrayResult> DeviceArrays::snapshot()
     return arrays;
 }
 
-ArrayValues DeviceArrays::valuesOf(const ArrayResult& result)
+std::optional<Poison> DeviceArrays::poisonOf(const ArrayResult& result) const
+{
+    const auto entry = entries_.find(result.name);
+    const bool isUnused = entry == entries_.end();
+    if (!isInteger(result.dtype) || (isUnused && !result.before))
+        return Poison(result.dtype);
+    return isUnused ? std::nullopt : entry->second.poison;
+}
+
+Array DeviceArrays::cleanContents(const ArrayResult& result)
 {
     const Array now = contents(job_.workspace.definition(result.name));
+    const auto entry = entries_.find(result.name);
+    return entry != entries_.end() && entry->second.poison
+               ? entry->second.poison->withoutPadding(now, entry->second.writtenAs)
+               : now;
+}
+
+ArrayValues DeviceArrays::shared(const Array& values, const std::optional<Array>& unwritten) const
+{
+    ArrayFiles& files = job_.channel.arrays();
+    return {files.share(values), summarize(values, unwritten),
+            unwritten ? std::optional(files.share(*unwritten)) : std::nullopt};
+}
+
+ArrayValues DeviceArrays::valuesOf(const ArrayResult& result)
+{
+    const Array now = cleanContents(result);
     if (result.before && sameBytes(now, result.before->array))
         return *result.before;
-    return {job_.channel.arrays().share(now), summarize(now)};
+    ArrayValues values = shared(now, {});
+    const std::optional<Poison> poison = poisonOf(result);
+    if (poison && (isInteger(result.dtype) || values.summary.nanCount > 0))
+        if (const std::optional<Array> unwritten = poison->find(now))
+            return shared(values.array, unwritten);
+    return values;
 }
 
-void DeviceArrays::readBack(bool warn)
+void DeviceArrays::readBack()
 {
-    for (ArrayResult& result : job_.report.arrays) {
+    for (ArrayResult& result : job_.report.arrays)
         result.after = valuesOf(result);
-        const ArrayDef& array = job_.workspace.definition(result.name);
-        if (warn && array.isOutput())
-            warnIfUnwritten(array, result.after->array);
-    }
 }
 
-void DeviceArrays::warnIfUnwritten(const ArrayDef& array, const Array& values)
+void DeviceArrays::confirmUnwritten(const std::function<void()>& runSteps)
 {
-    const auto entry = entries_.find(array.name);
-    const TypeLayout type = entry == entries_.end() ? TypeLayout() : entry->second.writtenAs;
-    const Unwritten unwritten = findUnwritten(values, type.lanes == 3);
-    // A struct's padding is never written either.
-    const bool hasPadding = type.kind != TypeLayout::Kind::Number && type.size != 0;
-    if (unwritten.count == 0 || (hasPadding && unwritten.count < values.size()))
-        return;
-    const std::string extent =
-        unwritten.count == (type.lanes == 3 ? values.size() / 4 * 3 : values.size())
-            ? fmt::format("No element of the output '{}' seems", array.name)
-            : fmt::format("{} of the {} elements of the output '{}', from {}{} on, seem never",
-                          formatCount(unwritten.count), formatCount(values.size()), array.name,
-                          array.name, formatShape(unravelIndex(unwritten.first, values.shape())));
-    job_.report.warnings.push_back(
-        {ErrorKind::Check,
-         extent + " to have been written. See that the global size covers the array; if the kernel "
-                  "adds to what is there, start it as zeros.",
-         job_.workspace.placeOf(array),
-         {{"Start " + array.name + " as zeros", array}}});
-    job_.report.warnings.back().fixes.back().array->init = "zeros";
+    // The second run is no part of the report, and swaps would move the poisons again.
+    RunReport report = job_.report;
+    std::map<std::string, std::optional<Poison>> poisons;
+    for (const ArrayResult& result : report.arrays)
+        poisons[result.name] = poisonOf(result);
+    restore(true);
+    for (auto& [name, entry] : entries_) {
+        const ArrayDef& array = job_.workspace.definition(name);
+        if (array.isOutput())
+            entry.resident.fill(poisons[name]
+                                    .value_or(Poison(job_.workspace.layout(array).dtype))
+                                    .alternative()
+                                    .pattern());
+    }
+    runSteps();
+    for (ArrayResult& result : report.arrays) {
+        const std::optional<Poison>& poison = poisons[result.name];
+        const auto entry = entries_.find(result.name);
+        if (poison && entry != entries_.end() && entry->second.changed &&
+            (!result.before || hasChanged(result)))
+            result.after = shared(result.after->array,
+                                  poison->confirm(result.after->array, cleanContents(result)));
+    }
+    job_.report = std::move(report);
 }
 
 void DeviceArrays::checkGuards(std::string_view culprit, const Shape& global)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <kernelpad/engine/job.h>
+#include <kernelpad/engine/poison.h>
 #include <kernelpad/engine/resident.h>
 
 #include <set>
@@ -36,8 +37,11 @@ public:
     Array contents(const ArrayDef& array);
     /// The report's arrays, with what they hold now as `after`.
     std::vector<ArrayResult> snapshot();
-    /// Gives each array of the report its `after`, and may warn of outputs that seem unwritten.
-    void readBack(bool warn);
+    /// Gives each array of the report its `after`.
+    void readBack();
+    /// Calls `runSteps` on the first inputs and on outputs with another poison, and so corrects
+    /// which elements of the report's arrays count as unwritten.
+    void confirmUnwritten(const std::function<void()>& runSteps);
 
     /// Throws an Overrun error that blames `culprit` for any write outside a buffer since the last
     /// call. `global` is the launch's size, if there was just one.
@@ -46,13 +50,17 @@ public:
 private:
     struct Entry {
         Resident resident;
-        bool changed = false;   ///< it may differ from its input
-        bool unchecked = false; ///< a kernel has had it since its guards were read
+        std::optional<Poison> poison; ///< of an output; it moves with a swap
+        bool changed = false;         ///< it may differ from its input
+        bool unchecked = false;       ///< a kernel has had it since its guards were read
         TypeLayout writtenAs;
     };
 
     ArrayValues valuesOf(const ArrayResult& result);
-    void warnIfUnwritten(const ArrayDef& array, const Array& values);
+    /// Floats of any array can take on the poison, and integers only of one that started with it.
+    std::optional<Poison> poisonOf(const ArrayResult& result) const;
+    Array cleanContents(const ArrayResult& result);
+    ArrayValues shared(const Array& values, const std::optional<Array>& unwritten) const;
 
     Job& job_;
     std::map<std::string, Entry> entries_;

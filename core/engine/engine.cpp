@@ -1,4 +1,5 @@
 #include <kernelpad/compute/device_choice.h>
+#include <kernelpad/compute/device_test.h>
 #include <kernelpad/compute/platform.h>
 #include <kernelpad/engine/benchmark/device_benchmark.h>
 #include <kernelpad/engine/check/check.h>
@@ -7,6 +8,7 @@
 #include <kernelpad/engine/inspection.h>
 #include <kernelpad/engine/timing.h>
 #include <kernelpad/io/read.h>
+#include <kernelpad/notebook/file_fit.h>
 
 namespace kernelpad {
 namespace {
@@ -19,8 +21,26 @@ public:
 
     Answer operator()(const DevicesRequest& request)
     {
+        using enum DevicesRequest::Test;
+        if (request.test == Afresh) {
+            const Queue& queue = open(request.device).queue();
+            detail::TestKernel(queue.context(), queue.device(), true).requireRightResult(queue);
+            return DeviceList{};
+        }
         loadDrivers();
-        return DeviceList{describePlatforms(request.test ? DeviceCheck::Run : DeviceCheck::Ask)};
+        try {
+            if (request.test == Chosen)
+                open(request.device);
+        } catch (const Error&) {
+            // The request that needs the device says why there is none.
+        }
+        DeviceList list{
+            describePlatforms(request.test == All ? DeviceCheck::Run : DeviceCheck::Ask)};
+        for (PlatformInfo& platform : list.platforms)
+            for (DeviceInfo& device : platform.devices)
+                if (const auto known = unusable_.find(device.id); known != unusable_.end())
+                    device.unusableReason = known->second;
+        return list;
     }
 
     Answer operator()(const RunRequest& request)
@@ -39,9 +59,8 @@ public:
         const Workspace workspace(notebook, request.folder, noDevice, sharedStorage(channel_, {}));
         ReadResult result;
         try {
-            result.keys = io::listKeys(
-                request.folder / request.array.file,
-                {.delimiter = request.array.delimiter, .decimal = request.array.decimal});
+            result.keys =
+                io::listKeys(request.folder / request.array.file, readOptionsOf(request.array));
             result.input = workspace.input(notebook.arrays.front());
         } catch (const Error& error) {
             result.error = error.what();
@@ -62,7 +81,7 @@ public:
     Answer operator()(const Boxed<CheckRequest>& request)
     {
         prepareOclgrind(*request);
-        return box(checkNotebook(*request, open(""), channel_));
+        return box(checkNotebook(*request, open("", false), channel_));
     }
 
 private:
@@ -75,38 +94,47 @@ private:
         setup_.platforms = secondsSince(start);
     }
 
-    /// The best device that the selector names and that will give a context.
-    OpenDevice& open(const std::string& selector)
+    /// The best device that the selector names and that runs a test kernel. The simulator is spared
+    /// the test, which would count as the user's work.
+    OpenDevice& open(const std::string& selector, bool test = true)
     {
-        if (open_ && selector == selector_)
+        if (open_ && (selector == selector_ || selector == open_->info().id))
             return *open_;
         open_.reset();
         loadDrivers();
-        Clock::time_point lap = Clock::now();
-        const auto sinceLap = [&lap] { return secondsSince(std::exchange(lap, Clock::now())); };
+        const Clock::time_point start = Clock::now();
         const std::vector<Device> candidates = candidateDevices({}, selector);
-        setup_.device = sinceLap();
+        setup_.device = secondsSince(start);
         for (const Device& candidate : candidates) {
             try {
-                const Context context(candidate);
-                setup_.context = sinceLap();
-                const Queue queue(context, {.profiling = true});
-                setup_.queue = sinceLap();
-                open_.emplace(queue, setup_);
-                break;
+                open_.emplace(queueFor(candidate, test), setup_);
+                selector_ = selector;
+                return *open_;
             } catch (const Error& error) {
-                if (candidate == candidates.back())
-                    throw Error(ErrorKind::Device,
-                                candidate.name() + " can't be used. " + error.what());
+                unusable_[candidate.info().id] = error.what();
             }
         }
-        selector_ = selector;
-        return *open_;
+        throw Error(ErrorKind::Device, candidates.front().name() + " can't be used. " +
+                                           unusable_[candidates.front().info().id]);
+    }
+
+    Queue queueFor(const Device& device, bool test)
+    {
+        Clock::time_point lap = Clock::now();
+        const auto sinceLap = [&lap] { return secondsSince(std::exchange(lap, Clock::now())); };
+        const Context context(device);
+        setup_.context = sinceLap();
+        Queue queue(context, {.profiling = true});
+        setup_.queue = sinceLap();
+        if (test)
+            queue.testDevice();
+        return queue;
     }
 
     Channel& channel_;
     SetupTimes setup_;
     std::string selector_;
+    std::map<std::string, std::string> unusable_; ///< the reasons, by the devices' ids
     std::optional<OpenDevice> open_;
 };
 

@@ -1,5 +1,6 @@
 #include <kernelpad/engine/build.h>
 #include <kernelpad/engine/checks.h>
+#include <kernelpad/engine/conditions.h>
 #include <kernelpad/engine/inspection.h>
 #include <kernelpad/engine/operation_steps.h>
 #include <kernelpad/notebook/bind_step.h>
@@ -42,9 +43,14 @@ void inspectKernelStep(Job& job, const StepPath& path, const StepScope& scope, P
     if (const std::optional<Launch> launch = bindStep(path, kernels, scope, job.report.errors)) {
         result.global = launch->global;
         result.local = launch->local;
-        for (Problem& warning :
-             imageWarnings(*launch, path, plan.program->source().text, job.workspace))
-            job.report.warnings.push_back(std::move(warning));
+        const auto isImage = [](const Binding& each) {
+            return std::holds_alternative<ImageBinding>(each);
+        };
+        if (std::ranges::any_of(launch->args, isImage))
+            for (Problem& fault :
+                 imageFaults(*launch, path, compiledText(plan.program->source(), job.device),
+                             job.workspace))
+                job.report.errors.push_back(std::move(fault));
     }
     job.report.steps.push_back(std::move(result));
     for (Problem& warning : unusedArguments(job.notebook(), path, kernels))

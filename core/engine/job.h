@@ -7,13 +7,7 @@
 
 namespace kernelpad {
 
-/// Of one launch, in seconds.
-struct LaunchTime {
-    double device = 0; ///< by the driver's profiling
-    double host = 0;   ///< from the call that launches to the end of the wait
-};
-
-/// Has a workspace tell the client what it is at, and keep its arrays where the client can map
+/// Forwards the workspace's progress to the client, and keeps its arrays where the client can map
 /// them.
 Workspace::Storage sharedStorage(Channel& channel, std::vector<Input> known);
 

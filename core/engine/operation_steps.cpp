@@ -84,10 +84,13 @@ private:
 
     std::shared_ptr<Operation> hreduce() const
     {
-        const auto reduce = compiled<HReduceTemplate>(
-            {options_.combine, options_.identity, options_.extraCode, shapeClassOf(src_.shape)},
-            src_.dtype,
-            HReduceOptions{options_.combine, options_.identity, options_.extraCode, src_.shape});
+        const DType result = launch_.types.back().dtype;
+        const auto reduce =
+            compiled<HReduceTemplate>({options_.combine, options_.identity, options_.extraCode,
+                                       shapeClassOf(src_.shape), std::string(dtypeName(result))},
+                                      src_.dtype,
+                                      HReduceOptions{options_.combine, options_.identity,
+                                                     options_.extraCode, src_.shape, result});
         return std::make_shared<HReduce>(reduce, queue(), src_.shape, columns());
     }
 
@@ -208,7 +211,7 @@ void OperationSteps::open(const OperationLaunch& launch, Operation& operation)
                            job_, arrays_);
 }
 
-LaunchTime OperationSteps::launchAndWait(const OperationLaunch& launch)
+CommandTime OperationSteps::launchAndWait(const OperationLaunch& launch)
 {
     Operation& operation = prepare(launch);
     const Queue& queue = job_.device.queue();

@@ -18,7 +18,7 @@ public:
     OperationSteps(Job& job, DeviceArrays& arrays) : job_(job), arrays_(arrays) {}
 
     /// The time is that of the kernels alone. A step is set up once, unless its options change.
-    LaunchTime launchAndWait(const OperationLaunch& launch);
+    CommandTime launchAndWait(const OperationLaunch& launch);
 
 private:
     struct Prepared {

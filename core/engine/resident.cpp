@@ -3,9 +3,10 @@
 namespace kernelpad {
 namespace {
 
-void count(Transfer& transfer, double seconds, std::size_t bytes)
+void count(Transfer& transfer, const Queue& queue, std::size_t bytes,
+           const std::function<Event()>& copy)
 {
-    transfer.seconds += seconds;
+    transfer.seconds += queue.time(copy).device;
     transfer.bytes += bytes;
 }
 
@@ -32,11 +33,13 @@ void Resident::fill(std::span<const std::byte> pattern)
     const std::size_t rest = buffer_.size() % pattern.size();
     queue_.fill(buffer_.inner(), pattern, 0, buffer_.size() - rest);
     queue_.write(buffer_.inner(), pattern.first(rest), buffer_.size() - rest);
+    willBeWritten(false);
 }
 
 void Resident::write(const Array& values, Transfer& transfer)
 {
-    count(transfer, queue_.write(buffer_.inner(), values.bytes()).seconds(), buffer_.size());
+    count(transfer, queue_, buffer_.size(),
+          [&] { return queue_.write(buffer_.inner(), values.bytes()); });
     bufferIsCurrent_ = true;
 }
 
@@ -50,11 +53,12 @@ Array Resident::read(Transfer& transfer) const
 {
     if (!bufferIsCurrent_) {
         const HostArray pixels(layout_.dtype, image_->arrayShape());
-        count(transfer, image_->get(queue_, pixels).seconds(), buffer_.size());
+        count(transfer, queue_, buffer_.size(), [&] { return image_->get(queue_, pixels); });
         return pixels.toArray().reshaped(layout_.shape);
     }
     ArrayBuilder array = touched(layout_.dtype, layout_.shape);
-    count(transfer, queue_.read(buffer_.inner(), array.bytes()).seconds(), buffer_.size());
+    count(transfer, queue_, buffer_.size(),
+          [&] { return queue_.read(buffer_.inner(), array.bytes()); });
     return std::move(array).finish();
 }
 
@@ -74,7 +78,7 @@ const Image& Resident::asImage(const ImageBinding& form, Transfer& transfer)
         if (!sameForm)
             image_.emplace(queue_.context(), form.size,
                            ImageFormat{layout_.dtype, form.channels, form.normalized});
-        count(transfer, image_->set(queue_, values).seconds(), buffer_.size());
+        count(transfer, queue_, buffer_.size(), [&] { return image_->set(queue_, values); });
         form_ = form;
         imageIsCurrent_ = true;
     }

@@ -139,7 +139,7 @@ void StepRunner::runOperation(const StepPath& path, const StepScope& scope)
         record(path, operations_.launchAndWait(*launch), launch->bytes, launch->flops);
 }
 
-StepResult& StepRunner::record(const StepPath& path, const LaunchTime& time, double bytes,
+StepResult& StepRunner::record(const StepPath& path, const CommandTime& time, double bytes,
                                double flops)
 {
     StepResult& result = *std::ranges::find(job_.report.steps, path, &StepResult::path);
@@ -164,7 +164,7 @@ void StepRunner::announce(const StepPath& path)
                                stepPlace(path), fraction_});
 }
 
-LaunchTime StepRunner::launchAndWait(const Launch& launch)
+CommandTime StepRunner::launchAndWait(const Launch& launch)
 {
     const Clock::time_point began = Clock::now();
     const Queue& queue = job_.device.queue();
@@ -188,15 +188,19 @@ LaunchTime StepRunner::launchAndWait(const Launch& launch)
         if (arrayOf(launch.args[i]) && launch.kernel->args[i].writable)
             arrays_.willBeWritten(launch.args[i], launch.kernel->args[i].type);
     job_.report.setup.arguments += secondsSince(began);
-    const Clock::time_point start = Clock::now();
-    const auto event = kernel.launch(
-        queue, {.global = launch.global, .local = launch.local, .offset = launch.offset});
+    bool launched = false;
     try {
-        event.wait();
-        const double host = secondsSince(start);
+        const CommandTime time = queue.time([&] {
+            Event event = kernel.launch(
+                queue, {.global = launch.global, .local = launch.local, .offset = launch.offset});
+            launched = true;
+            return event;
+        });
         queue.finish();
-        return {event.seconds(), host};
+        return time;
     } catch (const Error& error) {
+        if (!launched)
+            throw;
         throw Error(ErrorKind::Crash,
                     fmt::format("The kernel crashed on the device. The usual cause is an index "
                                 "far outside an array. {}",

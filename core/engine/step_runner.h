@@ -24,7 +24,7 @@ public:
         /// Before a built-in operation. False leaves it out.
         std::function<bool(const StepPath&)> beforeOperation;
         /// After either.
-        std::function<void(const StepPath&, const LaunchTime&)> afterLaunch;
+        std::function<void(const StepPath&, const CommandTime&)> afterLaunch;
         /// After each pass of a loop, with the passes so far. False ends the loop.
         std::function<bool(const StepPath&, std::size_t)> afterPass;
     };
@@ -41,8 +41,8 @@ private:
     void runKernel(const StepPath& path, const StepScope& scope);
     void runOperation(const StepPath& path, const StepScope& scope);
     void announce(const StepPath& path);
-    LaunchTime launchAndWait(const Launch& launch);
-    StepResult& record(const StepPath& path, const LaunchTime& time, double bytes, double flops);
+    CommandTime launchAndWait(const Launch& launch);
+    StepResult& record(const StepPath& path, const CommandTime& time, double bytes, double flops);
 
     Job& job_;
     std::optional<Program> program_;

@@ -1,3 +1,4 @@
+#include <kernelpad/engine/same_results.h>
 #include <kernelpad/engine/step_runner.h>
 #include <kernelpad/engine/timing.h>
 #include <kernelpad/engine/timing_aids.h>
@@ -90,10 +91,10 @@ public:
         }
     }
 
-    /// The last sample. A clock that stands still would look perfectly steady.
+    /// The last sample, by the clock that will be reported.
     double latest() const
     {
-        return total_.seconds.back() > 0 ? total_.seconds.back() : total_.hostSeconds.back();
+        return (job_.device.queue().hasRightClock() ? total_.seconds : total_.hostSeconds).back();
     }
 
     bool isPlausible() const
@@ -120,8 +121,6 @@ public:
             timing.flops += step.step.timed ? step.step.flops : 0;
             timing.steps.push_back(std::move(step));
         }
-        for (const ArrayResult& array : job_.report.arrays)
-            timing.elements = std::max(timing.elements, elementCount(array.shape));
         return timing;
     }
 
@@ -150,7 +149,7 @@ private:
         return {.beforeKernel = [before](const StepPath& path, Launch&) { return before(path); },
                 .beforeOperation = before,
                 .afterLaunch =
-                    [this](const StepPath& path, const LaunchTime& time) {
+                    [this](const StepPath& path, const CommandTime& time) {
                         hostSeconds_[path] += holder_ ? 0 : time.host;
                     }};
     }
@@ -178,6 +177,9 @@ public:
     {
         TimingReport report{.coldCache = request_.coldCache};
         try {
+            if (request_.subjects.size() == 2 && !request_.sameResults)
+                report.difference =
+                    compareResults(request_.subjects[0], request_.subjects[1], device, channel_);
             prepare(device);
             round();
             holdIfWorthwhile(device);
@@ -187,7 +189,8 @@ public:
             report.subjectAtFault = current_;
             return report;
         }
-        report.hostClock = !std::ranges::all_of(subjects_, &Subject::isPlausible);
+        report.hostClock = !device.queue().hasRightClock() ||
+                           !std::ranges::all_of(subjects_, &Subject::isPlausible);
         for (const auto& subject : subjects_)
             report.subjects.push_back(subject->result(report.hostClock));
         return report;

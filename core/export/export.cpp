@@ -15,10 +15,11 @@
 namespace kernelpad::host {
 namespace {
 
-/// The text that was built, with each include in its place. The defines are left to the program.
+/// The text that was built, with each include that the compiler read in its place. The defines are
+/// left to the program.
 std::string kernelSource(const ProgramDef& program, const BuildResult& build)
 {
-    ProgramSource source{.options = program.options};
+    ProgramSource source{.options = program.options, .onlyHeaders = build.headersRead};
     const std::size_t ownParts =
         program.files.size() + (program.files.empty() || !program.source.empty() ? 1 : 0);
     for (const SourcePart& part : build.sources) {

@@ -1,233 +1,327 @@
+// A check makes two passes. The first computes only the expected values, and most elements of a
+// right result pass on their relative error. The second, which is several times slower, works out
+// what rounding can explain for the elements that are left.
+
 #include <kernelpad/expr/check.h>
-#include <kernelpad/expr/evaluate.h>
+#include <kernelpad/expr/internal/allowance.h>
 #include <kernelpad/expr/internal/distance.h>
 #include <kernelpad/expr/internal/elementwise.h>
+#include <kernelpad/expr/internal/random.h>
 #include <kernelpad/expr/internal/storage.h>
 #include <kernelpad/expr/internal/tasks.h>
+#include <kernelpad/expr/internal/typical_size.h>
+#include <kernelpad/expr/internal/unwritten_reads.h>
 #include <kernelpad/model/error.h>
 
-#include <fmt/core.h>
-
 #include <cmath>
+#include <utility>
 
 namespace kernelpad::expr {
 namespace {
 
-constexpr double valueRtol = 1e-5;
+/// About this many expected values stand for the whole array's typical size.
+constexpr std::size_t sampleSize = 16'384;
 
-double defaultRtol(DType dtype)
-{
-    if (isInteger(dtype))
-        return 0;
-    if (dtype == DType::Float16)
-        return 1e-3;
-    return dtype == DType::Float32 || dtype == DType::Complex64 ? 1e-5 : 1e-12;
-}
+/// The results that a check is of: an array, or one value.
+struct Results {
+    DType dtype = DType::Float32;
+    std::optional<Array> array;
+    std::optional<Array> unwritten;
+    Number value;
 
-void requireValid(const Tolerance& tolerance)
-{
-    for (const auto& [name, value] :
-         {std::pair("rtol", tolerance.rtol), std::pair("atol", tolerance.atol)})
-        if (value && (*value < 0 || !std::isfinite(*value)))
-            throw Error(ErrorKind::Input,
-                        fmt::format("The tolerance {} is {}, but it must be finite and not "
-                                    "negative.",
-                                    name, formatValue(*value)));
-}
+    std::optional<Shape> shape() const
+    {
+        return array ? std::optional(array->shape()) : std::nullopt;
+    }
+    std::size_t size() const { return array ? array->size() : 1; }
 
-/// The expected values of the elements that a check selects.
-class Expectation {
+    bool isUnwritten(std::size_t index) const
+    {
+        return unwritten && unwritten->values<Bool8>()[index];
+    }
+
+    /// A correctly rounded result has no error. A value is no element, and isn't rounded.
+    Distances distancesTo(Column want, const Integers& indices) const
+    {
+        return array ? measure(load(*array, indices), roundedTo(dtype, std::move(want)))
+                     : measure(repeated(value, 1), std::move(want));
+    }
+};
+
+/// The elements of one block that the first pass couldn't pass.
+struct Suspects {
+    std::size_t first = 0;
+    Lanes offsets; ///< from `first`
+    double typical = 0;
+};
+
+/// What the passes find in one task's elements.
+struct Tally {
+    std::vector<Suspects> suspects;
+    Reals sample;            ///< of the magnitudes
+    long double squares = 0; ///< wide enough for those of any doubles
+    double worstExcess = 0;
+    CheckOutcome outcome;
+
+    /// `later` is of elements that follow this one's.
+    void add(const Tally& later)
+    {
+        const CheckOutcome& more = later.outcome;
+        squares += later.squares;
+        outcome.compared += more.compared;
+        outcome.mismatches += more.mismatches;
+        outcome.unwritten += more.unwritten;
+        outcome.matchingNans += more.matchingNans;
+        outcome.differing += more.differing;
+        outcome.undecided += more.undecided;
+        outcome.roundings = std::max(outcome.roundings, more.roundings);
+        if (!outcome.first)
+            outcome.first = more.first;
+        if (more.worst && (!outcome.worst || later.worstExcess > worstExcess)) {
+            outcome.worst = more.worst;
+            worstExcess = later.worstExcess;
+        }
+    }
+};
+
+class Comparison {
 public:
-    Expectation(const Array& got, const Expression& equals, const std::optional<Expression>& where,
-                const Scope& scope)
-        : got_(got), equals_(equals, scope, got.shape())
+    Comparison(Results got, const Expression& equals, const std::optional<Expression>& where,
+               const Tolerance& tolerance, const Scope& scope, UnwrittenReads& reads)
+        : got_(std::move(got)), shape_(got_.shape().value_or(Shape())),
+          allowance_(got_.dtype, tolerance), expression_(equals), scope_(scope),
+          equals_(equals, scope, got_.shape(), {.reads = &reads}),
+          where_(where ? std::optional(Elementwise(*where, scope, shape_, {.reads = &reads}))
+                       : std::nullopt),
+          tasks_(got_.size(), equals_.loops() || (where_ && where_->loops())),
+          tallies_(tasks_.count())
     {
-        if (where)
-            where_.emplace(*where, scope, got.shape());
     }
 
-    Tasks tasks() const { return {got_.size(), equals_.loops() || (where_ && where_->loops())}; }
-
-    /// Calls `function` for each block in which something is selected.
-    void visit(std::size_t first, std::size_t count,
-               const std::function<void(const Integers& indices, Column want)>& function) const
+    CheckOutcome run() &&
     {
-        const auto visitAll = [&](const Frame& frame) {
-            if (frame.size() > 0)
-                function(frame[flatIndexSlot], roundedTo(got_.dtype(), equals_.evaluate(frame)));
-        };
-        forEachBlock(got_.shape(), first, count, equals_.uses() | (where_ ? where_->uses() : 0),
-                     [&](std::size_t, const Frame& frame) {
-                         if (where_)
-                             visitAll(frame.select(splitByTruth(where_->evaluate(frame)).first));
-                         else
-                             visitAll(frame);
-                     });
-    }
-
-    std::string format(std::size_t index) const
-    {
-        const Frame frame = Frame::ofElements(got_.shape(), index, 1, equals_.uses());
-        const Column want = roundedTo(got_.dtype(), equals_.evaluate(frame));
-        ArrayBuilder element(got_.dtype(), {});
-        if (isInteger(got_.dtype()) || store(want, got_.dtype(), element.bytes().data()))
-            return formatNumber(laneOf(want, 0));
-        return formatElement(std::move(element).finish(), 0);
+        const Slots uses = equals_.uses() | (where_ ? where_->uses() : 0);
+        tasks_.run([&](std::size_t task, std::size_t first, std::size_t count) {
+            forEachBlock(shape_, first, count, uses, [&](std::size_t, const Frame& frame) {
+                if (where_)
+                    screen(frame.select(splitByTruth(where_->evaluate(frame)).first),
+                           tallies_[task]);
+                else
+                    screen(frame, tallies_[task]);
+            });
+        });
+        std::optional<Array> failed;
+        if (std::ranges::any_of(tallies_, [](const Tally& each) { return !each.suspects.empty(); }))
+            failed = judgeSuspects();
+        return conclude(failed);
     }
 
 private:
-    Array got_;
+    void screen(const Frame& frame, Tally& tally) const
+    {
+        if (frame.size() == 0)
+            return;
+        const Integers& indices = frame[flatIndexSlot];
+        const auto [differences, magnitudes] = got_.distancesTo(equals_.evaluate(frame), indices);
+        Suspects block{.first = static_cast<std::size_t>(indices.front())};
+        long double squares = 0;
+        for (std::size_t lane = 0; lane < indices.size(); ++lane) {
+            const auto index = static_cast<std::size_t>(indices[lane]);
+            const bool unwritten = got_.isUnwritten(index);
+            const double difference = unwritten ? HUGE_VAL : differences[lane];
+            if (difference == 0) {
+                tally.outcome.matchingNans += std::isnan(magnitudes[lane]) ? 1 : 0;
+                continue;
+            }
+            squares += static_cast<long double>(difference) * difference;
+            if (difference > allowance_.of({magnitudes[lane]}))
+                block.offsets.push_back(static_cast<std::uint32_t>(index - block.first));
+        }
+        tally.outcome.compared += indices.size();
+        tally.squares += squares;
+
+        if (allowance_.usesTypicalSize()) {
+            const std::size_t stride = std::clamp<std::size_t>(
+                got_.size() / sampleSize * indices.size() / blockSize, 1, indices.size());
+            for (std::size_t lane = splitMix(0, block.first) % stride; lane < indices.size();
+                 lane += stride)
+                tally.sample.push_back(magnitudes[lane]);
+            if (!block.offsets.empty())
+                block.typical = typicalSize(magnitudes, 8, 1);
+        }
+        if (!block.offsets.empty())
+            tally.suspects.push_back(std::move(block));
+    }
+
+    /// Returns which elements fail.
+    Array judgeSuspects()
+    {
+        // A slow curve is small throughout the block in which it crosses zero.
+        Reals sample;
+        for (const Tally& tally : tallies_)
+            sample.insert(sample.end(), tally.sample.begin(), tally.sample.end());
+        const double typicalOfAll = typicalSize(std::move(sample), 32, 0);
+
+        const Elementwise rounded(expression_, scope_, got_.shape(),
+                                  {.precision = Precision::of(got_.dtype)});
+        ArrayBuilder failed(DType::Bool, shape_);
+        const std::span<Bool8> flags = failed.values<Bool8>();
+        tasks_.run([&](std::size_t task, std::size_t first, std::size_t count) {
+            std::ranges::fill(flags.subspan(first, count), Bool8{});
+            for (const Suspects& block : std::exchange(tallies_[task].suspects, {})) {
+                const Frame frame =
+                    Frame::ofElements(shape_, block.first, block.offsets.back() + 1, rounded.uses())
+                        .select(block.offsets);
+                judge(frame[flatIndexSlot], rounded.evaluateRounded(frame),
+                      std::max(block.typical, typicalOfAll), flags, tallies_[task]);
+            }
+        });
+        return std::move(failed).finish();
+    }
+
+    void judge(const Integers& indices, Rounded want, double typical, std::span<Bool8> failed,
+               Tally& tally) const
+    {
+        const auto [differences, magnitudes] = got_.distancesTo(std::move(want.values), indices);
+        CheckOutcome& outcome = tally.outcome;
+        for (std::size_t lane = 0; lane < indices.size(); ++lane) {
+            const auto index = static_cast<std::size_t>(indices[lane]);
+            const Expected expected{magnitudes[lane], typical, want.errors[lane]};
+            const bool unwritten = got_.isUnwritten(index);
+            const bool differs = differences[lane] > allowance_.of(expected);
+            if (!differs && !unwritten) {
+                const double half = expected.magnitude / 2;
+                outcome.undecided +=
+                    half > 0 && std::min(differences[lane], expected.rounding) > half;
+                continue;
+            }
+            failed[index] = {1};
+            outcome.unwritten += unwritten ? 1 : 0;
+            outcome.differing += differs ? 1 : 0;
+            const double difference = unwritten ? HUGE_VAL : differences[lane];
+            outcome.roundings =
+                std::max(outcome.roundings, difference / allowance_.ofRoundingAlone(expected));
+            if (outcome.mismatches++ == 0)
+                outcome.first = outcome.worst = Mismatch{index};
+            if (const double excess = difference - allowance_.of(expected);
+                excess > tally.worstExcess) {
+                tally.worstExcess = excess;
+                outcome.worst->index = index;
+            }
+        }
+    }
+
+    CheckOutcome conclude(const std::optional<Array>& failed) const
+    {
+        Tally all;
+        for (const Tally& tally : tallies_)
+            all.add(tally);
+        CheckOutcome& outcome = all.outcome;
+        outcome.dtype = got_.dtype;
+        outcome.errorNorm = static_cast<double>(std::sqrt(all.squares));
+        outcome.passed = outcome.mismatches == 0 && (outcome.compared > 0 || got_.size() == 0);
+        if (outcome.mismatches > 0) {
+            outcome.failed = got_.array ? failed : std::nullopt;
+            spell(*outcome.first);
+            spell(*outcome.worst);
+        }
+        return outcome;
+    }
+
+    void spell(Mismatch& mismatch) const
+    {
+        Column want =
+            equals_.evaluate(Frame::ofElements(shape_, mismatch.index, 1, equals_.uses()));
+        if (!got_.array) {
+            mismatch.got = formatNumber(got_.value);
+            mismatch.want = formatNumber(laneOf(want, 0));
+            return;
+        }
+        if (!got_.isUnwritten(mismatch.index))
+            mismatch.got = formatElement(*got_.array, mismatch.index);
+        want = roundedTo(got_.dtype, std::move(want));
+        ArrayBuilder element(got_.dtype, {});
+        mismatch.want = isInteger(got_.dtype) || store(want, got_.dtype, element.bytes().data())
+                            ? formatNumber(laneOf(want, 0))
+                            : formatElement(std::move(element).finish(), 0);
+    }
+
+    Results got_;
+    Shape shape_;
+    Allowance allowance_;
+    const Expression& expression_;
+    const Scope& scope_;
     Elementwise equals_;
     std::optional<Elementwise> where_;
+    Tasks tasks_;
+    std::vector<Tally> tallies_;
 };
 
-/// The comparison of some elements. Which of them fail isn't known until all have been seen, as
-/// atol follows from the mean; so each block that rtol alone doesn't pass is kept.
-struct Tally {
-    struct Suspects {
-        std::size_t first;
-        /// For consecutive elements, |got - want| - rtol * |want|.
-        Reals excess;
-    };
-
-    std::size_t compared = 0;
-    std::size_t finite = 0;
-    // Wide enough for the squares and sums of any doubles.
-    long double magnitudeSum = 0;
-    long double squareSum = 0;
-    std::vector<Suspects> suspects;
-
-    void add(const Integers& indices, Distances distances, double rtol)
-    {
-        long double magnitudes = 0;
-        long double squares = 0;
-        std::size_t finiteCount = 0;
-        bool suspect = false;
-        Reals& excess = distances.differences;
-        for (std::size_t lane = 0; lane < indices.size(); ++lane) {
-            squares += static_cast<long double>(excess[lane]) * excess[lane];
-            if (const double magnitude = distances.magnitudes[lane]; std::isfinite(magnitude)) {
-                magnitudes += magnitude;
-                ++finiteCount;
-                excess[lane] -= std::min(rtol * magnitude, std::numeric_limits<double>::max());
-            }
-            suspect |= excess[lane] > 0;
-        }
-        compared += indices.size();
-        finite += finiteCount;
-        magnitudeSum += magnitudes;
-        squareSum += squares;
-        if (!suspect)
-            return;
-        Reals spread(static_cast<std::size_t>(indices.back() - indices.front()) + 1);
-        for (std::size_t lane = 0; lane < indices.size(); ++lane)
-            spread[static_cast<std::size_t>(indices[lane] - indices.front())] = excess[lane];
-        suspects.push_back({static_cast<std::size_t>(indices.front()), std::move(spread)});
+/// An expression that has read an unwritten element fails the check, whatever came of it.
+CheckOutcome watchingReads(const std::function<CheckOutcome(UnwrittenReads&)>& check)
+{
+    UnwrittenReads reads;
+    CheckOutcome outcome;
+    try {
+        outcome = check(reads);
+    } catch (const Error&) {
+        if (reads.first().empty())
+            throw;
     }
-};
-
-template <typename Function>
-void forEachMismatch(const std::vector<Tally>& tallies, double atol, Function function)
-{
-    for (const Tally& tally : tallies)
-        for (const Tally::Suspects& block : tally.suspects)
-            for (std::size_t at = 0; at < block.excess.size(); ++at)
-                if (block.excess[at] > atol)
-                    function(block.first + at, block.excess[at]);
-}
-
-/// Half of a sample goes by count, to show where mismatches are dense, and half by position, so
-/// that a lone one far from the others isn't lost.
-std::vector<std::uint64_t> sampleMismatches(const std::vector<Tally>& tallies, std::size_t size,
-                                            const CheckOutcome& outcome)
-{
-    constexpr std::size_t half = maxMismatchIndices / 2 - 1;
-    const std::size_t every =
-        outcome.mismatches <= maxMismatchIndices ? 1 : divUp(outcome.mismatches, half);
-    const std::size_t gap = divUp(size, half);
-    std::vector<std::uint64_t> sample;
-    std::size_t skip = 0;
-    forEachMismatch(tallies, outcome.atol, [&](std::size_t index, double) {
-        if (skip == 0 || index - sample.back() >= gap || index == outcome.worst->index)
-            sample.push_back(index);
-        skip = (skip == 0 ? every : skip) - 1;
-    });
-    return sample;
-}
-
-/// The outcome without the mismatches' texts.
-CheckOutcome conclude(const std::vector<Tally>& tallies, std::size_t size, double rtol,
-                      std::optional<double> atol)
-{
-    Tally all;
-    for (const Tally& tally : tallies) {
-        all.compared += tally.compared;
-        all.finite += tally.finite;
-        all.magnitudeSum += tally.magnitudeSum;
-        all.squareSum += tally.squareSum;
-    }
-    const long double mean = all.magnitudeSum / std::max<std::size_t>(all.finite, 1);
-    CheckOutcome outcome{.compared = all.compared,
-                         .errorNorm = static_cast<double>(std::sqrt(all.squareSum)),
-                         .rtol = rtol,
-                         .atol = atol.value_or(std::min(static_cast<double>(rtol * mean),
-                                                        std::numeric_limits<double>::max()))};
-    double worstExcess = 0;
-    forEachMismatch(tallies, outcome.atol, [&](std::size_t index, double excess) {
-        if (outcome.mismatches++ == 0)
-            outcome.first = outcome.worst = Mismatch{index};
-        if (excess > worstExcess) {
-            worstExcess = excess;
-            outcome.worst->index = index;
-        }
-    });
-    outcome.mismatchIndices = sampleMismatches(tallies, size, outcome);
-    outcome.passed = outcome.mismatches == 0 && (outcome.compared > 0 || size == 0);
+    outcome.unwrittenRead = reads.first();
+    outcome.passed = outcome.passed && outcome.unwrittenRead.empty();
     return outcome;
+}
+
+std::vector<DType> typesRead(const Expression& expression, const Scope& scope)
+{
+    std::vector<DType> types;
+    for (const bool before : {false, true})
+        for (const std::string& name :
+             before ? expression.names().before : expression.names().plain)
+            if (!scope.number(name) && scope.shape(name))
+                types.push_back(scope.array(name, before).dtype());
+    return types;
 }
 
 } // namespace
 
-CheckOutcome checkArray(const Array& got, const Expression& equals,
+DType precisionOfValue(const std::vector<DType>& inValue, const std::vector<DType>& inEquals)
+{
+    for (const std::vector<DType>* types : {&inValue, &inEquals})
+        if (!std::ranges::all_of(*types, isInteger))
+            return std::ranges::max(*types, {}, usualRtol);
+    // A kernel rounds no integer, so only the host's doubles are rounded.
+    return inValue.empty() && inEquals.empty() ? DType::Float32 : DType::Float64;
+}
+
+CheckOutcome checkArray(const std::string& array, const Expression& equals,
                         const std::optional<Expression>& where, const Tolerance& tolerance,
                         const Scope& scope)
 {
-    requireValid(tolerance);
-    const double rtol = tolerance.rtol.value_or(defaultRtol(got.dtype()));
-    const Expectation expectation(got, equals, where, scope);
-    const Tasks tasks = expectation.tasks();
-    std::vector<Tally> tallies(tasks.count());
-    tasks.run([&](std::size_t task, std::size_t first, std::size_t count) {
-        expectation.visit(first, count, [&](const Integers& indices, Column want) {
-            tallies[task].add(indices, measure(load(got, indices), std::move(want)), rtol);
-        });
+    const Array got = scope.array(array, false);
+    return watchingReads([&](UnwrittenReads& reads) {
+        return Comparison({got.dtype(), got, scope.unwritten(array)}, equals, where, tolerance,
+                          scope, reads)
+            .run();
     });
-
-    CheckOutcome outcome = conclude(tallies, got.size(), rtol, tolerance.atol);
-    if (outcome.mismatches > 0) {
-        for (Mismatch* mismatch : {&*outcome.first, &*outcome.worst}) {
-            mismatch->got = formatElement(got, mismatch->index);
-            mismatch->want = expectation.format(mismatch->index);
-        }
-    }
-    return outcome;
 }
 
 CheckOutcome checkValue(const Expression& value, const Expression& equals,
                         const Tolerance& tolerance, const Scope& scope)
 {
-    requireValid(tolerance);
-    const Number got = toNumber(evaluate(value, scope));
-    const Number want = toNumber(evaluate(equals, scope));
-    const bool exact = std::holds_alternative<Wide>(got) && wholeValue(want);
-    const double rtol = tolerance.rtol.value_or(exact ? 0 : valueRtol);
-    std::vector<Tally> tallies(1);
-    tallies[0].add({0}, measure(repeated(got, 1), repeated(want, 1)), rtol);
-
-    CheckOutcome outcome = conclude(tallies, 1, rtol, tolerance.atol);
-    if (!outcome.passed)
-        outcome.first = outcome.worst = Mismatch{0, formatNumber(got), formatNumber(want)};
-    return outcome;
+    return watchingReads([&](UnwrittenReads& reads) {
+        const auto numberOf = [&](const Expression& expression) {
+            return laneOf(Elementwise(expression, scope, std::nullopt, {.reads = &reads})
+                              .evaluate(Frame::ofElements({}, 0, 1, 0)),
+                          0);
+        };
+        Results got{.value = numberOf(value)};
+        const bool counts = std::holds_alternative<Wide>(got.value) && wholeValue(numberOf(equals));
+        got.dtype = counts ? DType::Int64
+                           : precisionOfValue(typesRead(value, scope), typesRead(equals, scope));
+        return Comparison(got, equals, std::nullopt, tolerance, scope, reads).run();
+    });
 }
 
 } // namespace kernelpad::expr

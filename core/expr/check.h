@@ -6,17 +6,33 @@
 
 namespace kernelpad::expr {
 
-/// A check holds where |got - want| <= atol + rtol * |want|. By default rtol follows the type and
-/// is 0 for integers, and atol is rtol times the mean finite |want|.
+/// How far a result may be from what is expected. docs/expressions.md has the rules.
 struct Tolerance {
     std::optional<double> rtol;
     std::optional<double> atol;
+    /// Whether the expected values come about in another way than the results, as those of a second
+    /// kernel do. Their expression then doesn't show where the results' terms cancel.
+    bool opaque = false;
 };
+
+/// The rtol of a check that states none: 0 for integers, and otherwise by the type's precision.
+constexpr double usualRtol(DType dtype)
+{
+    if (isInteger(dtype))
+        return 0;
+    if (dtype == DType::Float16)
+        return 1e-3;
+    return dtype == DType::Float32 || dtype == DType::Complex64 ? 1e-5 : 1e-12;
+}
+
+/// The float type whose rounding a check of a value allows for: the narrowest among the arrays that
+/// the value reads, or else among those that `equals` reads.
+DType precisionOfValue(const std::vector<DType>& inValue, const std::vector<DType>& inEquals);
 
 // A wrong result is an outcome. An expression that can't be evaluated is an Input error.
 
-/// Compares each element that `where` selects with `equals`, rounded to the array's float type.
-CheckOutcome checkArray(const Array& got, const Expression& equals,
+/// Compares each element of the scope's array that `where` selects with `equals`.
+CheckOutcome checkArray(const std::string& array, const Expression& equals,
                         const std::optional<Expression>& where, const Tolerance& tolerance,
                         const Scope& scope);
 

@@ -1,42 +1,45 @@
 #pragma once
 
-#include <kernelpad/model/shape.h>
+#include <kernelpad/model/array.h>
 
 #include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
 
 namespace kernelpad::expr {
 
-inline constexpr std::size_t maxMismatchIndices = 10'000;
-
 struct Mismatch {
     std::uint64_t index = 0; ///< flat
-    std::string got;
+    std::string got;         ///< empty if the element was never written
     std::string want;
-
-    bool operator==(const Mismatch&) const = default;
 };
 
+/// What a check has found. The counts are of elements.
 struct CheckOutcome {
     /// False also when `where` selects no element of an array that has some.
     bool passed = false;
+    DType dtype = DType::Float32; ///< whose rounding was allowed for
     std::uint64_t compared = 0;
     std::uint64_t mismatches = 0;
+    /// Of the mismatches: those that no step wrote, and those whose bits hold a wrong value. An
+    /// unwritten element is nearly always among both.
+    std::uint64_t unwritten = 0;
+    std::uint64_t differing = 0;
+    std::uint64_t matchingNans = 0;
+    /// Those that pass though they are off by more than half, as rounding can explain that much.
+    std::uint64_t undecided = 0;
+    /// An unwritten element that an expression has read, such as "ref[3]". That fails the check.
+    std::string unwrittenRead;
     /// The Euclidean norm of got - want. Infinite if a NaN or an infinity doesn't match.
     double errorNorm = 0;
-    double rtol = 0;
-    double atol = 0;
+    /// The largest mismatch, as a multiple of what rounding can explain.
+    double roundings = 0;
     std::optional<Mismatch> first;
     /// The one furthest outside its tolerance.
     std::optional<Mismatch> worst;
-    /// Flat and ascending. Past maxMismatchIndices, a sample from the whole array that includes
-    /// the first and the worst.
-    std::vector<std::uint64_t> mismatchIndices;
-
-    bool operator==(const CheckOutcome&) const = default;
+    /// If an array has mismatches: a bool array of its shape, which is true for each.
+    std::optional<Array> failed;
 };
 
 /// "1 of 1,000 elements differs: a[777] is -1, expected 0.53." For a check of a value, give its

@@ -7,7 +7,7 @@ namespace kernelpad::expr {
 Value evaluate(const Expression& expression, const Scope& scope, std::uint64_t seed)
 {
     try {
-        return toValue(bindTerm(expression.root(), scope, nullptr, seed).constant);
+        return toValue(bindTerm(expression.root(), scope, {.seed = seed}).constant);
     } catch (const Fault& fault) {
         throw evaluationError(expression.text(), {}, fault.what());
     }

@@ -20,6 +20,10 @@ void collectNames(const Node& node, std::vector<std::string_view>& variables, Na
     if (named && std::ranges::find(variables, node.name) == variables.end())
         (node.kind == Kind::Fact ? names.facts : (node.before ? names.before : names.plain))
             .insert(node.name);
+    if (node.after)
+        names.after.insert(node.name);
+    if (node.kind == Kind::For)
+        names.variables.insert(node.name);
 
     if (node.kind != Kind::Aggregate) {
         for (const Node& operand : node.operands)

@@ -18,7 +18,7 @@ inline constexpr std::size_t maxChain = 500;
 inline constexpr std::size_t maxLoopNesting = 16;
 inline constexpr std::size_t maxRangeLength = std::size_t{1} << 32;
 
-/// What an expression may ask its scope for. Comprehension variables are left out.
+/// The names in an expression.
 struct Names {
     /// Numbers ("n", "device.compute_units") and arrays whose elements are read (`a`, `a[0]`). It
     /// also has `i` and `pi` where they are used, as a scope may define them.
@@ -27,6 +27,10 @@ struct Names {
     std::set<std::string> facts;
     /// Arrays whose elements are read as `a.before`.
     std::set<std::string> before;
+    /// Those of `plain` that are spelt `a.after` somewhere.
+    std::set<std::string> after;
+    /// The variables of comprehensions, which are in none of the sets above.
+    std::set<std::string> variables;
 
     bool operator==(const Names&) const = default;
 };

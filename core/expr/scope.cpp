@@ -19,6 +19,12 @@ Array MapScope::array(const std::string& name, bool before) const
     return (before && arraysBefore.contains(name) ? arraysBefore : arrays).at(name);
 }
 
+std::optional<Array> MapScope::unwritten(const std::string& name) const
+{
+    const auto found = unwrittenElements.find(name);
+    return found == unwrittenElements.end() ? std::nullopt : std::optional(found->second);
+}
+
 std::vector<std::string> MapScope::names() const
 {
     std::vector<std::string> all;

@@ -33,6 +33,7 @@ struct Node {
     std::string name;
     std::string attribute;
     bool before = false; ///< a Name or Index is of `name.before`
+    bool after = false;  ///< it is of `name.after`, which means the same as the plain name
     Value value;
     const Operation* operation = nullptr; ///< what an Operator or Call computes
     std::vector<Node> operands;

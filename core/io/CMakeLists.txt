@@ -2,8 +2,9 @@ find_package(FastFloat REQUIRED)
 find_package(TIFF REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(libzip REQUIRED IMPORTED_TARGET GLOBAL libzip)
+pkg_check_modules(turbojpeg REQUIRED IMPORTED_TARGET GLOBAL libturbojpeg)
 
 kernelpad_add_layer(io)
 target_link_libraries(kernelpad_io
     PUBLIC Kernelpad::model
-    PRIVATE Qt6::Core Qt6::Gui FastFloat::fast_float PkgConfig::libzip TIFF::TIFF)
+    PRIVATE Qt6::Core Qt6::Gui FastFloat::fast_float PkgConfig::libzip PkgConfig::turbojpeg TIFF::TIFF)

@@ -24,11 +24,40 @@ constexpr std::array extensions{
     Clue{"jpg", Format::Jpeg},  Clue{"jpeg", Format::Jpeg}, Clue{"tif", Format::Tiff},
     Clue{"tiff", Format::Tiff}, Clue{"raw", Format::Raw},   Clue{"bin", Format::Raw}};
 
-/// These have headers or compression, so as raw bytes they would give wrong numbers and no error.
-constexpr std::array<std::string_view, 30> foreignExtensions{
-    "bmp",    "gif",     "webp",    "heic",        "exr",  "hdr", "pgm",  "ppm", "pfm", "dcm",
-    "nii",    "fits",    "wav",     "mp3",         "flac", "h5",  "hdf5", "nc",  "mat", "pkl",
-    "pickle", "parquet", "feather", "safetensors", "xls",  "pdf", "gz",   "bz2", "xz",  "zst"};
+/// Formats of text that would pass for a table, and give wrong numbers.
+constexpr std::array<std::string_view, 15> foreignTextExtensions{
+    "mtx", "pbm", "pgm", "ppm",  "pnm", "pam",  "obj", "ply",
+    "stl", "off", "vtk", "json", "xml", "arff", "nrrd"};
+
+/// Formats that are known by their first bytes, whatever the file is called.
+constexpr std::pair<std::string_view, std::string_view> foreignSignatures[] = {
+    {"%%MatrixMarket", "Matrix Market"},
+    {"# vtk DataFile", "VTK"},
+    {"NRRD000", "NRRD"},
+    {"\x89HDF\r\n", "HDF5"},
+    {"MATLAB ", "MATLAB"},
+    {"SIMPLE  =", "FITS"},
+    {"\x1f\x8b\x08", "gzip"},
+    {"RIFF", "WAV, AVI or WebP"},
+    {"GIF8", "GIF"}};
+
+/// Empty if the file has no such signature.
+std::string_view foreignFormatOf(std::string_view start, bool isNamedTable)
+{
+    for (const auto& [signature, name] : foreignSignatures)
+        if (start.starts_with(signature) && !(isNamedTable && signature.size() < 8))
+            return name;
+    const bool isNetpbm = start.size() > 2 && start[0] == 'P' && start[1] >= '1' &&
+                          start[1] <= '7' && trim(start.substr(2, 1)).empty();
+    return isNetpbm && !isNamedTable ? "Netpbm" : "";
+}
+
+[[noreturn]] void refuseForeign(std::string_view format)
+{
+    refuse("Kernelpad doesn't read {} files. Save the values as npy, CSV, PNG or TIFF. If they are "
+           "bare numbers, give the length of the header as 'offset', which may be 0.",
+           format);
+}
 
 bool hasControlBytes(std::string_view bytes)
 {
@@ -51,7 +80,7 @@ Format detectFormat(const std::filesystem::path& path, std::string_view start,
     const auto* named = std::ranges::find(extensions, extension, &Clue::first);
     const bool known = named != extensions.end();
     // Raw numbers can begin with any bytes, a signature's among them.
-    if (known ? named->second == Format::Raw && options.dtype : options.offset > 0)
+    if (known ? named->second == Format::Raw && options.dtype : options.offset.has_value())
         return Format::Raw;
     for (const auto& [signature, format] : signatures)
         if (start.starts_with(signature))
@@ -60,10 +89,14 @@ Format detectFormat(const std::filesystem::path& path, std::string_view start,
         refuse("It is empty. Save or export it again.");
 
     const bool text = !hasControlBytes(start) || QStringConverter::encodingForData(start);
-    if (!text && std::ranges::count(foreignExtensions, extension) > 0)
-        refuse("Kernelpad doesn't read .{} files. Save the values as npy, CSV, PNG or TIFF or, if "
-               "they are bare numbers after a header, give its length as 'offset'.",
-               extension);
+    if (const std::string_view name =
+            foreignFormatOf(start, known && named->second == Format::Table);
+        !name.empty())
+        refuseForeign(name);
+    // Any other binary format has a header or compression, and as raw bytes would be wrong numbers.
+    const bool mayBeRaw = extension.empty() || extension == "dat";
+    if (text ? std::ranges::count(foreignTextExtensions, extension) > 0 : !known && !mayBeRaw)
+        refuseForeign('.' + excerpt(extension));
     if (!known)
         return text ? Format::Table : Format::Raw;
     if (named->second == Format::Raw || (named->second == Format::Table && text))

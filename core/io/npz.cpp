@@ -112,6 +112,30 @@ void addMember(zip_t* archive, const std::string& name, std::string_view header,
     zip_file_set_dostime(archive, entry, 0, firstOfJanuary1980, 0);
 }
 
+/// Each as it is stored, without unpacking it.
+void copyOtherMembers(zip_t* from, zip_t* to)
+{
+    for (zip_int64_t index = 0; index < zip_get_num_entries(from, 0); ++index) {
+        const auto entry = static_cast<zip_uint64_t>(index);
+        const char* name = zip_get_name(from, entry, ZIP_FL_ENC_GUESS);
+        if (name && zip_name_locate(to, name, ZIP_FL_ENC_GUESS) >= 0)
+            continue;
+        zip_stat_t facts;
+        Source source(name && zip_stat_index(from, entry, 0, &facts) == 0
+                          ? zip_source_zip(to, from, entry, 0, 0, -1)
+                          : nullptr,
+                      zip_source_free);
+        const zip_int64_t added =
+            source ? zip_file_add(to, name, source.get(), ZIP_FL_ENC_UTF_8) : -1;
+        if (added < 0)
+            refuse("Its member '{}' can't be kept ({}). Save to another file.",
+                   excerpt(name ? name : ""), zip_strerror(to));
+        std::ignore = source.release();
+        if (facts.comp_method == ZIP_CM_STORE)
+            zip_set_file_compression(to, static_cast<zip_uint64_t>(added), ZIP_CM_STORE, 0);
+    }
+}
+
 } // namespace
 
 std::vector<std::string> npzMembers(const std::filesystem::path& path)
@@ -157,10 +181,15 @@ LoadedArray readNpz(const std::filesystem::path& path, const std::string& key)
     return loaded;
 }
 
-void writeNpz(const std::vector<NamedArray>& arrays, const ByteSink& sink)
+void writeNpz(const std::vector<NamedArray>& arrays, const std::filesystem::path& old,
+              const ByteSink& sink)
 {
     // A zip writer goes back to fill in sizes, so the archive is made in memory.
-    std::size_t total = 0;
+    std::error_code missing;
+    const std::uintmax_t oldSize = std::filesystem::file_size(old, missing);
+    const Archive earlier =
+        missing || oldSize == 0 ? Archive(nullptr, zip_discard) : openArchive(old);
+    std::size_t total = earlier ? oldSize : 0;
     for (const NamedArray& named : arrays)
         total += named.array.bytes().size();
     requireFreeMemory(total, "Making an npz file, unlike an npy file,");
@@ -176,6 +205,8 @@ void writeNpz(const std::vector<NamedArray>& arrays, const ByteSink& sink)
         const std::string key = name.empty() ? fmt::format("arr_{}", headers.size()) : name;
         addMember(archive.get(), key, headers.emplace_back(npyHeader(array)), array.bytes());
     }
+    if (earlier)
+        copyOtherMembers(earlier.get(), archive.get());
     if (zip_close(archive.get()) != 0)
         refuse("The archive can't be made ({}).", zip_strerror(archive.get()));
     std::ignore = archive.release();

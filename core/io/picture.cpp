@@ -8,6 +8,7 @@
 #include <QImage>
 #include <QImageReader>
 #include <QtEndian>
+#include <turbojpeg.h>
 
 #include <cmath>
 
@@ -41,6 +42,7 @@ QImage decode(std::string_view bytes, const char* format)
                       "Decoding " + what);
 
     QImageReader::setAllocationLimit(0);
+    reader.setAutoTransform(true);
     QImage image = reader.read();
     if (image.isNull())
         refuse("It is a damaged or incomplete {} picture. Save or copy it again.", format);
@@ -76,7 +78,39 @@ LoadedArray toArray(QImage image, std::size_t channels, std::string_view format)
     return {wide ? takeChannels<std::uint16_t>(image, channels)
                  : takeChannels<std::uint8_t>(image, channels),
             {},
-            fmt::format("{}, {}-bit {}", format, wide ? 16 : 8, channelNames.at(channels))};
+            fmt::format("{}, {}-bit {}", format, wide ? 16 : 8, channelNames.at(channels)),
+            {},
+            Origin::Picture};
+}
+
+/// The bytes of the first chunk of this type that stands before the pixels; empty if there is none.
+std::string_view findChunk(std::string_view png, std::string_view type)
+{
+    constexpr std::size_t frame = 12; // the length, the type and the checksum
+    for (std::size_t at = 8; at + frame <= png.size() && png.substr(at + 4, 4) != "IDAT";) {
+        const std::size_t length = frame + qFromBigEndian<quint32>(&png[at]);
+        if (png.substr(at + 4, 4) == type)
+            return png.substr(at, length);
+        at += length;
+    }
+    return {};
+}
+
+/// Qt's decoder makes up what is damaged or missing, and reports success.
+void requireWholeJpeg(std::string_view bytes, const QSize& size)
+{
+    const std::unique_ptr<void, decltype(&tjDestroy)> decoder(tjInitDecompress(), tjDestroy);
+    // At an eighth of the size, all of the data is still read.
+    const int side = (std::max(size.width(), size.height()) + 7) / 8;
+    std::vector<unsigned char> pixels(static_cast<std::size_t>(side) * side);
+    if (tjDecompress2(decoder.get(), reinterpret_cast<const unsigned char*>(bytes.data()),
+                      bytes.size(), pixels.data(), side, 0, side, TJPF_GRAY, 0) == 0)
+        return;
+    const std::string_view fault = tjGetErrorStr2(decoder.get());
+    if (fault.starts_with("Premature"))
+        refuse("It is an incomplete JPEG picture: its end is missing. Save or copy it again.");
+    if (fault.starts_with("Corrupt"))
+        refuse("It is a damaged JPEG picture ({}). Save or copy it again.", fault);
 }
 
 template <typename T>
@@ -148,11 +182,21 @@ Shape pictureShape(std::size_t height, std::size_t width, std::size_t channels)
 
 LoadedArray readPng(std::string_view bytes)
 {
-    QImage image = decode(bytes, "PNG");
+    if (const std::string_view frames = findChunk(bytes, "acTL");
+        frames.size() > 12 && qFromBigEndian<quint32>(&frames[8]) > 1)
+        refuse(
+            "It is an animated PNG of {} frames, which Kernelpad doesn't read. Save the frames as "
+            "a TIFF stack or as npy.",
+            qFromBigEndian<quint32>(&frames[8]));
     // Qt widens some kinds of pixel to RGBA; the header's colour type tells what the file has.
     constexpr std::size_t colourTypeOffset = 25;
-    const char colourType = bytes.at(colourTypeOffset);
+    const char colourType = bytes.size() > colourTypeOffset ? bytes[colourTypeOffset] : '\0';
     const bool palette = (colourType & 1) != 0;
+    // Qt would clear the pixels of the one value that such a chunk calls transparent.
+    std::string stored(bytes);
+    if (const std::string_view key = findChunk(bytes, "tRNS"); !key.empty() && !palette)
+        stored.erase(static_cast<std::size_t>(key.data() - bytes.data()), key.size());
+    QImage image = decode(stored, "PNG");
     const bool alpha = palette ? image.hasAlphaChannel() : (colourType & 4) != 0;
     const std::size_t channels = ((colourType & 2) != 0 ? 3 : 1) + (alpha ? 1 : 0);
     return toArray(std::move(image), channels, "PNG");
@@ -160,18 +204,8 @@ LoadedArray readPng(std::string_view bytes)
 
 LoadedArray readJpeg(std::string_view bytes)
 {
-    // The decoder would make up the missing part in grey.
-    constexpr std::string_view startOfScan = "\xff\xda";
-    constexpr std::string_view endOfImage = "\xff\xd9";
-    std::size_t segment = 2;
-    while (segment + 4 <= bytes.size() && bytes.substr(segment, 2) != startOfScan) {
-        const bool padding = bytes[segment] != '\xff' || bytes[segment + 1] == '\xff';
-        segment += padding ? 1 : 2 + qFromBigEndian<quint16>(&bytes[segment + 2]);
-    }
-    if (bytes.find(endOfImage, segment) == std::string_view::npos)
-        refuse("It is an incomplete JPEG picture: its end is missing. Save or copy it again.");
-
     QImage image = decode(bytes, "JPEG");
+    requireWholeJpeg(bytes, image.size());
     const std::size_t channels = image.depth() == 8 ? 1 : 3;
     return toArray(std::move(image), channels, "JPEG");
 }

@@ -13,8 +13,8 @@ namespace kernelpad::io {
 struct ReadOptions {
     /// An npz member, or a table column by its name or its number from 0.
     std::string key;
-    /// The bytes to skip in a raw file.
-    std::size_t offset = 0;
+    /// The bytes to skip in a raw file. With one, a file of any unknown extension is raw.
+    std::optional<std::size_t> offset;
     /// What separates a table's cells: "," ";" "|" "tab" or "space".
     std::string delimiter;
     /// A table's decimal mark: "." or ",".
@@ -23,8 +23,20 @@ struct ReadOptions {
     std::optional<DType> dtype;
     /// Reshapes the values. A raw file without one is 1-D.
     std::optional<Shape> shape;
+    /// Whether the first row of a table that could be values is its header.
+    std::optional<bool> header;
+    /// Words of `conversionNames`, for what is done on the way to `dtype`.
+    std::vector<std::string> convert;
 
     bool operator==(const ReadOptions&) const = default;
+};
+
+/// What the last axis of a loaded array means.
+enum class Origin {
+    Array,
+    Raw,     ///< nothing: the file has no shape
+    Table,   ///< the columns, if there are two axes
+    Picture, ///< the channels, if there are three axes
 };
 
 struct LoadedArray {
@@ -35,7 +47,18 @@ struct LoadedArray {
     std::string description;
     /// The headings of a table's columns, one for each column of the array. Otherwise empty.
     std::vector<std::string> columnNames;
+    Origin origin = Origin::Array;
+    /// As for ConvertedArray. They are false where `convert` asks for the loss.
+    bool clips = false;
+    bool drops = false;
+    /// Of a table: its whole header, and whether it holds anything besides that and the array.
+    std::vector<std::string> header;
+    bool hasMore = false;
 };
+
+/// "grey", "rgb" and "rgba" choose a picture's channels. "scale" stretches the values over the
+/// range of `dtype`, and "clip" allows them to be cut to it.
+const std::vector<std::string>& conversionNames();
 
 /// Reads npy, npz, a table, a picture or raw bytes into memory of its own. The format is told by
 /// the first bytes where it has a signature, and otherwise by the extension. Throws an Input error.
@@ -45,6 +68,9 @@ LoadedArray readArray(const std::filesystem::path& path, const ReadOptions& opti
 /// where they have no names). Empty for other formats. It reads no more of the file than it must.
 std::vector<std::string> listKeys(const std::filesystem::path& path,
                                   const ReadOptions& options = {});
+
+/// A text that changes whenever the file does, even if its size and date are put back.
+std::string stampOf(const std::filesystem::path& path);
 
 /// In lower case and without the dot: "npy", "npz", "csv", ...
 std::vector<std::string> readableExtensions();

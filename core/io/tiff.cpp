@@ -1,10 +1,12 @@
 #include <kernelpad/io/input_file.h>
 #include <kernelpad/io/keys.h>
+#include <kernelpad/io/orientation.h>
 #include <kernelpad/io/picture.h>
 #include <kernelpad/io/tiff.h>
 #include <kernelpad/model/memory.h>
 #include <kernelpad/model/units.h>
 
+#include <QRegularExpression>
 #include <tiffio.h>
 
 #include <cstdio>
@@ -135,7 +137,7 @@ Array readColours(const TiffFile& file, const Page& page, std::size_t channels)
     ArrayBuilder raster(DType::UInt32, {page.height, page.width});
     const std::span<std::uint32_t> pixels = raster.values<std::uint32_t>();
     file.check(TIFFReadRGBAImageOriented(file.get(), page.width, page.height, pixels.data(),
-                                         ORIENTATION_TOPLEFT, 1) != 0);
+                                         file.field<std::uint16_t>(TIFFTAG_ORIENTATION), 1) != 0);
     ArrayBuilder builder(DType::UInt8, pictureShape(page.height, page.width, channels));
     std::byte* next = builder.bytes().data();
     for (const std::uint32_t pixel : pixels)
@@ -159,7 +161,33 @@ void requireCredibleSize(const TiffFile& file, const Page& page, std::uint16_t c
                page.width, page.height, formatBytes(std::max(needed, tile)), formatBytes(fileSize));
 }
 
-Array readPage(const TiffFile& file, std::size_t fileSize)
+/// Some programs keep a whole stack in one page, behind the pixels of its first plane.
+void refuseHiddenPlanes(const TiffFile& file, std::size_t pages)
+{
+    constexpr std::uint32_t metaMorphPlanes = 33629;
+    const char* text = nullptr;
+    TIFFGetField(file.get(), TIFFTAG_IMAGEDESCRIPTION, &text);
+    const QString description(text);
+    const qulonglong claimed = QRegularExpression(R"(^ImageJ=[\s\S]*\bimages=(\d+))")
+                                   .match(description)
+                                   .captured(1)
+                                   .toULongLong();
+    const auto depth = file.field<std::uint32_t>(TIFFTAG_IMAGEDEPTH);
+    const std::string kind =
+        depth > 1 ? fmt::format("a volume of {} planes in one page", depth)
+        : claimed > pages
+            ? fmt::format("an ImageJ stack of {} planes in {}", claimed, formatCount(pages, "page"))
+        : description.contains(R"("truncated": true)") ||
+                (pages == 1 && TIFFFindField(file.get(), metaMorphPlanes, TIFF_ANY))
+            ? "a stack of planes in one page"
+            : "";
+    if (!kind.empty())
+        refuse("It is {}, which Kernelpad doesn't read. Save it with a page for each plane, or as "
+               "npy.",
+               kind);
+}
+
+Array readStored(const TiffFile& file, std::size_t fileSize)
 {
     const Page page{file.field<std::uint32_t>(TIFFTAG_IMAGELENGTH),
                     file.field<std::uint32_t>(TIFFTAG_IMAGEWIDTH),
@@ -174,6 +202,40 @@ Array readPage(const TiffFile& file, std::size_t fileSize)
     return readSamples(file, page);
 }
 
+Array readPage(const TiffFile& file, std::size_t fileSize)
+{
+    return upright(readStored(file, fileSize), file.field<std::uint16_t>(TIFFTAG_ORIENTATION));
+}
+
+/// Every page from the current one on, but for previews and masks. Several get one more axis.
+Array readPages(const TiffFile& file, std::size_t pages, std::size_t fileSize)
+{
+    std::vector<Array> planes;
+    for (std::size_t page = 0; page < pages; ++page) {
+        file.check(page == 0 || TIFFReadDirectory(file.get()) != 0);
+        const auto kind = file.field<std::uint32_t>(TIFFTAG_SUBFILETYPE);
+        if ((kind & (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK)) != 0 &&
+            (page + 1 < pages || !planes.empty()))
+            continue;
+        const Array& plane = planes.emplace_back(readPage(file, fileSize));
+        if (plane.dtype() != planes[0].dtype() || plane.shape() != planes[0].shape())
+            refuse(
+                "Its pages differ: the first is {}, and page {} is {}. Choose one with 'key', by "
+                "its number from 0.",
+                formatArrayType(planes[0].dtype(), planes[0].shape()), page,
+                formatArrayType(plane.dtype(), plane.shape()));
+    }
+    if (planes.size() == 1)
+        return planes.front();
+    Shape shape = planes.at(0).shape();
+    shape.insert(shape.begin(), planes.size());
+    ArrayBuilder stack(planes[0].dtype(), shape);
+    std::byte* next = stack.bytes().data();
+    for (const Array& plane : planes)
+        next = std::ranges::copy(plane.bytes(), next).out;
+    return std::move(stack).finish();
+}
+
 } // namespace
 
 std::vector<std::string> tiffPages(const std::filesystem::path& path)
@@ -186,16 +248,25 @@ LoadedArray readTiff(const std::filesystem::path& path, const std::string& key)
 {
     const TiffFile file(path);
     const std::size_t pages = TIFFNumberOfDirectories(file.get());
-    const std::size_t page = key.empty() ? 0 : requireKey(numberedKeys(pages), key, "page");
-    file.check(TIFFSetDirectory(file.get(), static_cast<tdir_t>(page)) != 0);
+    file.check(pages > 0);
+    const std::size_t first = key.empty() ? 0 : requireKey(numberedKeys(pages), key, "page");
+    file.check(TIFFSetDirectory(file.get(), static_cast<tdir_t>(first)) != 0);
+    if (key.empty() || file.field<std::uint32_t>(TIFFTAG_IMAGEDEPTH) > 1)
+        refuseHiddenPlanes(file, pages);
 
-    LoadedArray loaded{readPage(file, InputFile(path).size()), {}, "TIFF"};
-    if (pages > 1)
-        loaded.description += fmt::format(", page {}", page);
-    if (pages > 1 && key.empty())
-        loaded.warnings.push_back(fmt::format("The file has {} pages, and the first was read. For "
-                                              "another, set 'key' to its number, from 0.",
-                                              formatCount(pages)));
+    const std::size_t axes =
+        file.field<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL) > 1 ||
+                file.field<std::uint16_t>(TIFFTAG_PHOTOMETRIC) == PHOTOMETRIC_PALETTE
+            ? 3
+            : 2;
+    LoadedArray loaded{
+        readPages(file, key.empty() ? pages : 1, InputFile(path).size()), {}, "TIFF"};
+    if (loaded.array.shape().size() > axes)
+        loaded.description += ", " + formatCount(loaded.array.shape()[0], "page");
+    else
+        loaded.origin = Origin::Picture;
+    if (pages > 1 && !key.empty())
+        loaded.description += fmt::format(", page {}", first);
     return loaded;
 }
 

@@ -2,21 +2,24 @@
 #include <kernelpad/io/input_file.h>
 #include <kernelpad/io/npy.h>
 #include <kernelpad/io/npz.h>
+#include <kernelpad/io/overwrite.h>
 #include <kernelpad/io/picture.h>
 #include <kernelpad/io/table/csv_writer.h>
 
 namespace kernelpad::io {
 namespace {
 
-std::vector<std::string> writeAs(const std::string& extension,
-                                 const std::vector<NamedArray>& arrays, const ByteSink& sink)
+std::vector<std::string> writeAs(const std::filesystem::path& path,
+                                 const std::vector<NamedArray>& arrays,
+                                 const std::vector<std::string>& header, const ByteSink& sink)
 {
+    const std::string extension = extensionOf(path);
     if (arrays.empty())
         refuse("There are no arrays to save.");
     if (extension == "csv")
-        return writeCsv(arrays, sink);
+        return writeCsv(arrays, header, sink);
     if (extension == "npz") {
-        writeNpz(arrays, sink);
+        writeNpz(arrays, path, sink);
         return {};
     }
     if (extension != "npy" && extension != "png")
@@ -35,11 +38,14 @@ std::vector<std::string> writeAs(const std::string& extension,
 } // namespace
 
 std::vector<std::string> writeArrays(const std::filesystem::path& path,
-                                     const std::vector<NamedArray>& arrays)
+                                     const std::vector<NamedArray>& arrays,
+                                     const std::vector<InputSource>& inputs)
 {
+    std::vector<std::string> names(arrays.size());
+    std::ranges::transform(arrays, names.begin(), &NamedArray::name);
+    const std::vector<std::string> header = headerToKeep(path, names, inputs);
     std::vector<std::string> warnings;
-    writeFile(path,
-              [&](const ByteSink& sink) { warnings = writeAs(extensionOf(path), arrays, sink); });
+    writeFile(path, [&](const ByteSink& sink) { warnings = writeAs(path, arrays, header, sink); });
     return warnings;
 }
 

@@ -126,7 +126,7 @@ std::optional<Fault> Exam::judgeRun(const RunReport& report) const
     if (!fault)
         fault = judgeErrors(report.errors, report.warnings);
     if (!fault && !report.ran)
-        fault = {ErrorKind::Input, "The lesson has a fault",
+        fault = {ErrorKind::Input, lessonAtFault,
                  "A symptom can't be tested. " + report.errors.at(0).message};
     if (fault && fault->kind == ErrorKind::Build && report.build) {
         const std::vector<Diagnostic>& all = report.build->diagnostics;
@@ -158,20 +158,32 @@ std::optional<Fault> Exam::judgeArguments(const std::vector<KernelSignature>& ke
     return std::nullopt;
 }
 
-std::optional<Fault> Exam::judgeErrors(const std::vector<Problem>& errors,
-                                       const std::vector<Problem>& warnings) const
+const Problem* Exam::firstError(const std::vector<Problem>& errors) const
 {
     // A symptom that doesn't hold, or doesn't suit these sizes, is no fault.
     const auto first = std::ranges::find_if(errors, [this](const Problem& error) {
         return checkOf(error).value_or(0) < firstSymptom_ ||
                (error.kind != ErrorKind::Check && error.kind != ErrorKind::Input);
     });
-    if (first == errors.end())
+    return first == errors.end() ? nullptr : &*first;
+}
+
+std::optional<Fault> Exam::judgeErrors(const std::vector<Problem>& errors,
+                                       const std::vector<Problem>& warnings) const
+{
+    const Problem* first = firstError(errors);
+    if (!first)
         return std::nullopt;
     Fault fault{first->kind, "Could not be run", first->message, {}, {}, values_};
     switch (first->kind) {
-    case ErrorKind::Check:
-        return wrongResult(*first, errors, warnings);
+    case ErrorKind::Check: {
+        // An input that was changed is the cause of whatever else is wrong.
+        const auto changed = std::ranges::find_if(errors, [this](const Problem& error) {
+            const std::size_t index = checkOf(error).value_or(0);
+            return index >= lesson_.notebook.checks.size() && index < firstSymptom_;
+        });
+        return wrongResult(changed == errors.end() ? *first : *changed, errors, warnings);
+    }
     case ErrorKind::Build:
         // Its first line, if it has several, says no more than the title.
         return Fault{first->kind, "It doesn't build",
@@ -295,7 +307,7 @@ std::optional<Fault> Exam::judgeLimit(const AccessLimit& limit, const CheckRepor
         try {
             bound = expr::toDouble(workspace.evaluate(text, workspace), "A limit");
         } catch (const Error& error) {
-            return Fault{ErrorKind::Input, "The lesson has a fault",
+            return Fault{ErrorKind::Input, lessonAtFault,
                          fmt::format("Its limit {}: {}", text, error.what())};
         }
         if (isUpper ? static_cast<double>(count) > bound : static_cast<double>(count) < bound)

@@ -16,11 +16,16 @@ public:
     /// by those of the symptoms.
     const Notebook& notebook() const { return notebook_; }
 
+    /// The title of a fault that is the lesson's own.
+    static constexpr auto lessonAtFault = "The lesson has a fault";
+
     std::optional<Fault> judgeRun(const RunReport& report) const;
     /// The finding that is likeliest to be the cause of the others.
     std::optional<Fault> judgeFindings(const CheckReport& report) const;
     /// Whether Check got to the end with the right results, and the accesses are within the limits.
     std::optional<Fault> judgeSimulation(const CheckReport& report) const;
+    /// The first error that isn't just a symptom which doesn't hold; null if there is none.
+    const Problem* firstError(const std::vector<Problem>& errors) const;
 
 private:
     std::optional<Fault> judgeArguments(const std::vector<KernelSignature>& kernels) const;

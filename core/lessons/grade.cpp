@@ -17,6 +17,11 @@ std::string fieldOnOneLine(std::string text)
 
 } // namespace
 
+std::string resultOf(const Grade& grade)
+{
+    return grade.passed() ? "passed" : grade.graded ? "failed" : "ungraded";
+}
+
 std::string headlineOf(const Fault& fault)
 {
     return fault.title + (fault.values ? " with " + describeCase(*fault.values) : "");
@@ -34,10 +39,9 @@ std::string gradesAsCsv(const std::vector<Grade>& grades)
     for (const Grade& grade : grades) {
         const std::string unchecked = fmt::format("{}", fmt::join(grade.unchecked, " "));
         const std::optional<Fault>& fault = grade.fault;
-        for (const std::string& field :
-             {grade.name, grade.lesson, std::string(fault ? "failed" : "passed"),
-              std::string(fault ? errorKindName(fault->kind) : ""),
-              fault ? describeFault(*fault) : "", unchecked})
+        for (const std::string& field : {grade.name, grade.lesson, resultOf(grade),
+                                         std::string(fault ? errorKindName(fault->kind) : ""),
+                                         fault ? describeFault(*fault) : "", unchecked})
             table += fieldOnOneLine(field) + ',';
         table += (grade.seed != 0 ? std::to_string(grade.seed) : "") + "\r\n";
     }

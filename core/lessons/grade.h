@@ -24,9 +24,14 @@ struct Grade {
     std::vector<std::string> held;      ///< a sentence for each thing that was found right
     std::vector<std::string> unchecked; ///< and for each that could not be tested
 
+    /// False if the fault is the computer's or the lesson's, and says nothing about the answer.
+    bool graded = true;
+
     bool passed() const { return !fault; }
 };
 
+/// "passed", "failed" or "ungraded"
+std::string resultOf(const Grade& grade);
 /// "Wrong result with n = 37"
 std::string headlineOf(const Fault& fault);
 /// The headline, the message and the advice, each on a line.

@@ -25,10 +25,26 @@ struct Grader::Sitting {
     Grade grade;
     bool canCheck = true;
     bool hasOwnSettings = false;
-    std::size_t next = 0; ///< of the small cases and then the others
+    std::size_t index = 0; ///< of the case under way, among the small cases and then the others
     /// What Check had against the answer other than a finding. The device words most faults better,
     /// and counts mean nothing until the results are right, so this waits until the device is done.
     std::optional<Fault> deferred;
+};
+
+/// What came of one program in one case.
+struct Grader::Outcome {
+    std::optional<Problem> error;
+    std::optional<Fault> fault;
+    std::optional<Fault> deferred;
+    std::vector<std::string> gaps;
+    bool isPlaced = false; ///< a compiler has named a line of the source
+
+    /// Whether a broken compiler, a full disk or a stalled device could have caused the error.
+    bool isDoubtful() const
+    {
+        return error && error->kind != ErrorKind::Check && error->kind != ErrorKind::Overrun &&
+               error->kind != ErrorKind::Argument && !isPlaced;
+    }
 };
 
 Grader::Grader(Client& device) : device_(device), checker_(device.scratch(), device.drivers()) {}
@@ -107,44 +123,85 @@ void Grader::startFile(const Course& course, const std::string& lesson,
 void Grader::proceed(const std::shared_ptr<Sitting>& sitting)
 {
     const Lesson& lesson = sitting->lesson;
-    const std::size_t index = sitting->next++;
-    const std::size_t small = lesson.smallCases.size();
-    const std::size_t all = small + lesson.cases.size();
-    if (index == all)
+    if (sitting->index == lesson.smallCases.size() + lesson.cases.size())
         return finish(sitting, sitting->deferred);
+    put(sitting, sitting->program, [this, sitting](const Outcome& outcome) {
+        outcome.isDoubtful() ? findCulprit(sitting, outcome) : take(sitting, outcome);
+    });
+}
 
+void Grader::take(const std::shared_ptr<Sitting>& sitting, const Outcome& outcome)
+{
+    if (!outcome.gaps.empty())
+        sitting->grade.unchecked = outcome.gaps;
+    if (!sitting->deferred)
+        sitting->deferred = outcome.deferred;
+    // An endless kernel would take the device's whole time limit, to be told the same.
+    const bool isEndless = sitting->deferred && sitting->deferred->kind == ErrorKind::Timeout;
+    if (outcome.fault || isEndless)
+        return finish(sitting, outcome.fault ? outcome.fault : sitting->deferred);
+    ++sitting->index;
+    proceed(sitting);
+}
+
+void Grader::findCulprit(const std::shared_ptr<Sitting>& sitting, const Outcome& outcome)
+{
+    // The remark keeps a driver's cache from standing in for its compiler.
+    ProgramDef solution = sitting->lesson.notebook.program;
+    solution.source = fmt::format("{}\n// {}\n", sitting->lesson.solution,
+                                  QRandomGenerator::system()->generate64());
+    put(sitting, solution, [this, sitting, outcome](const Outcome& control) {
+        if (control.isDoubtful()) {
+            sitting->grade.graded = false;
+            return finish(sitting,
+                          Fault{ErrorKind::Device, "It could not be graded",
+                                "The lesson's own solution can't be run here either, so this says "
+                                "nothing about the answer. " +
+                                    control.error->message});
+        }
+        // A stall or a lack of memory may have passed. A crash that did would still be a fault.
+        const ErrorKind kind = outcome.error->kind;
+        if (kind != ErrorKind::Timeout && kind != ErrorKind::Device)
+            return take(sitting, outcome);
+        put(sitting, sitting->program,
+            [this, sitting](const Outcome& again) { take(sitting, again); });
+    });
+}
+
+void Grader::put(const std::shared_ptr<Sitting>& sitting, const ProgramDef& program,
+                 std::function<void(const Outcome&)> then)
+{
+    const Lesson& lesson = sitting->lesson;
+    const std::size_t index = sitting->index;
+    const std::size_t small = lesson.smallCases.size();
     const Case& values = index < small ? lesson.smallCases[index] : lesson.cases[index - small];
     const bool simulated = index < small && sitting->canCheck;
-    const Exam exam(lesson, sitting->program, values,
-                    std::uint64_t{sitting->grade.seed} << 32 | index);
+    const Exam exam(lesson, program, values, std::uint64_t{sitting->grade.seed} << 32 | index);
     RunRequest request = sitting->request;
     request.notebook = exam.notebook();
     if (sitting->observer.onProgress)
-        sitting->observer.onProgress((simulated ? "Checking with " : "Running with ") +
-                                         describeCase(values),
-                                     static_cast<double>(index) / static_cast<double>(all));
+        sitting->observer.onProgress(
+            (simulated ? "Checking with " : "Running with ") + describeCase(values),
+            static_cast<double>(index) / static_cast<double>(small + lesson.cases.size()));
 
-    const auto goOn = [this, sitting](const std::optional<Fault>& fault) {
-        if (fault)
-            finish(sitting, fault);
-        else
-            proceed(sitting);
-    };
-    const auto onCheck = [this, sitting, exam, goOn](const CheckReport& report) {
-        if (sitting != current_)
-            return;
-        if (!report.gaps.empty())
-            sitting->grade.unchecked = report.gaps;
-        if (!sitting->deferred)
-            sitting->deferred = exam.judgeSimulation(report);
-        // An endless kernel would take the device's whole time limit, to be told the same.
-        const bool isEndless = sitting->deferred && sitting->deferred->kind == ErrorKind::Timeout;
-        const std::optional<Fault> finding = exam.judgeFindings(report);
-        goOn(finding || !isEndless ? finding : sitting->deferred);
-    };
-    const auto onRun = [this, sitting, exam, goOn](const RunOutcome& outcome) {
+    const auto deliver = [this, sitting, exam, then = std::move(then)](
+                             Outcome outcome, const std::vector<Problem>& errors,
+                             const std::vector<Diagnostic>& diagnostics) {
+        if (const Problem* error = exam.firstError(errors))
+            outcome.error = *error;
+        outcome.isPlaced = outcome.error && outcome.error->kind == ErrorKind::Build &&
+                           std::ranges::any_of(diagnostics, &Diagnostic::line);
         if (sitting == current_)
-            goOn(exam.judgeRun(outcome.report));
+            then(outcome);
+    };
+    const auto onCheck = [exam, deliver](const CheckReport& report) {
+        deliver({{}, exam.judgeFindings(report), exam.judgeSimulation(report), report.gaps},
+                report.errors, report.diagnostics);
+    };
+    const auto onRun = [exam, deliver](const RunOutcome& outcome) {
+        const RunReport& report = outcome.report;
+        deliver({{}, exam.judgeRun(report)}, report.errors,
+                report.build ? report.build->diagnostics : std::vector<Diagnostic>());
     };
     if (simulated)
         checker_.start({.run = std::move(request), .evaluateChecks = true}, {.onEnd = onCheck},
@@ -158,9 +215,11 @@ void Grader::finish(const std::shared_ptr<Sitting>& sitting, std::optional<Fault
     current_.reset();
     const Lesson& lesson = sitting->lesson;
     Grade& grade = sitting->grade;
-    if (fault && sitting->program == lesson.notebook.program)
+    if (fault && fault->title == Exam::lessonAtFault)
+        grade.graded = false;
+    if (fault && grade.graded && sitting->program == lesson.notebook.program)
         fault->advice = "This is still the starter. Do the task, or take a hint to get going.";
-    if (fault && sitting->hasOwnSettings)
+    if (fault && grade.graded && sitting->hasOwnSettings)
         fault->advice += fmt::format("{}Only the source is graded: it is built with the lesson's "
                                      "options and defines, not with this notebook's.",
                                      fault->advice.empty() ? "" : "\n");

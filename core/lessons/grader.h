@@ -22,6 +22,9 @@ struct GradeObserver {
 /// Puts a lesson's cases to an answer, until one fails: the small ones to Check, whose findings say
 /// most, and then the others to the device. Without Oclgrind the device takes them all. It needs an
 /// event loop.
+///
+/// A crash or a time-out may be the computer's fault. It counts only if the lesson's solution then
+/// passes the same case, and otherwise the answer is left ungraded.
 class Grader {
 public:
     /// `device` must outlive it.
@@ -40,8 +43,13 @@ public:
 
 private:
     struct Sitting;
+    struct Outcome;
 
     void proceed(const std::shared_ptr<Sitting>& sitting);
+    void take(const std::shared_ptr<Sitting>& sitting, const Outcome& outcome);
+    void put(const std::shared_ptr<Sitting>& sitting, const ProgramDef& program,
+             std::function<void(const Outcome&)> then);
+    void findCulprit(const std::shared_ptr<Sitting>& sitting, const Outcome& outcome);
     void finish(const std::shared_ptr<Sitting>& sitting, std::optional<Fault> fault);
 
     Client& device_;

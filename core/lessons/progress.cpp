@@ -7,6 +7,7 @@
 #include <QDir>
 #include <QJsonDocument>
 #include <QJsonObject>
+#include <QLockFile>
 #include <QStandardPaths>
 
 namespace kernelpad {
@@ -67,10 +68,14 @@ Standing CourseProgress::of(const Lesson& lesson) const
     return load(fileOf(lesson)).standing;
 }
 
-void CourseProgress::change(const Lesson& lesson,
-                            const std::function<void(Standing&)>& change) const
+Standing CourseProgress::change(const Lesson& lesson,
+                                const std::function<void(Standing&)>& change) const
 {
     const fs::path file = fileOf(lesson);
+    QDir().mkpath(folder_.c_str());
+    QLockFile lock(QString(file.c_str()) + ".lock");
+    if (!lock.tryLock(2000) && lock.error() == QLockFile::LockFailedError)
+        throw Error(ErrorKind::Input, "Another window is writing '" + file.string() + "'.");
     auto [standing, damaged, later] = load(file);
     if (later)
         throw Error(ErrorKind::Input,
@@ -87,11 +92,21 @@ void CourseProgress::change(const Lesson& lesson,
                      {"time", now}};
     if (standing.work) {
         const std::string text = formatNotebook(*standing.work);
-        parseNotebook(text, "The notebook"); // what wouldn't open again must not replace what does
+        // What wouldn't open again must not replace what does.
+        standing.work = parseNotebook(text, "The notebook");
         json["work"] = QString::fromStdString(text);
     }
-    QDir().mkpath(folder_.c_str());
     io::writeFile(file, QJsonDocument(json).toJson().toStdString());
+    standing.time = now;
+    return standing;
+}
+
+fs::path CourseProgress::setAside(const Lesson& lesson, const Notebook& work,
+                                  const std::string& tag) const
+{
+    fs::path file = folder_ / (lesson.id + '.' + tag + ".kpad");
+    writeNotebook(file, work, {});
+    return file;
 }
 
 const Lesson* CourseProgress::toContinue() const

@@ -23,9 +23,12 @@ public:
 
     /// A fresh one if its file is missing, damaged or of a later format.
     Standing of(const Lesson& lesson) const;
-    /// A damaged file is set aside first. Throws an Input error if the file can't be written, or is
-    /// of a later format.
-    void change(const Lesson& lesson, const std::function<void(Standing&)>& change) const;
+    /// Returns what `of` would now. One process at a time changes a file, and a damaged one is set
+    /// aside first. Throws an Input error if the file can't be written, or is of a later format.
+    Standing change(const Lesson& lesson, const std::function<void(Standing&)>& change) const;
+    /// Stores work that must not replace the lesson's own as a notebook, and returns its file.
+    std::filesystem::path setAside(const Lesson& lesson, const Notebook& work,
+                                   const std::string& tag) const;
 
     /// The lesson last worked on, or if that is passed the next that isn't. Null when all are.
     const Lesson* toContinue() const;

@@ -1,5 +1,6 @@
 #include <kernelpad/model/convert.h>
 #include <kernelpad/model/error.h>
+#include <kernelpad/model/summary.h>
 #include <kernelpad/model/units.h>
 
 #include <fmt/core.h>
@@ -7,6 +8,7 @@
 #include <cmath>
 #include <cstring>
 #include <limits>
+#include <map>
 #include <utility>
 
 // Values pass in blocks through the widest type of their kind, which holds them exactly. That takes
@@ -81,6 +83,7 @@ To toFloat(From value, Losses& losses)
         losses.rounded += toInteger<From>(back, ofReturn) != value || ofReturn.clipped > 0;
     } else {
         losses.vanished += back == 0 && value != 0;
+        losses.rounded += back != value && std::abs(value) < 0x1p63 && std::trunc(value) == value;
     }
     return result;
 }
@@ -145,6 +148,55 @@ std::vector<std::string> describe(const Losses& losses, DType from, DType to)
     return warnings;
 }
 
+/// Names two different values that have become one, going by a sample. Among very many values a
+/// few always do, which tells nothing.
+std::string describeMerging(const Array& from, const Array& to)
+{
+    constexpr std::size_t half = 2048;
+    if (from.dtype() < DType::Float16 || to.dtype() < DType::Float16 || isComplex(from.dtype()) ||
+        isComplex(to.dtype()) || to.dtype() > from.dtype())
+        return {};
+    const auto at = [](const Array& array, std::size_t index) {
+        return array.visit(
+            [index](auto values) { return static_cast<double>(std::real(widen(values[index]))); });
+    };
+    std::map<double, std::size_t> distinct;
+    const std::size_t stride = std::max<std::size_t>(from.size() / half, 1);
+    for (std::size_t i = 0; i < from.size(); i += i < half ? 1 : stride)
+        if (std::isfinite(at(to, i)) && at(to, i) != 0)
+            distinct.emplace(at(from, i), i);
+    std::size_t merged = 0;
+    std::pair<std::size_t, std::size_t> example;
+    for (auto low = distinct.begin(); low != distinct.end() && std::next(low) != distinct.end();
+         ++low)
+        if (const std::size_t next = std::next(low)->second;
+            at(to, low->second) == at(to, next) && merged++ == 0)
+            example = {low->second, next};
+    if (merged <= distinct.size() / 200)
+        return {};
+    return fmt::format("Converting {} to {} merged distinct values: {} and {} both became {}.",
+                       dtypeName(from.dtype()), dtypeName(to.dtype()),
+                       formatElement(from, example.first), formatElement(from, example.second),
+                       formatElement(to, example.first));
+}
+
+/// The value of a full channel of a picture: the largest of an integer type, or 1.
+double fullScaleOf(DType dtype)
+{
+    return visitDType(dtype, []<typename T>(T) {
+        if constexpr (std::is_integral_v<T>)
+            return static_cast<double>(std::numeric_limits<T>::max());
+        return 1.0;
+    });
+}
+
+Array roundedTo(DType dtype, ArrayBuilder values)
+{
+    for (double& value : values.values<double>())
+        value = isInteger(dtype) ? std::nearbyint(value) : value;
+    return convert(std::move(values).finish(), dtype).array;
+}
+
 } // namespace
 
 ConvertedArray convert(const Array& array, DType dtype)
@@ -164,7 +216,51 @@ ConvertedArray convert(const Array& array, DType dtype)
                         losses);
         }
     });
-    return {std::move(builder).finish(), describe(losses, array.dtype(), dtype)};
+    ConvertedArray result{std::move(builder).finish(), describe(losses, array.dtype(), dtype),
+                          losses.clipped + losses.overflowed > 0,
+                          losses.imaginary + losses.nan + losses.fractions + losses.notBinary > 0};
+    if (std::string merging = describeMerging(array, result.array); !merging.empty())
+        result.warnings.push_back(std::move(merging));
+    return result;
+}
+
+Array scaleTo(const Array& array, DType dtype)
+{
+    const Array wide = convert(array, DType::Float64).array;
+    const bool isPixels = array.dtype() == DType::UInt8 || array.dtype() == DType::UInt16;
+    const ArraySummary summary = summarize(wide);
+    const double low = isPixels ? 0 : summary.min.value_or(0);
+    const double high = isPixels ? fullScaleOf(array.dtype()) : summary.max.value_or(0);
+    const double factor = high > low ? fullScaleOf(dtype) / (high - low) : 0;
+    ArrayBuilder scaled(DType::Float64, array.shape());
+    std::ranges::transform(wide.values<double>(), scaled.values<double>().begin(),
+                           [=](double value) { return (value - low) * factor; });
+    return roundedTo(dtype, std::move(scaled));
+}
+
+Array withChannels(const Array& picture, std::size_t channels)
+{
+    const Shape& shape = picture.shape();
+    const std::size_t had = shape.size() == 3 ? shape[2] : 1;
+    if (shape.size() < 2 || shape.size() > 3 || had == 0 || had > 4 || isComplex(picture.dtype()))
+        throw Error(ErrorKind::Input,
+                    fmt::format("Only a picture can be given other channels, and this is {}.",
+                                formatArrayType(picture.dtype(), shape)));
+    const Array wide = convert(picture, DType::Float64).array;
+    ArrayBuilder result(DType::Float64, channels == 1 ? Shape{shape[0], shape[1]}
+                                                      : Shape{shape[0], shape[1], channels});
+    const double opaque = fullScaleOf(picture.dtype());
+    double* next = result.values<double>().data();
+    for (std::size_t first = 0; first < wide.size(); first += had) {
+        const std::span<const double> pixel = wide.values<double>().subspan(first, had);
+        const std::array rgba{pixel[0], pixel[had > 2 ? 1 : 0], pixel[had > 2 ? 2 : 0],
+                              had % 2 == 0 ? pixel.back() : opaque};
+        if (channels > 1)
+            next = std::copy_n(rgba.begin(), channels, next);
+        else
+            *next++ = had > 2 ? 0.299 * rgba[0] + 0.587 * rgba[1] + 0.114 * rgba[2] : pixel[0];
+    }
+    return roundedTo(picture.dtype(), std::move(result));
 }
 
 Array padLastAxis(const Array& array, std::size_t length)

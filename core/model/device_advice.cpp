@@ -79,7 +79,17 @@ std::vector<DriverAdvice> driverAdvice(const std::vector<PlatformInfo>& platform
             advice.push_back({fmt::format("The {} GPU has no working OpenCL driver", maker.name),
                               std::string(maker.text),
                               fmt::format("sudo apt install {}", maker.packages)});
-    if (std::ranges::none_of(devices, &DeviceInfo::usable))
+    const bool hasPocl = std::ranges::any_of(devices, [](const DeviceInfo& device) {
+        return containsIgnoringCase(device.platform, "Portable Computing Language");
+    });
+    if (std::ranges::any_of(devices, &DeviceInfo::usable))
+        return advice;
+    if (hasPocl)
+        advice.push_back({"PoCL is installed, but doesn't work",
+                          "It needs room on the disk for its cache in ~/.cache/pocl. If there is "
+                          "some, install it again.",
+                          "sudo apt reinstall pocl-opencl-icd"});
+    else
         advice.push_back({"Any processor can run kernels with PoCL",
                           "PoCL is an OpenCL driver for CPUs. It needs no GPU and no restart.",
                           "sudo apt install pocl-opencl-icd"});

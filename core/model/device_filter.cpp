@@ -7,7 +7,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <cstdlib>
+#include <tuple>
 
 namespace kernelpad {
 namespace {
@@ -128,6 +130,31 @@ std::string listDevices(const std::vector<DeviceInfo>& devices)
     return text;
 }
 
+/// A driver that runs on the processor whatever type it reports, and slowly.
+bool isEmulated(const DeviceInfo& device)
+{
+    return containsAny(device.name, {"llvmpipe", "softpipe", "lavapipe", "SwiftShader", "Oclgrind",
+                                     "Basic Render", "Emulation"});
+}
+
+/// A GPU that shares the computer's memory, and so may report more than a graphics card has.
+bool isIntegrated(const DeviceInfo& device)
+{
+    return std::ranges::any_of(
+        std::array{"CL_DEVICE_HOST_UNIFIED_MEMORY", "CL_DEVICE_INTEGRATED_MEMORY_NV"},
+        [&](const char* name) {
+            const auto* flag = std::get_if<bool>(findProperty(device.properties, name));
+            return flag && *flag;
+        });
+}
+
+/// Lower is better.
+std::tuple<bool, DeviceType, bool> rankOf(const DeviceInfo& device)
+{
+    return {isEmulated(device), device.type,
+            device.type == DeviceType::Gpu && isIntegrated(device)};
+}
+
 int cpuPlatformRank(const DeviceInfo& device)
 {
     if (containsAny(device.platform, {"Oclgrind", "rusticl", "Clover"}))
@@ -201,6 +228,8 @@ std::vector<DeviceInfo> filterDevices(std::vector<DeviceInfo> devices, const Dev
     };
     std::erase_if(devices, [&](const DeviceInfo& device) { return !passes(device, filter); });
     std::ranges::stable_sort(devices, [&](const DeviceInfo& a, const DeviceInfo& b) {
+        if (filter.preferGpus && property == globalMemSize && rankOf(a) != rankOf(b))
+            return rankOf(a) < rankOf(b);
         if (filter.preferGpus && a.type != b.type)
             return a.type < b.type;
         return std::pair(value(a), a.computeUnits) > std::pair(value(b), b.computeUnits);

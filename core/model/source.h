@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -38,6 +39,8 @@ struct ProgramSource {
     std::string options;
     /// Unsaved edits: bytes that stand in for the file at a path, whether it exists or not.
     std::map<std::filesystem::path, std::string> overlays;
+    /// If it is given, the #include of any other header file stays as it is written.
+    std::optional<std::vector<std::filesystem::path>> onlyHeaders;
 
     /// Adds a fragment.
     ProgramSource& addText(std::string bytes, std::string name = "source",
@@ -77,6 +80,7 @@ struct AssembledSource {
     /// The parts, then each header that was read. A header is named as seen from the file that
     /// first included it ("lib/util.h"), or by its full path if it was found on a search path.
     std::vector<SourcePart> sources;
+    std::size_t ownParts = 0; ///< how many of `sources` are the parts
     std::vector<Span> spans;
     std::vector<std::size_t> lineStarts; ///< the offset of each line of `text`
 

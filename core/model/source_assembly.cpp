@@ -49,6 +49,7 @@ public:
     AssembledSource run()
     {
         result_.options = options_.forDriver;
+        result_.ownParts = source_.parts.size();
         append(options_.preamble, {});
         for (const Define& define : options_.defines)
             macros_[define.name] = {.header = define.value, .fromOptions = true};
@@ -113,6 +114,10 @@ private:
     {
         if (file.guarded() && std::exchange(file.seen, true))
             return;
+        // A header that only includes others has no line of its own to show that it was read.
+        if (!file.outline.directives.empty() && file.outline.directives.front().begin == 0 &&
+            file.outline.directives.front().kind == Directive::Kind::Include && depth_ > 0)
+            append("\n", {.source = file.source, .sourceLine = 1});
         branches_.back().push_back(&file);
         ++file.open;
         ++depth_;
@@ -214,6 +219,11 @@ private:
         const std::string name = header.substr(1, header.size() - 2);
         if (!file)
             return failIfReached("'" + name + "' file not found");
+        if (!mayPaste(*file)) {
+            append(includer.outline.text.substr(directive.begin, directive.end - directive.begin),
+                   {.source = includer.source, .sourceLine = directive.line});
+            return;
+        }
         // The second time round, a guard of an unusual form may still stop the circle.
         if (file->open >= 2)
             return failIfReached("'" + name + "' includes itself: give it an include guard");
@@ -225,6 +235,13 @@ private:
                             partOf(includer).name, directive.line, maxIncludeDepth,
                             formatCount(maxInclusions)));
         paste(*file);
+    }
+
+    bool mayPaste(const File& file) const
+    {
+        const bool isPart = static_cast<std::size_t>(file.source) < result_.ownParts;
+        return !source_.onlyHeaders || isPart || partOf(file).file.empty() ||
+               std::ranges::count(*source_.onlyHeaders, partOf(file).file) > 0;
     }
 
     File* findHeader(const std::string& header, const File& includer)

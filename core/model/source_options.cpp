@@ -1,3 +1,4 @@
+#include <kernelpad/model/build_log.h>
 #include <kernelpad/model/error.h>
 #include <kernelpad/model/source_options.h>
 #include <kernelpad/model/source_scanner.h>
@@ -35,6 +36,56 @@ std::vector<std::string> splitWords(std::string_view options)
     return words;
 }
 
+/// A compiler has options that write files or load plug-ins, so only known ones are let through.
+/// A * stands for letters, digits and the signs . _ - and +.
+constexpr std::string_view knownOptions[] = {
+    // OpenCL's own
+    "-w", "-Werror", "-g", "-cl-std=*", "-cl-kernel-arg-info", "-cl-opt-disable",
+    "-cl-single-precision-constant", "-cl-denorms-are-zero",
+    "-cl-fp32-correctly-rounded-divide-sqrt", "-cl-strict-aliasing", "-cl-uniform-work-group-size",
+    "-cl-no-subgroup-ifp", "-cl-mad-enable", "-cl-no-signed-zeros", "-cl-unsafe-math-optimizations",
+    "-cl-finite-math-only", "-cl-fast-relaxed-math",
+    // Clang's, which several drivers pass on
+    "-O0", "-O1", "-O2", "-O3", "-Os", "-W*", "-Werror=*", "-U*", "-gline-tables-only",
+    "-ffp-contract=*", "-fno-unroll-loops", "-funroll-loops",
+    // NVIDIA
+    "-cl-nv-verbose", "-cl-nv-maxrregcount=*", "-cl-nv-opt-level=*", "-cl-nv-cstd=*",
+    "-nv-line-info",
+    // AMD
+    "-O4", "-O5", "-legacy", "-fno-bin-*", "-fuse-native", "-fuse-native=*", "-mcumode",
+    "-mno-cumode", "-mwavefrontsize64", "-mno-wavefrontsize64", "-munsafe-fp-atomics",
+    // Intel
+    "-cl-intel-128-GRF-per-thread", "-cl-intel-256-GRF-per-thread",
+    "-cl-intel-enable-auto-large-GRF-mode", "-cl-intel-greater-than-4GB-buffer-required",
+    "-cl-intel-no-prera-scheduling",
+    // Arm and Qualcomm
+    "-cl-arm-non-uniform-work-group-size", "-qcom-accelerate-16-bit"};
+
+bool isPlainValue(std::string_view text)
+{
+    return std::ranges::all_of(
+        text, [](char c) { return isWordCharacter(c) || c == '.' || c == '+' || c == '-'; });
+}
+
+void requireKnownOption(const std::string& word)
+{
+    std::vector<std::string> names;
+    for (std::string_view option : knownOptions) {
+        const bool hasValue = option.ends_with('*');
+        option.remove_suffix(hasValue ? 1 : 0);
+        if (hasValue ? word.starts_with(option) && word.size() > option.size() &&
+                           isPlainValue(word.substr(option.size()))
+                     : word == option)
+            return;
+        if (option.size() > 4)
+            names.emplace_back(option);
+    }
+    throw BuildError({{.message = fmt::format("the compiler option '{}' is refused: it is not one "
+                                              "of OpenCL's, nor a known one of a vendor.{}",
+                                              word, didYouMean(word, names))}},
+                     {});
+}
+
 Define parseDefine(const std::string& text)
 {
     const std::size_t equals = text.find('=');
@@ -56,9 +107,7 @@ void checkName(std::string_view name)
 
 bool isSafeAsOption(const Define& define)
 {
-    return isIdentifier(define.name) && std::ranges::all_of(define.value, [](char c) {
-               return isWordCharacter(c) || c == '.' || c == '+' || c == '-';
-           });
+    return isIdentifier(define.name) && isPlainValue(define.value);
 }
 
 std::string directiveFor(const Define& define)
@@ -85,6 +134,7 @@ SourceOptions readOptions(const ProgramSource& source)
     for (std::size_t i = 0; i < words.size(); ++i) {
         const std::string flag = words[i].substr(0, 2);
         if (flag != "-D" && flag != "-I") {
+            requireKnownOption(words[i]);
             passOn(words[i]);
             continue;
         }

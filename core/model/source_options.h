@@ -13,7 +13,8 @@ struct SourceOptions {
     std::string preamble; ///< a #define for each define that isn't safe as an option
 };
 
-/// Throws an Input error for an open quote, a -D or -I without a value, or a bad name of a define.
+/// Throws an Input error for an open quote, a -D or -I without a value, or a bad name of a define;
+/// and a BuildError for an option that is neither OpenCL's nor a known one of a vendor.
 SourceOptions readOptions(const ProgramSource& source);
 
 } // namespace kernelpad

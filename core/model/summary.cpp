@@ -24,6 +24,7 @@ struct Totals {
     double squares = 0;
     std::size_t nanCount = 0;
     std::size_t infCount = 0;
+    std::size_t unwrittenCount = 0;
 
     /// 0, unless the squares of the values would overflow or vanish.
     int exponent() const
@@ -43,6 +44,7 @@ struct Totals {
         squares = std::ldexp(squares, 2 * shift) + std::ldexp(other.squares, 2 * otherShift);
         nanCount += other.nanCount;
         infCount += other.infCount;
+        unwrittenCount += other.unwrittenCount;
     }
 };
 
@@ -110,12 +112,17 @@ double widen(T value)
 }
 
 template <typename T>
-Totals blockTotals(std::span<const T> values)
+Totals blockTotals(std::span<const T> values, std::span<const Bool8> unwritten)
 {
     Block block;
-    if (values.size() < blockSize) {
-        std::ranges::transform(values, block.begin(), widen<T>);
-        return carefulTotals(std::span(block).first(values.size()));
+    if (values.size() < blockSize || !unwritten.empty()) {
+        std::size_t count = 0;
+        for (std::size_t i = 0; i < values.size(); ++i)
+            if (unwritten.empty() || !unwritten[i])
+                block[count++] = widen(values[i]);
+        Totals totals = carefulTotals(std::span(block).first(count));
+        totals.unwrittenCount = values.size() - count;
+        return totals;
     }
     for (std::size_t i = 0; i < blockSize; ++i)
         block[i] = widen(values[i]);
@@ -123,22 +130,26 @@ Totals blockTotals(std::span<const T> values)
     return std::isfinite(totals.squares) && totals.exponent() == 0 ? totals : carefulTotals(block);
 }
 
-Totals chunkTotals(const Array& array, std::size_t chunk)
+Totals chunkTotals(const Array& array, std::span<const Bool8> unwritten, std::size_t chunk)
 {
     const std::size_t end = std::min(array.size(), (chunk + 1) * chunkSize);
     Totals totals;
     array.visit([&](auto values) {
-        for (std::size_t first = chunk * chunkSize; first < end; first += blockSize)
-            totals.add(blockTotals(values.subspan(first, std::min(blockSize, end - first))));
+        for (std::size_t first = chunk * chunkSize; first < end; first += blockSize) {
+            const std::size_t count = std::min(blockSize, end - first);
+            totals.add(
+                blockTotals(values.subspan(first, count),
+                            unwritten.empty() ? unwritten : unwritten.subspan(first, count)));
+        }
     });
     return totals;
 }
 
-Totals arrayTotals(const Array& array)
+Totals arrayTotals(const Array& array, std::span<const Bool8> unwritten)
 {
     std::vector<Totals> chunks(divUp(array.size(), chunkSize));
     runInParallel(chunks.size(),
-                  [&](std::size_t chunk) { chunks[chunk] = chunkTotals(array, chunk); });
+                  [&](std::size_t chunk) { chunks[chunk] = chunkTotals(array, unwritten, chunk); });
 
     Totals totals;
     for (const Totals& chunk : chunks)
@@ -148,11 +159,16 @@ Totals arrayTotals(const Array& array)
 
 } // namespace
 
-ArraySummary summarize(const Array& array)
+ArraySummary summarize(const Array& array, const std::optional<Array>& unwritten)
 {
-    const Totals totals = arrayTotals(array);
-    ArraySummary summary{.nanCount = totals.nanCount, .infCount = totals.infCount};
-    if (const std::size_t finite = array.size() - totals.nanCount - totals.infCount; finite > 0) {
+    const Totals totals =
+        arrayTotals(array, unwritten ? unwritten->values<Bool8>() : std::span<const Bool8>());
+    ArraySummary summary{.nanCount = totals.nanCount,
+                         .infCount = totals.infCount,
+                         .unwrittenCount = totals.unwrittenCount};
+    const std::size_t finite =
+        array.size() - totals.nanCount - totals.infCount - totals.unwrittenCount;
+    if (finite > 0) {
         const double mean = std::ldexp(totals.sum / static_cast<double>(finite), totals.exponent());
         summary.min = totals.min;
         summary.max = totals.max;

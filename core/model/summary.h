@@ -15,10 +15,13 @@ struct ArraySummary {
     std::optional<double> norm;
     std::size_t nanCount = 0;
     std::size_t infCount = 0;
+    std::size_t unwrittenCount = 0; ///< these count in no other figure
 
     bool operator==(const ArraySummary&) const = default;
 };
 
-ArraySummary summarize(const Array& array);
+/// `unwritten` is a bool array of the same shape, which is true for the elements that hold no
+/// value.
+ArraySummary summarize(const Array& array, const std::optional<Array>& unwritten = {});
 
 } // namespace kernelpad

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <charconv>
 #include <span>
 
 namespace kernelpad {
@@ -87,10 +88,23 @@ std::string codeMacro()
            "KERNELPAD_fp64(T) KERNELPAD_fp16(T) 0)\n";
 }
 
+constexpr std::string_view kernelPrefix = "kernelpad_probe_";
+
+/// 0 if there is none.
+std::size_t numberAfter(std::string_view mark, std::string_view text)
+{
+    std::size_t number = 0;
+    if (const std::size_t at = text.find(mark); at != std::string_view::npos)
+        std::from_chars(text.data() + at + mark.size(), text.data() + text.size(), number);
+    return number;
+}
+
 /// A program that measures some types, and the reader of its results.
 ///
-/// Each type, array element and field that the source mentions is a node with three results. Its
-/// lines stand under the same conditions as its declaration, so a dead one's size stays 0.
+/// Each type, array element and field that the source mentions is a node with three results. Each
+/// result is the length of an array in the argument of an empty kernel, which the driver spells out
+/// when it is asked for the argument's type. A node's lines stand under the same conditions as its
+/// declaration, so a dead one's size stays 0.
 class Probe {
 public:
     /// Without `detailed` it asks only for sizes, in plain OpenCL C.
@@ -111,18 +125,22 @@ public:
         }
     }
 
-    std::optional<std::vector<Meaning>> run(const ProbeRunner& runner) const
+    std::optional<std::vector<Meaning>> run(const ProbeCompiler& compile) const
     {
-        const auto results = runner(
-            fmt::format("{}\n{}__kernel void {}(__global unsigned *kernelpad_out)\n{{\n{}}}\n",
-                        types_.markedText, codeMacro(), probeKernelName, body_),
-            nodes_.size() * SlotCount);
-        if (!results)
+        const auto types = compile(fmt::format("{}\n{}{}", types_.markedText, codeMacro(), body_));
+        if (!types)
             return std::nullopt;
+        std::vector<std::uint32_t> results(nodes_.size() * SlotCount);
+        for (const auto& [kernel, type] : *types) {
+            const std::size_t index = numberAfter(kernelPrefix, kernel);
+            if (const std::size_t length = numberAfter("[", type);
+                kernel.starts_with(kernelPrefix) && index < results.size() && length > 0)
+                results[index] = static_cast<std::uint32_t>(length - 1);
+        }
         std::vector<Meaning> meanings;
         meanings.reserve(roots_.size());
         for (const std::size_t root : roots_)
-            meanings.push_back(read(root, *results));
+            meanings.push_back(read(root, results));
         return meanings;
     }
 
@@ -146,7 +164,10 @@ private:
 
     void store(std::size_t node, Slot slot, const std::string& value)
     {
-        body_ += fmt::format("kernelpad_out[{}] = {};\n", node * SlotCount + slot, value);
+        // Two typedefs of one name may both be live, so the place in the text tells them apart.
+        body_ +=
+            fmt::format("__kernel void {}{}_{}(__global char (*kernelpad_value)[({}) + 1]) {{}}\n",
+                        kernelPrefix, node * SlotCount + slot, body_.size(), value);
     }
 
     void beginBranch(const Declaration& declaration)
@@ -231,8 +252,9 @@ private:
 
     Meaning read(std::size_t node, const std::vector<std::uint32_t>& results) const
     {
-        if (const std::size_t code = results[node * SlotCount + Code]; code != 0)
-            return builtInTypes().at(code - 1);
+        if (const std::size_t code = results[node * SlotCount + Code];
+            code != 0 && code <= builtInTypes().size())
+            return builtInTypes()[code - 1];
 
         const TypeLayout opaque{.size = results[node * SlotCount + Size]};
         TypeLayout layout = opaque;
@@ -243,7 +265,7 @@ private:
                 continue;
             member.fieldName = nodes_[child].field;
             member.offset = results[child * SlotCount + Offset];
-            if (member.offset < end)
+            if (member.offset < end || member.offset + member.size > opaque.size)
                 return {.layout = opaque};
             end = member.offset + member.size;
             layout.kind =
@@ -262,19 +284,19 @@ private:
 };
 
 std::vector<Meaning> probe(const std::vector<std::string>& names, std::string_view text,
-                           const ProbeRunner& run)
+                           const ProbeCompiler& compile)
 {
     const SourceTypes types = readTypes(text);
-    if (auto meanings = Probe(types, names, true).run(run))
+    if (auto meanings = Probe(types, names, true).run(compile))
         return std::move(*meanings);
 
     std::vector<Meaning> meanings;
     for (const std::string& name : names) {
         std::optional<std::vector<Meaning>> alone;
         if (names.size() > 1)
-            alone = Probe(types, {&name, 1}, true).run(run);
+            alone = Probe(types, {&name, 1}, true).run(compile);
         if (!alone)
-            alone = Probe(types, {&name, 1}, false).run(run);
+            alone = Probe(types, {&name, 1}, false).run(compile);
         meanings.push_back(alone ? alone->front() : Meaning());
     }
     return meanings;
@@ -292,7 +314,7 @@ std::string subjectOf(const KernelArgument& argument)
 } // namespace
 
 void resolveTypes(std::vector<KernelSignature>& kernels, std::string_view text,
-                  const ProbeRunner& run)
+                  const ProbeCompiler& compile)
 {
     std::vector<std::string> unknown;
     for (const KernelSignature& kernel : kernels)
@@ -301,7 +323,7 @@ void resolveTypes(std::vector<KernelSignature>& kernels, std::string_view text,
                 codeOf(name) == 0 && std::ranges::find(unknown, name) == unknown.end())
                 unknown.push_back(name);
     const std::vector<Meaning> probed =
-        unknown.empty() ? std::vector<Meaning>() : probe(unknown, text, run);
+        unknown.empty() ? std::vector<Meaning>() : probe(unknown, text, compile);
 
     for (KernelSignature& kernel : kernels) {
         for (KernelArgument& argument : kernel.args) {

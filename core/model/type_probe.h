@@ -3,15 +3,17 @@
 #include <kernelpad/model/signature.h>
 
 #include <functional>
+#include <map>
 
 namespace kernelpad {
 
-inline constexpr const char* probeKernelName = "kernelpad_probe";
-
-/// Builds `text`, runs one work-item of its probe kernel on a buffer of `count` zeros and returns
-/// that buffer; or nothing if the text doesn't build.
-using ProbeRunner = std::function<std::optional<std::vector<std::uint32_t>>(const std::string& text,
-                                                                            std::size_t count)>;
+/// Builds `text`, and gives the type of the first argument of each of its kernels, by the kernel's
+/// name and as the driver spells it; or nothing if the text doesn't build.
+///
+/// The text holds the user's program, so it must never be launched: any kernel can be made to run
+/// the code beside it, with a macro or a constructor.
+using ProbeCompiler =
+    std::function<std::optional<std::map<std::string, std::string>>(const std::string& text)>;
 
 /// Completes arguments whose `typeName` is known: their layouts, and which are images or samplers.
 ///
@@ -19,7 +21,7 @@ using ProbeRunner = std::function<std::optional<std::vector<std::uint32_t>>(cons
 /// types and fields that the program's `text` declares. Only if that fails is each tried alone; one
 /// that can't be described stays Opaque, with its size if it has one.
 void resolveTypes(std::vector<KernelSignature>& kernels, std::string_view text,
-                  const ProbeRunner& run);
+                  const ProbeCompiler& compile);
 
 /// "__global const struct point *" gives "struct point*".
 std::string withoutQualifiers(std::string_view typeName);

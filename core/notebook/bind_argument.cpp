@@ -1,6 +1,7 @@
 #include <kernelpad/model/text.h>
 #include <kernelpad/model/units.h>
 #include <kernelpad/notebook/bind_argument.h>
+#include <kernelpad/notebook/file_fit.h>
 #include <kernelpad/notebook/operations.h>
 
 #include <fmt/core.h>
@@ -153,6 +154,9 @@ void checkNumbers(const KernelArgument& argument, const ArrayDef& array, const W
         (type.lanes == 3 || layout.shape.size() > 1)) {
         ArrayDef padded = array;
         padded.pad = 4;
+        if (!array.file.empty() && workspace.input(array).origin == io::Origin::Picture &&
+            layout.shape.size() == 3)
+            requireExpectedLayout(array, workspace);
         refuse(fmt::format("'{}' has rows of 3 values, but in memory a {} takes the room of 4, so "
                            "the kernel would read across rows and past the end. Pad the rows to 4 "
                            "(pad = 4), or take a {}* and use vload3.",
@@ -197,6 +201,11 @@ BufferBinding bindBuffer(const KernelArgument& argument, const Setting& setting,
     const ArrayDef& array = namedArray(name ? *name : setting, scope);
     const ArrayType& layout = scope.workspace().layout(array);
     const bool typed = !flag(setting, "reinterpret", scope);
+    // Rows of 3 for a vector of 4 have a better fix, which is to pad them.
+    const bool needsPadding = argument.type.size == 4 * itemSize(layout.dtype) &&
+                              layout.shape.size() > 1 && layout.shape.back() == 3;
+    if (typed && !needsPadding)
+        requireExpectedLayout(array, scope.workspace());
     if (typed && argument.type.kind == TypeLayout::Kind::Number)
         checkNumbers(argument, array, scope.workspace());
     else if (typed)
@@ -315,7 +324,7 @@ std::string arrayFor(const Step& step, const KernelArgument& argument)
 
 std::vector<Fix> convertFix(const ArrayDef& array, DType dtype, const Workspace& workspace)
 {
-    if ((!array.file.empty() && workspace.input(array).description.starts_with("raw")) ||
+    if ((!array.file.empty() && workspace.input(array).origin == io::Origin::Raw) ||
         shaperOf(workspace.notebook(), array.name))
         return {};
     Fix fix{fmt::format("Convert {} to {}", array.name, dtypeName(dtype)), array};

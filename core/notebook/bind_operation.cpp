@@ -299,7 +299,10 @@ ArrayType resultType(const StepPath& path, const ArrayDef& array, const Workspac
 {
     const Step& step = *findStep(workspace.notebook(), path);
     OperationLaunch launch = startLaunch(path, workspace);
-    // No other option changes a type, and the others may use a loop's counter.
+    // No other options change a type, and the others may use a loop's counter.
+    if (const OptionInfo* option = findNamed(launch.operation->options, "combine"))
+        launch.options.combine =
+            atPlace(fieldOf(path, "options.combine"), [&] { return textOf(step, *option); });
     if (const OptionInfo* option = findNamed(launch.operation->options, "amplitudes"))
         atPlace(fieldOf(path, "options.amplitudes"), [&] {
             launch.options.amplitudes =

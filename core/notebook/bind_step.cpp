@@ -7,6 +7,8 @@
 
 #include <fmt/core.h>
 
+#include <set>
+
 namespace kernelpad {
 namespace {
 
@@ -83,6 +85,36 @@ Binding bindByName(const Step& step, const KernelSignature& kernel, const Kernel
         (!scope.number(argument.name) && !scope.shape(argument.name)))
         refuseUnbound(step, kernel, argument, scope);
     return bindArgument(argument, {.key = argument.name, .text = argument.name}, scope);
+}
+
+/// The calls such as read_imagef that a function makes on an image, and those that it hands the
+/// image to. `seen` has the functions and arguments that are done.
+void findImageCalls(std::string_view source, const std::string& function, std::size_t position,
+                    std::set<std::pair<std::string, std::size_t>>& seen)
+{
+    constexpr std::size_t mostFunctions = 32;
+    if (seen.size() > mostFunctions || !seen.emplace(function, position).second ||
+        function.starts_with("read_image") || function.starts_with("write_image"))
+        return;
+    const KernelText text(source, function);
+    for (const auto& [callee, place] : text.callsWith(text.argumentAt(position)))
+        findImageCalls(source, callee, place, seen);
+}
+
+/// A call of `family` that doesn't suit the image, unless another does: a kernel may choose
+/// between them as it runs. Halves are floats.
+std::string wrongImageCall(const std::set<std::pair<std::string, std::size_t>>& calls,
+                           const std::string& family, const std::string& suffix)
+{
+    std::string wrong;
+    for (const std::string each : {"f", "h", "i", "ui"}) {
+        if (!calls.contains({family + each, 0}))
+            continue;
+        if (each == suffix || (each == "h" && suffix == "f"))
+            return {};
+        wrong = family + each;
+    }
+    return wrong;
 }
 
 double argumentBytes(const Launch& launch, const Workspace& workspace)
@@ -175,27 +207,30 @@ std::vector<Problem> unusedArguments(const Notebook& notebook, const StepPath& p
     return warnings;
 }
 
-std::vector<Problem> imageWarnings(const Launch& launch, const StepPath& path,
-                                   std::string_view source, const Workspace& workspace)
+std::vector<Problem> imageFaults(const Launch& launch, const StepPath& path,
+                                 std::string_view source, const Workspace& workspace)
 {
-    std::vector<Problem> warnings;
+    std::vector<Problem> faults;
     for (std::size_t i = 0; i < launch.args.size(); ++i) {
         const auto* image = std::get_if<ImageBinding>(&launch.args[i]);
         if (!image)
             continue;
         const KernelArgument& argument = launch.kernel->args[i];
         const DType dtype = workspace.layout(workspace.definition(image->array)).dtype;
-        const std::string family = argument.readable ? "read_image" : "write_image";
-        const std::string wanted = family + (image->normalized || !isInteger(dtype) ? "f"
-                                             : dtypeName(dtype).starts_with('u')    ? "ui"
-                                                                                    : "i");
-        const std::string used =
-            KernelText(source, launch.kernel->name).firstCall(family, argument.name);
-        if (used.empty() || used == wanted || used.ends_with('h'))
+        const std::string suffix = image->normalized || !isInteger(dtype) ? "f"
+                                   : dtypeName(dtype).starts_with('u')    ? "ui"
+                                                                          : "i";
+        std::set<std::pair<std::string, std::size_t>> calls;
+        findImageCalls(source, launch.kernel->name, i, calls);
+        std::string used = wrongImageCall(calls, "read_image", suffix);
+        const std::string wanted = (used.empty() ? "write_image" : "read_image") + suffix;
+        if (used.empty())
+            used = wrongImageCall(calls, "write_image", suffix);
+        if (used.empty())
             continue;
-        Problem warning{
+        Problem fault{
             ErrorKind::Argument,
-            fmt::format("The kernel uses {} on '{}', which holds {}{}, so the values are "
+            fmt::format("The kernel uses {} on '{}', which holds {}{}, so the values would be "
                         "undefined. Use {}.",
                         used, image->array, image->normalized ? "normalized " : "",
                         dtypeName(dtype), wanted),
@@ -207,11 +242,11 @@ std::vector<Problem> imageWarnings(const Launch& launch, const StepPath& path,
                                    {},
                                    {{.key = "array", .text = image->array},
                                     {.key = "normalized", .text = "True"}}});
-            warning.fixes.push_back({"Take the values as 0 to 1", {}, step});
+            fault.fixes.push_back({"Take the values as 0 to 1", {}, step});
         }
-        warnings.push_back(std::move(warning));
+        faults.push_back(std::move(fault));
     }
-    return warnings;
+    return faults;
 }
 
 } // namespace kernelpad

@@ -14,9 +14,9 @@ std::optional<Launch> bindStep(const StepPath& path, const std::vector<KernelSig
 std::vector<Problem> unusedArguments(const Notebook& notebook, const StepPath& path,
                                      const std::vector<KernelSignature>& kernels);
 
-/// Warnings of images that the kernel, going by the program's text, reads or writes as another type
+/// The images that the kernel, going by the program's text, reads or writes only as another type
 /// than they hold. OpenCL leaves the result undefined, and no driver says so.
-std::vector<Problem> imageWarnings(const Launch& launch, const StepPath& path,
-                                   std::string_view source, const Workspace& workspace);
+std::vector<Problem> imageFaults(const Launch& launch, const StepPath& path,
+                                 std::string_view source, const Workspace& workspace);
 
 } // namespace kernelpad

@@ -1,5 +1,7 @@
 #include <kernelpad/expr/expression.h>
+#include <kernelpad/expr/generate.h>
 #include <kernelpad/model/build_log.h>
+#include <kernelpad/model/error.h>
 #include <kernelpad/model/text.h>
 #include <kernelpad/notebook/edits.h>
 #include <kernelpad/notebook/guess.h>
@@ -75,6 +77,77 @@ struct Renaming {
     }
 };
 
+/// Whether the name means something of its own in some expressions, or as an `init`.
+bool isReserved(const std::string& name)
+{
+    constexpr std::array words{"random", "normal", "zeros",  "pi",     "inf",
+                               "nan",    "device", "local0", "local1", "local2"};
+    return expr::isElementIndex(name) || expr::isKeyword(name) ||
+           std::ranges::count(words, name) > 0;
+}
+
+/// Whether a loop or a comprehension has a variable of this name, in any variant.
+bool isLoopVariable(const Notebook& whole, const std::string& name)
+{
+    bool found = false;
+    const auto look = [&](const std::string& text) {
+        for (const std::size_t at : findMentions(text, name))
+            found |= findMentions(trim(text.substr(0, at)), "for").size() >
+                     findMentions(text.substr(0, at), "in").size();
+    };
+    Notebook notebook = whole;
+    std::vector<Definition> definitions = notebook.params;
+    for (const ProgramDef* program : allPrograms(notebook))
+        std::ranges::copy(program->defines, std::back_inserter(definitions));
+    for (const VariantDef& variant : notebook.variants) {
+        std::ranges::copy(variant.params, std::back_inserter(definitions));
+        if (variant.steps)
+            std::ranges::copy(*variant.steps, std::back_inserter(notebook.steps));
+    }
+    for (const Definition& definition : definitions)
+        look(definition.value);
+    for (ArrayDef& array : notebook.arrays)
+        visitTexts(array, look);
+    for (Check& check : notebook.checks)
+        visitTexts(check, look);
+    look(notebook.sweep.where);
+    for (const StepPath& path : allSteps(notebook)) {
+        visitTexts(*findStep(notebook, path), look);
+        found |= findStep(notebook, path)->index == name;
+    }
+    return found;
+}
+
+/// Whether anything has this name, also in a variant that is out of view.
+bool isTaken(const Notebook& notebook, const std::string& name)
+{
+    const auto isIn = [&](const VariantDef& variant) {
+        return findNamed(variant.params, name) ||
+               (variant.steps &&
+                std::ranges::count(arrayNames({.steps = *variant.steps}), name) > 0);
+    };
+    return findNamed(notebook.params, name) || findNamed(notebook.sweep.axes, name) ||
+           std::ranges::count(arrayNames(notebook), name) > 0 ||
+           std::ranges::any_of(notebook.variants, isIn);
+}
+
+void requireSafeRenaming(const Notebook& notebook, const std::string& from, const std::string& to)
+{
+    const auto refuse = [](const std::string& message) { throw Error(ErrorKind::Input, message); };
+    if (!isIdentifier(to))
+        refuse("A name has letters, digits and underscores, and doesn't start with a digit.");
+    if (isReserved(to) || isTaken(notebook, to))
+        refuse("'" + to + "' already means something else.");
+    if (isLoopVariable(notebook, to))
+        refuse("'" + to +
+               "' already means something else: it is the variable of a loop or a "
+               "comprehension.");
+    if (isLoopVariable(notebook, from))
+        refuse("'" + from +
+               "' is also the variable of a loop or a comprehension. Give that another "
+               "name first.");
+}
+
 int depthChange(char letter)
 {
     return letter == '(' || letter == '[' ? 1 : letter == ')' || letter == ']' ? -1 : 0;
@@ -111,7 +184,7 @@ void giveFile(ArrayDef& array, std::string file)
              .dtype = isFloat32ByDefault ? array.dtype.value_or(DType::Float32) : array.dtype,
              .shape = array.shape,
              .file = std::move(file),
-             .reshape = !array.shape,
+             .reshape = array.shape ? std::optional(false) : std::nullopt,
              .pad = array.pad,
              .comments = array.comments};
     clearGuess(array.comments, "");
@@ -178,12 +251,10 @@ std::string unusedName(const Notebook& notebook, std::string_view wish)
             base += isIdentifier(base + c) ? c : '_';
     if (base.empty())
         base = "data";
-    if (expr::isElementIndex(base) || expr::isKeyword(base))
+    if (isReserved(base))
         base += '_';
     std::string name = base;
-    const std::vector<std::string> arrays = arrayNames(notebook);
-    for (int number = 2; findNamed(notebook.params, name) || std::ranges::count(arrays, name) > 0;
-         ++number)
+    for (int number = 2; isTaken(notebook, name); ++number)
         name = base + std::to_string(number);
     return name;
 }
@@ -191,18 +262,35 @@ std::string unusedName(const Notebook& notebook, std::string_view wish)
 void rename(Notebook& notebook, const std::string& from, const std::string& to,
             const std::map<std::string, std::vector<std::string>>& argumentsOf)
 {
+    requireSafeRenaming(notebook, from, to);
     const Renaming follow{from, to, argumentsOf};
+    // Where there are elements, their index hides a parameter of its name.
+    const auto followUnlessHidden = [&](std::string& text) {
+        if (!expr::isElementIndex(from))
+            follow(text);
+    };
     follow.inParams(notebook.params, notebook.paramComments);
     for (ArrayDef& array : notebook.arrays) {
+        const std::string_view pattern = trim(array.init);
+        const bool isRandom =
+            pattern == "random" || pattern == "normal" || pattern.find("rand") != pattern.npos;
+        if (array.name == from && isRandom && !array.seed)
+            array.seed = static_cast<std::int64_t>(expr::defaultSeed(from));
         array.name = array.name == from ? to : array.name;
-        visitTexts(array, follow);
+        visitTexts(array, [&](std::string& text) {
+            &text == &array.init ? followUnlessHidden(text) : follow(text);
+        });
     }
     for (ProgramDef* program : allPrograms(notebook))
         for (Definition& define : program->defines)
             follow(define.value);
     follow.inSteps(notebook.steps, {});
     for (Check& check : notebook.checks)
-        visitTexts(check, follow);
+        visitTexts(check, [&](std::string& text) {
+            const bool hasElements =
+                !check.array.empty() && (&text == &check.equals || &text == &check.where);
+            hasElements ? followUnlessHidden(text) : follow(text);
+        });
     for (VariantDef& variant : notebook.variants) {
         follow.inParams(variant.params, variant.paramComments);
         if (variant.steps)

@@ -31,11 +31,13 @@ void replaceFile(Notebook& notebook, const std::string& from, const std::string&
 void addSourceFile(ProgramDef& program, const std::string& file,
                    const std::vector<Diagnostic>& diagnostics);
 
-/// An identifier like `wish` that no parameter or array has.
+/// An identifier like `wish` that no parameter or array has, and that is no word of the language.
 std::string unusedName(const Notebook& notebook, std::string_view wish);
 
 /// Renames a parameter or array, and follows it through expressions, arguments and checks.
 /// `argumentsOf` names the arguments of each kernel, as those of the old name were bound by it.
+/// No result changes: a random array keeps its seed. Throws an Input error, and changes nothing, if
+/// the new name already means something, or the old one means something else somewhere.
 void rename(Notebook& notebook, const std::string& from, const std::string& to,
             const std::map<std::string, std::vector<std::string>>& argumentsOf);
 

@@ -177,12 +177,16 @@ void writeArray(std::string& out, const ArrayDef& array)
         table.put("values", rowsOf(*array.values));
     table.put("file", array.file, inQuotes);
     table.put("key", array.key, inQuotes);
-    if (array.offset != 0)
-        table.put("offset", std::to_string(array.offset));
+    if (array.offset)
+        table.put("offset", std::to_string(*array.offset));
     table.put("delimiter", array.delimiter, inQuotes);
     table.put("decimal", array.decimal, inQuotes);
-    if (!array.reshape)
-        table.put("reshape", "false");
+    if (array.header)
+        table.put("header", *array.header ? "true" : "false");
+    if (!array.convert.empty())
+        table.put("convert", "[" + joined(array.convert, inQuotes) + "]");
+    if (array.reshape)
+        table.put("reshape", *array.reshape ? "true" : "false");
     if (array.pad != 0)
         table.put("pad", std::to_string(array.pad));
 }

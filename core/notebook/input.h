@@ -1,5 +1,6 @@
 #pragma once
 
+#include <kernelpad/io/read.h>
 #include <kernelpad/model/summary.h>
 
 #include <string>
@@ -15,6 +16,10 @@ struct Input {
     std::string description; ///< how its file was read
     std::vector<std::string> warnings;
     std::vector<std::string> columnNames; ///< of the table that it was read from
+    io::Origin origin = io::Origin::Array;
+    /// What the conversion to its dtype has lost unasked, as for ConvertedArray.
+    bool clips = false;
+    bool drops = false;
 };
 
 } // namespace kernelpad

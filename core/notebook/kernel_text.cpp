@@ -230,6 +230,35 @@ KernelText::Use KernelText::useOf(const std::string& pointer) const
     return use;
 }
 
+std::vector<std::pair<std::string, std::size_t>>
+KernelText::callsWith(const std::string& name) const
+{
+    std::vector<std::pair<std::string, std::size_t>> open;
+    std::vector<std::pair<std::string, std::size_t>> calls;
+    for (std::size_t i = 0; i < body_.size(); ++i) {
+        if (at(i) == "(")
+            open.emplace_back(at(i - 1), 0);
+        else if (open.empty())
+            continue;
+        else if (at(i) == ")")
+            open.pop_back();
+        else if (at(i) == ",")
+            ++open.back().second;
+        else if (at(i) == name && (at(i - 1) == "(" || at(i - 1) == ",") &&
+                 (at(i + 1) == ")" || at(i + 1) == ","))
+            calls.push_back(open.back());
+    }
+    return calls;
+}
+
+std::string KernelText::argumentAt(std::size_t position) const
+{
+    for (std::size_t i = 1; i < arguments_.size(); ++i)
+        if ((arguments_[i] == "," || i + 1 == arguments_.size()) && position-- == 0)
+            return arguments_[i - 1];
+    return {};
+}
+
 std::string KernelText::firstCall(std::string_view prefix, const std::string& argument) const
 {
     for (std::size_t i = 0; i < body_.size(); ++i)

@@ -46,6 +46,10 @@ public:
     };
 
     Use useOf(const std::string& pointer) const;
+    /// The functions that are called with this name as a whole argument, each with its position.
+    std::vector<std::pair<std::string, std::size_t>> callsWith(const std::string& name) const;
+    /// The name of the argument at this position; empty if there is none.
+    std::string argumentAt(std::size_t position) const;
     /// The first word starting with `prefix` that is called with this argument first.
     std::string firstCall(std::string_view prefix, const std::string& argument) const;
     /// The value of a decimal number, or of a name that is defined as one; otherwise 0.

@@ -1,4 +1,6 @@
+#include <kernelpad/expr/expression.h>
 #include <kernelpad/model/source_scanner.h>
+#include <kernelpad/model/text.h>
 #include <kernelpad/notebook/mentions.h>
 #include <kernelpad/notebook/operations.h>
 
@@ -35,7 +37,8 @@ void visitSetting(Setting& setting, const TextVisitor& visit)
 
 void visitTexts(ArrayDef& array, const TextVisitor& visit)
 {
-    if (array.init != "random" && array.init != "normal" && array.init != "zeros")
+    if (const std::string_view init = trim(array.init);
+        init != "random" && init != "normal" && init != "zeros")
         visit(array.init);
     if (array.shape)
         visitAll(*array.shape, visit);
@@ -72,8 +75,10 @@ std::vector<std::size_t> findMentions(std::string_view text, std::string_view na
     for (std::size_t at = text.find(name); !name.empty() && at != std::string_view::npos;
          at = text.find(name, at + name.size())) {
         const char before = at == 0 ? ' ' : text[at - 1];
-        const char after = at + name.size() == text.size() ? ' ' : text[at + name.size()];
-        if (!isWordCharacter(before) && before != '.' && !isWordCharacter(after) && after != '(')
+        const std::string_view rest = text.substr(at + name.size());
+        if (!isWordCharacter(before) && before != '.' &&
+            (rest.empty() || !isWordCharacter(rest[0])) &&
+            (!trim(rest).starts_with('(') || expr::isKeyword(name)))
             places.push_back(at);
     }
     return places;

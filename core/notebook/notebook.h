@@ -55,13 +55,18 @@ struct ArrayDef {
     std::optional<Setting> values;
     std::string file;
     std::string key;
-    std::int64_t offset = 0;
+    std::optional<std::int64_t> offset;
     std::string delimiter;
     std::string decimal;
-    bool reshape = true;  ///< false: the file keeps its shape, and `shape` only names its lengths
+    /// True allows any shape of the right size, and nothing only one that keeps the rows whole.
+    /// With false the file keeps its shape, and `shape` only names its lengths.
+    std::optional<bool> reshape;
     std::int64_t pad = 0; ///< the length to which zeros extend the last axis
     Comments comments;
+    std::optional<bool> header;
+    std::vector<std::string> convert;
 
+    bool keepsFileShape() const { return reshape == false; }
     bool isOutput() const { return init.empty() && !values && file.empty(); }
     bool operator==(const ArrayDef&) const = default;
 };

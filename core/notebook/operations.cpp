@@ -1,3 +1,4 @@
+#include <kernelpad/model/identity.h>
 #include <kernelpad/notebook/operations.h>
 #include <kernelpad/notebook/workspace.h>
 
@@ -46,7 +47,13 @@ OperationInfo transpose()
 OperationInfo hreduce()
 {
     const auto dest = [](const OperandClues& clues) {
-        return ArrayType{clues.src.dtype, {rowsOf(clues.src)}};
+        // A declared dtype may be the source's own, or any wider integer.
+        const DType own = clues.src.dtype;
+        const bool suits =
+            clues.dtype == own || (clues.dtype && isInteger(own) && isInteger(*clues.dtype) &&
+                                   itemSize(*clues.dtype) > itemSize(own));
+        return ArrayType{suits ? *clues.dtype : reductionType(clues.options.combine, own),
+                         {rowsOf(clues.src)}};
     };
     const auto flops = [](const ArrayType& src, const ArrayType&, const OperationOptions&) {
         return isInteger(src.dtype) ? 0.0 : isComplex(src.dtype) ? 2.0 : 1.0;
@@ -67,8 +74,9 @@ OperationInfo hreduce()
                         {"identity",
                          "Identity",
                          Code,
-                         "0",
-                         "OpenCL C for the value that changes nothing when it is combined.",
+                         "",
+                         "OpenCL C for the value that changes nothing when it is combined. Left "
+                         "empty, the usual ones are tried.",
                          nullptr,
                          &OperationOptions::identity,
                          {"0", "1", "-INFINITY", "INFINITY", "INT_MIN", "INT_MAX"}},

@@ -120,7 +120,7 @@ private:
     {
         const Fields fields(table, "an array",
                             {"dtype", "shape", "init", "seed", "values", "file", "key", "offset",
-                             "delimiter", "decimal", "reshape", "pad"});
+                             "delimiter", "decimal", "header", "convert", "reshape", "pad"});
         ArrayDef result{.name = table.name()};
         if (const Entry* dtype = fields.find("dtype")) {
             const std::string name = dtype->text();
@@ -139,6 +139,8 @@ private:
         fields.read("offset", result.offset, &Entry::count);
         fields.read("delimiter", result.delimiter, &Entry::text);
         fields.read("decimal", result.decimal, &Entry::text);
+        fields.read("header", result.header, &Entry::flag);
+        fields.read("convert", result.convert, &Entry::list, &Entry::text);
         fields.read("reshape", result.reshape, &Entry::flag);
         fields.read("pad", result.pad, &Entry::count);
         takeTableComments(table, result.comments);

@@ -71,6 +71,10 @@ void applyFix(Notebook& notebook, const Place& place, const Fix& fix)
     }
     if (Step* step = fix.step ? findStep(notebook, place.path) : nullptr)
         *step = *fix.step;
+    if (fix.check)
+        notebook.checks.at(place.path.at(0)) = *fix.check;
+    if (fix.source && fix.source->file.empty())
+        notebook.program.source = fix.source->bytes;
 }
 
 } // namespace kernelpad

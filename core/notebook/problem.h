@@ -20,11 +20,22 @@ struct Place {
     bool operator==(const Place&) const = default;
 };
 
-/// An edit that removes a problem: a new form of an array, of the step at fault, or of both.
+/// New text for a source file or, if `file` is empty, for the program's own `source`.
+struct SourceEdit {
+    std::string file;
+    std::string bytes;
+
+    bool operator==(const SourceEdit&) const = default;
+};
+
+/// An edit that removes a problem: a new form of an array, of the step or check at fault, or of a
+/// source.
 struct Fix {
     std::string label;
     std::optional<ArrayDef> array;
     std::optional<Step> step;
+    std::optional<Check> check;
+    std::optional<SourceEdit> source;
 
     bool operator==(const Fix&) const = default;
 };
@@ -73,6 +84,7 @@ void addProblem(std::vector<Problem>& problems, Problem problem);
 /// The message after its place: "Step 1 (twice), local: Local size 64 does not divide ...".
 std::string describe(const Problem& problem, const Notebook& notebook);
 
+/// A source file is no part of the notebook, so its edit is left to the caller.
 void applyFix(Notebook& notebook, const Place& place, const Fix& fix);
 
 } // namespace kernelpad

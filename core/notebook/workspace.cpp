@@ -5,6 +5,7 @@
 #include <kernelpad/model/text.h>
 #include <kernelpad/model/units.h>
 #include <kernelpad/notebook/bind_operation.h>
+#include <kernelpad/notebook/file_fit.h>
 #include <kernelpad/notebook/literal.h>
 #include <kernelpad/notebook/workspace.h>
 
@@ -186,10 +187,29 @@ expr::Value Workspace::paramValue(const Definition& param) const
                                "makes it {}.",
                                fileBehind(param.name), param.name, formatCount(*length), array.name,
                                formatCount(found->second)));
+        if (length)
+            requireSameShapes(definition(fileBehind(param.name)), array);
         length = found->second;
         fileBehind_.emplace(param.name, array.name);
     }
     return length ? static_cast<std::int64_t>(*length) : evaluate(param.value, *this);
+}
+
+/// Two arrays with one flat length are taken element by element, which pairs the wrong elements of
+/// matrices whose shapes differ.
+void Workspace::requireSameShapes(const ArrayDef& first, const ArrayDef& second) const
+{
+    std::array shapes{stored(first).array.shape(), stored(second).array.shape()};
+    for (Shape& shape : shapes)
+        std::erase(shape, 1);
+    if (*first.shape == *second.shape && shapes[0] != shapes[1] &&
+        shapes[0].size() > first.shape->size() && shapes[1].size() > first.shape->size() &&
+        first.reshape != true && second.reshape != true)
+        refuse(
+            fmt::format("The files disagree: that of '{}' has the shape {}, and that of '{}' has "
+                        "{}. To take them as flat lists all the same, set reshape = true on one.",
+                        first.name, formatShape(stored(first).array.shape()), second.name,
+                        formatShape(stored(second).array.shape())));
 }
 
 const Workspace::Lengths& Workspace::lengthsFromFile(const ArrayDef& array) const
@@ -209,18 +229,25 @@ const Workspace::Lengths& Workspace::lengthsFromFile(const ArrayDef& array) cons
             return parse(entry).names().plain.contains(first);
         };
         // One unknown length follows from the size, as -1 does in NumPy's reshape.
-        if (bare.size() == 1 && std::ranges::count_if(entries, usesFirst) == 1 &&
-            (array.reshape || !sameRank)) {
+        std::size_t row = 0;
+        const bool isOnlyUnknown =
+            bare.size() == 1 && std::ranges::count_if(entries, usesFirst) == 1;
+        if (isOnlyUnknown) {
             Shape others;
             for (const std::string& entry : entries)
                 if (entry != first)
                     others.push_back(expr::toSize(evaluate(entry, *this), "A length"));
-            const std::size_t row = elementCount(others);
+            row = elementCount(others);
+        }
+        // A file that keeps its shape has its own rows, unless each holds several declared ones.
+        const bool hasOwnRows = array.keepsFileShape() && sameRank &&
+                                (bare.front() > 0 || row == 0 || loaded.shape().back() % row != 0);
+        if (isOnlyUnknown && !hasOwnRows) {
             if (row == 0 || loaded.size() % row != 0)
                 refuse(fmt::format("The file holds {}, which don't make whole rows of {}.",
                                    formatCount(loaded.size(), "element"), formatCount(row)));
             lengths[first] = loaded.size() / row;
-        } else if (sameRank || (!array.reshape && bare.back() < loaded.shape().size())) {
+        } else if (sameRank || (array.keepsFileShape() && bare.back() < loaded.shape().size())) {
             for (const std::size_t axis : bare)
                 if (lengths.emplace(entries[axis], loaded.shape()[axis]).first->second !=
                     loaded.shape()[axis])
@@ -255,10 +282,12 @@ ArrayType Workspace::unpaddedLayout(const ArrayDef& array) const
     const auto isParam = [&](const std::string& entry) {
         return findNamed(notebook_.params, entry);
     };
-    if (!array.shape || (!array.reshape && (std::ranges::none_of(*array.shape, isParam) ||
-                                            !lengthsFromFile(array).empty())))
+    if (!array.shape || (array.keepsFileShape() && (std::ranges::none_of(*array.shape, isParam) ||
+                                                    !lengthsFromFile(array).empty())))
         return {given.dtype(), given.shape()};
-    return {given.dtype(), given.reshaped(declaredShape(array)).shape()};
+    const Shape shape = given.reshaped(declaredShape(array)).shape();
+    requireHarmlessReshape(array, stored(array), shape);
+    return {given.dtype(), shape};
 }
 
 const ArrayType& Workspace::layout(const ArrayDef& array) const
@@ -334,23 +363,23 @@ const Input& Workspace::stored(const ArrayDef& array) const
 Input Workspace::readFile(const ArrayDef& array) const
 {
     const std::filesystem::path path = folder_ / array.file;
-    std::error_code unreadable; // the reader says why
-    const std::string recipe = fmt::format(
-        "file {}|{}|{}|{}|{}|{}|{}|{}", path.string(), std::filesystem::file_size(path, unreadable),
-        std::filesystem::last_write_time(path, unreadable).time_since_epoch().count(), array.key,
-        array.offset, array.delimiter, array.decimal, array.dtype ? dtypeName(*array.dtype) : "");
-    return reuse(recipe, "Reading " + path.filename().string(), [&] {
-        io::LoadedArray loaded =
-            io::readArray(path, {.key = array.key,
-                                 .offset = static_cast<std::size_t>(array.offset),
-                                 .delimiter = array.delimiter,
-                                 .decimal = array.decimal,
-                                 .dtype = array.dtype});
+    const std::string recipe =
+        fmt::format("file {}|{}|{}|{}|{}|{}|{}|{}|{}", path.string(), io::stampOf(path), array.key,
+                    array.offset.value_or(-1), array.delimiter, array.decimal,
+                    array.dtype ? dtypeName(*array.dtype) : "",
+                    array.header ? int{*array.header} : -1, fmt::join(array.convert, " "));
+    Input input = reuse(recipe, "Reading " + path.filename().string(), [&] {
+        io::LoadedArray loaded = io::readArray(path, readOptionsOf(array));
         return Input{.array = std::move(loaded.array),
                      .description = std::move(loaded.description),
                      .warnings = std::move(loaded.warnings),
-                     .columnNames = std::move(loaded.columnNames)};
+                     .columnNames = std::move(loaded.columnNames),
+                     .origin = loaded.origin,
+                     .clips = loaded.clips,
+                     .drops = loaded.drops};
     });
+    requireFittingValues(array, input);
+    return input;
 }
 
 Input Workspace::readValues(const ArrayDef& array) const

@@ -71,6 +71,7 @@ private:
 
     void checkName(const std::string& name) const;
     expr::Value paramValue(const Definition& param) const;
+    void requireSameShapes(const ArrayDef& first, const ArrayDef& second) const;
     const Lengths& lengthsFromFile(const ArrayDef& array) const;
     Shape declaredShape(const ArrayDef& array) const;
     ArrayType unpaddedLayout(const ArrayDef& array) const;

@@ -145,7 +145,7 @@ private:
     double copySeconds() const
     {
         checkStop();
-        return queue_.copy(from_.buffer(), to_.buffer()).seconds();
+        return queue_.time([this] { return queue_.copy(from_.buffer(), to_.buffer()); }).device;
     }
 
     const OperationBenchmarkOptions& options_;

@@ -29,6 +29,43 @@ void requireSupport(const Context& context, const ElementType& type)
                                     type.name(), device.name(), dtypeName(*type.scalar())));
 }
 
+ElementType resultTypeOf(const ElementType& type, const HReduceOptions& options)
+{
+    if (!options.resultType || options.resultType == type.dtype())
+        return type;
+    if (!type.dtype() || !isInteger(*type.dtype()) || !isInteger(*options.resultType) ||
+        itemSize(*options.resultType) <= type.size())
+        throw Error(ErrorKind::Argument,
+                    fmt::format("'hreduce' can't combine {} elements as {}. The result's type is "
+                                "theirs or, for integers, a wider integer.",
+                                type.name(), dtypeName(*options.resultType)));
+    return *options.resultType;
+}
+
+FoundIdentity identityFor(const ElementType& type, const HReduceOptions& options)
+{
+    if (!options.identity.empty())
+        return {{}, options.identity};
+    if (type.scalar())
+        return findIdentity(options.combine, "hreduce_combine",
+                            type.dtype().value_or(*type.scalar()), !type.dtype());
+    if (options.combine == HReduceOptions().combine)
+        return {{}, "0"};
+    throw Error(ErrorKind::Argument, "'hreduce' needs an identity for a type of your own.");
+}
+
+/// On a queue of its own, so that it is no part of the operation's time or of its launches.
+void requireIdentity(const OperationTemplate& compiled, const Queue& queue)
+{
+    const Queue aside(queue.context(), queue.device());
+    const DeviceArray fits(queue.context(), DType::Int32, {1});
+    compiled.kernel("hreduce_has_identity").launch(aside, {.global = 1}, fits);
+    if (fits.toVector<std::int32_t>(aside).front() == 0)
+        throw Error(ErrorKind::Argument,
+                    "None of the usual identities suits the 'combine' of 'hreduce'. Set 'identity' "
+                    "to the value that changes nothing when it is combined with another.");
+}
+
 /// The user's texts are parts of their own, so that the compiler's messages point into them.
 ProgramSource sourceFor(const Context& context, const ElementType& type,
                         const HReduceOptions& options, std::string_view file)
@@ -38,20 +75,30 @@ ProgramSource sourceFor(const Context& context, const ElementType& type,
         if (const std::string fault = faultOfIdentity(options.identity, *type.scalar());
             !fault.empty())
             throw Error(ErrorKind::Argument, "The identity of 'hreduce' doesn't fit: " + fault);
+    const ElementType result = resultTypeOf(type, options);
+    const FoundIdentity identity = identityFor(result, options);
     ProgramSource source{.defines = {{"PACK", std::to_string(packOf(type))}}};
     if (type.scalar() == DType::Float16 || type.scalar() == DType::Float64)
         source.addText(fmt::format("#pragma OPENCL EXTENSION cl_khr_fp{} : enable",
                                    8 * itemSize(*type.scalar())),
                        "extension");
     source.addText(options.extraCode, "extra_code")
-        .addText(fmt::format("#define Element {}", type.openClName()), "type")
+        .addText(fmt::format("#define Element {}\n#define SourceElement {}", result.openClName(),
+                             type.openClName()),
+                 "type")
         .addText("Element hreduce_combine(Element a, Element b) { return (", "before combine")
         .addText(options.combine, "combine")
         .addText("); }", "end of combine")
-        .addText("Element hreduce_identity(void) { return (", "before identity")
-        .addText(options.identity, "identity")
+        .addText(identity.helpers + "Element hreduce_identity(void) { return (", "before identity")
+        .addText(identity.expression, "identity")
         .addText("); }", "end of identity");
+    if (!identity.fits.empty())
+        source.addText("__kernel void hreduce_has_identity(__global int *fits) { *fits = " +
+                           identity.fits + "; }",
+                       "identity test");
     source.parts.push_back(builtInSource(file).parts.front());
+    if (result != type)
+        source.parts.push_back(builtInSource("hreduce_parts.cl").parts.front());
     return source;
 }
 
@@ -119,17 +166,18 @@ TuningRequest requestFor(const Context& context, const ElementType& type,
 {
     const std::size_t side = tuningSide(context);
     const Shape shape = detail::tuningShape(options.tunedFor, side * side * 4 / type.size());
-    TuningRequest request{.operation = "hreduce",
-                          .arguments = {{"type", std::string(type.name())},
-                                        {"combine", options.combine},
-                                        {"identity", options.identity},
-                                        {"extra_code", options.extraCode},
-                                        {"style", styleName(style)}},
-                          .shapeClass = shapeClassOf(shape)};
+    TuningRequest request{
+        .operation = "hreduce",
+        .arguments = {{"type", std::string(type.name())},
+                      {"combine", options.combine},
+                      {"identity", options.identity.empty() ? "0" : options.identity},
+                      {"extra_code", options.extraCode},
+                      {"style", styleName(style)}},
+        .shapeClass = shapeClassOf(shape)};
     if (style == KernelStyle::Gpu) {
         // Each work-item keeps an element in local memory.
-        const auto room =
-            static_cast<std::int64_t>(context.device().info().localMemSize / 2 / type.size());
+        const auto room = static_cast<std::int64_t>(context.device().info().localMemSize / 2 /
+                                                    resultTypeOf(type, options).size());
         const std::int64_t largest =
             fittingGroupSize(context, std::clamp<std::int64_t>(room, 1, 1024));
         request.defaults = {
@@ -149,7 +197,7 @@ TuningRequest requestFor(const Context& context, const ElementType& type,
                    isWithin(tuning, "RUN", 64, 1 << 24);
         };
     }
-    if (!type.scalar() || type.scalar() == DType::Float16)
+    if (!type.scalar() || type.scalar() == DType::Float16 || resultTypeOf(type, options) != type)
         request.space.clear();
     else
         request.prepare = [=](const Queue& queue) -> TrialMaker {
@@ -177,13 +225,16 @@ std::size_t partSizeFor(const HReduceTemplate& reduce, const Queue& queue,
 HReduceTemplate::HReduceTemplate(const Context& context, ElementType type,
                                  const HReduceOptions& options, const Tuner& tuner,
                                  KernelStyle style)
-    : BuiltInTemplate(
-          context, std::move(type), style, [&](const auto& element, KernelStyle chosen) {
-              return OperationTemplate(context,
-                                       sourceFor(context, element, options,
-                                                 fmt::format("hreduce_{}.cl", styleName(chosen))),
-                                       requestFor(context, element, options, chosen), tuner);
-          })
+    : BuiltInTemplate(context, std::move(type), style,
+                      [&](const auto& element, KernelStyle chosen) {
+                          return OperationTemplate(
+                              context,
+                              sourceFor(context, element, options,
+                                        fmt::format("hreduce_{}.cl", styleName(chosen))),
+                              requestFor(context, element, options, chosen), tuner);
+                      }),
+      resultType_(resultTypeOf(this->type(), options)),
+      guessesIdentity_(!identityFor(resultType_, options).fits.empty())
 {
     requireSameSize(compiled().program(), this->type());
 }
@@ -195,11 +246,13 @@ HReduce::HReduce(const HReduceTemplate& reduce, const Queue& queue, const Shape&
       partSize_(partSizeFor(reduce, queue, window_))
 {
     addSlot("src", Slot(reduce.type(), shape));
-    addSlot("dest", Slot(reduce.type(), Shape{window_.rows}));
+    if (reduce.resultType() != reduce.type())
+        partsKernel_ = reduce.compiled().kernel("hreduce_parts");
+    addSlot("dest", Slot(reduce.resultType(), Shape{window_.rows}));
     if (window_.columns > partSize_)
-        addSlot("scratch",
-                Slot(reduce.type(), {window_.rows, Dimension(divUp(window_.columns, partSize_),
-                                                             {.exact = true})}));
+        addSlot("scratch", Slot(reduce.resultType(),
+                                {window_.rows,
+                                 Dimension(divUp(window_.columns, partSize_), {.exact = true})}));
 }
 
 OperationParameters HReduce::parameters() const
@@ -212,10 +265,15 @@ OperationParameters HReduce::parameters() const
 void HReduce::enqueue()
 {
     detail::requireSeparateSlots(*this);
+    if (template_.guessesIdentity() && !hasRun_)
+        requireIdentity(template_.compiled(), queue());
+    hasRun_ = true;
     const bool inParts = window_.columns > partSize_;
     const DeviceArray reduced = array(inParts ? "scratch" : "dest");
     reduce(array("src"), reduced, window_.first, window_.columns, partSize_);
-    if (inParts)
+    if (inParts && partsKernel_)
+        partsKernel_->enqueue(queue(), {window_.rows}, reduced, array("dest"), reduced.shape()[1]);
+    else if (inParts)
         reduce(reduced, array("dest"), 0, reduced.shape()[1], reduced.shape()[1]);
 }
 

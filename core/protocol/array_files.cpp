@@ -16,7 +16,7 @@ public:
             data_ = reinterpret_cast<const std::byte*>(file_.map(0, file_.size()));
         }
         if (!data_)
-            throw Error(ErrorKind::Input,
+            throw Error(ErrorKind::Device,
                         fmt::format("The temporary file {} can't be read: {}.", path.toStdString(),
                                     file_.errorString().toStdString()));
         file_.close();
@@ -47,23 +47,39 @@ std::string ArrayFiles::nameOf(const Array& array)
 {
     if (array.size() == 0)
         return {};
-    for (const auto& [name, weak] : mappings_)
-        if (const auto mapping = weak.lock(); mapping && mapping->data() == array.bytes().data())
-            return name;
-    return write(array);
+    const auto known = std::ranges::find_if(mappings_, [&](const auto& entry) {
+        const auto mapping = entry.second.lock();
+        return mapping && mapping->data() == array.bytes().data();
+    });
+    std::string name =
+        known != mappings_.end()
+            ? known->first
+            : fmt::format("{}-{}.array", QCoreApplication::applicationPid(), ++written_);
+    // A mapping outlives its file, but the other end needs the file.
+    if (known == mappings_.end() || !folder_.exists(QString::fromStdString(name)))
+        write(array, name);
+    return name;
 }
 
-std::string ArrayFiles::write(const Array& array)
+void ArrayFiles::makeFolder() const
 {
-    std::string name = fmt::format("{}-{}.array", QCoreApplication::applicationPid(), ++written_);
+    if (QFileInfo::exists(folder_.path()))
+        return;
+    QDir().mkpath(QFileInfo(folder_.path()).path());
+    QDir().mkdir(folder_.path(), QFile::ReadOwner | QFile::WriteOwner | QFile::ExeOwner);
+}
+
+void ArrayFiles::write(const Array& array, const std::string& name) const
+{
+    makeFolder();
     QFile file(folder_.filePath(QString::fromStdString(name)));
     const auto size = static_cast<qint64>(array.bytes().size());
     if (file.open(QIODevice::WriteOnly | QIODevice::Unbuffered) &&
         file.write(reinterpret_cast<const char*>(array.bytes().data()), size) == size)
-        return name;
+        return;
     const std::string cause = file.errorString().toStdString();
     file.remove();
-    throw Error(ErrorKind::Input,
+    throw Error(ErrorKind::Device,
                 fmt::format("An array of {} can't be stored in {}: {}. Make room there, or set "
                             "TMPDIR to a larger disk.",
                             formatBytes(array.bytes().size()), folder_.path().toStdString(),

@@ -26,13 +26,15 @@ public:
     std::string nameOf(const Array& array);
     Array open(const std::string& name, DType dtype, Shape shape);
 
+    /// Makes the folder again, for this user alone, if it has gone.
+    void makeFolder() const;
     /// Removes what the process with this id wrote but never handed over.
     void removeLeftovers(qint64 processId);
 
 private:
     class Mapping;
 
-    std::string write(const Array& array);
+    void write(const Array& array, const std::string& name) const;
 
     QDir folder_;
     Role role_;

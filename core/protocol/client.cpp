@@ -171,12 +171,22 @@ void Client::dispatch()
     patience_.stop();
     if (!wanted_)
         return;
+    scratch_.restore();
     if (!worker_)
         startWorker();
     driverMessages_.clear();
     workingOn_ = wanted_->tag;
     sent_ = wanted_->request;
-    write(*sent_);
+    try {
+        write(*sent_);
+    } catch (const Error& error) {
+        // Later, as handlers are never called from send().
+        workingOn_ = 0;
+        QTimer::singleShot(0, this, [this, tag = wanted_->tag, error] {
+            if (wanted_ && wanted_->tag == tag)
+                end({Ending::Kind::Answered, Failure{error.kind(), error.what()}});
+        });
+    }
 }
 
 void Client::readReplies()

@@ -47,12 +47,11 @@ QProcessEnvironment environmentWith(const std::vector<std::string>& drivers, con
         libraries << QString::fromStdString(driver);
     // One folder for each set, as its loader lists drivers in an order that depends on the folder.
     const QDir folder(QDir(scratch).filePath("drivers-" + QString::number(qHash(libraries))));
-    if (!folder.exists() && folder.mkpath(".")) {
-        for (qsizetype i = 0; i < libraries.size(); ++i) {
-            QFile file(folder.filePath(QString::number(i) + ".icd"));
-            if (file.open(QIODevice::WriteOnly))
-                file.write(libraries[i].toLocal8Bit() + '\n');
-        }
+    folder.mkpath(".");
+    for (qsizetype i = 0; i < libraries.size(); ++i) {
+        QFile file(folder.filePath(QString::number(i) + ".icd"));
+        if (file.size() == 0 && file.open(QIODevice::WriteOnly))
+            file.write(libraries[i].toLocal8Bit() + '\n');
     }
     QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
     // Older Khronos loaders, such as the one that comes with CUDA, add no slash before a file's

@@ -37,8 +37,16 @@ struct CheckRequest; // check_messages.h
 struct CheckUpdate;
 struct CheckReport;
 
+/// Lists the devices, and tries a kernel on some to see whether they are usable.
 struct DevicesRequest {
-    bool test = false; ///< try a kernel on each device, to see whether it is usable
+    enum class Test {
+        Chosen, ///< those that `device` names, best first, until one works; it stays open
+        All,
+        Afresh, ///< the chosen one, past every cache. The answer is a Failure if it doesn't work
+    };
+
+    Test test = Test::Chosen;
+    std::string device; ///< a selector
 };
 
 struct RunRequest {

@@ -12,6 +12,12 @@
 
 namespace kernelpad {
 
+/// A define of the notebook whose value the compiler doesn't keep.
+struct OverriddenDefine {
+    std::string name;
+    Problem problem; ///< says what overrides it
+};
+
 struct BuildResult {
     bool ok = false;
     bool reused = false; ///< the worker still had the program, built in `seconds` earlier
@@ -21,6 +27,10 @@ struct BuildResult {
     std::vector<KernelSignature> kernels;
     std::string ptx;
     std::vector<SourcePart> sources; ///< the program's own, then the headers
+    /// The headers that the compiler has read, and not just passed over under a false #if. Only an
+    /// inspection finds them.
+    std::vector<std::filesystem::path> headersRead;
+    std::vector<OverriddenDefine> overridden;
 };
 
 struct ParamResult {
@@ -32,6 +42,8 @@ struct ParamResult {
 struct ArrayValues {
     Array array;
     ArraySummary summary;
+    /// If some elements still hold poison: a bool array that is true for each.
+    std::optional<Array> unwritten;
 };
 
 struct ArrayResult {
@@ -42,6 +54,9 @@ struct ArrayResult {
     std::optional<ArrayValues> before;
     std::optional<ArrayValues> after;     ///< shares its elements with `before` if nothing changed
     std::vector<std::string> columnNames; ///< of the table that it was read from
+    /// A bool array that is true for the elements that fail any check, and their number.
+    std::optional<Array> failed;
+    std::size_t failedCount = 0;
 };
 
 /// For a kernel step. In a loop, the figures add up and the sizes are the first launch's.
@@ -101,6 +116,10 @@ struct RunReport {
     std::vector<Problem> warnings;
     std::vector<Input> inputs; ///< to be offered to the next request
     SetupTimes setup;
+    bool hostClock = false; ///< the device's clock is wrong, so the times are the host's
 };
+
+inline constexpr auto hostClockWarning = "The driver's profiling times are implausible, so the "
+                                         "host's clock was used. Its times include the launch.";
 
 } // namespace kernelpad

@@ -1,10 +1,19 @@
 #include <kernelpad/model/error.h>
 #include <kernelpad/protocol/scratch.h>
 
+#include <QDateTime>
+
 namespace kernelpad {
 namespace {
 
 constexpr auto lockName = "owner.lock";
+
+/// A folder that another Kernelpad has only just made has no lock yet.
+bool isBeingMade(const QFileInfo& entry)
+{
+    return QDir(entry.filePath()).isEmpty() &&
+           entry.lastModified().secsTo(QDateTime::currentDateTime()) < 10;
+}
 
 void removeAbandonedFolders()
 {
@@ -13,7 +22,7 @@ void removeAbandonedFolders()
         QDir folder(entry.filePath());
         QLockFile lock(folder.filePath(lockName));
         lock.setStaleLockTime(0); // stale only if its process is gone, however old it is
-        if (folder.exists(lockName) && lock.tryLock()) {
+        if (!isBeingMade(entry) && lock.tryLock()) {
             lock.unlock();
             folder.removeRecursively();
         }
@@ -27,11 +36,20 @@ Scratch::Scratch()
       lock_(folder_.filePath(lockName)), arrays_(folder_.path(), ArrayFiles::Role::Owner)
 {
     if (!folder_.isValid())
-        throw Error(ErrorKind::Input, "No temporary folder can be made in " +
-                                          QDir::tempPath().toStdString() + ": " +
-                                          folder_.errorString().toStdString() +
-                                          ". Set TMPDIR to a folder that you can write to.");
+        throw Error(ErrorKind::Device, "No temporary folder can be made in " +
+                                           QDir::tempPath().toStdString() + ": " +
+                                           folder_.errorString().toStdString() +
+                                           ". Set TMPDIR to a folder that you can write to.");
+    lock_.tryLock();
     removeAbandonedFolders();
+}
+
+void Scratch::restore()
+{
+    if (QFile::exists(folder_.filePath(lockName)))
+        return;
+    arrays_.makeFolder();
+    lock_.unlock();
     lock_.tryLock();
 }
 

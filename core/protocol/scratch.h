@@ -17,6 +17,8 @@ public:
 
     QString path() const { return folder_.path(); }
     ArrayFiles& arrays() { return arrays_; }
+    /// Makes the folder again if something has removed it, as cleaners of old files do.
+    void restore();
 
 private:
     QTemporaryDir folder_;

@@ -6,11 +6,13 @@
 namespace kernelpad {
 
 /// Repeats the steps of one notebook, or of several in turns, so that all meet the same noise. It
-/// evaluates no checks and reads nothing back: run a notebook first to see that it is right.
+/// doesn't say whether a notebook is right: run it first.
 struct TimingRequest {
     std::vector<RunRequest> subjects; ///< all on the first one's device
     SamplingRule rule;
     bool coldCache = false; ///< empty the device's caches before each step's first launch
+    /// Whether the two subjects are already known to give the same results.
+    bool sameResults = false;
 };
 
 /// One value for each pass through the notebook, in the order of the passes.
@@ -30,7 +32,6 @@ struct SubjectTiming {
     Samples total; ///< of the timed steps
     double bytes = 0;
     double flops = 0;
-    std::size_t elements = 0; ///< of its largest array, as a measure of the problem's size
 };
 
 struct TimingReport {
@@ -40,6 +41,9 @@ struct TimingReport {
     bool stable = false;    ///< sampling ended with a steady estimate, not with the budget
     std::optional<Problem> error;
     std::size_t subjectAtFault = 0;
+    /// How the first subject's results differ from the second's. If they do, the two have done
+    /// different jobs, and neither is faster than the other.
+    std::string difference;
 };
 
 } // namespace kernelpad

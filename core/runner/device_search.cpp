@@ -16,13 +16,18 @@ const DeviceList* listIn(const Ending& ending)
 
 } // namespace
 
-DeviceSearch::DeviceSearch(Client& client) : client_(client) {}
-
-void DeviceSearch::start(bool test, Done done)
+std::chrono::milliseconds driverPatience()
 {
     const int seconds = qEnvironmentVariableIntValue("KERNELPAD_DRIVER_TIMEOUT");
-    patience_ = std::chrono::seconds(std::min(seconds > 0 ? seconds : 10, 3600) * (test ? 3 : 1));
-    test_ = test;
+    return std::chrono::seconds(std::min(seconds > 0 ? seconds : 10, 3600));
+}
+
+DeviceSearch::DeviceSearch(Client& client) : client_(client) {}
+
+void DeviceSearch::start(DevicesRequest request, Done done)
+{
+    patience_ = driverPatience() * (request.test == DevicesRequest::Test::All ? 3 : 1);
+    request_ = std::move(request);
     done_ = std::move(done);
     probes_.clear();
     problems_.clear();
@@ -40,7 +45,7 @@ void DeviceSearch::list(std::function<void(const Ending&)> onFailure)
         else if (ending.kind != Ending::Kind::Stopped)
             onFailure(ending);
     };
-    client_.send(DevicesRequest{test_}, {.onEnd = onEnd}, patience_);
+    client_.send(request_, {.onEnd = onEnd}, patience_);
 }
 
 void DeviceSearch::probeEach(const Ending& failure)
@@ -59,7 +64,7 @@ void DeviceSearch::probeEach(const Ending& failure)
             if (std::ranges::none_of(probes_, [](const Probe& p) { return p.client->isBusy(); }))
                 listSurvivors();
         };
-        client->send(DevicesRequest{test_}, {.onEnd = onEnd}, patience_);
+        client->send(DevicesRequest{DevicesRequest::Test::All}, {.onEnd = onEnd}, patience_);
         probes_.push_back({library, std::move(client)});
     }
 }
@@ -99,9 +104,10 @@ std::string DeviceSearch::describeFailure(const Ending& ending) const
             : "crashed with " + ending.cause;
     const std::string_view said = trim(ending.driverMessages);
     const std::string_view lastLine = said.substr(said.rfind('\n') + 1).substr(0, 300);
-    return fmt::format("This driver {} while it was loading, so it is left out. Update or remove "
-                       "it.{}",
-                       what, said.empty() ? "" : fmt::format(" It said: {}", lastLine));
+    return fmt::format(
+        "This driver {} while it was loading or being tested, so it is left out. Update or remove "
+        "it, and see that the disk has room for its temporary files.{}",
+        what, said.empty() ? "" : fmt::format(" It said: {}", lastLine));
 }
 
 } // namespace kernelpad

@@ -4,6 +4,9 @@
 
 namespace kernelpad {
 
+/// How long a driver may take to load, or to run a test kernel.
+std::chrono::milliseconds driverPatience();
+
 /// Lists the devices through a client. The loader loads every driver, so one bad driver takes the
 /// worker down; each driver is then tried alone, and the client is left with those that work.
 class DeviceSearch {
@@ -11,11 +14,10 @@ public:
     using Done = std::function<void(const DeviceList&)>;
 
     /// A driver has hung if it takes longer than 10 seconds to answer, or than
-    /// KERNELPAD_DRIVER_TIMEOUT; with the test, three times that.
+    /// KERNELPAD_DRIVER_TIMEOUT; for a test of all devices, three times that.
     explicit DeviceSearch(Client& client);
 
-    /// `test` tries a kernel on each device as well.
-    void start(bool test, Done done);
+    void start(DevicesRequest request, Done done);
 
 private:
     struct Probe {
@@ -30,7 +32,7 @@ private:
 
     Client& client_;
     std::chrono::milliseconds patience_{};
-    bool test_ = false;
+    DevicesRequest request_;
     Done done_;
     std::vector<Probe> probes_;
     std::vector<DriverProblem> problems_;

@@ -1,4 +1,6 @@
+#include <kernelpad/model/text.h>
 #include <kernelpad/model/units.h>
+#include <kernelpad/runner/device_search.h>
 #include <kernelpad/runner/run.h>
 
 #include <fmt/core.h>
@@ -10,12 +12,14 @@ using Stage = Progress::Stage;
 
 Problem crashAt(const Progress& progress, const std::string& cause)
 {
-    std::string message;
     if (cause.find("SIGKILL") != std::string::npos)
-        message = fmt::format("The worker process ended with {}. Run again, perhaps with smaller "
-                              "arrays.",
-                              cause);
-    else if (progress.stage == Stage::Launching)
+        return {ErrorKind::Device,
+                fmt::format("The worker process ended with {}. Run again, perhaps with smaller "
+                            "arrays.",
+                            cause),
+                progress.place};
+    std::string message;
+    if (progress.stage == Stage::Launching)
         message = fmt::format("The kernel crashed with {}. The usual cause is an index far outside "
                               "an array, or a very large private array. Compare each index with "
                               "its array's size, and add a bounds test.",
@@ -42,6 +46,18 @@ Problem timeoutAt(const Progress& progress, std::chrono::milliseconds limit)
                 : fmt::format("{} was still going on at the time limit of {}. Allow more time.",
                               progress.text, time),
             progress.place};
+}
+
+/// A compiler that finds a fault in the source says where.
+bool mayBeTheDevices(const RunReport& report)
+{
+    if (report.errors.empty())
+        return false;
+    const ErrorKind kind = report.errors.front().kind;
+    if (kind == ErrorKind::Build)
+        return report.build && std::ranges::none_of(report.build->diagnostics, &Diagnostic::line) &&
+               report.errors.front().place.field.empty();
+    return kind == ErrorKind::Crash || kind == ErrorKind::Timeout;
 }
 
 struct Collector {
@@ -86,21 +102,51 @@ std::optional<Problem> failureOf(const Ending& ending, const Progress& progress,
     return std::nullopt;
 }
 
+void findCulprit(Client& client, const std::string& device, const Problem& fault,
+                 std::function<void(const Problem&)> then)
+{
+    const auto onEnd = [fault, then = std::move(then)](const Ending& ending) {
+        const auto* failure = std::get_if<Failure>(&ending.answer);
+        if (ending.kind == Ending::Kind::Stopped ||
+            (ending.kind == Ending::Kind::Answered && !failure))
+            return then(fault);
+        const std::string how =
+            ending.kind == Ending::Kind::Died ? "It crashed with " + ending.cause + '.'
+            : ending.kind == Ending::Kind::TimedOut
+                ? "It didn't end, so the device is stalled or busy with another program."
+                : failure->message;
+        const std::string_view said = trim(ending.driverMessages);
+        then(
+            {ErrorKind::Device,
+             fmt::format("The device or its driver is at fault, and not your code: Kernelpad's own "
+                         "test kernel fails too. {}{}{}",
+                         how, said.empty() ? "" : "\nThe driver said: ", said)});
+    };
+    client.send(DevicesRequest{DevicesRequest::Test::Afresh, device}, {.onEnd = onEnd},
+                driverPatience());
+}
+
 void startRun(Client& client, RunRequest request, RunObserver observer,
               std::chrono::milliseconds limit)
 {
     const auto collector = std::make_shared<Collector>();
-    Client::Handlers handlers{
-        [collector, onNotice = std::move(observer.onNotice)](const Notice& notice) {
-            collector->take(notice);
-            if (onNotice)
-                onNotice(notice);
-        },
-        [collector, limit, onEnd = std::move(observer.onEnd)](const Ending& ending) {
-            collector->take(ending, limit);
-            onEnd(collector->outcome);
-        }};
-    client.send(std::move(request), std::move(handlers), limit);
+    const auto onNotice = [collector, tell = std::move(observer.onNotice)](const Notice& notice) {
+        collector->take(notice);
+        if (tell)
+            tell(notice);
+    };
+    const auto onEnd = [&client, collector, limit, device = request.device,
+                        end = std::move(observer.onEnd)](const Ending& ending) {
+        collector->take(ending, limit);
+        std::vector<Problem>& errors = collector->outcome.report.errors;
+        if (!mayBeTheDevices(collector->outcome.report))
+            return end(collector->outcome);
+        findCulprit(client, device, errors.front(), [collector, end](const Problem& fault) {
+            collector->outcome.report.errors.front() = fault;
+            end(collector->outcome);
+        });
+    };
+    client.send(std::move(request), {onNotice, onEnd}, limit);
 }
 
 std::string programText(const BuildResult& build)

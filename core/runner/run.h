@@ -18,9 +18,15 @@ struct RunObserver {
 };
 
 /// Builds, inspects or runs a notebook on the client's worker. A worker whose memory or context a
-/// kernel may have damaged is not used again.
+/// kernel may have damaged is not used again. A fault that may be the device's goes to
+/// `findCulprit`.
 void startRun(Client& client, RunRequest request, RunObserver observer,
               std::chrono::milliseconds limit = {});
+
+/// After a crash, a time-out or a build that fails at no line: builds and runs a kernel that is
+/// known to be right. `then` gets the same fault if that works, and otherwise a Device error.
+void findCulprit(Client& client, const std::string& device, const Problem& fault,
+                 std::function<void(const Problem&)> then);
 
 /// Why a request of any kind has no answer of its own, at the cell that `progress` last named.
 /// Nothing if it has one.

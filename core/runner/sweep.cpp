@@ -1,3 +1,4 @@
+#include <kernelpad/model/units.h>
 #include <kernelpad/notebook/variants.h>
 #include <kernelpad/runner/sweep.h>
 #include <kernelpad/runner/sweep_judge.h>
@@ -26,6 +27,14 @@ std::vector<std::size_t> ranking(const std::vector<SweepTrial>& trials)
             order.push_back(i);
     std::ranges::stable_sort(order, {}, [&](std::size_t i) { return trials[i].time.median; });
     return order;
+}
+
+std::optional<std::size_t> fastest(const std::vector<SweepTrial>& trials)
+{
+    const auto best = std::ranges::min_element(trials, {}, [](const SweepTrial& trial) {
+        return std::pair(!trial.isOk(), trial.time.median);
+    });
+    return best->isOk() ? std::optional<std::size_t>(best - trials.begin()) : std::nullopt;
 }
 
 /// Twelve rounds leave a verdict room for an outlier; long runs make do with fewer.
@@ -115,8 +124,10 @@ private:
         announce(contenders_.size() > 1 ? "Building " + variantTitle(contenders_[index].name)
                                         : "Building");
         judge_.inspect(contenders_[index].notebook, [this, index](const RunReport& report) {
-            if (report.build)
+            if (report.build) {
                 contenders_[index].kernels = report.build->kernels;
+                contenders_[index].overridden = report.build->overridden;
+            }
             const bool hasNoDevice =
                 !report.device && !report.errors.empty() && report.errors.front().place == Place();
             orFail([&] { inspect(index + 1); })(hasNoDevice ? std::optional(report.errors.front())
@@ -191,12 +202,32 @@ private:
     {
         const std::size_t index = result_.trials.size();
         result_.trials.push_back(trial);
-        if (trial.isOk() && !result_.variesSize &&
-            (!result_.best || trial.time.median < result_.trials[*result_.best].time.median))
-            result_.best = index;
-        if (!result_.current && trial.variant == request_.variant && isStanding(trial)) {
-            result_.current = trial;
+        if (!result_.current && trial.variant == request_.variant && isStanding(trial))
             current_ = index;
+        if (!result_.variesSize) {
+            failIncomplete();
+            result_.best = fastest(result_.trials);
+        }
+        if (current_)
+            result_.current = result_.trials[*current_];
+    }
+
+    /// A trial that writes less than another is wrong, whichever of them came first.
+    void failIncomplete()
+    {
+        const SweepTrial* fullest = nullptr;
+        for (const SweepTrial& trial : result_.trials)
+            if (trial.isOk() && (!fullest || trial.unwritten < fullest->unwritten))
+                fullest = &trial;
+        for (SweepTrial& trial : result_.trials) {
+            if (!trial.isOk() || trial.unwritten == fullest->unwritten)
+                continue;
+            trial.status = VariantStatus::Wrong;
+            trial.problem = {
+                ErrorKind::Check,
+                fmt::format("It leaves {} unwritten that another trial ({}) writes.",
+                            formatCount(trial.unwritten - fullest->unwritten, "element"),
+                            fullest->label)};
         }
     }
 

@@ -1,4 +1,4 @@
-#include <kernelpad/expr/check.h>
+#include <kernelpad/protocol/results.h>
 #include <kernelpad/runner/sweep_judge.h>
 
 #include <QPointer>
@@ -27,21 +27,6 @@ void fail(SweepTrial& trial, const Problem& problem, const Notebook& notebook)
 {
     trial.status = problem.kind == ErrorKind::Check ? VariantStatus::Wrong : VariantStatus::Failed;
     trial.problem = {problem.kind, describe(problem, notebook), problem.place};
-}
-
-/// Nothing if they are equal within a check's default tolerances.
-std::string difference(const ArrayResult& first, const ArrayResult* other)
-{
-    if (!other || other->shape != first.shape)
-        return fmt::format("'{}' has another shape.", first.name);
-    const Array& got = other->after->array;
-    if (got.bytes().data() == first.after->array.bytes().data())
-        return {};
-    expr::MapScope scope;
-    scope.arrays["first"] = first.after->array;
-    const expr::CheckOutcome outcome =
-        expr::checkArray(got, expr::Expression::parse("first"), {}, {}, scope);
-    return outcome.passed ? "" : expr::describeOutcome(outcome, first.name, first.shape);
 }
 
 } // namespace
@@ -165,11 +150,24 @@ void SweepJudge::run(RunRequest request, double limit, std::function<void(const 
                       self->watch(*progress);
               },
               [self, then = std::move(then)](const RunOutcome& outcome) {
-                  RunReport report = outcome.report;
-                  if (self &&
-                      self->endWatch(report.errors.empty() ? nullptr : report.errors.data()))
-                      then(report);
+                  if (self)
+                      self->endRun(outcome.report, then);
               }});
+}
+
+void SweepJudge::endRun(RunReport report, const std::function<void(const RunReport&)>& then)
+{
+    const bool timedOut = timedOut_ && !report.errors.empty();
+    if (!endWatch(report.errors.empty() ? nullptr : report.errors.data()))
+        return;
+    if (!timedOut)
+        return then(report);
+    findCulprit(client_, base_.device, report.errors.front(),
+                [self = QPointer(this), report, then](const Problem& fault) mutable {
+                    report.errors.front() = fault;
+                    if (self && !self->stopped_)
+                        then(report);
+                });
 }
 
 void SweepJudge::inspect(const Notebook& notebook, std::function<void(const RunReport&)> then)
@@ -226,27 +224,37 @@ void SweepJudge::verify(const std::shared_ptr<Case>& each, const RunReport& repo
         });
 }
 
-void SweepJudge::compareWithFirst(const Case& each, const RunReport& report)
+void SweepJudge::compareWithFirst(Case& each, const RunReport& report)
 {
-    const auto first = std::ranges::find_if(references_, [&](const Reference& reference) {
+    // An array that only other variants use is their scratch space.
+    const std::set<std::string> used = namesInSteps(
+        each.notebook, report.build ? report.build->kernels : std::vector<KernelSignature>());
+    Reference own{each.size, each.problem, each.trial.label, report.arrays};
+    std::erase_if(own.arrays, [&](const ArrayResult& array) { return !used.contains(array.name); });
+    const auto isEmptyOrUnchanged = [](const ArrayResult& array) {
+        return holdsNoValue(array) || (array.before && !hasChanged(array));
+    };
+    if (const auto empty = std::ranges::find_if(own.arrays, holdsNoValue);
+        empty != own.arrays.end() && std::ranges::all_of(own.arrays, isEmptyOrUnchanged))
+        throw Error(ErrorKind::Check,
+                    fmt::format("It puts no value in '{}', so it has no results.", empty->name));
+
+    auto first = std::ranges::find_if(references_, [&](const Reference& reference) {
         return reference.size == each.size && reference.problem == each.problem;
     });
-    if (first == references_.end()) {
-        // An array that only other variants use is their scratch space.
-        const std::set<std::string> used = namesInSteps(
-            each.notebook, report.build ? report.build->kernels : std::vector<KernelSignature>());
-        references_.push_back({each.size, each.problem, each.trial.label, report.arrays});
-        std::erase_if(references_.back().arrays,
-                      [&](const ArrayResult& array) { return !used.contains(array.name); });
-        return;
-    }
-    for (const ArrayResult& array : first->arrays)
-        if (const std::string text = difference(array, findNamed(report.arrays, array.name));
-            !text.empty())
+    if (first == references_.end())
+        first = references_.insert(first, own);
+    for (ArrayResult& array : first->arrays) {
+        const ArrayResult* other = findNamed(report.arrays, array.name);
+        if (const std::string text = differenceFrom(array, other); !text.empty())
             throw Error(ErrorKind::Check,
                         fmt::format("Its results aren't those of the first ({}). {} If that may "
                                     "differ, add a check that says what is right.",
                                     first->label, text));
+        each.trial.unwritten += other->after->summary.unwrittenCount;
+        if (other->after->summary.unwrittenCount < array.after->summary.unwrittenCount)
+            array = *other;
+    }
 }
 
 void SweepJudge::measure(const std::shared_ptr<Case>& each, double seconds)
@@ -268,7 +276,7 @@ void SweepJudge::measure(const std::shared_ptr<Case>& each, double seconds)
 void SweepJudge::time(const std::vector<Notebook>& notebooks, const SamplingRule& rule,
                       std::function<void(const TimingReport&)> then)
 {
-    TimingRequest request{.rule = rule};
+    TimingRequest request{.rule = rule, .sameResults = true};
     for (const Notebook& notebook : notebooks)
         request.subjects.push_back(requestFor(notebook));
     // Each has run to its end before, so the limit is only for one that hangs now and then.

@@ -49,11 +49,12 @@ private:
 
     RunRequest requestFor(const Notebook& notebook) const;
     void run(RunRequest request, double limit, std::function<void(const RunReport&)> then);
+    void endRun(RunReport report, const std::function<void(const RunReport&)>& then);
     void watch(const Progress& progress);
     bool endWatch(Problem* error);
     double limitFor(const ProblemSize& size) const;
     void verify(const std::shared_ptr<Case>& each, const RunReport& report);
-    void compareWithFirst(const Case& each, const RunReport& report);
+    void compareWithFirst(Case& each, const RunReport& report);
     void measure(const std::shared_ptr<Case>& each, double seconds);
 
     Client& client_;

@@ -98,6 +98,32 @@ void checkAxis(const SweepAxis& axis, const Notebook& notebook,
     }
 }
 
+/// Every trial would be the same program, and the fastest of them a matter of chance.
+void refuseOverriddenAxes(const Notebook& notebook, const Contender& contender)
+{
+    for (const OverriddenDefine& overridden : contender.overridden) {
+        Names names{overridden.name};
+        std::string value = findNamed(contender.notebook.program.defines, overridden.name)->value;
+        wordCollector(names)(value);
+        names = withIngredients(names, contender.notebook.params);
+        for (const SweepAxis& axis : notebook.sweep.axes) {
+            if (!names.contains(axis.name))
+                continue;
+            Problem problem = overridden.problem;
+            problem.message = "Its values can't reach the kernel. " + problem.message;
+            problem.place = sweepField(axis.name);
+            // A fix goes to the variant on show, whose own source may be another.
+            if (std::ranges::any_of(notebook.variants, [](const VariantDef& variant) {
+                    return variant.program.has_value();
+                }))
+                std::erase_if(problem.fixes, [](const Fix& fix) {
+                    return fix.source && fix.source->file.empty();
+                });
+            throw ProblemError(problem);
+        }
+    }
+}
+
 /// Steps to the next position, last axis first. False after the last one.
 bool advance(Variant& position, const std::vector<SweepDimension>& axes)
 {
@@ -262,6 +288,7 @@ SweepPlan planSweep(const Notebook& notebook, const std::vector<Contender>& cont
     const Names idle = findIdleAxes(notebook, contenders, plan);
     std::set<ProblemSize> sizes;
     for (const Contender& contender : contenders) {
+        refuseOverriddenAxes(notebook, contender);
         if (plan.ofLocalSizes)
             planLocalSizes(plan, contender, setting);
         else

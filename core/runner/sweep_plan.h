@@ -25,6 +25,7 @@ struct Contender {
     std::string name;
     Notebook notebook;
     std::vector<KernelSignature> kernels; ///< none if it doesn't build
+    std::vector<OverriddenDefine> overridden;
 };
 
 /// All that expressions depend on, other than the notebook.

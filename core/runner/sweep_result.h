@@ -41,6 +41,8 @@ struct SweepTrial {
 
     VariantStatus status = VariantStatus::Ok;
     Problem problem; ///< why it is wrong or failed
+    /// Without checks: how many elements of the results it has left unwritten.
+    std::size_t unwritten = 0;
     Estimate time;
     double bytes = 0;
     double flops = 0;

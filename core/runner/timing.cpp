@@ -3,6 +3,8 @@
 #include <kernelpad/runner/timing.h>
 #include <kernelpad/runner/wording.h>
 
+#include <fmt/core.h>
+
 namespace kernelpad {
 
 void startTiming(Client& client, TimingRequest request, TimingObserver observer,
@@ -17,13 +19,18 @@ void startTiming(Client& client, TimingRequest request, TimingObserver observer,
                     onProgress(*progress);
             }
         },
-        [&client, latest, limit, onEnd = std::move(observer.onEnd)](const Ending& ending) {
+        [&client, latest, limit, device = request.subjects.at(0).device,
+         onEnd = std::move(observer.onEnd)](const Ending& ending) {
             const std::optional<Problem> failure = failureOf(ending, *latest, limit);
             const TimingReport report =
                 failure ? TimingReport{.error = failure} : *unbox<TimingReport>(ending.answer);
-            if (report.error && report.error->kind == ErrorKind::Crash)
-                client.stop(); // its context may be dead
-            onEnd(report);
+            if (!report.error || (report.error->kind != ErrorKind::Crash &&
+                                  report.error->kind != ErrorKind::Timeout))
+                return onEnd(report);
+            client.stop(); // its context may be dead
+            findCulprit(client, device, *report.error, [report, onEnd](const Problem& fault) {
+                onEnd({.error = fault, .subjectAtFault = report.subjectAtFault});
+            });
         }};
     client.send(box(std::move(request)), std::move(handlers), limit);
 }
@@ -47,19 +54,16 @@ bool canBeTimed(const RunReport& report)
 
 std::optional<Comparison> comparisonIn(const TimingReport& report)
 {
-    if (report.subjects.size() < 2)
+    if (report.subjects.size() < 2 || !report.difference.empty())
         return std::nullopt;
     return compareInTurns(report.subjects[1].total.seconds, report.subjects[0].total.seconds);
 }
 
 std::string describeVerdict(const TimingReport& report, std::string_view other)
 {
-    const std::string verdict = describeComparison(comparisonIn(report).value(), other);
-    const double elements = static_cast<double>(report.subjects[0].elements);
-    const double others = static_cast<double>(report.subjects[1].elements);
-    return elements == others || others == 0
-               ? verdict
-               : verdict + ", on " + formatFigure(elements / others) + "× the data";
+    if (const std::optional<Comparison> comparison = comparisonIn(report))
+        return describeComparison(*comparison, other);
+    return fmt::format("no verdict, as the results aren't those of {}", other);
 }
 
 std::string describeMethod(const TimingReport& report)

@@ -26,14 +26,11 @@ inline constexpr std::size_t fewestToCompare = 10;
 /// Enough seconds for a verdict on a noisy machine. Steady times need far less.
 inline constexpr double secondsToCompare = 1;
 
-/// The first subject against the second; nothing if there is no second.
+/// The first subject against the second; nothing if there is no second, or if their results differ.
 std::optional<Comparison> comparisonIn(const TimingReport& report);
 
-/// That comparison in words, with a warning if the two don't do the same amount of work.
+/// That comparison in words, for a report of two subjects.
 std::string describeVerdict(const TimingReport& report, std::string_view other);
-
-inline constexpr auto hostClockWarning = "The driver's profiling times are implausible, so the "
-                                         "host's clock was used. Its times include the launch.";
 
 /// "412 samples, warm cache", with all that should make a reader careful.
 std::string describeMethod(const TimingReport& report);

@@ -57,7 +57,11 @@ inline cl::Device choose_device(const std::vector<cl::Platform>& platforms, std:
             listing.append("\n  ").append(id).append("  ").append(name);
             const cl_device_type type = devices[d].getInfo<CL_DEVICE_TYPE>();
             const int kind = type & CL_DEVICE_TYPE_GPU ? 2 : type & CL_DEVICE_TYPE_CPU ? 0 : 1;
-            const std::pair rank(kind, devices[d].getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>());
+            // A graphics card comes before a GPU that shares the memory, and one in software last.
+            cl_bool shared = CL_FALSE;
+            devices[d].getInfo(CL_DEVICE_HOST_UNIFIED_MEMORY, &shared);
+            const bool software = name.find("llvmpipe") < name.size();
+            const std::pair rank(software ? 0 : 2 * kind + (shared ? 1 : 2), devices[d].getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>());
             const bool fits = by_kind ? wanted == kinds[kind]
                                       : wanted == id || lower(name).find(wanted) < name.size();
             if (fits && rank > best_rank) {
@@ -494,11 +498,11 @@ void show(const std::string& name, const Array<T>& array)
 }
 //: Check
 
-// Holds where |got - want| <= atol + rtol * |want|. By default atol is rtol * mean |want|.
+// Holds where |got - want| <= atol + rtol * |want|. By default atol is rtol * the typical size.
 class Check {
 public:
-    Check(std::string name, double rtol, double atol = NAN)
-        : name_(std::move(name)), rtol_(rtol), atol_(atol)
+    Check(std::string name, double rtol, double atol = NAN, bool nan_matches = true)
+        : name_(std::move(name)), rtol_(rtol), atol_(atol), nan_matches_(nan_matches)
     {
     }
 
@@ -514,8 +518,7 @@ public:
 
     bool holds() const
     {
-        const long double atol =
-            std::isnan(atol_) ? rtol_ * sum_ / std::max<Int>(finite_, 1) : atol_;
+        const long double atol = std::isnan(atol_) ? rtol_ * typical_size() : atol_;
         const auto fails = [&](const Suspect& suspect) { return !(suspect.excess <= atol); };
         const auto first = std::find_if(suspects_.begin(), suspects_.end(), fails);
         std::cout << name_ << ": ";
@@ -546,14 +549,24 @@ private:
         ++compared_;
         const long double size = std::abs(want);
         long double excess = std::abs(got - want) - rtol_ * size;
-        if (std::isfinite(size)) {
-            sum_ += size;
-            ++finite_;
-        } else {
-            excess = got == want || (got != got && want != want) ? 0 : INFINITY;
-        }
+        if (!std::isfinite(size))
+            excess = got == want || (got != got && want != want && nan_matches_) ? 0 : INFINITY;
+        else if (size > 0 && rtol_ > 0)
+            sizes_.push_back(double(size));
         if (!(excess <= 0))
             suspects_.push_back({i, got, want, excess});
+    }
+
+    // The upper quartile of the distinct magnitudes, unless they are few or span a wide range.
+    double typical_size() const
+    {
+        std::vector<double> sizes = sizes_;
+        std::sort(sizes.begin(), sizes.end());
+        const auto count = std::size_t(std::unique(sizes.begin(), sizes.end()) - sizes.begin());
+        if (count == 0)
+            return 0;
+        const double size = std::min(sizes[(count - 1) * 3 / 4], 500 * sizes[count / 50]);
+        return count >= 8 || compared_ == 1 ? size : std::min(size, 1.0);
     }
 
     static std::string text(Exact z)
@@ -569,8 +582,8 @@ private:
     std::string name_;
     double rtol_;
     double atol_;
+    bool nan_matches_;
     Int compared_ = 0;
-    Int finite_ = 0;
-    long double sum_ = 0;
+    std::vector<double> sizes_;
     std::vector<Suspect> suspects_;
 };

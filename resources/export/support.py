@@ -40,7 +40,9 @@ def choose_device(platforms: list[cl.Platform], wanted: str) -> cl.Device:
     if not matches:
         raise SystemExit(f"No OpenCL device matches '{wanted}'. Name one of these:{listing}")
     return max(matches, key=lambda device: (
-        [bool(device.type & kind) for kind in kinds.values()], device.global_mem_size))
+        "llvmpipe" not in device.name,  # a GPU in software
+        [bool(device.type & kind) for kind in kinds.values()],
+        not device.host_unified_memory, device.global_mem_size))
 #: wide
 
 
@@ -227,8 +229,18 @@ class Picture:
 #: check
 
 
-def check(name: str, got: Any, want: Any, rtol: Any, atol: Any = None, at: Any = None) -> bool:
-    """Whether |got - want| <= atol + rtol * |want|. By default atol is rtol * mean |want|."""
+def typical_size(values: Any) -> Any:
+    """The upper quartile of the distinct magnitudes, unless they are few or span a wide range."""
+    sizes = np.unique(np.abs(values[values != 0]))
+    if sizes.size == 0:
+        return 0
+    size = min(sizes[(sizes.size - 1) * 3 // 4], 500 * sizes[sizes.size // 50])
+    return size if sizes.size >= 8 or values.size == 1 else min(size, 1)
+
+
+def check(name: str, got: Any, want: Any, rtol: Any, atol: Any = None, nan_matches: bool = True,
+          at: Any = None) -> bool:
+    """Whether |got - want| <= atol + rtol * |want|. By default atol is rtol * the typical size."""
     got, want = np.asarray(got), np.asarray(want)
     if got.dtype.kind in "fc":  # a correctly rounded result has no error
         want = want.astype(np.result_type(got.dtype, np.complex64)
@@ -242,9 +254,9 @@ def check(name: str, got: Any, want: Any, rtol: Any, atol: Any = None, at: Any =
     x, y = (v.astype(np.clongdouble if v.dtype.kind == "c" else np.longdouble) for v in (got, want))
     finite = np.isfinite(y)
     if atol is None:
-        atol = rtol * np.abs(y[finite]).sum() / max(finite.sum(), 1)
+        atol = rtol * typical_size(y[finite]) if rtol else 0
     close = finite & (np.abs(x - y) <= atol + rtol * np.abs(y))
-    wrong = np.flatnonzero(~(close | (x == y) | (np.isnan(x) & np.isnan(y))))
+    wrong = np.flatnonzero(~(close | (x == y) | (np.isnan(x) & np.isnan(y) & nan_matches)))
     if wrong.size:
         first = wrong[0]
         print(f"{name}: FAILED in {wrong.size} of {got.size}. Element "

@@ -49,6 +49,18 @@ struct Command {
             environment.remove(name);
     }
 
+    /// Gives every driver one of the faults that faulty_driver.c lists.
+    void useFaultyDriver(const QString& fault, const QString& trigger = "never")
+    {
+        environment.insert("LD_PRELOAD",
+                           QCoreApplication::applicationDirPath() + "/faulty-driver.so");
+        environment.insert("ASAN_OPTIONS",
+                           qEnvironmentVariable("ASAN_OPTIONS") + ":verify_asan_link_order=0");
+        environment.insert("TEST_DRIVER_FAULT", fault);
+        environment.insert("TEST_DRIVER_TRIGGER", trigger);
+        environment.insert("TEST_DRIVER_MARK", (folder / "triggered").c_str());
+    }
+
     /// Double quotes in `line` group words.
     void start(QProcess& process, const std::string& line) const
     {

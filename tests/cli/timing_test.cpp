@@ -50,9 +50,12 @@ private slots:
         QCOMPARE(variant.verdict(), "0");
         VERIFY_CONTAINS(variant.warnings(), "The baseline's result is wrong");
         QCOMPARE(variant["baseline"]["count"], variant["timing"]["count"]);
-        QVERIFY(variant["baseline"]["speed_up_low"].toDouble() <=
-                variant["baseline"]["speed_up"].toDouble());
-        VERIFY_CONTAINS(cli_.text("run --baseline a.kpad --budget 0.1").out, "on 50.0× the data");
+        QCOMPARE(variant["baseline"]["verdict"], "unknown");
+        const QJsonValue same = cli_.json("run a.kpad --baseline padded --budget 0.1")["baseline"];
+        QVERIFY(same["speed_up_low"].toDouble() > 0);
+        QVERIFY(same["speed_up_low"].toDouble() <= same["speed_up"].toDouble());
+        VERIFY_CONTAINS(cli_.json("run --baseline a.kpad --budget 0.1").warnings(),
+                        "'a' has another shape");
         VERIFY_CONTAINS(cli_.json("run a.kpad --baseline broken --budget 0.1").verdict(),
                         "1 build: The baseline can't be timed");
         VERIFY_CONTAINS(cli_.json("run a.kpad --baseline wrng").verdict(),
@@ -96,10 +99,7 @@ private slots:
     void aDriverWhoseClockStandsStillIsTimedByTheHost()
     {
         Command cli;
-        cli.environment.insert("LD_PRELOAD",
-                               QCoreApplication::applicationDirPath() + "/stopped-clock.so");
-        cli.environment.insert("ASAN_OPTIONS",
-                               qEnvironmentVariable("ASAN_OPTIONS") + ":verify_asan_link_order=0");
+        cli.useFaultyDriver("clock-zero");
         const Printed timed = cli.json("run --budget 0.1");
         QCOMPARE(timed.verdict(), "0");
         VERIFY_CONTAINS(timed.warnings(), "implausible");

@@ -182,7 +182,7 @@ kernel void groups(global int* out, local int* spare) { out[get_group_id(0)] = g
         cli_.folder.put("gaps.csv", "3\nnan\n-4\ninf\n");
         QCOMPARE(show(cli_.json("array gaps.csv --dtype float32 --shape 2,2").json),
                  "{'dtype':'float32','inf_count':1,'max':3,'mean':-0.5,'min':-4,'nan_count':1,"
-                 "'norm':5,'ok':true,'shape':[2,2],'warnings':[]}");
+                 "'norm':5,'ok':true,'shape':[2,2],'unwritten_count':0,'warnings':[]}");
         QCOMPARE(show(cli_.json("array " + argumentFor("tests/data/arrays/no-rows.npy"))["mean"]),
                  "null");
         VERIFY_CONTAINS(cli_.json("array table.csv --key volts --dtype uint8").warnings(),
@@ -190,7 +190,7 @@ kernel void groups(global int* out, local int* spare) { out[get_group_id(0)] = g
         cli_.folder.put("a.raw", "\1\2\3");
         VERIFY_CONTAINS(cli_.text("array a.raw --dtype int8 --offset 1 --save a.npz").out,
                         "int8[2]");
-        VERIFY_CONTAINS(cli_.json("array a.npz --key a --save ./a.npz").verdict(), "lose the rest");
+        QCOMPARE(cli_.json("array a.npz --key a --save ./a.npz").verdict(), "0");
         QCOMPARE(cli_.json("array a.npz --key a")["min"], 2);
         VERIFY_CONTAINS(cli_.text("array a.npz --key a").out, "min 2, max 3, mean 2.50");
         cli_.folder.put("twelve.raw", std::string(12, 'x'));

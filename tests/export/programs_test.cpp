@@ -109,6 +109,23 @@ private slots:
         QCOMPARE(ran.exit, 1);
     }
 
+    void aProgramJudgesAsKernelpadDoes_data() { addKinds({"python", "cpp"}); }
+
+    void aProgramJudgesAsKernelpadDoes()
+    {
+        for (const std::string name : {"atol-hides-exp", "atol-hides-sentinel",
+                                       "value-float64-loose", "nan-passes", "no-before"}) {
+            const Command cli;
+            QCOMPARE(cli.json("export " + argumentFor("tests/data/defaults/" + name + ".kpad") +
+                              " --out . --to " + currentKind())
+                         .verdict(),
+                     "0");
+            const Printed run = runExported(cli.folder.path(), currentKind());
+            VERIFY_CONTAINS(name + ": " + run.out, "FAILED");
+            QCOMPARE(run.exit, 1);
+        }
+    }
+
     void samplersInALoopLastUntilTheirLaunchesHaveRun_data() { addKinds({"cpp", "python"}); }
     void samplersInALoopLastUntilTheirLaunchesHaveRun()
     {

@@ -3,6 +3,8 @@
 #include <kernelpad/expr/check.h>
 #include <kernelpad/expr/generate.h>
 
+#include <numeric>
+
 using namespace kernelpad;
 using namespace kernelpad::expr;
 using namespace kernelpad::test;
@@ -20,9 +22,20 @@ class CheckTest : public QObject {
     CheckOutcome check(const char* equals, const Tolerance& tolerance = {},
                        const char* where = nullptr) const
     {
-        return checkArray(scope_.arrays.at("a"), Expression::parse(equals),
+        return checkArray("a", Expression::parse(equals),
                           where ? std::optional(Expression::parse(where)) : std::nullopt, tolerance,
                           scope_);
+    }
+
+    using Indices = std::vector<std::size_t>;
+
+    static Indices failedIn(const CheckOutcome& outcome)
+    {
+        Indices indices;
+        for (std::size_t i = 0; outcome.failed && i < outcome.failed->size(); ++i)
+            if (outcome.failed->values<Bool8>()[i])
+                indices.push_back(i);
+        return indices;
     }
 
     CheckOutcome checkOne(const char* value, const char* equals) const
@@ -58,7 +71,7 @@ private slots:
         setResult("-1 if i == 777 else 0.53", DType::Float32, {1000});
         const CheckOutcome outcome = check("0.53");
         QVERIFY(!outcome.passed);
-        QCOMPARE(outcome.mismatchIndices, std::vector<std::uint64_t>{777});
+        QCOMPARE(failedIn(outcome), Indices{777});
         QCOMPARE(static_cast<float>(outcome.errorNorm), 1.53F);
         QCOMPARE(describe(outcome), "1 of 1,000 elements differs: a[777] is -1, expected 0.53.");
     }
@@ -77,37 +90,103 @@ private slots:
              {std::pair(DType::Float16, 1e-3), std::pair(DType::Float32, 1e-5),
               std::pair(DType::Complex64, 1e-5), std::pair(DType::Float64, 1e-12),
               std::pair(DType::Complex128, 1e-12), std::pair(DType::UInt8, 0.0)}) {
-            setResult("4 * i", dtype, {3});
-            const CheckOutcome outcome = check("4 * i");
-            QVERIFY(outcome.passed && outcome.rtol == rtol && outcome.atol == 4 * rtol);
+            setResult("100", dtype, {3});
+            const auto offBy = [&](double share) {
+                return check(fmt::format("100 * (1 + {})", share).c_str()).passed;
+            };
+            QVERIFY(offBy(0.9 * rtol));
+            QVERIFY(!offBy(rtol > 0 ? 5 * rtol : 1e-12));
         }
     }
 
     void theBoundIsAtolPlusRtolTimesWant()
     {
         scope_.arrays["a"] = Array::of<double>({8 + 3, 8 - 3, 8 + 3.001, 8 - 3.001});
-        QCOMPARE(check("8", {.rtol = 0.25, .atol = 1}).mismatchIndices,
-                 (std::vector<std::uint64_t>{2, 3}));
-        VERIFY_CONTAINS(describe(check("8", {.rtol = 0.25})),
+        QCOMPARE(failedIn(check("8", {.rtol = 0.25, .atol = 1})), (Indices{2, 3}));
+        QCOMPARE(failedIn(check("8", {.rtol = 0.375})), (Indices{2, 3}));
+        VERIFY_CONTAINS(describe(check("8", {.rtol = 0.4})),
                         "within the tolerance (error norm 6.00)");
         VERIFY_ERROR(Input, "atol is -1.0", check("8", {.atol = -1}));
         VERIFY_ERROR(Input, "rtol is nan", check("8", {.rtol = NAN}));
     }
 
-    void noiseAroundZeroPassesOnlyBesideLargeValues()
+    void noiseAroundZeroPassesOnlyWhereTermsCancel()
     {
-        setResult("1e-6 if i == 0 else 1", DType::Float32, {100'000});
-        QVERIFY(check("i > 0").passed);
-        QVERIFY(!check("i > 0", {}, "i == 0").passed);
+        scope_.arrays["x"] = generate("1 + i / 1000", DType::Float32, {1000}, 1, scope_);
+        setResult("1e-7", DType::Float32, {1000});
+        QVERIFY(check("x - x").passed);
+        QCOMPARE(check("0 * x").mismatches, 1000U);
+        setResult("1e-6 if i == 0 else 1", DType::Float32, {1000});
+        QCOMPARE(failedIn(check("i > 0")), Indices{0});
+    }
+
+    void anotherKernelsResultIsJudgedByTheValuesAroundIt()
+    {
+        scope_.arrays["ref"] = generate("sin(i / 7)", DType::Float32, {4000}, 1, scope_);
+        setResult("ref + 2e-6", DType::Float32, {4000});
+        QVERIFY(!check("ref").passed);
+        QVERIFY(check("ref", {.opaque = true}).passed);
+        setResult("ref + 1e-3 * (i == 22)", DType::Float32, {4000});
+        QCOMPARE(failedIn(check("ref", {.opaque = true})), Indices{22});
+    }
+
+    void largeValuesHideNoOthers_data()
+    {
+        QTest::addColumn<QString>("reference");
+        QTest::newRow("one sentinel") << "1e30 if i == 0 else 1 + i / 4000";
+        QTest::newRow("half sentinels") << "1e30 if i % 2 else 1 + i / 4000";
+        QTest::newRow("growth") << "exp(i / 50)";
+        QTest::newRow("shuffled decades") << "10 ** (i * 7919 % 4000 / 200)";
+    }
+
+    void largeValuesHideNoOthers()
+    {
+        QFETCH(const QString, reference);
+        scope_.arrays["ref"] = generate(reference.toStdString(), DType::Float32, {4000}, 1, scope_);
+        setResult("ref * (1.1 if ref < 1e4 else 1)", DType::Float32, {4000});
+        const auto small = std::ranges::count_if(scope_.arrays["ref"].values<float>(),
+                                                 [](float value) { return value < 1e4F; });
+        for (const Tolerance& tolerance : {Tolerance{}, {.rtol = 1e-5}, {.opaque = true}})
+            QCOMPARE(check("ref", tolerance).mismatches, static_cast<std::uint64_t>(small));
+    }
+
+    void aFailureOfAFewRoundingsSaysSo()
+    {
+        setResult("1 + 4e-5", DType::Float32, {4});
+        VERIFY_CONTAINS(describe(check("1")), "rounding");
+        QVERIFY(describe(check("2")).find("rounding") == std::string::npos);
+    }
+
+    void anUnwrittenElementNeverMatchesAndIsNeverRead()
+    {
+        setResult("nan", DType::Float32, {4});
+        scope_.arrays["b"] = scope_.arrays["a"];
+        QVERIFY(check("b").passed);
+        const Array third = generate("i == 2", DType::Bool, {4}, 1, scope_);
+        scope_.unwrittenElements["a"] = third;
+        QCOMPARE(failedIn(check("b")), Indices{2});
+        QVERIFY(check("b", {}, "i != 2").passed);
+        QVERIFY(!checkOne("sum(isnan(a))", "4").passed);
+        scope_.unwrittenElements = {{"b", third}};
+        QCOMPARE(check("b").unwrittenRead, "b[2]");
+        QVERIFY(!check("b").passed);
+    }
+
+    void aValueIsAsPreciseAsTheArraysThatItReads()
+    {
+        setResult("1", DType::Float64, {1000});
+        QVERIFY(!checkOne("sum(a)", "1000.0001").passed);
+        setResult("1", DType::Float32, {1000});
+        QVERIFY(checkOne("sum(a)", "1000.0001").passed);
     }
 
     void nanAndInfinityEqualOnlyThemselves()
     {
         scope_.arrays["a"] = Array::of<float>({NAN, INFINITY, -INFINITY, 2});
         const CheckOutcome same = check("a");
-        QVERIFY(same.passed && same.errorNorm == 0 && same.atol == 2e-5);
-        QCOMPARE(check("nan").mismatchIndices, (std::vector<std::uint64_t>{1, 2, 3}));
-        QCOMPARE(check("inf").mismatchIndices, (std::vector<std::uint64_t>{0, 2, 3}));
+        QVERIFY(same.passed && same.errorNorm == 0 && same.matchingNans == 1);
+        QCOMPARE(failedIn(check("nan")), (Indices{1, 2, 3}));
+        QCOMPARE(failedIn(check("inf")), (Indices{0, 2, 3}));
         const CheckOutcome finite = check("2", {.rtol = 1e308});
         QVERIFY(finite.mismatches == 3 && std::isinf(finite.errorNorm));
     }
@@ -149,8 +228,7 @@ private slots:
         setResult("i", DType::Int32, {2000});
         QCOMPARE(describe(check("a[i - 1] + 1", {}, "i > 0")),
                  "All 1,999 selected elements of a match exactly.");
-        QCOMPARE(check("i - (i == 1400)", {}, "i % 7 == 0").mismatchIndices,
-                 std::vector<std::uint64_t>{1400});
+        QCOMPARE(failedIn(check("i - (i == 1400)", {}, "i % 7 == 0")), (Indices{1400}));
         VERIFY_ERROR(Input, "element [0]", check("a[i - 1] + 1"));
     }
 
@@ -164,17 +242,15 @@ private slots:
         QVERIFY(check("i").passed);
     }
 
-    void manyMismatchesAreSampledFromTheWholeArray()
+    void everyOneOfManyMismatchesIsKnown()
     {
-        setResult("9 if i == 1002 else 5 <= i < 60000 or i == 250001", DType::Int8, {300'000});
+        setResult("5 <= i < 60000 or i == 250001", DType::Int8, {300'000});
         const CheckOutcome outcome = check("0");
-        const auto& indices = outcome.mismatchIndices;
-        QCOMPARE(outcome.mismatches, 59'996U);
-        QVERIFY(indices.size() > 4000 && indices.size() <= maxMismatchIndices);
-        QVERIFY(std::ranges::is_sorted(indices) && std::ranges::binary_search(indices, 1002U));
-        QVERIFY(indices.front() == 5 && indices.back() == 250'001 && indices.end()[-2] > 59'900);
-        QVERIFY(check("-1").mismatchIndices.size() <= maxMismatchIndices);
-        QCOMPARE(check("-1", {}, "i < 10000").mismatchIndices.size(), 10'000U);
+        Indices expected(59'995);
+        std::iota(expected.begin(), expected.end(), 5);
+        expected.push_back(250'001);
+        QCOMPARE(outcome.mismatches, expected.size());
+        QVERIFY(failedIn(outcome) == expected);
     }
 
     void valuesHaveAToleranceUnlessTheyCount()

@@ -100,7 +100,7 @@ private slots:
         QVERIFY(names.plain == (Set{"a", "device.compute_units", "j0", "k", "m", "n"}));
         QVERIFY(names.facts == (Set{"b", "c", "e"}));
         QVERIFY(names.before == Set{"d"});
-        QVERIFY(Expression::parse("sum(k for k in range(3))").names() == Names());
+        QVERIFY(Expression::parse("sum(k for k in range(3))").names() == Names{.variables = {"k"}});
     }
 
     void theTreeKeepsWhatAnExportNeeds()

@@ -120,7 +120,7 @@ private slots:
             }
             if (good.empty())
                 continue;
-            const Elementwise element(Expression::parse(row[0]), scope, {lanes});
+            const Elementwise element(Expression::parse(row[0]), scope, Shape{lanes});
             const Column block =
                 element.evaluate(Frame::ofElements({lanes}, 0, lanes, element.uses()).select(good));
             for (std::size_t at = 0; at < good.size(); ++at, ++compared)

@@ -79,12 +79,15 @@ private slots:
         const Scratch scratch;
         const std::string bytes = "RIFF\1\0\2\0"s;
         const auto sound = scratch.put("a.WAV", bytes);
-        VERIFY_ERROR(Input, "doesn't read .wav files",
-                     io::readArray(sound, {.dtype = DType::Int16}));
+        VERIFY_ERROR(Input, "doesn't read WAV", io::readArray(sound, {.dtype = DType::Int16}));
         QCOMPARE(show(io::readArray(sound, {.offset = 4, .dtype = DType::Int16}).array),
                  "int16[2] 1 2");
-        QCOMPARE(io::readArray(scratch.put("a.i16", bytes), {.dtype = DType::Int16}).array.size(),
-                 4U);
+        for (const char* name : {"a.dat", "a.BIN", "a"})
+            QCOMPARE(
+                io::readArray(scratch.put(name, "\1\0\2\0"s), {.dtype = DType::Int16}).array.size(),
+                2U);
+        VERIFY_ERROR(Input, "doesn't read .i16 files",
+                     io::readArray(scratch.put("a.i16", "\1\0\2\0"s), {.dtype = DType::Int16}));
     }
 
     void rawFilesTakeATypeAShapeAndAnOffset()

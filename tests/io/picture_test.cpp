@@ -101,9 +101,20 @@ private slots:
         addPage(file, Array::of<std::uint8_t>({3, 4}, {2, 1, 1}), {});
         TIFFClose(file);
         QCOMPARE(io::listKeys(path), (std::vector{"0"s, "1"s}));
-        VERIFY_CONTAINS(joined(io::readArray(path).warnings), "2 pages");
+        VERIFY_ERROR(Input, "Its pages differ", io::readArray(path));
         QCOMPARE(show(io::readArray(path, {.key = "1"}).array), "uint8[2, 1] 3 4");
         VERIFY_ERROR(Input, "no page '2'", io::readArray(path, {.key = "2"}));
+    }
+
+    void aTiffStackGivesAllItsPages()
+    {
+        const auto path = scratch_ / "volume.tif";
+        TIFF* file = TIFFOpen(path.c_str(), "w");
+        addPage(file, Array::of<std::uint8_t>({1, 2}, {1, 2, 1}), {});
+        addPage(file, Array::of<std::uint8_t>({3, 4}, {1, 2, 1}), {});
+        TIFFClose(file);
+        QCOMPARE(show(io::readArray(path).array), "uint8[2, 1, 2] 1 2 3 4");
+        QCOMPARE(show(io::readArray(path, {.key = "0"}).array), "uint8[1, 2] 1 2");
     }
 
     void picturesFromAnotherWriterKeepTheirChannels()

@@ -1,6 +1,8 @@
 #include "scratch.h"
 #include "support/test.h"
 
+#include <kernelpad/io/write.h>
+
 using namespace kernelpad;
 using namespace kernelpad::test;
 using namespace std::string_literals;
@@ -78,7 +80,7 @@ private slots:
         add("labels, spaces and decimal commas", "place value\nnorth 1,5\nsouth 2,25",
             "[2] 1.5 2.25", "Column 'place' was left out");
         add("spaces and tabs in turn", "1.5 -2\t7\n3 4\t8", "[2, 3] 1.5 -2 7 3 4 8");
-        add("an index and totals", ",a\n0,5\n1,6\nTotal,11\n", "[2] 5 6", "only counts the rows");
+        add("an index and totals", ",a\n0,5\n1,6\nTotal,11\n", "[2] 5 6", "only numbers the rows");
         add("a first value with its unit", "name,weight\nnorth,12 kg\nsouth,3\neast,4", "[2] 3 4",
             "Line 2 ('north,12 kg') was taken as a heading");
         add("one column", "height\n\n1.5\n# next\n2\n\n", "[2] 1.5 2");
@@ -89,6 +91,18 @@ private slots:
         add("a mark that a later row settles", "1,250\t1\n2,5\t2", "[2, 2] 1.25 1 2.5 2");
     }
     void everyDialectGivesTheSameValues() { readsAsListed(); }
+
+    void aSavedMatrixIsNeverTakenForOneWithAHeader()
+    {
+        const Scratch scratch;
+        for (const Array& matrix : {Array::of<double>({0, 1, 2, 0.5, 0.25, 1.5}, {2, 3}),
+                                    Array::of<double>({2020, 2021, 3, 2}, {2, 2})}) {
+            io::writeArrays(scratch / "saved.csv", {{"a", matrix}});
+            QCOMPARE(show(io::readArray(scratch / "saved.csv").array), show(matrix));
+        }
+        VERIFY_ERROR(Input, "such as years",
+                     io::readArray(scratch.put("years.csv", "2020,2021\n3,2")));
+    }
 
     void whatIsLeftOutOrGuessedIsSaid_data()
     {
@@ -112,7 +126,7 @@ private slots:
         add("a label like a comment", "id,v\n# a,0\nA1,1\n#N/A,2\n#12,3\nB2,4", "[3] 1 2 4",
             "Line 5 ('#12,3') was skipped as a comment");
         add("a blank line in one column", "v\n1\n2\n\n3\n\n4", "[4] 1 2 3 4", "is line 4");
-        add("an index from pandas", ",0,1\n0,1.5,2\n1,3,4", "[2, 2] 1.5 2 3 4", "counts the rows");
+        add("an index from pandas", ",0,1\n0,1.5,2\n1,3,4", "[2, 2] 1.5 2 3 4", "numbers the rows");
         add("spreadsheet errors", "#DIV/0!,1\n2,#N/A\nNA,3", "[3, 2] nan 1 2 nan nan 3",
             "3 missing values were read as NaN (the first is '#DIV/0!' on line 1)");
         add("an empty cell in one column", "a\n\"\"\n1", "[2] nan 1", "on line 2");
@@ -123,7 +137,7 @@ private slots:
         add("lone commas", "1,5\n2,25", "[2, 2] 1 5 2 25", "set 'decimal' to ','");
         add("lone commas under one name", "height\n1,5\n2\n", "[2] 1.5 2", "set 'delimiter'");
         add("lone commas before a zero", "1,05\n2,5", "[2] 1.05 2.5", "read as one number");
-        add("years above the columns", "2020,2021\n3,4", "[2, 2] 2020 2021 3 4", "header of years");
+        add("what may be pandas' header", "0,1\n7,4", "[2, 2] 0 1 7 4", "may be the header");
         add("three digits after a point", "1.250;2", "[1, 2] 1.25 2", "'1.250' on line 1");
     }
     void whatIsLeftOutOrGuessedIsSaid() { readsAsListed(); }

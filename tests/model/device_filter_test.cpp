@@ -35,6 +35,27 @@ private slots:
         QCOMPARE(filtered({.preferGpus = false}), "0:0 1:1 3:1 1:0 3:0");
     }
 
+    void aGraphicsCardBeatsAnIntegratedGpuAndASoftwareOneComesLast()
+    {
+        const auto device = [](const char* id, const char* name, DeviceType type, int log2GiB,
+                               bool unified) {
+            DeviceInfo made;
+            made.id = id;
+            made.name = name;
+            made.type = type;
+            made.globalMemSize = std::uint64_t{1} << 30 << log2GiB;
+            made.properties = {{"CL_DEVICE_HOST_UNIFIED_MEMORY", unified},
+                               {"CL_DEVICE_GLOBAL_MEM_SIZE", made.globalMemSize}};
+            return made;
+        };
+        QCOMPARE(ids(selectDevices({device("0:0", "llvmpipe (LLVM 15)", DeviceType::Gpu, 6, true),
+                                    device("1:0", "pthread", DeviceType::Cpu, 5, true),
+                                    device("2:0", "Iris Xe", DeviceType::Gpu, 4, true),
+                                    device("3:0", "GeForce", DeviceType::Gpu, 2, false)},
+                                   "")),
+                 "3:0 2:0 1:0 0:0");
+    }
+
     void eachConditionNarrowsTheList()
     {
         QCOMPARE(filtered({.type = DeviceType::Accelerator}), "3:1");

@@ -200,7 +200,7 @@ private slots:
         for (std::size_t i = 1; i <= maxIncludeDepth; ++i)
             write(fmt::format("{}.h", i), fmt::format("#include \"{}.h\"", i + 1));
         write(fmt::format("{}.h", maxIncludeDepth + 1), "bottom");
-        QCOMPARE(assemble(program("#include \"2.h\"")).text, "bottom\n");
+        QVERIFY(assemble(program("#include \"2.h\"")).text.ends_with("\nbottom\n"));
         VERIFY_ERROR(Input, "100 levels", assemble(program("#include \"1.h\"")));
 
         for (int i = 0; i < 50; ++i)

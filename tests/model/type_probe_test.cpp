@@ -18,9 +18,9 @@ int buildsFor(const std::vector<std::string>& types, const std::string& text, bo
     for (const std::string& type : types)
         kernels[0].args.push_back({.typeName = type});
     int builds = 0;
-    resolveTypes(kernels, text, [&](const std::string&, std::size_t count) {
+    resolveTypes(kernels, text, [&](const std::string&) {
         ++builds;
-        return accepts ? std::optional(std::vector<std::uint32_t>(count)) : std::nullopt;
+        return accepts ? std::optional(std::map<std::string, std::string>()) : std::nullopt;
     });
     return builds;
 }

@@ -284,18 +284,18 @@ private slots:
         VERIFY_CONTAINS(bind({image2d("a")}, rgb), "no support for images");
     }
 
-    void readingIntegersAsFloatsIsWarnedOfAndFixed()
+    void readingIntegersAsFloatsIsRefusedAndFixed()
     {
-        const auto warnings = [this] {
+        const auto faults = [this] {
             bindAgain(notebook_);
-            return imageWarnings(*launch_, {0}, "void k(image2d_t a) { read_imagef(a, 0); }",
-                                 Workspace(notebook_, {}, device_));
+            return imageFaults(*launch_, {0}, "void k(image2d_t a) { read_imagef(a, 0); }",
+                               Workspace(notebook_, {}, device_));
         };
         bind({image2d("a")}, "arrays.a = { dtype = 'uint16', shape = [4, 5] }");
-        const Problem warning = warnings().at(0);
-        VERIFY_CONTAINS(warning.message, "Use read_imageui");
-        applyFix(notebook_, warning.place, warning.fixes.at(0));
-        QVERIFY(warnings().empty());
+        const Problem fault = faults().at(0);
+        VERIFY_CONTAINS(fault.message, "Use read_imageui");
+        applyFix(notebook_, fault.place, fault.fixes.at(0));
+        QVERIFY(faults().empty());
     }
 
     void aLoopsOwnFieldsAreChecked()

@@ -60,7 +60,7 @@ private slots:
     {
         const std::string cells = R"toml(
             params.n = "@.size + normals + a.linear"
-            arrays.@ = { shape = [4], init = "normal" }
+            arrays.@ = { shape = [4], init = "normal", seed = 1 }
             arrays.b = { shape = ["@.shape0"], init = "2*@[i]" }
             program.defines.N = "len(@)"
             checks = [{ array = "@", equals = "@.before", where = "@>0" }]
@@ -111,6 +111,22 @@ private slots:
         VERIFY_CONTAINS(text, R"(args = { n = "count" })");
         VERIFY_CONTAINS(text, "count = [3]  # swept");
         VERIFY_CONTAINS(text, R"(args = { src = "a" })");
+    }
+
+    void aRenameNeverChangesAResult()
+    {
+        const Notebook original = notebookOf(R"x(
+            params.n = 4
+            arrays.a = { shape = ["n"], init = "random" }
+            arrays.b = { shape = ["n"], init = "a" }
+            checks = [{ value = "sum(n * k for k in range(3))", equals = 12 }])x");
+        Notebook edited = original;
+        for (const char* word : {"normal", "random", "zeros", "i", "pi"})
+            VERIFY_ERROR(Input, word, rename(edited, "a", word, {}));
+        VERIFY_ERROR(Input, "'k'", rename(edited, "n", "k", {}));
+        QVERIFY(edited == original);
+        rename(edited, "a", "noise", {});
+        QCOMPARE(edited.arrays[0].seed.value_or(0), 0xE40C292C); // the FNV-1a hash of "a"
     }
 
     void anyFileNameGivesAUsableName()

@@ -71,7 +71,8 @@ private slots:
     void anUndeclaredResultGetsItsShapeAndType()
     {
         QCOMPARE(bind("transpose", "int16", "[3, 4]"), "int16[4, 3]");
-        QCOMPARE(bind("hreduce", "uint8", "[3, 4]"), "uint8[3]");
+        QCOMPARE(bind("hreduce", "uint8", "[3, 4]"), "uint64[3]");
+        QCOMPARE(bind("hreduce", "uint8", "[3, 4]", "options.combine = 'max(a, b)'"), "uint8[3]");
         QCOMPARE(bind("hreduce", "float64", "[4]"), "float64[1]");
         QCOMPARE(bind("masked_sum", "complex64", "[3, 4]", "", mask3), "complex64[4]");
         QCOMPARE(bind("masked_sum", "complex64", "[3, 4]", "options.amplitudes = true", mask3),
@@ -202,7 +203,7 @@ private slots:
                             "option identity: It doesn't fit 'src': int32 has no INFINITY.");
             QCOMPARE(bind("hreduce", "float32", "[3, 4]", identity), "float32[3]");
         }
-        QCOMPARE(bind("hreduce", "int32", "[3, 4]", "options.identity = 'INT_MIN'"), "int32[3]");
+        QCOMPARE(bind("hreduce", "int32", "[3, 4]", "options.identity = 'INT_MIN'"), "int64[3]");
     }
 
     void ratesCountWhatIsReadAndWritten()

@@ -108,8 +108,10 @@ private slots:
 
     void parametersInAShapeFollowTheFile()
     {
-        const std::string params = "params = { n = 9, m = 9 }\narrays.a.file = 'grid.csv'\n";
-        QCOMPARE(evaluate(params + "arrays.a.shape = ['n', 'm']", "10 * n + m"), "23");
+        const std::string bare = "params = { n = 9, m = 9 }\narrays.a.file = 'grid.csv'\n";
+        QCOMPARE(evaluate(bare + "arrays.a.shape = ['n', 'm']", "10 * n + m"), "23");
+        VERIFY_ERROR(Input, "interleave", show(bare + "arrays.a.shape = ['n']"));
+        const std::string params = bare + "arrays.a.reshape = true\n";
         QCOMPARE(show(params + "arrays.a.shape = ['n']"), "float64[6] 1 2 3 4 5 6");
         QCOMPARE(show(params + "arrays.a.shape = ['n', 2]"), "float64[3, 2] 1 2 3 4 5 6");
         VERIFY_ERROR(Input, "whole rows of 4", show(params + "arrays.a.shape = ['n', 4]"));

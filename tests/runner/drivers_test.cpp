@@ -32,7 +32,7 @@ class DriversTest : public QObject {
         DeviceList list;
         QEventLoop loop;
         DeviceSearch deviceSearch(worker.client);
-        deviceSearch.start(false, [&](const DeviceList& found) {
+        deviceSearch.start({}, [&](const DeviceList& found) {
             list = found;
             loop.quit();
         });

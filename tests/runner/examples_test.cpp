@@ -81,7 +81,7 @@ private slots:
         row("convolve", "output",
             "sum(weights[3 * v + u] * input[clamp(i0 + v - 1, 0, 255), clamp(i1 + u - 1, 0, 255)] "
             "for v in range(3) for u in range(3))");
-        row("nbody", "moved", "position + velocity * dt");
+        row("nbody", "moved", "position + velocity.after * dt");
         row("mandelbrot", "escape", "100 if i0 == height // 2 and 8 < i1 < 150 else escape");
         row("invert", "negative", "1 - picture");
     }

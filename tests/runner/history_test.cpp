@@ -68,7 +68,7 @@ private slots:
         QCOMPARE(history.baseline()->version, hello("3"));
     }
 
-    void aVerdictGivesTheRatioItsIntervalAndAnyDifferenceInSize()
+    void aVerdictGivesTheRatioItsIntervalUnlessTheResultsDiffer()
     {
         using enum Comparison::Verdict;
         QCOMPARE(describeComparison({Slower, 0.5, 0.4, 0.8}, "it"),
@@ -76,10 +76,12 @@ private slots:
         QCOMPARE(describeComparison({Same, 1, 0.99, 1.01}, "it"),
                  "no real difference from it (0.990 to 1.01× its speed)");
         VERIFY_CONTAINS(describeComparison({Same, 1, 0.6, 1.1}, "it"), "shows in this noise");
-        const SubjectTiming small{.total = {std::vector(10, 1.0)}, .elements = 50};
-        const SubjectTiming large{.total = {std::vector(10, 1.8)}, .elements = 100};
-        QCOMPARE(describeVerdict({.timing = TimingReport{{small, large}}, .against = 3}),
-                 "1.80× faster than run 3 (1.80 to 1.80), on 0.500× the data");
+        TimingReport timing{{{.total = {std::vector(10, 1.0)}}, {.total = {std::vector(10, 1.8)}}}};
+        QCOMPARE(describeVerdict({.timing = timing, .against = 3}),
+                 "1.80× faster than run 3 (1.80 to 1.80)");
+        timing.difference = "'a' has another shape.";
+        QCOMPARE(describeVerdict({.timing = timing, .against = 3}),
+                 "no verdict, as the results aren't those of run 3");
         QCOMPARE(describeEstimate({.count = 9, .median = 12.1e-6, .spread = 0.024}),
                  "12.1 µs ± 2 %");
     }

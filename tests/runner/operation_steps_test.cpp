@@ -116,6 +116,26 @@ private slots:
                  "");
     }
 
+    void aReductionFindsItsIdentityOrAsksForIt()
+    {
+        const auto reduce = [this](const char* dtype, const char* values, const char* combine) {
+            return worker_.run("",
+                               fmt::format("arrays.src = {{ dtype = '{}', values = {} }}\n"
+                                           "steps = [{{ op = 'hreduce', options.combine = '{}' }}]",
+                                           dtype, values, combine));
+        };
+        for (const auto& [dtype, values, combine, result] :
+             {std::tuple("float32", "[-3, -4, -5]", "fmax(a, b)", -3.0),
+              std::tuple("int16", "[3, 4, 5]", "a < b ? a : b", 3.0),
+              std::tuple("uint8", "[7, 14, 15]", "a & b", 6.0),
+              std::tuple("uint8", "[200, 100, 3]", "a * b", 60'000.0),
+              std::tuple("int8", "[-100, -100, -100]", "a + b", -300.0)}) {
+            QCOMPARE(reduce(dtype, values, combine), "");
+            QCOMPARE(worker_.values("dest"), Values{result});
+        }
+        VERIFY_CONTAINS(reduce("int32", "[1, 2]", "a + b + 7"), "Set 'identity'");
+    }
+
     void emptyArraysAndRangesAreNoFault()
     {
         QCOMPARE(run(R"(arrays.src = { shape = [0, 3], init = 1 }

@@ -228,6 +228,52 @@ private slots:
         QCOMPARE(worker_.values("a"), (Values{1, 1, 2, 3}));
     }
 
+    void aFileOfTheSameSizeAndDateIsReadAgain()
+    {
+        const std::filesystem::path file = worker_.folder.put("v.csv", "1\n2\n");
+        const auto date = std::filesystem::last_write_time(file);
+        const std::string cells = "arrays.a = { file = 'v.csv', dtype = 'float32' }\n"
+                                  "steps = [{ kernel = 'accumulate', global = 2 }]";
+        QCOMPARE(worker_.run(kernels, cells), "");
+        const std::vector<Input> known = report().inputs;
+        worker_.folder.put("v.csv", "3\n4\n");
+        std::filesystem::last_write_time(file, date);
+        QCOMPARE(worker_.run({.notebook = worker_.notebook, .inputs = known}), "");
+        QCOMPARE(worker_.values("a"), (Values{4, 5}));
+    }
+
+    void aScratchFolderThatVanishesIsMadeAgainAndStillGoes()
+    {
+        const std::string cells = "steps = [{ kernel = 'add', global = 4, args = { from = 'a', "
+                                  "to = 'b', amount = 1 } }]";
+        QString path;
+        {
+            Worker worker;
+            path = worker.scratch.path();
+            QCOMPARE(worker.run(kernels, arrays + cells), "");
+            QVERIFY(QDir(path).removeRecursively());
+            QCOMPARE(
+                worker.run({.notebook = worker.notebook, .inputs = worker.outcome.report.inputs}),
+                "");
+            QCOMPARE(worker.values("b"), (Values{1, 2, 3, 4}));
+        }
+        QVERIFY(!QDir(path).exists());
+    }
+
+    void aResultThatEqualsThePoisonIsStillAResult()
+    {
+        // Every value of a byte occurs, so one of them is the poison.
+        QCOMPARE(worker_.run(
+                     "kernel void k(global uchar* b) { b[get_global_id(0)] = get_global_id(0); }",
+                     "arrays.b = { dtype = 'uint8', shape = 256 }\n"
+                     "steps = [{ kernel = 'k', global = 256 }]\n"
+                     "checks = [{ array = 'b', equals = 'i' }]"),
+                 "");
+        worker_.notebook.steps[0].global = {"0"};
+        worker_.run({.notebook = worker_.notebook});
+        QCOMPARE(report().checks.at(0).outcome.mismatches, 256U);
+    }
+
     void outputIsCappedForEachRun()
     {
         QCOMPARE(worker_.run(kernels, "steps = [{ repeat = 40, index = 'line', steps = "

@@ -193,7 +193,7 @@ private slots:
         user.fill({Section::Steps, {0}, "args.dest"}, "top");
         QVERIFY(user.run());
         QCOMPARE(user.plotted("top"), (std::vector<float>{5, 4}));
-        user.fill({Section::Steps, {0}, "options.identity"}, "-1");
+        user.fill({Section::Steps, {0}, "options.columns"}, "0, 1");
         QVERIFY(user.settle());
         QCOMPARE(user.verdict(), "Out of date: press F5");
     }

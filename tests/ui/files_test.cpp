@@ -209,12 +209,70 @@ private slots:
         QVERIFY(editors.showPlace("gain.h", 1, 1));
         user.retype("22", "33");
         folder.put("gain.h", "#define GAIN 444\n");
-        QTRY_VERIFY(user.shown().find("Another program has changed gain.h") != std::string::npos);
+        QTRY_VERIFY(user.shown().find("Another program or window has changed gain.h") !=
+                    std::string::npos);
         QCOMPARE(user.editor().bytes(), "#define GAIN 33\n");
         QVERIFY(user.click("Reload"));
         QCOMPARE(user.editor().bytes(), "#define GAIN 444\n");
         user.press(QKeySequence::Undo);
         QCOMPARE(user.editor().bytes(), "#define GAIN 33\n");
+    }
+
+    void twoWindowsOnOneNotebookEraseNoWork()
+    {
+        const Folder folder;
+        const std::filesystem::path file = folder.put("two.kpad", loadExample("hello").text);
+        WindowDriver first(file);
+        first.retype("2 * a[i]", "3 * a[i]");
+        WindowDriver second(file);
+        second.retype("2 * a[i]", "4 * a[i]");
+        // The second save comes before its window can have heard of the first.
+        first.window().document().save(file);
+        VERIFY_ERROR(Input, "Nothing was saved", second.window().document().save(file));
+        second.press(QKeySequence::Save);
+        VERIFY_CONTAINS(folder.read("two.kpad"), "3 * a[i]");
+
+        QVERIFY(second.click("Keep Mine"));
+        VERIFY_CONTAINS(second.shown(), "kept as two.other.kpad");
+        second.press(QKeySequence::Save);
+        VERIFY_CONTAINS(folder.read("two.kpad"), "4 * a[i]");
+        VERIFY_CONTAINS(folder.read("two.other.kpad"), "3 * a[i]");
+    }
+
+    void aSourceFileChangedElsewhereIsNotSavedOver()
+    {
+        const Folder folder;
+        WindowDriver user(folder.put("scale.cl", scaleKernel));
+        user.retype("GAIN", "9");
+        folder.put("scale.cl", "// theirs\n");
+        user.press(QKeySequence::Save);
+        QCOMPARE(folder.read("scale.cl"), "// theirs\n");
+        QVERIFY(user.click("Keep Mine"));
+        user.press(QKeySequence::Save);
+        VERIFY_CONTAINS(folder.read("scale.cl"), "= 9;");
+        QCOMPARE(folder.read("scale.other.cl"), "// theirs\n");
+    }
+
+    void aPictureThatDoesNotFitIsConvertedWithOneClick()
+    {
+        WindowDriver user(caseFile("defaults/invert.cl"));
+        QVERIFY(user.settle());
+        user.onDialog(loadWhenRead);
+        drop(user.window(), caseFile("defaults/files/rgb.png"));
+        QTRY_VERIFY_WITH_TIMEOUT(user.shown().find("has 3 channels") != std::string::npos,
+                                 patience);
+        QVERIFY(user.click("Convert in to grey"));
+        QVERIFY(user.run());
+        QCOMPARE(findNamed(user.findings().results->outcome.report.arrays, "in")->shape,
+                 (Shape{64, 96}));
+    }
+
+    void aCheckOfAChangedInputIsMendedWithOneClick()
+    {
+        WindowDriver user(caseFile("defaults/no-before.kpad"));
+        QVERIFY(user.run());
+        QVERIFY(user.click("Use a.before"));
+        VERIFY_CONTAINS(user.notebook().checks.at(0).equals, "a.before");
     }
 
     void aSourceFileThatVanishesCanBeSavedBack()
@@ -304,7 +362,7 @@ private slots:
         VERIFY_CONTAINS(user.shown(), "This is the work that was unsaved");
         QVERIFY(user.notebook() == work);
         QVERIFY(user.window().isWindowModified());
-        VERIFY_CONTAINS(user.shown(), "Another program has changed scale.cl");
+        VERIFY_CONTAINS(user.shown(), "Another program or window has changed scale.cl");
         QCOMPARE(folder.read("scale.cl"), newer);
         QVERIFY(!user.window().document().undoStack().canUndo());
         QVERIFY(user.run());

@@ -217,6 +217,29 @@ private slots:
         QVERIFY(!CourseProgress(course).of(course.lessons.front()).work);
     }
 
+    void twoWindowsOnOneLessonEraseNoWork()
+    {
+        {
+            Learner first;
+            QVERIFY(first.pick("Start: Hello"));
+            Learner second;
+            second.study().open(second.study().course().lessons.front());
+            first.retype(comment, "// the first");
+            first.study().keep();
+            second.retype(comment, "// the second");
+            second.study().keep();
+            VERIFY_CONTAINS(second.reads(), "Another window has changed this lesson");
+            QVERIFY(second.window().isWindowModified());
+            first.retype("first", "first, again");
+        }
+        const Course course = builtInCourse();
+        VERIFY_CONTAINS(CourseProgress(course).of(course.lessons.front()).work->program.source,
+                        "// the first, again");
+        const QFileInfoList aside = QDir(progressFolder() + "/built-in").entryInfoList({"*.kpad"});
+        QCOMPARE(aside.size(), 1);
+        VERIFY_CONTAINS(readNotebook(aside[0].filePath().toStdString()).text, "// the second");
+    }
+
     void workThatCannotBeStoredCountsAsUnsaved()
     {
         QDir().mkpath(progressFolder() + "/built-in");

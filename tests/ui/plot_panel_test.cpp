@@ -334,6 +334,7 @@ private slots:
         PlotItem item = plotItem(QString(80, 'w'), tabulate<std::complex<double>>(shape, values),
                                  tabulate<std::complex<double>>(shape, values));
         item.stale = true;
+        markFailures(item, [](std::size_t i) { return i == 3; });
         item.worstMismatch = 3;
         PlotDriver plots;
         plots.resize(380, 400);

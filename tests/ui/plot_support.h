@@ -30,4 +30,21 @@ inline ui::PlotItem plotItem(const QString& name, const std::optional<Array>& be
             after ? summarize(*after) : ArraySummary{}};
 }
 
+/// A bool array that is true where `holds(i)`.
+template <typename Function>
+Array maskOf(const Shape& shape, Function holds)
+{
+    return tabulate<Bool8>(shape, [&](std::size_t i) { return Bool8{holds(i)}; });
+}
+
+template <typename Function>
+void markFailures(ui::PlotItem& item, Function fails)
+{
+    item.failed = maskOf(item.after->shape(), fails);
+    for (std::size_t i = item.after->size(); i-- > 0;) {
+        item.failedCount += fails(i) ? 1 : 0;
+        item.firstMismatch = fails(i) ? i : item.firstMismatch;
+    }
+}
+
 } // namespace kernelpad::test

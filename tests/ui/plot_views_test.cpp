@@ -5,6 +5,7 @@
 #include <kernelpad/ui/plots/plot_text.h>
 #include <kernelpad/ui/theme/colors.h>
 #include <kernelpad/ui/theme/theme.h>
+#include <kernelpad/ui/theme/widgets.h>
 
 #include <QComboBox>
 #include <QSpinBox>
@@ -175,7 +176,7 @@ private slots:
     {
         PlotDriver plots;
         PlotItem item = plotItem("a", {}, ramp({100, 100}));
-        item.mismatches = {7050, 2020, 99'999};
+        markFailures(item, [](std::size_t i) { return i == 7050 || i == 2020; });
         item.worstMismatch = 7050;
         QVERIFY(plots.draw({item}));
         VERIFY_CONTAINS(plots.words(), "2 elements marked");
@@ -184,7 +185,7 @@ private slots:
         for (const char* view : {"Line", "Histogram"}) {
             QVERIFY(plots.click(view));
             const double lane = plots.pane().rect.bottom() - 7;
-            QVERIFY(plots.hasColor({plots.pane().pixelX(7050), lane}, red, 3));
+            QVERIFY(plots.hasColor({plots.pane().pixelX(7050), lane}, red, 9));
             QVERIFY(!plots.hasColor({plots.pane().pixelX(5000), lane}, red, 3));
         }
         QVERIFY(plots.click("Worst"));
@@ -193,22 +194,83 @@ private slots:
         VERIFY_CONTAINS(plots.words(), "a[20, 20]\n2020\n✕ fails a check");
     }
 
-    void aCrowdOfMarksIsThinnedButALoneOneStays()
+    void theMarksCoverExactlyWhatFailsAtAnyZoom()
     {
+        constexpr std::size_t side = 2048;
+        constexpr std::size_t square = 128;
+        const auto inSquare = [](std::size_t x, std::size_t y) {
+            return x / square % 4 != y / square % 4;
+        };
+        constexpr std::size_t lone = 64 * side + 64;
+        PlotItem item = plotItem("a", {}, zerosBut({side, side}, {}));
+        markFailures(item,
+                     [&](std::size_t i) { return i == lone || inSquare(i % side, i / side); });
         PlotDriver plots;
-        PlotItem item = plotItem("a", {}, ramp({100, 100}));
-        for (std::size_t i = 0; i < 5000; ++i)
-            item.mismatches.push_back(i);
-        item.mismatches.push_back(8050);
-        item.mismatchesAreSample = true;
         QVERIFY(plots.draw({item}));
-        VERIFY_CONTAINS(plots.words(), "these are a sample");
         const QColor red = colorsOf(plots.palette()).error;
-        QVERIFY(plots.hasColor(plots.pixelOf(50, 80), red, 3));
-        int marked = 0;
-        for (int x = 10; x < 90; x += 2)
-            marked += plots.hasColor(plots.pixelOf(x, 25), red, 7) ? 1 : 0;
-        QVERIFY(plots.hasColor(plots.pixelOf(50, 25), red, 16) && marked < 40);
+        QVERIFY(plots.hasColor(plots.pixelOf(64, 64), red, 3));
+        VERIFY_CONTAINS(plots.pointAt(64, 64), "a[64, 64]\n0\n✕ fails a check");
+
+        for (const double zoom : {1, 4, 3}) {
+            plots.canvas()->zoomBy(zoom);
+            const QImage picture = plots.canvas()->grab().toImage();
+            int seen = 0;
+            for (std::size_t y = square + 8; y < side; y += square / 2) {
+                for (std::size_t x = 8; x < side; x += square / 2) {
+                    const QPoint place =
+                        plots.pixelOf(static_cast<double>(x + 24), static_cast<double>(y + 24))
+                            .toPoint();
+                    if (!plots.pane().rect.adjusted(2, 2, -2, -2).contains(place))
+                        continue;
+                    const QColor color = picture.pixelColor(place * picture.devicePixelRatio());
+                    QCOMPARE(color.red() > color.green() + 30, inSquare(x + 24, y + 24));
+                    ++seen;
+                }
+            }
+            QVERIFY(seen > 3);
+        }
+    }
+
+    void unwrittenElementsAreNoValuesInAnyView()
+    {
+        const auto isUnwritten = [](std::size_t i) { return i >= 5; };
+        PlotItem item = plotItem("a", {}, tabulate<int>({10}, [&](std::size_t i) {
+                                     return isUnwritten(i) ? -559'038'737 : static_cast<int>(i);
+                                 }));
+        item.unwritten = maskOf({10}, isUnwritten);
+        item.afterSummary = summarize(*item.after, item.unwritten);
+        PlotDriver plots;
+        QVERIFY(plots.draw({item}));
+        QVERIFY(std::abs(plots.pane().y.range.size()) < 10);
+        QCOMPARE(plots.canvas()->legendEntries().back().text, "unwritten");
+        VERIFY_CONTAINS(plots.pointAt(7, 4), "a[7]\nunwritten");
+        VERIFY_CONTAINS(plots.shown("Summary of the array")->accessibleDescription().toStdString(),
+                        "min 0, max 4, mean 2.00, NaN 0, ±∞ 0, unwritten 5");
+        QVERIFY(plots.click("Histogram"));
+        QVERIFY(plots.pane().x.range.size() < 10);
+        QCOMPARE(valueText(item, Role::After, 5), "unwritten");
+    }
+
+    void aShortenedValueKeepsItsSize()
+    {
+        const QFontMetrics metrics(QApplication::font());
+        for (const QString text : {"1.4285714285714285e-07", "-123456789012345", "0.00012345678",
+                                   "= 6.02214076e+23", "1,234,567.25"}) {
+            const auto valueOf = [](QString shown) {
+                return shown.remove(QRegularExpression("[≈=, ]")).toDouble();
+            };
+            for (int width = 0; width < metrics.horizontalAdvance(text) + 2; ++width) {
+                const QString shown = shortened(text, metrics, width);
+                QVERIFY2(!shown.contains(QRegularExpression("\\d")) ||
+                             std::abs(valueOf(shown) / valueOf(text) - 1) < 0.5,
+                         qPrintable(shown));
+            }
+        }
+        const QString sentence = "a[3] is 1.25e-07 here";
+        QCOMPARE(shortened(sentence, metrics, metrics.horizontalAdvance("a[3] is 1.25e…")),
+                 "a[3] is …");
+        QCOMPARE(shortened("1.4285714e-07", metrics, metrics.horizontalAdvance("≈1.43e-07")),
+                 "≈1.43e-07");
     }
 
     void wheelDragAndKeysZoomMoveAndReset()

@@ -66,7 +66,7 @@ private slots:
         QVERIFY2(comparesWith(driver, "run 1"), driver.shown().c_str());
         driver.retype("a[i] + a[i]", "3 * a[i]");
         QVERIFY(runAndTime(driver));
-        VERIFY_CONTAINS(driver.shown(), "but the result is wrong");
+        VERIFY_CONTAINS(driver.shown(), "No verdict, as the results aren't those of run 2");
 
         showSpeed(driver, 0);
         auto* history = driver.window().findChild<QTreeWidget*>("history");

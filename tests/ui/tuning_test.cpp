@@ -3,6 +3,7 @@
 #include "ui/window_driver.h"
 
 #include <kernelpad/notebook/variants.h>
+#include <kernelpad/ui/editor/editor_panel.h>
 #include <kernelpad/ui/editor/kernel_editor.h>
 #include <kernelpad/ui/theme/theme.h>
 #include <kernelpad/ui/tuning/sweep_chart.h>
@@ -163,6 +164,57 @@ private slots:
         QVERIFY(user.run());
         QCOMPARE(user.verdict(), "1 of 1 checks hold");
         QVERIFY(user.document().overlays().empty());
+    }
+
+    void aSharedFileIsMarkedAndBecomesTheVariantsOwn_data()
+    {
+        QTest::addColumn<bool>("included");
+        QTest::newRow("listed") << false;
+        QTest::newRow("included by another shared file") << true;
+    }
+
+    void aSharedFileIsMarkedAndBecomesTheVariantsOwn()
+    {
+        QFETCH(const bool, included);
+        const Folder folder;
+        std::filesystem::copy(caseFile("defaults/variant-shares-header"), folder.path());
+        if (included) {
+            folder.put("all.h", "#include \"config.h\"\n");
+            folder.put("nb.kpad", QString::fromStdString(folder.read("nb.kpad"))
+                                      .replace("config.h", "all.h")
+                                      .toStdString());
+        }
+        Tuner user(folder / "nb.kpad");
+        QVERIFY(user.settle());
+        user.find<VariantBar>().addVariant();
+        user.name("two");
+        QVERIFY(user.settle());
+        QVERIFY(user.find<EditorPanel>().showPlace("config.h", 1, 1));
+        VERIFY_CONTAINS(user.shown(), "An edit of this file also changes main.");
+        QVERIFY(user.click("Make It This Variant's Own"));
+        QVERIFY(user.settle());
+        QVERIFY(user.shown().find("also changes") == std::string::npos);
+        user.retype("V 1", "V 2");
+        QVERIFY(user.run());
+        QCOMPARE(user.plotted("a").at(0), 2.0F);
+
+        user.press(QKeySequence::Save);
+        QCOMPARE(folder.read("config.two.h"), "#define V 2\n");
+        user.showTab(0);
+        QVERIFY(user.run());
+        QCOMPARE(user.verdict(), "1 of 1 checks hold");
+    }
+
+    void aSweepThatTheSourceOverridesIsMendedWithOneClick()
+    {
+        Tuner user(caseFile("defaults/sweep-shadowed.kpad"));
+        QVERIFY(user.tune());
+        QVERIFY(!user.result().best);
+        VERIFY_CONTAINS(user.shown(), "#define T at source:1");
+        QTest::mouseClick(&user.find<QPushButton>("sweepFix"), Qt::LeftButton);
+        QTRY_VERIFY_WITH_TIMEOUT(user.result().end != SweepResult::End::NotYet, patience);
+        QCOMPARE(user.result().trials.at(user.result().best.value()).label, "T = 4");
+        QCOMPARE(std::ranges::count_if(user.result().trials, &SweepTrial::isOk), 1);
     }
 
     void aSweepIsWrittenRunAndAppliedInThePanel()

@@ -80,7 +80,7 @@ private slots:
             QVERIFY(user.run());
             QCOMPARE(user.verdict(), "0 of 1 checks hold");
             VERIFY_CONTAINS(user.shownIn(firstCheck), "of 50,000 elements differ");
-            QVERIFY(!plotItems(user.notebook(), user.findings()).front().mismatches.empty());
+            QVERIFY(plotItems(user.notebook(), user.findings()).front().failed);
 
             user.fill({Section::Checks, {0}, "equals"}, "3 * a.before");
             QCOMPARE(stateOf(user, firstStep), CellState::Done);
@@ -158,7 +158,7 @@ private slots:
         QCOMPARE(stateOf(user, firstCheck), CellState::Outdated);
         const PlotItem shown = plotItems(user.notebook(), user.findings()).front();
         QVERIFY(shown.stale);
-        QVERIFY(shown.mismatches.empty());
+        QVERIFY(!shown.failed);
     }
 
     void aRunThatFailsLeavesTheCaretWhereItIs()

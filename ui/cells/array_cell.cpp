@@ -1,3 +1,4 @@
+#include <kernelpad/io/read.h>
 #include <kernelpad/notebook/file.h>
 #include <kernelpad/ui/cells/cell_fields.h>
 
@@ -43,16 +44,21 @@ std::int64_t wholeNumber(const std::string& text)
     return number;
 }
 
-void addCount(FieldMaker<ArrayDef>& fields, const ArrayDef& array, const std::string& key,
-              const QString& label, std::int64_t ArrayDef::*member, const QString& help)
+std::optional<std::int64_t> optionalNumber(const std::string& text)
 {
-    const auto store = [member](ArrayDef& edited, const std::string& text) {
-        edited.*member = wholeNumber(text);
+    return text.empty() ? std::nullopt : std::optional(wholeNumber(text));
+}
+
+/// For a key that is true, false or left out. `names` are in the order: left out, false, true.
+FieldSpec& addSwitch(FieldMaker<ArrayDef>& fields, const ArrayDef& array, const std::string& key,
+                     const QString& label, std::optional<bool> ArrayDef::*member,
+                     const QStringList& names, const QString& help)
+{
+    const std::optional<bool> value = array.*member;
+    const auto store = [member](ArrayDef& edited, qsizetype chosen) {
+        edited.*member = chosen == 0 ? std::nullopt : std::optional(chosen == 2);
     };
-    fields
-        .add(key, label, array.*member == 0 ? "" : QString::number(array.*member), store,
-             tr("none"), help)
-        .rare = true;
+    return fields.choice(key, label, names, !value ? 0 : *value ? 2 : 1, store, help);
 }
 
 /// `shaper` is the operation that shapes the array, if one does.
@@ -102,7 +108,7 @@ void addGeneratorFields(FieldMaker<ArrayDef>& fields, const ArrayDef& array)
              tr("random, normal, zeros, or an expression of the flat index i or of i0, i1, …"))
         .choices = {"random", "normal", "zeros", "1", "i", "sin(i / 100)"};
     const auto storeSeed = [](ArrayDef& edited, const std::string& text) {
-        edited.seed = text.empty() ? std::nullopt : std::optional(wholeNumber(text));
+        edited.seed = optionalNumber(text);
     };
     fields
         .add("seed", tr("Seed"), array.seed ? QString::number(*array.seed) : "", storeSeed,
@@ -133,15 +139,36 @@ void addFileFields(FieldMaker<ArrayDef>& fields, const ArrayDef& array)
         .text("decimal", tr("Decimal"), &ArrayDef::decimal, tr("found from the table"),
               tr("A table's decimal mark: . or ,"))
         .rare = true;
-    addCount(fields, array, "offset", tr("Offset"), &ArrayDef::offset,
-             tr("Bytes to skip in a raw file"));
+    addSwitch(fields, array, "header", tr("Header"), &ArrayDef::header,
+              {tr("found from the table"), tr("no, the first row is values"), tr("the first row")},
+              tr("Whether a table's first row of numbers names its columns"))
+        .rare = true;
+    const auto storeOffset = [](ArrayDef& edited, const std::string& text) {
+        edited.offset = optionalNumber(text);
+    };
+    fields
+        .add("offset", tr("Offset"), array.offset ? QString::number(*array.offset) : "",
+             storeOffset, tr("none"), tr("Bytes to skip in a raw file"))
+        .rare = true;
+    const auto storeConvert = [](ArrayDef& edited, const std::string& text) {
+        const std::vector<std::string> words = splitList(text);
+        for (const std::string& word : words)
+            if (std::ranges::count(io::conversionNames(), word) == 0)
+                throw Error(ErrorKind::Input, "This takes grey, rgb, rgba, scale or clip.");
+        edited.convert = words;
+    };
+    FieldSpec& convert =
+        fields.add("convert", tr("Convert"), listText(array.convert), storeConvert, tr("nothing"),
+                   tr("grey, rgb or rgba for a picture's channels; scale or clip for values beyond "
+                      "the dtype"));
+    convert.rare = true;
+    for (const std::string& name : io::conversionNames())
+        convert.choices << qt(name);
     if (array.shape)
-        fields.choice(
-            "reshape", tr("Reshape"), {tr("no, keep the file's shape"), tr("yes")},
-            array.reshape ? 1 : 0,
-            [](ArrayDef& edited, qsizetype chosen) { edited.reshape = chosen == 1; },
-            tr("Whether the values take the shape above, or only give its parameters their "
-               "values"));
+        addSwitch(fields, array, "reshape", tr("Reshape"), &ArrayDef::reshape,
+                  {tr("only if rows stay whole"), tr("no, keep the file's shape"), tr("yes")},
+                  tr("Whether the values take the shape above, or only give its parameters their "
+                     "values"));
 }
 
 QString summaryOf(const ArrayDef& array, const QString& shaper)
@@ -191,8 +218,14 @@ CellSpec describeArray(const Notebook& notebook, std::size_t index, const Kernel
             tr("[[1, 2], [3, 4]]"), tr("Numbers, nested by row"));
     if (!array.file.empty())
         addFileFields(fields, array);
-    addCount(fields, array, "pad", tr("Pad to"), &ArrayDef::pad,
-             tr("Zeros extend the last axis to this length, as a float3 needs rows of 4"));
+    const auto storePad = [](ArrayDef& edited, const std::string& text) {
+        edited.pad = wholeNumber(text);
+    };
+    fields
+        .add("pad", tr("Pad to"), array.pad == 0 ? "" : QString::number(array.pad), storePad,
+             tr("none"),
+             tr("Zeros extend the last axis to this length, as a float3 needs rows of 4"))
+        .rare = true;
 
     spec.actions.push_back({tr("Duplicate"), [index](Notebook& edited) {
                                 ArrayDef copy = edited.arrays[index];

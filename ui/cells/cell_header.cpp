@@ -105,7 +105,7 @@ void CellHeader::paintEvent(QPaintEvent* /*event*/)
     }
     const auto draw = [&](const QString& text, const QFont& face, const QColor& color, bool atRight,
                           int widest) {
-        const QString shown = QFontMetrics(face).elidedText(text, Qt::ElideRight, widest);
+        const QString shown = shortened(text, QFontMetrics(face), widest);
         const int used = text.isEmpty() ? 0 : QFontMetrics(face).horizontalAdvance(shown) + gap;
         painter.setFont(face);
         painter.setPen(color);

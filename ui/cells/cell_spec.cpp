@@ -169,11 +169,6 @@ FieldSpec nameField(const std::string& name, const Kernels& kernels)
         const std::string wanted(trim(text));
         if (wanted == name)
             return;
-        if (!isIdentifier(wanted))
-            throw Error(ErrorKind::Input, "A name has letters, digits and underscores, and doesn't "
-                                          "start with a digit.");
-        if (unusedName(notebook, wanted) != wanted)
-            throw Error(ErrorKind::Input, "'" + wanted + "' already means something else.");
         rename(notebook, name, wanted, arguments);
     };
     return {.key = "name",

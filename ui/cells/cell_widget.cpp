@@ -64,9 +64,8 @@ CellWidget::CellWidget(Document& document)
 ProblemList* CellWidget::makeProblemList()
 {
     auto* list = new ProblemList;
-    connect(list, &ProblemList::fixRequested, this, [this](const Place& place, const Fix& fix) {
-        document_.edit(qt(fix.label), [&](Notebook& notebook) { applyFix(notebook, place, fix); });
-    });
+    connect(list, &ProblemList::fixRequested, this,
+            [this](const Place& place, const Fix& fix) { document_.apply(place, fix); });
     return list;
 }
 

@@ -51,9 +51,8 @@ public:
             rest.setLeft(rest.left() + painter->fontMetrics().horizontalAdvance(title) + gap);
             painter->setFont(codeFont());
             painter->setPen(colors.muted);
-            painter->drawText(
-                rest, Qt::AlignVCenter,
-                painter->fontMetrics().elidedText(detail, Qt::ElideRight, rest.width()));
+            painter->drawText(rest, Qt::AlignVCenter,
+                              shortened(detail, painter->fontMetrics(), rest.width()));
         } else {
             severityIcon(static_cast<Severity>(index.data(SeverityRole).toInt()), option.palette)
                 .paint(painter, {rest.topLeft(), QSize(iconSize, iconSize)});

@@ -29,6 +29,18 @@ std::optional<std::string> readIfThere(const fs::path& file)
 
 } // namespace
 
+fs::path unusedSibling(const fs::path& file, const std::string& tag)
+{
+    const auto tagged = [&](const std::string& text) {
+        return fs::path(file).replace_extension(text + file.extension().string());
+    };
+    fs::path sibling = tagged(tag);
+    std::error_code unknown;
+    for (int count = 2; fs::exists(sibling, unknown); ++count)
+        sibling = tagged(tag + '-' + std::to_string(count));
+    return sibling;
+}
+
 Document::Document() : folder_(fs::current_path())
 {
     undoStack_.setUndoLimit(1000);
@@ -63,6 +75,8 @@ void Document::reset(NotebookFile file, fs::path path, fs::path folder)
     undoStack_.clear();
     buffers_.clear();
     headers_.clear();
+    conflicts_.clear();
+    overruled_.clear();
     saved_ = std::move(file);
     fileDiffers_ = keptElsewhere_ = false;
     take(saved_.notebook, {});
@@ -79,14 +93,31 @@ void Document::open(const fs::path& path)
     reset(readNotebook(full), full, full.parent_path());
 }
 
+void Document::requireNoConflict(const fs::path& file)
+{
+    fileChanged(file); // the watcher may not have told yet, or may not see this file system
+    if (!conflicts_.contains(file))
+        return;
+    emit conflicted(file);
+    throw Error(ErrorKind::Input,
+                "Nothing was saved, as that would erase another program's changes "
+                "to " +
+                    file.filename().string() + ". Choose Reload or Keep Mine first.");
+}
+
 void Document::save(const fs::path& path)
 {
+    if (!path.empty() && !path_.empty() && normal(path) == normal(path_))
+        requireNoConflict(path_);
+    for (const auto& entry : overlays())
+        requireNoConflict(entry.first);
     if (!path.empty()) {
         const fs::path full = fs::absolute(path).lexically_normal();
         Notebook moved = whole_;
         relocate(moved, folder_, full.parent_path());
         saved_ = writeNotebook(full, moved, saved_);
         fileDiffers_ = keptElsewhere_ = false;
+        overruled_.clear();
         take(moved, variant_);
         path_ = full;
         folder_ = full.parent_path();
@@ -107,6 +138,14 @@ void Document::edit(const QString& label, const std::function<void(Notebook&)>& 
     Notebook after = whole_;
     editVariant(after, variant_, change);
     push(label, std::move(after), variant_, mergeKey);
+}
+
+void Document::apply(const Place& place, const Fix& fix)
+{
+    if (fix.source && !fix.source->file.empty())
+        pushSource(qt(fix.label), resolve(fix.source->file), fix.source->bytes, {});
+    else
+        edit(qt(fix.label), [&](Notebook& notebook) { applyFix(notebook, place, fix); });
 }
 
 void Document::editWhole(const QString& label, const std::function<void(Notebook&)>& change,
@@ -296,7 +335,24 @@ void Document::reload(const fs::path& file)
         buffers_[file].onDisk = bytes;
         pushSource(label, file, bytes, {});
     }
+    conflicts_.erase(file);
     emit changed();
+}
+
+fs::path Document::keepMine(const fs::path& file)
+{
+    const std::string theirs = readSourceFile(file);
+    fs::path copy = unusedSibling(file, "other");
+    io::writeFile(copy, theirs);
+    (file == path_ ? overruled_ : buffers_[file].onDisk) = theirs;
+    conflicts_.erase(file);
+    return copy;
+}
+
+void Document::noteConflict(const fs::path& file)
+{
+    conflicts_.insert(file);
+    emit conflicted(file);
 }
 
 void Document::fileChanged(const fs::path& file)
@@ -318,9 +374,12 @@ void Document::fileChanged(const fs::path& file)
             buffer->second.missing = !bytes;
             buffer->second.onDisk = bytes.value_or(buffer->second.onDisk);
         }
-        conflicts = isNew && hasEdits;
+        const bool isOverruled = isNew && file == path_ && *bytes == overruled_;
+        conflicts = isNew && hasEdits && !isOverruled;
+        if (!bytes)
+            conflicts_.erase(file);
         try {
-            if (isNew && !hasEdits)
+            if (isNew && !hasEdits && !isOverruled)
                 reload(file);
         } catch (const Error&) {
             conflicts = true; // choosing to reload then shows the error
@@ -329,7 +388,7 @@ void Document::fileChanged(const fs::path& file)
     trackFiles();
     emit changed();
     if (conflicts)
-        emit conflicted(file);
+        noteConflict(file);
 }
 
 } // namespace kernelpad::ui

@@ -2,6 +2,7 @@
 
 #include <kernelpad/model/source.h>
 #include <kernelpad/notebook/file.h>
+#include <kernelpad/notebook/problem.h>
 #include <kernelpad/ui/document/file_watcher.h>
 
 #include <QUndoStack>
@@ -9,6 +10,9 @@
 namespace kernelpad::ui {
 
 using Overlays = std::map<std::filesystem::path, std::string>;
+
+/// "k.cl" and "fast" give "k.fast.cl" or, if that is taken, "k.fast-2.cl".
+std::filesystem::path unusedSibling(const std::filesystem::path& file, const std::string& tag);
 
 /// The open notebook with its source files, and the one undo stack for them all. Calls that touch a
 /// file throw an Error, and then change nothing.
@@ -49,13 +53,16 @@ public:
     /// Starts afresh on this notebook, which counts as saved.
     void reset(NotebookFile file, std::filesystem::path path, std::filesystem::path folder);
     void open(const std::filesystem::path& path);
-    /// Saves the edited source files, and the notebook to `path` unless that is empty.
+    /// Saves the edited source files, and the notebook to `path` unless that is empty. A file that
+    /// another program has changed meanwhile is refused, until `reload` or `keepMine` settles that.
     void save(const std::filesystem::path& path);
 
     /// Changes `notebook()` as one step of the undo stack. A part that the current variant shares
     /// changes for all that share it. See ChangeValue for `mergeKey`.
     void edit(const QString& label, const std::function<void(Notebook&)>& change,
               const QString& mergeKey = {});
+    /// Applies a problem's fix to the current variant or to a source file.
+    void apply(const Place& place, const Fix& fix);
     /// Changes `whole()`, and goes on to `variant` if that is given.
     void editWhole(const QString& label, const std::function<void(Notebook&)>& change,
                    const std::optional<std::string>& variant = {});
@@ -76,6 +83,11 @@ public:
     std::string bytesOnDisk(const std::filesystem::path& file) const;
     /// Takes the notebook or a source file as it now is on disk. This can be undone.
     void reload(const std::filesystem::path& file);
+    /// Lets the next save replace the file as it now is on disk. Returns a new copy of that
+    /// version.
+    std::filesystem::path keepMine(const std::filesystem::path& file);
+    /// For a file whose edits here started from another version than the one on disk.
+    void noteConflict(const std::filesystem::path& file);
     /// A path of the notebook, made absolute.
     std::filesystem::path resolve(const std::string& file) const;
 
@@ -111,6 +123,7 @@ private:
                     const std::string& bytes, const QString& mergeKey);
     std::set<std::filesystem::path> sourceFiles() const;
     void trackFiles();
+    void requireNoConflict(const std::filesystem::path& file);
     void fileChanged(const std::filesystem::path& file);
 
     Notebook whole_;
@@ -123,6 +136,8 @@ private:
     std::filesystem::path folder_;
     std::map<std::filesystem::path, Buffer> buffers_;
     std::vector<std::pair<std::string, std::filesystem::path>> headers_;
+    std::set<std::filesystem::path> conflicts_;
+    std::string overruled_; ///< the other program's notebook that the user chose to replace
     QUndoStack undoStack_;
     FileWatcher watcher_;
 };

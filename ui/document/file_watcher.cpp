@@ -1,3 +1,4 @@
+#include <kernelpad/io/read.h>
 #include <kernelpad/ui/document/file_watcher.h>
 #include <kernelpad/ui/theme/widgets.h>
 
@@ -18,20 +19,13 @@ FileWatcher::FileWatcher()
     });
 }
 
-FileWatcher::Stamp FileWatcher::stampOf(const std::filesystem::path& file)
-{
-    std::error_code missing; // a missing file has a stamp of its own
-    return {std::filesystem::last_write_time(file, missing),
-            std::filesystem::file_size(file, missing)};
-}
-
 void FileWatcher::watch(const std::set<std::filesystem::path>& files)
 {
     bool differs =
         std::erase_if(stamps_, [&](const auto& entry) { return !files.contains(entry.first); }) > 0;
     for (const std::filesystem::path& file : files) {
         if (!stamps_.contains(file)) {
-            stamps_[file] = stampOf(file);
+            stamps_[file] = io::stampOf(file);
             differs = true;
         }
     }
@@ -53,7 +47,7 @@ void FileWatcher::compare()
 {
     std::vector<std::filesystem::path> differing;
     for (auto& [file, stamp] : stamps_)
-        if (const Stamp now = stampOf(file); std::exchange(stamp, now) != now)
+        if (const std::string now = io::stampOf(file); std::exchange(stamp, now) != now)
             differing.push_back(file);
     if (!differing.empty())
         subscribe();

@@ -22,13 +22,10 @@ signals:
     void changed(const std::filesystem::path& file);
 
 private:
-    using Stamp = std::pair<std::filesystem::file_time_type, std::uintmax_t>;
-
-    static Stamp stampOf(const std::filesystem::path& file);
     void subscribe();
     void compare();
 
-    std::map<std::filesystem::path, Stamp> stamps_;
+    std::map<std::filesystem::path, std::string> stamps_;
     QFileSystemWatcher watcher_;
     QTimer settle_;
 };

@@ -136,7 +136,7 @@ void Recovery::restore(const QString& copy)
     for (auto digest = digests.begin(); digest != digests.end(); ++digest)
         if (QFile::exists(digest.key()) &&
             digest->toString() != digestOnDisk(document_, digest.key().toStdString()))
-            emit document_.conflicted(digest.key().toStdString());
+            document_.noteConflict(digest.key().toStdString());
 
     flush();
     writer_.waitForDone();

@@ -6,6 +6,7 @@
 
 #include <QKeyEvent>
 #include <QLabel>
+#include <QPushButton>
 #include <QTabBar>
 #include <QTabWidget>
 #include <QVBoxLayout>
@@ -26,6 +27,8 @@ QString titleOf(const EditorSource& source, const std::vector<EditorSource>& all
     const auto fileName = [](const EditorSource& one) { return qt(one.name).section('/', -1); };
     QString title = std::ranges::count(all, fileName(source), fileName) > 1 ? qt(source.name)
                                                                             : fileName(source);
+    if (!source.sharedWith.isEmpty())
+        title += EditorPanel::tr(" (shared)");
     return title.replace('&', "&&") + (source.modified ? " •" : "");
 }
 
@@ -47,12 +50,42 @@ EditorPanel::EditorPanel(QWidget* parent)
     layout->setSpacing(0);
     layout->addWidget(tabs_, 1);
     layout->addWidget(empty_, 1);
+    layout->addWidget(makeSharingBar());
     layout->addWidget(findBar_);
 
     connect(tabs_, &QTabWidget::currentChanged, findBar_, [this] {
         findBar_->setEditor(currentEditor());
         setFocusProxy(currentEditor());
+        updateSharingBar();
     });
+}
+
+QWidget* EditorPanel::makeSharingBar()
+{
+    auto* bar = new QFrame;
+    bar->setProperty("role", "banner");
+    sharing_ = makeLabel();
+    sharing_->setWordWrap(true);
+    sharing_->setMinimumWidth(1);
+    auto* copy = new QPushButton(tr("Make It This Variant's Own"));
+    copy->setObjectName("ownCopy");
+    connect(copy, &QPushButton::clicked, this,
+            [this] { emit ownCopyRequested(nameOf(*currentEditor())); });
+    auto* row = new QHBoxLayout(bar);
+    row->setContentsMargins(12, 5, 6, 5);
+    row->addWidget(sharing_, 1);
+    row->addWidget(copy);
+    bar->hide();
+    return bar;
+}
+
+void EditorPanel::updateSharingBar()
+{
+    const KernelEditor* editor = currentEditor();
+    const QStringList others =
+        editor ? editor->property("sharedWith").toStringList() : QStringList();
+    sharing_->setText(tr("An edit of this file also changes %1.").arg(others.join(", ")));
+    sharing_->parentWidget()->setHidden(others.isEmpty());
 }
 
 void EditorPanel::setSources(const std::vector<EditorSource>& sources)
@@ -73,6 +106,7 @@ void EditorPanel::setSources(const std::vector<EditorSource>& sources)
         } else {
             tabs_->insertTab(index, makeEditor(source), {});
         }
+        editorAt(index)->setProperty("sharedWith", source.sharedWith);
         tabs_->setTabText(index, titleOf(source, sources));
         tabs_->setTabToolTip(
             index++,
@@ -80,6 +114,7 @@ void EditorPanel::setSources(const std::vector<EditorSource>& sources)
     }
     tabs_->setVisible(!sources.empty());
     empty_->setVisible(sources.empty());
+    updateSharingBar();
     updateTabIcons();
 }
 

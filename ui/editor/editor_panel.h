@@ -19,6 +19,7 @@ struct EditorSource {
     std::string name; ///< as diagnostics call it; unique
     std::string bytes;
     bool modified = false;
+    QStringList sharedWith; ///< the other variants that use this file
 };
 
 /// A program's sources, each in an editor of its own, with find and replace.
@@ -51,6 +52,7 @@ public slots:
 
 signals:
     void sourceEdited(const std::string& name, const std::string& bytes);
+    void ownCopyRequested(const std::string& name);
 
 protected:
     void keyPressEvent(QKeyEvent* event) override;
@@ -61,10 +63,13 @@ private:
     KernelEditor* makeEditor(const EditorSource& source);
     std::vector<Diagnostic> diagnosticsOf(const KernelEditor& editor) const;
     void updateTabIcons();
+    QWidget* makeSharingBar();
+    void updateSharingBar();
 
     QTabWidget* tabs_;
     FindBar* findBar_;
     QLabel* empty_;
+    QLabel* sharing_ = nullptr;
     std::vector<Diagnostic> diagnostics_;
 };
 

@@ -129,9 +129,10 @@ void GradeTable::add(Grade grade)
     const Colors colors = colorsOf(palette());
     grade.name = item->text(Name).toStdString();
     item->setText(LessonId, qt(grade.lesson));
-    item->setText(Result, grade.passed() ? tr("passed") : tr("failed"));
-    item->setIcon(Result,
-                  grade.passed() ? icon("done", colors.success) : icon("error", colors.error));
+    item->setText(Result, qt(resultOf(grade)));
+    item->setIcon(Result, grade.passed() ? icon("done", colors.success)
+                          : grade.graded ? icon("error", colors.error)
+                                         : icon("warning", colors.warning));
     if (grade.fault)
         item->setText(Cause, qt(headlineOf(*grade.fault)));
     else if (!grade.unchecked.empty())
@@ -147,12 +148,15 @@ void GradeTable::add(Grade grade)
 
 void GradeTable::refresh()
 {
+    const auto graded = static_cast<std::size_t>(std::ranges::count_if(grades_, &Grade::graded));
     QString text = tr("%1: %2 of %3 passed")
                        .arg(qt(folder_.filename().string()),
                             QString::number(std::ranges::count_if(grades_, &Grade::passed)),
-                            QString::number(grades_.size()));
-    if (const std::size_t left = files_.size() - grades_.size(); left > 0)
-        text += (grading_ ? tr(", %1 to go") : tr(", %1 not graded")).arg(left);
+                            QString::number(graded));
+    if (grading_)
+        text += tr(", %1 to go").arg(files_.size() - grades_.size());
+    else if (graded < files_.size())
+        text += tr(", %1 not graded").arg(files_.size() - graded);
     summary_->setText(text);
     save_->setEnabled(!grading_ && !grades_.empty());
     const auto row = static_cast<std::size_t>(table_->currentIndex().row());

@@ -287,6 +287,10 @@ void LessonPanel::showGrade()
     if (fault) {
         content = {&Colors::error, "✗ " + qt(headlineOf(*fault)).replace(" = ", "\u00a0=\u00a0"),
                    qt(fault->message).left(1000), qt(fault->advice)};
+        if (!grade->graded) {
+            content.tone = &Colors::warning;
+            content.heading = tr("It could not be graded");
+        }
         toLine_->setText(tr("Go to line %1").arg(fault->place.line));
     } else {
         content.footnote = sentences(grade->unchecked) + ' ';

@@ -4,6 +4,7 @@
 #include <kernelpad/ui/session/session.h>
 
 #include <QDir>
+#include <QUuid>
 
 namespace kernelpad::ui {
 namespace {
@@ -67,8 +68,8 @@ void Study::open(const Lesson& lesson)
 {
     keep();
     opening_ = course_->find(lesson.id) == &lesson ? course_ : lessonCourse_;
-    const Notebook notebook = CourseProgress(*opening_).of(lesson).work.value_or(lesson.notebook);
-    emit openRequested({notebook}, {}, homeOf(lesson));
+    openingWork_ = CourseProgress(*opening_).of(lesson).work;
+    emit openRequested({openingWork_.value_or(lesson.notebook)}, {}, homeOf(lesson));
     // It is still set if the user would rather stay with the notebook that was open.
     if (!std::exchange(opening_, nullptr))
         record([](Standing&) {});
@@ -79,6 +80,8 @@ void Study::notebookReplaced()
     isOwnWork_ = false;
     keep();
     isOwnWork_ = opening_ != nullptr;
+    storedWork_ = openingWork_;
+    asideTag_ = QUuid::createUuid().toString(QUuid::Id128).left(8).toStdString();
     findLesson(isOwnWork_ ? std::exchange(opening_, nullptr) : course_);
 }
 
@@ -103,19 +106,36 @@ void Study::keep()
         record([](Standing&) {});
 }
 
+/// Another window may have stored something meanwhile, and that stays.
+void Study::store()
+{
+    const CourseProgress progress(*lessonCourse_);
+    bool collides = false;
+    const Standing now = progress.change(*lesson_, [&](Standing& stored) {
+        stored.passed = stored.passed || standing_.passed;
+        stored.hints = std::max(stored.hints, standing_.hints);
+        collides = hasNews_ && stored.work != storedWork_;
+        if (hasNews_ && !collides)
+            stored.work = standing_.work;
+    });
+    trouble_.clear();
+    if (collides) {
+        const fs::path aside =
+            progress.setAside(*lesson_, standing_.work.value_or(lesson_->notebook), asideTag_);
+        trouble_ = tr("Another window has changed this lesson, and its work stays. The work in "
+                      "this window is kept in %1.")
+                       .arg(aside.c_str());
+    } else if (hasNews_) {
+        storedWork_ = now.work;
+    }
+}
+
 void Study::record(const std::function<void(Standing&)>& change)
 {
     delay_.stop();
     change(standing_);
     try {
-        // Another window may have stored something meanwhile.
-        CourseProgress(*lessonCourse_).change(*lesson_, [this](Standing& stored) {
-            stored.passed = stored.passed || standing_.passed;
-            stored.hints = std::max(stored.hints, standing_.hints);
-            if (hasNews_)
-                stored.work = standing_.work;
-        });
-        trouble_.clear();
+        store();
     } catch (const Error& error) {
         trouble_ = tr("Your work on this lesson can't be remembered, so save it with File ▸ Save "
                       "As. %1")

@@ -67,6 +67,7 @@ private:
     void notebookChanged();
     void findLesson(const std::shared_ptr<const Course>& first);
     void record(const std::function<void(Standing&)>& change);
+    void store();
     std::string sourceText() const;
 
     Document& document_;
@@ -77,6 +78,11 @@ private:
     std::shared_ptr<const Course> opening_; ///< while `open` is under way
     const Lesson* lesson_ = nullptr;
     Standing standing_;
+    /// The stored work from which this window's started. If it has changed, another window did
+    /// that.
+    std::optional<Notebook> storedWork_;
+    std::optional<Notebook> openingWork_;
+    std::string asideTag_; ///< names the file for this window's work, if the other one's came first
     QString trouble_;
     bool isOwnWork_ = false; ///< opened from the course, and not from somebody's file
     bool hasNews_ = false;   ///< `standing_.work` has yet to be stored

@@ -106,12 +106,20 @@ QWidget* LoadDialog::makeForm(const std::string& target)
     target_->setCurrentIndex(target_->findData(qt(target.empty() ? fresh : target)));
 
     const bool isRaw = hasExtension(file_, {"raw", "bin"});
+    const bool isPicture = hasExtension(file_, {"png", "jpg", "jpeg", "tif", "tiff"});
     std::vector<std::pair<QString, QString>> dtypes{
         {isRaw ? tr("choose the file's type") : tr("the file's own"), {}}};
     for (const DType dtype : allDTypes)
         dtypes.emplace_back(qt(dtypeName(dtype)), qt(dtypeName(dtype)));
     key_ = addChoice("key", tr("&Part"), {{tr("all of it"), {}}});
     dtype_ = addChoice("dtype", tr("&dtype"), dtypes);
+    range_ = addChoice("range", tr("&Values"),
+                       {{tr("as they are"), {}},
+                        {tr("scaled to the dtype's range"), "scale"},
+                        {tr("clipped to the dtype's range"), "clip"}});
+    channels_ = addChoice(
+        "channels", tr("C&hannels"),
+        {{tr("the file's own"), {}}, {tr("grey"), "grey"}, {"RGB", "rgb"}, {"RGBA", "rgba"}});
     shape_ = addLine("shape", tr("&Shape"), tr("the file's own"));
     const QString found = tr("found from the table");
     delimiter_ = addChoice("delimiter", tr("De&limiter"),
@@ -123,15 +131,18 @@ QWidget* LoadDialog::makeForm(const std::string& target)
                             {tr("bar"), "|"}});
     decimal_ = addChoice("decimal", tr("Deci&mal mark"),
                          {{found, {}}, {tr("point"), "."}, {tr("comma"), ","}});
-    offset_ = addLine("offset", tr("S&kip bytes"), "0");
+    header_ = addChoice("header", tr("&First row"),
+                        {{found, {}}, {tr("a header"), "yes"}, {tr("values"), "no"}});
+    offset_ = addLine("offset", tr("S&kip bytes"), isRaw ? "0" : tr("0 reads it as raw bytes"));
     offset_->setValidator(new QRegularExpressionValidator(QRegularExpression("\\d{0,18}"), this));
 
-    const bool isTable =
-        !isRaw && !hasExtension(file_, {"npy", "npz", "png", "jpg", "jpeg", "tif", "tiff"});
+    const bool isTable = !isRaw && !isPicture && !hasExtension(file_, {"npy", "npz"});
     form_->setRowVisible(key_, false);
-    form_->setRowVisible(delimiter_, isTable);
-    form_->setRowVisible(decimal_, isTable);
-    form_->setRowVisible(offset_, isRaw);
+    form_->setRowVisible(channels_, isPicture);
+    for (QComboBox* box : {delimiter_, decimal_, header_})
+        form_->setRowVisible(box, isTable);
+    form_->setRowVisible(offset_,
+                         isRaw || (isTable && !hasExtension(file_, {"csv", "tsv", "txt"})));
 
     status_ = makeLabel();
     remarks_ = makeLabel({}, "warning");
@@ -162,7 +173,13 @@ ArrayDef LoadDialog::chosenArray() const
     array.dtype = chosen(dtype_).empty() ? std::nullopt : std::optional(parseDType(chosen(dtype_)));
     array.delimiter = chosen(delimiter_);
     array.decimal = chosen(decimal_);
-    array.offset = offset_->text().toLongLong();
+    if (!chosen(header_).empty())
+        array.header = chosen(header_) == "yes";
+    for (const QComboBox* box : {channels_, range_})
+        if (!chosen(box).empty())
+            array.convert.push_back(chosen(box));
+    if (!offset_->text().isEmpty())
+        array.offset = offset_->text().toLongLong();
     if (!shape_->text().trimmed().isEmpty()) {
         array.shape = splitList(shape_->text().toStdString());
         array.reshape = true;
@@ -176,11 +193,11 @@ void LoadDialog::read()
     load_->setEnabled(false);
     setRole(status_, "muted");
     ArrayDef array = chosenArray();
-    if (form_->isRowVisible(offset_) && !array.dtype)
+    if ((hasExtension(file_, {"raw", "bin"}) || array.offset) && !array.dtype)
         return status_->setText(tr("A raw file doesn't say what it holds. Choose its dtype."));
     status_->setText(tr("Reading…"));
     array.pad = 0;
-    if (!array.reshape)
+    if (array.keepsFileShape())
         array.shape.reset(); // it names the notebook's parameters
     const auto onEnd = [this](const Ending& ending) {
         if (ending.kind != Ending::Kind::Answered)

@@ -51,6 +51,9 @@ private:
     QComboBox* dtype_ = nullptr;
     QComboBox* delimiter_ = nullptr;
     QComboBox* decimal_ = nullptr;
+    QComboBox* header_ = nullptr;
+    QComboBox* channels_ = nullptr;
+    QComboBox* range_ = nullptr;
     QLineEdit* shape_ = nullptr;
     QLineEdit* offset_ = nullptr;
     QLabel* status_ = nullptr;

@@ -58,7 +58,7 @@ void ChartPainter::write(const QRectF& box, Qt::Alignment alignment, const QStri
 {
     setPen(color);
     drawText(box, static_cast<int>(alignment | Qt::AlignVCenter | Qt::TextDontClip),
-             fontMetrics().elidedText(words, Qt::ElideRight, qCeil(box.width()) + 1));
+             shortened(words, fontMetrics(), qCeil(box.width()) + 1));
 }
 
 void ChartPainter::paintAxes(const Pane& pane, const QString& xTitle, const QString& yTitle)

@@ -112,8 +112,25 @@ void HistogramCanvas::paintPanes(QPainter& painter) const
         painter.setPen(QPen(colorOf(trace), 1));
         painter.drawLines(steps);
     }
+    paintFailures(painter);
     painter.setClipping(false);
     paintMarks(painter);
+}
+
+void HistogramCanvas::paintFailures(QPainter& painter) const
+{
+    const QColor red = colorsOf(palette()).error;
+    for (const Trace& failures : scene().failures) {
+        for (std::size_t bin = 0; bin < bins().count; ++bin) {
+            if (failures.histogram->counts[bin] == 0)
+                continue;
+            const QRectF bar = barOf(bin, failures.histogram->counts[bin]);
+            painter.setRenderHint(QPainter::Antialiasing, false);
+            painter.fillRect(bar, tint(red, 0.45));
+            painter.fillRect(bar, QBrush(red, Qt::BDiagPattern));
+            paintMark(painter, Mark::Failed, {bar.center().x(), bar.bottom() - 9}, palette());
+        }
+    }
 }
 
 void HistogramCanvas::paintMarks(QPainter& painter) const
@@ -123,19 +140,10 @@ void HistogramCanvas::paintMarks(QPainter& painter) const
     Marks marks(pane.rect, 9);
     const Extent values = scene().total(allRoles);
     const std::array corners{frame.topRight() + QPointF(-20, 6), frame.topRight() + QPointF(-6, 6),
-                             frame.topLeft() + QPointF(6, 6)};
+                             frame.topLeft() + QPointF(6, 6), frame.topRight() + QPointF(-34, 6)};
     for (const Mark mark : nonFiniteMarks)
         if (hasMark(values, mark))
             marks.add(mark, corners.at(static_cast<std::size_t>(mark)));
-
-    const auto after = std::ranges::find(scene().traces, Role::After, &Trace::role);
-    const Plane& plane = (after == scene().traces.end() ? scene().traces.back() : *after).plane;
-    for (const Cell& cell : failures()) {
-        const double value = plane.at(0, cell.column);
-        const double x = std::isfinite(value) ? pane.pixelX(bins().scale.position(value))
-                                              : (value < 0 ? frame.left() : frame.right());
-        marks.add(Mark::Failed, {x, frame.bottom() - 9});
-    }
     marks.paint(painter, palette());
 }
 
@@ -155,6 +163,9 @@ std::optional<PlotCanvas::Readout> HistogramCanvas::readoutAt(std::size_t,
         lines << name + qt(formatCount(count, "element"));
         most = std::max(most, count);
     }
+    for (const Trace& failures : scene().failures)
+        if (const std::size_t count = failures.histogram->counts[*bin]; count > 0)
+            lines << tr("✕ failing a check: %1").arg(qt(formatCount(count)));
     const QRectF bar = barOf(*bin, most) & pane.rect;
     return Readout{lines.join('\n'), bar.isEmpty() ? std::vector<QRectF>() : std::vector{bar}};
 }

@@ -20,6 +20,8 @@ private:
 
     const Bins& bins() const { return scene().traces.front().histogram->bins; }
     QRectF barOf(std::size_t bin, std::size_t count) const;
+    /// The part of each bar that fails a check.
+    void paintFailures(QPainter& painter) const;
     void paintMarks(QPainter& painter) const;
 
     ValueScale countScale_;

@@ -1,4 +1,5 @@
 #include <kernelpad/model/units.h>
+#include <kernelpad/ui/plots/failure_layer.h>
 #include <kernelpad/ui/plots/line_canvas.h>
 #include <kernelpad/ui/plots/plot_text.h>
 #include <kernelpad/ui/theme/blocks.h>
@@ -19,7 +20,8 @@ std::vector<double> shownValues(const Extent& extent)
     std::vector<double> values;
     if (extent.hasFinite())
         values = {extent.min, extent.max};
-    const std::array others{std::nan(""), infinity, -infinity};
+    const std::array others{std::nan(""), infinity, -infinity,
+                            std::bit_cast<double>(unwrittenBits)};
     for (const Mark mark : nonFiniteMarks)
         if (hasMark(extent, mark))
             values.push_back(others.at(static_cast<std::size_t>(mark)));
@@ -29,7 +31,7 @@ std::vector<double> shownValues(const Extent& extent)
 bool shows(const Extent& extent, double value)
 {
     if (std::isnan(value))
-        return extent.nan;
+        return Extent::of(value).unwritten ? extent.unwritten : extent.nan;
     if (std::isinf(value))
         return value > 0 ? extent.plusInfinity : extent.minusInfinity;
     return extent.min == value || extent.max == value;
@@ -134,8 +136,8 @@ Ruler LineCanvas::fitValues(std::size_t pane, bool difference, int height)
             curve.scale = scale;
 
     const Extent all = scene().total(among);
-    const int above = 6 + (all.nan || all.plusInfinity ? lane : 0);
-    const int below = 6 + (all.minusInfinity || !failures().empty() ? lane : 0);
+    const int above = 6 + (all.nan || all.plusInfinity || all.unwritten ? lane : 0);
+    const int below = 6 + (all.minusInfinity || scene().item->failed ? lane : 0);
     const Interval span = scale.span(values);
     const double perPixel = span.size() / std::max(height - above - below, 10);
     const Interval range =
@@ -285,11 +287,9 @@ void LineCanvas::paintMarks(QPainter& painter, std::size_t pane) const
 {
     const QRect& frame = panes()[pane].rect;
     Marks marks(frame.adjusted(-1, 0, 1, 0), 9);
-    const Curve* last = nullptr;
     for (const Curve& curve : curves_) {
         if (curve.pane != pane)
             continue;
-        last = &curve;
         for (std::size_t i = 0; i < curve.extents.size(); ++i)
             for (const Mark mark : nonFiniteMarks)
                 if (hasMark(curve.extents[i], mark))
@@ -297,9 +297,10 @@ void LineCanvas::paintMarks(QPainter& painter, std::size_t pane) const
                               {blockX(i),
                                valueY(curve, mark == Mark::MinusInfinity ? -infinity : infinity)});
     }
-    for (const Cell& cell : failures())
-        marks.add(Mark::Failed, {panes()[pane].pixelX(static_cast<double>(cell.column)),
-                                 valueY(*last, -infinity)});
+    const Pane strip{{frame.left(), frame.bottom() - lane + 2, frame.width(), lane - 4},
+                     panes()[pane].x,
+                     {{-0.5, 0.5}}};
+    FailureLayer(scene(), strip, {}, blocks_, resolution(), palette()).paint(painter, strip.rect);
     marks.paint(painter, palette());
 }
 
@@ -311,6 +312,10 @@ std::optional<PlotCanvas::Readout> LineCanvas::readoutAt(std::size_t pane,
         return blocks_.nearest(panes()[pane].x.range.at(panes()[pane].fractionAt({x, 0}).x()));
     };
     const double reach = blocks_.step > 1 ? 4 : 0;
+    if (pixel.y() > panes()[pane].rect.bottom() - lane)
+        for (std::size_t i = blockAt(pixel.x() - reach); i <= blockAt(pixel.x() + reach); ++i)
+            if (const std::optional<Cell> failure = findFailure(scene(), {}, blocks_.only(i)))
+                return readoutOf(*failure);
     double nearest = infinity;
     std::function<Cell()> find;
     for (const Curve& curve : curves_) {

@@ -1,4 +1,5 @@
 #include <kernelpad/model/units.h>
+#include <kernelpad/ui/plots/failure_layer.h>
 #include <kernelpad/ui/plots/map_canvas.h>
 #include <kernelpad/ui/plots/plot_text.h>
 #include <kernelpad/ui/theme/colors.h>
@@ -163,13 +164,14 @@ std::vector<Pane> MapCanvas::arrange(const QRect& area)
 void MapCanvas::paintPanes(QPainter& painter) const
 {
     const std::size_t count = scene().roles.size();
+    const FailureLayer failures(scene(), panes().front(), rows_, columns_, resolution(), palette());
     for (std::size_t number = 0; number < count; ++number)
-        paintMap(painter, number);
+        paintMap(painter, number, failures);
     for (std::size_t bar = 0; bar < bars_.size(); ++bar)
         paintBar(painter, panes()[count + bar], bars_[bar].colors);
 }
 
-void MapCanvas::paintMap(QPainter& painter, std::size_t number) const
+void MapCanvas::paintMap(QPainter& painter, std::size_t number, const FailureLayer& failures) const
 {
     const Pane& pane = panes()[number];
     const Slice& slice = scene().slice;
@@ -184,12 +186,6 @@ void MapCanvas::paintMap(QPainter& painter, std::size_t number) const
         if (scene().total({&role, 1}).hasNonFinite())
             markNonFinite(marks, pane, grid, slice);
     });
-    for (const Cell& cell : failures()) {
-        // A large cell has its number in the middle.
-        const QRectF box = rectOf(pane, cell);
-        const bool large = box.width() > 30 && box.height() > 12;
-        marks.add(Mark::Failed, large ? box.topLeft() + QPointF(6, 6) : box.center());
-    }
 
     painter.setClipRect(pane.rect);
     painter.setRenderHints(QPainter::Antialiasing | QPainter::SmoothPixmapTransform, false);
@@ -203,6 +199,10 @@ void MapCanvas::paintMap(QPainter& painter, std::size_t number) const
         target.setBottom(pane.pixelY(static_cast<double>(slice.rows) - 0.5));
     painter.setRenderHint(QPainter::LosslessImageRendering);
     painter.drawImage(target, image);
+    painter.setClipping(false);
+    if (role != Role::Before || scene().roles.size() == 1)
+        failures.paint(painter, pane.rect);
+    painter.setClipRect(pane.rect);
     if (slice.channels == 1 && rows_.step == 1 && columns_.step == 1)
         paintNumbers(painter, pane, scene().trace(number).plane, image);
     painter.setClipping(false);
@@ -247,6 +247,8 @@ std::optional<PlotCanvas::Readout> MapCanvas::readoutAt(std::size_t pane,
     const Blocks row = rows_.only(rows_.nearest(map.y.range.at(fraction.y())));
     const Blocks column = columns_.only(columns_.nearest(map.x.range.at(fraction.x())));
     // Of the elements under the pointer, it takes the one that gave the pixel its mark or colour.
+    if (const std::optional<Cell> failure = findFailure(scene(), row, column))
+        return readoutOf(*failure);
     const Pyramid& pyramid = *scene().trace(pane).pyramid;
     const Extent block = pyramid.reduce(row, column).extents.front();
     return readoutOf(pyramid.find(row, column, [&block](const Extent& part) {

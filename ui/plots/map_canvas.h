@@ -5,6 +5,8 @@
 
 namespace kernelpad::ui {
 
+class FailureLayer;
+
 /// A heat map or picture for each role, all under one zoom. Its panes are the maps, in the order of
 /// the roles, and then the colour bars.
 class MapCanvas : public PlotCanvas {
@@ -27,7 +29,7 @@ private:
 
     Layout largestLayout(const QSize& room, int barWidth) const;
     Pane barPane(const Coloring& coloring, const QRect& rect) const;
-    void paintMap(QPainter& painter, std::size_t number) const;
+    void paintMap(QPainter& painter, std::size_t number, const FailureLayer& failures) const;
     void paintNumbers(QPainter& painter, const Pane& pane, const Plane& plane,
                       const QImage& image) const;
     void paintBar(QPainter& painter, const Pane& pane, const ColorMap& colors) const;

@@ -12,7 +12,8 @@ bool hasMark(const Extent& extent, Mark mark)
 {
     return (mark == Mark::NaN && extent.nan) ||
            (mark == Mark::PlusInfinity && extent.plusInfinity) ||
-           (mark == Mark::MinusInfinity && extent.minusInfinity);
+           (mark == Mark::MinusInfinity && extent.minusInfinity) ||
+           (mark == Mark::Unwritten && extent.unwritten);
 }
 
 void paintMark(QPainter& painter, Mark mark, const QPointF& centre, const QPalette& palette)
@@ -28,6 +29,10 @@ void paintMark(QPainter& painter, Mark mark, const QPointF& centre, const QPalet
         painter.drawLines(cross);
         painter.setPen(QPen(colors.error, 1.7));
         painter.drawLines(cross);
+    } else if (mark == Mark::Unwritten) {
+        painter.setPen(QPen(colors.muted, 1.5));
+        painter.setBrush(base);
+        painter.drawEllipse(centre, 3, 3);
     } else if (mark == Mark::NaN) {
         painter.setPen(QPen(colors.warning, 1.5));
         painter.setBrush(base);
@@ -93,13 +98,14 @@ QColor roleColor(const Scene& scene, Role role, const QPalette& palette)
 
 std::vector<LegendEntry> markLegend(const Scene& scene)
 {
-    const std::array names{QStringLiteral("NaN"), QStringLiteral("+∞"), QStringLiteral("−∞")};
+    const std::array names{QStringLiteral("NaN"), QStringLiteral("+∞"), QStringLiteral("−∞"),
+                           QObject::tr("unwritten")};
     const Extent values = scene.total(allRoles);
     std::vector<LegendEntry> entries;
     for (const Mark mark : nonFiniteMarks)
         if (hasMark(values, mark))
             entries.push_back({names.at(static_cast<std::size_t>(mark)), {}, mark});
-    if (!scene.item->mismatches.empty())
+    if (scene.item->failed)
         entries.push_back({QObject::tr("fails"), {}, Mark::Failed});
     return entries;
 }

@@ -10,14 +10,16 @@ class QPainter;
 
 namespace kernelpad::ui {
 
-/// What a plot points out with a shape: a diamond, a triangle up or down, or a cross.
-enum class Mark { NaN, PlusInfinity, MinusInfinity, Failed };
-inline constexpr std::array nonFiniteMarks{Mark::NaN, Mark::PlusInfinity, Mark::MinusInfinity};
+/// What a plot points out with a shape: a diamond, a triangle up or down, a ring or a cross.
+enum class Mark { NaN, PlusInfinity, MinusInfinity, Unwritten, Failed };
+inline constexpr std::array nonFiniteMarks{Mark::NaN, Mark::PlusInfinity, Mark::MinusInfinity,
+                                           Mark::Unwritten};
 
 bool hasMark(const Extent& extent, Mark mark);
 void paintMark(QPainter& painter, Mark mark, const QPointF& centre, const QPalette& palette);
 
-/// The marks of one plot. Where those of a kind would pile up, the first stands for them all.
+/// The nonFiniteMarks of one plot. Where those of a kind would pile up, the first stands for them
+/// all.
 class Marks {
 public:
     Marks(const QRect& area, int spacing);

@@ -28,16 +28,15 @@ FailureBar::FailureBar()
 
 void FailureBar::display(const PlotItem& item)
 {
-    setVisible(!item.mismatches.empty());
-    if (item.mismatches.empty())
+    setVisible(item.failed.has_value());
+    if (!item.failed)
         return;
-    first_ = item.firstMismatch.value_or(item.mismatches.front());
+    first_ = item.firstMismatch.value_or(0);
     worst_ = item.worstMismatch.value_or(first_);
+    firstButton_->setVisible(item.firstMismatch.has_value());
     worstButton_->setVisible(item.worstMismatch.has_value());
-    label_->setText(item.mismatchesAreSample
-                        ? tr("✕ Check failed: too many to mark, so these are a sample")
-                        : tr("✕ Check failed: %1 marked")
-                              .arg(qt(formatCount(item.mismatches.size(), "element"))));
+    label_->setText(
+        tr("✕ Check failed: %1 marked").arg(qt(formatCount(item.failedCount, "element"))));
 }
 
 ProgressStrip::ProgressStrip(QWidget* parent) : QWidget(parent), bar_(new QProgressBar)

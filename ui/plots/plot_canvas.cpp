@@ -44,11 +44,6 @@ void PlotCanvas::present(std::shared_ptr<const Scene> scene, const Zoom& zoom,
     scene_ = std::move(scene);
     zoom_ = zoom;
     marked_ = scene_ && marked ? scene_->slice.cellOf(*marked) : std::nullopt;
-    failures_.clear();
-    if (scene_)
-        for (const std::size_t index : scene_->item->mismatches)
-            if (const auto cell = scene_->slice.cellOf(index))
-                failures_.push_back(*cell);
     replot(rpQueuedRefresh);
 }
 

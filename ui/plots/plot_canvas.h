@@ -60,8 +60,6 @@ protected:
 
     const Scene& scene() const { return *scene_; }
     const Zoom& zoom() const { return zoom_; }
-    /// The cells of the slice that failed a check.
-    const std::vector<Cell>& failures() const { return failures_; }
     QFont labelFont() const;
     /// Pixels of the screen or file for each unit of the layout.
     double resolution() const { return exporting_ ? exportScale : devicePixelRatioF(); }
@@ -90,7 +88,6 @@ private:
     std::shared_ptr<const Scene> scene_;
     Zoom zoom_;
     std::optional<Cell> marked_;
-    std::vector<Cell> failures_;
     std::vector<Pane> panes_;
     std::vector<std::unique_ptr<QCPAxisRect>> axes_;
     QRect legendArea_;

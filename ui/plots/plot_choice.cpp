@@ -172,10 +172,22 @@ Scene sceneOf(const std::shared_ptr<const PlotItem>& item, const PlotChoice& cho
         Plane plane{.array = role == Role::Before ? *item->before : *item->after,
                     .subtracted = role == Role::Difference ? item->before : std::nullopt,
                     .slice = scene.slice,
-                    .part = choice.part};
+                    .part = choice.part,
+                    .unwritten = role == Role::Before ? std::nullopt : item->unwritten};
         for (; plane.channel < scene.slice.channels; ++plane.channel)
             scene.traces.push_back({role, plane});
     }
+    if (!item->failed)
+        return scene;
+    Plane plane{.array = *item->failed, .slice = scene.slice};
+    const bool hasAfter = std::ranges::count(scene.roles, Role::After) > 0;
+    const Role role = hasAfter ? Role::After : scene.roles.back();
+    if (scene.view == View::Histogram) {
+        plane = std::ranges::find(scene.traces, role, &Trace::role)->plane;
+        plane.only = item->failed;
+    }
+    for (; plane.channel < scene.slice.channels; ++plane.channel)
+        scene.failures.push_back({role, plane});
     return scene;
 }
 

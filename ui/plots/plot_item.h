@@ -20,15 +20,26 @@ struct PlotItem {
     std::optional<Array> after;
     ArraySummary beforeSummary;
     ArraySummary afterSummary;
-    /// Flat indices at which a check failed, in any order; about 10,000 at most.
-    std::vector<std::size_t> mismatches;
-    bool mismatchesAreSample = false; ///< of more
+    /// Bool arrays of the same shape: true where `after` still holds poison, and where it fails a
+    /// check. Each is absent if it would be false throughout.
+    std::optional<Array> unwritten;
+    std::optional<Array> failed;
+    std::size_t failedCount = 0;
     std::optional<std::size_t> firstMismatch;
     std::optional<std::size_t> worstMismatch;
     /// An edit has made these values out of date.
     bool stale = false;
     /// Headings, which count if there is one for each column of a 2-D array.
     std::vector<std::string> columnNames;
+
+    bool isUnwritten(std::size_t index) const { return isSet(unwritten, index); }
+    bool fails(std::size_t index) const { return isSet(failed, index); }
+
+private:
+    static bool isSet(const std::optional<Array>& mask, std::size_t index)
+    {
+        return mask && mask->bytes()[index] != std::byte{0};
+    }
 };
 
 } // namespace kernelpad::ui

@@ -27,24 +27,9 @@ bool hasValues(const PlotItem& item)
     return item.before || item.after;
 }
 
-/// Sorts the failed elements, with the first and worst among them, and drops any past the end.
-void tidyMismatches(PlotItem& item)
-{
-    const std::size_t size = hasValues(item) ? latestOf(item).size() : 0;
-    std::vector<std::size_t>& failed = item.mismatches;
-    for (std::optional<std::size_t>* named : {&item.firstMismatch, &item.worstMismatch}) {
-        if (*named && **named < size)
-            failed.push_back(**named);
-        else
-            named->reset();
-    }
-    std::ranges::sort(failed);
-    failed.erase(std::unique(failed.begin(), std::ranges::lower_bound(failed, size)), failed.end());
-}
-
 int interestOf(const std::shared_ptr<const PlotItem>& item)
 {
-    if (!item->mismatches.empty())
+    if (item->failed)
         return 3;
     if (item->after && !(item->before && sharesElements(*item->before, *item->after)))
         return 2;
@@ -215,10 +200,9 @@ void PlotPanel::setItems(std::vector<PlotItem> items)
     bool sameNames = std::ssize(items) == chooser_->count();
     for (PlotItem& item : items) {
         sameNames = sameNames && item.name == chooser_->itemText(static_cast<int>(items_.size()));
-        for (const auto* array : {&item.before, &item.after})
+        for (const auto* array : {&item.before, &item.after, &item.unwritten, &item.failed})
             if (*array)
                 arrays.push_back(**array);
-        tidyMismatches(item);
         items_.push_back(std::make_shared<const PlotItem>(std::move(item)));
     }
     stage_->keepOnly(std::move(arrays));

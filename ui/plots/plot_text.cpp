@@ -80,6 +80,8 @@ std::size_t parseIndex(const QString& text, const Shape& shape)
 
 QString valueText(const PlotItem& item, Role role, std::size_t flatIndex)
 {
+    if (role != Role::Before && item.isUnwritten(flatIndex))
+        return QObject::tr("unwritten");
     QString text =
         qt(role == Role::Difference
                ? formatDifference(*item.after, *item.before, flatIndex)
@@ -108,10 +110,7 @@ QString describeCell(const Scene& scene, const Cell& cell)
         const QString name = roleName(role).leftJustified(std::max(nameWidth, 6) + 1);
         lines << (isComparable(item) ? name : QString()) + values.join(", ");
     }
-    const auto failed = [&](std::size_t element) {
-        return std::ranges::binary_search(item.mismatches, element);
-    };
-    if (std::ranges::any_of(elements, failed))
+    if (std::ranges::any_of(elements, [&](std::size_t element) { return item.fails(element); }))
         lines << QObject::tr("✕ fails a check");
     return lines.join('\n');
 }

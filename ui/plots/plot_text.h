@@ -22,7 +22,7 @@ QString indexText(std::size_t flatIndex, const Shape& shape);
 /// Reads a flat index, or one number for each axis. Throws an Input error that says what fits.
 std::size_t parseIndex(const QString& text, const Shape& shape);
 
-/// An element's exact value.
+/// An element's exact value, or "unwritten".
 QString valueText(const PlotItem& item, Role role, std::size_t flatIndex);
 /// The read-out for a cell: its index, and a line for each role. On a map that is all its channels.
 QString describeCell(const Scene& scene, const Cell& cell);

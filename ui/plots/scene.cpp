@@ -13,6 +13,15 @@ bool lacksSmallest(const Scene& scene, const Trace& trace)
     return scene.style.logValues && !trace.smallest;
 }
 
+std::vector<Trace*> allTraces(Scene& scene)
+{
+    std::vector<Trace*> all;
+    for (std::vector<Trace>* traces : {&scene.traces, &scene.failures})
+        for (Trace& trace : *traces)
+            all.push_back(&trace);
+    return all;
+}
+
 struct Binning {
     Interval whole;
     Bins shown;
@@ -59,20 +68,20 @@ std::size_t reuse(Scene& scene, const std::vector<Trace>& known)
     if (scene.view == View::Table)
         return 0;
     std::size_t unread = 0;
-    for (Trace& trace : scene.traces) {
-        const auto same = std::ranges::find(known, trace.plane, &Trace::plane);
+    for (Trace* trace : allTraces(scene)) {
+        const auto same = std::ranges::find(known, trace->plane, &Trace::plane);
         if (same != known.end()) {
-            trace.pyramid = same->pyramid;
-            trace.smallest = same->smallest;
-            trace.histogram = same->histogram;
+            trace->pyramid = same->pyramid;
+            trace->smallest = same->smallest;
+            trace->histogram = same->histogram;
         }
-        unread += trace.pyramid ? 0 : trace.plane.size();
-        unread += lacksSmallest(scene, trace) ? trace.plane.size() : 0;
+        unread += trace->pyramid ? 0 : trace->plane.size();
+        unread += lacksSmallest(scene, *trace) ? trace->plane.size() : 0;
     }
     if (scene.view == View::Histogram) {
         const Bins bins = unread == 0 ? binningOf(scene).shown : Bins{};
-        for (const Trace& trace : scene.traces)
-            unread += trace.histogram && trace.histogram->bins == bins ? 0 : trace.plane.size();
+        for (const Trace* trace : allTraces(scene))
+            unread += trace->histogram && trace->histogram->bins == bins ? 0 : trace->plane.size();
     }
     return unread;
 }
@@ -81,19 +90,19 @@ void complete(Scene& scene, WorkMeter& progress)
 {
     if (scene.view == View::Table)
         return;
-    for (Trace& trace : scene.traces) {
-        if (!trace.pyramid)
-            trace.pyramid = std::make_shared<const Pyramid>(trace.plane, progress);
-        if (lacksSmallest(scene, trace))
-            trace.smallest = smallestMagnitude(trace.plane, progress);
+    for (Trace* trace : allTraces(scene)) {
+        if (!trace->pyramid)
+            trace->pyramid = std::make_shared<const Pyramid>(trace->plane, progress);
+        if (lacksSmallest(scene, *trace))
+            trace->smallest = smallestMagnitude(trace->plane, progress);
     }
     if (scene.view != View::Histogram)
         return;
     const Binning binning = binningOf(scene);
     scene.histogramRange = binning.whole;
-    for (Trace& trace : scene.traces)
-        if (!trace.histogram || trace.histogram->bins != binning.shown)
-            trace.histogram = histogramOf(trace.plane, binning.shown, progress);
+    for (Trace* trace : allTraces(scene))
+        if (!trace->histogram || trace->histogram->bins != binning.shown)
+            trace->histogram = histogramOf(trace->plane, binning.shown, progress);
 }
 
 } // namespace kernelpad::ui

@@ -30,14 +30,16 @@ struct PlotStyle {
 /// All that a view draws. It is described first (see sceneOf), and then completed, which is the
 /// only step that takes time in proportion to the data.
 struct Scene {
-    std::shared_ptr<const PlotItem> item; ///< its mismatches are sorted
+    std::shared_ptr<const PlotItem> item;
     View view = View::Line;
     Slice slice;
     PlotStyle style;
     std::vector<Role> roles;
     std::vector<Trace> traces; ///< for each role, each channel
-    Interval binned;           ///< the part of a histogram's whole range to count
-    Interval histogramRange;   ///< that whole range, once complete
+    /// If the item has failures: for each channel, the mask of them. A histogram has their values.
+    std::vector<Trace> failures;
+    Interval binned;         ///< the part of a histogram's whole range to count
+    Interval histogramRange; ///< that whole range, once complete
 
     const Trace& trace(std::size_t roleNumber, std::size_t channel = 0) const
     {

@@ -9,8 +9,8 @@ namespace {
 
 /// Reading this many elements takes about a millisecond.
 constexpr std::size_t readAtOnce = 400'000;
-/// Enough for all three roles of an RGBA picture, twice.
-constexpr std::size_t mostKnown = 24;
+/// Enough for all three roles and the failures of an RGBA picture, twice.
+constexpr std::size_t mostKnown = 32;
 
 } // namespace
 
@@ -100,11 +100,13 @@ void SceneLoader::collect()
 
 void SceneLoader::deliver(Scene scene)
 {
-    for (const Trace& trace : scene.traces) {
-        if (!trace.pyramid)
-            continue;
-        std::erase_if(known_, [&](const Trace& old) { return old.plane == trace.plane; });
-        known_.insert(known_.begin(), trace);
+    for (const std::vector<Trace>* traces : {&scene.traces, &scene.failures}) {
+        for (const Trace& trace : *traces) {
+            if (!trace.pyramid)
+                continue;
+            std::erase_if(known_, [&](const Trace& old) { return old.plane == trace.plane; });
+            known_.insert(known_.begin(), trace);
+        }
     }
     prune();
     emit ready(std::make_shared<const Scene>(std::move(scene)));
@@ -117,8 +119,7 @@ void SceneLoader::prune()
                                     [&](const Array& kept) { return sharesElements(array, kept); });
     };
     std::erase_if(known_, [&](const Trace& trace) {
-        return isGone(trace.plane.array) ||
-               (trace.plane.subtracted && isGone(*trace.plane.subtracted));
+        return std::ranges::any_of(trace.plane.arrays(), isGone);
     });
     known_.resize(std::min(known_.size(), mostKnown));
 }

@@ -55,6 +55,12 @@ void SummaryFooter::setItem(const PlotItem& item)
         rows_.push_back(rowOf(qt(formatCount(array.size(), "element")),
                               item.after ? item.afterSummary : item.beforeSummary, array.dtype()));
     }
+    if (item.unwritten) {
+        rows_.front() << tr("unwritten");
+        for (std::size_t row = 1; row < rows_.size(); ++row)
+            rows_[row] << qt(
+                formatCount(row + 1 < rows_.size() ? 0 : item.afterSummary.unwrittenCount));
+    }
     stale_ = item.stale;
 
     QStringList lines{rows_[0][0]};
@@ -120,10 +126,9 @@ void SummaryFooter::paintEvent(QPaintEvent*)
             if (row > 0 && column >= firstCount && text != "0")
                 color = colors.warning;
             painter.setPen(color);
-            painter.drawText(
-                QRect(left, 5 + row * height, widths[column], height),
-                column == 0 ? Qt::AlignLeft : Qt::AlignRight,
-                painter.fontMetrics().elidedText(text, Qt::ElideRight, widths[column]));
+            painter.drawText(QRect(left, 5 + row * height, widths[column], height),
+                             column == 0 ? Qt::AlignLeft : Qt::AlignRight,
+                             shortened(text, painter.fontMetrics(), widths[column]));
         }
     }
 }

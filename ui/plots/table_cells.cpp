@@ -26,7 +26,7 @@ QString TableCells::text(const Cell& cell) const
 bool TableCells::failed(const Cell& cell) const
 {
     const bool checked = roleOf(cell.column) != Role::Before || scene_->roles.size() == 1;
-    return checked && std::ranges::binary_search(scene_->item->mismatches, flatIndex(cell));
+    return checked && scene_->item->fails(flatIndex(cell));
 }
 
 std::size_t TableCells::flatIndex(const Cell& cell) const

@@ -107,7 +107,7 @@ int ValueTable::headerWidth() const
 int ValueTable::columnWidth() const
 {
     const int room = std::max(viewport()->width() - headerWidth(), 1);
-    const int mark = cells_->scene().item->mismatches.empty() ? 0 : 10;
+    const int mark = cells_->scene().item->failed ? 10 : 0;
     const int text = fontMetrics().horizontalAdvance(QString(longestText_, '0'));
     const int needed = std::min(text + mark + 2 * padding, room);
     if (cells_->isList())
@@ -202,9 +202,11 @@ void ValueTable::paintCell(QPainter& painter, const Cell& cell) const
     const QString text = cells_->text(cell);
     const bool finite = !text.contains("NaN") && !text.contains("inf");
     painter.setPen(finite ? palette().color(QPalette::Text) : colors.warning);
+    if (cells_->scene().item->isUnwritten(cells_->flatIndex(cell)))
+        painter.setPen(colors.muted);
     const QRect inner = box.adjusted(padding, 0, -padding, 0);
     painter.drawText(inner, Qt::AlignRight | Qt::AlignVCenter,
-                     fontMetrics().elidedText(text, Qt::ElideMiddle, inner.width() + 2));
+                     shortened(text, fontMetrics(), inner.width() + 2));
     if (cell == current_ && hasFocus()) {
         painter.setPen(colors.accent);
         painter.setBrush(Qt::NoBrush);

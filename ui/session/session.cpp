@@ -58,7 +58,7 @@ void Session::findDevices(const std::string& selector)
     inspector_.stop();
     searching_ = true;
     emit devicesChanged();
-    search_.start(true, [this, selector](const DeviceList& found) {
+    search_.start({DevicesRequest::Test::All}, [this, selector](const DeviceList& found) {
         searching_ = false;
         devices_ = found;
         inspector_.setDrivers(runner_.drivers());

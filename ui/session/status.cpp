@@ -78,7 +78,9 @@ std::vector<Problem> problemsOf(const Notebook& notebook, const Findings& findin
                 continue;
             // A fix holds whole cells, and would undo what has been typed into them since.
             if (attempt->notebook.arrays != notebook.arrays ||
-                attempt->notebook.steps != notebook.steps)
+                attempt->notebook.steps != notebook.steps ||
+                attempt->notebook.checks != notebook.checks ||
+                attempt->notebook.program != notebook.program || attempt->since.program)
                 problem.fixes.clear();
             problems.push_back(std::move(problem));
         }
@@ -180,19 +182,24 @@ QString failureText(const Problem& error, const Notebook& notebook, const Findin
     }
 }
 
-void markMismatches(PlotItem& item, const Attempt& results, const Notebook& now)
+/// The marks are those of all the array's checks together, so they go once any is out of date.
+void markMismatches(PlotItem& item, const ArrayResult& array, const Attempt& results,
+                    const Notebook& now)
 {
+    const expr::CheckOutcome* first = nullptr;
     for (const CheckResult& check : results.outcome.report.checks) {
-        const expr::CheckOutcome& outcome = check.outcome;
-        if (qt(results.notebook.checks[check.index].array) != item.name || !outcome.first ||
-            isOutdated({Section::Checks, {check.index}}, results, now))
+        if (results.notebook.checks[check.index].array != array.name || !check.outcome.first)
             continue;
-        item.mismatches.insert(item.mismatches.end(), outcome.mismatchIndices.begin(),
-                               outcome.mismatchIndices.end());
-        item.mismatchesAreSample |= outcome.mismatches > outcome.mismatchIndices.size();
-        item.firstMismatch = item.firstMismatch.value_or(outcome.first->index);
-        item.worstMismatch = item.worstMismatch.value_or(outcome.worst->index);
+        if (isOutdated({Section::Checks, {check.index}}, results, now))
+            return;
+        first = first ? first : &check.outcome;
     }
+    if (!first || !array.failed)
+        return;
+    item.failed = array.failed;
+    item.failedCount = array.failedCount;
+    item.firstMismatch = first->first->index;
+    item.worstMismatch = first->worst->index;
 }
 
 PlotItem itemOf(const ArrayResult& array)
@@ -202,8 +209,8 @@ PlotItem itemOf(const ArrayResult& array)
         std::tie(item.before, item.beforeSummary) =
             std::pair(array.before->array, array.before->summary);
     if (array.after)
-        std::tie(item.after, item.afterSummary) =
-            std::pair(array.after->array, array.after->summary);
+        std::tie(item.after, item.afterSummary, item.unwritten) =
+            std::tie(array.after->array, array.after->summary, array.after->unwritten);
     return item;
 }
 
@@ -286,7 +293,7 @@ std::vector<PlotItem> plotItems(const Notebook& notebook, const Findings& findin
         } else if (result) {
             items.push_back(itemOf(*result));
             items.back().stale = stale;
-            markMismatches(items.back(), *findings.results, notebook);
+            markMismatches(items.back(), *result, *findings.results, notebook);
         }
     }
     return items;

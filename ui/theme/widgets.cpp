@@ -1,5 +1,6 @@
 #include <kernelpad/ui/theme/widgets.h>
 
+#include <QAbstractItemView>
 #include <QApplication>
 #include <QFontDatabase>
 #include <QFrame>
@@ -7,12 +8,32 @@
 #include <QIconEngine>
 #include <QLabel>
 #include <QPainter>
+#include <QRegularExpression>
 #include <QStyle>
+#include <QStyledItemDelegate>
 #include <QSvgRenderer>
 #include <QToolButton>
 
 namespace kernelpad::ui {
 namespace {
+
+class ShorteningDelegate : public QStyledItemDelegate {
+public:
+    using QStyledItemDelegate::QStyledItemDelegate;
+
+    void paint(QPainter* painter, const QStyleOptionViewItem& option,
+               const QModelIndex& index) const override
+    {
+        QStyleOptionViewItem item = option;
+        initStyleOption(&item, index);
+        const QStyle* style = item.widget->style();
+        const int margins = 2 * (style->pixelMetric(QStyle::PM_FocusFrameHMargin) + 1);
+        const QRect room = style->subElementRect(QStyle::SE_ItemViewItemText, &item, item.widget);
+        item.text = shortened(item.text, item.fontMetrics, room.width() - margins);
+        item.textElideMode = Qt::ElideNone;
+        style->drawControl(QStyle::CE_ItemViewItem, &item, painter, item.widget);
+    }
+};
 
 /// Draws a one-colour SVG at the size and in the colour wanted at that moment.
 class TintedIcon : public QIconEngine {
@@ -61,6 +82,37 @@ QFont codeFont()
     font.setStyleHint(QFont::Monospace);
     font.setPointSizeF(QApplication::font().pointSizeF());
     return font;
+}
+
+QString shortened(const QString& text, const QFontMetrics& metrics, int width)
+{
+    const auto fits = [&](const QString& form) { return metrics.horizontalAdvance(form) <= width; };
+    if (fits(text))
+        return text;
+    static const QRegularExpression number(R"((?<![\w.])\d[\d,]*(\.\d*)?(e[-+]?\d+)?)");
+    static const QRegularExpression oneValue(R"(^[-+\d.,ej =]+$)");
+    for (int digits = 15; digits > 0 && text.contains(oneValue); --digits) {
+        QString rounded = "≈";
+        qsizetype done = 0;
+        for (const QRegularExpressionMatch& match : number.globalMatch(text)) {
+            rounded += text.mid(done, match.capturedStart() - done) +
+                       QString::number(match.captured().remove(',').toDouble(), 'g', digits);
+            done = match.capturedEnd();
+        }
+        if (rounded += text.mid(done); fits(rounded))
+            return rounded;
+    }
+    QString cut = metrics.elidedText(text, Qt::ElideRight, width);
+    const qsizetype kept = cut.size() - 1;
+    for (const QRegularExpressionMatch& match : number.globalMatch(text))
+        if (match.capturedStart() < kept && kept < match.capturedEnd())
+            return text.left(match.capturedStart()) + "…";
+    return cut;
+}
+
+void shortenCellsOf(QAbstractItemView* view)
+{
+    view->setItemDelegate(new ShorteningDelegate(view));
 }
 
 void setRole(QWidget* widget, const char* role)

@@ -7,6 +7,8 @@
 #include <string>
 #include <string_view>
 
+class QAbstractItemView;
+class QFontMetrics;
 class QFrame;
 class QLabel;
 class QToolButton;
@@ -25,6 +27,13 @@ inline QString qt(std::string_view text)
 QIcon icon(const QString& name, const QColor& color = {});
 
 QFont codeFont();
+
+/// The text, cut at its end to fit `width`. A number never loses its exponent or a digit before its
+/// point, as it would then read as another: it is rounded, or else left out whole.
+QString shortened(const QString& text, const QFontMetrics& metrics, int width);
+
+/// Makes the view cut the text of its cells with `shortened`.
+void shortenCellsOf(QAbstractItemView* view);
 
 /// Sets the "role" that the style sheet looks at (see applyTheme).
 void setRole(QWidget* widget, const char* role);

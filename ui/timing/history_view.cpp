@@ -21,6 +21,8 @@ QString shortVerdict(const PastRun& run)
         return QObject::tr("wrong");
     if (!run.timing || !run.against)
         return {};
+    if (!run.timing->difference.empty())
+        return QObject::tr("other results");
     const Comparison comparison = *comparisonIn(*run.timing);
     switch (comparison.verdict) {
     case Comparison::Verdict::Faster:

@@ -43,6 +43,7 @@ SweepDisplay::SweepDisplay()
     table_->setModel(sorted_);
     table_->setFrameShape(QFrame::NoFrame);
     table_->setRootIsDecorated(false);
+    shortenCellsOf(table_);
     table_->setUniformRowHeights(true);
     table_->setAllColumnsShowFocus(true);
     table_->setSortingEnabled(true);

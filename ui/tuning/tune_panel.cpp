@@ -48,7 +48,7 @@ QLineEdit* addSeconds(QHBoxLayout* row, const QString& title, const QString& hel
 
 TunePanel::TunePanel(Document& document, Session& session)
     : document_(document), session_(session), form_(new SweepForm(document)),
-      display_(new SweepDisplay), empty_(makeParagraph({}, "muted"))
+      display_(new SweepDisplay), empty_(makeParagraph({}, "muted")), fix_(new QPushButton)
 {
     empty_->setAlignment(Qt::AlignCenter);
     empty_->setMargin(24);
@@ -59,10 +59,17 @@ TunePanel::TunePanel(Document& document, Session& session)
     layout->setSpacing(0);
     layout->addWidget(makeHeader());
     layout->addWidget(form_);
+    layout->addWidget(fix_, 0, Qt::AlignHCenter);
     layout->addWidget(verdict_ = makeVerdict());
     layout->addWidget(display_, 1);
     layout->addWidget(empty_, 1);
 
+    fix_->setObjectName("sweepFix");
+    connect(fix_, &QPushButton::clicked, this, [this] {
+        const Problem problem = *result_->error;
+        document_.apply(problem.place, problem.fixes.front());
+        start();
+    });
     connect(display_, &SweepDisplay::activated, this, &TunePanel::apply);
     connect(&document, &Document::changed, this, &TunePanel::refresh);
     connect(&document, &Document::replaced, this, [this] {
@@ -209,6 +216,11 @@ void TunePanel::refresh()
 {
     const SweepResult& result = *result_;
     const bool hasResults = isTask_ || !result.trials.empty();
+    // A fix holds a whole source, and would undo what has been typed since.
+    const bool hasFix = result.error && !result.error->fixes.empty() && !isOutdated();
+    fix_->setVisible(hasFix);
+    if (hasFix)
+        fix_->setText(qt(result.error->fixes.front().label).replace('&', "&&"));
     verdict_->setVisible(hasResults);
     display_->setVisible(hasResults);
     empty_->setVisible(!hasResults);

@@ -68,6 +68,7 @@ private:
     QPushButton* apply_ = nullptr;
     SweepDisplay* display_;
     QLabel* empty_;
+    QPushButton* fix_;
 };
 
 } // namespace kernelpad::ui

@@ -1,6 +1,7 @@
 #include <kernelpad/io/read.h>
 #include <kernelpad/io/write.h>
 #include <kernelpad/notebook/edits.h>
+#include <kernelpad/notebook/file_fit.h>
 #include <kernelpad/notebook/operations.h>
 #include <kernelpad/ui/cells/cells_panel.h>
 #include <kernelpad/ui/loader/load_dialog.h>
@@ -113,11 +114,20 @@ void ArrayCommands::save(const std::vector<std::string>& names)
                        filters);
     if (file.isEmpty())
         return;
+    const std::vector<io::InputSource> inputs =
+        inputSources(document_.notebook(), document_.folder());
+    const std::optional<Attempt>& results = session_.findings().results;
+    if (results && !results->outcome.report.errors.empty() &&
+        io::isInput(file.toStdString(), inputs))
+        return banners_.post("fileError",
+                             tr("The run failed, so its input %1 was not replaced. To look at the "
+                                "result, save it to another file.")
+                                 .arg(file));
     banners_.post("fileSaving", tr("Saving %1…").arg(file));
-    writer_.start([this, file, arrays, cautions] {
+    writer_.start([this, file, arrays, inputs, cautions] {
         QStringList remarks = cautions;
         try {
-            for (const std::string& warning : io::writeArrays(file.toStdString(), arrays))
+            for (const std::string& warning : io::writeArrays(file.toStdString(), arrays, inputs))
                 remarks << qt(warning);
         } catch (const std::exception& error) {
             remarks = QStringList{error.what()};

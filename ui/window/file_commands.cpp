@@ -259,11 +259,18 @@ void FileCommands::askForMissingFiles()
 
 void FileCommands::askAboutConflict(const fs::path& file)
 {
-    banners_.post("fileConflict" + qt(file.string()),
-                  tr("Another program has changed %1. Saving here would overwrite its changes.")
-                      .arg(qt(file.filename().string())),
-                  {{tr("Reload"), [this, file] { guarded([&] { document_.reload(file); }); }},
-                   {tr("Keep Mine"), {}}});
+    const auto keepMine = [this, file] {
+        guarded([&] {
+            banners_.post("fileCopied", tr("The other version is kept as %1.")
+                                            .arg(qt(document_.keepMine(file).filename().string())));
+        });
+    };
+    banners_.post(
+        "fileConflict" + qt(file.string()),
+        tr("Another program or window has changed %1, which has unsaved changes here too.")
+            .arg(qt(file.filename().string())),
+        {{tr("Reload"), [this, file] { guarded([&] { document_.reload(file); }); }},
+         {tr("Keep Mine"), keepMine}});
 }
 
 } // namespace kernelpad::ui

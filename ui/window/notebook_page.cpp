@@ -15,6 +15,7 @@
 #include <kernelpad/ui/timing/speed_panel.h>
 #include <kernelpad/ui/timing/speed_tracker.h>
 #include <kernelpad/ui/timing/timing_panel.h>
+#include <kernelpad/ui/tuning/shared_files.h>
 #include <kernelpad/ui/tuning/tune_panel.h>
 #include <kernelpad/ui/tuning/variant_bar.h>
 #include <kernelpad/ui/window/notebook_page.h>
@@ -113,6 +114,13 @@ void NotebookPage::connectEditor()
                 if (const Document::Source* source = findNamed(sources, name))
                     document_.editSource(source->file, bytes);
             });
+    connect(editor_, &EditorPanel::ownCopyRequested, this, [this](const std::string& name) {
+        const std::vector<Document::Source> sources = document_.sources();
+        const std::filesystem::path copy = makeOwnCopy(document_, findNamed(sources, name)->file);
+        for (const Document::Source& source : document_.sources())
+            if (source.file == copy)
+                editor_->showSource(source.name);
+    });
     connect(&session_, &Session::buildStarted, buildLog_, &BuildLogPanel::setBuilding);
     connect(&session_, &Session::buildEnded, this, &NotebookPage::showBuild);
     connect(buildLog_, &BuildLogPanel::placeActivated, editor_, &EditorPanel::showPlace);
@@ -144,8 +152,10 @@ void NotebookPage::showSources()
 {
     changedSource_.reset();
     std::vector<EditorSource> sources;
+    std::map<std::filesystem::path, QStringList> shared = sharedFiles(document_);
     for (Document::Source& source : document_.sources())
-        sources.push_back({std::move(source.name), std::move(source.bytes), source.modified});
+        sources.push_back({std::move(source.name), std::move(source.bytes), source.modified,
+                           shared[source.file]});
     editor_->setSources(sources);
 }
 

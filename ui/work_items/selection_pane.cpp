@@ -100,6 +100,7 @@ void SelectionPane::setUpTable()
     table_->setModel(accesses_);
     table_->setFrameShape(QFrame::NoFrame);
     table_->setShowGrid(false);
+    shortenCellsOf(table_);
     table_->setWordWrap(false);
     table_->setTabKeyNavigation(false);
     table_->setSelectionBehavior(QAbstractItemView::SelectRows);

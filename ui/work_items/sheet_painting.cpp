@@ -1,4 +1,5 @@
 #include <kernelpad/ui/theme/colors.h>
+#include <kernelpad/ui/theme/widgets.h>
 #include <kernelpad/ui/work_items/sheet_view.h>
 
 #include <QPainter>
@@ -279,8 +280,8 @@ private:
                    palette_);
         painter_.setPen(palette_.color(QPalette::Text));
         painter_.drawText(rect.adjusted(0, 8, 0, 0), Qt::AlignCenter,
-                          painter_.fontMetrics().elidedText(content_.label(cell), Qt::ElideRight,
-                                                            static_cast<int>(rect.width())));
+                          shortened(content_.label(cell), painter_.fontMetrics(),
+                                    static_cast<int>(rect.width())));
     }
 
     void paintCursor()

@@ -128,7 +128,7 @@ void SheetView::paintHeading(QPainter& painter) const
     painter.setFont(smallFont());
     painter.setPen(colorsOf(palette()).muted);
     painter.drawText(line.translated(0, line.height()), Qt::AlignVCenter,
-                     painter.fontMetrics().elidedText(caption_, Qt::ElideRight, line.width()));
+                     shortened(caption_, painter.fontMetrics(), line.width()));
     QFont bold = font();
     bold.setBold(true);
     painter.setFont(bold);

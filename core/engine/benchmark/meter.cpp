@@ -124,14 +124,14 @@ Meter::Timing Meter::time(const std::function<Event()>& launch) const
     const auto start = Clock::now();
     const std::clock_t used = std::clock();
     const std::size_t count = collect([&] {
-                                  Event event;
-                                  byHost.push_back(secondsOf([&] { (event = launch()).wait(); }));
-                                  byDevice.push_back(event.seconds());
+                                  const CommandTime time = queue().time(launch);
+                                  byHost.push_back(time.host);
+                                  byDevice.push_back(time.device);
                                   return byHost.back();
                               }).size();
     const auto onDevice = std::span(byDevice).last(count);
     const auto onHost = std::span(byHost).last(count);
-    const bool hostClock = !arePlausible(onDevice, onHost);
+    const bool hostClock = !queue().hasRightClock() || !arePlausible(onDevice, onHost);
     const double cpuSeconds = static_cast<double>(std::clock() - used) / CLOCKS_PER_SEC;
     return {estimate(hostClock ? onHost : onDevice), hostClock, cpuSeconds / secondsSince(start)};
 }

@@ -80,10 +80,10 @@ CheckReport checkNotebook(const CheckRequest& request, OpenDevice& device, Chann
             DeviceArrays arrays(job, plan.onDevice, DeviceArrays::Protection::Bare);
             CheckRun(request, job, plan, listen, report).run(arrays);
             if (request.evaluateChecks && report.findings.empty() && report.gaps.empty() &&
-                !request.trace)
-                runChecks(job, StepScope(job.workspace, [&](const ArrayDef& array) {
-                              return arrays.contents(array);
-                          }));
+                !request.trace) {
+                arrays.readBack();
+                runChecks(job);
+            }
         });
     report.errors = std::move(job.report.errors);
     return report;

@@ -73,7 +73,7 @@ void CheckRun::run(DeviceArrays& arrays)
     StepRunner steps(job_, plan_, arrays,
                      {std::bind_front(&CheckRun::beforeKernel, this),
                       std::bind_front(&CheckRun::beforeOperation, this),
-                      [this](const StepPath& path, const LaunchTime&) { afterLaunch(path); },
+                      [this](const StepPath& path, const CommandTime&) { afterLaunch(path); },
                       std::bind_front(&CheckRun::afterPass, this)});
     try {
         steps.run();

@@ -2,18 +2,39 @@
 
 #include <kernelpad/export/internal/spelling.h>
 #include <kernelpad/export/internal/writer.h>
+#include <kernelpad/expr/check.h>
 #include <kernelpad/expr/expression.h>
+#include <kernelpad/protocol/results.h>
+
+#include <cmath>
 
 namespace kernelpad::host {
 namespace {
 
-const char* usualRtol(DType dtype)
+std::string usualRtol(DType dtype)
 {
-    if (isInteger(dtype))
-        return "0";
-    if (dtype == DType::Float16)
-        return "1e-3";
-    return dtype == DType::Float32 || dtype == DType::Complex64 ? "1e-5" : "1e-12";
+    const double rtol = expr::usualRtol(dtype);
+    return rtol == 0 ? "0" : fmt::format("1e{:.0f}", std::log10(rtol));
+}
+
+std::vector<DType> typesIn(const std::string& text, const Notebook& notebook,
+                           const RunReport& report)
+{
+    std::vector<DType> types;
+    for (const std::string& name : CheckedArrays(notebook, report).readBy(text))
+        types.push_back(findNamed(report.arrays, name)->dtype);
+    return types;
+}
+
+/// The NaN of an unwritten output would match that of another, so none may.
+bool readsAnOutput(const Check& check, const Notebook& notebook, const RunReport& report)
+{
+    return std::ranges::any_of(CheckedArrays(notebook, report).readBy(check.equals),
+                               [&](const std::string& name) {
+                                   const ArrayDef* array = findNamed(notebook.arrays, name);
+                                   return (!array || array->isOutput()) &&
+                                          !isInteger(findNamed(report.arrays, name)->dtype);
+                               });
 }
 
 } // namespace
@@ -50,6 +71,10 @@ std::string Writer::tolerances(Cursor& cursor, const Check& check, const std::st
         (cpp_ ? "/* rtol */ " : "rtol=") + (check.rtol.empty() ? usual : real(check.rtol));
     if (!check.atol.empty())
         text += (cpp_ ? ", /* atol */ " : ", atol=") + real(check.atol);
+    if (readsAnOutput(check, notebook_, report_))
+        text += !cpp_                ? ", nan_matches=False"
+                : check.atol.empty() ? ", /* atol */ NAN, /* nan_matches */ false"
+                                     : ", /* nan_matches */ false";
     return text;
 }
 
@@ -99,14 +124,18 @@ void Writer::writeValueCheck(Cursor& cursor, const Check& check)
 {
     Code got = operators_.toNumber(print(cursor, check.value));
     const Code want = print(cursor, check.equals);
-    std::string usual = "1e-5";
+    const DType precision = expr::precisionOfValue(typesIn(check.value, notebook_, report_),
+                                                   typesIn(check.equals, notebook_, report_));
+    std::string usual = usualRtol(precision);
     if (got.isInteger() || got.whole) {
         const auto number = [&](auto value) { return operators_.literal(value); };
         const Code isWhole =
             operators_.apply("==", want, operators_.apply("floor", operators_.toReal(want)));
-        usual = want.isInteger() || want.whole
-                    ? "0"
-                    : operators_.choose(isWhole, number(std::int64_t{0}), number(1e-5)).text;
+        usual = want.isInteger() || want.whole ? "0"
+                                               : operators_
+                                                     .choose(isWhole, number(std::int64_t{0}),
+                                                             number(expr::usualRtol(precision)))
+                                                     .text;
     }
     if (cpp_ && got.width > 64)
         got.text = "static_cast<long double>(" + got.text + ')';

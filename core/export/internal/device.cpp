@@ -182,7 +182,7 @@ void Writer::writeBuffers()
         open(Stage::Buffers, "Buffers", "Each array that a kernel uses gets memory on the device.");
     Cursor upload =
         open(Stage::Upload, "Upload", "The inputs are copied from the host to the device.");
-    bool marked = false;
+    unsigned marked = 0;
     for (const ArrayResult& result : report_.arrays) {
         ArrayEntry& array = arrays_.at(result.name);
         const HostArray& host = array.host;
@@ -197,10 +197,10 @@ void Writer::writeBuffers()
         }
         add(upload, R"(cl.enqueue_fill_buffer(queue, {0}, b"\x{2}", 0, {1}.nbytes))",
             "queue.enqueueFillBuffer({0}, cl_uchar(0x{2}), 0, {1}.bytes());", array.holders[0].name,
-            host.name, isInteger(host.dtype) ? "AD" : "FF");
-        marked = true;
+            host.name, fmt::format("{:02X}", isInteger(host.dtype) ? 0xAD - marked % 64 : 0xFF));
+        ++marked;
     }
-    if (marked)
+    if (marked > 0)
         upload.section->sentence +=
             " An output is filled with nonsense, to show any element that no work-item writes.";
 }

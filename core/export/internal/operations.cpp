@@ -3,6 +3,7 @@
 
 #include <kernelpad/export/internal/support.h>
 #include <kernelpad/export/internal/writer.h>
+#include <kernelpad/model/identity.h>
 #include <kernelpad/model/source.h>
 #include <kernelpad/model/text.h>
 #include <kernelpad/notebook/operations.h>
@@ -50,17 +51,20 @@ std::string reductionCode(const Step& step, DType dtype)
                                          {"True", "1"},
                                          {"False", "0"}})
         identity = identity == word ? spelling : identity;
-    ProgramSource extra;
+    const FoundIdentity start = identity.empty()
+                                    ? findIdentity(option(step, "combine"), "combine_two", dtype)
+                                    : FoundIdentity{{}, identity};
+    ProgramSource extra{.onlyHeaders = std::vector<std::filesystem::path>()};
     extra.addText(option(step, "extra_code"));
     // A line break lets the user's text end in a comment.
     const auto body = [](const std::string& text) {
         return text.find("//") == std::string::npos ? text : text + '\n';
     };
-    return fmt::format("{}{}\nElement combine_two(Element a, Element b) {{ return {}; }}\n"
-                       "Element start_value(void) {{ return {}; }}\n",
-                       dtype == DType::Float16 ? "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n"
-                                               : "",
-                       assemble(extra).text, body(option(step, "combine")), body(identity));
+    return fmt::format(
+        "{}{}\nElement combine_two(Element a, Element b) {{ return {}; }}\n"
+        "{}Element start_value(void) {{ return {}; }}\n",
+        dtype == DType::Float16 ? "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n" : "",
+        assemble(extra).text, body(option(step, "combine")), start.helpers, body(start.expression));
 }
 
 } // namespace
@@ -95,7 +99,11 @@ std::optional<PlainKernel> plainKernel(const Step& step, const std::vector<Array
 
     // Moving halves needs no arithmetic, which many devices lack for them.
     const bool asBits = src.dtype == DType::Float16 && step.op != "hreduce";
-    kernel.source = fmt::format("#define Element {}\n", asBits ? "ushort" : openClName(src.dtype));
+    kernel.source =
+        step.op == "hreduce"
+            ? fmt::format("#define SourceElement {}\n#define Element {}\n", openClName(src.dtype),
+                          openClName(dest.dtype))
+            : fmt::format("#define Element {}\n", asBits ? "ushort" : openClName(src.dtype));
     if (step.op == "fill") {
         kernel.step.global = {src.name + ".size"};
         if (complex)
@@ -123,7 +131,7 @@ std::optional<PlainKernel> plainKernel(const Step& step, const std::vector<Array
         number("end", given ? range->items[1].text : columns);
         kernel.source +=
             step.op == "hreduce"
-                ? reductionCode(step, src.dtype)
+                ? reductionCode(step, dest.dtype)
                 : fmt::format("#define VALUE(x) {}\n", complex ? "hypot((x).s0, (x).s1)" : "(x)");
     }
     kernel.source += '\n' + text;

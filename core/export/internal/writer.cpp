@@ -1,6 +1,7 @@
 #include <kernelpad/export/internal/spelling.h>
 #include <kernelpad/export/internal/writer.h>
 #include <kernelpad/model/text.h>
+#include <kernelpad/protocol/results.h>
 
 #include <ranges>
 
@@ -31,6 +32,21 @@ void markUnusedConstants(std::deque<Section>& sections)
     }
 }
 
+/// A check means little if the kernel has changed the inputs that it reads. Kernelpad notices that
+/// by itself; a program needs a check of its own for each.
+Notebook withInputsGuarded(Notebook notebook, const RunReport& report)
+{
+    std::set<std::string> exposed;
+    const CheckedArrays arrays(notebook, report);
+    for (const Check& check : notebook.checks)
+        for (const std::string& input : arrays.plainInputs(check))
+            if (arrays.isExposed(input, check))
+                exposed.insert(input);
+    for (const std::string& input : exposed)
+        notebook.checks.push_back({.array = input, .equals = input + ".before", .rtol = "0"});
+    return notebook;
+}
+
 } // namespace
 
 Program writeProgram(const Notebook& notebook, const RunReport& report, const Form& form)
@@ -38,7 +54,7 @@ Program writeProgram(const Notebook& notebook, const RunReport& report, const Fo
     if (!isComplete(notebook, report))
         throw Error(ErrorKind::Input, "The notebook wasn't read to its end, so there is no "
                                       "program yet. Edit it, and it is read again.");
-    return Writer(notebook, report, form).write();
+    return Writer(withInputsGuarded(notebook, report), report, form).write();
 }
 
 Writer::Writer(const Notebook& notebook, const RunReport& report, const Form& form)

@@ -91,7 +91,10 @@ Frame innerFrame(const Frame& outer, Slot slot, const std::vector<Run>& runs, st
 
 class Comprehension {
 public:
-    Comprehension(const Term& term, std::span<Accumulator> totals) : term_(term), totals_(totals) {}
+    Comprehension(const Term& term, std::function<void(const Frame&)> body)
+        : term_(term), body_(std::move(body))
+    {
+    }
 
     /// Goes through the clauses from this operand on.
     void expand(std::size_t clause, const Frame& frame)
@@ -99,7 +102,7 @@ public:
         if (frame.size() == 0)
             return;
         if (clause == term_.operands.size()) {
-            accumulate(frame);
+            body_(frame);
         } else if (const Term& next = term_.operands[clause]; next.kind == Term::Kind::For) {
             expandRuns(clause, frame, rangesOf(next, frame));
         } else {
@@ -131,23 +134,17 @@ public:
     }
 
 private:
-    void accumulate(const Frame& frame)
-    {
-        const Column values = evaluateBlock(term_.operands[0], frame);
-        const Integers& owners = frame[ownerSlot];
-        for (std::size_t first = 0; first < owners.size();) {
-            const std::int64_t owner = owners[first];
-            std::size_t end = owners.back() == owner ? owners.size() : first + 1;
-            while (end < owners.size() && owners[end] == owner)
-                ++end;
-            totals_[static_cast<std::size_t>(owner)].add(values, first, end);
-            first = end;
-        }
-    }
-
     const Term& term_;
-    std::span<Accumulator> totals_;
+    std::function<void(const Frame&)> body_;
 };
+
+void accumulate(const Term& term, const Frame& passes, std::span<Accumulator> totals)
+{
+    const Column values = evaluateBlock(term.operands[0], passes);
+    forEachResult(passes, [&](std::size_t result, std::size_t first, std::size_t end) {
+        totals[result].add(values, first, end);
+    });
+}
 
 Frame withOwners(Frame frame)
 {
@@ -159,11 +156,9 @@ Frame withOwners(Frame frame)
 
 } // namespace
 
-Column evaluateAggregate(const Term& term, const Frame& frame)
+Passes::Passes(const Term& term, const Frame& frame) : term_(term), resultOfLane_(frame.size())
 {
-    // Neighbours that agree in all that the term uses share a result, as a row does its sum.
     Lanes distinct;
-    Lanes source(frame.size());
     for (std::uint32_t lane = 0; lane < frame.size(); ++lane) {
         const auto differs = [&](const Frame::Variable& variable) {
             return (term.uses & bitOf(variable.slot)) != 0 &&
@@ -171,14 +166,24 @@ Column evaluateAggregate(const Term& term, const Frame& frame)
         };
         if (lane == 0 || std::ranges::any_of(frame.variables(), differs))
             distinct.push_back(lane);
-        source[lane] = static_cast<std::uint32_t>(distinct.size() - 1);
+        resultOfLane_[lane] = static_cast<std::uint32_t>(distinct.size() - 1);
     }
+    outer_ = withOwners(frame.select(distinct, term.uses));
+}
 
-    std::vector totals(distinct.size(), Accumulator(term.aggregate));
-    Comprehension(term, totals).expand(1, withOwners(frame.select(distinct, term.uses)));
+void Passes::visit(const std::function<void(const Frame&)>& function) const
+{
+    Comprehension(term_, function).expand(1, outer_);
+}
+
+Column evaluateAggregate(const Term& term, const Frame& frame)
+{
+    const Passes passes(term, frame);
+    std::vector totals(passes.resultCount(), Accumulator(term.aggregate));
+    passes.visit([&](const Frame& block) { accumulate(term, block, totals); });
     Numbers results(totals.size());
     std::ranges::transform(totals, results.begin(), &Accumulator::result);
-    return gather(narrowed(std::move(results)), source);
+    return gather(narrowed(std::move(results)), passes.resultOfLane());
 }
 
 Number evaluateAggregate(const Term& term)
@@ -193,7 +198,8 @@ Number evaluateAggregate(const Term& term)
     std::vector parts(tasks.count(), Accumulator(term.aggregate));
     tasks.run([&](std::size_t task, std::size_t first, std::size_t count) {
         Accumulator part(term.aggregate);
-        Comprehension(term, {&part, 1}).expandRuns(1, frame, {whole.part(first, count)});
+        const auto body = [&](const Frame& block) { accumulate(term, block, {&part, 1}); };
+        Comprehension(term, body).expandRuns(1, frame, {whole.part(first, count)});
         parts[task] = part;
     });
     Accumulator total(term.aggregate);

@@ -1,6 +1,7 @@
 #include <kernelpad/expr/internal/block.h>
 #include <kernelpad/expr/internal/random.h>
 #include <kernelpad/expr/internal/storage.h>
+#include <kernelpad/expr/internal/unwritten_reads.h>
 
 #include <fmt/core.h>
 
@@ -48,6 +49,13 @@ const Integers& indicesOf(const Term& term, const Frame& frame, Integers& storag
     return storage;
 }
 
+Column loadFrom(const NamedArray& source, const Integers& indices)
+{
+    if (source.unwritten)
+        source.reads->inspect(source.name, *source.unwritten, indices);
+    return load(source.array, indices);
+}
+
 Column evaluateLoad(const Term& term, const Frame& frame)
 {
     const NamedArray& source = *term.array;
@@ -55,7 +63,7 @@ Column evaluateLoad(const Term& term, const Frame& frame)
     if (term.operands.size() == 1) {
         const Integers& indices = indicesOf(term.operands[0], frame, storage);
         requireInRange(indices, source, std::nullopt);
-        return load(source.array, indices);
+        return loadFrom(source, indices);
     }
     Integers flat;
     for (std::size_t axis = 0; axis < term.operands.size(); ++axis) {
@@ -69,7 +77,7 @@ Column evaluateLoad(const Term& term, const Frame& frame)
         for (std::size_t lane = 0; lane < flat.size(); ++lane)
             flat[lane] = flat[lane] * length + indices[lane];
     }
-    return load(source.array, flat);
+    return loadFrom(source, flat);
 }
 
 Column evaluateRandom(const Term& term, const Frame& frame)
@@ -84,16 +92,6 @@ Column evaluateRandom(const Term& term, const Frame& frame)
     Reals fractions(bits.size());
     std::ranges::transform(bits, fractions.begin(), [](auto x) { return unitFraction(x); });
     return fractions;
-}
-
-/// For the two sources that a term picks its lanes from.
-void unifyIfAllowed(const Term& term, Column& first, Column& second)
-{
-    if (term.anyType && first.index() != second.index() && isExactAsReals(first) &&
-        isExactAsReals(second)) {
-        first = toReals(std::move(first));
-        second = toReals(std::move(second));
-    }
 }
 
 Column evaluateChoice(const Term& term, const Frame& frame)
@@ -130,6 +128,15 @@ Column evaluateOperation(const Term& term, const Frame& frame)
 }
 
 } // namespace
+
+void unifyIfAllowed(const Term& term, Column& first, Column& second)
+{
+    if (term.anyType && first.index() != second.index() && isExactAsReals(first) &&
+        isExactAsReals(second)) {
+        first = toReals(std::move(first));
+        second = toReals(std::move(second));
+    }
+}
 
 Column evaluateBlock(const Term& term, const Frame& frame)
 {

@@ -45,22 +45,40 @@ double distance(const Number& got, const Number& want)
 }
 
 template <typename T>
+double magnitude(const T& value)
+{
+    if constexpr (std::is_same_v<T, Number>)
+        return std::holds_alternative<Overflowed>(value) ? HUGE_VAL : std::abs(toComplex(value));
+    else if constexpr (std::is_same_v<T, Complex>)
+        return std::abs(value);
+    else
+        return std::abs(static_cast<double>(value));
+}
+
+template <typename T>
 Distances measureLanes(const std::vector<T>& got, const std::vector<T>& want)
 {
     Distances result{Reals(got.size()), Reals(got.size())};
     for (std::size_t lane = 0; lane < got.size(); ++lane) {
         result.differences[lane] = distance(got[lane], want[lane]);
-        if constexpr (std::is_same_v<T, Number>)
-            result.magnitudes[lane] = std::abs(toComplex(want[lane]));
-        else if constexpr (std::is_same_v<T, Complex>)
-            result.magnitudes[lane] = std::abs(want[lane]);
-        else
-            result.magnitudes[lane] = std::abs(static_cast<double>(want[lane]));
+        result.magnitudes[lane] = magnitude(want[lane]);
     }
     return result;
 }
 
 } // namespace
+
+Reals magnitudesOf(const Column& column)
+{
+    Reals magnitudes(laneCount(column));
+    std::visit(
+        [&](const auto& values) {
+            std::ranges::transform(values, magnitudes.begin(),
+                                   [](const auto& value) { return magnitude(value); });
+        },
+        column);
+    return magnitudes;
+}
 
 Column roundedTo(DType dtype, Column column)
 {

@@ -11,6 +11,9 @@ struct Distances {
     Reals magnitudes;
 };
 
+/// |x| for each lane.
+Reals magnitudesOf(const Column& column);
+
 /// The nearest values that a float type holds. An integer type leaves them as they are.
 Column roundedTo(DType dtype, Column column);
 

@@ -17,11 +17,13 @@ void allowAnyType(Term& term)
 
 } // namespace
 
-Elementwise::Elementwise(Expression expression, const Scope& scope, Shape shape, std::uint64_t seed)
-    : expression_(std::move(expression)), shape_(std::move(shape))
+Elementwise::Elementwise(Expression expression, const Scope& scope, std::optional<Shape> shape,
+                         BindOptions options)
+    : expression_(std::move(expression)), shape_(std::move(shape)), precision_(options.precision)
 {
+    options.elements = shape_ ? &*shape_ : nullptr;
     try {
-        term_ = bindTerm(expression_.root(), scope, &shape_, seed);
+        term_ = bindTerm(expression_.root(), scope, options);
         allowAnyType(term_);
     } catch (const Fault& fault) {
         throw evaluationError(expression_.text(), {}, fault.what());
@@ -45,9 +47,15 @@ Column Elementwise::evaluate(const Frame& frame) const
         for (std::uint32_t lane = 0; frame.size() > 1 && lane < frame.size(); ++lane)
             evaluate(frame.select({lane}));
         const auto index = static_cast<std::size_t>(frame[flatIndexSlot].front());
-        throw evaluationError(expression_.text(), " for element " + formatPosition(index, shape_),
+        throw evaluationError(expression_.text(),
+                              shape_ ? " for element " + formatPosition(index, *shape_) : "",
                               fault.what());
     }
+}
+
+Rounded Elementwise::evaluateRounded(const Frame& frame) const
+{
+    return expr::evaluateRounded(term_, frame, precision_.value());
 }
 
 void forEachBlock(const Shape& shape, std::size_t first, std::size_t count, Slots uses,

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <kernelpad/expr/internal/frame.h>
+#include <kernelpad/expr/internal/rounding.h>
 
 #include <functional>
 
@@ -10,19 +10,25 @@ namespace kernelpad::expr {
 /// element. Only the constructor uses the scope; after it, any thread may evaluate.
 class Elementwise {
 public:
-    Elementwise(Expression expression, const Scope& scope, Shape shape, std::uint64_t seed = 0);
+    /// Without a `shape` it is an expression for one value, which has no `i`.
+    Elementwise(Expression expression, const Scope& scope, std::optional<Shape> shape,
+                BindOptions options = {});
 
     Slots uses() const { return term_.uses; }
     bool loops() const { return term_.loops; }
     /// For a frame of elements that has at least one. No lane of the result is Overflowed, and an
     /// integer may come as the float that equals it.
     Column evaluate(const Frame& frame) const;
+    /// The same with the errors of rounding, for elements that `evaluate` has taken. The options
+    /// must have had a precision.
+    Rounded evaluateRounded(const Frame& frame) const;
 
 private:
     Column evaluateExactly(const Frame& frame) const;
 
     Expression expression_;
-    Shape shape_;
+    std::optional<Shape> shape_;
+    std::optional<Precision> precision_;
     Term term_;
 };
 

@@ -1,6 +1,7 @@
 #include <kernelpad/expr/internal/arithmetic.h>
 #include <kernelpad/expr/internal/block.h>
 #include <kernelpad/expr/internal/random.h>
+#include <kernelpad/expr/internal/rounding.h>
 #include <kernelpad/expr/internal/term.h>
 #include <kernelpad/expr/syntax.h>
 #include <kernelpad/model/text.h>
@@ -23,23 +24,6 @@ Term constant(const Number& number)
 Term variable(Slot slot)
 {
     return {.kind = Kind::Variable, .slot = slot, .uses = bitOf(slot)};
-}
-
-/// Completes a term from its operands, and computes it if it depends on no variable.
-Term finish(Term term)
-{
-    Slots defined = 0;
-    for (const Term& operand : term.operands) {
-        term.uses |= operand.uses;
-        term.loops = term.loops || operand.loops;
-        defined |= operand.kind == Kind::For ? bitOf(operand.slot) : 0;
-    }
-    term.uses &= ~defined;
-    if (term.uses != 0 || term.kind == Kind::For || term.kind == Kind::If)
-        return term;
-    if (term.kind == Kind::Aggregate)
-        return constant(evaluateAggregate(term));
-    return constant(laneOf(evaluateBlock(term, Frame(1)), 0));
 }
 
 /// The 2 of "shape2", or maxRank if it is larger than any axis.
@@ -76,8 +60,8 @@ struct Context {
 
 class Binder {
 public:
-    Binder(const Scope& scope, const Shape* elements, std::uint64_t seed)
-        : scope_(scope), elements_(elements), seed_(seed)
+    Binder(const Scope& scope, const BindOptions& options)
+        : scope_(scope), options_(options), elements_(options.elements)
     {
     }
 
@@ -103,11 +87,45 @@ public:
             return node.operands.size() == 1 ? bindWholeArrays(node, context)
                                              : bindComprehension(node, context);
         default:
-            return constant(toNumber(node.value));
+            return given(toNumber(node.value));
         }
     }
 
 private:
+    /// A number from the text or the scope, which a kernel would hold in its own precision.
+    Term given(const Number& number) const
+    {
+        Term term = constant(number);
+        if (options_.precision) {
+            term.error = errorOfConstant(number, *options_.precision);
+            term.inexact = term.error > 0;
+        }
+        return term;
+    }
+
+    /// Completes a term from its operands, and computes it if it depends on no variable.
+    Term finish(Term term) const
+    {
+        Slots defined = 0;
+        for (const Term& operand : term.operands) {
+            term.uses |= operand.uses;
+            term.loops = term.loops || operand.loops;
+            defined |= operand.kind == Kind::For ? bitOf(operand.slot) : 0;
+        }
+        term.uses &= ~defined;
+        if (term.uses != 0 || term.kind == Kind::For || term.kind == Kind::If)
+            return term;
+        if (options_.precision) {
+            const Rounded result = evaluateRounded(term, Frame(1), *options_.precision);
+            return {.constant = laneOf(result.values, 0),
+                    .error = result.errors.front(),
+                    .inexact = result.inexact};
+        }
+        if (term.kind == Kind::Aggregate)
+            return constant(evaluateAggregate(term));
+        return constant(laneOf(evaluateBlock(term, Frame(1)), 0));
+    }
+
     /// For a part that some lanes skip: what is wrong with it counts only if one doesn't.
     Term bindLazily(const Node& node, const Context& context)
     {
@@ -134,7 +152,7 @@ private:
             return variable(firstAxisSlot + static_cast<Slot>(axis));
         }
         if (const std::optional<Value> value = scope_.number(name))
-            return constant(toNumber(*value));
+            return given(toNumber(*value));
         return std::nullopt;
     }
 
@@ -143,7 +161,7 @@ private:
         const std::string owner = name.substr(0, name.find('.'));
         if (owner != name && scope_.shape(owner))
             throw Fault(fmt::format("There is no '{}'. An array has .size, .ndim, .shape0, .shape1 "
-                                    "and so on, .before, .real and .imag.",
+                                    "and so on, .before, .after, .real and .imag.",
                                     name));
         if (isElementIndex(name))
             throw Fault(fmt::format("'{}' is the index of an element, so only init, equals and "
@@ -175,21 +193,23 @@ private:
         const std::string name = node.before ? node.name + ".before" : node.name;
         std::shared_ptr<const NamedArray>& array = arrays_[name];
         if (!array)
-            array = std::make_shared<NamedArray>(
-                NamedArray{name, scope_.array(node.name, node.before)});
+            array = std::make_shared<NamedArray>(NamedArray{
+                name, scope_.array(node.name, node.before),
+                options_.reads && !node.before ? scope_.unwritten(node.name) : std::nullopt,
+                options_.reads});
         return finish({.kind = Kind::Load, .array = array, .operands = std::move(indices)});
     }
 
     Term bindName(const Node& node, const Context& context)
     {
-        if (node.before)
+        if (node.before || node.after)
             return bindBareArray(node, requireShape(node.name, context), *context.position);
         if (std::optional<Term> number = findNumber(node.name, context))
             return std::move(*number);
         if (const std::optional<Shape> shape = scope_.shape(node.name))
             return bindBareArray(node, *shape, *context.position);
         if (const std::optional<double> value = findConstant(node.name))
-            return constant(*value);
+            return given(*value);
         refuseUnknown(node.name, context);
     }
 
@@ -252,7 +272,7 @@ private:
         std::vector<Term> operands = bindOperands(node, context);
         const Term& left = operands.front();
         const Term& right = operands.back();
-        if (left.kind == Kind::Constant && right.kind == Kind::Constant)
+        if (left.kind == Kind::Constant && right.kind == Kind::Constant && !options_.precision)
             return constant(operands.size() == 1
                                 ? compute(*node.operation, left.constant)
                                 : compute(*node.operation, left.constant, right.constant));
@@ -264,7 +284,7 @@ private:
     Term bindRandom(const Node& node, const Context& context) const
     {
         const auto call = static_cast<std::uint64_t>(std::get<std::int64_t>(node.value));
-        Term term{.kind = Kind::Random, .constant = Wide{splitMix(seed_, call)}};
+        Term term{.kind = Kind::Random, .constant = Wide{splitMix(options_.seed, call)}};
         for (Slot depth = 0; depth < context.loops.size(); ++depth)
             term.operands.push_back(variable(firstLoopSlot + depth));
         term.operands.push_back(elements_ ? variable(flatIndexSlot) : constant(Wide{0}));
@@ -340,17 +360,17 @@ private:
     }
 
     const Scope& scope_;
+    BindOptions options_;
     const Shape* elements_;
-    std::uint64_t seed_;
     std::map<std::string, std::shared_ptr<const NamedArray>> arrays_;
 };
 
 } // namespace
 
-Term bindTerm(const Node& root, const Scope& scope, const Shape* elements, std::uint64_t seed)
+Term bindTerm(const Node& root, const Scope& scope, const BindOptions& options)
 {
-    Position position{.shape = elements ? std::optional(*elements) : std::nullopt};
-    return Binder(scope, elements, seed).bind(root, {.position = &position});
+    Position position{.shape = options.elements ? std::optional(*options.elements) : std::nullopt};
+    return Binder(scope, options).bind(root, {.position = &position});
 }
 
 } // namespace kernelpad::expr

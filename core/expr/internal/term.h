@@ -2,6 +2,7 @@
 
 #include <kernelpad/expr/expression.h>
 #include <kernelpad/expr/internal/operation.h>
+#include <kernelpad/expr/internal/precision.h>
 #include <kernelpad/expr/scope.h>
 
 #include <exception>
@@ -25,9 +26,14 @@ constexpr Slots bitOf(Slot slot)
     return Slots{1} << slot;
 }
 
+class UnwrittenReads;
+
 struct NamedArray {
     std::string name;
     Array array;
+    /// With a mask of unwritten elements, each read of one is reported to `reads`.
+    std::optional<Array> unwritten;
+    UnwrittenReads* reads = nullptr;
 };
 
 /// An expression whose names have been looked up, and whose parts that are the same for every lane
@@ -59,14 +65,26 @@ struct Term {
     /// keeps `x if x > 0 else 0` out of the slow form of a column.
     bool anyType = false;
     Number constant;
+    /// How far rounding may have moved a Constant. Only a term bound with a precision has it.
+    double error = 0;
+    bool inexact = false; ///< a Constant that the precision can't hold, as for Rounded::inexact
     std::exception_ptr failure;
     const Operation* operation = nullptr;
     std::shared_ptr<const NamedArray> array;
     std::vector<Term> operands;
 };
 
-/// Binds an expression for each element of an array of `elements`. Without that the result is a
-/// Constant. Throws a Fault, or what the scope throws.
-Term bindTerm(const Node& root, const Scope& scope, const Shape* elements, std::uint64_t seed);
+struct BindOptions {
+    /// The shape of the array for whose elements it is bound. Without one the result is a Constant.
+    const Shape* elements = nullptr;
+    std::uint64_t seed = 0;
+    /// Gives each Constant its `error`, for evaluateRounded.
+    std::optional<Precision> precision;
+    /// Told of each read of an unwritten element. It must outlive the term.
+    UnwrittenReads* reads = nullptr;
+};
+
+/// Throws a Fault, or what the scope throws.
+Term bindTerm(const Node& root, const Scope& scope, const BindOptions& options);
 
 } // namespace kernelpad::expr

@@ -152,15 +152,18 @@ void TreeBuilder::attribute(std::string_view token)
         fail(token, fmt::format("A function is called by its name alone, with no prefix or dot: "
                                 "{}(x).",
                                 token));
+    const bool isMoment = token == "before" || token == "after";
+    const bool hasMoment = owner.before || owner.after;
     if (token == "real" || token == "imag")
         combineCall(token, 1, token);
     else if (isFactName(token))
         makeFact(std::string(token), token);
-    else if (token == "before" && isUndotted(owner) && !owner.before)
-        owner.before = true;
-    else if (token == "before")
-        fail(token, "'.before' follows the name of an array directly, as in a.before[i].");
-    else if (owner.kind == Kind::Name && (!owner.before || token == "shape"))
+    else if (isMoment && isUndotted(owner) && !hasMoment)
+        (token == "before" ? owner.before : owner.after) = true;
+    else if (isMoment)
+        fail(token,
+             fmt::format("'.{0}' follows the name of an array directly, as in a.{0}[i].", token));
+    else if (owner.kind == Kind::Name && (!hasMoment || token == "shape"))
         (owner.name += '.') += token;
     else
         fail(token, fmt::format("A number has no '.{}', only .real and .imag.", token));
@@ -242,8 +245,8 @@ void TreeBuilder::index(std::string_view)
         fail(bracket.token, "All indices go in one pair of brackets: A[i, j], not A[i][j].");
     if (array.kind != Kind::Name)
         fail(bracket.token, "Only the name of an array takes an index, as in a[i] or a.before[i].");
-    combine({.kind = Kind::Index, .name = array.name, .before = array.before}, count,
-            bracket.token);
+    combine({.kind = Kind::Index, .name = array.name, .before = array.before, .after = array.after},
+            count, bracket.token);
     stack_.erase(stack_.end() - 2);
 }
 

@@ -1,8 +1,11 @@
 #include <kernelpad/io/input_file.h>
 #include <kernelpad/io/table/cell.h>
 #include <kernelpad/io/table/csv_writer.h>
+#include <kernelpad/io/table/number_header.h>
 #include <kernelpad/model/text.h>
 #include <kernelpad/model/units.h>
+
+#include <utility>
 
 #include <charconv>
 #include <cmath>
@@ -72,21 +75,59 @@ std::string headerRow(const std::vector<NamedArray>& arrays)
     return text;
 }
 
+std::string keptHeader(const std::vector<std::string>& header, const Array& array)
+{
+    if (header.empty())
+        return {};
+    if (header.size() != columnCount(array))
+        refuse("The table has {} with names, and the array has {}. Save to another file.",
+               formatCount(header.size(), "column"), formatCount(columnCount(array)));
+    const bool isNumbers = std::ranges::all_of(header, isWhole);
+    std::string text;
+    for (const std::string& name : header)
+        text += (isNumbers ? name : nameCell(name)) + ',';
+    text.back() = '\n';
+    return text;
+}
+
+/// Floats that happen to be whole get a decimal point in the first row, if the reader could
+/// otherwise take that for a header of numbers.
+void markAsValues(std::string& rows)
+{
+    if (rows.find_first_not_of("0123456789,") != rows.find('\n'))
+        return;
+    bool isPlain = false;
+    try {
+        isPlain = findLayout(rows, ',', std::nullopt).warnings.empty();
+    } catch (const Error&) {
+        isPlain = false;
+    }
+    if (!isPlain)
+        rows.insert(rows.find(','), ".0");
+}
+
 } // namespace
 
-std::vector<std::string> writeCsv(const std::vector<NamedArray>& arrays, const ByteSink& sink)
+std::vector<std::string> writeCsv(const std::vector<NamedArray>& arrays,
+                                  const std::vector<std::string>& header, const ByteSink& sink)
 {
-    std::string text = arrays.size() > 1 ? headerRow(arrays) : "";
+    const Array& first = arrays.front().array;
+    std::string text = arrays.size() > 1 ? headerRow(arrays) : keptHeader(header, first);
+    bool startsBareMatrix = text.empty() && !isInteger(first.dtype()) && columnCount(first) > 1;
+    const auto flush = [&] {
+        if (std::exchange(startsBareMatrix, false) && !text.empty())
+            markAsValues(text);
+        sink(text);
+        text.clear();
+    };
     const std::size_t rows = rowCount(arrays.front().array);
     for (std::size_t row = 0; row < rows; ++row) {
         for (const NamedArray& named : arrays) {
             const std::size_t columns = columnCount(named.array);
             named.array.visit([&](auto values) {
                 for (const auto& value : values.subspan(row * columns, columns)) {
-                    if (text.size() > 1 << 20) {
-                        sink(text);
-                        text.clear();
-                    }
+                    if (text.size() > 1 << 20)
+                        flush();
                     appendValue(text, value);
                     text += ',';
                 }
@@ -94,7 +135,7 @@ std::vector<std::string> writeCsv(const std::vector<NamedArray>& arrays, const B
         }
         text.back() = '\n';
     }
-    sink(text);
+    flush();
 
     std::vector<std::string> warnings;
     for (const auto& [name, array] : arrays)

@@ -141,6 +141,35 @@ char settleLoneCommas(std::string_view text, char best, char decimal,
     return ',';
 }
 
+/// A column such as 1.250, 950, 12.000 was written with points between thousands: a program that
+/// pads fractions with zeros pads them all.
+void refuseDoubtfulPoints(const TableLayout& layout, char delimiter)
+{
+    constexpr std::size_t enoughRows = 1000;
+    std::vector<bool> hasBare(layout.width);
+    std::vector<std::pair<std::size_t, std::string_view>> padded(layout.width);
+    RowReader reader(layout.body, delimiter, layout.bodyLine);
+    for (Row row; reader.next(row) && row.line < layout.bodyLine + enoughRows;) {
+        for (std::size_t column = 0; column < std::min(row.cells.size(), layout.width); ++column) {
+            const std::string_view cell = row.cells[column];
+            if (!parseCell(cell, '.').isNumber())
+                continue;
+            if (!parseCell(cell, ',').isNumber())
+                return; // only a decimal point explains it
+            if (!contains(cell, '.') && cell != "0" && cell.size() <= 4 &&
+                std::isdigit(static_cast<unsigned char>(cell.back())))
+                hasBare[column] = true;
+            else if (contains(cell, '.') && cell.ends_with('0') && padded[column].first == 0)
+                padded[column] = {row.line, cell};
+        }
+    }
+    for (std::size_t column = 0; column < layout.width; ++column)
+        if (hasBare[column] && padded[column].first != 0)
+            refuse("'{}' on line {} is ambiguous. Set 'decimal' to ',' if its point stands between "
+                   "thousands, or to '.' if it is a decimal mark.",
+                   excerpt(padded[column].second), padded[column].first);
+}
+
 } // namespace
 
 char parseDelimiter(const std::string& option)
@@ -181,6 +210,8 @@ char findDecimalMark(const TableLayout& layout, char delimiter, std::vector<std:
     // Semicolons hint at a language in which a point can stand between thousands.
     const bool commasInCells =
         contains(layout.body, ',') && (delimiter != ',' || contains(layout.body, '"'));
+    if (!commasInCells && contains(layout.body, '.'))
+        refuseDoubtfulPoints(layout, delimiter);
     if (!commasInCells && (delimiter != ';' || !contains(layout.body, '.')))
         return '.';
 

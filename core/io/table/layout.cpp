@@ -1,6 +1,7 @@
 #include <kernelpad/io/input_file.h>
 #include <kernelpad/io/table/cell.h>
 #include <kernelpad/io/table/layout.h>
+#include <kernelpad/io/table/number_header.h>
 #include <kernelpad/io/table/omissions.h>
 #include <kernelpad/model/units.h>
 
@@ -43,12 +44,13 @@ bool lacksItsValues(const SampleRow& row, const SampleRow& next)
            !isDashes(row);
 }
 
-/// Whether the first cells of the rows from `first` on count up from 0 or 1.
-bool countsRows(const Rows& rows, std::size_t first)
+/// Whether the first cells of the rows from `first` on are different whole numbers, as the index of
+/// pandas or R is, also after its rows have been sorted or filtered.
+bool numbersRows(const Rows& rows, std::size_t first)
 {
-    const std::size_t start = first < rows.size() && rows[first].cells[0] == "1" ? 1 : 0;
+    std::set<std::string_view> seen;
     for (std::size_t i = first; i < rows.size(); ++i)
-        if (rows[i].cells[0] != std::to_string(start + i - first))
+        if (!isWhole(rows[i].cells[0]) || !seen.insert(rows[i].cells[0]).second)
             return false;
     return first < rows.size();
 }
@@ -57,10 +59,8 @@ bool countsRows(const Rows& rows, std::size_t first)
 bool startsWithColumnNumbers(const Rows& rows)
 {
     const auto& cells = rows.front().cells;
-    for (std::size_t column = 1; column < cells.size(); ++column)
-        if (cells[column] != std::to_string(column - 1))
-            return false;
-    return cells.size() > 1 && cells[0].empty() && countsRows(rows, 1);
+    return cells.size() > 1 && cells[0].empty() && countsFromZero(std::span(cells).subspan(1)) &&
+           numbersRows(rows, 1);
 }
 
 /// Titles, export details such as "Rate,100" and headers all start with text; but so do the rows of
@@ -164,36 +164,26 @@ bool mayHoldValues(const SampleRow& row)
     return row.numbers > 0 || isDashes(row) || (leads && digit != text.end()) || fraction;
 }
 
-/// "12 kg" or "about 12", which a row of units doesn't hold.
-bool hasNumberAmongWords(std::string_view cell)
+/// An unnamed column, or one that pandas has read and named.
+bool isIndexName(std::string_view name)
 {
-    Row words;
-    return RowReader(cell, ' ').next(words) &&
-           std::ranges::any_of(words.cells, [](auto word) { return guessCell(word).isNumber(); });
+    return name.empty() || name == "Unnamed: 0";
 }
 
-/// Whether `row` has a label where `values` has one: a row of units has none, or has it in
-/// brackets.
-bool hasLabelLike(const Row& row, const Row& values)
+/// Whether a row above the values that was taken as a heading may be a row of values.
+bool isDoubtfulHeading(const Rows& rows, std::size_t row, std::size_t first,
+                       const TableLayout& layout)
 {
-    for (std::size_t column = 0; column < row.cells.size(); ++column)
-        if (isText(row, column) && isText(values, column) && !isInBrackets(row.cells[column]))
-            return true;
-    return false;
-}
-
-/// Whether the row's numbers are years at even steps, as in "name,2020,2021".
-bool countsYears(const Row& row)
-{
-    std::vector<double> years;
-    for (const std::string_view text : row.cells)
-        if (const Cell cell = guessCell(text); cell.isNumber())
-            years.push_back(text.size() == 4 ? cell.value.real() : 0);
-    for (std::size_t i = 0; i < years.size(); ++i)
-        if (years[i] < 1800 || years[i] > 2200 ||
-            (i > 0 && (years[i] == years[i - 1] || years[i] - years[i - 1] != years[1] - years[0])))
-            return false;
-    return years.size() > 1;
+    const SampleRow& heading = rows[row];
+    if (heading.line == layout.headerLine && heading.numbers > 0 && heading.texts == 0)
+        return false; // a header of numbers has been settled
+    // In one column, the row under the header is taken for the header, and that for a title.
+    const bool underHeader =
+        layout.width == 1 ? row + 1 == first && row > 0 && rows[row - 1].line + 1 == heading.line &&
+                                rows[row - 1].isHeading()
+                          : layout.headerLine > 0 && heading.line > layout.headerLine;
+    const auto isUnit = [](std::string_view cell) { return cell.empty() || isInBrackets(cell); };
+    return mayHoldValues(heading) || (underHeader && !std::ranges::all_of(heading.cells, isUnit));
 }
 
 } // namespace
@@ -249,12 +239,12 @@ std::string_view TableLayout::name(std::size_t column) const
     return headers.empty() ? std::string_view() : headers.front()[column];
 }
 
-TableLayout findLayout(std::string_view text, char delimiter)
+TableLayout findLayout(std::string_view text, char delimiter, std::optional<bool> header)
 {
     Rows rows = sampleRows(text, delimiter);
     if (rows.empty())
         refuse("It has no rows, only blank lines and comments.");
-    const std::size_t first = findFirstValues(rows);
+    std::size_t first = findFirstValues(rows);
     if (first == rows.size())
         refuse("It has no row of numbers{}: line {} is '{}'. A table needs plain numbers, such "
                "as -1.5, between commas, semicolons, tabs or spaces.",
@@ -262,6 +252,11 @@ TableLayout findLayout(std::string_view text, char delimiter)
                excerpt(rows.back().text));
 
     TableLayout layout;
+    const bool hasNames = first > 0 && rows[first - 1].cells.size() == rows[first].cells.size() &&
+                          (rows[first - 1].filled > 1 || rows[first].cells.size() == 1);
+    if (!hasNames && first + 1 < rows.size() &&
+        (header ? *header : isNumberHeader(std::span(rows).subspan(first), layout.warnings)))
+        ++first;
     layout.body = text.substr(static_cast<std::size_t>(rows[first].text.data() - text.data()));
     layout.bodyLine = rows[first].line;
     layout.width = usualWidth(rows, first);
@@ -270,25 +265,16 @@ TableLayout findLayout(std::string_view text, char delimiter)
                     [&](const SampleRow& row) { return row.filled >= layout.width; });
     layout.leastWidth = lastUsed || layout.width == 1 ? layout.width : layout.width - 1;
     findHeaders(rows, first, delimiter, layout);
-    if (layout.headers.empty() && first + 1 < rows.size() && countsYears(rows[first]) &&
-        !countsYears(rows[first + 1]))
-        layout.warnings.push_back(fmt::format(
-            "Line {} ('{}') was read as values, but looks like a header of years. If it "
-            "is one, put # before it.",
-            rows[first].line, excerpt(rows[first].text)));
     if (isText(rows[first], 0))
         warnOfLabelsLikeComments(text, delimiter, layout);
     leaveOutSummaries(delimiter, layout);
     while (rows.back().text.data() >= layout.body.data() + layout.body.size())
         rows.pop_back();
-    layout.indexed = layout.headerLine > 0 && layout.width > 1 && layout.name(0).empty() &&
-                     countsRows(rows, first);
+    layout.indexed = layout.headerLine > 0 && layout.width > 1 && isIndexName(layout.name(0)) &&
+                     numbersRows(rows, first);
 
     for (std::size_t i = 0; i < first && !layout.indexed; ++i) {
-        const bool underHeader = layout.headerLine > 0 && rows[i].line > layout.headerLine;
-        if (mayHoldValues(rows[i]) ||
-            (underHeader && (std::ranges::any_of(rows[i].cells, hasNumberAmongWords) ||
-                             hasLabelLike(rows[i], rows[first])))) {
+        if (isDoubtfulHeading(rows, i, first, layout)) {
             layout.warnings.push_back(
                 fmt::format("Line {} ('{}') was taken as a heading: the values start on line {}.",
                             rows[i].line, excerpt(rows[i].text), layout.bodyLine));

@@ -2,6 +2,7 @@
 
 #include <kernelpad/io/table/rows.h>
 
+#include <optional>
 #include <string>
 
 namespace kernelpad::io {
@@ -36,7 +37,7 @@ struct TableLayout {
     std::vector<std::vector<std::string>> headers;
     /// The line of the main header, or 0 if it has none or that is a comment.
     std::size_t headerLine = 0;
-    /// Whether the first column only counts the rows, as pandas and R make it do.
+    /// Whether the first column only numbers the rows, as pandas and R make it do.
     bool indexed = false;
     std::vector<std::string> warnings;
 
@@ -44,7 +45,8 @@ struct TableLayout {
     std::string_view name(std::size_t column) const;
 };
 
-/// Refuses a table without numbers.
-TableLayout findLayout(std::string_view text, char delimiter);
+/// `header` says whether the first row of numbers is a header, if no row of names stands above it.
+/// Refuses a table without numbers, and one that leaves that in doubt.
+TableLayout findLayout(std::string_view text, char delimiter, std::optional<bool> header);
 
 } // namespace kernelpad::io

@@ -53,7 +53,7 @@ TableForm findForm(std::string& text, const ReadOptions& options,
     form.delimiter = parseDelimiter(options.delimiter.empty() ? declared : options.delimiter);
     if (form.delimiter == 0)
         form.delimiter = findDelimiter(text, form.decimal, warnings);
-    form.layout = findLayout(text, form.delimiter);
+    form.layout = findLayout(text, form.delimiter, options.header);
     return form;
 }
 
@@ -113,6 +113,18 @@ LoadedArray readTable(std::string bytes, const ReadOptions& options)
     LoadedArray loaded = readValues(form, column, options.dtype);
     loaded.warnings.insert(loaded.warnings.begin(), warnings.begin(), warnings.end());
     loaded.description = describe(form, column);
+    loaded.origin = Origin::Table;
+    const TableLayout& layout = form.layout;
+    if (layout.headerLine > 0)
+        loaded.header = layout.headers.front();
+    const bool hasComments =
+        std::ranges::any_of(std::array{"\n#", " #", "\n%", "\n//"}, [&](const char* mark) {
+            return layout.body.find(mark) != std::string_view::npos;
+        });
+    const Shape& shape = loaded.array.shape();
+    loaded.hasMore = layout.bodyLine > (layout.headerLine > 0 ? 2 : 1) || hasComments ||
+                     layout.body.end() != std::string_view(text).end() ||
+                     (shape.size() > 1 ? shape[1] : 1) < layout.leastWidth;
     return loaded;
 }
 

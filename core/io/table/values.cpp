@@ -5,6 +5,8 @@
 #include <kernelpad/model/convert.h>
 #include <kernelpad/model/units.h>
 
+#include <QRegularExpression>
+
 #include <charconv>
 #include <cmath>
 #include <cstring>
@@ -61,11 +63,15 @@ std::optional<T> parseInteger(std::string_view text)
                                                                       : std::nullopt;
 }
 
-/// A number with the wrong decimal mark, or in a list's brackets, is a fault and not a label.
+/// A number with the wrong decimal mark, in brackets, or with a unit or a currency, is a fault and
+/// not a label.
 bool isSpoiltNumber(std::string_view text)
 {
-    text.remove_prefix(std::min(text.find_first_not_of("[{( "), text.size()));
-    return guessCell(text.substr(0, text.find_first_of("]})"))).isNumber();
+    static const QRegularExpression dressed(
+        R"(^[\[{( ]*[-+]?\p{Sc}? ?(?<number>[-+]?[\d.,' ]*\d(?:[eE][-+]?\d+)?))"
+        R"((?:[\]})].*|\s*[%‰°\p{Sc}]\D?|\s[^\d\s]{1,5}|[a-zµ][A-Za-z/]{0,3})?$)");
+    const QString number = dressed.match(QString::fromStdString(excerpt(text))).captured("number");
+    return guessCell(number.toStdString()).isNumber();
 }
 
 /// No more rows than lines, nor than the text has room for.
@@ -213,7 +219,7 @@ private:
                 textColumns.push_back(label(i));
                 firstTextColumn = firstTextColumn.value_or(i);
             } else if (i == 0 && layout_.indexed && !chosen_) {
-                warnings_.emplace_back("The first column has no name and only counts the rows, so "
+                warnings_.emplace_back("The first column has no name and only numbers the rows, so "
                                        "it was left out. To read it, set 'key' to 0.");
             } else {
                 kept_.push_back(i);

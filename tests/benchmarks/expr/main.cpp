@@ -51,8 +51,7 @@ public:
                                    [](float x) { return x + x; });
             scope.arraysBefore["a"] = before;
             scope.arrays["a"] = Array::of(after);
-            passed = checkArray(scope.arrays["a"], Expression::parse("2 * a.before"), {}, {}, scope)
-                         .passed;
+            passed = checkArray("a", Expression::parse("2 * a.before"), {}, {}, scope).passed;
         });
         report("50,000 randoms and the hello check", seconds, passed ? 1 : 0, "hello()");
     }
@@ -75,10 +74,10 @@ public:
 
     void check(const char* equals, const Shape& shape, const char* peer)
     {
-        const Array got = generate(equals, DType::Float32, shape, 0, scope_);
+        scope_.arrays["got"] = generate(equals, DType::Float32, shape, 0, scope_);
         bool passed = false;
         const double seconds = bestSeconds(
-            [&] { passed = checkArray(got, Expression::parse(equals), {}, {}, scope_).passed; });
+            [&] { passed = checkArray("got", Expression::parse(equals), {}, {}, scope_).passed; });
         report(std::string("check ") + equals, seconds, passed ? 1 : 0, peer);
     }
 

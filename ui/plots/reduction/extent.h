@@ -2,10 +2,15 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cmath>
+#include <cstdint>
 #include <limits>
 
 namespace kernelpad::ui {
+
+/// The NaN that a plot reads in place of an element that no step has written.
+inline constexpr std::uint64_t unwrittenBits = 0x7FF8'0000'0BAD'F00D;
 
 /// What a plot must know of a block of elements: the range and mean of the finite ones, and which
 /// other kinds occur.
@@ -17,22 +22,26 @@ struct Extent {
     bool nan = false;
     bool plusInfinity = false;
     bool minusInfinity = false;
+    bool unwritten = false;
 
     static Extent of(double value)
     {
         if (std::isfinite(value))
             return {value, value, value, 1};
+        if (std::bit_cast<std::uint64_t>(value) == unwrittenBits)
+            return {.unwritten = true};
         return {.nan = std::isnan(value), .plusInfinity = value > 0, .minusInfinity = value < 0};
     }
 
     bool hasFinite() const { return weight > 0; }
-    bool hasNonFinite() const { return nan || plusInfinity || minusInfinity; }
+    bool hasNonFinite() const { return nan || plusInfinity || minusInfinity || unwritten; }
 
     void merge(const Extent& other)
     {
         nan = nan || other.nan;
         plusInfinity = plusInfinity || other.plusInfinity;
         minusInfinity = minusInfinity || other.minusInfinity;
+        unwritten = unwritten || other.unwritten;
         if (!other.hasFinite())
             return;
         min = std::min(min, other.min);

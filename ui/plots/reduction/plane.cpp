@@ -1,3 +1,4 @@
+#include <kernelpad/ui/plots/reduction/extent.h>
 #include <kernelpad/ui/plots/reduction/plane.h>
 
 #include <fmt/core.h>
@@ -78,6 +79,17 @@ void Plane::read(std::size_t row, std::size_t column, std::span<double> values) 
         for (; done < values.size(); ++done)
             values[done] = partOf(widened(elements[index + done * stride]), part);
     });
+    const auto blank = [&](const Array& mask, bool where) {
+        const std::span<const std::byte> bytes =
+            mask.bytes().subspan(slice.flatIndex({row, column, channel}));
+        for (std::size_t i = 0; i < values.size(); ++i)
+            if ((bytes[i * slice.columnStride] != std::byte{0}) == where)
+                values[i] = std::bit_cast<double>(unwrittenBits);
+    };
+    if (unwritten)
+        blank(*unwritten, true);
+    if (only)
+        blank(*only, false);
 }
 
 double Plane::at(std::size_t row, std::size_t column) const
@@ -101,11 +113,19 @@ void Plane::scan(WorkMeter& progress,
     }
 }
 
+std::vector<Array> Plane::arrays() const
+{
+    std::vector<Array> all{array};
+    for (const std::optional<Array>* other : {&subtracted, &unwritten, &only})
+        if (*other)
+            all.push_back(**other);
+    return all;
+}
+
 bool Plane::operator==(const Plane& other) const
 {
-    return sharesElements(array, other.array) && slice == other.slice && channel == other.channel &&
-           part == other.part && subtracted.has_value() == other.subtracted.has_value() &&
-           (!subtracted || sharesElements(*subtracted, *other.subtracted));
+    return slice == other.slice && channel == other.channel && part == other.part &&
+           std::ranges::equal(arrays(), other.arrays(), sharesElements);
 }
 
 bool sharesElements(const Array& first, const Array& second)

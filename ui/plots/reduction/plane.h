@@ -18,6 +18,10 @@ struct Plane {
     Slice slice;
     std::size_t channel = 0;
     Part part = Part::Magnitude;
+    /// Bool arrays of the same shape. The elements where `unwritten` is true, and those where
+    /// `only` is false, have no value (see unwrittenBits).
+    std::optional<Array> unwritten;
+    std::optional<Array> only;
 
     std::size_t size() const { return slice.rows * slice.columns; }
 
@@ -27,6 +31,9 @@ struct Plane {
     /// Hands every element to `consume`, a piece at a time.
     void scan(WorkMeter& progress,
               const std::function<void(std::span<const double>)>& consume) const;
+
+    /// All that it keeps in memory.
+    std::vector<Array> arrays() const;
 
     /// True if both read the same memory in the same way.
     bool operator==(const Plane& other) const;

@@ -1,0 +1,189 @@
+#include <kernelpad/engine/conditions.h>
+#include <kernelpad/model/source_options.h>
+#include <kernelpad/model/source_scanner.h>
+
+#include <fmt/core.h>
+
+#include <set>
+
+namespace kernelpad {
+namespace {
+
+/// Offsets of the starts of lines in a program's text.
+using Offsets = std::set<std::size_t>;
+
+/// C has two more spellings of #.
+bool mayBeDirective(const SourceScanner& line)
+{
+    return line.isDirective() || (line.token(0) == "%" && line.token(1) == ":") ||
+           (line.token(0) == "?" && line.token(1) == "?");
+}
+
+/// None, if the compiler can't be asked.
+Offsets reachedAmong(const Offsets& places, const AssembledSource& source, OpenDevice& device)
+{
+    if (places.empty())
+        return {};
+    std::string directives;
+    std::vector<std::pair<std::size_t, std::size_t>> marks; // a place, and where its kernel goes
+    for (SourceScanner line(source.text); line.next();) {
+        if (places.contains(line.lineStart()))
+            marks.emplace_back(line.lineStart(), directives.size());
+        if (mayBeDirective(line))
+            directives.append(source.text, line.lineStart(), line.lineEnd() - line.lineStart());
+    }
+    // A text can't know its own hash, so no macro of the program can make such a name.
+    const std::size_t hash = std::hash<std::string>()(directives + source.options);
+    const auto nameOf = [hash](std::size_t mark) { return fmt::format("k{:x}_{}", hash, mark); };
+    std::string text;
+    std::size_t copied = 0;
+    for (std::size_t i = 0; i < marks.size(); ++i) {
+        text.append(directives, copied, marks[i].second - copied);
+        text += fmt::format("__kernel void {}(__global char *k{:x}) {{}}\n", nameOf(i), hash);
+        copied = marks[i].second;
+    }
+    text.append(directives, copied);
+
+    Offsets reached;
+    try {
+        const Program probe =
+            device.build({.text = text, .options = source.options + " -w"}, BuildReport::Quick)
+                .first;
+        for (std::size_t i = 0; i < marks.size(); ++i)
+            if (findNamed(probe.signatures(), nameOf(i)))
+                reached.insert(marks[i].first);
+    } catch (const Error&) {
+        return {};
+    }
+    return reached;
+}
+
+SourcePlace placeOf(std::size_t offset, const AssembledSource& source)
+{
+    return source.locate(static_cast<int>(std::ranges::upper_bound(source.lineStarts, offset) -
+                                          source.lineStarts.begin()));
+}
+
+/// The source with `#ifndef name` and `#endif` around the directive on this line. It keeps its own
+/// line ends.
+SourceEdit withGuard(const SourcePart& part, int lineNumber, const std::string& name)
+{
+    const std::string& bytes = part.bytes;
+    const auto endOfLine = [&](std::size_t from) {
+        return std::min(bytes.find('\n', from), bytes.size() - 1) + 1;
+    };
+    std::size_t start = bytes.starts_with(byteOrderMark) ? byteOrderMark.size() : 0;
+    for (int line = 1; line < lineNumber; ++line)
+        start = endOfLine(start);
+    std::size_t end = endOfLine(start);
+    const auto goesOn = [&] {
+        const std::string_view line = std::string_view(bytes).substr(start, end - start);
+        const std::size_t comment = line.rfind("/*");
+        return line.ends_with("\\\n") || line.ends_with("\\\r\n") ||
+               (comment != std::string_view::npos && line.find("*/", comment) == line.npos);
+    };
+    while (end < bytes.size() && goesOn())
+        end = endOfLine(end);
+    const char* newline = bytes.find("\r\n") == std::string::npos ? "\n" : "\r\n";
+    return {part.file.string(),
+            fmt::format("{0}#ifndef {1}{2}{3}{4}#endif{2}{5}", bytes.substr(0, start), name,
+                        newline, bytes.substr(start, end - start),
+                        bytes[end - 1] == '\n' ? "" : newline, bytes.substr(end))};
+}
+
+OverriddenDefine overriddenAt(std::size_t offset, const std::string& name, bool wasUndefined,
+                              const AssembledSource& source)
+{
+    const SourcePlace place = placeOf(offset, source);
+    Problem problem{ErrorKind::Input,
+                    fmt::format("The #define {0} at {1}:{2} overrides the notebook's value of {0}. "
+                                "To let the notebook's value take over, {3}",
+                                name, place.file, place.line,
+                                wasUndefined ? "remove it and the #undef before it."
+                                             : "put it between #ifndef " + name + " and #endif."),
+                    {Place::Section::Program, {}, "defines"}};
+    if (!wasUndefined)
+        problem.fixes.push_back(
+            {.label = "Let the notebook's " + name + " take over",
+             .source = withGuard(*findNamed(source.sources, place.file), place.line, name)});
+    return {name, problem};
+}
+
+} // namespace
+
+std::string compiledText(const AssembledSource& source, OpenDevice& device)
+{
+    Offsets branches;
+    for (SourceScanner line(source.text); line.next();)
+        if (line.directive().starts_with("if") || line.directive().starts_with("el") ||
+            line.directive() == "endif")
+            branches.insert(line.lineEnd());
+    const Offsets taken = reachedAmong(branches, source, device);
+    std::string text;
+    bool isTaken = true;
+    for (SourceScanner line(source.text); line.next();) {
+        if (branches.contains(line.lineStart()))
+            isTaken = taken.contains(line.lineStart());
+        if (isTaken && !line.isDirective())
+            text.append(source.text, line.lineStart(), line.lineEnd() - line.lineStart());
+    }
+    return text;
+}
+
+std::vector<std::filesystem::path> headersRead(const AssembledSource& source, OpenDevice& device)
+{
+    std::map<std::size_t, std::filesystem::path> starts;
+    Offsets places;
+    for (const AssembledSource::Span& span : source.spans) {
+        if (span.source < static_cast<int>(source.ownParts))
+            continue;
+        const std::filesystem::path& file =
+            source.sources.at(static_cast<std::size_t>(span.source)).file;
+        const std::size_t offset =
+            source.lineStarts.at(static_cast<std::size_t>(span.firstLine - 1));
+        if (!file.empty() && places.insert(offset).second)
+            starts[offset] = file;
+    }
+    std::set<std::filesystem::path> read;
+    for (const std::size_t offset : reachedAmong(places, source, device))
+        read.insert(starts[offset]);
+    return {read.begin(), read.end()};
+}
+
+std::vector<OverriddenDefine> findOverridden(const ProgramDef& program,
+                                             const AssembledSource& source, OpenDevice& device)
+{
+    std::vector<OverriddenDefine> found;
+    for (const Define& define : readOptions({.options = program.options}).defines)
+        if (findNamed(program.defines, define.name))
+            found.push_back(
+                {define.name,
+                 {ErrorKind::Input,
+                  fmt::format("The option -D {0} overrides the notebook's value of {0}. To let the "
+                              "notebook's value take over, remove the option.",
+                              define.name),
+                  {Place::Section::Program, {}, "options"}}});
+
+    std::map<std::size_t, std::pair<std::string, bool>> candidates;
+    Offsets places;
+    std::set<std::string_view> undefined;
+    std::string_view guard; // of an #ifndef on the line before
+    for (SourceScanner line(source.text); !program.defines.empty() && line.next();) {
+        const std::string_view name = line.token(2);
+        if (line.directive() == "undef")
+            undefined.insert(name);
+        if (line.directive() == "define" && findNamed(program.defines, name) &&
+            (name != guard || undefined.contains(name)) &&
+            placeOf(line.lineStart(), source).line != 0) {
+            places.insert(line.lineStart());
+            candidates[line.lineStart()] = {std::string(name), undefined.contains(name)};
+        }
+        guard = line.directive() == "ifndef" ? name : "";
+    }
+    for (const std::size_t offset : reachedAmong(places, source, device))
+        if (const auto& [name, wasUndefined] = candidates[offset]; !findNamed(found, name))
+            found.push_back(overriddenAt(offset, name, wasUndefined, source));
+    return found;
+}
+
+} // namespace kernelpad

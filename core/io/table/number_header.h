@@ -1,0 +1,19 @@
+#pragma once
+
+#include <kernelpad/io/table/layout.h>
+
+// A header made of numbers, such as years or wavelengths, looks like a row of values.
+
+namespace kernelpad::io {
+
+/// Whether the cell is digits alone.
+bool isWhole(std::string_view cell);
+/// Whether the cells are 0, 1, 2, ...
+bool countsFromZero(std::span<const std::string_view> cells);
+
+/// Whether the first of these rows of numbers is the header of the others, of which there is at
+/// least one. It is where pandas has clearly written it. Where it is unlike the others in another
+/// way, the table is refused or, on slight evidence, gets a warning.
+bool isNumberHeader(std::span<const SampleRow> rows, std::vector<std::string>& warnings);
+
+} // namespace kernelpad::io
