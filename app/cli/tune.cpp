@@ -61,7 +61,7 @@ QJsonObject sweepJson(const SweepResult& sweep, const Notebook& notebook)
             {"variants", variants},
             {"best", sweep.best ? trialJson(sweep.trials[*sweep.best], notebook) : QJsonValue()},
             {"current", sweep.current ? trialJson(*sweep.current, notebook) : QJsonValue()},
-            {"gain", sweep.gain ? toJson(*sweep.gain) : QJsonValue()},
+            {"gain", sweep.gain ? toJson(sweep.gain) : QJsonValue()},
             {"varies_size", sweep.variesSize},
             {"total", toJson(std::uint64_t{sweep.total})},
             {"complete", sweep.end == SweepResult::End::Complete && !sweep.error}};

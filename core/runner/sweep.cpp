@@ -148,8 +148,18 @@ private:
                                 result_.variesSize = order_->plan().variesSize;
                                 result_.warnings = order_->plan().warnings;
                                 began_ = Clock::now();
-                                tryNext();
+                                setReference();
                             }));
+    }
+
+    /// Without checks the first results count as right. They must be the notebook's own, and not
+    /// those of whichever values the sweep happens to list first.
+    void setReference()
+    {
+        if (!notebook().checks.empty() || result_.variesSize || order_->plan().ofLocalSizes)
+            return tryNext();
+        tryOut({.variant = contenders_.front().name},
+               [this](const SweepTrial&, const auto&) { tryNext(); });
     }
 
     double budgetSpent() const
@@ -348,12 +358,6 @@ private:
 
     void conclude()
     {
-        if (notebook().checks.empty() && result_.current &&
-            result_.current->status == VariantStatus::Wrong)
-            result_.warnings.emplace_back(
-                "The notebook as it stands and the first trial disagree, and only a check can tell "
-                "which is right. Add one before you trust the winner.");
-
         finish(result_.trials.size() < result_.total ? End::OutOfTime : End::Complete);
     }
 

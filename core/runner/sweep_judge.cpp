@@ -247,10 +247,11 @@ void SweepJudge::compareWithFirst(Case& each, const RunReport& report)
     for (ArrayResult& array : first->arrays) {
         const ArrayResult* other = findNamed(report.arrays, array.name);
         if (const std::string text = differenceFrom(array, other); !text.empty())
-            throw Error(ErrorKind::Check,
-                        fmt::format("Its results aren't those of the first ({}). {} If that may "
-                                    "differ, add a check that says what is right.",
-                                    first->label, text));
+            throw Error(
+                ErrorKind::Check,
+                fmt::format("Its results aren't those of the reference ({}). {} If that may "
+                            "differ, add a check that says what is right.",
+                            first->label, text));
         each.trial.unwritten += other->after->summary.unwrittenCount;
         if (other->after->summary.unwrittenCount < array.after->summary.unwrittenCount)
             array = *other;

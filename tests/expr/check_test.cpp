@@ -3,6 +3,8 @@
 #include <kernelpad/expr/check.h>
 #include <kernelpad/expr/generate.h>
 
+#include <fmt/core.h>
+
 #include <numeric>
 
 using namespace kernelpad;

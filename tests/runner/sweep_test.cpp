@@ -84,19 +84,19 @@ private slots:
         QCOMPARE(describeTally(result), "Tried 6: 1 wrong and 3 failed.");
     }
 
-    void withoutChecksAllMustMatchTheFirstThatRuns()
+    void withoutChecksAllMustMatchTheNotebookAsItStands()
     {
         const SweepResult result = sweep(requestFor(raceNotebook("sweep.fault = [2, 0, 1]")));
         QCOMPARE(outcomes(result), "fault = 2 crashed; fault = 0 ok; fault = 1 wrong");
         VERIFY_CONTAINS(result.trials[2].problem.message,
-                        "the first (fault = 0). 1 of 64 elements differs: b[7]");
+                        "the reference (as it stands). 1 of 64 elements differs: b[7]");
         QCOMPARE(describeGain(result), "That is the notebook as it stands.");
     }
 
-    void aFirstTrialThatDisagreesWithTheNotebookIsDoubted()
+    void aFirstTrialThatDisagreesWithTheNotebookIsWrong()
     {
         const SweepResult result = sweep(requestFor(raceNotebook("sweep.fault = [1, 0]")));
-        VERIFY_CONTAINS(result.warnings.at(0), "only a check can tell which is right");
+        QCOMPARE(outcomes(result), "fault = 1 wrong; fault = 0 ok");
     }
 
     void theNotebookAsItStandsIsComparedEvenIfTheSweepLacksIt()

@@ -113,10 +113,10 @@ QWidget* LoadDialog::makeForm(const std::string& target)
         dtypes.emplace_back(qt(dtypeName(dtype)), qt(dtypeName(dtype)));
     key_ = addChoice("key", tr("&Part"), {{tr("all of it"), {}}});
     dtype_ = addChoice("dtype", tr("&dtype"), dtypes);
-    range_ = addChoice("range", tr("&Values"),
-                       {{tr("as they are"), {}},
-                        {tr("scaled to the dtype's range"), "scale"},
-                        {tr("clipped to the dtype's range"), "clip"}});
+    range_ = addChoice("range", tr("Con&vert"),
+                       {{tr("nothing"), {}},
+                        {tr("scale to the dtype's range"), "scale"},
+                        {tr("clip to the dtype's range"), "clip"}});
     channels_ = addChoice(
         "channels", tr("C&hannels"),
         {{tr("the file's own"), {}}, {tr("grey"), "grey"}, {"RGB", "rgb"}, {"RGBA", "rgba"}});

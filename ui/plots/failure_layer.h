@@ -4,6 +4,7 @@
 #include <kernelpad/ui/plots/scene.h>
 
 #include <QImage>
+#include <QPalette>
 
 class QPainter;
 

@@ -128,7 +128,8 @@ void HistogramCanvas::paintFailures(QPainter& painter) const
             painter.setRenderHint(QPainter::Antialiasing, false);
             painter.fillRect(bar, tint(red, 0.45));
             painter.fillRect(bar, QBrush(red, Qt::BDiagPattern));
-            paintMark(painter, Mark::Failed, {bar.center().x(), bar.bottom() - 9}, palette());
+            if (bar.height() < 12) // too low to catch the eye
+                paintMark(painter, Mark::Failed, {bar.center().x(), bar.bottom() - 9}, palette());
         }
     }
 }

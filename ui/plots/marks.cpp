@@ -128,6 +128,9 @@ QRect layOutLegend(const std::vector<LegendEntry>& entries, const QRect& area, c
             continue;
         const QPointF centre(box.left() + 5, box.top() + lineHeight / 2.0);
         if (entry.mark) {
+            if (entry.mark == Mark::Failed) // many failures are hatched, without a cross for each
+                painter->fillRect(QRectF(centre - QPointF(6, 6), QSizeF(12, 12)),
+                                  tint(colorsOf(palette).error, 0.45));
             paintMark(*painter, *entry.mark, centre, palette);
         } else if (entry.color.isValid()) {
             painter->setRenderHint(QPainter::Antialiasing);

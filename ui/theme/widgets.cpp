@@ -99,7 +99,8 @@ QString shortened(const QString& text, const QFontMetrics& metrics, int width)
                        QString::number(match.captured().remove(',').toDouble(), 'g', digits);
             done = match.capturedEnd();
         }
-        if (rounded += text.mid(done); fits(rounded))
+        rounded += text.mid(done);
+        if (fits(rounded.replace("≈=", "≈")))
             return rounded;
     }
     QString cut = metrics.elidedText(text, Qt::ElideRight, width);

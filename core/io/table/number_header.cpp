@@ -72,7 +72,7 @@ bool isNumberHeader(std::span<const SampleRow> rows, std::vector<std::string>& w
     const std::string line = fmt::format("Line {} ('{}')", rows[0].line, excerpt(rows[0].text));
     const bool isWide = numbers.size() > 2;
     const bool isSetApart = isWide && hasFractionsBelow(rows);
-    const bool isFromPandas = countsFromZero(rows[0].cells);
+    const bool isFromPandas = countsFromZero(std::span(rows[0].cells).first(rows[0].filled));
     if (isFromPandas && isSetApart) {
         warnings.push_back(line + " only numbers the columns, so it was taken as the header. If it "
                                   "holds values, set 'header' to false.");
