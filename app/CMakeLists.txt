@@ -6,6 +6,8 @@ add_subdirectory(oclgrind)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp cli/*.h)
 add_executable(kernelpad-cli ${cli_sources})
+kernelpad_compile_by_folder(kernelpad-cli)
+kernelpad_optimise_lightly(kernelpad-cli)
 target_link_libraries(kernelpad-cli
     PRIVATE Kernelpad::export Kernelpad::lessons CLI11::CLI11 fmt::fmt kernelpad_warnings)
 add_dependencies(kernelpad-cli kernelpad-worker)

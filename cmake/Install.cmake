@@ -10,15 +10,29 @@ include(CMakePackageConfigHelpers)
 
 block()
     foreach(layer model measure compute ops)
-        if(TARGET kernelpad_${layer})
-            install(TARGETS kernelpad_${layer} EXPORT KernelpadTargets
-                    ARCHIVE COMPONENT library
-                    INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
-            install(DIRECTORY ${PROJECT_SOURCE_DIR}/core/${layer}
-                    DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/kernelpad COMPONENT library
-                    FILES_MATCHING PATTERN *.h)
-        endif()
+        install(TARGETS kernelpad_${layer} EXPORT KernelpadTargets
+                ARCHIVE COMPONENT library
+                INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
     endforeach()
+
+    # The headers that the manual names, and all that they include.
+    set(core ${PROJECT_SOURCE_DIR}/core)
+    file(GLOB waiting RELATIVE ${core} ${core}/measure/*.h)
+    list(APPEND waiting compute/compute.h compute/clhpp.h ops/ops.h)
+    set(installed "")
+    while(waiting)
+        list(POP_FRONT waiting header)
+        if(header IN_LIST installed)
+            continue()
+        endif()
+        list(APPEND installed ${header})
+        cmake_path(GET header PARENT_PATH room)
+        install(FILES ${core}/${header}
+                DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/kernelpad/${room} COMPONENT library)
+        file(STRINGS ${core}/${header} includes REGEX "^#include <kernelpad/")
+        list(TRANSFORM includes REPLACE "^#include <kernelpad/(.*)>.*" "\\1")
+        list(APPEND waiting ${includes})
+    endwhile()
 
     set(folder ${CMAKE_INSTALL_LIBDIR}/cmake/Kernelpad)
     set(version ${PROJECT_BINARY_DIR}/KernelpadConfigVersion.cmake)

@@ -19,7 +19,7 @@ function(kernelpad_add_tests)
     target_link_libraries(${target} PRIVATE kernelpad_test_support ${ARGN})
     # Test code gains nothing from the optimiser, and takes three times as long to build with it.
     target_compile_options(${target} PRIVATE -O0)
-    target_precompile_headers(${target} PRIVATE <QtTest> <fmt/core.h>)
+    kernelpad_compile_by_folder(${target})
 
     list(FILTER sources INCLUDE REGEX "_test\\.cpp$")
     foreach(source ${sources})

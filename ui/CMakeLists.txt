@@ -7,6 +7,11 @@ target_link_libraries(kernelpad_ui PUBLIC
     Kernelpad::export Kernelpad::lessons
     Qt6::Widgets Qt6::Svg Qt6::PrintSupport QCustomPlotQt6::QCustomPlotQt6 ${QSCINTILLA_LIBRARY})
 target_precompile_headers(kernelpad_ui PRIVATE <QtWidgets> <qcustomplot.h> <fmt/core.h>)
+kernelpad_optimise_lightly(kernelpad_ui)
+# These go through an array's elements, or a picture's pixels.
+file(GLOB loops CONFIGURE_DEPENDS plots/reduction/*.cpp plots/map_image.cpp)
+set_source_files_properties(${loops} PROPERTIES
+    COMPILE_OPTIONS $<$<CONFIG:Release>:-O2> SKIP_PRECOMPILE_HEADERS ON)
 
 file(GLOB icons CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/icons/*.svg)
 qt_add_resources(kernelpad_ui icons PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources FILES ${icons})

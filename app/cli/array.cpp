@@ -4,7 +4,7 @@
 
 #include <kernelpad/io/read.h>
 #include <kernelpad/io/write.h>
-#include <kernelpad/notebook/edits.h>
+#include <kernelpad/notebook/editing/edits.h>
 
 #include <fmt/core.h>
 

@@ -6,7 +6,7 @@
 #include <kernelpad/benchmark/chart.h>
 #include <kernelpad/benchmark/json.h>
 #include <kernelpad/benchmark/report.h>
-#include <kernelpad/model/text.h>
+#include <kernelpad/model/basics/text.h>
 #include <kernelpad/runner/bench.h>
 
 #include <fmt/core.h>
@@ -86,12 +86,9 @@ BenchPlan planOf(const BenchFlags& flags)
 
 BenchRun measure(const BenchPlan& plan, Result& result)
 {
-    // A line for each test; the operations are slow enough to tell of each one.
     std::string said;
     const auto onProgress = [&](const Progress& progress) {
-        const bool isOperation = progress.text.starts_with(benchTest(operationsTest).title);
-        const std::string line =
-            progress.text.substr(0, progress.text.find(isOperation ? ',' : ':'));
+        const std::string& line = progress.topic.empty() ? progress.text : progress.topic;
         if (std::exchange(said, line) != line)
             fmt::print(stderr, "{:3.0f} %  {}\n", 100 * progress.fraction, line);
     };

@@ -2,8 +2,8 @@
 #include "json.h"
 #include "program_files.h"
 
-#include <kernelpad/model/units.h>
-#include <kernelpad/notebook/variants.h>
+#include <kernelpad/model/basics/units.h>
+#include <kernelpad/notebook/editing/variants.h>
 
 #include <fmt/format.h>
 

@@ -1,9 +1,9 @@
 #include "json.h"
 #include "notebook_options.h"
 
-#include <kernelpad/model/device_filter.h>
-#include <kernelpad/model/units.h>
-#include <kernelpad/runner/check.h>
+#include <kernelpad/model/basics/units.h>
+#include <kernelpad/model/devices/device_filter.h>
+#include <kernelpad/runner/simulation.h>
 
 #include <fmt/core.h>
 
@@ -12,48 +12,48 @@ namespace {
 
 struct CheckOptions {
     NotebookOptions notebook;
-    std::size_t instructions = CheckRequest().budget / 1'000'000; ///< in millions
+    std::size_t instructions = SimulationRequest().budget / 1'000'000; ///< in millions
     bool counts = false;
 };
 
 constexpr std::array accessNames{"read", "write", "atomic"};
 
-QJsonArray toJson(const std::vector<Finding>& findings)
+QJsonArray findingsJson(const std::vector<Finding>& findings)
 {
     QJsonArray list;
     for (const Finding& finding : findings) {
         const bool hasOther = finding.other.line != 0;
         list.append(
-            QJsonObject{{"kind", cli::toJson(findingKindName(finding.kind))},
-                        {"file", cli::toJson(finding.place.file)},
+            QJsonObject{{"kind", toJson(findingKindName(finding.kind))},
+                        {"file", toJson(finding.place.file)},
                         {"line", finding.place.line},
-                        {"other_file", hasOther ? cli::toJson(finding.other.file) : QJsonValue()},
+                        {"other_file", hasOther ? toJson(finding.other.file) : QJsonValue()},
                         {"other_line", hasOther ? finding.other.line : QJsonValue()},
-                        {"kernel", cli::toJson(finding.kernel)},
-                        {"array", cli::toJson(finding.array)},
-                        {"message", cli::toJson(finding.message)},
-                        {"advice", cli::toJson(finding.advice)},
-                        {"count", cli::toJson(finding.count)}});
+                        {"kernel", toJson(finding.kernel)},
+                        {"array", toJson(finding.array)},
+                        {"message", toJson(finding.message)},
+                        {"advice", toJson(finding.advice)},
+                        {"count", toJson(finding.count)}});
     }
     return list;
 }
 
-QJsonObject toJson(const CheckedStep& step)
+QJsonObject stepJson(const SimulatedStep& step)
 {
     QJsonArray accesses;
     for (const LineCounts& line : step.counts.lines)
-        accesses.append(QJsonObject{{"file", cli::toJson(line.place.file)},
+        accesses.append(QJsonObject{{"file", toJson(line.place.file)},
                                     {"line", line.place.line},
-                                    {"array", cli::toJson(line.array)},
+                                    {"array", toJson(line.array)},
                                     {"kind", accessNames.at(static_cast<std::size_t>(line.kind))},
                                     {"per_item", step.counts.perItem(line.counts)},
-                                    {"cost", cli::toJson(line.counts.cost)},
-                                    {"ideal_cost", cli::toJson(line.counts.idealCost)}});
-    return {{"name", cli::toJson(step.name)},
-            {"local", cli::toJson(step.range.local)},
-            {"launches", cli::toJson(step.launches)},
-            {"groups", cli::toJson(step.range.groupCount())},
-            {"groups_checked", cli::toJson(step.groups.size())},
+                                    {"cost", toJson(line.counts.cost)},
+                                    {"ideal_cost", toJson(line.counts.idealCost)}});
+    return {{"name", toJson(step.name)},
+            {"local", toJson(step.range.local)},
+            {"launches", toJson(step.launches)},
+            {"groups", toJson(step.range.groupCount())},
+            {"groups_checked", toJson(step.groups.size())},
             {"whole", step.whole},
             {"accesses", accesses}};
 }
@@ -99,30 +99,30 @@ void check(const CheckOptions& options, Result& result)
     if (options.notebook.program.files.empty())
         throw Error(ErrorKind::Usage, "Name the notebook or the .cl files to check. See --help.");
     Connection connection(result, options.notebook.program.device);
-    CheckRequest request{.run = openNotebook(options.notebook, connection, result),
-                         .budget =
-                             std::min<std::uint64_t>(options.instructions, 1'000'000) * 1'000'000};
+    SimulationRequest request{.run = openNotebook(options.notebook, connection, result),
+                              .budget = std::min<std::uint64_t>(options.instructions, 1'000'000) *
+                                        1'000'000};
     warnOfGuessedStep(request.run, options.notebook, connection, result);
     request.device = usersDevice(connection, request.run.device);
-    Checker checker(connection.scratch(),
-                    request.device ? connection.client().drivers() : DriverChoice());
-    const auto report = await<CheckReport>([&](const auto& onEnd) {
+    SimulatorClient checker(connection.scratch(),
+                            request.device ? connection.client().drivers() : DriverChoice());
+    const auto report = await<SimulationReport>([&](const auto& onEnd) {
         checker.start(request, {.onEnd = onEnd}, limitOf(options.notebook.program.timeout));
     });
 
     result.text = describeFindings(report.findings, false) + describeFindings(report.notes, true);
     QJsonArray steps;
-    for (const CheckedStep& step : report.steps) {
-        steps.append(toJson(step));
+    for (const SimulatedStep& step : report.steps) {
+        steps.append(stepJson(step));
         result.text += "Checked " + describeCoverage(step) + ".\n";
         if (options.counts)
             result.text += describeCounts(step.counts);
     }
-    result.json = {{"findings", toJson(report.findings)},
-                   {"notes", toJson(report.notes)},
+    result.json = {{"findings", findingsJson(report.findings)},
+                   {"notes", findingsJson(report.notes)},
                    {"steps", steps},
-                   {"not_checked", cli::toJson(report.gaps)},
-                   {"diagnostics", cli::toJson(report.diagnostics)}};
+                   {"not_checked", toJson(report.gaps)},
+                   {"diagnostics", toJson(report.diagnostics)}};
     result.warnings.insert(result.warnings.end(), report.gaps.begin(), report.gaps.end());
     if (!report.findings.empty())
         result.errors.emplace_back(

@@ -1,9 +1,9 @@
 #include "connection.h"
 
-#include <kernelpad/model/build_log.h>
-#include <kernelpad/model/device_advice.h>
-#include <kernelpad/model/device_report.h>
-#include <kernelpad/model/text.h>
+#include <kernelpad/model/basics/text.h>
+#include <kernelpad/model/devices/device_advice.h>
+#include <kernelpad/model/devices/device_report.h>
+#include <kernelpad/model/source/build_log.h>
 #include <kernelpad/runner/device_search.h>
 
 #include <cmath>

@@ -2,8 +2,8 @@
 #include "json.h"
 #include "verb.h"
 
-#include <kernelpad/model/device_advice.h>
-#include <kernelpad/model/device_report.h>
+#include <kernelpad/model/devices/device_advice.h>
+#include <kernelpad/model/devices/device_report.h>
 
 namespace kernelpad::cli {
 namespace {

@@ -2,7 +2,7 @@
 #include "notebook_options.h"
 
 #include <kernelpad/export/export.h>
-#include <kernelpad/model/text.h>
+#include <kernelpad/model/basics/text.h>
 
 #include <QJsonArray>
 #include <fmt/core.h>

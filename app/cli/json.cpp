@@ -1,8 +1,8 @@
 #include "json.h"
 
 #include <kernelpad/expr/evaluate.h>
-#include <kernelpad/model/build_log.h>
-#include <kernelpad/model/device_filter.h>
+#include <kernelpad/model/devices/device_filter.h>
+#include <kernelpad/model/source/build_log.h>
 
 #include <cmath>
 
@@ -14,22 +14,22 @@ QJsonValue figure(double number)
     return toJson(std::optional(number));
 }
 
-QJsonValue toJson(const std::optional<expr::Mismatch>& mismatch)
+QJsonValue indexJson(const std::optional<expr::Mismatch>& mismatch)
 {
-    return mismatch ? cli::toJson(mismatch->index) : QJsonValue();
+    return mismatch ? toJson(mismatch->index) : QJsonValue();
 }
 
 QJsonObject checkJson(const CheckResult& result, const Check& check)
 {
     const expr::CheckOutcome& outcome = result.outcome;
-    return {{"array", check.array.empty() ? QJsonValue() : cli::toJson(check.array)},
-            {"value", check.value.empty() ? QJsonValue() : cli::toJson(check.value)},
+    return {{"array", check.array.empty() ? QJsonValue() : toJson(check.array)},
+            {"value", check.value.empty() ? QJsonValue() : toJson(check.value)},
             {"passed", outcome.passed},
             {"error_norm", figure(outcome.errorNorm)},
-            {"mismatches", cli::toJson(outcome.mismatches)},
-            {"first_mismatch", toJson(outcome.first)},
-            {"worst_mismatch", toJson(outcome.worst)},
-            {"message", cli::toJson(result.message)}};
+            {"mismatches", toJson(outcome.mismatches)},
+            {"first_mismatch", indexJson(outcome.first)},
+            {"worst_mismatch", indexJson(outcome.worst)},
+            {"message", toJson(result.message)}};
 }
 
 } // namespace

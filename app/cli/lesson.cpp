@@ -4,12 +4,12 @@
 
 #include <kernelpad/io/files.h>
 #include <kernelpad/lessons/grader.h>
-#include <kernelpad/model/device_filter.h>
-#include <kernelpad/model/text.h>
-#include <kernelpad/model/units.h>
-#include <kernelpad/notebook/edits.h>
-#include <kernelpad/notebook/file.h>
-#include <kernelpad/notebook/file_kind.h>
+#include <kernelpad/model/basics/text.h>
+#include <kernelpad/model/basics/units.h>
+#include <kernelpad/model/devices/device_filter.h>
+#include <kernelpad/notebook/editing/edits.h>
+#include <kernelpad/notebook/file/file.h>
+#include <kernelpad/notebook/file/file_kind.h>
 
 #include <QFileInfo>
 #include <fmt/core.h>

@@ -1,11 +1,11 @@
 #include "notebook_options.h"
 #include "text.h"
 
-#include <kernelpad/model/text.h>
-#include <kernelpad/notebook/edits.h>
-#include <kernelpad/notebook/guess.h>
-#include <kernelpad/notebook/operations.h>
-#include <kernelpad/notebook/variants.h>
+#include <kernelpad/model/basics/text.h>
+#include <kernelpad/notebook/editing/edits.h>
+#include <kernelpad/notebook/editing/variants.h>
+#include <kernelpad/notebook/guessing/guess.h>
+#include <kernelpad/notebook/operations/operations.h>
 
 #include <fmt/format.h>
 
@@ -70,8 +70,8 @@ void addStep(Notebook& notebook, const BuildResult& build, const NotebookOptions
         if (!sizes.empty())
             target = splitList(formatShape(sizes));
     };
-    spell(global, notebook.steps.back().global);
-    spell(local, notebook.steps.back().local);
+    spell(global, notebook.steps.back().as<KernelStep>()->global);
+    spell(local, notebook.steps.back().as<KernelStep>()->local);
 }
 
 /// The notebook's own, and those that only its variants have.

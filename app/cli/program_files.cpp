@@ -1,8 +1,8 @@
 #include "program_files.h"
 
-#include <kernelpad/notebook/edits.h>
-#include <kernelpad/notebook/file_kind.h>
-#include <kernelpad/notebook/include_folders.h>
+#include <kernelpad/notebook/editing/edits.h>
+#include <kernelpad/notebook/editing/include_folders.h>
+#include <kernelpad/notebook/file/file_kind.h>
 #include <kernelpad/runner/examples.h>
 
 namespace kernelpad::cli {

@@ -4,9 +4,9 @@
 #include "timing.h"
 
 #include <kernelpad/io/write.h>
-#include <kernelpad/model/source.h>
-#include <kernelpad/model/units.h>
-#include <kernelpad/notebook/file_fit.h>
+#include <kernelpad/model/basics/units.h>
+#include <kernelpad/model/source/source.h>
+#include <kernelpad/notebook/values/file_fit.h>
 
 #include <fmt/format.h>
 

@@ -1,9 +1,10 @@
 #include "text.h"
 
+#include <kernelpad/io/format.h>
 #include <kernelpad/io/write.h>
-#include <kernelpad/model/text.h>
-#include <kernelpad/model/units.h>
-#include <kernelpad/notebook/edits.h>
+#include <kernelpad/model/basics/text.h>
+#include <kernelpad/model/basics/units.h>
+#include <kernelpad/notebook/editing/edits.h>
 #include <kernelpad/runner/wording.h>
 
 #include <fmt/core.h>
@@ -103,12 +104,10 @@ Shape parseSizes(std::string_view flag, std::string text)
 
 void requireWritableFormat(const std::filesystem::path& path)
 {
-    const std::vector<std::string> formats = io::writableExtensions();
-    const std::string extension = toLower(path.extension().string());
-    if (extension.empty() || std::ranges::count(formats, extension.substr(1)) == 0)
+    if (!io::formatToWrite(path))
         throw Error(ErrorKind::Usage,
                     fmt::format("--save: the extension of '{}' chooses the format, and must be {}.",
-                                path.string(), joinWords(formats, "or")));
+                                path.string(), joinWords(io::writableExtensions(), "or")));
 }
 
 } // namespace kernelpad::cli

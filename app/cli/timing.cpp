@@ -3,8 +3,8 @@
 
 #include <kernelpad/benchmark/history.h>
 #include <kernelpad/measure/distribution.h>
-#include <kernelpad/model/device_filter.h>
-#include <kernelpad/model/units.h>
+#include <kernelpad/model/basics/units.h>
+#include <kernelpad/model/devices/device_filter.h>
 #include <kernelpad/runner/every_device.h>
 #include <kernelpad/runner/roofline.h>
 #include <kernelpad/runner/wording.h>

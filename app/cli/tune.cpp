@@ -2,10 +2,10 @@
 #include "json.h"
 #include "notebook_options.h"
 
-#include <kernelpad/model/source_scanner.h>
-#include <kernelpad/model/units.h>
-#include <kernelpad/notebook/variants.h>
-#include <kernelpad/runner/sweep.h>
+#include <kernelpad/model/basics/units.h>
+#include <kernelpad/model/source/source_scanner.h>
+#include <kernelpad/notebook/editing/variants.h>
+#include <kernelpad/runner/sweep/sweep.h>
 
 #include <fmt/core.h>
 
@@ -106,14 +106,14 @@ std::string describeSweep(const SweepResult& sweep, const Notebook& notebook)
 SweepResult runSweep(Connection& connection, SweepRequest request)
 {
     Client& client = connection.client();
+    request.isInterrupted = Interruption::happened;
     std::optional<Sweep> sweep;
     const Interruption interruption([&] { sweep->stop(); });
-    const auto onProgress = [](const std::string& activity, double) {
-        fmt::print(stderr, "{}\n", activity);
+    const auto onProgress = [](const Progress& progress) {
+        fmt::print(stderr, "{}\n", progress.text);
     };
     return await<SweepResult>([&](const auto& onEnd) {
-        sweep.emplace(client, std::move(request),
-                      SweepObserver{onProgress, {}, onEnd, Interruption::happened});
+        sweep.emplace(client, std::move(request), SweepObserver{onProgress, onEnd});
     });
 }
 

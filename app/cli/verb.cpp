@@ -1,6 +1,6 @@
 #include "verb.h"
 
-#include <kernelpad/model/text.h>
+#include <kernelpad/model/basics/text.h>
 
 #include <CLI/CLI.hpp>
 

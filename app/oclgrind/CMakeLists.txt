@@ -16,7 +16,8 @@ endif()
 file(GLOB sources CONFIGURE_DEPENDS *.cpp *.h)
 add_library(kernelpad-oclgrind SHARED ${sources})
 set_target_properties(kernelpad-oclgrind PROPERTIES
-    LIBRARY_OUTPUT_DIRECTORY "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}" CXX_VISIBILITY_PRESET hidden)
+    LIBRARY_OUTPUT_DIRECTORY "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}" CXX_VISIBILITY_PRESET hidden
+    UNITY_BUILD OFF) # Oclgrind's headers have no include guards
 target_include_directories(kernelpad-oclgrind SYSTEM
     PRIVATE ${KERNELPAD_OCLGRIND_INCLUDE} ${KERNELPAD_OCLGRIND_LLVM}/include)
 # It is called for every simulated instruction: unoptimised, checks run into their time limits.

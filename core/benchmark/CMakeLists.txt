@@ -1,6 +1,7 @@
 find_package(SQLiteCpp REQUIRED)
 
 kernelpad_add_layer(benchmark)
+kernelpad_optimise_lightly(kernelpad_benchmark)
 target_link_libraries(kernelpad_benchmark
     PUBLIC Kernelpad::model Kernelpad::measure Qt6::Core
     PRIVATE Kernelpad::io SQLiteCpp)

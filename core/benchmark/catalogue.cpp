@@ -1,6 +1,6 @@
 #include <kernelpad/benchmark/catalogue.h>
-#include <kernelpad/model/error.h>
-#include <kernelpad/model/text.h>
+#include <kernelpad/model/basics/error.h>
+#include <kernelpad/model/basics/text.h>
 
 #include <fmt/core.h>
 
@@ -9,7 +9,7 @@ namespace {
 
 using enum BenchTest::Headline;
 
-constexpr BenchTest tests[] = {
+constexpr BenchTest allTests[] = {
     {"fp32", "FP32", "Arithmetic", "GFLOP/s", Best, "", "bench_arithmetic.cl",
      "No kernel does float arithmetic faster than this, and only independent multiply-adds reach "
      "it. If the bars grow with the width, as on a CPU, write your kernel with vector types."},
@@ -68,13 +68,13 @@ constexpr BenchTest tests[] = {
 
 std::span<const BenchTest> benchTests()
 {
-    return tests;
+    return allTests;
 }
 
 const BenchTest& benchTest(std::string_view name)
 {
     std::vector<std::string> names;
-    for (const BenchTest& test : tests) {
+    for (const BenchTest& test : allTests) {
         if (test.name == name)
             return test;
         names.emplace_back(test.name);
@@ -86,7 +86,7 @@ const BenchTest& benchTest(std::string_view name)
 std::vector<std::string> deviceTestNames()
 {
     std::vector<std::string> names;
-    for (const BenchTest& test : tests)
+    for (const BenchTest& test : allTests)
         if (test.name != operationsTest)
             names.emplace_back(test.name);
     return names;

@@ -1,5 +1,5 @@
 #include <kernelpad/benchmark/chart.h>
-#include <kernelpad/model/units.h>
+#include <kernelpad/model/basics/units.h>
 
 #include <fmt/core.h>
 

@@ -1,7 +1,7 @@
 #include <kernelpad/benchmark/history.h>
 #include <kernelpad/benchmark/json.h>
-#include <kernelpad/model/error.h>
-#include <kernelpad/model/units.h>
+#include <kernelpad/model/basics/error.h>
+#include <kernelpad/model/basics/units.h>
 
 #include <QStandardPaths>
 #include <SQLiteCpp/SQLiteCpp.h>
@@ -15,7 +15,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr int formatVersion = 1;
+constexpr int historyFormat = 1;
 constexpr int patienceMs = 3'000; ///< with another process
 
 std::string keyOf(const BenchDevice& device)
@@ -28,7 +28,7 @@ std::string keyOf(const BenchDevice& device)
 int checkedVersion(SQLite::Database& database)
 {
     const int version = database.execAndGet("PRAGMA user_version").getInt();
-    if (version > formatVersion)
+    if (version > historyFormat)
         throw Error(ErrorKind::Input,
                     fmt::format("The benchmark history in '{}' has format {}, and needs a newer "
                                 "Kernelpad. It is left as it is.",
@@ -92,7 +92,7 @@ void commit(const fs::path& file, const Change& change)
         database.exec(
             fmt::format("CREATE TABLE runs (id INTEGER PRIMARY KEY AUTOINCREMENT, kind "
                         "TEXT, device TEXT, date TEXT, json TEXT); PRAGMA user_version = {}",
-                        formatVersion));
+                        historyFormat));
     if (database.execAndGet("PRAGMA quick_check(1)").getString() != "ok")
         throw SQLite::Exception("it is damaged", SQLITE_CORRUPT);
     change(database);

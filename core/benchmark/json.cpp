@@ -1,7 +1,7 @@
 #include <kernelpad/benchmark/catalogue.h>
 #include <kernelpad/benchmark/json.h>
 #include <kernelpad/io/files.h>
-#include <kernelpad/model/error.h>
+#include <kernelpad/model/basics/error.h>
 
 #include <QDateTime>
 #include <QDir>
@@ -14,7 +14,7 @@ namespace {
 
 using Status = BenchResult::Status;
 
-constexpr int formatVersion = 1;
+constexpr int exportFormat = 1;
 constexpr std::size_t largestFile = 16 << 20;
 constexpr qsizetype mostRuns = 100;
 constexpr std::size_t mostPoints = 200; ///< in one test
@@ -148,8 +148,8 @@ QJsonObject benchJson(const BenchRun& run)
                              {"platform", qtText(run.device.platform)},
                              {"driver", qtText(run.device.driver)},
                              {"compute_units", static_cast<qint64>(run.device.computeUnits)}};
-    return {{"format", formatVersion}, {"device", device}, {"date", qtText(run.date)},
-            {"seconds", run.seconds},  {"tests", tests},   {"results", figures}};
+    return {{"format", exportFormat}, {"device", device}, {"date", qtText(run.date)},
+            {"seconds", run.seconds}, {"tests", tests},   {"results", figures}};
 }
 
 std::string benchJsonText(std::span<const BenchRun> runs)
@@ -157,7 +157,7 @@ std::string benchJsonText(std::span<const BenchRun> runs)
     QJsonArray list;
     for (const BenchRun& run : runs)
         list.append(benchJson(run));
-    return QJsonDocument(QJsonObject{{"format", formatVersion}, {"runs", list}})
+    return QJsonDocument(QJsonObject{{"format", exportFormat}, {"runs", list}})
         .toJson()
         .toStdString();
 }
@@ -170,11 +170,11 @@ std::vector<BenchRun> parseBenchRuns(std::string_view text, std::string_view sou
     if (error.error != QJsonParseError::NoError)
         refuse(source, fmt::format("it isn't JSON in UTF-8 ({} at byte {})",
                                    error.errorString().toStdString(), error.offset));
-    if (json["format"].toDouble() > formatVersion)
+    if (json["format"].toDouble() > exportFormat)
         throw Error(ErrorKind::Input, fmt::format("{} has format {}, and needs a newer Kernelpad.",
                                                   source, json["format"].toDouble()));
     const QJsonArray list = json["tests"].isObject() ? QJsonArray{json} : json["runs"].toArray();
-    if (json["format"] != formatVersion || list.empty())
+    if (json["format"] != exportFormat || list.empty())
         refuse(source, "it holds no runs");
     if (list.size() > mostRuns)
         refuse(source, fmt::format("it holds {} runs, and the limit is {}", list.size(), mostRuns));

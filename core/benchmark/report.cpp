@@ -3,9 +3,9 @@
 #include <kernelpad/benchmark/report.h>
 #include <kernelpad/io/csv_field.h>
 #include <kernelpad/io/files.h>
-#include <kernelpad/model/error.h>
-#include <kernelpad/model/text.h>
-#include <kernelpad/model/units.h>
+#include <kernelpad/model/basics/error.h>
+#include <kernelpad/model/basics/text.h>
+#include <kernelpad/model/basics/units.h>
 
 #include <QString>
 #include <fmt/core.h>

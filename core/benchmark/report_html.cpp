@@ -1,6 +1,6 @@
 #include <kernelpad/benchmark/chart.h>
 #include <kernelpad/benchmark/report.h>
-#include <kernelpad/model/units.h>
+#include <kernelpad/model/basics/units.h>
 
 #include <QFile>
 #include <fmt/core.h>

@@ -1,6 +1,6 @@
 #include <kernelpad/benchmark/catalogue.h>
 #include <kernelpad/benchmark/results.h>
-#include <kernelpad/model/units.h>
+#include <kernelpad/model/basics/units.h>
 
 #include <QDateTime>
 #include <fmt/core.h>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <kernelpad/model/device_info.h>
-#include <kernelpad/model/shape.h>
+#include <kernelpad/model/arrays/shape.h>
+#include <kernelpad/model/devices/device_info.h>
 
 namespace kernelpad {
 

@@ -1,5 +1,5 @@
 #include <kernelpad/compute/allocator.h>
-#include <kernelpad/model/error.h>
+#include <kernelpad/model/basics/error.h>
 
 #include <fmt/core.h>
 

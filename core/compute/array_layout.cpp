@@ -1,6 +1,6 @@
 #include <kernelpad/compute/array_layout.h>
-#include <kernelpad/model/error.h>
-#include <kernelpad/model/units.h>
+#include <kernelpad/model/basics/error.h>
+#include <kernelpad/model/basics/units.h>
 
 #include <fmt/core.h>
 

@@ -3,7 +3,7 @@
 #include <kernelpad/compute/copy_rect.h>
 #include <kernelpad/compute/element_type.h>
 #include <kernelpad/compute/region.h>
-#include <kernelpad/model/shape.h>
+#include <kernelpad/model/arrays/shape.h>
 
 #include <functional>
 

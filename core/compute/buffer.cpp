@@ -2,7 +2,7 @@
 #include <kernelpad/compute/handle.h>
 #include <kernelpad/compute/status.h>
 #include <kernelpad/compute/svm_heap.h>
-#include <kernelpad/model/units.h>
+#include <kernelpad/model/basics/units.h>
 
 #include <fmt/core.h>
 

@@ -4,7 +4,7 @@
 #include <kernelpad/compute/platform.h>
 #include <kernelpad/compute/queue.h>
 #include <kernelpad/compute/status.h>
-#include <kernelpad/model/device_filter.h>
+#include <kernelpad/model/devices/device_filter.h>
 
 namespace kernelpad {
 namespace {

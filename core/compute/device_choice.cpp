@@ -1,15 +1,14 @@
 #include <kernelpad/compute/device_choice.h>
 #include <kernelpad/compute/platform.h>
-#include <kernelpad/model/error.h>
-#include <kernelpad/model/text.h>
-#include <kernelpad/model/units.h>
+#include <kernelpad/model/basics/error.h>
+#include <kernelpad/model/basics/text.h>
+#include <kernelpad/model/basics/units.h>
+#include <kernelpad/model/system/system.h>
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <iostream>
-
-#include <unistd.h>
 
 namespace kernelpad {
 namespace {
@@ -122,7 +121,7 @@ Device askForDevice(const std::vector<Device>& devices, std::istream& in, std::o
 Device askForDevice(const DeviceFilter& filter)
 {
     const std::vector<Device> devices = candidateDevices(filter);
-    return isatty(STDIN_FILENO) != 0 ? askForDevice(devices, std::cin, std::cerr) : devices.front();
+    return inputIsTerminal() ? askForDevice(devices, std::cin, std::cerr) : devices.front();
 }
 
 } // namespace kernelpad

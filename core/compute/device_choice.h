@@ -1,7 +1,7 @@
 #pragma once
 
 #include <kernelpad/compute/device.h>
-#include <kernelpad/model/device_filter.h>
+#include <kernelpad/model/devices/device_filter.h>
 
 #include <iosfwd>
 

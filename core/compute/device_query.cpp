@@ -1,6 +1,6 @@
 #include <kernelpad/compute/device_query.h>
 
-#include <kernelpad/model/device_decode.h>
+#include <kernelpad/model/devices/device_decode.h>
 
 namespace kernelpad {
 namespace {

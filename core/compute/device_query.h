@@ -1,7 +1,7 @@
 #pragma once
 
 #include <kernelpad/compute/opencl.h>
-#include <kernelpad/model/device_info.h>
+#include <kernelpad/model/devices/device_info.h>
 
 namespace kernelpad {
 

@@ -1,7 +1,7 @@
 #include <kernelpad/compute/device_test.h>
 #include <kernelpad/compute/queue.h>
 #include <kernelpad/compute/status.h>
-#include <kernelpad/model/clock.h>
+#include <kernelpad/model/basics/clock.h>
 
 #include <fmt/core.h>
 

@@ -1,5 +1,5 @@
 #include <kernelpad/compute/element_type.h>
-#include <kernelpad/model/error.h>
+#include <kernelpad/model/basics/error.h>
 
 #include <fmt/core.h>
 

@@ -2,7 +2,7 @@
 
 #include <kernelpad/compute/array_layout.h>
 #include <kernelpad/compute/host_memory.h>
-#include <kernelpad/model/array.h>
+#include <kernelpad/model/arrays/array.h>
 
 namespace kernelpad {
 

@@ -1,8 +1,8 @@
 #include <kernelpad/compute/host_memory.h>
 #include <kernelpad/compute/mapping.h>
 #include <kernelpad/compute/status.h>
-#include <kernelpad/model/memory.h>
-#include <kernelpad/model/units.h>
+#include <kernelpad/model/basics/units.h>
+#include <kernelpad/model/system/memory.h>
 
 #include <fmt/core.h>
 

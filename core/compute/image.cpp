@@ -27,37 +27,35 @@ cl_mem_object_type objectType(const Shape& shape)
                                : CL_MEM_OBJECT_IMAGE3D;
 }
 
+struct ChannelType {
+    cl_channel_type code;
+    DType dtype;
+    bool normalized = false;
+};
+
+constexpr ChannelType channelTypes[] = {
+    {CL_SIGNED_INT8, DType::Int8},      {CL_SNORM_INT8, DType::Int8, true},
+    {CL_UNSIGNED_INT8, DType::UInt8},   {CL_UNORM_INT8, DType::UInt8, true},
+    {CL_SIGNED_INT16, DType::Int16},    {CL_SNORM_INT16, DType::Int16, true},
+    {CL_UNSIGNED_INT16, DType::UInt16}, {CL_UNORM_INT16, DType::UInt16, true},
+    {CL_SIGNED_INT32, DType::Int32},    {CL_UNSIGNED_INT32, DType::UInt32},
+    {CL_HALF_FLOAT, DType::Float16},    {CL_FLOAT, DType::Float32}};
+
 cl_channel_type channelType(const ImageFormat& format)
 {
-    const bool normalized = format.normalized;
-    switch (format.dtype) {
-    case DType::Int8:
-        return normalized ? CL_SNORM_INT8 : CL_SIGNED_INT8;
-    case DType::Bool:
-    case DType::UInt8:
-        return normalized ? CL_UNORM_INT8 : CL_UNSIGNED_INT8;
-    case DType::Int16:
-        return normalized ? CL_SNORM_INT16 : CL_SIGNED_INT16;
-    case DType::UInt16:
-        return normalized ? CL_UNORM_INT16 : CL_UNSIGNED_INT16;
-    case DType::Int32:
-    case DType::UInt32:
-        if (normalized)
-            throw Error(ErrorKind::Argument,
-                        fmt::format("An image of {} can't be normalized: only 8- and 16-bit "
-                                    "integers can. Convert it to uint16 or float32.",
-                                    dtypeName(format.dtype)));
-        return format.dtype == DType::Int32 ? CL_SIGNED_INT32 : CL_UNSIGNED_INT32;
-    case DType::Float16:
-        return CL_HALF_FLOAT;
-    case DType::Float32:
-        return CL_FLOAT;
-    default:
+    const DType dtype = format.dtype == DType::Bool ? DType::UInt8 : format.dtype;
+    for (const ChannelType& type : channelTypes)
+        if (type.dtype == dtype && type.normalized == (format.normalized && isInteger(dtype)))
+            return type.code;
+    if (itemSize(dtype) == 4)
         throw Error(ErrorKind::Argument,
-                    fmt::format("An image can't hold {}. Convert it to float32, float16 or an "
-                                "integer of up to 32 bits, or use a buffer.",
-                                dtypeName(format.dtype)));
-    }
+                    fmt::format("An image of {} can't be normalized: only 8- and 16-bit "
+                                "integers can. Convert it to uint16 or float32.",
+                                dtypeName(dtype)));
+    throw Error(ErrorKind::Argument,
+                fmt::format("An image can't hold {}. Convert it to float32, float16 or an "
+                            "integer of up to 32 bits, or use a buffer.",
+                            dtypeName(dtype)));
 }
 
 void requireFit(const Device& device, const Shape& shape)
@@ -140,6 +138,14 @@ struct Image::Staging {
     std::vector<std::byte> background; ///< a pixel to start from; empty if the array covers all
 };
 
+int detail::imageDimensions(cl_mem memory)
+{
+    const auto type = queryValue<cl_mem_object_type>(clGetMemObjectInfo, memory, CL_MEM_TYPE);
+    if (type == CL_MEM_OBJECT_IMAGE2D || type == CL_MEM_OBJECT_IMAGE2D_ARRAY)
+        return 2;
+    return type == CL_MEM_OBJECT_BUFFER ? 0 : type == CL_MEM_OBJECT_IMAGE3D ? 3 : 1;
+}
+
 bool hasImages(const Context& context)
 {
     return std::ranges::all_of(context.devices(),
@@ -186,6 +192,26 @@ Image::Image(Context context, Shape shape, ImageFormat format)
     if (status != CL_SUCCESS)
         throw statusError(status, "Allocating an image of shape " + formatShape(shape_));
     handle_ = Handle<cl_mem>::adopt(image);
+}
+
+Image::Image(cl_mem handle)
+    : context_(detail::queryValue<cl_context>(clGetMemObjectInfo, handle, CL_MEM_CONTEXT)),
+      handle_(Handle<cl_mem>::share(handle))
+{
+    using detail::queryValue;
+    const auto stored = queryValue<cl_image_format>(clGetImageInfo, handle, CL_IMAGE_FORMAT);
+    const auto* type =
+        std::ranges::find(channelTypes, stored.image_channel_data_type, &ChannelType::code);
+    const cl_channel_order order = stored.image_channel_order;
+    storedChannels_ = order == CL_R ? 1 : order == CL_RG ? 2 : order == CL_RGBA ? 4 : 0;
+    if (type == std::end(channelTypes) || storedChannels_ == 0 ||
+        queryValue<std::size_t>(clGetImageInfo, handle, CL_IMAGE_ARRAY_SIZE) != 0)
+        throw Error(ErrorKind::Argument, "An Image can wrap only a single image whose channels are "
+                                         "R, RG or RGBA, each a whole number of bytes.");
+    format_ = {type->dtype, storedChannels_, type->normalized};
+    constexpr std::array<cl_image_info, 3> sides{CL_IMAGE_WIDTH, CL_IMAGE_HEIGHT, CL_IMAGE_DEPTH};
+    for (int side = detail::imageDimensions(handle); side-- > 0;)
+        shape_.push_back(queryValue<std::size_t>(clGetImageInfo, handle, sides.at(side)));
 }
 
 Shape Image::arrayShape() const

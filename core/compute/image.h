@@ -15,6 +15,11 @@ struct ImageFormat {
     bool operator==(const ImageFormat&) const = default;
 };
 
+namespace detail {
+/// 0 for a buffer.
+int imageDimensions(cl_mem memory);
+} // namespace detail
+
 /// Whether every device of the context has images.
 bool hasImages(const Context& context);
 /// Throws a Device error that names the device which has none.
@@ -31,6 +36,9 @@ public:
     /// number of channels, as most do three, four are stored. Throws a Device error if it lacks
     /// the dtype or the size.
     Image(Context context, Shape shape, ImageFormat format = {});
+    /// Wraps an image of another library; the caller keeps its own reference. Throws an Argument
+    /// error for an array of images, or a format that ImageFormat can't describe.
+    explicit Image(cl_mem handle);
 
     cl_mem handle() const { return handle_.get(); }
     const Context& context() const { return context_; }

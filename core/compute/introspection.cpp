@@ -1,7 +1,7 @@
 #include <kernelpad/compute/introspection.h>
 #include <kernelpad/compute/status.h>
-#include <kernelpad/model/source_scanner.h>
-#include <kernelpad/model/type_probe.h>
+#include <kernelpad/model/source/source_scanner.h>
+#include <kernelpad/model/source/type_probe.h>
 
 #include <algorithm>
 

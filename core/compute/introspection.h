@@ -2,8 +2,8 @@
 
 #include <kernelpad/compute/context.h>
 #include <kernelpad/compute/handle.h>
-#include <kernelpad/model/signature.h>
-#include <kernelpad/model/source.h>
+#include <kernelpad/model/source/signature.h>
+#include <kernelpad/model/source/source.h>
 
 // Asking the driver about a program. Users of the library reach all this through Program.
 

@@ -1,5 +1,5 @@
 #include <kernelpad/compute/job_queue.h>
-#include <kernelpad/model/error.h>
+#include <kernelpad/model/basics/error.h>
 
 namespace kernelpad {
 

@@ -2,8 +2,8 @@
 #include <kernelpad/compute/kernel_call.h>
 #include <kernelpad/compute/kernel_checks.h>
 #include <kernelpad/compute/status.h>
-#include <kernelpad/model/text.h>
-#include <kernelpad/model/units.h>
+#include <kernelpad/model/basics/text.h>
+#include <kernelpad/model/basics/units.h>
 
 #include <fmt/core.h>
 
@@ -119,11 +119,11 @@ struct Kernel::State {
         return result;
     }
 
-    void requireOwnContext(std::size_t index, const Context& other)
+    void requireOwnContext(std::size_t index, cl_context other)
     {
-        if (other != context)
+        if (other != context.handle())
             throw Error(ErrorKind::Argument,
-                        at(index).title + " belongs to another context. Make images, samplers, "
+                        at(index).title + " belongs to another context. Make memory, samplers, "
                                           "programs and queues from one Context.");
     }
 
@@ -256,21 +256,38 @@ void Kernel::pass(std::size_t index, LocalMemory memory)
 
 void Kernel::pass(std::size_t index, const Image& image)
 {
-    const KernelArgument& declared = *state_->at(index).declared;
-    if (declared.kind != Kind::Image ||
-        std::cmp_not_equal(declared.imageDimensions, image.shape().size()))
-        state_->refuse(index, fmt::format("a {}-D image", image.shape().size()));
-    state_->requireOwnContext(index, image.context());
-    cl_mem memory = image.handle();
-    state_->set(index, sizeof(cl_mem), &memory);
+    pass(index, Handle<cl_mem>::share(image.handle()));
 }
 
 void Kernel::pass(std::size_t index, const Sampler& sampler)
 {
+    pass(index, Handle<cl_sampler>::share(sampler.handle()));
+}
+
+void Kernel::pass(std::size_t index, const Handle<cl_mem>& memory)
+{
+    if (!memory)
+        return pass(index, nullptr);
+    State::Argument& argument = state_->at(index);
+    cl_mem raw = memory.get();
+    const int dimensions = detail::imageDimensions(raw);
+    if (dimensions == 0 ? !takesBuffer(*argument.declared)
+                        : argument.declared->imageDimensions != dimensions)
+        state_->refuse(index,
+                       dimensions == 0 ? "a buffer" : fmt::format("a {}-D image", dimensions));
+    state_->requireOwnContext(
+        index, detail::queryValue<cl_context>(clGetMemObjectInfo, raw, CL_MEM_CONTEXT));
+    state_->set(index, sizeof(cl_mem), &raw);
+    argument.bytes = detail::queryValue<std::size_t>(clGetMemObjectInfo, raw, CL_MEM_SIZE);
+}
+
+void Kernel::pass(std::size_t index, const Handle<cl_sampler>& sampler)
+{
     if (state_->at(index).declared->kind != Kind::Sampler)
         state_->refuse(index, "a sampler");
-    state_->requireOwnContext(index, sampler.context());
-    cl_sampler raw = sampler.handle();
+    cl_sampler raw = sampler.get();
+    state_->requireOwnContext(
+        index, detail::queryValue<cl_context>(clGetSamplerInfo, raw, CL_SAMPLER_CONTEXT));
     state_->set(index, sizeof(cl_sampler), &raw);
 }
 

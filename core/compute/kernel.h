@@ -19,6 +19,12 @@ struct LocalMemory {
     }
 };
 
+/// Lets a type of another library be a kernel's argument. A specialisation has a static `convert`
+/// that returns something that a Kernel takes. clhpp.h has those for OpenCL-CLHPP.
+template <typename T>
+struct ForeignArgument {
+};
+
 /// One function of a program, ready to launch. It is cheap to make, and holds the state of its
 /// arguments, so each thread needs its own.
 ///
@@ -66,12 +72,12 @@ public:
     template <typename T>
     void setArg(std::size_t index, const T& value)
     {
-        pass(index, value);
+        const auto& own = converted(value);
+        pass(index, own);
         if constexpr (std::is_same_v<T, DeviceArray>)
             keep(index, value.buffer());
-        else if constexpr (std::is_same_v<T, Buffer> || std::is_same_v<T, Image> ||
-                           std::is_same_v<T, Sampler>)
-            keep(index, value);
+        else if constexpr (std::is_constructible_v<Kept, decltype(own)>)
+            keep(index, own);
         else
             keep(index, {});
     }
@@ -86,7 +92,8 @@ public:
 
 private:
     struct State;
-    using Kept = std::variant<std::monostate, Buffer, Image, Sampler>;
+    using Kept =
+        std::variant<std::monostate, Buffer, Image, Sampler, Handle<cl_mem>, Handle<cl_sampler>>;
 
     template <typename... Args>
     void passAll(const Queue& queue, Args&... args)
@@ -97,9 +104,18 @@ private:
     }
 
     template <typename T>
-    static const T& onDevice(const Queue& /*queue*/, const T& value)
+    static decltype(auto) converted(const T& value)
     {
-        return value;
+        if constexpr (requires { ForeignArgument<T>::convert(value); })
+            return ForeignArgument<T>::convert(value);
+        else
+            return value;
+    }
+
+    template <typename T>
+    static decltype(auto) onDevice(const Queue& /*queue*/, const T& value)
+    {
+        return converted(value);
     }
 
     static const DeviceArray& onDevice(const Queue& queue, BufferPair& pair)
@@ -131,6 +147,8 @@ private:
     void pass(std::size_t index, LocalMemory memory);
     void pass(std::size_t index, const Image& image);
     void pass(std::size_t index, const Sampler& sampler);
+    void pass(std::size_t index, const Handle<cl_mem>& memory);
+    void pass(std::size_t index, const Handle<cl_sampler>& sampler);
     void passInteger(std::size_t index, std::uint64_t bits, bool isSigned);
     /// `type` is null for a struct that has no name in OpenCL.
     void passValue(std::size_t index, std::span<const std::byte> bytes, const ElementType* type);

@@ -1,7 +1,7 @@
 #include <kernelpad/compute/kernel_checks.h>
 #include <kernelpad/compute/opencl.h>
-#include <kernelpad/model/error.h>
-#include <kernelpad/model/units.h>
+#include <kernelpad/model/basics/error.h>
+#include <kernelpad/model/basics/units.h>
 
 #include <fmt/core.h>
 

@@ -2,8 +2,8 @@
 
 #include <kernelpad/compute/array_layout.h>
 #include <kernelpad/compute/nd_range.h>
-#include <kernelpad/model/device_info.h>
-#include <kernelpad/model/signature.h>
+#include <kernelpad/model/devices/device_info.h>
+#include <kernelpad/model/source/signature.h>
 
 // What a kernel can take, and what a device can run. These need no driver.
 

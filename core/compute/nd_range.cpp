@@ -1,6 +1,6 @@
 #include <kernelpad/compute/nd_range.h>
-#include <kernelpad/model/error.h>
-#include <kernelpad/model/shape.h>
+#include <kernelpad/model/arrays/shape.h>
+#include <kernelpad/model/basics/error.h>
 
 #include <fmt/core.h>
 

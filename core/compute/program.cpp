@@ -1,10 +1,10 @@
 #include <kernelpad/compute/introspection.h>
 #include <kernelpad/compute/program.h>
 #include <kernelpad/compute/status.h>
-#include <kernelpad/model/clock.h>
-#include <kernelpad/model/device_filter.h>
-#include <kernelpad/model/shape.h>
-#include <kernelpad/model/text.h>
+#include <kernelpad/model/arrays/shape.h>
+#include <kernelpad/model/basics/clock.h>
+#include <kernelpad/model/basics/text.h>
+#include <kernelpad/model/devices/device_filter.h>
 
 #include <fmt/core.h>
 
@@ -156,6 +156,19 @@ Program::Program(Context context, std::string_view text, std::vector<Define> def
     : Program(std::move(context),
               ProgramSource{.defines = std::move(defines)}.addText(std::string(text)))
 {
+}
+
+Program Program::rebuild(cl_program other)
+{
+    const Context context(
+        detail::queryValue<cl_context>(clGetProgramInfo, other, CL_PROGRAM_CONTEXT));
+    const std::string text = detail::queryText(clGetProgramInfo, other, CL_PROGRAM_SOURCE);
+    if (text.empty())
+        throw Error(ErrorKind::Argument, "This program has no source, so it can't be built again.");
+    ProgramSource source{.options = detail::queryText(clGetProgramBuildInfo, other,
+                                                      context.device().handle(),
+                                                      CL_PROGRAM_BUILD_OPTIONS)};
+    return {context, source.addText(text)};
 }
 
 cl_program Program::handle() const

@@ -2,9 +2,9 @@
 
 #include <kernelpad/compute/context.h>
 #include <kernelpad/compute/handle.h>
-#include <kernelpad/model/build_log.h>
-#include <kernelpad/model/signature.h>
-#include <kernelpad/model/source.h>
+#include <kernelpad/model/source/build_log.h>
+#include <kernelpad/model/source/signature.h>
+#include <kernelpad/model/source/source.h>
 
 namespace kernelpad {
 
@@ -24,6 +24,9 @@ public:
     Program(Context context, const ProgramSource& source);
     /// From one fragment of text.
     Program(Context context, std::string_view text, std::vector<Define> defines = {});
+    /// From the source and the options of another library's program, which has been built. Throws
+    /// an Argument error for one that was made from a binary.
+    static Program rebuild(cl_program other);
 
     cl_program handle() const;
     const Context& context() const;

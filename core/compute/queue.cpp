@@ -2,7 +2,7 @@
 #include <kernelpad/compute/kernel_call.h>
 #include <kernelpad/compute/queue.h>
 #include <kernelpad/compute/status.h>
-#include <kernelpad/model/clock.h>
+#include <kernelpad/model/basics/clock.h>
 
 #include <fmt/core.h>
 
@@ -212,7 +212,7 @@ double Queue::timeKernels(const std::function<void()>& work) const
         throw;
     }
     const Events launched = stop();
-    waitFor(launched);
+    kernelpad::waitFor(launched);
     return state_->secondsOf(launched, secondsSince(start));
 }
 

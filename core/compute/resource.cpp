@@ -1,5 +1,5 @@
 #include <kernelpad/compute/resource.h>
-#include <kernelpad/model/error.h>
+#include <kernelpad/model/basics/error.h>
 
 #include <list>
 #include <mutex>

@@ -1,6 +1,7 @@
 #include <kernelpad/compute/image.h>
 #include <kernelpad/compute/sampler.h>
-#include <kernelpad/model/error.h>
+#include <kernelpad/compute/status.h>
+#include <kernelpad/model/basics/error.h>
 
 namespace kernelpad {
 
@@ -17,6 +18,16 @@ Sampler::Sampler(Context context, SamplerOptions options) : context_(std::move(c
     handle_ =
         context_.sampler(options.normalized, modes.at(static_cast<std::size_t>(options.address)),
                          linear ? CL_FILTER_LINEAR : CL_FILTER_NEAREST);
+}
+
+Sampler::Sampler(cl_sampler other)
+    : context_(detail::queryValue<cl_context>(clGetSamplerInfo, other, CL_SAMPLER_CONTEXT))
+{
+    const auto ask = [other](cl_sampler_info name) {
+        return detail::queryValue<cl_uint>(clGetSamplerInfo, other, name);
+    };
+    handle_ = context_.sampler(ask(CL_SAMPLER_NORMALIZED_COORDS) != CL_FALSE,
+                               ask(CL_SAMPLER_ADDRESSING_MODE), ask(CL_SAMPLER_FILTER_MODE));
 }
 
 } // namespace kernelpad

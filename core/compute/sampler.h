@@ -1,23 +1,16 @@
 #pragma once
 
 #include <kernelpad/compute/context.h>
+#include <kernelpad/model/source/signature.h>
 
 namespace kernelpad {
-
-struct SamplerOptions {
-    enum class Filter { Nearest, Linear };
-    /// What a read outside the image gives: anything, the nearest edge, zero, or the image again.
-    enum class Address { None, ClampToEdge, Clamp, Repeat, MirroredRepeat };
-
-    Filter filter = Filter::Nearest;
-    Address address = Address::ClampToEdge;
-    bool normalized = false; ///< whether coordinates run from 0 to 1, as the two repeats need
-};
 
 /// How a kernel reads an image: the value of a `sampler_t` argument.
 class Sampler {
 public:
     explicit Sampler(Context context, SamplerOptions options = {});
+    /// One that reads as this sampler of another library does.
+    explicit Sampler(cl_sampler other);
 
     cl_sampler handle() const { return handle_; }
     const Context& context() const { return context_; }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <kernelpad/compute/opencl.h>
-#include <kernelpad/model/cl_status.h>
+#include <kernelpad/model/devices/cl_status.h>
 
 #include <string>
 #include <vector>

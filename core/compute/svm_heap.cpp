@@ -1,6 +1,6 @@
 #include <kernelpad/compute/status.h>
 #include <kernelpad/compute/svm_heap.h>
-#include <kernelpad/model/units.h>
+#include <kernelpad/model/basics/units.h>
 
 #include <fmt/core.h>
 

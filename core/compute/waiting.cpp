@@ -1,5 +1,5 @@
 #include <kernelpad/compute/waiting.h>
-#include <kernelpad/model/error.h>
+#include <kernelpad/model/basics/error.h>
 
 #include <algorithm>
 #include <thread>

@@ -1,9 +1,9 @@
 #include <kernelpad/engine/build.h>
 #include <kernelpad/engine/conditions.h>
-#include <kernelpad/model/source_options.h>
-#include <kernelpad/model/source_scanner.h>
+#include <kernelpad/model/source/source_options.h>
+#include <kernelpad/model/source/source_scanner.h>
 #include <kernelpad/notebook/mentions.h>
-#include <kernelpad/notebook/step_scope.h>
+#include <kernelpad/notebook/values/step_scope.h>
 
 #include <fmt/core.h>
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <kernelpad/model/system/worker_pipes.h>
 #include <kernelpad/protocol/array_files.h>
 #include <kernelpad/protocol/messages.h>
 
@@ -36,9 +37,7 @@ private:
 
     QString scratch_;
     ArrayFiles arrays_;
-    int requests_;
-    int replies_;
-    int printed_ = -1;
+    WorkerPipes pipes_;
 
     std::mutex receiving_;
     std::condition_variable arrived_;

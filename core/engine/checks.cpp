@@ -1,7 +1,7 @@
 #include <kernelpad/engine/checks.h>
 #include <kernelpad/expr/check.h>
 #include <kernelpad/notebook/mentions.h>
-#include <kernelpad/notebook/step_scope.h>
+#include <kernelpad/notebook/values/step_scope.h>
 #include <kernelpad/protocol/results.h>
 
 #include <fmt/core.h>

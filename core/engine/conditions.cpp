@@ -1,6 +1,6 @@
 #include <kernelpad/engine/conditions.h>
-#include <kernelpad/model/source_options.h>
-#include <kernelpad/model/source_scanner.h>
+#include <kernelpad/model/source/source_options.h>
+#include <kernelpad/model/source/source_scanner.h>
 
 #include <fmt/core.h>
 

@@ -1,6 +1,6 @@
 #include <kernelpad/engine/device_arrays.h>
-#include <kernelpad/model/units.h>
-#include <kernelpad/notebook/launch_limits.h>
+#include <kernelpad/model/basics/units.h>
+#include <kernelpad/notebook/binding/launch_limits.h>
 #include <kernelpad/protocol/results.h>
 
 #include <fmt/core.h>
@@ -58,13 +58,13 @@ DeviceArrays::DeviceArrays(Job& job, const std::set<std::string>& names, Protect
         const ArrayDef& array = workspace.definition(name);
         GuardedBuffer& buffer = buffers[entries_.size()];
         buffer.arm(job.device.queue(), entries_.size());
-        Resident resident(job.device.queue(), buffer, workspace.layout(array));
+        BufferOrImage memory(job.device.queue(), buffer, workspace.layout(array));
         std::optional<Poison> poison;
         if (!array.isOutput())
-            resident.write(workspace.input(array).array, job.report.upload);
+            memory.write(workspace.input(array).array, job.report.upload);
         else if (guarded_)
-            resident.fill(poison.emplace(workspace.layout(array).dtype, outputs++).pattern());
-        entries_.emplace(name, Entry{std::move(resident), poison, array.isOutput()});
+            memory.fill(poison.emplace(workspace.layout(array).dtype, outputs++).pattern());
+        entries_.emplace(name, Entry{std::move(memory), poison, array.isOutput()});
     }
 }
 
@@ -88,22 +88,22 @@ void DeviceArrays::restore(bool all)
         if (array.isOutput() || !(std::exchange(entry.changed, false) || all))
             continue;
         if (const auto copy = copies_.find(name); copy != copies_.end())
-            entry.resident.copyFrom(copy->second);
+            entry.memory.copyFrom(copy->second);
         else
-            entry.resident.write(job_.workspace.input(array).array, uncounted);
-        entry.resident.willBeWritten(false);
+            entry.memory.write(job_.workspace.input(array).array, uncounted);
+        entry.memory.willBeWritten(false);
     }
     job_.device.queue().finish();
 }
 
 const Buffer& DeviceArrays::asBuffer(const std::string& name)
 {
-    return entries_.at(name).resident.asBuffer(job_.report.upload);
+    return entries_.at(name).memory.asBuffer(job_.report.upload);
 }
 
 const Image& DeviceArrays::asImage(const ImageBinding& binding)
 {
-    return entries_.at(binding.array).resident.asImage(binding, job_.report.upload);
+    return entries_.at(binding.array).memory.asImage(binding, job_.report.upload);
 }
 
 void DeviceArrays::willBeWritten(const Binding& binding, const TypeLayout& type)
@@ -111,7 +111,7 @@ void DeviceArrays::willBeWritten(const Binding& binding, const TypeLayout& type)
     Entry& entry = entries_.at(*arrayOf(binding));
     entry.changed = entry.unchecked = true;
     entry.writtenAs = type;
-    entry.resident.willBeWritten(std::holds_alternative<ImageBinding>(binding));
+    entry.memory.willBeWritten(std::holds_alternative<ImageBinding>(binding));
 }
 
 void DeviceArrays::swap(const std::string& first, const std::string& second)
@@ -124,7 +124,7 @@ Array DeviceArrays::contents(const ArrayDef& array)
 {
     const auto entry = entries_.find(array.name);
     if (entry != entries_.end() && entry->second.changed)
-        return entry->second.resident.read(job_.report.readBack);
+        return entry->second.memory.read(job_.report.readBack);
     const ArrayType& layout = job_.workspace.layout(array);
     return array.isOutput() ? Poison(layout.dtype).filled(layout.shape)
                             : job_.workspace.input(array).array;
@@ -196,10 +196,10 @@ void DeviceArrays::confirmUnwritten(const std::function<void()>& runSteps)
     for (auto& [name, entry] : entries_) {
         const ArrayDef& array = job_.workspace.definition(name);
         if (array.isOutput())
-            entry.resident.fill(poisons[name]
-                                    .value_or(Poison(job_.workspace.layout(array).dtype))
-                                    .alternative()
-                                    .pattern());
+            entry.memory.fill(poisons[name]
+                                  .value_or(Poison(job_.workspace.layout(array).dtype))
+                                  .alternative()
+                                  .pattern());
     }
     runSteps();
     for (ArrayResult& result : report.arrays) {
@@ -218,7 +218,7 @@ void DeviceArrays::checkGuards(std::string_view culprit, const Shape& global)
     for (auto& [name, entry] : entries_) {
         if (!std::exchange(entry.unchecked, false) || !guarded_)
             continue;
-        if (const std::optional<Overrun> overrun = entry.resident.findOverrun())
+        if (const std::optional<Overrun> overrun = entry.memory.findOverrun())
             throw Error(ErrorKind::Overrun,
                         describeOverrun(*overrun, culprit, name,
                                         elementCount(*job_.workspace.shape(name)), global));

@@ -1,8 +1,8 @@
 #pragma once
 
+#include <kernelpad/engine/buffer_or_image.h>
 #include <kernelpad/engine/job.h>
 #include <kernelpad/engine/poison.h>
-#include <kernelpad/engine/resident.h>
 
 #include <set>
 
@@ -49,7 +49,7 @@ public:
 
 private:
     struct Entry {
-        Resident resident;
+        BufferOrImage memory;
         std::optional<Poison> poison; ///< of an output; it moves with a swap
         bool changed = false;         ///< it may differ from its input
         bool unchecked = false;       ///< a kernel has had it since its guards were read

@@ -2,13 +2,13 @@
 #include <kernelpad/compute/device_test.h>
 #include <kernelpad/compute/platform.h>
 #include <kernelpad/engine/benchmark/device_benchmark.h>
-#include <kernelpad/engine/check/check.h>
 #include <kernelpad/engine/engine.h>
 #include <kernelpad/engine/execution.h>
 #include <kernelpad/engine/inspection.h>
+#include <kernelpad/engine/simulation/simulation.h>
 #include <kernelpad/engine/timing.h>
 #include <kernelpad/io/read.h>
-#include <kernelpad/notebook/file_fit.h>
+#include <kernelpad/notebook/values/file_fit.h>
 
 namespace kernelpad {
 namespace {
@@ -57,10 +57,10 @@ public:
         const Notebook notebook{.arrays = {request.array}};
         const DeviceInfo noDevice;
         const Workspace workspace(notebook, request.folder, noDevice, sharedStorage(channel_, {}));
-        ReadResult result;
+        const std::filesystem::path file = request.folder / request.array.file;
+        ReadResult result{.options = io::optionsByContent(file, readOptionsOf(request.array))};
         try {
-            result.keys =
-                io::listKeys(request.folder / request.array.file, readOptionsOf(request.array));
+            result.keys = io::listKeys(file, readOptionsOf(request.array));
             result.input = workspace.input(notebook.arrays.front());
         } catch (const Error& error) {
             result.error = error.what();
@@ -78,10 +78,10 @@ public:
         return box(benchmarkDevice(*request, open(request->device), channel_));
     }
 
-    Answer operator()(const Boxed<CheckRequest>& request)
+    Answer operator()(const Boxed<SimulationRequest>& request)
     {
         prepareOclgrind(*request);
-        return box(checkNotebook(*request, open("", false), channel_));
+        return box(simulateNotebook(*request, open("", false), channel_));
     }
 
 private:

@@ -1,7 +1,7 @@
 #include <kernelpad/engine/checks.h>
 #include <kernelpad/engine/execution.h>
 #include <kernelpad/engine/step_runner.h>
-#include <kernelpad/model/units.h>
+#include <kernelpad/model/basics/units.h>
 
 #include <fmt/core.h>
 

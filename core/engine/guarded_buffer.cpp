@@ -1,5 +1,5 @@
 #include <kernelpad/engine/guarded_buffer.h>
-#include <kernelpad/model/shape.h>
+#include <kernelpad/model/arrays/shape.h>
 
 #include <algorithm>
 #include <cstring>

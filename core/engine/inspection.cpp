@@ -2,10 +2,10 @@
 #include <kernelpad/engine/checks.h>
 #include <kernelpad/engine/conditions.h>
 #include <kernelpad/engine/inspection.h>
-#include <kernelpad/engine/operation_steps.h>
-#include <kernelpad/notebook/bind_step.h>
-#include <kernelpad/notebook/launch_limits.h>
-#include <kernelpad/notebook/loop.h>
+#include <kernelpad/engine/operations/operation_steps.h>
+#include <kernelpad/notebook/binding/bind_step.h>
+#include <kernelpad/notebook/binding/launch_limits.h>
+#include <kernelpad/notebook/binding/loop.h>
 
 namespace kernelpad {
 namespace {
@@ -35,7 +35,7 @@ void describeArrays(Job& job)
         });
 }
 
-void inspectKernelStep(Job& job, const StepPath& path, const StepScope& scope, Plan& plan)
+void inspectKernelStep(Job& job, const StepPath& path, const StepScope& scope, const Plan& plan)
 {
     const Step& step = *findStep(job.notebook(), path);
     const std::vector<KernelSignature>& kernels = job.report.build->kernels;
@@ -55,21 +55,14 @@ void inspectKernelStep(Job& job, const StepPath& path, const StepScope& scope, P
     job.report.steps.push_back(std::move(result));
     for (Problem& warning : unusedArguments(job.notebook(), path, kernels))
         job.report.warnings.push_back(std::move(warning));
-    if (const KernelSignature* kernel = findNamed(kernels, step.kernel))
-        for (const KernelArgument& argument : kernel->args)
-            if (takesArray(argument))
-                plan.onDevice.insert(arrayFor(step, argument));
 }
 
-void inspectOperationStep(Job& job, const StepPath& path, const StepScope& scope, Plan& plan)
+void inspectOperationStep(Job& job, const StepPath& path, const StepScope& scope)
 {
     const Step& step = *findStep(job.notebook(), path);
     job.report.steps.push_back({.path = path, .name = stepTitle(step), .timed = step.timed});
     if (const std::optional<OperationLaunch> launch = bindOperation(path, scope, job.report.errors))
         attempt(job.report.errors, {Section::Steps, path}, [&] { testUserCode(job, *launch); });
-    if (const OperationInfo* operation = findOperation(step.op))
-        for (const OperandInfo& argument : operation->args)
-            plan.onDevice.insert(arrayFor(step, argument));
 }
 
 /// A loop that makes no pass now may make some later, with other values of the counters.
@@ -83,15 +76,19 @@ bool dependsOnPass(const Problem& problem)
 /// Loops are tested at their first pass.
 void inspectSteps(Job& job, StepPath path, const StepScope& scope, Plan& plan)
 {
-    const std::vector<Step>& steps =
-        path.empty() ? job.notebook().steps : findStep(job.notebook(), path)->steps;
+    const std::vector<Step>& steps = stepsIn(job.notebook(), path);
     for (path.push_back(0); path.back() < steps.size(); ++path.back()) {
         const Step& step = steps[path.back()];
-        if (!step.isLoop()) {
-            (step.isOperation() ? inspectOperationStep : inspectKernelStep)(job, path, scope, plan);
+        for (const StepArgument& argument : argumentsOf(step, job.report.build->kernels))
+            plan.onDevice.insert(argument.array);
+        if (step.as<KernelStep>())
+            inspectKernelStep(job, path, scope, plan);
+        if (step.as<OperationStep>())
+            inspectOperationStep(job, path, scope);
+        const auto* loop = step.as<LoopStep>();
+        if (!loop)
             continue;
-        }
-        plan.onDevice.insert(step.swap.begin(), step.swap.end());
+        plan.onDevice.insert(loop->swap.begin(), loop->swap.end());
         StepScope inner = scope;
         const bool mayRun = inspectLoop(path, inner, job.report.errors);
         std::vector<Problem>& errors = job.report.errors;

@@ -2,8 +2,8 @@
 
 #include <kernelpad/engine/channel.h>
 #include <kernelpad/engine/open_device.h>
-#include <kernelpad/model/clock.h>
-#include <kernelpad/notebook/workspace.h>
+#include <kernelpad/model/basics/clock.h>
+#include <kernelpad/notebook/values/workspace.h>
 
 namespace kernelpad {
 

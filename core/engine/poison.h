@@ -1,7 +1,7 @@
 #pragma once
 
-#include <kernelpad/model/array.h>
-#include <kernelpad/model/signature.h>
+#include <kernelpad/model/arrays/array.h>
+#include <kernelpad/model/source/signature.h>
 
 namespace kernelpad {
 

@@ -1,7 +1,7 @@
 #include <kernelpad/engine/checks.h>
 #include <kernelpad/engine/execution.h>
 #include <kernelpad/engine/same_results.h>
-#include <kernelpad/model/units.h>
+#include <kernelpad/model/basics/units.h>
 #include <kernelpad/protocol/results.h>
 
 #include <fmt/core.h>

@@ -1,6 +1,6 @@
 #include <kernelpad/engine/step_runner.h>
-#include <kernelpad/model/units.h>
-#include <kernelpad/notebook/bind_step.h>
+#include <kernelpad/model/basics/units.h>
+#include <kernelpad/notebook/binding/bind_step.h>
 
 #include <fmt/core.h>
 
@@ -8,20 +8,6 @@ namespace kernelpad {
 namespace {
 
 constexpr std::chrono::milliseconds progressInterval(100);
-
-Sampler makeSampler(const Context& context, const SamplerBinding& binding)
-{
-    using From = SamplerBinding::Address;
-    using To = SamplerOptions::Address;
-    using Filter = SamplerOptions::Filter;
-    const std::map<From, To> modes{{From::None, To::None},
-                                   {From::ClampToEdge, To::ClampToEdge},
-                                   {From::Clamp, To::Clamp},
-                                   {From::Repeat, To::Repeat},
-                                   {From::MirroredRepeat, To::MirroredRepeat}};
-    return Sampler(context, {binding.linear ? Filter::Linear : Filter::Nearest,
-                             modes.at(binding.address), binding.normalized});
-}
 
 } // namespace
 
@@ -43,14 +29,13 @@ void StepRunner::run()
 
 void StepRunner::runSteps(StepPath path, const StepScope& scope)
 {
-    const std::vector<Step>& steps =
-        path.empty() ? job_.notebook().steps : findStep(job_.notebook(), path)->steps;
+    const std::vector<Step>& steps = stepsIn(job_.notebook(), path);
     for (path.push_back(0); path.back() < steps.size(); ++path.back()) {
         const Step& step = steps[path.back()];
         atPlace(stepPlace(path), [&] {
-            if (step.isLoop())
-                runLoop(step, path, scope);
-            else if (step.isOperation())
+            if (const auto* loop = step.as<LoopStep>())
+                runLoop(*loop, path, scope);
+            else if (step.as<OperationStep>())
                 runOperation(path, scope);
             else
                 runKernel(path, scope);
@@ -58,11 +43,10 @@ void StepRunner::runSteps(StepPath path, const StepScope& scope)
     }
 }
 
-void StepRunner::runLoop(const Step& loop, const StepPath& path, StepScope scope)
+void StepRunner::runLoop(const LoopStep& loop, const StepPath& path, StepScope scope)
 {
-    const std::size_t limit = atPlace(stepPlace(path, "repeat"), [&] {
-        return scope.size(*loop.repeat, "The number of passes");
-    });
+    const std::size_t limit = atPlace(
+        stepPlace(path, "repeat"), [&] { return scope.size(loop.repeat, "The number of passes"); });
     std::size_t pass = 0;
     bool goesOn = true;
     for (; pass < limit && goesOn; ++pass) {
@@ -181,7 +165,7 @@ CommandTime StepRunner::launchAndWait(const Launch& launch)
         else if (const auto* image = std::get_if<ImageBinding>(&binding))
             kernel.setArg(i, arrays_.asImage(*image));
         else
-            kernel.setArg(i, makeSampler(queue.context(), std::get<SamplerBinding>(binding)));
+            kernel.setArg(i, Sampler(queue.context(), std::get<SamplerOptions>(binding)));
     }
     // Only now, as a kernel may also take the same array in its other form, to read.
     for (std::size_t i = 0; i < launch.args.size(); ++i)

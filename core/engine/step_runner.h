@@ -3,15 +3,10 @@
 #include <kernelpad/compute/kernel.h>
 #include <kernelpad/engine/device_arrays.h>
 #include <kernelpad/engine/inspection.h>
-#include <kernelpad/engine/operation_steps.h>
-#include <kernelpad/notebook/step_scope.h>
+#include <kernelpad/engine/operations/operation_steps.h>
+#include <kernelpad/notebook/values/step_scope.h>
 
 namespace kernelpad {
-
-inline Place stepPlace(const StepPath& path, std::string field = {})
-{
-    return {Place::Section::Steps, path, std::move(field)};
-}
 
 /// Goes through the notebook's steps and loops, launching each, and adds their figures to the job's
 /// report.
@@ -36,7 +31,7 @@ public:
 
 private:
     void runSteps(StepPath path, const StepScope& scope);
-    void runLoop(const Step& loop, const StepPath& path, StepScope scope);
+    void runLoop(const LoopStep& loop, const StepPath& path, StepScope scope);
     void runPass(const StepPath& path, const StepScope& scope, std::size_t pass);
     void runKernel(const StepPath& path, const StepScope& scope);
     void runOperation(const StepPath& path, const StepScope& scope);

@@ -13,7 +13,7 @@ namespace {
 /// Of the budget. The first pass, in which a driver may still compile, comes on top.
 constexpr double warmUpShare = 0.1;
 constexpr double longestWarmUp = 0.1;
-constexpr double progressInterval = 0.25;
+constexpr double secondsBetweenReports = 0.25;
 
 /// Holding the queue takes a pass of its own, which is worth it only for a few short launches.
 constexpr double longestHeld = 250e-6;
@@ -129,7 +129,7 @@ private:
     {
         const KernelSignature* kernel =
             job_.report.build
-                ? findNamed(job_.report.build->kernels, findStep(job_.notebook(), path)->kernel)
+                ? findNamed(job_.report.build->kernels, kernelOf(*findStep(job_.notebook(), path)))
                 : nullptr;
         return kernel && std::ranges::any_of(kernel->args, [](const KernelArgument& argument) {
                    return argument.kind == KernelArgument::Kind::Pointer &&
@@ -264,7 +264,7 @@ private:
                     verdict != Sampling::GoOn)
                     return verdict;
             }
-            if (elapsed - told >= progressInterval)
+            if (elapsed - told >= secondsBetweenReports)
                 channel_.send(Progress{Progress::Stage::Launching,
                                        "Timing",
                                        {},

@@ -1,6 +1,6 @@
 #include <kernelpad/engine/timing_aids.h>
-#include <kernelpad/model/built_in_files.h>
-#include <kernelpad/model/device_filter.h>
+#include <kernelpad/model/basics/built_in_files.h>
+#include <kernelpad/model/devices/device_filter.h>
 
 #include <algorithm>
 

@@ -1,8 +1,8 @@
 #include <kernelpad/export/export.h>
 #include <kernelpad/export/internal/spelling.h>
 #include <kernelpad/export/internal/support.h>
-#include <kernelpad/model/device_filter.h>
-#include <kernelpad/model/text.h>
+#include <kernelpad/model/basics/text.h>
+#include <kernelpad/model/devices/device_filter.h>
 
 #include <QJsonArray>
 #include <QJsonDocument>

@@ -11,7 +11,7 @@
 #include <kernelpad/expr/internal/tasks.h>
 #include <kernelpad/expr/internal/typical_size.h>
 #include <kernelpad/expr/internal/unwritten_reads.h>
-#include <kernelpad/model/error.h>
+#include <kernelpad/model/basics/error.h>
 
 #include <cmath>
 #include <utility>

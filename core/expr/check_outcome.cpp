@@ -1,6 +1,6 @@
 #include <kernelpad/expr/check_outcome.h>
 #include <kernelpad/expr/internal/messages.h>
-#include <kernelpad/model/units.h>
+#include <kernelpad/model/basics/units.h>
 
 #include <fmt/core.h>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <kernelpad/model/array.h>
+#include <kernelpad/model/arrays/array.h>
 
 #include <cstdint>
 #include <optional>

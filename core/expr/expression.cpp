@@ -1,8 +1,8 @@
 #include <kernelpad/expr/expression.h>
 #include <kernelpad/expr/internal/messages.h>
 #include <kernelpad/expr/internal/tree_builder.h>
-#include <kernelpad/model/text.h>
-#include <kernelpad/model/units.h>
+#include <kernelpad/model/basics/text.h>
+#include <kernelpad/model/basics/units.h>
 
 #include <fmt/core.h>
 

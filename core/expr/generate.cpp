@@ -4,7 +4,7 @@
 #include <kernelpad/expr/internal/random.h>
 #include <kernelpad/expr/internal/storage.h>
 #include <kernelpad/expr/internal/tasks.h>
-#include <kernelpad/model/text.h>
+#include <kernelpad/model/basics/text.h>
 
 #include <fmt/core.h>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <kernelpad/expr/value.h>
-#include <kernelpad/model/array.h>
+#include <kernelpad/model/arrays/array.h>
 
 #include <map>
 #include <optional>

@@ -1,6 +1,6 @@
 #include <kernelpad/expr/internal/storage.h>
 #include <kernelpad/expr/value.h>
-#include <kernelpad/model/error.h>
+#include <kernelpad/model/basics/error.h>
 
 #include <fmt/core.h>
 

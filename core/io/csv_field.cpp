@@ -1,5 +1,5 @@
 #include <kernelpad/io/csv_field.h>
-#include <kernelpad/model/text.h>
+#include <kernelpad/model/basics/text.h>
 
 namespace kernelpad::io {
 

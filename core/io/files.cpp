@@ -1,7 +1,7 @@
 #include <kernelpad/io/files.h>
 #include <kernelpad/io/input_file.h>
-#include <kernelpad/model/error.h>
-#include <kernelpad/model/units.h>
+#include <kernelpad/model/basics/error.h>
+#include <kernelpad/model/basics/units.h>
 
 #include <QSaveFile>
 #include <fmt/core.h>

@@ -1,7 +1,13 @@
 #include <kernelpad/io/format.h>
 #include <kernelpad/io/input_file.h>
 #include <kernelpad/io/npy.h>
-#include <kernelpad/model/text.h>
+#include <kernelpad/io/npz.h>
+#include <kernelpad/io/picture.h>
+#include <kernelpad/io/raw.h>
+#include <kernelpad/io/table/csv_writer.h>
+#include <kernelpad/io/table/table.h>
+#include <kernelpad/io/tiff.h>
+#include <kernelpad/model/basics/text.h>
 
 #include <QStringConverter>
 
@@ -9,20 +15,20 @@ namespace kernelpad::io {
 namespace {
 
 using namespace std::string_view_literals;
-using Clue = std::pair<std::string_view, Format>;
 
-constexpr std::array signatures{
-    Clue{npySignature, Format::Npy},    Clue{"PK\3\4", Format::Npz},
-    Clue{"PK\5\6", Format::Npz},        Clue{"\x89PNG\r\n\x1a\n", Format::Png},
-    Clue{"\xff\xd8\xff", Format::Jpeg}, Clue{"II*\0"sv, Format::Tiff},
-    Clue{"MM\0*"sv, Format::Tiff},      Clue{"II+\0"sv, Format::Tiff},
-    Clue{"MM\0+"sv, Format::Tiff}};
+std::string textOf(InputFile& file)
+{
+    return file.readText(0, file.size());
+}
 
-constexpr std::array extensions{
-    Clue{"npy", Format::Npy},   Clue{"npz", Format::Npz},   Clue{"csv", Format::Table},
-    Clue{"tsv", Format::Table}, Clue{"txt", Format::Table}, Clue{"png", Format::Png},
-    Clue{"jpg", Format::Jpeg},  Clue{"jpeg", Format::Jpeg}, Clue{"tif", Format::Tiff},
-    Clue{"tiff", Format::Tiff}, Clue{"raw", Format::Raw},   Clue{"bin", Format::Raw}};
+/// Null if no format has this extension.
+const Format* formatNamed(const std::string& extension)
+{
+    for (const Format& format : formats())
+        if (std::ranges::count(format.extensions, extension) > 0)
+            return &format;
+    return nullptr;
+}
 
 /// Formats of text that would pass for a table, and give wrong numbers.
 constexpr std::array<std::string_view, 15> foreignTextExtensions{
@@ -67,41 +73,89 @@ bool hasControlBytes(std::string_view bytes)
 
 } // namespace
 
+const std::vector<Format>& formats()
+{
+    // clang-format off
+    static const std::vector<Format> all{
+        {.title = "NumPy array", .extensions = {"npy"}, .signatures = {npySignature},
+         .read = [](InputFile& file, const ReadOptions&) { return readNpy(file); },
+         .write = [](const Writing& to) { return writeNpy(to.arrays.front().array, to.sink); }},
+
+        {.title = "NumPy archive", .extensions = {"npz"}, .signatures = {"PK\3\4", "PK\5\6"},
+         .options = {.needsKey = true},
+         .read = [](InputFile& file, const ReadOptions& how) { return readNpz(file.path(), how.key); },
+         .listKeys = [](InputFile& file, const ReadOptions&) { return npzMembers(file.path()); },
+         .write = [](const Writing& to) {
+             writeNpz(to.arrays, to.path, to.sink);
+             return std::vector<std::string>();
+         },
+         .holdsSeveral = true},
+
+        {.title = "Table", .extensions = {"csv", "tsv", "txt"}, .options = {.table = true},
+         .read = [](InputFile& file, const ReadOptions& how) { return readTable(textOf(file), how); },
+         .listKeys = [](InputFile& file, const ReadOptions& how) {
+             constexpr std::size_t enoughForNames = 4 << 20;
+             return tableColumns(file.readText(0, enoughForNames), how);
+         },
+         .write = [](const Writing& to) { return writeCsv(to.arrays, to.header, to.sink); },
+         .holdsSeveral = true},
+
+        {.title = "Picture", .extensions = {"png"}, .signatures = {"\x89PNG\r\n\x1a\n"},
+         .options = {.channels = true},
+         .read = [](InputFile& file, const ReadOptions&) { return readPng(textOf(file)); },
+         .write = [](const Writing& to) { return writePng(to.arrays.front().array, to.sink); }},
+
+        {.title = "JPEG", .extensions = {"jpg", "jpeg"}, .signatures = {"\xff\xd8\xff"},
+         .options = {.channels = true},
+         .read = [](InputFile& file, const ReadOptions&) { return readJpeg(textOf(file)); }},
+
+        {.title = "TIFF", .extensions = {"tif", "tiff"},
+         .signatures = {"II*\0"sv, "MM\0*"sv, "II+\0"sv, "MM\0+"sv}, .options = {.channels = true},
+         .read = [](InputFile& file, const ReadOptions& how) { return readTiff(file.path(), how.key); },
+         .listKeys = [](InputFile& file, const ReadOptions&) { return tiffPages(file.path()); }},
+
+        {.title = "Raw bytes", .extensions = {"raw", "bin"},
+         .options = {.offset = true, .needsDType = true}, .read = readRaw}};
+    // clang-format on
+    return all;
+}
+
 std::string extensionOf(const std::filesystem::path& path)
 {
     const std::string extension = toLower(path.extension().string());
     return extension.empty() ? extension : extension.substr(1);
 }
 
-Format detectFormat(const std::filesystem::path& path, std::string_view start,
-                    const ReadOptions& options)
+const Format& detectFormat(InputFile& file, const ReadOptions& options)
 {
-    const std::string extension = extensionOf(path);
-    const auto* named = std::ranges::find(extensions, extension, &Clue::first);
-    const bool known = named != extensions.end();
+    const std::string start = file.readText(0, 4096);
+    const std::string extension = extensionOf(file.path());
+    const Format* named = formatNamed(extension);
+    const Format& raw = *formatNamed("raw");
+    const Format& table = *formatNamed("csv");
     // Raw numbers can begin with any bytes, a signature's among them.
-    if (known ? named->second == Format::Raw && options.dtype : options.offset.has_value())
-        return Format::Raw;
-    for (const auto& [signature, format] : signatures)
-        if (start.starts_with(signature))
-            return format;
+    if (named ? named == &raw && options.dtype : options.offset.has_value())
+        return raw;
+    for (const Format& format : formats())
+        for (const std::string_view signature : format.signatures)
+            if (start.starts_with(signature))
+                return format;
     if (start.empty())
         refuse("It is empty. Save or export it again.");
 
-    const bool text = !hasControlBytes(start) || QStringConverter::encodingForData(start);
-    if (const std::string_view name =
-            foreignFormatOf(start, known && named->second == Format::Table);
-        !name.empty())
+    const bool text =
+        !hasControlBytes(start) || QStringConverter::encodingForData(std::string_view(start));
+    if (const std::string_view name = foreignFormatOf(start, named == &table); !name.empty())
         refuseForeign(name);
     // Any other binary format has a header or compression, and as raw bytes would be wrong numbers.
     const bool mayBeRaw = extension.empty() || extension == "dat";
-    if (text ? std::ranges::count(foreignTextExtensions, extension) > 0 : !known && !mayBeRaw)
+    if (text ? std::ranges::count(foreignTextExtensions, extension) > 0 : !named && !mayBeRaw)
         refuseForeign('.' + excerpt(extension));
-    if (!known)
-        return text ? Format::Table : Format::Raw;
-    if (named->second == Format::Raw || (named->second == Format::Table && text))
-        return named->second;
-    if (named->second == Format::Table)
+    if (!named)
+        return text ? table : raw;
+    if (named == &raw || (named == &table && text))
+        return *named;
+    if (named == &table)
         refuse("It has NUL or other control bytes, which a table doesn't. Save it again as UTF-8 "
                "text or, if it holds bare numbers, give it the extension .raw.");
     refuse("It isn't the {} file that its name says: it starts with '{}'. Give it the extension "
@@ -109,13 +163,46 @@ Format detectFormat(const std::filesystem::path& path, std::string_view start,
            extension, excerpt(start));
 }
 
+FormatOptions optionsByName(const std::filesystem::path& path)
+{
+    const Format* named = formatNamed(extensionOf(path));
+    return named ? named->options : FormatOptions{.offset = true, .table = true};
+}
+
+FormatOptions optionsByContent(const std::filesystem::path& path, const ReadOptions& options)
+{
+    try {
+        InputFile file(path);
+        FormatOptions found = detectFormat(file, options).options;
+        found.offset |= optionsByName(path).offset;
+        return found;
+    } catch (const Error&) {
+        return optionsByName(path);
+    }
+}
+
+const Format* formatToWrite(const std::filesystem::path& path)
+{
+    const Format* named = formatNamed(extensionOf(path));
+    return named && named->write && named->extensions.front() == extensionOf(path) ? named
+                                                                                   : nullptr;
+}
+
 std::vector<std::string> readableExtensions()
 {
     std::vector<std::string> names;
-    names.reserve(extensions.size() + 1);
-    for (const Clue& clue : extensions)
-        names.emplace_back(clue.first);
+    for (const Format& format : formats())
+        names.insert(names.end(), format.extensions.begin(), format.extensions.end());
     names.emplace_back("dat"); // a table or raw, as its content says
+    return names;
+}
+
+std::vector<std::string> writableExtensions()
+{
+    std::vector<std::string> names;
+    for (const Format& format : formats())
+        if (format.write)
+            names.push_back(format.extensions.front());
     return names;
 }
 

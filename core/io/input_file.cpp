@@ -1,6 +1,6 @@
 #include <kernelpad/io/input_file.h>
-#include <kernelpad/model/memory.h>
-#include <kernelpad/model/text.h>
+#include <kernelpad/model/basics/text.h>
+#include <kernelpad/model/system/memory.h>
 
 #include <algorithm>
 
@@ -45,7 +45,7 @@ void requireOrdinaryFile(const std::filesystem::path& path)
         refuse("It is a pipe or a device, not an ordinary file.");
 }
 
-InputFile::InputFile(const std::filesystem::path& path) : file_(toQString(path))
+InputFile::InputFile(const std::filesystem::path& path) : path_(path), file_(toQString(path))
 {
     requireOrdinaryFile(path);
     if (!file_.open(QIODevice::ReadOnly | QIODevice::Unbuffered))

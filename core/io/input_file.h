@@ -1,6 +1,6 @@
 #pragma once
 
-#include <kernelpad/model/error.h>
+#include <kernelpad/model/basics/error.h>
 
 #include <QFile>
 #include <fmt/core.h>
@@ -36,6 +36,7 @@ class InputFile {
 public:
     explicit InputFile(const std::filesystem::path& path);
 
+    const std::filesystem::path& path() const { return path_; }
     std::size_t size() const { return size_; }
     QFile& device() { return file_; }
 
@@ -45,6 +46,7 @@ public:
     std::string readText(std::size_t offset, std::size_t count);
 
 private:
+    std::filesystem::path path_;
     QFile file_;
     std::size_t size_ = 0;
 };

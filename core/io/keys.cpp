@@ -1,7 +1,7 @@
 #include <kernelpad/io/input_file.h>
 #include <kernelpad/io/keys.h>
-#include <kernelpad/model/text.h>
-#include <kernelpad/model/units.h>
+#include <kernelpad/model/basics/text.h>
+#include <kernelpad/model/basics/units.h>
 
 #include <algorithm>
 #include <charconv>

@@ -1,7 +1,7 @@
 #include <kernelpad/io/input_file.h>
 #include <kernelpad/io/npy.h>
 #include <kernelpad/io/npy_header.h>
-#include <kernelpad/model/units.h>
+#include <kernelpad/model/basics/units.h>
 
 #include <QtEndian>
 
@@ -150,6 +150,23 @@ std::string npyHeader(const Array& array)
     header.back() = '\n';
     qToLittleEndian(static_cast<quint16>(header.size() - prefix), &header[prefix - 2]);
     return header;
+}
+
+LoadedArray readNpy(InputFile& file)
+{
+    std::size_t offset = 0;
+    return readNpy(
+        [&](std::span<std::byte> bytes) {
+            file.read(std::exchange(offset, offset + bytes.size()), bytes);
+        },
+        file.size());
+}
+
+std::vector<std::string> writeNpy(const Array& array, const ByteSink& sink)
+{
+    sink(npyHeader(array));
+    sink({reinterpret_cast<const char*>(array.bytes().data()), array.bytes().size()});
+    return {};
 }
 
 } // namespace kernelpad::io

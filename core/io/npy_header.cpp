@@ -1,6 +1,6 @@
 #include <kernelpad/io/input_file.h>
 #include <kernelpad/io/npy_header.h>
-#include <kernelpad/model/text.h>
+#include <kernelpad/model/basics/text.h>
 
 #include <charconv>
 

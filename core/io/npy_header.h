@@ -1,7 +1,7 @@
 #pragma once
 
-#include <kernelpad/model/dtype.h>
-#include <kernelpad/model/shape.h>
+#include <kernelpad/model/arrays/dtype.h>
+#include <kernelpad/model/arrays/shape.h>
 
 #include <bit>
 #include <string>

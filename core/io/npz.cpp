@@ -2,8 +2,8 @@
 #include <kernelpad/io/keys.h>
 #include <kernelpad/io/npy.h>
 #include <kernelpad/io/npz.h>
-#include <kernelpad/model/memory.h>
-#include <kernelpad/model/units.h>
+#include <kernelpad/model/basics/units.h>
+#include <kernelpad/model/system/memory.h>
 
 #include <zip.h>
 

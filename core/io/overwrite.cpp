@@ -2,7 +2,7 @@
 #include <kernelpad/io/input_file.h>
 #include <kernelpad/io/keys.h>
 #include <kernelpad/io/overwrite.h>
-#include <kernelpad/model/source.h>
+#include <kernelpad/model/source/source.h>
 
 namespace kernelpad::io {
 namespace {

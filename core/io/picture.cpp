@@ -1,8 +1,8 @@
 #include <kernelpad/io/input_file.h>
 #include <kernelpad/io/picture.h>
-#include <kernelpad/model/memory.h>
-#include <kernelpad/model/summary.h>
-#include <kernelpad/model/units.h>
+#include <kernelpad/model/arrays/summary.h>
+#include <kernelpad/model/basics/units.h>
+#include <kernelpad/model/system/memory.h>
 
 #include <QBuffer>
 #include <QImage>

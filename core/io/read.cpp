@@ -1,94 +1,21 @@
 #include <kernelpad/io/format.h>
 #include <kernelpad/io/input_file.h>
-#include <kernelpad/io/npy.h>
-#include <kernelpad/io/npz.h>
-#include <kernelpad/io/picture.h>
-#include <kernelpad/io/table/table.h>
-#include <kernelpad/io/tiff.h>
-#include <kernelpad/model/convert.h>
-#include <kernelpad/model/text.h>
-#include <kernelpad/model/units.h>
-
-#include <sys/stat.h>
+#include <kernelpad/model/arrays/convert.h>
+#include <kernelpad/model/basics/text.h>
 
 namespace kernelpad::io {
 namespace {
 
-constexpr std::size_t telltaleSize = 4096;
-
-LoadedArray readRaw(InputFile& file, const ReadOptions& options)
-{
-    const std::size_t offset = options.offset.value_or(0);
-    if (!options.dtype)
-        refuse("It isn't npy, npz, a table, PNG, JPEG or TIFF. If it holds bare numbers, give "
-               "their type as 'dtype', and a 'shape' if they have one.");
-    if (offset > file.size())
-        refuse("The offset {} lies beyond its {}.", formatCount(offset),
-               formatCount(file.size(), "byte"));
-    const DType dtype = *options.dtype;
-    const std::size_t available = file.size() - offset;
-    const std::string holds =
-        formatCount(available, "byte") + (offset > 0 ? " after the offset" : "");
-    if (!options.shape && available % itemSize(dtype) != 0)
-        refuse("It has {}, which is no whole number of {} values of {} bytes. Check 'dtype' and "
-               "'offset'.",
-               holds, dtypeName(dtype), itemSize(dtype));
-    const Shape shape = options.shape.value_or(Shape{available / itemSize(dtype)});
-    const std::size_t needed = byteCount(shape, itemSize(dtype));
-    const std::string sizes =
-        fmt::format("{} takes {}, and the file has {}", formatArrayType(dtype, shape),
-                    formatCount(needed, "byte"), holds);
-    if (needed > available)
-        refuse("It is too short: {}. Check 'dtype', 'shape' and 'offset'.", sizes);
-
-    ArrayBuilder builder(dtype, shape);
-    file.read(offset, builder.bytes());
-    LoadedArray loaded{std::move(builder).finish(), {}, "raw", {}, Origin::Raw};
-    if (offset > 0)
-        loaded.description += fmt::format(", from byte {}", formatCount(offset));
-    if (needed < available)
-        loaded.warnings.push_back(fmt::format("Only part of the file was read: {}.", sizes));
-    return loaded;
-}
-
-LoadedArray readAs(Format format, const std::filesystem::path& path, InputFile& file,
-                   const ReadOptions& options)
-{
-    switch (format) {
-    case Format::Npy:
-        return readNpy(
-            [&file, offset = std::size_t{0}](std::span<std::byte> bytes) mutable {
-                file.read(offset, bytes);
-                offset += bytes.size();
-            },
-            file.size());
-    case Format::Npz:
-        return readNpz(path, options.key);
-    case Format::Table:
-        return readTable(file.readText(0, file.size()), options);
-    case Format::Png:
-        return readPng(file.readText(0, file.size()));
-    case Format::Jpeg:
-        return readJpeg(file.readText(0, file.size()));
-    case Format::Tiff:
-        return readTiff(path, options.key);
-    case Format::Raw:
-        break;
-    }
-    return readRaw(file, options);
-}
-
-void warnOfIdleOptions(Format format, const ReadOptions& options, LoadedArray& loaded)
+void warnOfIdleOptions(const Format& format, const ReadOptions& options, LoadedArray& loaded)
 {
     const auto warnIf = [&](bool idle, std::string_view option, std::string_view formats) {
         if (idle)
             loaded.warnings.push_back(
                 fmt::format("'{}' was ignored, as it applies only to {}.", option, formats));
     };
-    const bool table = format == Format::Table;
-    warnIf(!options.key.empty() && !table && format != Format::Npz && format != Format::Tiff, "key",
-           "npz files, tables and TIFF pages");
-    warnIf(options.offset.value_or(0) > 0 && format != Format::Raw, "offset", "raw files");
+    const bool table = format.options.table;
+    warnIf(!options.key.empty() && !format.listKeys, "key", "npz files, tables and TIFF pages");
+    warnIf(options.offset.value_or(0) > 0 && !format.options.offset, "offset", "raw files");
     warnIf(!options.delimiter.empty() && !table, "delimiter", "tables");
     warnIf(!options.decimal.empty() && !table, "decimal", "tables");
     warnIf(options.header && !table, "header", "tables");
@@ -131,8 +58,8 @@ LoadedArray readArray(const std::filesystem::path& path, const ReadOptions& opti
 {
     try {
         InputFile file(path);
-        const Format format = detectFormat(path, file.readText(0, telltaleSize), options);
-        LoadedArray loaded = readAs(format, path, file, options);
+        const Format& format = detectFormat(file, options);
+        LoadedArray loaded = format.read(file, options);
         warnOfIdleOptions(format, options, loaded);
         if (options.shape && *options.shape != loaded.array.shape()) {
             loaded.array = loaded.array.reshaped(*options.shape);
@@ -153,33 +80,12 @@ const std::vector<std::string>& conversionNames()
     return names;
 }
 
-std::string stampOf(const std::filesystem::path& path)
-{
-    // The time of the last change of status is the one date that no program can set.
-    struct stat facts {};
-    if (stat(path.c_str(), &facts) != 0)
-        return {};
-    return fmt::format("{} {} {} {}.{} {}.{}", facts.st_dev, facts.st_ino, facts.st_size,
-                       facts.st_mtim.tv_sec, facts.st_mtim.tv_nsec, facts.st_ctim.tv_sec,
-                       facts.st_ctim.tv_nsec);
-}
-
 std::vector<std::string> listKeys(const std::filesystem::path& path, const ReadOptions& options)
 {
     try {
         InputFile file(path);
-        switch (detectFormat(path, file.readText(0, telltaleSize), options)) {
-        case Format::Npz:
-            return npzMembers(path);
-        case Format::Tiff:
-            return tiffPages(path);
-        case Format::Table: {
-            constexpr std::size_t enoughForNames = 4 << 20;
-            return tableColumns(file.readText(0, enoughForNames), options);
-        }
-        default:
-            return {};
-        }
+        const Format& format = detectFormat(file, options);
+        return format.listKeys ? format.listKeys(file, options) : std::vector<std::string>();
     } catch (const Error& error) {
         throw aboutFile("read", path, error);
     }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <kernelpad/model/array.h>
+#include <kernelpad/model/arrays/array.h>
 
 #include <filesystem>
 #include <optional>
@@ -68,9 +68,6 @@ LoadedArray readArray(const std::filesystem::path& path, const ReadOptions& opti
 /// where they have no names). Empty for other formats. It reads no more of the file than it must.
 std::vector<std::string> listKeys(const std::filesystem::path& path,
                                   const ReadOptions& options = {});
-
-/// A text that changes whenever the file does, even if its size and date are put back.
-std::string stampOf(const std::filesystem::path& path);
 
 /// In lower case and without the dot: "npy", "npz", "csv", ...
 std::vector<std::string> readableExtensions();

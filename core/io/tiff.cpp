@@ -3,8 +3,8 @@
 #include <kernelpad/io/orientation.h>
 #include <kernelpad/io/picture.h>
 #include <kernelpad/io/tiff.h>
-#include <kernelpad/model/memory.h>
-#include <kernelpad/model/units.h>
+#include <kernelpad/model/basics/units.h>
+#include <kernelpad/model/system/memory.h>
 
 #include <QRegularExpression>
 #include <tiffio.h>

@@ -1,8 +1,8 @@
 #include <kernelpad/io/files.h>
 #include <kernelpad/lessons/course.h>
-#include <kernelpad/model/error.h>
-#include <kernelpad/model/text.h>
-#include <kernelpad/notebook/file.h>
+#include <kernelpad/model/basics/error.h>
+#include <kernelpad/model/basics/text.h>
+#include <kernelpad/notebook/file/file.h>
 
 #include <QCollator>
 #include <QDir>

@@ -1,9 +1,9 @@
 #include <kernelpad/lessons/exam.h>
-#include <kernelpad/model/text.h>
-#include <kernelpad/model/units.h>
-#include <kernelpad/notebook/kernel_text.h>
-#include <kernelpad/notebook/variants.h>
-#include <kernelpad/notebook/workspace.h>
+#include <kernelpad/model/basics/text.h>
+#include <kernelpad/model/basics/units.h>
+#include <kernelpad/notebook/editing/variants.h>
+#include <kernelpad/notebook/guessing/kernel_text.h>
+#include <kernelpad/notebook/values/workspace.h>
 
 #include <fmt/core.h>
 
@@ -31,9 +31,7 @@ bool mayChange(const Lesson& lesson, const std::string& array)
     const Notebook& notebook = lesson.notebook;
     return std::ranges::count(lesson.mayChange, array) > 0 ||
            std::ranges::count(notebook.checks, array, &Check::array) > 0 ||
-           std::ranges::any_of(allSteps(notebook), [&](const StepPath& path) {
-               return std::ranges::count(findStep(notebook, path)->swap, array) > 0;
-           });
+           isSwapped(notebook, array);
 }
 
 /// The check that a problem is about, if it is about one.
@@ -142,17 +140,17 @@ std::optional<Fault> Exam::judgeArguments(const std::vector<KernelSignature>& ke
 {
     for (const StepPath& path : allSteps(notebook_)) {
         const Step& step = *findStep(notebook_, path);
-        const KernelSignature* kernel = findNamed(kernels, step.kernel);
+        const KernelSignature* kernel = findNamed(kernels, kernelOf(step));
         if (!kernel)
             continue;
-        const KernelText solution(lesson_.solution, step.kernel);
+        const KernelText solution(lesson_.solution, kernelOf(step));
         for (const KernelArgument& argument : kernel->args)
             if (findNamed(notebook_.arrays, argument.name) &&
                 !findSetting(step.args, argument.name) && !solution.has({argument.name}))
                 return Fault{ErrorKind::Argument, "The kernel doesn't fit the lesson",
                              fmt::format("The kernel '{}' takes the array '{}', which this lesson "
                                          "doesn't give it.",
-                                         step.kernel, argument.name),
+                                         kernelOf(step), argument.name),
                              keepTheKernel};
     }
     return std::nullopt;
@@ -244,7 +242,7 @@ Fault Exam::wrongResult(const Problem& error, const std::vector<Problem>& errors
     return fault;
 }
 
-std::optional<Fault> Exam::judgeFindings(const CheckReport& report) const
+std::optional<Fault> Exam::judgeFindings(const SimulationReport& report) const
 {
     for (const FindingKind kind :
          {FindingKind::Barrier, FindingKind::Bounds, FindingKind::Race, FindingKind::Uninitialised})
@@ -256,7 +254,7 @@ std::optional<Fault> Exam::judgeFindings(const CheckReport& report) const
     return std::nullopt;
 }
 
-std::optional<Fault> Exam::judgeSimulation(const CheckReport& report) const
+std::optional<Fault> Exam::judgeSimulation(const SimulationReport& report) const
 {
     // An answer that Check can't follow must not pass, or spoiling Check would hide any fault.
     if (std::optional<Fault> fault = judgeErrors(report.errors, {})) {
@@ -265,7 +263,7 @@ std::optional<Fault> Exam::judgeSimulation(const CheckReport& report) const
             fault->kind = ErrorKind::Finding;
         return fault;
     }
-    if (!std::ranges::all_of(report.steps, &CheckedStep::whole))
+    if (!std::ranges::all_of(report.steps, &SimulatedStep::whole))
         return Fault{ErrorKind::Timeout,
                      "Too much work",
                      "Check could not follow the kernel to its end, even at this small size.",
@@ -273,10 +271,7 @@ std::optional<Fault> Exam::judgeSimulation(const CheckReport& report) const
                      {},
                      values_};
     // Check leaves out built-in operations, and that is not the student's doing.
-    const auto isOperation = [this](const StepPath& path) {
-        return findStep(notebook_, path)->isOperation();
-    };
-    if (!report.gaps.empty() && std::ranges::none_of(allSteps(notebook_), isOperation))
+    if (!report.gaps.empty() && stepsOfKind<OperationStep>(notebook_).empty())
         return Fault{ErrorKind::Finding,
                      "Could not be checked",
                      report.gaps.front(),
@@ -289,11 +284,12 @@ std::optional<Fault> Exam::judgeSimulation(const CheckReport& report) const
     return std::nullopt;
 }
 
-std::optional<Fault> Exam::judgeLimit(const AccessLimit& limit, const CheckReport& report) const
+std::optional<Fault> Exam::judgeLimit(const AccessLimit& limit,
+                                      const SimulationReport& report) const
 {
     LaunchCounts counts;
-    for (const CheckedStep& step : report.steps)
-        if (limit.kernel.empty() || findStep(notebook_, step.path)->kernel == limit.kernel)
+    for (const SimulatedStep& step : report.steps)
+        if (limit.kernel.empty() || kernelOf(*findStep(notebook_, step.path)) == limit.kernel)
             counts += step.counts;
     const std::uint64_t count = countOf(limit, counts);
 

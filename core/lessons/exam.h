@@ -1,7 +1,7 @@
 #pragma once
 
 #include <kernelpad/lessons/grade.h>
-#include <kernelpad/protocol/check_messages.h>
+#include <kernelpad/protocol/simulation_messages.h>
 
 namespace kernelpad {
 
@@ -21,9 +21,9 @@ public:
 
     std::optional<Fault> judgeRun(const RunReport& report) const;
     /// The finding that is likeliest to be the cause of the others.
-    std::optional<Fault> judgeFindings(const CheckReport& report) const;
+    std::optional<Fault> judgeFindings(const SimulationReport& report) const;
     /// Whether Check got to the end with the right results, and the accesses are within the limits.
-    std::optional<Fault> judgeSimulation(const CheckReport& report) const;
+    std::optional<Fault> judgeSimulation(const SimulationReport& report) const;
     /// The first error that isn't just a symptom which doesn't hold; null if there is none.
     const Problem* firstError(const std::vector<Problem>& errors) const;
 
@@ -33,7 +33,7 @@ private:
                                      const std::vector<Problem>& warnings) const;
     Fault wrongResult(const Problem& error, const std::vector<Problem>& errors,
                       const std::vector<Problem>& warnings) const;
-    std::optional<Fault> judgeLimit(const AccessLimit& limit, const CheckReport& report) const;
+    std::optional<Fault> judgeLimit(const AccessLimit& limit, const SimulationReport& report) const;
     std::string adviceOn(std::string_view kind, const std::string& otherwise) const;
 
     const Lesson& lesson_;

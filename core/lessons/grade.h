@@ -1,7 +1,7 @@
 #pragma once
 
 #include <kernelpad/lessons/lesson.h>
-#include <kernelpad/model/error.h>
+#include <kernelpad/model/basics/error.h>
 #include <kernelpad/trace/finding.h>
 
 namespace kernelpad {

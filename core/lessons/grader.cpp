@@ -1,6 +1,6 @@
 #include <kernelpad/lessons/exam.h>
 #include <kernelpad/lessons/grader.h>
-#include <kernelpad/model/units.h>
+#include <kernelpad/model/basics/units.h>
 #include <kernelpad/runner/run.h>
 
 #include <QRandomGenerator>
@@ -47,7 +47,7 @@ struct Grader::Outcome {
     }
 };
 
-Grader::Grader(Client& device) : device_(device), checker_(device.scratch(), device.drivers()) {}
+Grader::Grader(Client& device) : device_(device), simulator_(device.scratch(), device.drivers()) {}
 
 Grader::~Grader()
 {
@@ -58,8 +58,8 @@ void Grader::stop()
 {
     if (!std::exchange(current_, nullptr))
         return;
-    if (checker_.isBusy())
-        checker_.stop();
+    if (simulator_.isBusy())
+        simulator_.stop();
     else
         device_.stop();
 }
@@ -87,7 +87,7 @@ void Grader::start(const Lesson& lesson, const Submission& submission, const Gra
     sitting->hasOwnSettings =
         (!submission.options.empty() && submission.options != given.options) ||
         (!submission.defines.empty() && submission.defines != given.defines);
-    if (const std::string missing = missingForCheck(); !missing.empty()) {
+    if (const std::string missing = missingForSimulation(); !missing.empty()) {
         sitting->canCheck = false;
         sitting->grade.unchecked.push_back(fmt::format(
             "Races, stray reads{} were not checked. {}",
@@ -179,10 +179,10 @@ void Grader::put(const std::shared_ptr<Sitting>& sitting, const ProgramDef& prog
     const Exam exam(lesson, program, values, std::uint64_t{sitting->grade.seed} << 32 | index);
     RunRequest request = sitting->request;
     request.notebook = exam.notebook();
-    if (sitting->observer.onProgress)
-        sitting->observer.onProgress(
-            (simulated ? "Checking with " : "Running with ") + describeCase(values),
-            static_cast<double>(index) / static_cast<double>(small + lesson.cases.size()));
+    sitting->observer.onProgress(
+        {.text = (simulated ? "Checking with " : "Running with ") + describeCase(values),
+         .fraction =
+             static_cast<double>(index) / static_cast<double>(small + lesson.cases.size())});
 
     const auto deliver = [this, sitting, exam, then = std::move(then)](
                              Outcome outcome, const std::vector<Problem>& errors,
@@ -194,7 +194,7 @@ void Grader::put(const std::shared_ptr<Sitting>& sitting, const ProgramDef& prog
         if (sitting == current_)
             then(outcome);
     };
-    const auto onCheck = [exam, deliver](const CheckReport& report) {
+    const auto onCheck = [exam, deliver](const SimulationReport& report) {
         deliver({{}, exam.judgeFindings(report), exam.judgeSimulation(report), report.gaps},
                 report.errors, report.diagnostics);
     };
@@ -204,8 +204,8 @@ void Grader::put(const std::shared_ptr<Sitting>& sitting, const ProgramDef& prog
                 report.build ? report.build->diagnostics : std::vector<Diagnostic>());
     };
     if (simulated)
-        checker_.start({.run = std::move(request), .evaluateChecks = true}, {.onEnd = onCheck},
-                       sitting->options.limit);
+        simulator_.start({.run = std::move(request), .evaluateChecks = true}, {.onEnd = onCheck},
+                         sitting->options.limit);
     else
         startRun(device_, std::move(request), {.onEnd = onRun}, sitting->options.limit);
 }

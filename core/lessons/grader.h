@@ -3,7 +3,8 @@
 #include <kernelpad/lessons/course.h>
 #include <kernelpad/lessons/grade.h>
 #include <kernelpad/lessons/submission.h>
-#include <kernelpad/runner/check.h>
+#include <kernelpad/runner/observer.h>
+#include <kernelpad/runner/simulation.h>
 
 namespace kernelpad {
 
@@ -13,11 +14,8 @@ struct GradeOptions {
     std::chrono::milliseconds limit = std::chrono::seconds(20); ///< for each case
 };
 
-struct GradeObserver {
-    std::function<void(const std::string& text, double fraction)> onProgress; ///< optional
-    /// Whatever the submission does wrong is its grade's fault. It may be called from `start`.
-    std::function<void(const Grade&)> onEnd;
-};
+/// Whatever the submission does wrong is the grade's fault. Its `onEnd` may be called from `start`.
+using GradeObserver = Observer<Grade>;
 
 /// Puts a lesson's cases to an answer, until one fails: the small ones to Check, whose findings say
 /// most, and then the others to the device. Without Oclgrind the device takes them all. It needs an
@@ -53,7 +51,7 @@ private:
     void finish(const std::shared_ptr<Sitting>& sitting, std::optional<Fault> fault);
 
     Client& device_;
-    Checker checker_;
+    SimulatorClient simulator_;
     std::shared_ptr<Sitting> current_;
     bool hasRunAFile_ = false;
 };

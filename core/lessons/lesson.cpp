@@ -1,10 +1,10 @@
 #include <kernelpad/expr/expression.h>
 #include <kernelpad/lessons/lesson.h>
-#include <kernelpad/model/error.h>
-#include <kernelpad/model/text.h>
-#include <kernelpad/notebook/file.h>
+#include <kernelpad/model/basics/error.h>
+#include <kernelpad/model/basics/text.h>
+#include <kernelpad/notebook/file/file.h>
+#include <kernelpad/notebook/file/toml_reader.h>
 #include <kernelpad/notebook/mentions.h>
-#include <kernelpad/notebook/toml_reader.h>
 
 #include <fmt/core.h>
 
@@ -171,7 +171,7 @@ private:
         if (const Entry* kernel = fields.find("kernel")) {
             std::vector<std::string> kernels;
             for (const StepPath& path : allSteps(lesson_.notebook))
-                kernels.push_back(findStep(lesson_.notebook, path)->kernel);
+                kernels.push_back(kernelOf(*findStep(lesson_.notebook, path)));
             result.kernel = oneOf(*kernel, kernel->text(), "step of the kernel", kernels);
         }
         // A misspelt array has no accesses, and so would be within any upper bound.

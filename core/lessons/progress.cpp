@@ -1,7 +1,7 @@
 #include <kernelpad/io/files.h>
 #include <kernelpad/lessons/progress.h>
-#include <kernelpad/model/error.h>
-#include <kernelpad/notebook/file.h>
+#include <kernelpad/model/basics/error.h>
+#include <kernelpad/notebook/file/file.h>
 
 #include <QDateTime>
 #include <QDir>

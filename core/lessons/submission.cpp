@@ -1,11 +1,11 @@
 #include <kernelpad/io/keys.h>
 #include <kernelpad/lessons/submission.h>
-#include <kernelpad/model/error.h>
-#include <kernelpad/model/source.h>
-#include <kernelpad/model/units.h>
-#include <kernelpad/notebook/file.h>
-#include <kernelpad/notebook/file_kind.h>
-#include <kernelpad/notebook/variants.h>
+#include <kernelpad/model/basics/error.h>
+#include <kernelpad/model/basics/units.h>
+#include <kernelpad/model/source/source.h>
+#include <kernelpad/notebook/editing/variants.h>
+#include <kernelpad/notebook/file/file.h>
+#include <kernelpad/notebook/file/file_kind.h>
 
 #include <QDirIterator>
 #include <fmt/core.h>

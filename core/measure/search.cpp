@@ -1,7 +1,7 @@
 #include <kernelpad/measure/search.h>
-#include <kernelpad/model/error.h>
-#include <kernelpad/model/shape.h>
-#include <kernelpad/model/units.h>
+#include <kernelpad/model/arrays/shape.h>
+#include <kernelpad/model/basics/error.h>
+#include <kernelpad/model/basics/units.h>
 
 #include <fmt/core.h>
 

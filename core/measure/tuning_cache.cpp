@@ -1,5 +1,6 @@
 #include <kernelpad/measure/tuning_cache.h>
-#include <kernelpad/model/error.h>
+#include <kernelpad/model/basics/error.h>
+#include <kernelpad/model/system/system.h>
 
 #include <SQLiteCpp/SQLiteCpp.h>
 #include <fmt/core.h>
@@ -28,14 +29,8 @@ constexpr int writePatienceMs = 10'000;
 
 fs::path userCacheFile()
 {
-    const auto folder = [](const char* variable) {
-        const char* value = std::getenv(variable);
-        return fs::path(value ? value : "");
-    };
-    if (const fs::path cache = folder("XDG_CACHE_HOME"); cache.is_absolute())
-        return cache / "kernelpad" / fileName;
-    const fs::path home = folder("HOME");
-    return home.empty() ? fs::path() : home / ".cache" / "kernelpad" / fileName;
+    const fs::path cache = userCacheFolder();
+    return cache.empty() ? cache : cache / "kernelpad" / fileName;
 }
 
 SQLite::Statement statementFor(const SQLite::Database& database, const std::string& sql,

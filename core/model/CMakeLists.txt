@@ -10,5 +10,4 @@ list(TRANSFORM names PREPEND ${folder}/ OUTPUT_VARIABLE files)
 add_custom_command(OUTPUT ${embedded} DEPENDS ${files} ${script} VERBATIM
     COMMAND ${CMAKE_COMMAND} -DFOLDER=${folder} "-DNAMES=${names}" -DOUTPUT=${embedded} -P ${script})
 target_sources(kernelpad_model PRIVATE ${embedded})
-set_source_files_properties(built_in_files.cpp PROPERTIES
-    INCLUDE_DIRECTORIES ${CMAKE_CURRENT_BINARY_DIR}/embedded)
+target_include_directories(kernelpad_model PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded)

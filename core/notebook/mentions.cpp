@@ -1,25 +1,14 @@
 #include <kernelpad/expr/expression.h>
-#include <kernelpad/model/source_scanner.h>
-#include <kernelpad/model/text.h>
+#include <kernelpad/model/basics/text.h>
+#include <kernelpad/model/source/source_scanner.h>
+#include <kernelpad/notebook/fields.h>
 #include <kernelpad/notebook/mentions.h>
-#include <kernelpad/notebook/operations.h>
+#include <kernelpad/notebook/operations/operations.h>
 
 #include <algorithm>
 
 namespace kernelpad {
 namespace {
-
-void visitAll(std::initializer_list<std::string*> texts, const TextVisitor& visit)
-{
-    for (std::string* text : texts)
-        visit(*text);
-}
-
-void visitAll(std::vector<std::string>& texts, const TextVisitor& visit)
-{
-    for (std::string& text : texts)
-        visit(text);
-}
 
 void visitSetting(Setting& setting, const TextVisitor& visit)
 {
@@ -33,40 +22,46 @@ void visitSetting(Setting& setting, const TextVisitor& visit)
             visitSetting(item, visit);
 }
 
+template <typename T>
+void visitValue(T& value, const TextVisitor& visit)
+{
+    if constexpr (std::is_same_v<T, std::string>)
+        visit(value);
+    else if constexpr (std::is_same_v<T, Setting>)
+        visitSetting(value, visit);
+    else if constexpr (std::ranges::range<T>)
+        std::ranges::for_each(value, [&](auto& item) { visitValue(item, visit); });
+    else if constexpr (requires { value.has_value(); })
+        value ? visitValue(*value, visit) : void();
+}
+
+void visitFields(const std::vector<Field>& fields, const TextVisitor& visit)
+{
+    for (const Field& field : fields)
+        if (field.holds == Field::Holds::Name || field.holds == Field::Holds::Expression)
+            std::visit([&](auto* value) { visitValue(*value, visit); }, field.value);
+}
+
 } // namespace
 
 void visitTexts(ArrayDef& array, const TextVisitor& visit)
 {
-    if (const std::string_view init = trim(array.init);
-        init != "random" && init != "normal" && init != "zeros")
-        visit(array.init);
-    if (array.shape)
-        visitAll(*array.shape, visit);
-    if (array.values)
-        visitSetting(*array.values, visit);
+    visitFields(fieldsOf(array), visit);
 }
 
 void visitTexts(Step& step, const TextVisitor& visit)
 {
-    for (std::vector<std::string>* list : {&step.global, &step.local, &step.offset, &step.swap})
-        visitAll(*list, visit);
-    visitAll({&step.bytes, &step.flops, &step.condition}, visit);
-    if (step.repeat)
-        visit(*step.repeat);
-    for (Setting& setting : step.args)
-        visitSetting(setting, visit);
-    const OperationInfo* operation = findOperation(step.op);
-    for (Setting& setting : step.options) {
-        const OptionInfo* option = operation ? findNamed(operation->options, setting.key) : nullptr;
-        if (option && option->kind != OptionInfo::Kind::Code)
-            visitSetting(setting, visit);
-    }
+    visitFields(fieldsOf(step), visit);
+    if (const OperationInfo* operation = operationOf(step))
+        for (Setting& setting : step.as<OperationStep>()->options)
+            if (const OptionInfo* option = findNamed(operation->options, setting.key);
+                option && !option->isCode())
+                visitSetting(setting, visit);
 }
 
 void visitTexts(Check& check, const TextVisitor& visit)
 {
-    visitAll({&check.array, &check.value, &check.equals, &check.where, &check.rtol, &check.atol},
-             visit);
+    visitFields(fieldsOf(check), visit);
 }
 
 std::vector<std::size_t> findMentions(std::string_view text, std::string_view name)

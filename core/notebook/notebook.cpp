@@ -11,7 +11,8 @@ void collectSteps(const std::vector<Step>& steps, StepPath& path, std::vector<St
     for (std::size_t i = 0; i < steps.size(); ++i) {
         path.push_back(i);
         paths.push_back(path);
-        collectSteps(steps[i].steps, path, paths);
+        if (const auto* loop = steps[i].as<LoopStep>())
+            collectSteps(loop->steps, path, paths);
         path.pop_back();
     }
 }
@@ -22,7 +23,9 @@ const Step* findStep(const Notebook& notebook, const StepPath& path)
 {
     const Step* step = nullptr;
     for (const std::size_t index : path) {
-        const std::vector<Step>& steps = step ? step->steps : notebook.steps;
+        if (step && !step->as<LoopStep>())
+            return nullptr;
+        const std::vector<Step>& steps = step ? step->as<LoopStep>()->steps : notebook.steps;
         if (index >= steps.size())
             return nullptr;
         step = &steps[index];
@@ -43,13 +46,32 @@ std::vector<StepPath> allSteps(const Notebook& notebook)
     return paths;
 }
 
+std::string kernelOf(const Step& step)
+{
+    return step.as<KernelStep>() ? step.as<KernelStep>()->kernel : "";
+}
+
+bool launchesKernels(const Notebook& notebook)
+{
+    return std::ranges::any_of(allSteps(notebook), [&](const StepPath& path) {
+        return !kernelOf(*findStep(notebook, path)).empty();
+    });
+}
+
+bool isSwapped(const Notebook& notebook, const std::string& array)
+{
+    return std::ranges::any_of(stepsOfKind<LoopStep>(notebook), [&](const StepPath& path) {
+        return std::ranges::count(findStepAs<LoopStep>(notebook, path)->swap, array) > 0;
+    });
+}
+
 std::string stepTitle(const Step& step)
 {
     if (!step.name.empty())
         return step.name;
-    if (step.isLoop())
-        return "loop";
-    return step.isOperation() ? step.op : step.kernel;
+    if (const auto* operation = step.as<OperationStep>())
+        return operation->op;
+    return step.as<LoopStep>() ? "loop" : kernelOf(step);
 }
 
 const Setting* findSetting(const std::vector<Setting>& settings, std::string_view key)

@@ -1,10 +1,12 @@
 #pragma once
 
-#include <kernelpad/model/dtype.h>
+#include <kernelpad/model/arrays/dtype.h>
+#include <kernelpad/model/arrays/shape.h>
 
 #include <map>
 #include <optional>
 #include <string>
+#include <variant>
 #include <vector>
 
 // The document, as plain values that mirror its file (docs/notebook-format.md). Expressions stay
@@ -46,6 +48,16 @@ struct Definition {
     bool operator==(const Definition&) const = default;
 };
 
+/// The type of an array's elements, and its shape.
+struct ArrayType {
+    DType dtype = DType::Float32;
+    Shape shape;
+
+    std::size_t bytes() const { return byteCount(shape, itemSize(dtype)); }
+    bool operator==(const ArrayType&) const = default;
+};
+
+/// One entry of `[arrays]`: an array's type, and where its first values come from.
 struct ArrayDef {
     std::string name;
     std::optional<DType> dtype;
@@ -74,6 +86,7 @@ struct ArrayDef {
 /// What diagnostics call a program's `source`.
 inline constexpr auto inlineSourceName = "source";
 
+/// The OpenCL C of a notebook, and how it is compiled.
 struct ProgramDef {
     std::string source;
     std::vector<std::string> files; ///< compiled before `source`
@@ -84,31 +97,56 @@ struct ProgramDef {
     bool operator==(const ProgramDef&) const = default;
 };
 
-/// A kernel launch, a built-in operation or, if it has `repeat`, a loop over `steps`.
-struct Step {
-    std::string name;
+struct Step;
+
+/// A launch of one of the program's kernels.
+struct KernelStep {
     std::string kernel;
     std::vector<std::string> global;
     std::vector<std::string> local;
     std::vector<std::string> offset;
-    std::vector<Setting> args;
-    std::string bytes;
-    std::string flops;
-    bool timed = true;
-    std::optional<std::string> repeat;
+
+    bool operator==(const KernelStep&) const = default;
+};
+
+/// A run of a built-in operation.
+struct OperationStep {
+    std::string op;
+    std::vector<Setting> options;
+
+    bool operator==(const OperationStep&) const = default;
+};
+
+/// Repeats other steps.
+struct LoopStep {
+    std::string repeat;
     std::string index;
     std::vector<std::string> swap;
     std::string condition; ///< `while` in the file
     std::vector<Step> steps;
-    Comments comments;
-    std::string op; ///< in place of `kernel`
-    std::vector<Setting> options;
 
-    bool isLoop() const { return repeat.has_value(); }
-    bool isOperation() const { return !op.empty(); }
+    bool operator==(const LoopStep&) const = default;
+};
+
+/// One entry of `[[steps]]`. A loop has no arguments, and is not timed itself.
+struct Step {
+    std::string name;
+    std::variant<KernelStep, OperationStep, LoopStep> kind;
+    std::vector<Setting> args;
+    std::string bytes;
+    std::string flops;
+    bool timed = true;
+    Comments comments;
+
+    // Null if the step is of another kind.
+    // clang-format off
+    template <typename Kind> Kind* as() { return std::get_if<Kind>(&kind); }
+    template <typename Kind> const Kind* as() const { return std::get_if<Kind>(&kind); }
+    // clang-format on
     bool operator==(const Step&) const = default;
 };
 
+/// An assertion about the results: that an array, or one value, equals an expression.
 struct Check {
     std::string array;
     std::string value;
@@ -121,7 +159,8 @@ struct Check {
     bool operator==(const Check&) const = default;
 };
 
-/// Another way to the same results. It shares the notebook's arrays and checks.
+/// An alternative program, steps or parameters for the same task. It shares the notebook's
+/// arrays and checks.
 struct VariantDef {
     std::string name;
     std::vector<Definition> params; ///< each replaces the parameter of its name, or is added
@@ -173,8 +212,38 @@ using StepPath = std::vector<std::size_t>;
 const Step* findStep(const Notebook& notebook, const StepPath& path);
 Step* findStep(Notebook& notebook, const StepPath& path);
 
+/// Null if there is no such step, or if it is of another kind.
+template <typename Kind, typename AnyNotebook>
+auto* findStepAs(AnyNotebook& notebook, const StepPath& path)
+{
+    auto* step = findStep(notebook, path);
+    return step ? step->template as<Kind>() : nullptr;
+}
+
+/// The steps inside the loop at `path`, or the notebook's own if the path is empty.
+template <typename AnyNotebook>
+auto& stepsIn(AnyNotebook& notebook, const StepPath& path)
+{
+    return path.empty() ? notebook.steps : findStepAs<LoopStep>(notebook, path)->steps;
+}
+
 /// Every step, each loop before the steps inside it.
 std::vector<StepPath> allSteps(const Notebook& notebook);
+
+/// Those of them that are of one kind.
+template <typename Kind>
+std::vector<StepPath> stepsOfKind(const Notebook& notebook)
+{
+    std::vector<StepPath> paths = allSteps(notebook);
+    std::erase_if(paths, [&](const StepPath& path) { return !findStepAs<Kind>(notebook, path); });
+    return paths;
+}
+
+/// The name of the kernel that the step launches. Empty for a step of another kind.
+std::string kernelOf(const Step& step);
+bool launchesKernels(const Notebook& notebook);
+/// Whether any loop exchanges the array with another.
+bool isSwapped(const Notebook& notebook, const std::string& array);
 
 /// Its name, or else its kernel's, or "loop".
 std::string stepTitle(const Step& step);

@@ -61,6 +61,11 @@ std::string describe(const Problem& problem, const Notebook& notebook)
     return where + ": " + problem.message;
 }
 
+void refuseArgument(std::string message, std::vector<Fix> fixes)
+{
+    throw ProblemError({ErrorKind::Argument, std::move(message), {}, std::move(fixes)});
+}
+
 void applyFix(Notebook& notebook, const Place& place, const Fix& fix)
 {
     if (fix.array) {

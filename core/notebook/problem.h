@@ -1,6 +1,6 @@
 #pragma once
 
-#include <kernelpad/model/error.h>
+#include <kernelpad/model/basics/error.h>
 #include <kernelpad/notebook/notebook.h>
 
 namespace kernelpad {
@@ -19,6 +19,11 @@ struct Place {
     }
     bool operator==(const Place&) const = default;
 };
+
+inline Place stepPlace(const StepPath& path, std::string field = {})
+{
+    return {Place::Section::Steps, path, std::move(field)};
+}
 
 /// New text for a source file or, if `file` is empty, for the program's own `source`.
 struct SourceEdit {
@@ -83,6 +88,9 @@ void addProblem(std::vector<Problem>& problems, Problem problem);
 
 /// The message after its place: "Step 1 (twice), local: Local size 64 does not divide ...".
 std::string describe(const Problem& problem, const Notebook& notebook);
+
+/// Throws a ProblemError for an argument that doesn't suit its kernel or operation.
+[[noreturn]] void refuseArgument(std::string message, std::vector<Fix> fixes = {});
 
 /// A source file is no part of the notebook, so its edit is left to the caller.
 void applyFix(Notebook& notebook, const Place& place, const Fix& fix);

@@ -1,4 +1,4 @@
-#include <kernelpad/model/units.h>
+#include <kernelpad/model/basics/units.h>
 #include <kernelpad/ops/autotune.h>
 
 #include <fmt/core.h>
@@ -87,9 +87,9 @@ double fastestRun(const Trial& trial)
     return least;
 }
 
-class Contest {
+class TuningRun {
 public:
-    Contest(const TuningRequest& request, const TuningOptions& options)
+    TuningRun(const TuningRequest& request, const TuningOptions& options)
         : request_(request), options_(options), axes_(request), search_(axes_.space()),
           total_(countVariants(axes_.space(), std::max<std::size_t>(options.maxVariants, 1)))
     {
@@ -213,7 +213,7 @@ Tuning autotune(const Context& context, const TuningRequest& request, const Tuni
                     fmt::format("Operation '{}' can't be tuned without test data. Give its "
                                 "TuningRequest a prepare function.",
                                 request.operation));
-    return Contest(request, options).run(Queue(context, {.profiling = true}));
+    return TuningRun(request, options).run(Queue(context, {.profiling = true}));
 }
 
 } // namespace kernelpad

@@ -1,5 +1,5 @@
-#include <kernelpad/model/error.h>
-#include <kernelpad/model/shape.h>
+#include <kernelpad/model/arrays/shape.h>
+#include <kernelpad/model/basics/error.h>
 #include <kernelpad/ops/dimension.h>
 
 #include <fmt/core.h>

@@ -1,5 +1,5 @@
-#include <kernelpad/model/built_in_files.h>
-#include <kernelpad/model/error.h>
+#include <kernelpad/model/basics/built_in_files.h>
+#include <kernelpad/model/basics/error.h>
 #include <kernelpad/ops/kernel_style.h>
 
 #include <fmt/core.h>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <kernelpad/compute/context.h>
-#include <kernelpad/model/source.h>
+#include <kernelpad/model/source/source.h>
 
 #include <cstdint>
 

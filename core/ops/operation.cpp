@@ -1,4 +1,4 @@
-#include <kernelpad/model/text.h>
+#include <kernelpad/model/basics/text.h>
 #include <kernelpad/ops/operation.h>
 #include <kernelpad/ops/operation_template.h>
 

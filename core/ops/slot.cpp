@@ -1,5 +1,5 @@
-#include <kernelpad/model/error.h>
-#include <kernelpad/model/units.h>
+#include <kernelpad/model/basics/error.h>
+#include <kernelpad/model/basics/units.h>
 #include <kernelpad/ops/slot.h>
 
 #include <fmt/core.h>

@@ -1,5 +1,5 @@
 #include <kernelpad/compute/device_choice.h>
-#include <kernelpad/model/error.h>
+#include <kernelpad/model/basics/error.h>
 #include <kernelpad/ops/testing.h>
 
 #include <fmt/core.h>

@@ -1,5 +1,5 @@
-#include <kernelpad/model/device_filter.h>
-#include <kernelpad/model/random.h>
+#include <kernelpad/model/basics/random.h>
+#include <kernelpad/model/devices/device_filter.h>
 #include <kernelpad/ops/operation.h>
 #include <kernelpad/ops/trial.h>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <kernelpad/compute/device_array.h>
-#include <kernelpad/model/error.h>
+#include <kernelpad/model/basics/error.h>
 
 #include <functional>
 

@@ -1,3 +1,4 @@
+#include <kernelpad/model/system/system.h>
 #include <kernelpad/protocol/client.h>
 #include <kernelpad/protocol/drivers.h>
 #include <kernelpad/protocol/scratch.h>
@@ -7,8 +8,6 @@
 #include <QPointer>
 #include <QProcess>
 #include <fmt/core.h>
-
-#include <csignal>
 
 namespace kernelpad {
 namespace {
@@ -21,23 +20,7 @@ std::string causeOfExit(int code, QProcess::ExitStatus status)
 {
     if (status == QProcess::NormalExit)
         return fmt::format("an exit with status {}", code);
-    switch (code) {
-    case SIGSEGV:
-        return "a bad memory access (SIGSEGV)";
-    case SIGBUS:
-        return "a bad memory access (SIGBUS)";
-    case SIGABRT:
-        return "an abort (SIGABRT)";
-    case SIGFPE:
-        return "an arithmetic fault (SIGFPE)";
-    case SIGILL:
-    case SIGTRAP:
-        return "an illegal instruction, which compilers put where behaviour is undefined";
-    case SIGKILL:
-        return "a kill from outside (SIGKILL), as when memory runs out";
-    default:
-        return fmt::format("signal {}", code);
-    }
+    return describeSignal(code);
 }
 
 /// Whether a kernel may have damaged the worker's memory or its context.

@@ -1,3 +1,4 @@
+#include <kernelpad/model/system/system.h>
 #include <kernelpad/protocol/drivers.h>
 
 #include <QDir>
@@ -20,7 +21,7 @@ QString libraryIn(const QString& icdFile)
 std::vector<std::string> installedDrivers()
 {
     QStringList libraries = qEnvironmentVariable(filesVariable).split(QDir::listSeparator());
-    const QDir standard(qEnvironmentVariable("OPENCL_VENDOR_PATH", "/etc/OpenCL/vendors"));
+    const QDir standard(qEnvironmentVariable("OPENCL_VENDOR_PATH", systemDriverFolder));
     // The variable may name a folder, one .icd file, or a library.
     const QString chosen = qEnvironmentVariable(vendorsVariable);
     if (chosen.isEmpty() || QFileInfo(chosen).isDir())

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <kernelpad/io/format.h>
 #include <kernelpad/protocol/report.h>
 
 #include <memory>
@@ -33,9 +34,9 @@ struct TimingReport;
 struct BenchRequest; // bench_messages.h
 struct BenchUpdate;
 struct BenchReport;
-struct CheckRequest; // check_messages.h
-struct CheckUpdate;
-struct CheckReport;
+struct SimulationRequest; // simulation_messages.h
+struct SimulationUpdate;
+struct SimulationReport;
 
 /// Lists the devices, and tries a kernel on some to see whether they are usable.
 struct DevicesRequest {
@@ -79,7 +80,7 @@ struct Interruption {
 };
 
 using Request = std::variant<Interruption, DevicesRequest, RunRequest, ReadRequest,
-                             Boxed<TimingRequest>, Boxed<BenchRequest>, Boxed<CheckRequest>>;
+                             Boxed<TimingRequest>, Boxed<BenchRequest>, Boxed<SimulationRequest>>;
 
 /// What the worker is about to do, and so what is at fault if it dies.
 struct Progress {
@@ -89,6 +90,7 @@ struct Progress {
     std::string text;
     Place place;
     double fraction = -1; ///< of the outermost loop, if there is one
+    std::string topic;    ///< a shorter text that changes less often, for a log; may be empty
 };
 
 /// The report so far.
@@ -110,7 +112,7 @@ struct Snapshot {
 };
 
 using Notice =
-    std::variant<Progress, Partial, Output, Snapshot, Boxed<BenchUpdate>, Boxed<CheckUpdate>>;
+    std::variant<Progress, Partial, Output, Snapshot, Boxed<BenchUpdate>, Boxed<SimulationUpdate>>;
 
 struct DeviceList {
     std::vector<PlatformInfo> platforms;
@@ -121,6 +123,7 @@ struct ReadResult {
     std::vector<std::string> keys; ///< the file's members or columns
     std::optional<Input> input;
     std::string error; ///< why there is no input
+    io::FormatOptions options;
 };
 
 /// An error that is no part of any report.
@@ -130,7 +133,7 @@ struct Failure {
 };
 
 using Answer = std::variant<Failure, DeviceList, RunReport, ReadResult, Boxed<TimingReport>,
-                            Boxed<BenchReport>, Boxed<CheckReport>>;
+                            Boxed<BenchReport>, Boxed<SimulationReport>>;
 
 using Reply = std::variant<Notice, Answer>;
 

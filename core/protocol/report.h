@@ -1,12 +1,12 @@
 #pragma once
 
 #include <kernelpad/expr/check_outcome.h>
-#include <kernelpad/model/device_info.h>
-#include <kernelpad/model/diagnostic.h>
-#include <kernelpad/model/signature.h>
-#include <kernelpad/model/source.h>
-#include <kernelpad/notebook/input.h>
+#include <kernelpad/model/devices/device_info.h>
+#include <kernelpad/model/source/diagnostic.h>
+#include <kernelpad/model/source/signature.h>
+#include <kernelpad/model/source/source.h>
 #include <kernelpad/notebook/problem.h>
+#include <kernelpad/notebook/values/input.h>
 
 // What comes of a notebook on a device. Times are in seconds.
 

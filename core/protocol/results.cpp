@@ -1,6 +1,6 @@
 #include <kernelpad/expr/check.h>
-#include <kernelpad/notebook/bind_argument.h>
-#include <kernelpad/notebook/operations.h>
+#include <kernelpad/notebook/binding/resolve.h>
+#include <kernelpad/notebook/operations/operations.h>
 #include <kernelpad/protocol/results.h>
 
 #include <fmt/format.h>
@@ -9,24 +9,19 @@ namespace kernelpad {
 
 std::vector<ArrayUse> arrayUses(const Notebook& notebook, const RunReport& report)
 {
+    const std::vector<KernelSignature> noKernels;
     std::vector<ArrayUse> uses;
     for (const StepResult& result : report.steps) {
         if (report.ran && result.launches == 0)
             continue;
         ArrayUse& use =
             uses.emplace_back(ArrayUse{findStep(notebook, result.path), result.launches});
-        if (const OperationInfo* operation = findOperation(use.step->op)) {
-            for (const OperandInfo& argument : operation->args)
-                use.takes.insert(arrayFor(*use.step, argument));
-            use.mayWrite.insert(arrayFor(*use.step, operation->args.back()));
-            continue;
-        }
-        for (const KernelArgument& argument :
-             findNamed(report.build->kernels, use.step->kernel)->args) {
-            if (takesArray(argument))
-                use.takes.insert(arrayFor(*use.step, argument));
-            if (takesArray(argument) && argument.writable)
-                use.mayWrite.insert(arrayFor(*use.step, argument));
+        for (const StepArgument& argument :
+             argumentsOf(*use.step, report.build ? report.build->kernels : noKernels)) {
+            if (!argument.array.empty())
+                use.takes.insert(argument.array);
+            if (argument.mayWrite)
+                use.mayWrite.insert(argument.array);
         }
     }
     return uses;
@@ -64,7 +59,10 @@ std::vector<const ArrayUse*> CheckedArrays::writersFor(const Check& check) const
 bool CheckedArrays::isOpaque(const Check& check) const
 {
     const std::vector<const ArrayUse*> writers = writersFor(check);
-    if (writers.size() != 1 || writers[0]->launches > 1 || writers[0]->step->op == "fft")
+    if (writers.size() != 1 || writers[0]->launches > 1)
+        return true;
+    if (const OperationInfo* operation = operationOf(*writers[0]->step);
+        operation && operation->spreadsRounding)
         return true;
     const std::set<std::string> read = readBy(check.equals);
     return read.empty() ? writers[0]->takes.size() > 1
@@ -76,16 +74,12 @@ std::vector<std::string> CheckedArrays::plainInputs(const Check& check) const
     const expr::Names used = expr::Expression::parse(check.equals).names();
     if (!used.before.empty() || !used.after.empty())
         return {};
-    std::set<std::string> swapped;
-    for (const StepPath& path : allSteps(notebook_))
-        swapped.insert(findStep(notebook_, path)->swap.begin(),
-                       findStep(notebook_, path)->swap.end());
     std::vector<std::string> inputs;
     for (const ArrayDef& array : notebook_.arrays) {
         const std::optional<ArrayValues>& before = findNamed(report_.arrays, array.name)->before;
         const bool isZeros = array.init == "zeros" || (before && before->summary.norm == 0.0);
         if (used.plain.contains(array.name) && !array.isOutput() && !isZeros &&
-            !swapped.contains(array.name))
+            !isSwapped(notebook_, array.name))
             inputs.push_back(array.name);
     }
     return inputs;

@@ -1,4 +1,4 @@
-#include <kernelpad/model/error.h>
+#include <kernelpad/model/basics/error.h>
 #include <kernelpad/protocol/scratch.h>
 
 #include <QDateTime>

@@ -1,7 +1,7 @@
 #include <kernelpad/protocol/array_files.h>
 #include <kernelpad/protocol/bench_messages.h>
-#include <kernelpad/protocol/check_messages.h>
 #include <kernelpad/protocol/fields.h>
+#include <kernelpad/protocol/simulation_messages.h>
 #include <kernelpad/protocol/timing_messages.h>
 #include <kernelpad/protocol/wire.h>
 

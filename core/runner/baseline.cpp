@@ -1,5 +1,5 @@
 #include <kernelpad/io/files.h>
-#include <kernelpad/notebook/file.h>
+#include <kernelpad/notebook/file/file.h>
 #include <kernelpad/runner/baseline.h>
 
 #include <QCryptographicHash>

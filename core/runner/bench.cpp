@@ -1,6 +1,6 @@
-#include <kernelpad/model/clock.h>
-#include <kernelpad/model/text.h>
-#include <kernelpad/model/units.h>
+#include <kernelpad/model/basics/clock.h>
+#include <kernelpad/model/basics/text.h>
+#include <kernelpad/model/basics/units.h>
 #include <kernelpad/runner/bench.h>
 #include <kernelpad/runner/run.h>
 
@@ -48,11 +48,11 @@ private:
         if (const auto* update = unbox<BenchUpdate>(notice)) {
             outcome_.run.device = update->device;
             record(update->result);
-        } else if (const auto* progress = std::get_if<Progress>(&notice);
-                   progress && observer_.onProgress) {
+        } else if (const auto* progress = std::get_if<Progress>(&notice)) {
             const double done = static_cast<double>(done_) + std::max(progress->fraction, 0.0);
-            observer_.onProgress(
-                {.text = progress->text, .fraction = done / static_cast<double>(tests_.size())});
+            Progress overall = *progress;
+            overall.fraction = done / static_cast<double>(tests_.size());
+            observer_.onProgress(overall);
         }
     }
 
@@ -60,7 +60,7 @@ private:
     {
         outcome_.run.results.resize(done_ + 1);
         outcome_.run.results.back() = result;
-        if (observer_.onUpdate && result.status == Status::Unfinished)
+        if (result.status == Status::Unfinished)
             observer_.onUpdate(outcome_.run);
     }
 

@@ -4,6 +4,7 @@
 #include <kernelpad/benchmark/history.h>
 #include <kernelpad/protocol/bench_messages.h>
 #include <kernelpad/protocol/client.h>
+#include <kernelpad/runner/observer.h>
 
 namespace kernelpad {
 
@@ -22,11 +23,8 @@ struct BenchOutcome {
     std::vector<std::string> warnings;
 };
 
-struct BenchObserver {
-    std::function<void(const Progress&)> onProgress; ///< optional; its fraction is of the whole run
-    std::function<void(const BenchRun&)> onUpdate;   ///< optional; after each figure
-    std::function<void(const BenchOutcome&)> onEnd;
-};
+/// It is updated after each figure.
+using BenchObserver = Observer<BenchOutcome, BenchRun>;
 
 /// Runs the tests in the catalogue's order, and adds the run to the history if it has any figure. A
 /// test that fails, crashes or hangs is recorded, and the rest go on. `client.stop()` ends the run.

@@ -1,5 +1,5 @@
-#include <kernelpad/model/text.h>
-#include <kernelpad/model/units.h>
+#include <kernelpad/model/basics/text.h>
+#include <kernelpad/model/basics/units.h>
 #include <kernelpad/protocol/drivers.h>
 #include <kernelpad/runner/device_search.h>
 

@@ -18,8 +18,10 @@ struct Tour : std::enable_shared_from_this<Tour> {
         if (runs.size() == devices.size())
             return observer.onEnd(runs);
         const DeviceInfo& device = devices[runs.size()];
-        if (observer.onNext)
-            observer.onNext(device, runs);
+        observer.onProgress(
+            {.text = "Running on " + device.name,
+             .fraction = static_cast<double>(runs.size()) / static_cast<double>(devices.size())});
+        observer.onUpdate(runs);
         request.subjects.at(0).device = device.id;
         request.subjects[0].live = false;
         startRun(*client, request.subjects[0],

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <kernelpad/runner/observer.h>
 #include <kernelpad/runner/timing.h>
 
 namespace kernelpad {
@@ -11,12 +12,8 @@ struct DeviceRun {
     std::optional<TimingReport> timing;
 };
 
-struct EveryDeviceObserver {
-    /// Optional. Before each device, with the results so far.
-    std::function<void(const DeviceInfo&, const std::vector<DeviceRun>&)> onNext;
-    /// After `client.stop()` too, with those that were done.
-    std::function<void(const std::vector<DeviceRun>&)> onEnd;
-};
+/// It is updated before each device. After `client.stop()` it ends with those that were done.
+using EveryDeviceObserver = Observer<std::vector<DeviceRun>>;
 
 /// Takes the usable ones of `devices` in turn. The request has one subject, and `limit` is for each
 /// run.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <kernelpad/notebook/file.h>
+#include <kernelpad/notebook/file/file.h>
 
 namespace kernelpad {
 

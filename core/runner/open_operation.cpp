@@ -1,6 +1,6 @@
-#include <kernelpad/notebook/operations.h>
-#include <kernelpad/notebook/variants.h>
-#include <kernelpad/notebook/workspace.h>
+#include <kernelpad/notebook/editing/variants.h>
+#include <kernelpad/notebook/operations/operations.h>
+#include <kernelpad/notebook/values/workspace.h>
 #include <kernelpad/runner/open_operation.h>
 
 #include <QByteArray>
@@ -11,21 +11,17 @@
 namespace kernelpad {
 namespace {
 
-bool launchesKernels(const std::vector<Step>& steps)
-{
-    return std::ranges::any_of(steps, [](const Step& step) {
-        return !step.kernel.empty() || launchesKernels(step.steps);
-    });
-}
-
 /// Each step keeps its path.
 void keepOnlyOperations(std::vector<Step>& steps)
 {
     for (Step& step : steps) {
-        if (step.isOperation())
+        if (step.as<OperationStep>())
             continue;
-        step = {.repeat = "1", .index = step.index, .steps = step.steps};
-        keepOnlyOperations(step.steps);
+        LoopStep once{.repeat = "1"};
+        if (const auto* loop = step.as<LoopStep>())
+            once = {.repeat = "1", .index = loop->index, .steps = loop->steps};
+        keepOnlyOperations(once.steps);
+        step = {.kind = std::move(once)};
     }
 }
 
@@ -38,7 +34,8 @@ void avoidNames(Notebook& opened, const std::vector<KernelSignature>& taken)
                                     .replace("\nvoid " + kernel.name + '(', "\nvoid " + other + '(')
                                     .toStdString();
         for (Step& step : opened.steps)
-            step.kernel = step.kernel == kernel.name ? other : step.kernel;
+            if (kernelOf(step) == kernel.name)
+                step.as<KernelStep>()->kernel = other;
     }
 }
 
@@ -46,21 +43,13 @@ void avoidNames(Notebook& opened, const std::vector<KernelSignature>& taken)
 /// source's, so that they go on following it in the other variants.
 void declareResult(Notebook& notebook, const Step& step, const RunReport& report)
 {
-    const OperationInfo& operation = *findOperation(step.op);
+    const OperationInfo& operation = *operationOf(step);
     const ArrayResult& src = *findNamed(report.arrays, arrayFor(step, operation.args.front()));
     const ArrayResult& dest = *findNamed(report.arrays, resultOf(step));
-    constexpr std::size_t mark = 1000;
-    ArrayType marked{src.dtype};
-    for (std::size_t axis = 0; axis < src.shape.size(); ++axis)
-        marked.shape.push_back(mark + axis);
-
     ArrayDef* declared = findNamed(notebook.arrays, dest.name);
     ArrayDef& array = declared ? *declared : notebook.arrays.emplace_back(ArrayDef{dest.name});
     array.dtype = dest.dtype;
-    array.shape.emplace();
-    for (const std::size_t length : operation.args.back().type({marked, {}}).shape)
-        array.shape->push_back(length < mark ? std::to_string(length)
-                                             : fmt::format("{}.shape{}", src.name, length - mark));
+    array.shape = resultShape(step, {src.dtype, src.shape}, dest.dtype);
 }
 
 void replaceStep(Notebook& view, const StepPath& path, const Notebook& opened)
@@ -69,15 +58,15 @@ void replaceStep(Notebook& view, const StepPath& path, const Notebook& opened)
     // Scratch memory starts as zeros, and must on every pass of a loop.
     for (const ArrayDef& array : opened.arrays)
         if (path.size() > 1 && array.init == "zeros")
-            launches.push_back({.args = {{.key = "data", .text = array.name}}, .op = "fill"});
+            launches.push_back(
+                {.kind = OperationStep{"fill"}, .args = {{.key = "data", .text = array.name}}});
     launches.insert(launches.end(), opened.steps.begin(), opened.steps.end());
     for (Step& launch : launches)
         launch.timed = findStep(view, path)->timed;
     if (launches.size() == 1)
         launches.front().name = findStep(view, path)->name;
 
-    std::vector<Step>& steps =
-        path.size() == 1 ? view.steps : findStep(view, {path.begin(), path.end() - 1})->steps;
+    std::vector<Step>& steps = stepsIn(view, {path.begin(), path.end() - 1});
     steps.insert(steps.erase(steps.begin() + static_cast<std::ptrdiff_t>(path.back())),
                  launches.begin(), launches.end());
 }
@@ -90,7 +79,7 @@ RunRequest requestToOpenOperations(RunRequest request)
     request.live = false;
     request.openOperations = true;
     request.notebook.checks.clear();
-    if (!launchesKernels(request.notebook.steps))
+    if (!launchesKernels(request.notebook))
         request.notebook.program = {};
     keepOnlyOperations(request.notebook.steps);
     return request;
@@ -101,6 +90,7 @@ OpenedOperation openOperation(Notebook& notebook, const std::string& from, const
 {
     Notebook view = withVariant(notebook, from);
     const Step step = *findStep(view, path);
+    const std::string& op = step.as<OperationStep>()->op;
     const auto result = std::ranges::find(report.steps, path, &StepResult::path);
     if (result == report.steps.end() || !result->asKernels)
         throw Error(report.errors.at(0).kind, describe(report.errors.front(), view));
@@ -109,10 +99,10 @@ OpenedOperation openOperation(Notebook& notebook, const std::string& from, const
         throw Error(
             ErrorKind::Argument,
             fmt::format("'{}' launches no kernel for so small an array. Give it a larger one.",
-                        step.op));
+                        op));
 
     ProgramDef program;
-    if (launchesKernels(view.steps)) {
+    if (launchesKernels(view)) {
         avoidNames(opened, report.build->kernels);
         program = view.program;
         program.source += program.source.empty() ? "" : "\n";
@@ -128,9 +118,9 @@ OpenedOperation openOperation(Notebook& notebook, const std::string& from, const
         notebook.arrays.insert(notebook.arrays.end(), opened.arrays.begin(), opened.arrays.end());
         replaceStep(view, path, opened);
     }
-    std::string name = step.op + "-source";
+    std::string name = op + "-source";
     for (int number = 2; findNamed(notebook.variants, name); ++number)
-        name = fmt::format("{}-source{}", step.op, number);
+        name = fmt::format("{}-source{}", op, number);
     // The launches suit just these sizes, so the variant keeps its own parameters.
     notebook.variants.push_back({name, view.params, std::move(program), view.steps});
     return {name, line};

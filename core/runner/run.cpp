@@ -1,5 +1,5 @@
-#include <kernelpad/model/text.h>
-#include <kernelpad/model/units.h>
+#include <kernelpad/model/basics/text.h>
+#include <kernelpad/model/basics/units.h>
 #include <kernelpad/runner/device_search.h>
 #include <kernelpad/runner/run.h>
 
@@ -130,10 +130,10 @@ void startRun(Client& client, RunRequest request, RunObserver observer,
               std::chrono::milliseconds limit)
 {
     const auto collector = std::make_shared<Collector>();
-    const auto onNotice = [collector, tell = std::move(observer.onNotice)](const Notice& notice) {
+    const auto onNotice = [collector, observer](const Notice& notice) {
         collector->take(notice);
-        if (tell)
-            tell(notice);
+        const auto* progress = std::get_if<Progress>(&notice);
+        progress ? observer.onProgress(*progress) : observer.onUpdate(notice);
     };
     const auto onEnd = [&client, collector, limit, device = request.device,
                         end = std::move(observer.onEnd)](const Ending& ending) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <kernelpad/protocol/client.h>
+#include <kernelpad/runner/observer.h>
 
 namespace kernelpad {
 
@@ -12,10 +13,8 @@ struct RunOutcome {
     std::string driverMessages;
 };
 
-struct RunObserver {
-    std::function<void(const Notice&)> onNotice; ///< optional
-    std::function<void(const RunOutcome&)> onEnd;
-};
+/// Its updates are all the notices other than progress.
+using RunObserver = Observer<RunOutcome, Notice>;
 
 /// Builds, inspects or runs a notebook on the client's worker. A worker whose memory or context a
 /// kernel may have damaged is not used again. A fault that may be the device's goes to

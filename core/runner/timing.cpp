@@ -1,4 +1,4 @@
-#include <kernelpad/model/units.h>
+#include <kernelpad/model/basics/units.h>
 #include <kernelpad/runner/run.h>
 #include <kernelpad/runner/timing.h>
 #include <kernelpad/runner/wording.h>
@@ -15,8 +15,7 @@ void startTiming(Client& client, TimingRequest request, TimingObserver observer,
         [latest, onProgress = std::move(observer.onProgress)](const Notice& notice) {
             if (const auto* progress = std::get_if<Progress>(&notice)) {
                 *latest = *progress;
-                if (onProgress)
-                    onProgress(*progress);
+                onProgress(*progress);
             }
         },
         [&client, latest, limit, device = request.subjects.at(0).device,

@@ -12,7 +12,8 @@ std::vector<Cell> withoutComments(std::vector<Cell> cells)
         cell.comments = {};
         if constexpr (std::is_same_v<Cell, Step>) {
             cell.name = {};
-            cell.steps = withoutComments(std::move(cell.steps));
+            if (auto* loop = cell.template as<LoopStep>())
+                loop->steps = withoutComments(std::move(loop->steps));
         }
     }
     return cells;
@@ -23,10 +24,10 @@ std::string describeSteps(const Notebook& before, const Notebook& after)
 {
     if (withoutComments(before.steps) == withoutComments(after.steps))
         return {};
-    for (const StepPath& path : allSteps(after)) {
+    for (const StepPath& path : stepsOfKind<KernelStep>(after)) {
         Notebook changed{.steps = before.steps};
-        const std::vector<std::string>& local = findStep(after, path)->local;
-        Step* step = findStep(changed, path);
+        const std::vector<std::string>& local = findStepAs<KernelStep>(after, path)->local;
+        auto* step = findStepAs<KernelStep>(changed, path);
         if (!step || step->local == local)
             continue;
         step->local = local;

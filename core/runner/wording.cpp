@@ -1,5 +1,5 @@
-#include <kernelpad/model/units.h>
-#include <kernelpad/notebook/launch_limits.h>
+#include <kernelpad/model/basics/units.h>
+#include <kernelpad/notebook/binding/launch_limits.h>
 #include <kernelpad/runner/wording.h>
 
 #include <fmt/format.h>

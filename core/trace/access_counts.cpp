@@ -1,5 +1,5 @@
-#include <kernelpad/model/shape.h>
-#include <kernelpad/model/units.h>
+#include <kernelpad/model/arrays/shape.h>
+#include <kernelpad/model/basics/units.h>
 #include <kernelpad/trace/access_counts.h>
 
 #include <fmt/core.h>

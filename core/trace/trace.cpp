@@ -189,9 +189,9 @@ std::string Trace::describeTarget(const Access& access) const
 
 std::string Trace::describeValue(const Access& access) const
 {
-    if (access.doubt != Access::Doubt::None)
+    if (access.state != Access::State::Known)
         return access.outside()                         ? "out of bounds"
-               : access.doubt == Access::Doubt::Skipped ? "unknown"
+               : access.state == Access::State::Skipped ? "unknown"
                                                         : "uninitialised";
     return formatValue(*partOf(arrays[access.array].type, access.within, access.bytes).type,
                        values.bytes().subspan(access.value, access.bytes));

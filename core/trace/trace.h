@@ -1,6 +1,6 @@
 #pragma once
 
-#include <kernelpad/model/array.h>
+#include <kernelpad/model/arrays/array.h>
 #include <kernelpad/trace/access_counts.h>
 
 // What each work-item of one launch read and wrote.
@@ -64,10 +64,11 @@ struct Access {
     std::uint32_t request = 0; ///< equal for just the accesses of one request of one warp
     std::uint16_t array = 0;   ///< index into Trace::arrays
     AccessKind kind = AccessKind::Read;
-    /// Why the value is not to be trusted, if it isn't.
-    enum class Doubt : std::uint8_t { None, Outside, Uninitialised, Skipped } doubt = Doubt::None;
+    /// Whether the value is known. It is `Skipped` if it depends on work that was not simulated.
+    enum class State : std::uint8_t { Known, Outside, Uninitialised, Skipped } state = State::Known;
+    bool races = false; ///< it takes part in a data race, as Check judges one
 
-    bool outside() const { return doubt == Doubt::Outside; }
+    bool outside() const { return state == State::Outside; }
 };
 
 struct TracedGroup {

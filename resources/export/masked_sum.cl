@@ -1,6 +1,6 @@
 // One work-item for each column. It adds blocks of rows apart, so that a long sum stays accurate.
 __kernel void masked_sum(__global const Element *src, __global const float *mask,
-                         __global Result *dest, ulong rows)
+                         __global Result *dest, ulong rows, int amplitudes)
 {
     size_t column = get_global_id(0), columns = get_global_size(0);
     Result sum = 0;

@@ -22,7 +22,7 @@ constexpr BenchOptions small{.scale = 0.01};
 struct Bench {
     test::Worker worker;
     BenchHistory history{worker.folder / "history.sqlite"};
-    std::function<void(const BenchRun&)> onUpdate;
+    std::function<void(const BenchRun&)> onUpdate = [](const BenchRun&) {};
     std::vector<Progress> progress;
     BenchOutcome outcome;
 
@@ -35,7 +35,7 @@ struct Bench {
             loop.quit();
         };
         startBench(worker.client, plan,
-                   {[&](const Progress& step) { progress.push_back(step); }, onUpdate, onEnd},
+                   {[&](const Progress& step) { progress.push_back(step); }, onEnd, onUpdate},
                    history);
         loop.exec();
         std::string text;

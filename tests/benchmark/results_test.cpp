@@ -6,7 +6,7 @@
 #include <kernelpad/benchmark/history.h>
 #include <kernelpad/benchmark/json.h>
 #include <kernelpad/benchmark/report.h>
-#include <kernelpad/model/built_in_files.h>
+#include <kernelpad/model/basics/built_in_files.h>
 
 #include <sqlite3.h>
 

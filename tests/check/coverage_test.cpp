@@ -7,9 +7,9 @@ using namespace std::chrono_literals;
 namespace {
 
 /// A million work-items to a step, of which the budget allows a few thousand.
-CheckRequest large(const std::string& source, const std::string& steps)
+SimulationRequest large(const std::string& source, const std::string& steps)
 {
-    CheckRequest request = requestOf("#define I get_global_id(0)\n" + source, R"(
+    SimulationRequest request = requestOf("#define I get_global_id(0)\n" + source, R"(
         params = { n = 1048576 }
         arrays.a = { dtype = "int32", shape = ["n"], init = "zeros" }
         arrays.b = { dtype = "int32", shape = ["n"] }
@@ -24,9 +24,9 @@ std::string step(const std::string& kernel)
     return "{ kernel = '" + kernel + "', global = ['n'], local = [64] },";
 }
 
-CheckRequest endless()
+SimulationRequest endless()
 {
-    CheckRequest request = smallKernel("while (k[i] == 0) {}");
+    SimulationRequest request = smallKernel("while (k[i] == 0) {}");
     request.budget = UINT64_MAX / 8;
     return request;
 }
@@ -48,7 +48,7 @@ private slots:
                 step("f"))),
             "bounds: Work-item 1048575 writes b[1048576] on line 3, but b has 1,048,576 "
             "elements.\n");
-        const CheckedStep& checked = simulator_.report.steps.at(0);
+        const SimulatedStep& checked = simulator_.report.steps.at(0);
         QVERIFY(!checked.whole);
         VERIFY_CONTAINS(describeCoverage(checked), " of 16,384 work-groups of 64, numbers 0–");
         VERIFY_CONTAINS(describeCoverage(checked), ", 8192–8193, 16382–16383");
@@ -118,16 +118,17 @@ private slots:
 
     void aLoopIsCheckedAsFarAsTheBudgetGoes()
     {
-        CheckRequest request = requestOf("__kernel void f(__global int *a, __global int *b, int p) "
-                                         "{ b[get_global_id(0) + p / 20] = a[get_global_id(0)]; }",
-                                         R"(arrays.a = { dtype = "int32", shape = [8], init = "i" }
+        SimulationRequest request =
+            requestOf("__kernel void f(__global int *a, __global int *b, int p) "
+                      "{ b[get_global_id(0) + p / 20] = a[get_global_id(0)]; }",
+                      R"(arrays.a = { dtype = "int32", shape = [8], init = "i" }
                arrays.b = { dtype = "int32", shape = [8] }
                steps = [{ repeat = 20, index = "p", swap = ["a", "b"], steps = [{ kernel = "f", global = [8] }] }])");
         QCOMPARE(simulator_.check(request), "");
         QCOMPARE(simulator_.gaps(), "");
         QCOMPARE(simulator_.report.steps.at(0).launches, 20);
 
-        request.run.notebook.steps[0].repeat = "1000000000";
+        request.run.notebook.steps[0].as<LoopStep>()->repeat = "1000000000";
         request.budget = 100'000;
         VERIFY_CONTAINS(simulator_.check(request), "bounds: Work-item 7 writes b[8]");
         VERIFY_CONTAINS(simulator_.gaps(), fmt::format("Only its first {} passes",
@@ -136,7 +137,7 @@ private slots:
 
     void anEndlessKernelIsStoppedAndWhatItDidIsJudged()
     {
-        CheckRequest request = smallKernel(
+        SimulationRequest request = smallKernel(
             "out[i + 1] = 0;\nwhile (k[i] == 0) { t[l] = 0; barrier(CLK_LOCAL_MEM_FENCE); }");
         request.budget = 200'000;
         QCOMPARE(simulator_.check(request),
@@ -160,7 +161,7 @@ private slots:
                 simulator_.checker.stop();
         };
         QCOMPARE(simulator_.check(endless()), "cancelled: Step 1 (f): Stopped.\n");
-        simulator_.onProgress = {};
+        simulator_.onProgress = [](const Progress&) {};
         VERIFY_CONTAINS(simulator_.check(endless(), 300ms),
                         "still going on at the time limit of 300 ms");
         QVERIFY(!simulator_.checker.isBusy());
@@ -170,10 +171,10 @@ private slots:
     void aCrashOfOclgrindIsNotBlamedOnTheKernelAndKeepsEarlierFindings()
     {
         // Oclgrind takes a vector's component from its own memory, without testing the index.
-        CheckRequest request = smallKernel(
+        SimulationRequest request = smallKernel(
             "out[i + 1] = 0;",
             "__kernel void g(__global float *a) { float4 v = 1; a[0] = v[(int)(a[0] + 1e9f)]; }");
-        request.run.notebook.steps.push_back({.kernel = "g", .global = {"1"}});
+        request.run.notebook.steps.push_back({.kind = KernelStep{"g", {"1"}}});
         const std::string said = simulator_.check(request);
         VERIFY_CONTAINS(said, "bounds: Work-item 31");
         VERIFY_CONTAINS(said,
@@ -182,10 +183,10 @@ private slots:
 
     void aKernelThatOclgrindCannotRunIsNamedAndTheOthersAreChecked()
     {
-        CheckRequest request =
+        SimulationRequest request =
             smallKernel("out[i] = 0;", "__kernel void g() { __builtin_unreachable(); }");
         std::vector<Step>& steps = request.run.notebook.steps;
-        steps.insert(steps.begin(), {.kernel = "g", .global = {"1"}});
+        steps.insert(steps.begin(), {.kind = KernelStep{"g", {"1"}}});
         QCOMPARE(simulator_.check(request), "");
         VERIFY_CONTAINS(simulator_.gaps(),
                         "Step 1 (g): Could not check: Oclgrind can't run this kernel.");
@@ -197,10 +198,11 @@ private slots:
     void aNewRequestTakesThePlaceOfOneUnderWay()
     {
         bool called = false;
-        CheckRequest first = large("__kernel void f(__global int *b) { b[I] = 1; }", step("f"));
+        SimulationRequest first =
+            large("__kernel void f(__global int *b) { b[I] = 1; }", step("f"));
         first.budget = 1'000'000'000;
-        simulator_.checker.start(first, {.onEnd = [&](const CheckReport&) { called = true; }});
-        CheckRequest second = smallKernel("out[i + 1] = 1;");
+        simulator_.checker.start(first, {.onEnd = [&](const SimulationReport&) { called = true; }});
+        SimulationRequest second = smallKernel("out[i + 1] = 1;");
         second.run.notebook.program.options = "-cl-std=CL3.0";
         VERIFY_CONTAINS(simulator_.check(second), "bounds: ");
         QVERIFY(!called);
@@ -208,7 +210,7 @@ private slots:
 
     void laterWorkItemFunctionsAreKnownToAProgramThatAsksForThem()
     {
-        CheckRequest request = requestOf(
+        SimulationRequest request = requestOf(
             R"(__kernel void f(__global int *b) {
                    __local int t[8];
                    t[get_local_linear_id()] = get_enqueued_local_size(1);
@@ -237,7 +239,7 @@ private slots:
 
     void theLimitsAreThoseOfTheUsersDevice()
     {
-        CheckRequest request = requestOf(
+        SimulationRequest request = requestOf(
             "__kernel void f(__global int *a) { __local int t[20000]; a[get_local_id(0)] = 1; }",
             R"(arrays.a = { dtype = "int32", shape = [2048] }
                                             steps = [{ kernel = "f", global = ["local0"], local = ["device.max_work_group_size"] }])");
@@ -251,7 +253,7 @@ private slots:
 
     void theNotebooksChecksAreEvaluatedOnRequest()
     {
-        CheckRequest request = smallKernel("out[i] = 2 * a[i];");
+        SimulationRequest request = smallKernel("out[i] = 2 * a[i];");
         request.run.notebook.checks = {{.array = "out", .equals = "3 * a"}};
         QCOMPARE(simulator_.check(request), "");
         request.evaluateChecks = true;

@@ -1,7 +1,7 @@
 #include "simulator.h"
 
-#include <kernelpad/notebook/edits.h>
-#include <kernelpad/notebook/guess.h>
+#include <kernelpad/notebook/editing/edits.h>
+#include <kernelpad/notebook/guessing/guess.h>
 #include <kernelpad/runner/examples.h>
 
 #include <QRegularExpression>
@@ -280,7 +280,7 @@ private slots:
     {
         simulator_.folder.put("lib/put.h",
                               "// a helper\nvoid put(__local float *t, int l) { t[l] = VALUE; }\n");
-        CheckRequest request =
+        SimulationRequest request =
             smallKernel("put(t, l);\nout[i] = t[7 - l];", "#include \"lib/put.h\"\n");
         simulator_.folder.put("main.cl", std::exchange(request.run.notebook.program.source, {}));
         request.run.notebook.program.files = {"main.cl"};
@@ -292,7 +292,7 @@ private slots:
 
     void oneArrayUnderTwoNamesRacesWithItself()
     {
-        CheckRequest request = smallKernel("out[i] = a[i ^ 1];");
+        SimulationRequest request = smallKernel("out[i] = a[i ^ 1];");
         putSetting(request.run.notebook.steps[0].args, {.key = "out", .text = "a"});
         VERIFY_CONTAINS(simulator_.check(request),
                         "Work-item 0 writes out[0] on line 4 while work-item 1 reads it as a[0]");
@@ -310,8 +310,8 @@ private slots:
 
     void aStepWithoutALocalSizeStillShowsAMissingBarrier()
     {
-        CheckRequest request = smallKernel("__local float s[64]; s[l] = 1;\nout[i] = s[0];");
-        request.run.notebook.steps[0].local.clear();
+        SimulationRequest request = smallKernel("__local float s[64]; s[l] = 1;\nout[i] = s[0];");
+        request.run.notebook.steps[0].as<KernelStep>()->local.clear();
         VERIFY_CONTAINS(simulator_.check(request), "with no barrier between");
         QCOMPARE(describeCoverage(simulator_.report.steps.at(0)),
                  "f: 1 work-group of 32 (the check's choice)");
@@ -342,7 +342,7 @@ private slots:
         const BuildResult build = worker.outcome.report.build.value();
         QVERIFY(build.kernels.size() > 10);
         for (const KernelSignature& kernel : build.kernels) {
-            CheckRequest request{.run = {.notebook = sources}, .budget = 300'000};
+            SimulationRequest request{.run = {.notebook = sources}, .budget = 300'000};
             addGuessedStep(request.run.notebook, kernel, programText(build));
             QCOMPARE(kernel.name + simulator_.check(request), kernel.name);
             QVERIFY2(simulator_.report.steps.at(0).counts.total().accesses > 0,

@@ -2,25 +2,25 @@
 
 #include "support/worker.h"
 
-#include <kernelpad/runner/check.h>
+#include <kernelpad/runner/simulation.h>
 
 namespace kernelpad::test {
 
-/// A real Checker, with calls that wait for it.
+/// A real SimulatorClient, with calls that wait for it.
 struct Simulator {
     Folder folder;
     Scratch scratch;
-    Checker checker{scratch};
-    CheckReport report; ///< of the last check
-    std::function<void(const Progress&)> onProgress;
+    SimulatorClient checker{scratch};
+    SimulationReport report; ///< of the last check
+    std::function<void(const Progress&)> onProgress = [](const Progress&) {};
 
     /// Returns the findings, notes and errors, a line for each.
-    std::string check(CheckRequest request,
+    std::string check(SimulationRequest request,
                       std::chrono::milliseconds limit = std::chrono::minutes(2))
     {
         request.run.folder = folder.path();
         QEventLoop loop;
-        const auto onEnd = [&](const CheckReport& ended) {
+        const auto onEnd = [&](const SimulationReport& ended) {
             report = ended;
             loop.quit();
         };
@@ -47,14 +47,14 @@ struct Simulator {
     }
 };
 
-inline CheckRequest requestOf(const std::string& source, const std::string& cells)
+inline SimulationRequest requestOf(const std::string& source, const std::string& cells)
 {
     return {{.notebook = Worker::notebookOf(source, cells)}};
 }
 
 /// Four work-groups of 8 that run `body`, whose lines count from 4. `a` and `k` are inputs, with k
 /// all zeros; `out` is an output; `t` is local. `before` shares the first line.
-inline CheckRequest smallKernel(const std::string& body, const std::string& before = {})
+inline SimulationRequest smallKernel(const std::string& body, const std::string& before = {})
 {
     return requestOf(before +
                          " __kernel void f(__global float *a, __global float *out, __global int "

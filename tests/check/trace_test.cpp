@@ -7,13 +7,13 @@ using namespace kernelpad::test;
 
 namespace {
 
-CheckRequest traced(CheckRequest request, TraceRequest trace = {})
+SimulationRequest traced(SimulationRequest request, TraceRequest trace = {})
 {
     request.trace = std::move(trace);
     return request;
 }
 
-CheckRequest transposing(const std::string& body)
+SimulationRequest transposing(const std::string& body)
 {
     return requestOf("__kernel void f(__global const float *in, __global float *out) {\n"
                      "int x = get_global_id(0), y = get_global_id(1), u = get_local_id(0), v = "
@@ -24,7 +24,7 @@ CheckRequest transposing(const std::string& body)
                         steps = [{ kernel = "f", global = [64, 64], local = [32, 32] }])");
 }
 
-CheckRequest tiled(int width)
+SimulationRequest tiled(int width)
 {
     return transposing(fmt::format("__local float tile[32][{}];\n"
                                    "tile[v][u] = in[y * 64 + x];\n"
@@ -160,8 +160,9 @@ private slots:
 
     void aLaterPassAndChosenGroupsSeeWhatCameBefore()
     {
-        CheckRequest request = smallKernel("k[i] += i;");
-        request.run.notebook.steps = {{.repeat = "5", .steps = request.run.notebook.steps}};
+        SimulationRequest request = smallKernel("k[i] += i;");
+        request.run.notebook.steps = {
+            {.kind = LoopStep{.repeat = "5", .steps = request.run.notebook.steps}}};
         QCOMPARE(simulator_.check(traced(request, {.step = {0, 0}, .pass = 3, .groups = {3, 1}})),
                  "");
         QCOMPARE(trace().accesses().size(), 32);

@@ -1,8 +1,8 @@
 #include "support/test.h"
 
 #include <kernelpad/compute/device_query.h>
-#include <kernelpad/model/device_catalogue.h>
-#include <kernelpad/model/device_filter.h>
+#include <kernelpad/model/devices/device_catalogue.h>
+#include <kernelpad/model/devices/device_filter.h>
 
 #include <QProcess>
 #include <QRegularExpression>

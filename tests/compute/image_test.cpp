@@ -8,7 +8,7 @@ using Floats = std::vector<float>;
 
 namespace {
 
-constexpr const char* source = R"(
+constexpr const char* imageKernels = R"(
 kernel void at1(read_only image1d_t image, global float4* out) { *out = read_imagef(image, 2); }
 
 kernel void at2(read_only image2d_t image, sampler_t sampler, float2 place, global float4* out)
@@ -35,7 +35,7 @@ class ImageTest : public QObject {
 
     Context context_;
     Queue queue_{context_};
-    Program program_{context_, source};
+    Program program_{context_, imageKernels};
 
     Floats sample(const Image& image, SamplerOptions options, float x, float y) const
     {

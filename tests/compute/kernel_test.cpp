@@ -19,7 +19,7 @@ struct Unnamed {
 
 enum class Mode : short { Fast = 7 };
 
-constexpr const char* source = R"(
+constexpr const char* sampleKernels = R"(
 typedef float real;
 typedef struct { float mass; int charge; } Particle;
 
@@ -76,7 +76,7 @@ class KernelTest : public QObject {
 
     Context context_;
     Queue queue_{context_};
-    Program program_{context_, source};
+    Program program_{context_, sampleKernels};
 
 private slots:
     void aLaunchTakesItsArgumentsInOrder()

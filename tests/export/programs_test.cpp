@@ -1,6 +1,7 @@
 #include "export/programs.h"
 
-#include <kernelpad/notebook/file.h>
+#include <kernelpad/export/internal/dialect.h>
+#include <kernelpad/notebook/file/file.h>
 
 using namespace kernelpad;
 using namespace kernelpad::test;
@@ -29,7 +30,7 @@ Notebook hostileNotebook()
         {.name = "New", .dtype = DType::Int32, .file = "a \"b\" ${c};.csv"},
         {.name = "NEW", .dtype = DType::Int32, .file = "a \"b\" ${c};.csv", .pad = 3}};
     notebook.program = {.files = {"odd ${name}.cl"}, .options = "-D 'TEXT=\"a\\b ?\?! c\"'"};
-    notebook.steps = {{.name = hostile, .kernel = "device", .global = {"new.size"}}};
+    notebook.steps = {{.name = hostile, .kind = KernelStep{"device", {"new.size"}}}};
     notebook.checks = {
         {.array = "new",
          .equals = "new.before * lambda + sum(np * cl for cl in range(queue)) - wide + 233"},
@@ -163,6 +164,37 @@ private slots:
         if (currentKind() == "cpp")
             VERIFY_CONTAINS(cli.folder.read("out/CMakeLists.txt"),
                             "ITEMS New.bin NEW_2.bin kernels.cl)");
+    }
+
+    void anOptionMayFollowALoopsCounter()
+    {
+        const Command cli;
+        cli.folder.put("a.kpad", R"(format = 1
+            arrays.x = { dtype = "complex64", shape = [4], init = "i + 1j" }
+            arrays.y = { dtype = "complex64", shape = [4] }
+            arrays.m = { shape = [2, 3], init = "-1 - i" }
+            arrays.mask = { shape = [2], init = 1 }
+            steps = [{ repeat = 2, index = "k", swap = ["x", "y"], steps = [
+                { op = "fft", args = { src = "x", dest = "y" }, options = { inverse = "k" } },
+                { op = "masked_sum", args = { src = "m" }, options = { amplitudes = "k" } }] }]
+            checks = [{ array = "x", equals = "4 * x.before" }, { array = "dest", equals = "5 + 2 * i" }])");
+        QCOMPARE(cli.json("run a.kpad").verdict(), "0");
+        QCOMPARE(cli.json("export a.kpad --out out --to python").verdict(), "0");
+        const Printed ran = runExported(cli.folder / "out", "python");
+        QVERIFY2(ran.exit == 0 && countOf(ran.out, ": passed") == 2, ran.out.c_str());
+    }
+
+    void bothDialectsHaveEachPhrase()
+    {
+        const auto namesIn = [](host::Language language) {
+            std::string names;
+            for (const auto& [name, text] : host::Dialect::of(language).phrases)
+                if (!name.starts_with("type_") && !name.ends_with("_in_jupyter"))
+                    names += name + ' ';
+            return names;
+        };
+        VERIFY_CONTAINS(namesIn(host::Language::Cpp), "launch launch_at");
+        QCOMPARE(namesIn(host::Language::Python), namesIn(host::Language::Cpp));
     }
 
     void numpyStandsInForTheTransformWhichCppRefuses()

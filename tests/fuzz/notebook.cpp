@@ -1,7 +1,7 @@
 // Any bytes must give a notebook or an Input error, and a notebook must survive being saved.
 
-#include <kernelpad/model/error.h>
-#include <kernelpad/notebook/file.h>
+#include <kernelpad/model/basics/error.h>
+#include <kernelpad/notebook/file/file.h>
 
 #include <cstdlib>
 

@@ -1,8 +1,8 @@
 // Any bytes must give an array or an Input error. An input's last byte also picks the options.
 
 #include <kernelpad/io/read.h>
-#include <kernelpad/model/error.h>
-#include <kernelpad/model/summary.h>
+#include <kernelpad/model/arrays/summary.h>
+#include <kernelpad/model/basics/error.h>
 
 #include <cstdlib>
 #include <fstream>

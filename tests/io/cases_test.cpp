@@ -2,7 +2,7 @@
 #include "support/test.h"
 
 #include <kernelpad/io/files.h>
-#include <kernelpad/model/convert.h>
+#include <kernelpad/model/arrays/convert.h>
 
 #include <QJsonArray>
 #include <QJsonDocument>

@@ -12,7 +12,7 @@ class CourseTest : public QObject {
     Examiner examiner_;
 
 private slots:
-    void initTestCase() { QCOMPARE(missingForCheck(), ""); }
+    void initTestCase() { QCOMPARE(missingForSimulation(), ""); }
 
     void theStarterFailsTheSolutionPassesAndEachMistakeIsExplained_data()
     {

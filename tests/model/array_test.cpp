@@ -1,6 +1,6 @@
 #include "support/test.h"
 
-#include <kernelpad/model/array.h>
+#include <kernelpad/model/arrays/array.h>
 
 using namespace kernelpad;
 

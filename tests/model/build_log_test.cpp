@@ -1,7 +1,7 @@
 #include "support/test.h"
 
-#include <kernelpad/model/build_log.h>
-#include <kernelpad/model/source.h>
+#include <kernelpad/model/source/build_log.h>
+#include <kernelpad/model/source/source.h>
 
 using namespace kernelpad;
 

@@ -1,7 +1,7 @@
 #include "support/test.h"
 
-#include <kernelpad/model/built_in_files.h>
-#include <kernelpad/model/source.h>
+#include <kernelpad/model/basics/built_in_files.h>
+#include <kernelpad/model/source/source.h>
 
 using namespace kernelpad;
 

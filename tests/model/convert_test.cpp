@@ -1,6 +1,6 @@
 #include "support/test.h"
 
-#include <kernelpad/model/convert.h>
+#include <kernelpad/model/arrays/convert.h>
 
 using namespace kernelpad;
 

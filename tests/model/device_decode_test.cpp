@@ -1,10 +1,10 @@
 #include "support/test.h"
 
-#include <kernelpad/model/device_catalogue.h>
-#include <kernelpad/model/device_decode.h>
-#include <kernelpad/model/device_report.h>
-#include <kernelpad/model/device_summary.h>
-#include <kernelpad/model/device_table.h>
+#include <kernelpad/model/devices/device_catalogue.h>
+#include <kernelpad/model/devices/device_decode.h>
+#include <kernelpad/model/devices/device_report.h>
+#include <kernelpad/model/devices/device_summary.h>
+#include <kernelpad/model/devices/device_table.h>
 
 #include <map>
 #include <random>

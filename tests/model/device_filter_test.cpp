@@ -1,7 +1,7 @@
 #include "support/example_devices.h"
 #include "support/test.h"
 
-#include <kernelpad/model/device_filter.h>
+#include <kernelpad/model/devices/device_filter.h>
 
 using namespace kernelpad;
 

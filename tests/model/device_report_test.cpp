@@ -1,10 +1,10 @@
 #include "support/example_devices.h"
 #include "support/test.h"
 
-#include <kernelpad/model/device_advice.h>
-#include <kernelpad/model/device_report.h>
-#include <kernelpad/model/device_summary.h>
-#include <kernelpad/model/device_table.h>
+#include <kernelpad/model/devices/device_advice.h>
+#include <kernelpad/model/devices/device_report.h>
+#include <kernelpad/model/devices/device_summary.h>
+#include <kernelpad/model/devices/device_table.h>
 
 #include <QTemporaryDir>
 

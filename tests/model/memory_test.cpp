@@ -1,7 +1,7 @@
 #include "support/folder.h"
 #include "support/test.h"
 
-#include <kernelpad/model/memory.h>
+#include <kernelpad/model/system/memory.h>
 
 using namespace kernelpad;
 

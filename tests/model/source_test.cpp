@@ -1,6 +1,6 @@
 #include "support/test.h"
 
-#include <kernelpad/model/source.h>
+#include <kernelpad/model/source/source.h>
 
 #include <QTemporaryDir>
 

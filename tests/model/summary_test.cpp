@@ -1,7 +1,7 @@
 #include "support/test.h"
 
-#include <kernelpad/model/convert.h>
-#include <kernelpad/model/summary.h>
+#include <kernelpad/model/arrays/convert.h>
+#include <kernelpad/model/arrays/summary.h>
 
 using namespace kernelpad;
 

@@ -2,8 +2,8 @@
 
 #include "support/test.h"
 
-#include <kernelpad/model/source.h>
-#include <kernelpad/model/type_probe.h>
+#include <kernelpad/model/source/source.h>
+#include <kernelpad/model/source/type_probe.h>
 
 #include <rapidcheck.h>
 

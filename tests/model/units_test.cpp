@@ -1,7 +1,7 @@
 #include "support/test.h"
 
-#include <kernelpad/model/text.h>
-#include <kernelpad/model/units.h>
+#include <kernelpad/model/basics/text.h>
+#include <kernelpad/model/basics/units.h>
 
 using namespace kernelpad;
 

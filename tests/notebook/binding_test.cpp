@@ -1,9 +1,9 @@
 #include "examples.h"
 #include "support/folder.h"
 
-#include <kernelpad/notebook/bind_step.h>
-#include <kernelpad/notebook/launch_limits.h>
-#include <kernelpad/notebook/loop.h>
+#include <kernelpad/notebook/binding/bind_step.h>
+#include <kernelpad/notebook/binding/launch_limits.h>
+#include <kernelpad/notebook/binding/loop.h>
 
 using namespace kernelpad;
 using namespace kernelpad::test;

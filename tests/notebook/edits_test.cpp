@@ -1,10 +1,10 @@
 #include "examples.h"
 #include "support/folder.h"
 
-#include <kernelpad/model/source.h>
-#include <kernelpad/notebook/edits.h>
-#include <kernelpad/notebook/include_folders.h>
-#include <kernelpad/notebook/outdated.h>
+#include <kernelpad/model/source/source.h>
+#include <kernelpad/notebook/editing/edits.h>
+#include <kernelpad/notebook/editing/include_folders.h>
+#include <kernelpad/notebook/editing/outdated.h>
 
 #include <fmt/format.h>
 
@@ -213,7 +213,8 @@ private slots:
     void anEditOutdatesWhatDependsOnIt()
     {
         QCOMPARE(outdatedBy([](Notebook& now) { now.params[0].value = "2"; }), "a b c|0 2|0");
-        QCOMPARE(outdatedBy([](Notebook& now) { now.steps[2].local = {"2"}; }), "c|2|0");
+        QCOMPARE(outdatedBy([](Notebook& now) { now.steps[2].as<KernelStep>()->local = {"2"}; }),
+                 "c|2|0");
         QCOMPARE(outdatedBy([](Notebook& now) { now.checks[1].atol = "1"; }), "||1");
         QCOMPARE(outdatedBy([](Notebook& now) { now.params[2].value = "2"; }), "y|1 1.0 1.1|1");
         VERIFY_CONTAINS(outdatedBy([](Notebook& now) { now.steps.pop_back(); }), "a b c x y|");

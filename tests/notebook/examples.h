@@ -3,8 +3,8 @@
 #include "support/example_devices.h"
 #include "support/test.h"
 
-#include <kernelpad/model/signature.h>
-#include <kernelpad/notebook/file.h>
+#include <kernelpad/model/source/signature.h>
+#include <kernelpad/notebook/file/file.h>
 
 #include <fmt/core.h>
 

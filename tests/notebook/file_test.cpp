@@ -2,7 +2,7 @@
 #include "support/folder.h"
 
 #include <kernelpad/io/files.h>
-#include <kernelpad/notebook/file_kind.h>
+#include <kernelpad/notebook/file/file_kind.h>
 
 #include <rapidcheck.h>
 
@@ -135,27 +135,22 @@ Step anyStep(int depth)
 {
     if (depth > 0 && upTo(1))
         return {.name = nasty(),
-                .repeat = nasty(),
-                .index = nasty(),
-                .swap = listOf(nasty),
-                .condition = nasty(),
-                .steps = listOf([depth] { return anyStep(depth - 1); }),
+                .kind = LoopStep{nasty(), nasty(), listOf(nasty), nasty(),
+                                 listOf([depth] { return anyStep(depth - 1); })},
                 .comments = commentsAt({"", "repeat"})};
     if (upTo(2) == 0) {
+        const OperationStep operation{"o" + nasty(),
+                                      named(listOf([] { return anySetting(1); }), &Setting::key)};
         Step step{.name = nasty(),
+                  .kind = operation,
                   .args = named(listOf([] { return anySetting(1); }), &Setting::key),
                   .bytes = nasty(),
-                  .timed = upTo(1) == 0,
-                  .op = "o" + nasty(),
-                  .options = named(listOf([] { return anySetting(1); }), &Setting::key)};
-        step.comments = commentsAt({"", step.options.empty() ? "op" : "options"});
+                  .timed = upTo(1) == 0};
+        step.comments = commentsAt({"", operation.options.empty() ? "op" : "options"});
         return step;
     }
     return {.name = nasty(),
-            .kernel = "k" + nasty(),
-            .global = listOf(nasty),
-            .local = listOf(nasty),
-            .offset = listOf(nasty),
+            .kind = KernelStep{"k" + nasty(), listOf(nasty), listOf(nasty), listOf(nasty)},
             .args = named(listOf([] { return anySetting(2); }), &Setting::key),
             .bytes = nasty(),
             .flops = nasty(),

@@ -1,7 +1,7 @@
 #include "examples.h"
 
-#include <kernelpad/notebook/bind_step.h>
-#include <kernelpad/notebook/guess.h>
+#include <kernelpad/notebook/binding/bind_step.h>
+#include <kernelpad/notebook/guessing/guess.h>
 
 #include <fmt/format.h>
 #include <rapidcheck.h>
@@ -25,7 +25,7 @@ class GuessTest : public QObject {
         for (const ArrayDef& array : notebook_.arrays)
             text += fmt::format("{}[{}]={} ", array.name, fmt::join(*array.shape, ","),
                                 array.isOutput() ? "output" : array.init);
-        const Step& step = notebook_.steps.back();
+        const KernelStep& step = *notebook_.steps.back().as<KernelStep>();
         text += fmt::format("<{}|{}>", fmt::join(step.global, ","), fmt::join(step.local, ","));
 
         const DeviceInfo device = exampleGpu();

@@ -1,10 +1,10 @@
 #include "examples.h"
 
-#include <kernelpad/notebook/bind_operation.h>
-#include <kernelpad/notebook/edits.h>
-#include <kernelpad/notebook/guess.h>
-#include <kernelpad/notebook/guess_operation.h>
-#include <kernelpad/notebook/outdated.h>
+#include <kernelpad/notebook/binding/bind_operation.h>
+#include <kernelpad/notebook/editing/edits.h>
+#include <kernelpad/notebook/editing/outdated.h>
+#include <kernelpad/notebook/guessing/guess.h>
+#include <kernelpad/notebook/guessing/guess_operation.h>
 
 #include <fmt/format.h>
 
@@ -236,7 +236,9 @@ private slots:
         }
         Notebook notebook = notebookOf("arrays.a = { shape = [3, 7], init = 1 }");
         inspect(notebook);
-        addOperationStep(notebook, *findOperation("transpose"), types_);
+        addOperationStep(notebook,
+                         *std::ranges::find(builtInOperations(), "transpose", &OperationInfo::name),
+                         types_);
         VERIFY_CONTAINS(formatNotebook(notebook), R"({ src = "a", dest = "a_transpose" })");
     }
 
@@ -261,7 +263,9 @@ private slots:
         QCOMPARE(outdatedBy([](Notebook& now) { now.params[0].value = "2"; }), "data|1|0");
         QCOMPARE(outdatedBy([](Notebook& now) { now.arrays[0].init = "2"; }),
                  "dest like src sums|02|1");
-        QCOMPARE(outdatedBy([](Notebook& now) { now.steps[2].options = {{.key = "combine"}}; }),
+        QCOMPARE(outdatedBy([](Notebook& now) {
+                     now.steps[2].as<OperationStep>()->options = {{.key = "combine"}};
+                 }),
                  "like sums|2|1");
     }
 };

@@ -1,7 +1,7 @@
 #include "examples.h"
 
-#include <kernelpad/notebook/edits.h>
-#include <kernelpad/notebook/variants.h>
+#include <kernelpad/notebook/editing/edits.h>
+#include <kernelpad/notebook/editing/variants.h>
 
 using namespace kernelpad;
 using namespace kernelpad::test;
@@ -64,14 +64,14 @@ private slots:
         Notebook notebook = family();
         editVariant(notebook, "tiled", [](Notebook& view) {
             view.program.source = "faster";
-            view.steps[0].global = {"2 * n"};
+            view.steps[0].as<KernelStep>()->global = {"2 * n"};
             findNamed(view.params, "tile")->value = "32";
             findNamed(view.params, "n")->value = "128";
             view.params.push_back({"fresh", "1"});
         });
         Notebook wanted = family();
         wanted.variants[0].program->source = "faster";
-        wanted.steps[0].global = {"2 * n"};
+        wanted.steps[0].as<KernelStep>()->global = {"2 * n"};
         wanted.variants[0].params[0].value = "32";
         wanted.params[0].value = "128";
         wanted.params.push_back({"fresh", "1"});

@@ -1,8 +1,8 @@
 #include "examples.h"
 #include "support/folder.h"
 
-#include <kernelpad/notebook/edits.h>
-#include <kernelpad/notebook/workspace.h>
+#include <kernelpad/notebook/editing/edits.h>
+#include <kernelpad/notebook/values/workspace.h>
 
 using namespace kernelpad;
 using namespace kernelpad::test;

@@ -1,6 +1,6 @@
 #include "support/test.h"
 
-#include <kernelpad/ops/benchmark.h>
+#include <kernelpad/ops/built_in/benchmark.h>
 
 using namespace kernelpad;
 

@@ -2,9 +2,9 @@
 #include "guards.h"
 
 #include <kernelpad/compute/device_choice.h>
-#include <kernelpad/ops/fft.h>
-#include <kernelpad/ops/fft_trial.h>
-#include <kernelpad/ops/fill.h>
+#include <kernelpad/ops/built_in/fft.h>
+#include <kernelpad/ops/built_in/fft_trial.h>
+#include <kernelpad/ops/built_in/fill.h>
 #include <kernelpad/ops/sequence.h>
 
 #include <clocale>

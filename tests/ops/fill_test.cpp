@@ -1,6 +1,6 @@
 #include "guards.h"
 
-#include <kernelpad/ops/fill.h>
+#include <kernelpad/ops/built_in/fill.h>
 
 #include <cstring>
 

@@ -1,6 +1,6 @@
 #include "reduction_fixtures.h"
 
-#include <kernelpad/ops/hreduce.h>
+#include <kernelpad/ops/built_in/hreduce.h>
 #include <kernelpad/ops/sequence.h>
 
 #include <fmt/core.h>

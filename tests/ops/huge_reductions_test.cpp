@@ -1,21 +1,20 @@
 #include "reduction_fixtures.h"
 
-#include <kernelpad/ops/hreduce.h>
-#include <kernelpad/ops/masked_sum.h>
-#include <kernelpad/ops/percentile5.h>
+#include <kernelpad/ops/built_in/hreduce.h>
+#include <kernelpad/ops/built_in/masked_sum.h>
+#include <kernelpad/ops/built_in/percentile5.h>
 
 using namespace kernelpad;
 using namespace kernelpad::test;
 
 // Every array is zeros but for a mark in its last element, which an index that wraps never reaches.
-// The arrays are small unless KERNELPAD_LONG_TESTS is set; then they pass 2³² elements on a GPU.
+// That shows only past 2³² elements, so the tests are skipped where such arrays don't fit.
 class HugeReductionsTest : public QObject {
     Q_OBJECT
 
     const Context context_;
     const Queue queue_{context_};
-    const bool huge_ = wantsLongTests() && context_.device().info().type == DeviceType::Gpu;
-    const std::size_t size_ = (std::size_t{1} << (huge_ ? 32 : 17)) + 4096;
+    const std::size_t size_ = (std::size_t{1} << 32) + 4096;
 
     static void addShapeRows()
     {
@@ -48,6 +47,12 @@ class HugeReductionsTest : public QObject {
     }
 
 private slots:
+    void initTestCase()
+    {
+        if (!wantsLongTests() || context_.device().info().maxAllocSize < 5 * size_)
+            QSKIP("Needs KERNELPAD_LONG_TESTS, and a device that allows a buffer of 20 GiB.");
+    }
+
     void hreduceReachesTheLastElement_data() { addShapeRows(); }
     void hreduceReachesTheLastElement()
     {

@@ -1,6 +1,6 @@
 #include "support/test.h"
 
-#include <kernelpad/ops/known_outputs.h>
+#include <kernelpad/ops/built_in/known_outputs.h>
 #include <kernelpad/ops/operation.h>
 
 using namespace kernelpad;

@@ -1,6 +1,6 @@
 #include "reduction_fixtures.h"
 
-#include <kernelpad/ops/masked_sum.h>
+#include <kernelpad/ops/built_in/masked_sum.h>
 
 #include <fmt/core.h>
 

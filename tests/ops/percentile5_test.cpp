@@ -1,6 +1,6 @@
 #include "reduction_fixtures.h"
 
-#include <kernelpad/ops/percentile5.h>
+#include <kernelpad/ops/built_in/percentile5.h>
 
 #include <fmt/core.h>
 

@@ -2,7 +2,7 @@
 
 #include "guards.h"
 
-#include <kernelpad/ops/column_range.h>
+#include <kernelpad/ops/built_in/column_range.h>
 #include <kernelpad/ops/kernel_style.h>
 
 // For the tests of HReduce, MaskedSum and Percentile5.

@@ -1,7 +1,7 @@
 #include "compute/fixtures.h"
 #include "guards.h"
 
-#include <kernelpad/ops/transpose.h>
+#include <kernelpad/ops/built_in/transpose.h>
 
 #include <cstring>
 
@@ -10,7 +10,7 @@ using namespace kernelpad::test;
 
 namespace {
 
-constexpr std::array styles{KernelStyle::Gpu, KernelStyle::Cpu};
+constexpr std::array bothStyles{KernelStyle::Gpu, KernelStyle::Cpu};
 
 /// Pads the rows of both arrays by `extra` elements, or else as the slots like it.
 void verifyTranspose(const TransposeTemplate& compiled, const Queue& queue, const Shape& shape,
@@ -92,7 +92,7 @@ private slots:
                                              DType::Float64, DType::Complex128, {"Point", 12},
                                              {"Record", 70}};
         std::mt19937 random(1);
-        for (const KernelStyle style : styles) {
+        for (const KernelStyle style : bothStyles) {
             for (const ElementType& type : types) {
                 const TransposeTemplate compiled(context_, type, {}, style);
                 QVERIFY2(compiled.compiled().program().diagnostics().empty(),
@@ -180,7 +180,7 @@ private slots:
     {
         runUnderOclgrind("transpose", [](const Queue& queue) {
             const std::vector<ElementType> types{DType::Float32, {"Point", 12}, {"Record", 80}};
-            for (const KernelStyle style : styles) {
+            for (const KernelStyle style : bothStyles) {
                 for (const ElementType& type : types) {
                     const TransposeTemplate compiled(queue.context(), type, {}, style);
                     verifyTranspose(compiled, queue, {67, 70});

@@ -13,7 +13,7 @@ namespace {
 /// What each value of KIND does. All but the last take no time.
 enum Kind : std::int64_t { Wrong, Idle, Unbuildable, Unlaunchable, Fast, Slow };
 
-constexpr const char* source = R"(
+constexpr const char* tunedKernel = R"(
 kernel void answer(global uint* dest)
 {
 #if KIND == 2
@@ -57,7 +57,7 @@ TuningRequest requestFor(std::vector<std::int64_t> kinds, Kind usual = Slow)
         const DeviceArray dest(queue, std::vector{42U});
         return [=](const Tuning& tuning) -> Trial {
             const auto answer = std::make_shared<Answer>(
-                OperationTemplate(queue.context(), ProgramSource().addText(source),
+                OperationTemplate(queue.context(), ProgramSource().addText(tunedKernel),
                                   {.operation = "answer", .defaults = tuning}),
                 queue);
             answer->bind("dest", dest);

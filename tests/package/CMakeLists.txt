@@ -49,7 +49,7 @@ set_tests_properties(package.install package.fetch PROPERTIES
     TIMEOUT 900 ENVIRONMENT POCL_CACHE_DIR=${PROJECT_BINARY_DIR}/pocl-cache)
 
 add_test(NAME package.application
-         COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/run-installed ${CMAKE_COMMAND}
+         COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/run-installed ${CMAKE_COMMAND} ${PROJECT_BINARY_DIR}
          WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 set_tests_properties(package.application PROPERTIES
     TIMEOUT 1800 ENVIRONMENT POCL_CACHE_DIR=${PROJECT_BINARY_DIR}/pocl-cache)

@@ -51,7 +51,7 @@ if(CCACHE)
     set(ENV{CCACHE_NOHASHDIR} 1)
 endif()
 run(${CMAKE_COMMAND} -S hello -B build -G ${GENERATOR} ${source} -DCMAKE_CXX_COMPILER=${COMPILER}
-    -DCMAKE_CXX_FLAGS=${FLAGS} -DCMAKE_DISABLE_FIND_PACKAGE_Qt6=ON)
+    -DCMAKE_CXX_FLAGS=${FLAGS} -DCMAKE_DISABLE_FIND_PACKAGE_Qt6=ON -DCMAKE_UNITY_BUILD=ON)
 run(${CMAKE_COMMAND} --build build --target hello)
 if(ROUTE STREQUAL "install")
     run(${CMAKE_COMMAND} --build build --target headers)

@@ -2,7 +2,7 @@
 #include "support/signals.h"
 #include "support/test.h"
 
-#include <kernelpad/notebook/file.h>
+#include <kernelpad/notebook/file/file.h>
 #include <kernelpad/protocol/client.h>
 #include <kernelpad/protocol/scratch.h>
 

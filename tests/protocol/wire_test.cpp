@@ -1,7 +1,7 @@
 #include "support/example_devices.h"
 #include "support/test.h"
 
-#include <kernelpad/notebook/file.h>
+#include <kernelpad/notebook/file/file.h>
 #include <kernelpad/protocol/scratch.h>
 #include <kernelpad/protocol/wire.h>
 

@@ -123,7 +123,7 @@ private slots:
                 !isInteger(dtype)
                     ? "99.5"
                     : fmt::format("2**{} - 1", 8 * itemSize(dtype) - (type[0] == 'u' ? 0 : 1));
-            Step step{.kernel = "fill_" + type, .global = {"1"}};
+            Step step{.kind = KernelStep{"fill_" + type, {"1"}}};
             std::string parameters;
             std::string body;
             for (const int lanes : {1, 2, 3, 4, 8, 16}) {
@@ -142,7 +142,7 @@ private slots:
                                            .where = fmt::format("i1 < {}", lanes),
                                            .rtol = "0"});
             }
-            source += fmt::format("kernel void {}({}) {{ {} }}\n", step.kernel,
+            source += fmt::format("kernel void {}({}) {{ {} }}\n", kernelOf(step),
                                   parameters.substr(2), body);
             notebook.steps.push_back(step);
         }

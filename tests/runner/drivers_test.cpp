@@ -1,6 +1,6 @@
 #include "support/worker.h"
 
-#include <kernelpad/model/device_filter.h>
+#include <kernelpad/model/devices/device_filter.h>
 #include <kernelpad/protocol/drivers.h>
 #include <kernelpad/runner/device_search.h>
 #include <kernelpad/runner/examples.h>

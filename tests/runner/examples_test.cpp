@@ -1,7 +1,7 @@
 #include "support/worker.h"
 
-#include <kernelpad/notebook/edits.h>
-#include <kernelpad/notebook/guess.h>
+#include <kernelpad/notebook/editing/edits.h>
+#include <kernelpad/notebook/guessing/guess.h>
 #include <kernelpad/runner/examples.h>
 
 using namespace kernelpad;

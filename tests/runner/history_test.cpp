@@ -41,9 +41,9 @@ private slots:
         changed.notebook.steps[0].name = "renamed";
         changed.notebook.checks.clear();
         QCOMPARE(describeChange(hello(), changed), "");
-        changed.notebook.steps[0].local = {"8", "4"};
+        changed.notebook.steps[0].as<KernelStep>()->local = {"8", "4"};
         QCOMPARE(describeChange(hello("7"), changed), "n = 50000, local size 8 × 4");
-        changed.notebook.steps[0].global = {"1"};
+        changed.notebook.steps[0].as<KernelStep>()->global = {"1"};
         changed.files["/a.h"] = "text";
         QCOMPARE(describeChange(hello(), changed), "source, steps");
     }

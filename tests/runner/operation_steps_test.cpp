@@ -1,6 +1,7 @@
 #include "support/worker.h"
 
-#include <kernelpad/notebook/variants.h>
+#include <kernelpad/notebook/editing/variants.h>
+#include <kernelpad/notebook/operations/operations.h>
 #include <kernelpad/runner/examples.h>
 #include <kernelpad/runner/open_operation.h>
 
@@ -210,8 +211,9 @@ private slots:
         const Notebook original = loadExample(QTest::currentDataTag()).notebook;
         Notebook notebook = original;
         const Notebook opened = open(notebook, path);
-        VERIFY_CONTAINS(opened.program.source, "// The built-in " + findStep(original, path)->op);
-        QVERIFY(!findStep(opened, path)->isOperation());
+        VERIFY_CONTAINS(opened.program.source,
+                        "// The built-in " + operationOf(*findStep(original, path))->name);
+        QVERIFY(!findStepAs<OperationStep>(opened, path));
         QCOMPARE(worker_.run({.notebook = opened}), "");
         QVERIFY(parseNotebook(formatNotebook(notebook), "saved") == notebook);
 
@@ -230,7 +232,7 @@ private slots:
             program.defines = { rows = 9 }
             steps = [{ kernel = "transpose", global = 1 }, { op = "transpose" }])");
         QCOMPARE(worker_.run({.notebook = open(notebook, {1})}), "");
-        QCOMPARE(worker_.notebook.steps.at(1).kernel, "built_in_transpose");
+        QCOMPARE(kernelOf(worker_.notebook.steps.at(1)), "built_in_transpose");
         QCOMPARE(worker_.values("dest"), (Values{9, 3, 2, 4}));
     }
 

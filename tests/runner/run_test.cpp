@@ -53,7 +53,10 @@ class RunTest : public QObject {
     }
 
 private slots:
-    void init() { worker_.onNotice = {}; }
+    void init()
+    {
+        worker_.onNotice = [](const Notice&) {};
+    }
 
     void everyRunStartsFromTheInputsAndAWarmWorkerRepeatsNothingElse()
     {
@@ -269,7 +272,7 @@ private slots:
                      "steps = [{ kernel = 'k', global = 256 }]\n"
                      "checks = [{ array = 'b', equals = 'i' }]"),
                  "");
-        worker_.notebook.steps[0].global = {"0"};
+        worker_.notebook.steps[0].as<KernelStep>()->global = {"0"};
         worker_.run({.notebook = worker_.notebook});
         QCOMPARE(report().checks.at(0).outcome.mismatches, 256U);
     }

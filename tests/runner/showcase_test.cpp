@@ -1,9 +1,9 @@
 #include "support/worker.h"
 
 #include <kernelpad/io/write.h>
-#include <kernelpad/notebook/edits.h>
-#include <kernelpad/runner/check.h>
+#include <kernelpad/notebook/editing/edits.h>
 #include <kernelpad/runner/examples.h>
+#include <kernelpad/runner/simulation.h>
 
 #include <set>
 
@@ -48,17 +48,17 @@ class ShowcaseTest : public QObject {
     Q_OBJECT
 
     Worker worker_;
-    Checker checker_{worker_.scratch};
+    SimulatorClient simulator_{worker_.scratch};
 
-    CheckReport checkOnOclgrind(const Notebook& notebook)
+    SimulationReport checkOnOclgrind(const Notebook& notebook)
     {
-        CheckReport report;
+        SimulationReport report;
         QEventLoop loop;
-        const auto onEnd = [&](const CheckReport& ended) {
+        const auto onEnd = [&](const SimulationReport& ended) {
             report = ended;
             loop.quit();
         };
-        checker_.start({.run = {.notebook = notebook}, .budget = 1'000'000}, {{}, onEnd});
+        simulator_.start({.run = {.notebook = notebook}, .budget = 1'000'000}, {{}, onEnd});
         loop.exec();
         return report;
     }
@@ -126,7 +126,7 @@ private slots:
     void oclgrindFindsNothing()
     {
         for (const char* name : {"mandelbrot", "filters", "heat", "nbody"}) {
-            const CheckReport report = checkOnOclgrind(smallExample(name));
+            const SimulationReport report = checkOnOclgrind(smallExample(name));
             QVERIFY2(report.errors.empty() && report.findings.empty(), name);
             QVERIFY2(report.steps.size() >= 2, name);
         }

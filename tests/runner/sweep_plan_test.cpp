@@ -1,7 +1,7 @@
 #include "notebook/examples.h"
 
-#include <kernelpad/notebook/variants.h>
-#include <kernelpad/runner/sweep_order.h>
+#include <kernelpad/notebook/editing/variants.h>
+#include <kernelpad/runner/sweep/sweep_order.h>
 
 #include <fmt/format.h>
 
@@ -78,7 +78,8 @@ private slots:
         QVERIFY(!planned.order->propose(false));
         applyValues(planned.notebook, trial.values);
         QCOMPARE(planned.notebook.program.defines.at(0).value, "4");
-        QCOMPARE(planned.notebook.steps[0].local, (std::vector<std::string>{"1", "8"}));
+        QCOMPARE(planned.notebook.steps[0].as<KernelStep>()->local,
+                 (std::vector<std::string>{"1", "8"}));
         QVERIFY(planned.notebook.params.empty());
     }
 

@@ -1,10 +1,10 @@
 #include "support/race.h"
 #include "support/worker.h"
 
-#include <kernelpad/notebook/variants.h>
+#include <kernelpad/notebook/editing/variants.h>
 #include <kernelpad/runner/examples.h>
-#include <kernelpad/runner/sweep.h>
-#include <kernelpad/runner/sweep_plan.h>
+#include <kernelpad/runner/sweep/sweep.h>
+#include <kernelpad/runner/sweep/sweep_plan.h>
 
 using namespace kernelpad;
 using namespace kernelpad::test;
@@ -46,18 +46,18 @@ class SweepTest : public QObject {
         SweepResult result;
         std::size_t tried = 0;
         std::optional<Sweep> running;
-        const auto onProgress = [&](const std::string&, double) {
+        const auto onProgress = [&](const Progress&) {
             if (tried == stopAfter)
                 QTimer::singleShot(300, &loop, [&] { running->stop(); });
         };
         running.emplace(
             worker_.client, std::move(request),
             SweepObserver{onProgress,
-                          [&](const SweepResult& soFar) { tried = soFar.trials.size(); },
                           [&](const SweepResult& ended) {
                               result = ended;
                               loop.quit();
-                          }});
+                          },
+                          [&](const SweepResult& soFar) { tried = soFar.trials.size(); }});
         loop.exec();
         return result;
     }
@@ -141,7 +141,7 @@ private slots:
     {
         SweepRequest request =
             requestFor(raceNotebook(raceCheck + "variants.wrong.params.fault = 1"));
-        request.run.notebook.steps[0].local = {"48"};
+        request.run.notebook.steps[0].as<KernelStep>()->local = {"48"};
         request.run.notebook.variants[0].steps = requestFor(raceNotebook("")).run.notebook.steps;
         request.budget = 600;
         const SweepResult result = sweep(request);

@@ -160,7 +160,7 @@ steps = [{ repeat = 3, index = "pass", swap = ["old", "next"], steps = [{ kernel
             {.id = "9:9"}, {.unusableReason = "broken"}, device, device};
         QEventLoop loop;
         std::vector<DeviceRun> runs;
-        const auto onNext = [&](const DeviceInfo&, const std::vector<DeviceRun>& done) {
+        const auto onNext = [&](const std::vector<DeviceRun>& done) {
             if (done.size() == 2)
                 QTimer::singleShot(0, &loop, [&] { worker_.client.stop(); });
         };
@@ -169,7 +169,8 @@ steps = [{ repeat = 3, index = "pass", swap = ["old", "next"], steps = [{ kernel
             loop.quit();
         };
         startOnEveryDevice(worker_.client, devices,
-                           {{{.notebook = worker_.notebook}}, {.budget = 0.02}}, {onNext, onEnd});
+                           {{{.notebook = worker_.notebook}}, {.budget = 0.02}},
+                           {.onEnd = onEnd, .onUpdate = onNext});
         loop.exec();
         QCOMPARE(runs.size(), 2U);
         QVERIFY(runs[0].error && !runs[0].timing);

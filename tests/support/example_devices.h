@@ -1,6 +1,6 @@
 #pragma once
 
-#include <kernelpad/model/device_info.h>
+#include <kernelpad/model/devices/device_info.h>
 
 #include <filesystem>
 #include <fstream>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <kernelpad/model/error.h>
+#include <kernelpad/model/basics/error.h>
 
 #include <QCoreApplication>
 #include <QTest>
@@ -52,7 +52,7 @@ std::optional<Error> errorFrom(const std::function<void()>& action);
 
 /// Registers the one test class of NAME_test.cpp, which `test-FOLDER NAME` then runs.
 #define KERNELPAD_TEST(Class)                                                                      \
-    static const bool registered = kernelpad::test::addSuite(                                      \
+    static const bool registered##Class = kernelpad::test::addSuite(                               \
         __FILE__, kernelpad::test::suiteOf<Class, kernelpad::test::Application>());
 
 /// Fails unless the std::string `text` holds `part`.

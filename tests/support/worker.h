@@ -3,8 +3,8 @@
 #include "support/folder.h"
 #include "support/test.h"
 
-#include <kernelpad/model/convert.h>
-#include <kernelpad/notebook/file.h>
+#include <kernelpad/model/arrays/convert.h>
+#include <kernelpad/notebook/file/file.h>
 #include <kernelpad/protocol/scratch.h>
 #include <kernelpad/runner/run.h>
 
@@ -21,7 +21,7 @@ struct Worker {
     /// Of the last run.
     Notebook notebook;
     RunOutcome outcome;
-    std::function<void(const Notice&)> onNotice;
+    std::function<void(const Notice&)> onNotice = [](const Notice&) {};
 
     /// Returns the run's errors and warnings, a line for each.
     std::string run(RunRequest request, std::chrono::milliseconds limit = std::chrono::minutes(2))
@@ -33,7 +33,7 @@ struct Worker {
             outcome = ended;
             loop.quit();
         };
-        startRun(client, std::move(request), {onNotice, onEnd}, limit);
+        startRun(client, std::move(request), {onNotice, onEnd, onNotice}, limit);
         loop.exec();
 
         std::string text;

@@ -23,13 +23,13 @@ using namespace kernelpad::test;
 namespace {
 
 /// The window, on its Benchmark page.
-struct User : WindowDriver {
+struct Benchmarker : WindowDriver {
     BenchmarkPage& page = *window().findChild<BenchmarkPage*>();
     RunList& list = *page.findChild<RunList*>();
     QTreeView& view = *page.findChild<QTreeView*>();
     QAbstractItemModelTester tester{&list};
 
-    User()
+    Benchmarker()
     {
         settle();
         press(QKeySequence("Ctrl+3"));
@@ -82,11 +82,11 @@ private slots:
     void barsFillInLiveAndStopKeepsThem()
     {
         {
-            User user;
+            Benchmarker user;
             const QSignalSpy changes(&user.page, &BenchmarkPage::historyChanged);
             VERIFY_CONTAINS(user.shown(), "Press Run Benchmark");
             QVERIFY(user.click("Run Benchmark"));
-            QVERIFY(User::await([&] { return !user.bars("fp32").empty(); }));
+            QVERIFY(Benchmarker::await([&] { return !user.bars("fp32").empty(); }));
             QVERIFY(user.window().session().task());
             QTest::keyClick(QApplication::focusWidget(), Qt::Key_Space); // Stop has the focus
             QVERIFY(!user.window().session().task());
@@ -94,12 +94,12 @@ private slots:
             QCOMPARE(changes.size(), 1);
             QVERIFY(user.run()); // the notebook gets a fresh worker
         }
-        QVERIFY(!User().bars("fp32").empty());
+        QVERIFY(!Benchmarker().bars("fp32").empty());
     }
 
     void aNewRunReplacesTheLastAndKeepsTheComparison()
     {
-        User user;
+        Benchmarker user;
         user.clickRow(0); // a shipped run
         for (int i = 0; i < 2; ++i) {
             user.page.start({.tests = {"launch"}, .options = {.scale = 0.05}});
@@ -118,7 +118,7 @@ private slots:
         const QByteArray data = qgetenv("XDG_DATA_HOME");
         const auto restore = qScopeGuard([&] { qputenv("XDG_DATA_HOME", data); });
         qputenv("XDG_DATA_HOME", folder.put("no folder", "").c_str());
-        User user;
+        Benchmarker user;
         user.page.start({.tests = {"launch"}, .options = {.scale = 0.05}});
         QVERIFY(user.settle());
         VERIFY_CONTAINS(user.shown(), "This run isn't kept.");
@@ -130,11 +130,12 @@ private slots:
 
     void runningTheNotebookStopsTheTuning()
     {
-        User user;
+        Benchmarker user;
         user.page.start({.tests = {"operations"}, .options = {.side = 256, .tune = true}});
-        const std::optional<Progress>& task = user.window().session().task();
-        QVERIFY(
-            User::await([&] { return task && task->text.find("tuning") != std::string::npos; }));
+        QVERIFY(Benchmarker::await([&] {
+            const std::optional<Progress> task = user.window().session().task();
+            return task && task->text.find("tuning") != std::string::npos;
+        }));
         QVERIFY(user.run());
         user.press(QKeySequence("Ctrl+3"));
         VERIFY_CONTAINS(user.shown(), "Stopped");
@@ -144,7 +145,7 @@ private slots:
     void runsAreImportedComparedExportedAndRemoved()
     {
         const Folder folder;
-        User user;
+        Benchmarker user;
         const std::vector runs{exampleRun("<b>Card</b>"), exampleRun("Other", 2)};
         for (int i = 0; i < 2; ++i)
             user.page.importFrom(qtPath(folder.put("runs.json", benchJsonText(runs))));
@@ -180,7 +181,7 @@ private slots:
 
     void anOperationsSizesOnTwoDevicesStandTogether()
     {
-        User user;
+        Benchmarker user;
         std::vector<std::int64_t> ids;
         for (const BenchRun& run : user.list.runs())
             if (run.find(operationsTest))
@@ -197,7 +198,7 @@ private slots:
     {
         for (int i = 0; i < 5; ++i)
             BenchHistory().add(exampleRun());
-        const User user;
+        const Benchmarker user;
         for (int row = 0; row < 5; ++row)
             user.clickRow(row);
         const std::int64_t first = user.list.runs().front().id;
@@ -206,7 +207,7 @@ private slots:
 
     void aTestsKernelsCanBeRead()
     {
-        const User user;
+        const Benchmarker user;
         user.page.findChild<QWidget*>("atomics")->findChild<QToolButton*>()->click();
         const auto views = user.page.findChildren<CodeView*>();
         QVERIFY(std::ranges::any_of(views, [](const CodeView* view) {

@@ -1,7 +1,7 @@
 #include "support/test.h"
 #include "ui/window_driver.h"
 
-#include <kernelpad/notebook/operations.h>
+#include <kernelpad/notebook/operations/operations.h>
 #include <kernelpad/runner/examples.h>
 #include <kernelpad/ui/cells/cell_spec.h>
 #include <kernelpad/ui/cells/cell_widget.h>
@@ -174,7 +174,7 @@ private slots:
         }
         QVERIFY(user.run());
         QCOMPARE(user.verdict(), "1 of 1 checks hold");
-        QCOMPARE(user.findings().results->outcome.report.steps.size(), 7U);
+        QCOMPARE(user.state().results->outcome.report.steps.size(), 7U);
     }
 
     void anOperationsCodeIsCompiledAsItIsTypedAndItsResultIsPlotted()
@@ -210,7 +210,7 @@ private slots:
         int column = 0;
         user.editor().getCursorPosition(&line, &column);
         QVERIFY(line > 0 && user.editor().text(line).startsWith("// The built-in transpose"));
-        QCOMPARE(user.notebook().steps.at(1).kernel, "transpose");
+        QCOMPARE(kernelOf(user.notebook().steps.at(1)), "transpose");
         QVERIFY(user.run());
         QCOMPARE(user.verdict(), "2 of 2 checks hold");
 

@@ -1,12 +1,15 @@
 #include "support/test.h"
 #include "ui/window_driver.h"
 
+#include <kernelpad/model/devices/device_filter.h>
 #include <kernelpad/ui/check/check_panel.h>
-#include <kernelpad/ui/check/finding_list.h>
 #include <kernelpad/ui/editor/kernel_editor.h>
+#include <kernelpad/ui/log/message_list.h>
 #include <kernelpad/ui/theme/theme.h>
 
+#include <QLabel>
 #include <QScopeGuard>
+#include <QTabWidget>
 #include <QToolButton>
 
 using namespace kernelpad;
@@ -19,7 +22,7 @@ struct User : WindowDriver {
     using WindowDriver::WindowDriver;
 
     CheckPanel& panel() { return *window().findChild<CheckPanel*>(); }
-    FindingList& list() { return *panel().findChild<FindingList*>(); }
+    MessageList& list() { return *panel().findChild<MessageList*>(); }
 
     /// Presses F7, and returns the status at the end.
     QString check()
@@ -86,6 +89,27 @@ private slots:
         QCOMPARE(user.panel().status(), "Not checked yet");
         QCOMPARE(logs->height(), low);
         QCOMPARE(user.rows(), "");
+    }
+
+    void anotherDeviceMakesACheckAndATraceOutOfDate()
+    {
+        qputenv("POCL_DEVICES", "pthread basic");
+        const auto restore = qScopeGuard([] { qunsetenv("POCL_DEVICES"); });
+        User user;
+        QCOMPARE(user.check(), "No findings");
+        user.press(Qt::SHIFT | Qt::Key_F7);
+        QVERIFY(user.settle());
+        const auto* traced = user.window().findChild<QLabel*>("traceStatus");
+        QCOMPARE(traced->text(), "Click a work-item, an element or a line");
+
+        ui::Session& session = user.window().session();
+        const std::string first = session.device()->id;
+        const std::vector<DeviceInfo> all = allDevices(session.devices().platforms);
+        session.useDevice((all.front().id == first ? all.back() : all.front()).id);
+        QCOMPARE(user.panel().status(), "Out of date: no findings");
+        QCOMPARE(traced->text(), "Out of date: press Trace");
+        session.useDevice(first);
+        QCOMPARE(user.panel().status(), "No findings");
     }
 
     void stopEndsACheck()

@@ -2,8 +2,8 @@
 #include "support/test.h"
 #include "window_driver.h"
 
-#include <kernelpad/model/device_filter.h>
-#include <kernelpad/notebook/edits.h>
+#include <kernelpad/model/devices/device_filter.h>
+#include <kernelpad/notebook/editing/edits.h>
 #include <kernelpad/ui/editor/kernel_editor.h>
 
 #include <QTabWidget>
@@ -157,7 +157,11 @@ private slots:
             heart.callOnTimeout([&] { stall = std::max(stall, sinceBeat.restart()); });
             sinceBeat.start();
             heart.start(5);
-            for (int done = 1; done <= (isLong ? 1000 : 60); ++done) {
+            // By then each panel has been made, and each kind of work has been done.
+            constexpr int warmUp = 60;
+            double warmMiB = 0;
+            for (int done = 1; done <= (isLong ? 1000 : 2 * warmUp); ++done) {
+                warmMiB = done == warmUp ? residentMiB() : warmMiB;
                 fidget.act();
                 QVERIFY2(fidget.keptTheText(), qPrintable(QString("After action %1").arg(done)));
                 if (isLong && done % 100 == 0)
@@ -168,6 +172,11 @@ private slots:
             fidget.write("a[i] = a[i] + a[i];");
             QVERIFY(fidget.user.run());
             QCOMPARE(fidget.user.verdict(), "1 of 1 checks hold");
+#ifndef __SANITIZE_ADDRESS__ // which holds on to freed memory
+            QVERIFY2(
+                residentMiB() < warmMiB + 12,
+                qPrintable(QString("It grew from %1 to %2 MiB.").arg(warmMiB).arg(residentMiB())));
+#endif
         }
         QCOMPARE(childProcesses(), QStringList());
         QCOMPARE(QDir(temporary.path()).entryList(QDir::AllEntries | QDir::NoDotAndDotDot),

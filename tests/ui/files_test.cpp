@@ -2,7 +2,7 @@
 #include "ui/window_driver.h"
 
 #include <kernelpad/io/read.h>
-#include <kernelpad/notebook/guess.h>
+#include <kernelpad/notebook/guessing/guess.h>
 #include <kernelpad/runner/examples.h>
 #include <kernelpad/ui/cells/cell_widget.h>
 #include <kernelpad/ui/cells/cells_panel.h>
@@ -134,8 +134,7 @@ private slots:
         });
         user.press(Qt::CTRL | Qt::Key_L);
         QVERIFY(user.settle());
-        const ArrayResult* loaded =
-            findNamed(user.findings().inspection->outcome.report.arrays, "a");
+        const ArrayResult* loaded = findNamed(user.state().inspection->outcome.report.arrays, "a");
         QVERIFY(loaded);
         QCOMPARE(loaded->before->summary.max, 5.5);
         QCOMPARE(loaded->shape, Shape{2});
@@ -263,7 +262,7 @@ private slots:
                                  patience);
         QVERIFY(user.click("Convert in to grey"));
         QVERIFY(user.run());
-        QCOMPARE(findNamed(user.findings().results->outcome.report.arrays, "in")->shape,
+        QCOMPARE(findNamed(user.state().results->outcome.report.arrays, "in")->shape,
                  (Shape{64, 96}));
     }
 

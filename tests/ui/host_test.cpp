@@ -92,8 +92,8 @@ private slots:
         QVERIFY(user.click("C++"));
         VERIFY_CONTAINS(codeOf(user), "const Int n = 12;");
 
-        user.window().document().edit("",
-                                      [](Notebook& notebook) { notebook.steps[0].kernel = "x"; });
+        user.window().document().edit(
+            "", [](Notebook& notebook) { notebook.steps[0].as<KernelStep>()->kernel = "x"; });
         QVERIFY(user.settle());
         VERIFY_CONTAINS(user.shown(), "from before the notebook's error");
         VERIFY_CONTAINS(codeOf(user), "twice.setArg(0, a_buf);");

@@ -2,8 +2,8 @@
 
 #include <kernelpad/ui/editor/code_view.h>
 #include <kernelpad/ui/log/build_log_panel.h>
-#include <kernelpad/ui/log/diagnostic_list.h>
 #include <kernelpad/ui/log/kernel_table.h>
+#include <kernelpad/ui/log/message_list.h>
 #include <kernelpad/ui/log/output_panel.h>
 #include <kernelpad/ui/theme/widgets.h>
 
@@ -57,7 +57,7 @@ private slots:
     void theStatusFollowsTheBuild()
     {
         BuildLogPanel panel;
-        const QAbstractItemModelTester tester(panel.findChild<DiagnosticList*>()->model());
+        const QAbstractItemModelTester tester(panel.findChild<MessageList*>()->model());
         panel.setBuilding();
         QCOMPARE(panel.status(), "Building…");
         panel.setResult(failure());
@@ -76,7 +76,7 @@ private slots:
                 [&](const std::string&, int line) { lines.push_back(line); });
         panel.setResult(failure());
         showSmall(panel);
-        auto* list = panel.findChild<DiagnosticList*>();
+        auto* list = panel.findChild<MessageList*>();
         for (const int row : {0, 1})
             QTest::mouseClick(list->viewport(), Qt::LeftButton, {},
                               list->visualRect(list->model()->index(row, 0)).center());
@@ -92,7 +92,7 @@ private slots:
             {.diagnostics = {{.message = "short"},
                              {.message = QByteArray("long ").repeated(40).toStdString()}}});
         showSmall(panel);
-        const auto* list = panel.findChild<DiagnosticList*>();
+        const auto* list = panel.findChild<MessageList*>();
         const auto rect = [&](int row) { return list->visualRect(list->model()->index(row, 0)); };
         QVERIFY(rect(1).height() > rect(0).height() * 3 / 2);
         QVERIFY(rect(1).width() <= list->viewport()->width());
@@ -110,7 +110,7 @@ private slots:
         panel.setResult(failure());
         showSmall(panel);
         QTest::mouseClick(visibleButton(panel, "Define TILE…"), Qt::LeftButton);
-        auto* list = panel.findChild<DiagnosticList*>();
+        auto* list = panel.findChild<MessageList*>();
         list->setCurrentIndex(list->model()->index(2, 0));
         QVERIFY(!visibleButton(panel, "Define TILE…"));
         QTest::mouseClick(visibleButton(panel, "Add file…"), Qt::LeftButton);

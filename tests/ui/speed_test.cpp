@@ -1,7 +1,7 @@
 #include "support/test.h"
 #include "window_driver.h"
 
-#include <kernelpad/model/units.h>
+#include <kernelpad/model/basics/units.h>
 #include <kernelpad/runner/examples.h>
 #include <kernelpad/ui/editor/kernel_editor.h>
 #include <kernelpad/ui/session/status.h>
@@ -57,7 +57,8 @@ private slots:
         const double median =
             estimate(trackerOf(driver).current()->timing->subjects[0].total.seconds).median;
         VERIFY_CONTAINS(driver.shown(), "Kernel time " + formatDuration(median));
-        QCOMPARE(cellStatus({Place::Section::Steps, {0}}, driver.notebook(), driver.findings())
+        QCOMPARE(cellStatus({Place::Section::Steps, {0}}, driver.notebook(), driver.state(),
+                            trackerOf(driver).stepTimes())
                      .figure.toStdString(),
                  formatDuration(median));
 

@@ -2,7 +2,7 @@
 #include "support/test.h"
 #include "ui/window_driver.h"
 
-#include <kernelpad/notebook/variants.h>
+#include <kernelpad/notebook/editing/variants.h>
 #include <kernelpad/ui/editor/editor_panel.h>
 #include <kernelpad/ui/editor/kernel_editor.h>
 #include <kernelpad/ui/theme/theme.h>

@@ -149,7 +149,7 @@ std::string WindowDriver::shown()
 
 std::vector<float> WindowDriver::plotted(const std::string& array)
 {
-    for (const ui::PlotItem& item : ui::plotItems(notebook(), findings())) {
+    for (const ui::PlotItem& item : ui::plotItems(notebook(), state())) {
         if (item.name == ui::qt(array)) {
             const std::span<const float> values =
                 (item.after ? item.after : item.before)->values<float>();

@@ -23,7 +23,7 @@ public:
 
     ui::MainWindow& window() { return *window_; }
     const Notebook& notebook() { return window_->document().notebook(); }
-    const ui::Findings& findings() { return window_->session().findings(); }
+    const ui::NotebookState& state() { return window_->session().state(); }
     ui::KernelEditor& editor();
 
     void press(const QKeySequence& keys);

@@ -36,7 +36,8 @@ constexpr auto doubling = "a[i] = 2 * a[i];";
 
 CellState stateOf(WindowDriver& user, const Place& cell)
 {
-    return cellStatus(cell, user.notebook(), user.findings()).state;
+    return cellStatus(cell, user.notebook(), user.state(), user.window().page().speed().stepTimes())
+        .state;
 }
 
 } // namespace
@@ -66,7 +67,7 @@ private slots:
             user.retype("2 * a[i]", "3 * b[i]");
             QVERIFY(user.window().isWindowModified());
             QCOMPARE(stateOf(user, firstStep), CellState::Outdated);
-            QVERIFY(plotItems(user.notebook(), user.findings()).front().stale);
+            QVERIFY(plotItems(user.notebook(), user.state()).front().stale);
             QVERIFY(user.settle());
             QCOMPARE(user.verdict(), "The program doesn't build");
             const std::vector<ByteRange> marked = user.editor().marks().underlined(Severity::Error);
@@ -80,7 +81,7 @@ private slots:
             QVERIFY(user.run());
             QCOMPARE(user.verdict(), "0 of 1 checks hold");
             VERIFY_CONTAINS(user.shownIn(firstCheck), "of 50,000 elements differ");
-            QVERIFY(plotItems(user.notebook(), user.findings()).front().failed);
+            QVERIFY(plotItems(user.notebook(), user.state()).front().failed);
 
             user.fill({Section::Checks, {0}, "equals"}, "3 * a.before");
             QCOMPARE(stateOf(user, firstStep), CellState::Done);
@@ -113,9 +114,8 @@ private slots:
 
         // The window goes on editing and building meanwhile.
         user.retype("while (a[i] >= 0)", "if (a[i] >= 0)");
-        QTRY_VERIFY_WITH_TIMEOUT(!user.window().session().inspecting() &&
-                                     user.findings().inspection &&
-                                     user.findings().inspection->notebook == user.notebook(),
+        QTRY_VERIFY_WITH_TIMEOUT(!user.window().session().inspecting() && user.state().inspection &&
+                                     user.state().inspection->notebook == user.notebook(),
                                  patience);
         QVERIFY(user.click("Stop"));
         QVERIFY(!user.window().session().isRunning());
@@ -156,7 +156,7 @@ private slots:
         user.retype("twice", "thrice");
         QVERIFY(user.settle());
         QCOMPARE(stateOf(user, firstCheck), CellState::Outdated);
-        const PlotItem shown = plotItems(user.notebook(), user.findings()).front();
+        const PlotItem shown = plotItems(user.notebook(), user.state()).front();
         QVERIFY(shown.stale);
         QVERIFY(!shown.failed);
     }

@@ -244,6 +244,10 @@ private slots:
         row("one odd value", "out[0] = i == 30;", "0");
         row("own bytes", "((__global char *)out)[i] = i;", "");
         row("barrier", "out[i] = i; barrier(CLK_GLOBAL_MEM_FENCE); in[i] = out[i ^ 1];", "");
+        row("only a local fence", "out[i] = i; barrier(CLK_LOCAL_MEM_FENCE); in[i] = out[i ^ 1];",
+            "0-63");
+        row("compare and exchange",
+            "int old; do old = out[0]; while (atomic_cmpxchg(out, old, old + 1) != old);", "");
         row("barrier across groups",
             "out[i] = i; barrier(CLK_GLOBAL_MEM_FENCE); in[i] = out[min(i + 1, 63)];", "32");
     }
@@ -255,6 +259,18 @@ private slots:
         user_->open(notebookOf(body.toStdString(), launch("64", "32")));
         QVERIFY(user_->trace());
         QCOMPARE(user_->known("out", touch::race), raced.toStdString());
+    }
+
+    void aGlobalFenceDoesNotOrderLocalMemory()
+    {
+        for (const auto& [fence, raced] : {std::pair("GLOBAL", "0-7"), {"LOCAL", ""}}) {
+            user_->open(notebookOf(fmt::format("__local int t[8]; t[l] = in[i]; "
+                                               "barrier(CLK_{}_MEM_FENCE); out[i] = t[7 - l];",
+                                               fence),
+                                   launch("8", "8")));
+            QVERIFY(user_->trace());
+            QCOMPARE(user_->known("t", touch::race), raced);
+        }
     }
 
     void anImageGetsNoVerdict()

@@ -1,6 +1,6 @@
 #include <kernelpad/benchmark/json.h>
 #include <kernelpad/benchmark/report.h>
-#include <kernelpad/model/units.h>
+#include <kernelpad/model/basics/units.h>
 #include <kernelpad/runner/bench.h>
 #include <kernelpad/ui/benchmark/benchmark_page.h>
 #include <kernelpad/ui/benchmark/result_cards.h>
@@ -171,8 +171,7 @@ void BenchmarkPage::start(BenchPlan plan)
 {
     if (!session_.device() || session_.isSearching())
         return;
-    session_.beginTask(tr("Benchmark"), [this] { session_.worker().stop(); });
-    running_ = true;
+    running_ = session_.beginTask(tr("Benchmark"), [this] { session_.worker().stop(); });
     plan.device = session_.device()->id;
 
     // The new run takes the place of the device's earlier figures; other comparisons stay.
@@ -197,19 +196,17 @@ void BenchmarkPage::start(BenchPlan plan)
     });
 
     const auto onProgress = [this](const Progress& progress) {
-        session_.reportTask(progress.text, progress.fraction);
+        running_.report(progress);
         refreshHeader();
     };
     startBench(session_.worker(), std::move(plan),
-               {onProgress, [this](const BenchRun& run) { list_->setLiveRun(run); },
-                [this](const BenchOutcome& outcome) { finish(outcome); }});
+               {onProgress, [this](const BenchOutcome& outcome) { finish(outcome); },
+                [this](const BenchRun& run) { list_->setLiveRun(run); }});
 }
 
 void BenchmarkPage::finish(const BenchOutcome& outcome)
 {
-    running_ = false;
-    if (session_.task())
-        session_.endTask();
+    running_.end();
     const bool isKept = outcome.run.id != 0;
     QStringList lines;
     bool hasFailed = false;
@@ -273,7 +270,7 @@ void BenchmarkPage::refreshHeader()
 {
     const std::vector<BenchRun> runs = list_->shown();
     const DeviceInfo* device = session_.isSearching() ? nullptr : session_.device();
-    if (running_ && device && session_.task()) {
+    if (running_ && device) {
         title_->setText(qt(device->name));
         subtitle_->setText(qt(session_.task()->text) + "…");
     } else if (!runs.empty()) {
@@ -297,7 +294,7 @@ void BenchmarkPage::refreshHeader()
         scroll_->setFocus();
     run_->setVisible(!running_);
     run_->setEnabled(device);
-    stop_->setVisible(running_);
+    stop_->setVisible(static_cast<bool>(running_));
     operations_->setEnabled(device && !running_);
     export_->setEnabled(!runs.empty() && !running_);
     import_->setEnabled(!running_);

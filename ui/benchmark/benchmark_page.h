@@ -1,5 +1,7 @@
 #pragma once
 
+#include <kernelpad/ui/session/task.h>
+
 #include <QWidget>
 
 class QLabel;
@@ -66,7 +68,7 @@ private:
     QPushButton* export_;
     QToolButton* import_;
     QToolButton* remove_;
-    bool running_ = false;
+    Task running_;
 };
 
 } // namespace kernelpad::ui

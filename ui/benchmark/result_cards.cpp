@@ -1,6 +1,6 @@
 #include <kernelpad/benchmark/report.h>
-#include <kernelpad/model/built_in_files.h>
-#include <kernelpad/model/units.h>
+#include <kernelpad/model/basics/built_in_files.h>
+#include <kernelpad/model/basics/units.h>
 #include <kernelpad/ui/benchmark/result_cards.h>
 #include <kernelpad/ui/editor/kernel_editor.h>
 #include <kernelpad/ui/theme/colors.h>
@@ -33,31 +33,6 @@ QColor colorOf(int ink, const QPalette& palette)
     return ink == ChartMark::TextInk    ? palette.color(QPalette::Text)
            : ink == ChartMark::MutedInk ? colors.muted
                                         : colors.border;
-}
-
-void paintMark(QPainter& painter, const ChartMark& mark, const QColor& color)
-{
-    const QPolygonF points = pointsOf(mark);
-    painter.setPen(Qt::NoPen);
-    painter.setBrush(color);
-    painter.setRenderHint(QPainter::Antialiasing, mark.ink != ChartMark::GridInk);
-    switch (mark.kind) {
-    case ChartMark::Kind::Bar:
-        return painter.drawRoundedRect(points.boundingRect(), 2, 2);
-    case ChartMark::Kind::Dot:
-        return painter.drawEllipse(points[0], 3, 3);
-    case ChartMark::Kind::Line:
-        painter.setPen(
-            QPen(color, mark.ink >= 0 ? 2 : 1, mark.dashed ? Qt::DashLine : Qt::SolidLine));
-        return painter.drawPolyline(points);
-    case ChartMark::Kind::Text:
-        const Qt::Alignment side = std::array{Qt::AlignLeft, Qt::AlignHCenter,
-                                              Qt::AlignRight}[static_cast<int>(mark.align)];
-        painter.setPen(color);
-        painter.drawText(QRectF(points[0], points[0]),
-                         static_cast<int>((side | Qt::AlignVCenter).toInt()) | Qt::TextDontClip,
-                         qt(mark.text));
-    }
 }
 
 class RunKey : public QWidget {
@@ -256,7 +231,7 @@ void ChartView::layOut()
 {
     chart_ = layOutChart(test_, runs_, width(), fontInfo().pixelSize());
     setFixedHeight(qCeil(chart_.height));
-    update();
+    redraw();
 }
 
 QString ChartView::tipAt(const QPointF& place) const
@@ -282,10 +257,25 @@ bool ChartView::event(QEvent* event)
     return ChartWidget::event(event);
 }
 
-void ChartView::paint(ChartPainter& painter)
+void ChartView::compose()
 {
-    for (const ChartMark& mark : chart_.marks)
-        paintMark(painter, mark, colorOf(mark.ink, palette()));
+    constexpr std::array sides{Qt::AlignLeft, Qt::AlignHCenter, Qt::AlignRight};
+    for (const ChartMark& mark : chart_.marks) {
+        const QColor color = colorOf(mark.ink, palette());
+        const QPolygonF points = pointsOf(mark);
+        const QRectF box = points.boundingRect();
+        if (mark.kind == ChartMark::Kind::Bar)
+            addBars(page, {{box.center().y(), box.left(), box.right()}}, box.height(), color,
+                    Qt::Horizontal);
+        else if (mark.kind == ChartMark::Kind::Dot)
+            addDots(page, points, 6, Qt::NoPen, color);
+        else if (mark.kind == ChartMark::Kind::Line)
+            addLine(page, points,
+                    QPen(color, mark.ink >= 0 ? 2 : 1, mark.dashed ? Qt::DashLine : Qt::SolidLine),
+                    mark.ink >= 0);
+        else
+            addText(box, sides.at(static_cast<std::size_t>(mark.align)), qt(mark.text), color);
+    }
 }
 
 ResultCard* makeHeadlineCard(const BenchTest& test)

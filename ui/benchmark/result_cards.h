@@ -24,7 +24,7 @@ public:
 
 protected:
     bool event(QEvent* event) override;
-    void paint(ChartPainter& painter) override;
+    void compose() override;
 
 private:
     void layOut();

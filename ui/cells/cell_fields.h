@@ -1,9 +1,10 @@
 #pragma once
 
-#include <kernelpad/model/text.h>
-#include <kernelpad/notebook/edits.h>
-#include <kernelpad/notebook/guess.h>
-#include <kernelpad/notebook/operations.h>
+#include <kernelpad/model/basics/text.h>
+#include <kernelpad/notebook/editing/edits.h>
+#include <kernelpad/notebook/fields.h>
+#include <kernelpad/notebook/guessing/guess.h>
+#include <kernelpad/notebook/operations/operations.h>
 #include <kernelpad/ui/cells/cell_spec.h>
 #include <kernelpad/ui/theme/widgets.h>
 
@@ -30,50 +31,55 @@ QString listText(const std::vector<std::string>& texts);
 /// The name of a parameter or an array. Renaming follows it through the notebook.
 FieldSpec nameField(const std::string& name, const Kernels& kernels);
 
-/// Makes the fields of one cell, which `find` gives in any later form of the notebook.
+/// How the form shows one of a cell's keys. It has no `apply` yet.
+FieldSpec describeField(const Field& field);
+/// Gives the key the value that the user has typed or chosen. Throws an Error if it can't.
+void storeField(const Field& field, const std::string& text);
+
+/// Makes the form of one cell: first the fields of its table (notebook/fields.h), and then any
+/// that the cell adds. `find` gives the cell in any later form of the notebook.
 template <typename Cell>
 class FieldMaker {
 public:
-    FieldMaker(CellSpec& spec, const Cell& cell, std::function<Cell&(Notebook&)> find)
-        : spec_(spec), cell_(cell), find_(std::move(find))
+    using Store = std::function<void(Cell&, const std::string&)>;
+
+    FieldMaker(CellSpec& spec, Cell cell, std::function<Cell&(Notebook&)> find)
+        : spec_(spec), comments_(cell.comments), find_(std::move(find)),
+          next_(std::ssize(spec.fields))
     {
+        const auto first = next_;
+        for (const Field& field : fieldsOf(cell))
+            if (field.shown != Field::Shown::Never)
+                add(describeField(field), [key = field.key](Cell& edited, const std::string& text) {
+                    const std::vector<Field> fields = fieldsOf(edited);
+                    storeField(*std::ranges::find(fields, key, &Field::key), text);
+                });
+        next_ = first;
     }
 
-    /// `store` is given the cell and the trimmed text. The result is good until the next field.
-    FieldSpec& add(const std::string& key, const QString& label, const QString& value,
-                   std::function<void(Cell&, const std::string&)> store, const QString& placeholder,
-                   const QString& help)
+    /// Good until the next field is added.
+    FieldSpec& operator[](const std::string& key)
     {
-        const std::string fileKey = key.substr(0, key.find('.'));
-        const auto apply = [find = find_, store, fileKey](Notebook& notebook,
-                                                          const std::string& text) {
+        return *std::ranges::find(spec_.fields, key, &FieldSpec::key);
+    }
+
+    /// Fields are added before those of the table or, after this call, behind the one of this key.
+    void goBehind(const std::string& key) { next_ = &(*this)[key] - spec_.fields.data() + 1; }
+
+    /// `store` is given the cell and the text.
+    FieldSpec& add(FieldSpec field, Store store)
+    {
+        const std::string fileKey = field.key.substr(0, field.key.find('.'));
+        const bool trims = field.kind != FieldSpec::Kind::Text;
+        field.apply = [find = find_, store, fileKey, trims](Notebook& notebook,
+                                                            const std::string& text) {
             Cell& cell = find(notebook);
-            store(cell, std::string(trim(text)));
+            store(cell, trims ? std::string(trim(text)) : text);
             clearGuess(cell.comments, fileKey);
             clearGuess(cell.comments, "");
         };
-        spec_.fields.push_back({key, label, value, apply, placeholder, help});
-        spec_.fields.back().guess = !value.isEmpty() && isGuess(cell_.comments, fileKey);
-        return spec_.fields.back();
-    }
-
-    FieldSpec& text(const std::string& key, const QString& label, std::string Cell::*member,
-                    const QString& placeholder, const QString& help)
-    {
-        return add(
-            key, label, qt(cell_.*member),
-            [member](Cell& cell, const std::string& text) { cell.*member = text; }, placeholder,
-            help);
-    }
-
-    FieldSpec& list(const std::string& key, const QString& label,
-                    std::vector<std::string> Cell::*member, const QString& placeholder,
-                    const QString& help)
-    {
-        return add(
-            key, label, listText(cell_.*member),
-            [member](Cell& cell, const std::string& text) { cell.*member = splitList(text); },
-            placeholder, help);
+        field.guess = !field.value.isEmpty() && isGuess(comments_, fileKey);
+        return *spec_.fields.insert(spec_.fields.begin() + next_++, std::move(field));
     }
 
     /// `store` is given the index of the choice.
@@ -81,19 +87,29 @@ public:
                       qsizetype current, std::function<void(Cell&, qsizetype)> store,
                       const QString& help)
     {
-        const auto byText = [choices, store](Cell& cell, const std::string& text) {
-            store(cell, choices.indexOf(qt(text)));
+        return add(
+            {key, label, choices.value(current), {}, {}, help, choices, FieldSpec::Kind::Choice},
+            [choices, store](Cell& cell, const std::string& text) {
+                store(cell, choices.indexOf(qt(text)));
+            });
+    }
+
+    /// Refuses with this message an edit of the field after which the cell isn't `valid`.
+    void require(const std::string& key, bool (*valid)(const Cell&), const char* message)
+    {
+        auto& apply = (*this)[key].apply;
+        apply = [apply, find = find_, valid, message](Notebook& notebook, const std::string& text) {
+            apply(notebook, text);
+            if (!valid(find(notebook)))
+                throw Error(ErrorKind::Input, message);
         };
-        FieldSpec& field = add(key, label, choices.value(current), byText, {}, help);
-        field.kind = FieldSpec::Kind::Choice;
-        field.choices = choices;
-        return field;
     }
 
 private:
     CellSpec& spec_;
-    const Cell& cell_;
+    Comments comments_;
     std::function<Cell&(Notebook&)> find_;
+    std::ptrdiff_t next_;
 };
 
 /// Move Up, Move Down and Remove, for the cell at `index` of the `count` in the list that `find`

@@ -14,15 +14,9 @@ CellSpec describeHeading(const Notebook& notebook)
     CellSpec spec{.title = !notebook.lesson.empty() ? tr("The lesson's notebook")
                            : notebook.title.empty() ? tr("Untitled")
                                                     : qt(notebook.title)};
-    spec.fields.push_back({"title", tr("Title"), qt(notebook.title),
-                           [](Notebook& edited, const std::string& text) { edited.title = text; }});
-    spec.fields.push_back(
-        {.key = "notes",
-         .label = tr("Notes"),
-         .value = qt(notebook.notes),
-         .apply = [](Notebook& edited, const std::string& text) { edited.notes = text; },
-         .placeholder = tr("Markdown, shown above the cells"),
-         .kind = FieldSpec::Kind::Text});
+    const FieldMaker<Notebook> fields(
+        spec, {.title = notebook.title, .notes = notebook.notes},
+        [](Notebook & edited) -> auto& { return edited; });
     return spec;
 }
 
@@ -80,17 +74,18 @@ CellSpec describeProgram(const Notebook& notebook, const Kernels& kernels)
                   .summary = listText(namesOf(kernels))};
     FieldMaker<ProgramDef> fields(
         spec, program, [](Notebook & edited) -> auto& { return edited.program; });
-    fields
-        .list("files", tr("Files"), &ProgramDef::files, tr("none: the source is in the notebook"),
-              tr("Source files, joined in this order"))
-        .kind = FieldSpec::Kind::File;
+    fields["files"].kind = FieldSpec::Kind::File;
+    fields.goBehind("files");
     std::vector<std::string> defines;
     for (const Definition& define : program.defines)
         defines.push_back(define.name + " = " + define.value);
-    fields.add("defines", tr("Defines"), listText(defines), storeDefines, tr("TILE = 16, N = n"),
-               tr("Macros whose values are expressions. A define of text goes in the options."));
-    fields.text("options", tr("Options"), &ProgramDef::options, tr("-cl-fast-relaxed-math"),
-                tr("Text for the compiler, such as -D REAL=float"));
+    fields.add({"defines",
+                tr("Defines"),
+                listText(defines),
+                {},
+                tr("TILE = 16, N = n"),
+                tr("Macros whose values are expressions. A define of text goes in the options.")},
+               storeDefines);
     return spec;
 }
 
@@ -122,23 +117,6 @@ CellSpec describeCheck(const Notebook& notebook, std::size_t index)
     fields.choice("array", tr("Check"), subjects,
                   check.array.empty() ? subjects.size() - 1 : subjects.indexOf(qt(check.array)),
                   choose, tr("An array, element by element, or one value"));
-    if (check.array.empty())
-        fields.text("value", tr("Value"), &Check::value, tr("sum(a)"),
-                    tr("Worked out after the steps"));
-    fields.text("equals", tr("Equals"), &Check::equals, tr("2 * a.before"),
-                tr("a is the array after the steps, a.before is before them, and i is the index"));
-    if (!check.array.empty())
-        fields
-            .text("where", tr("Where"), &Check::where, tr("everywhere"),
-                  tr("Only the elements for which this holds, such as 0 < i < n - 1"))
-            .rare = true;
-    fields
-        .text("rtol", tr("rtol"), &Check::rtol, tr("suits the dtype"), tr("The relative tolerance"))
-        .rare = true;
-    fields
-        .text("atol", tr("atol"), &Check::atol, tr("rtol × the mean size"),
-              tr("The absolute tolerance"))
-        .rare = true;
     addListActions(
         spec, index, notebook.checks.size(),
         [](Notebook & edited) -> auto& { return edited.checks; });

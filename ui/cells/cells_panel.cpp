@@ -1,6 +1,6 @@
-#include <kernelpad/notebook/edits.h>
-#include <kernelpad/notebook/guess.h>
-#include <kernelpad/notebook/guess_operation.h>
+#include <kernelpad/notebook/editing/edits.h>
+#include <kernelpad/notebook/guessing/guess.h>
+#include <kernelpad/notebook/guessing/guess_operation.h>
 #include <kernelpad/runner/open_operation.h>
 #include <kernelpad/ui/cells/cell_widget.h>
 #include <kernelpad/ui/cells/cells_panel.h>
@@ -9,6 +9,7 @@
 #include <kernelpad/ui/cells/problem_list.h>
 #include <kernelpad/ui/session/session.h>
 #include <kernelpad/ui/theme/widgets.h>
+#include <kernelpad/ui/timing/speed_tracker.h>
 
 #include <QKeyEvent>
 #include <QLabel>
@@ -61,8 +62,9 @@ void addCheck(Notebook& notebook)
 
 } // namespace
 
-CellsPanel::CellsPanel(Document& document, Session& session)
-    : document_(document), session_(session), column_(new QVBoxLayout), notes_(new NotesView)
+CellsPanel::CellsPanel(Document& document, Session& session, const SpeedTracker& tracker)
+    : document_(document), session_(session), tracker_(tracker), column_(new QVBoxLayout),
+      notes_(new NotesView)
 {
     setAccessibleName(tr("Cells"));
     setFrameShape(QFrame::NoFrame);
@@ -87,7 +89,8 @@ CellsPanel::CellsPanel(Document& document, Session& session)
     addGroup(Section::Checks, tr("Checks"), tr("Add a check to see whether the result is right."));
     column_->addStretch();
 
-    connect(&session, &Session::findingsChanged, this, &CellsPanel::refresh);
+    connect(&session, &Session::stateChanged, this, &CellsPanel::refresh);
+    connect(&tracker, &SpeedTracker::changed, this, &CellsPanel::refresh);
     connect(&document, &Document::replaced, this, [this] {
         open_.reset();
         verticalScrollBar()->setValue(0);
@@ -144,17 +147,18 @@ void CellsPanel::fillAddMenu(QMenu* menu, Section section)
     } else if (section == Section::Program) {
         menu->addAction(tr("Source File…"), this, &CellsPanel::sourceFileRequested);
     } else if (section == Section::Steps) {
-        const Findings& findings = session_.findings();
-        const std::string source = findings.build ? programText(*findings.build) : "";
-        for (const KernelSignature& kernel : findings.kernels)
+        const NotebookState& state = session_.state();
+        const std::string source = state.build ? programText(*state.build) : "";
+        for (const KernelSignature& kernel : state.kernels)
             offer(
                 tr("Launch of %1").arg(qt(kernel.name)),
                 [kernel, source](Notebook& notebook) { addGuessedStep(notebook, kernel, source); },
                 "global");
-        if (findings.kernels.empty())
+        if (state.kernels.empty())
             menu->addAction(tr("No kernel has been built yet"))->setEnabled(false);
         offer(
-            tr("Loop"), [](Notebook& notebook) { notebook.steps.push_back({.repeat = "10"}); },
+            tr("Loop"),
+            [](Notebook& notebook) { notebook.steps.push_back({.kind = LoopStep{"10"}}); },
             "repeat");
         offerOperations(menu);
     } else {
@@ -168,7 +172,7 @@ void CellsPanel::fillAddMenu(QMenu* menu, Section section)
 void CellsPanel::offerOperations(QMenu* menu)
 {
     std::map<std::string, ArrayType> types;
-    if (const std::optional<Attempt>& inspection = session_.findings().inspection)
+    if (const std::optional<Attempt>& inspection = session_.state().inspection)
         for (const ArrayResult& array : inspection->outcome.report.arrays)
             types[array.name] = {array.dtype, array.shape};
     menu->addSeparator();
@@ -187,7 +191,7 @@ void CellsPanel::offerOperations(QMenu* menu)
 void CellsPanel::openSource(const StepPath& path)
 {
     const auto onEnd = [this, path, asked = document_.notebook()](const RunOutcome& outcome) {
-        session_.endTask();
+        task_.end();
         if (document_.notebook() != asked)
             return;
         try {
@@ -207,8 +211,8 @@ void CellsPanel::openSource(const StepPath& path)
             box->open();
         }
     };
-    session_.beginTask(tr("Opening the source"), [this] { session_.worker().abandon(); });
-    startRun(session_.worker(), requestToOpenOperations(session_.request()), {{}, onEnd});
+    task_ = session_.beginTask(tr("Opening the source"), [this] { session_.worker().abandon(); });
+    startRun(session_.worker(), requestToOpenOperations(session_.request()), {.onEnd = onEnd});
 }
 
 void CellsPanel::add(const QString& label, Section section, const Edit& edit,
@@ -276,7 +280,7 @@ void CellsPanel::showCells()
     const Notebook notebook = document_.notebook();
     notes_->setNotes(qt(notebook.notes));
     std::map<Section, std::size_t> used;
-    for (CellSpec& spec : describeCells(notebook, session_.findings().kernels)) {
+    for (CellSpec& spec : describeCells(notebook, session_.state().kernels)) {
         Group& group = groups_[spec.place.section];
         const std::size_t position = used[spec.place.section]++;
         if (position == group.cells.size()) {
@@ -288,7 +292,8 @@ void CellsPanel::showCells()
         group.layout->itemAt(static_cast<int>(position))
             ->layout()
             ->setContentsMargins(std::min(depth, 4) * loopIndent, 0, 0, 0);
-        CellStatus status = cellStatus(spec.place, notebook, session_.findings());
+        CellStatus status =
+            cellStatus(spec.place, notebook, session_.state(), tracker_.stepTimes());
         const bool isOpen = open_ && open_->sameCell(spec.place);
         group.cells[position]->setContent(std::move(spec), std::move(status), isOpen);
     }

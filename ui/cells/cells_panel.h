@@ -1,6 +1,7 @@
 #pragma once
 
 #include <kernelpad/ui/cells/cell_spec.h>
+#include <kernelpad/ui/session/task.h>
 
 #include <QScrollArea>
 
@@ -14,6 +15,7 @@ class CellWidget;
 class Document;
 class NotesView;
 class Session;
+class SpeedTracker;
 
 /// The notebook from top to bottom, in the order of the OpenCL workflow. One cell is open at a
 /// time.
@@ -21,7 +23,7 @@ class CellsPanel : public QScrollArea {
     Q_OBJECT
 
 public:
-    CellsPanel(Document& document, Session& session);
+    CellsPanel(Document& document, Session& session, const SpeedTracker& tracker);
 
     /// Opens the cell and scrolls to it; `focus` also puts the caret in its field.
     void reveal(const Place& place, bool focus = false);
@@ -68,6 +70,8 @@ private:
 
     Document& document_;
     Session& session_;
+    const SpeedTracker& tracker_;
+    Task task_;
     QVBoxLayout* column_;
     NotesView* notes_;
     std::map<Place::Section, Group> groups_;

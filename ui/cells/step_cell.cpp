@@ -1,5 +1,5 @@
-#include <kernelpad/notebook/bind_argument.h>
-#include <kernelpad/notebook/file.h>
+#include <kernelpad/notebook/binding/bind_argument.h>
+#include <kernelpad/notebook/file/file.h>
 #include <kernelpad/ui/cells/cell_fields.h>
 
 namespace kernelpad::ui {
@@ -9,7 +9,7 @@ namespace {
 std::vector<Step>& siblingsOf(Notebook& notebook, StepPath path)
 {
     path.pop_back();
-    return path.empty() ? notebook.steps : findStep(notebook, path)->steps;
+    return stepsIn(notebook, path);
 }
 
 Step takeStep(Notebook& notebook, const StepPath& path)
@@ -46,17 +46,21 @@ void storeSetting(std::vector<Setting>& settings, const std::string& key, const 
         putSetting(settings, parseSetting(key, text));
 }
 
+FieldSpec& addSetting(FieldMaker<Step>& fields, const Step& step, const std::string& name,
+                      const QString& placeholder, const QString& help)
+{
+    const Setting* given = findSetting(step.args, name);
+    return fields.add(
+        {"args." + name, qt(name), given ? qt(formatSetting(*given)) : "", {}, placeholder, help},
+        [name](Step& edited, const std::string& text) { storeSetting(edited.args, name, text); });
+}
+
 void addArgument(FieldMaker<Step>& fields, const Step& step, const KernelArgument& argument,
                  const Notebook& notebook)
 {
-    const Setting* given = findSetting(step.args, argument.name);
-    const auto store = [name = argument.name](Step& edited, const std::string& text) {
-        storeSetting(edited.args, name, text);
-    };
-    FieldSpec& field = fields.add(
-        "args." + argument.name, qt(argument.name), given ? qt(formatSetting(*given)) : "", store,
-        placeholderFor(argument, notebook),
-        tr("The kernel's argument %1 %2").arg(qt(argument.typeName), qt(argument.name)));
+    FieldSpec& field =
+        addSetting(fields, step, argument.name, placeholderFor(argument, notebook),
+                   tr("The kernel's argument %1 %2").arg(qt(argument.typeName), qt(argument.name)));
     if (takesArray(argument))
         field.choices = toList(arrayNames(notebook));
     if (argument.kind == KernelArgument::Kind::Image)
@@ -72,78 +76,59 @@ void addLaunchFields(FieldMaker<Step>& fields, const Step& step, const Notebook&
                      const Kernels& kernels)
 {
     QStringList names = toList(namesOf(kernels));
-    if (!names.contains(qt(step.kernel)))
-        names.prepend(qt(step.kernel));
+    if (!names.contains(qt(kernelOf(step))))
+        names.prepend(qt(kernelOf(step)));
     fields.choice(
-        "kernel", tr("Kernel"), names, names.indexOf(qt(step.kernel)),
+        "kernel", tr("Kernel"), names, names.indexOf(qt(kernelOf(step))),
         [names](Step& edited, qsizetype chosen) {
-            edited.kernel = names.value(chosen).toStdString();
+            edited.as<KernelStep>()->kernel = names.value(chosen).toStdString();
         },
         tr("The function to launch"));
-    fields
-        .list("global", tr("Global size"), &Step::global, tr("a.size, or width, height"),
-              tr("How many work-items run, in up to three dimensions. Dimension 0 comes first."))
-        .problemsAfterNext = true;
-    const KernelSignature* kernel = findNamed(kernels, step.kernel);
-    const bool required = kernel && !kernel->requiredLocalSize.empty();
-    fields.list("local", tr("Local size"), &Step::local,
-                required ? tr("as the kernel requires") : tr("the driver chooses"),
-                tr("How many work-items make a work-group. It must divide the global size."));
+    fields["global"].problemsAfterNext = true;
+    const KernelSignature* kernel = findNamed(kernels, kernelOf(step));
+    if (kernel && !kernel->requiredLocalSize.empty())
+        fields["local"].placeholder = tr("as the kernel requires");
+    fields.goBehind("local");
     if (kernel)
         for (const KernelArgument& argument : kernel->args)
             addArgument(fields, step, argument, notebook);
     else
         for (const Setting& setting : step.args)
             addArgument(fields, step, {.name = setting.key}, notebook);
-
-    fields.list("offset", tr("Offset"), &Step::offset, tr("none"), tr("Added to every global id"))
-        .rare = true;
 }
 
 /// Keeps the arrays and options that the other operation has too.
 void changeOperation(Step& step, const OperationInfo& operation)
 {
-    step.op = operation.name;
+    step.as<OperationStep>()->op = operation.name;
     std::erase_if(step.args,
                   [&](const Setting& given) { return !findNamed(operation.args, given.key); });
-    std::erase_if(step.options,
+    std::erase_if(step.as<OperationStep>()->options,
                   [&](const Setting& given) { return !findNamed(operation.options, given.key); });
-}
-
-void addOperand(FieldMaker<Step>& fields, const Step& step, const OperandInfo& operand,
-                const Notebook& notebook)
-{
-    const Setting* given = findSetting(step.args, operand.name);
-    const auto store = [name = operand.name](Step& edited, const std::string& text) {
-        storeSetting(edited.args, name, text);
-    };
-    fields
-        .add("args." + operand.name, qt(operand.name), given ? qt(formatSetting(*given)) : "",
-             store, tr("the array %1").arg(qt(operand.name)), qt(operand.help))
-        .choices = toList(arrayNames(notebook));
 }
 
 /// As it is typed: columns without their brackets, and code as it is.
 void storeOption(Step& step, const OptionInfo& option, const std::string& text)
 {
-    if (text.empty() || (option.kind != OptionInfo::Kind::Columns && !option.code))
-        return storeSetting(step.options, option.name, text);
-    if (option.code)
-        return putSetting(step.options,
+    std::vector<Setting>& options = step.as<OperationStep>()->options;
+    if (text.empty() || (option.kind != OptionInfo::Kind::Columns && !option.isCode()))
+        return storeSetting(options, option.name, text);
+    if (option.isCode())
+        return putSetting(options,
                           {.key = option.name,
                            .text = text.find('\n') == std::string::npos ? text : text + '\n'});
     Setting columns{option.name, Setting::Kind::List};
     for (std::string& entry : splitList(text))
         columns.items.push_back({.text = std::move(entry)});
-    putSetting(step.options, columns);
+    putSetting(options, columns);
 }
 
 void addOption(FieldMaker<Step>& fields, const Step& step, const OptionInfo& option)
 {
     const std::string key = "options." + option.name;
-    const Setting* given = findSetting(step.options, option.name);
+    const Setting* given = findSetting(step.as<OperationStep>()->options, option.name);
     QString value = given ? qt(formatSetting(*given)) : "";
-    if (option.flag && (!given || value == "True" || value == "False")) {
+    if (option.kind == OptionInfo::Kind::Flag && (!given || value == "True" || value == "False")) {
         const auto choose = [&option](Step& edited, qsizetype chosen) {
             storeOption(edited, option, chosen == 1 ? "True" : "");
         };
@@ -159,11 +144,15 @@ void addOption(FieldMaker<Step>& fields, const Step& step, const OptionInfo& opt
         value = ends.join(", ");
     }
     FieldSpec& field = fields.add(
-        key, qt(option.label), value,
-        [&option](Step& edited, const std::string& text) { storeOption(edited, option, text); },
-        isRange ? tr("all, or first, end") : qt(option.fallback), qt(option.help));
-    field.choices = toList(option.suggestions);
-    if (option.code && option.fallback.empty()) {
+        {key,
+         qt(option.label),
+         value,
+         {},
+         isRange ? tr("all, or first, end") : qt(option.fallback),
+         qt(option.help),
+         toList(option.suggestions)},
+        [&option](Step& edited, const std::string& text) { storeOption(edited, option, text); });
+    if (option.isCode() && option.fallback.empty()) {
         field.kind = FieldSpec::Kind::Code;
         field.rare = true;
     }
@@ -172,55 +161,24 @@ void addOption(FieldMaker<Step>& fields, const Step& step, const OptionInfo& opt
 void addOperationFields(FieldMaker<Step>& fields, const Step& step, const Notebook& notebook)
 {
     QStringList names = toList(namesOf(builtInOperations()));
-    if (!names.contains(qt(step.op)))
-        names << qt(step.op);
-    const auto choose = [names](Step& edited, qsizetype chosen) {
-        if (const OperationInfo* operation = findOperation(names.value(chosen).toStdString()))
-            changeOperation(edited, *operation);
+    const QString own = qt(step.as<OperationStep>()->op);
+    if (!names.contains(own))
+        names << own;
+    const auto choose = [](Step& edited, qsizetype chosen) {
+        if (chosen >= 0 && chosen < std::ssize(builtInOperations()))
+            changeOperation(edited, builtInOperations()[chosen]);
     };
-    fields.choice("op", tr("Built-in"), names, names.indexOf(qt(step.op)), choose,
+    fields.choice("op", tr("Built-in"), names, names.indexOf(own), choose,
                   tr("One of Kernelpad's own operations"));
-    const OperationInfo* operation = findOperation(step.op);
+    const OperationInfo* operation = operationOf(step);
     if (!operation)
         return;
     for (const OperandInfo& operand : operation->args)
-        addOperand(fields, step, operand, notebook);
+        addSetting(fields, step, operand.name, tr("the array %1").arg(qt(operand.name)),
+                   qt(operand.help))
+            .choices = toList(arrayNames(notebook));
     for (const OptionInfo& option : operation->options)
         addOption(fields, step, option);
-}
-
-void addTimingFields(FieldMaker<Step>& fields, const Step& step)
-{
-    const QString known = tr("as the operation counts");
-    fields
-        .text("bytes", tr("Bytes"), &Step::bytes,
-              step.isOperation() ? known : tr("the arguments' sizes"),
-              tr("The bytes that a launch moves, for GB/s"))
-        .rare = true;
-    fields
-        .text("flops", tr("Operations"), &Step::flops, step.isOperation() ? known : tr("unknown"),
-              tr("The floating-point operations of a launch, for GFLOP/s"))
-        .rare = true;
-    fields
-        .choice(
-            "timed", tr("Timed"), {tr("yes"), tr("no, it is a reference")}, step.timed ? 0 : 1,
-            [](Step& edited, qsizetype chosen) { edited.timed = chosen == 0; },
-            tr("Whether the step counts towards the kernel time"))
-        .rare = step.timed;
-}
-
-void addLoopFields(FieldMaker<Step>& fields, const Step& step)
-{
-    fields.add(
-        "repeat", tr("Repeat"), qt(*step.repeat),
-        [](Step& edited, const std::string& text) { edited.repeat = text; }, tr("100"),
-        tr("How many passes the loop makes, at most"));
-    fields.text("index", tr("Counter"), &Step::index, tr("a name, such as k"),
-                tr("Counts the passes from 0, for the steps inside"));
-    fields.list("swap", tr("Swap"), &Step::swap, tr("old, new"),
-                tr("Two arrays that change places after each pass"));
-    fields.text("while", tr("While"), &Step::condition, tr("always"),
-                tr("Tested after each pass, such as changed[0]"));
 }
 
 void addStepActions(CellSpec& spec, const Notebook& notebook, const StepPath& path)
@@ -231,22 +189,22 @@ void addStepActions(CellSpec& spec, const Notebook& notebook, const StepPath& pa
     if (path.size() < maxNesting)
         spec.actions.push_back({tr("Repeat in a Loop"), [path](Notebook& edited) {
                                     Step& step = *findStep(edited, path);
-                                    step = Step{.repeat = "10", .steps = {step}};
+                                    step = Step{.kind = LoopStep{.repeat = "10", .steps = {step}}};
                                 }});
-    if (findStep(notebook, path)->isLoop())
-        spec.actions.push_back({tr("Unwrap: Keep Only Its Steps"), [path](Notebook& edited) {
-                                    const std::vector<Step> inner = takeStep(edited, path).steps;
-                                    std::vector<Step>& steps = siblingsOf(edited, path);
-                                    steps.insert(steps.begin() +
-                                                     static_cast<std::ptrdiff_t>(path.back()),
-                                                 inner.begin(), inner.end());
-                                }});
+    if (findStepAs<LoopStep>(notebook, path))
+        spec.actions.push_back(
+            {tr("Unwrap: Keep Only Its Steps"), [path](Notebook& edited) {
+                 const std::vector<Step> inner = takeStep(edited, path).as<LoopStep>()->steps;
+                 std::vector<Step>& steps = siblingsOf(edited, path);
+                 steps.insert(steps.begin() + static_cast<std::ptrdiff_t>(path.back()),
+                              inner.begin(), inner.end());
+             }});
     StepPath above = path;
     --above.back();
-    if (const Step* previous = findStep(notebook, above); previous && previous->isLoop())
+    if (findStepAs<LoopStep>(notebook, above))
         spec.actions.push_back({tr("Move into the Loop Above"), [path, above](Notebook& edited) {
                                     Step step = takeStep(edited, path);
-                                    findStep(edited, above)->steps.push_back(std::move(step));
+                                    stepsIn(edited, above).push_back(std::move(step));
                                 }});
     const StepPath loop(path.begin(), path.end() - 1);
     if (!loop.empty())
@@ -254,17 +212,18 @@ void addStepActions(CellSpec& spec, const Notebook& notebook, const StepPath& pa
                                     insertAfter(edited, loop, takeStep(edited, path));
                                 }});
     addListActions(
-        spec, path.back(), (loop.empty() ? notebook.steps : findStep(notebook, loop)->steps).size(),
-        [path](Notebook & edited) -> auto& { return siblingsOf(edited, path); });
+        spec, path.back(), stepsIn(notebook, loop).size(), [path](Notebook & edited) -> auto& {
+            return siblingsOf(edited, path);
+        });
 }
 
 QString summaryOf(const Step& step)
 {
-    if (step.isLoop())
-        return tr("repeat %1").arg(qt(*step.repeat));
-    if (!step.isOperation())
-        return tr("over %1").arg(toList(step.global).join(" × "));
-    const OperationInfo* operation = findOperation(step.op);
+    if (const auto* loop = step.as<LoopStep>())
+        return tr("repeat %1").arg(qt(loop->repeat));
+    if (const auto* launch = step.as<KernelStep>())
+        return tr("over %1").arg(toList(launch->global).join(" × "));
+    const OperationInfo* operation = operationOf(step);
     if (!operation)
         return {};
     const std::string read =
@@ -281,21 +240,17 @@ CellSpec describeStep(const Notebook& notebook, const StepPath& path, const Kern
                   .title = qt(stepTitle(step)),
                   .summary = summaryOf(step),
                   .guess = isGuess(step.comments, "global"),
-                  .hasSource = findOperation(step.op) != nullptr};
+                  .hasSource = operationOf(step) != nullptr};
     FieldMaker<Step> fields(
         spec, step, [path](Notebook & edited) -> auto& { return *findStep(edited, path); });
-    if (step.isLoop())
-        addLoopFields(fields, step);
-    else if (step.isOperation())
+    if (step.as<OperationStep>())
         addOperationFields(fields, step, notebook);
-    else
+    if (step.as<KernelStep>())
         addLaunchFields(fields, step, notebook, kernels);
-    if (!step.isLoop())
-        addTimingFields(fields, step);
-    fields
-        .text("name", tr("Name"), &Step::name, qt(stepTitle(step)),
-              tr("What results call the step"))
-        .rare = true;
+    // The name comes first in the file, and last in the form.
+    FieldSpec& name = fields["name"];
+    name.placeholder = spec.title;
+    std::rotate(&name, &name + 1, spec.fields.data() + spec.fields.size());
     addStepActions(spec, notebook, path);
     return spec;
 }

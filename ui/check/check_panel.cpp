@@ -1,8 +1,8 @@
-#include <kernelpad/model/source_scanner.h>
-#include <kernelpad/model/units.h>
-#include <kernelpad/runner/check.h>
+#include <kernelpad/model/basics/units.h>
+#include <kernelpad/model/source/source_scanner.h>
+#include <kernelpad/runner/simulation.h>
 #include <kernelpad/ui/check/check_panel.h>
-#include <kernelpad/ui/check/finding_list.h>
+#include <kernelpad/ui/log/message_list.h>
 #include <kernelpad/ui/session/session.h>
 #include <kernelpad/ui/theme/colors.h>
 #include <kernelpad/ui/theme/widgets.h>
@@ -17,24 +17,22 @@
 namespace kernelpad::ui {
 namespace {
 
-bool isStopped(const CheckReport& report)
+bool isStopped(const SimulationReport& report)
 {
     return std::ranges::count(report.errors, ErrorKind::Cancelled, &Problem::kind) > 0;
 }
 
 } // namespace
 
-struct CheckPanel::Subject {
-    Notebook notebook;
-    std::vector<Document::Source> sources;
-    bool dataChanged = false;
-    std::optional<CheckReport> report; ///< none while it runs
+struct CheckPanel::Subject : Basis {
+    std::vector<Document::Source> texts;
+    std::optional<SimulationReport> report; ///< none while it runs
 };
 
 CheckPanel::CheckPanel(Document& document, Session& session)
     : document_(document), session_(session), icon_(new QLabel), status_(makeLabel()),
       progress_(new QProgressBar), button_(new QToolButton), pages_(new QStackedWidget),
-      hint_(makeLabel({}, "muted")), list_(new FindingList)
+      hint_(makeLabel({}, "muted")), list_(new MessageList(tr("Findings")))
 {
     status_->setAccessibleName(tr("Check status"));
     status_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
@@ -70,14 +68,9 @@ CheckPanel::CheckPanel(Document& document, Session& session)
 
     connect(button_, &QToolButton::clicked, this,
             [this] { subject_ && !subject_->report ? session_.stop() : start(); });
-    connect(list_, &FindingList::placeActivated, this, &CheckPanel::placeActivated);
-    connect(&document, &Document::changed, this, &CheckPanel::refresh);
+    connect(list_, &MessageList::placeActivated, this, &CheckPanel::placeActivated);
+    connect(&session, &Session::stateChanged, this, &CheckPanel::refresh);
     connect(&document, &Document::replaced, this, [this] { subject_.reset(); });
-    connect(&document, &Document::dataFileChanged, this, [this] {
-        if (subject_)
-            subject_->dataChanged = true;
-        refresh();
-    });
     refresh();
 }
 
@@ -90,44 +83,42 @@ QString CheckPanel::status() const
 
 void CheckPanel::start()
 {
-    if (!checker_)
-        checker_ = std::make_unique<Checker>(session_.scratch(), session_.worker().drivers());
-    session_.beginTask(tr("Checking"), [this] { checker_->stop(); });
-    CheckRequest request{.run = session_.request()};
+    if (!simulator_)
+        simulator_ =
+            std::make_unique<SimulatorClient>(session_.scratch(), session_.worker().drivers());
+    task_ = session_.beginTask(tr("Checking"), [this] { simulator_->stop(); });
+    SimulationRequest request{.run = session_.request()};
     if (const DeviceInfo* device = session_.device())
         request.device = *device;
-    subject_ = std::make_unique<Subject>(Subject{document_.notebook(), document_.sources()});
+    subject_ = std::make_unique<Subject>(Subject{session_.basis(), document_.sources()});
     progress_->setRange(0, 0);
     refresh();
 
     const auto onProgress = [this](const Progress& progress) {
-        session_.reportTask(progress.text, progress.fraction);
+        task_.report(progress);
         status_->setText(qt(progress.text) + "…");
         progress_->setRange(0, progress.fraction < 0 ? 0 : 100);
         progress_->setValue(static_cast<int>(progress.fraction * 100));
     };
-    checker_->start(std::move(request), {onProgress, std::bind_front(&CheckPanel::finish, this)});
+    simulator_->start(std::move(request), {onProgress, std::bind_front(&CheckPanel::finish, this)});
 }
 
-void CheckPanel::finish(const CheckReport& report)
+void CheckPanel::finish(const SimulationReport& report)
 {
-    // A check that the session has stopped is no longer its task.
-    if (!isStopped(report))
-        session_.endTask();
+    task_.end();
     if (!subject_)
         return;
     subject_->report = report;
     // A header may have come to light since the start.
-    for (Document::Source& source : document_.sources())
-        if (!findNamed(subject_->sources, source.name))
-            subject_->sources.push_back(std::move(source));
+    subject_->sources.merge(document_.sourceTexts());
+    std::ranges::copy(document_.sources(), std::back_inserter(subject_->texts));
     fillList();
     refresh();
 }
 
 void CheckPanel::fillList()
 {
-    const CheckReport& report = *subject_->report;
+    const SimulationReport& report = *subject_->report;
     list_->clear();
     for (const Problem& error : report.errors)
         if (error.kind != ErrorKind::Cancelled)
@@ -139,8 +130,8 @@ void CheckPanel::fillList()
     for (const Finding& note : report.notes)
         byLine.insert({note.place, {&note, Severity::Note}});
     std::map<std::string, QStringList> lines;
-    for (const Document::Source& source : subject_->sources)
-        lines[source.name] = qt(normaliseLines(source.bytes)).split('\n');
+    for (const Document::Source& source : subject_->texts)
+        lines.emplace(source.name, qt(normaliseLines(source.bytes)).split('\n'));
     for (auto entry = byLine.begin(); entry != byLine.end(); ++entry) {
         const auto& [file, line] = entry->first;
         if (entry == byLine.lower_bound(entry->first))
@@ -158,7 +149,7 @@ void CheckPanel::fillList()
 
     if (!report.steps.empty())
         list_->addHeading(tr("Checked"));
-    for (const CheckedStep& step : report.steps)
+    for (const SimulatedStep& step : report.steps)
         list_->addMessage(Severity::Note, qt(describeCoverage(step)));
     if (!report.gaps.empty())
         list_->addHeading(tr("Not checked"));
@@ -168,19 +159,13 @@ void CheckPanel::fillList()
 
 bool CheckPanel::isOutdated() const
 {
-    const auto parts = [](const Notebook& notebook) {
-        return std::tie(notebook.params, notebook.arrays, notebook.program, notebook.steps);
-    };
-    return subject_->dataChanged || parts(subject_->notebook) != parts(document_.notebook()) ||
-           std::ranges::any_of(document_.sources(), [this](const Document::Source& now) {
-               const Document::Source* then = findNamed(subject_->sources, now.name);
-               return then && then->bytes != now.bytes;
-           });
+    const Outdated outdated = session_.outdatedSince(*subject_);
+    return !outdated.steps.empty() || !outdated.arrays.empty();
 }
 
 void CheckPanel::refresh()
 {
-    const CheckReport* report = subject_ && subject_->report ? &*subject_->report : nullptr;
+    const SimulationReport* report = subject_ && subject_->report ? &*subject_->report : nullptr;
     const bool running = subject_ && !report;
     const bool outdated = report && isOutdated();
     const Colors colors = colorsOf(palette());
@@ -210,7 +195,8 @@ void CheckPanel::refresh()
         list_->clear();
     list_->setDimmed(running || outdated);
     pages_->setCurrentWidget(list_->count() > 0 ? static_cast<QWidget*>(list_) : hint_);
-    if (const std::string missing = list_->count() > 0 ? "" : missingForCheck(); !missing.empty())
+    if (const std::string missing = list_->count() > 0 ? "" : missingForSimulation();
+        !missing.empty())
         hint_->setText(qt(missing));
     else
         hint_->setText(running

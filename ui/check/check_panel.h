@@ -1,6 +1,7 @@
 #pragma once
 
-#include <kernelpad/model/diagnostic.h>
+#include <kernelpad/model/source/diagnostic.h>
+#include <kernelpad/ui/session/task.h>
 
 #include <QWidget>
 
@@ -12,14 +13,14 @@ class QStackedWidget;
 class QToolButton;
 
 namespace kernelpad {
-class Checker;
-struct CheckReport;
+class SimulatorClient;
+struct SimulationReport;
 } // namespace kernelpad
 
 namespace kernelpad::ui {
 
 class Document;
-class FindingList;
+class MessageList;
 class Session;
 
 /// What Check found: races, bad accesses, divergent barriers and uninitialised reads.
@@ -43,18 +44,19 @@ protected:
     void changeEvent(QEvent* event) override;
 
 private:
-    /// A check, with what it is a check of.
+    /// The latest check's report, and what it was made from.
     struct Subject;
 
-    void finish(const CheckReport& report);
+    void finish(const SimulationReport& report);
     void fillList();
     bool isOutdated() const;
     void refresh();
 
     Document& document_;
     Session& session_;
-    std::unique_ptr<Checker> checker_;
+    std::unique_ptr<SimulatorClient> simulator_;
     std::unique_ptr<Subject> subject_;
+    Task task_;
     std::vector<Diagnostic> marks_;
 
     QLabel* icon_;
@@ -63,7 +65,7 @@ private:
     QToolButton* button_;
     QStackedWidget* pages_;
     QLabel* hint_;
-    FindingList* list_;
+    MessageList* list_;
 };
 
 } // namespace kernelpad::ui

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <kernelpad/model/device_advice.h>
-#include <kernelpad/model/device_summary.h>
+#include <kernelpad/model/devices/device_advice.h>
+#include <kernelpad/model/devices/device_summary.h>
 #include <kernelpad/ui/theme/blocks.h>
 
 #include <QScrollArea>

@@ -1,6 +1,6 @@
 #include <kernelpad/ui/devices/device_details.h>
 
-#include <kernelpad/model/device_report.h>
+#include <kernelpad/model/devices/device_report.h>
 #include <kernelpad/ui/devices/cards.h>
 #include <kernelpad/ui/devices/device_picker.h>
 #include <kernelpad/ui/devices/property_view.h>

@@ -1,6 +1,6 @@
 #include <kernelpad/ui/devices/device_filter_bar.h>
 
-#include <kernelpad/model/device_catalogue.h>
+#include <kernelpad/model/devices/device_catalogue.h>
 #include <kernelpad/ui/theme/widgets.h>
 
 #include <QAbstractItemView>

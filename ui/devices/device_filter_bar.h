@@ -1,6 +1,6 @@
 #pragma once
 
-#include <kernelpad/model/device_filter.h>
+#include <kernelpad/model/devices/device_filter.h>
 
 #include <QFrame>
 #include <QSet>

@@ -1,7 +1,7 @@
 #include <kernelpad/ui/devices/device_tree_model.h>
 
-#include <kernelpad/model/device_catalogue.h>
-#include <kernelpad/model/device_summary.h>
+#include <kernelpad/model/devices/device_catalogue.h>
+#include <kernelpad/model/devices/device_summary.h>
 #include <kernelpad/ui/devices/two_line_delegate.h>
 #include <kernelpad/ui/theme/widgets.h>
 

@@ -1,7 +1,7 @@
 #include <kernelpad/ui/devices/devices_page.h>
 
-#include <kernelpad/model/device_report.h>
-#include <kernelpad/model/units.h>
+#include <kernelpad/model/basics/units.h>
+#include <kernelpad/model/devices/device_report.h>
 #include <kernelpad/ui/devices/cards.h>
 #include <kernelpad/ui/devices/device_details.h>
 #include <kernelpad/ui/devices/device_filter_bar.h>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <kernelpad/model/device_advice.h>
+#include <kernelpad/model/devices/device_advice.h>
 
 #include <QWidget>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <kernelpad/model/device_table.h>
+#include <kernelpad/model/devices/device_table.h>
 
 #include <QStandardItemModel>
 

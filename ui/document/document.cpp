@@ -1,7 +1,7 @@
 #include <kernelpad/io/files.h>
-#include <kernelpad/model/error.h>
-#include <kernelpad/notebook/edits.h>
-#include <kernelpad/notebook/variants.h>
+#include <kernelpad/model/basics/error.h>
+#include <kernelpad/notebook/editing/edits.h>
+#include <kernelpad/notebook/editing/variants.h>
 #include <kernelpad/ui/document/change_value.h>
 #include <kernelpad/ui/document/document.h>
 #include <kernelpad/ui/theme/widgets.h>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <kernelpad/model/source.h>
-#include <kernelpad/notebook/file.h>
+#include <kernelpad/model/source/source.h>
+#include <kernelpad/notebook/file/file.h>
 #include <kernelpad/notebook/problem.h>
 #include <kernelpad/ui/document/file_watcher.h>
 

@@ -1,4 +1,4 @@
-#include <kernelpad/io/read.h>
+#include <kernelpad/model/system/system.h>
 #include <kernelpad/ui/document/file_watcher.h>
 #include <kernelpad/ui/theme/widgets.h>
 
@@ -25,7 +25,7 @@ void FileWatcher::watch(const std::set<std::filesystem::path>& files)
         std::erase_if(stamps_, [&](const auto& entry) { return !files.contains(entry.first); }) > 0;
     for (const std::filesystem::path& file : files) {
         if (!stamps_.contains(file)) {
-            stamps_[file] = io::stampOf(file);
+            stamps_[file] = stampOf(file);
             differs = true;
         }
     }
@@ -47,7 +47,7 @@ void FileWatcher::compare()
 {
     std::vector<std::filesystem::path> differing;
     for (auto& [file, stamp] : stamps_)
-        if (const std::string now = io::stampOf(file); std::exchange(stamp, now) != now)
+        if (const std::string now = stampOf(file); std::exchange(stamp, now) != now)
             differing.push_back(file);
     if (!differing.empty())
         subscribe();

@@ -1,5 +1,5 @@
 #include <kernelpad/io/files.h>
-#include <kernelpad/model/error.h>
+#include <kernelpad/model/basics/error.h>
 #include <kernelpad/ui/document/recovery.h>
 #include <kernelpad/ui/theme/widgets.h>
 

@@ -1,5 +1,5 @@
-#include <kernelpad/model/build_log.h>
-#include <kernelpad/model/source_scanner.h>
+#include <kernelpad/model/source/build_log.h>
+#include <kernelpad/model/source/source_scanner.h>
 #include <kernelpad/ui/editor/diagnostic_marks.h>
 #include <kernelpad/ui/theme/colors.h>
 #include <kernelpad/ui/theme/widgets.h>

@@ -1,7 +1,7 @@
 #include <kernelpad/ui/editor/editor_panel.h>
 #include <kernelpad/ui/editor/find_bar.h>
 #include <kernelpad/ui/editor/kernel_editor.h>
-#include <kernelpad/ui/log/diagnostic_list.h>
+#include <kernelpad/ui/log/message_list.h>
 #include <kernelpad/ui/theme/widgets.h>
 
 #include <QKeyEvent>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <kernelpad/model/diagnostic.h>
+#include <kernelpad/model/source/diagnostic.h>
 
 #include <QWidget>
 

@@ -1,4 +1,4 @@
-#include <kernelpad/model/source_scanner.h>
+#include <kernelpad/model/source/source_scanner.h>
 #include <kernelpad/ui/editor/code_assist.h>
 #include <kernelpad/ui/editor/highlighting.h>
 #include <kernelpad/ui/editor/kernel_editor.h>

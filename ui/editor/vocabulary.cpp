@@ -1,5 +1,5 @@
-#include <kernelpad/model/source_scanner.h>
-#include <kernelpad/model/text.h>
+#include <kernelpad/model/basics/text.h>
+#include <kernelpad/model/source/source_scanner.h>
 #include <kernelpad/ui/editor/vocabulary.h>
 
 #include <QByteArrayList>

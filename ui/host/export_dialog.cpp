@@ -1,4 +1,4 @@
-#include <kernelpad/model/text.h>
+#include <kernelpad/model/basics/text.h>
 #include <kernelpad/ui/host/export_dialog.h>
 #include <kernelpad/ui/session/session.h>
 #include <kernelpad/ui/theme/widgets.h>
@@ -18,7 +18,7 @@ namespace kernelpad::ui {
 
 QString whyNoProgram(const Session& session)
 {
-    const std::optional<Attempt>& inspection = session.findings().inspection;
+    const std::optional<Attempt>& inspection = session.state().inspection;
     if (!session.device() && !session.isSearching())
         return ExportDialog::tr("The program follows from building the kernels, and there is no "
                                 "device to build for. The Devices page says what to install.");
@@ -99,7 +99,7 @@ ExportDialog::ExportDialog(const Document& document, const Session& session, hos
         startAfresh();
     });
     connect(folder_, &QLineEdit::textChanged, this, &ExportDialog::startAfresh);
-    connect(&session, &Session::findingsChanged, this, [this] {
+    connect(&session, &Session::stateChanged, this, [this] {
         if (!saving_ && !open_->isVisible())
             startAfresh();
     });
@@ -150,7 +150,7 @@ void ExportDialog::startAfresh()
 
 void ExportDialog::updateButton()
 {
-    const std::optional<Attempt>& inspection = session_.findings().inspection;
+    const std::optional<Attempt>& inspection = session_.state().inspection;
     const bool ready = whyNoProgram(session_).isEmpty() && !session_.inspecting() &&
                        !inspection->since.program && inspection->notebook == document_.notebook();
     save_->setText(mayReplace_ ? tr("&Replace") : tr("Export"));
@@ -163,7 +163,7 @@ void ExportDialog::updateButton()
 void ExportDialog::save()
 {
     const auto outcome = std::make_shared<Outcome>();
-    QThread* thread = QThread::create([outcome, inspection = *session_.findings().inspection,
+    QThread* thread = QThread::create([outcome, inspection = *session_.state().inspection,
                                        kind = target(), path = folder(), mayReplace = mayReplace_] {
         try {
             const std::vector<host::DataFile> files =

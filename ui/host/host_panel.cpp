@@ -1,10 +1,11 @@
-#include <kernelpad/model/units.h>
+#include <kernelpad/model/basics/units.h>
 #include <kernelpad/ui/host/export_dialog.h>
 #include <kernelpad/ui/host/host_panel.h>
 #include <kernelpad/ui/host/host_view.h>
 #include <kernelpad/ui/session/session.h>
 #include <kernelpad/ui/theme/blocks.h>
 #include <kernelpad/ui/theme/widgets.h>
+#include <kernelpad/ui/timing/speed_tracker.h>
 
 #include <QBoxLayout>
 #include <QButtonGroup>
@@ -30,8 +31,8 @@ bool wasMeasured(const host::Section& section, const Notebook& ran, const Notebo
 
 } // namespace
 
-HostPanel::HostPanel(Document& document, Session& session)
-    : document_(document), session_(session), languages_(new QButtonGroup(this)),
+HostPanel::HostPanel(Document& document, Session& session, const SpeedTracker& tracker)
+    : document_(document), session_(session), tracker_(tracker), languages_(new QButtonGroup(this)),
       sections_(new QComboBox), note_(makeLabel({}, "muted")), view_(new HostView)
 {
     QFrame* bar = makeBar();
@@ -77,9 +78,13 @@ HostPanel::HostPanel(Document& document, Session& session)
         refresh();
         view_->showSection(section);
     });
-    connect(&session, &Session::findingsChanged, this, [this] {
+    connect(&session, &Session::stateChanged, this, [this] {
         if (!session_.isRunning())
             refresh();
+    });
+    connect(&tracker, &SpeedTracker::changed, this, [this] {
+        if (isVisible())
+            showTimes();
     });
     connect(&document, &Document::replaced, this, [this] {
         program_ = {};
@@ -137,7 +142,7 @@ void HostPanel::rewrite()
 {
     if (program_.language != language())
         program_ = {.language = language()};
-    const std::optional<Attempt>& inspection = session_.findings().inspection;
+    const std::optional<Attempt>& inspection = session_.state().inspection;
     QString note = whyNoProgram(session_);
     try {
         if (note.isEmpty())
@@ -156,15 +161,17 @@ void HostPanel::rewrite()
 
 void HostPanel::showTimes()
 {
-    const std::optional<Attempt>& run = session_.findings().results;
+    const std::optional<Attempt>& run = session_.state().results;
     const auto launches =
         std::ranges::count(program_.sections, Stage::Arguments, &host::Section::stage);
+    RunReport timed = run ? run->outcome.report : RunReport();
+    timed.steps = tracker_.stepTimes();
     QStringList times;
     QStringList titles;
     for (const host::Section& section : program_.sections) {
         const std::optional<double> seconds =
             run && wasMeasured(section, run->notebook, document_.notebook())
-                ? host::secondsOf(section, run->outcome.report)
+                ? host::secondsOf(section, timed)
                 : std::nullopt;
         const bool shared = section.stage == Stage::Arguments && launches > 1;
         times << (seconds ? (shared ? "Σ " : "") + qt(formatDuration(*seconds)) : QString());

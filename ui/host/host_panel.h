@@ -13,13 +13,14 @@ namespace kernelpad::ui {
 class Document;
 class HostView;
 class Session;
+class SpeedTracker;
 
 /// The OpenCL calls behind the notebook, as a program.
 class HostPanel : public QWidget {
     Q_OBJECT
 
 public:
-    HostPanel(Document& document, Session& session);
+    HostPanel(Document& document, Session& session, const SpeedTracker& tracker);
 
     /// Highlights the calls of this cell.
     void showCell(const Place& place);
@@ -37,6 +38,7 @@ private:
 
     Document& document_;
     Session& session_;
+    const SpeedTracker& tracker_;
     QButtonGroup* languages_;
     QComboBox* sections_;
     QLabel* note_;

@@ -1,5 +1,5 @@
 #include <kernelpad/io/files.h>
-#include <kernelpad/notebook/file_kind.h>
+#include <kernelpad/notebook/file/file_kind.h>
 #include <kernelpad/ui/learn/grade_table.h>
 #include <kernelpad/ui/learn/study.h>
 #include <kernelpad/ui/session/session.h>
@@ -100,12 +100,10 @@ void GradeTable::start()
     table_->clear();
     for (const std::filesystem::path& file : files_)
         new QTreeWidgetItem(table_, {qt(file.lexically_relative(folder_).string())});
-    grading_ = session_.device() && !session_.isSearching();
-    if (grading_) {
-        session_.beginTask(tr("Grading"), [this] {
+    if (session_.device() && !session_.isSearching()) {
+        grading_ = session_.beginTask(tr("Grading"), [this] {
             next_.stop();
             study_.grader().stop();
-            grading_ = false;
             refresh();
         });
         next_.start(0);
@@ -116,8 +114,9 @@ void GradeTable::start()
 void GradeTable::gradeNext()
 {
     const std::filesystem::path& file = files_.at(grades_.size());
-    session_.reportTask("Grading " + file.filename().string().substr(0, 40),
-                        static_cast<double>(grades_.size()) / static_cast<double>(files_.size()));
+    grading_.report(
+        {.text = "Grading " + file.filename().string().substr(0, 40),
+         .fraction = static_cast<double>(grades_.size()) / static_cast<double>(files_.size())});
     study_.grader().startFile(study_.course(), lesson_->currentData().toString().toStdString(),
                               file, {.device = session_.device()->id},
                               {.onEnd = [this](const Grade& grade) { add(grade); }});
@@ -138,11 +137,10 @@ void GradeTable::add(Grade grade)
     else if (!grade.unchecked.empty())
         item->setText(Cause, tr("Not all was checked"));
     grades_.push_back(std::move(grade));
-    grading_ = grades_.size() < files_.size();
-    if (grading_)
+    if (grades_.size() < files_.size())
         next_.start(0);
     else
-        session_.endTask();
+        grading_.end();
     refresh();
 }
 

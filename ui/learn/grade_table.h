@@ -2,7 +2,8 @@
 
 #include <kernelpad/lessons/course.h>
 #include <kernelpad/lessons/grade.h>
-#include <kernelpad/notebook/file.h>
+#include <kernelpad/notebook/file/file.h>
+#include <kernelpad/ui/session/task.h>
 
 #include <QTimer>
 #include <QWidget>
@@ -47,7 +48,7 @@ private:
     std::vector<std::filesystem::path> files_;
     QString leftOut_; ///< a warning of what else the folder holds
     std::vector<Grade> grades_;
-    bool grading_ = false;
+    Task grading_;
     QTimer next_;
     QLabel* summary_;
     QComboBox* lesson_;

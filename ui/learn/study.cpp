@@ -1,5 +1,5 @@
-#include <kernelpad/notebook/edits.h>
-#include <kernelpad/notebook/variants.h>
+#include <kernelpad/notebook/editing/edits.h>
+#include <kernelpad/notebook/editing/variants.h>
 #include <kernelpad/ui/learn/study.h>
 #include <kernelpad/ui/session/session.h>
 
@@ -216,13 +216,11 @@ void Study::grade()
 {
     if (!lesson_ || !session_.device() || session_.isSearching())
         return;
-    session_.beginTask(tr("Grading"), [this] {
+    grading_ = session_.beginTask(tr("Grading"), [this] {
         grader().stop();
-        grading_ = false;
         stopped_ = true;
         emit changed();
     });
-    grading_ = true;
     stopped_ = false;
     grade_.reset();
     gradedText_ = sourceText();
@@ -230,18 +228,15 @@ void Study::grade()
     Submission submission = submissionOf(document_.notebook(), document_.folder());
     submission.overlays = document_.overlays();
     const auto onEnd = [this, counts = !isSolutionShown()](const Grade& grade) {
-        session_.endTask();
-        grading_ = false;
+        grading_.end();
         grade_ = grade;
         record([&](Standing& standing) {
             standing.passed = standing.passed || (grade.passed() && counts);
         });
         emit graded();
     };
-    grader().start(
-        *lesson_, submission, {.device = session_.device()->id},
-        {[this](const std::string& text, double fraction) { session_.reportTask(text, fraction); },
-         onEnd});
+    grader().start(*lesson_, submission, {.device = session_.device()->id},
+                   {grading_.reporter(), onEnd});
 }
 
 } // namespace kernelpad::ui

@@ -2,7 +2,8 @@
 
 #include <kernelpad/lessons/grader.h>
 #include <kernelpad/lessons/progress.h>
-#include <kernelpad/notebook/file.h>
+#include <kernelpad/notebook/file/file.h>
+#include <kernelpad/ui/session/task.h>
 
 namespace kernelpad::ui {
 
@@ -42,7 +43,7 @@ public:
     void startAgain();
 
     void grade();
-    bool isGrading() const { return grading_; }
+    bool isGrading() const { return static_cast<bool>(grading_); }
     /// Whether the last grading ended without a grade.
     bool wasStopped() const { return stopped_; }
     const std::optional<Grade>& lastGrade() const { return grade_; }
@@ -89,7 +90,7 @@ private:
     QTimer delay_;
 
     std::unique_ptr<Grader> grader_;
-    bool grading_ = false;
+    Task grading_;
     bool stopped_ = false;
     std::optional<Grade> grade_;
     std::string gradedText_;

@@ -1,4 +1,4 @@
-#include <kernelpad/notebook/edits.h>
+#include <kernelpad/notebook/editing/edits.h>
 #include <kernelpad/ui/loader/load_dialog.h>
 #include <kernelpad/ui/plots/plot_panel.h>
 #include <kernelpad/ui/theme/widgets.h>
@@ -17,12 +17,6 @@ namespace {
 std::string chosen(const QComboBox* box)
 {
     return box->currentData().toString().toStdString();
-}
-
-bool hasExtension(const std::string& file, const QStringList& extensions)
-{
-    return extensions.contains(qt(std::filesystem::path(file).extension().string()).mid(1),
-                               Qt::CaseInsensitive);
 }
 
 } // namespace
@@ -105,10 +99,7 @@ QWidget* LoadDialog::makeForm(const std::string& target)
     target_ = addChoice("target", tr("&Into"), targets);
     target_->setCurrentIndex(target_->findData(qt(target.empty() ? fresh : target)));
 
-    const bool isRaw = hasExtension(file_, {"raw", "bin"});
-    const bool isPicture = hasExtension(file_, {"png", "jpg", "jpeg", "tif", "tiff"});
-    std::vector<std::pair<QString, QString>> dtypes{
-        {isRaw ? tr("choose the file's type") : tr("the file's own"), {}}};
+    std::vector<std::pair<QString, QString>> dtypes{{}};
     for (const DType dtype : allDTypes)
         dtypes.emplace_back(qt(dtypeName(dtype)), qt(dtypeName(dtype)));
     key_ = addChoice("key", tr("&Part"), {{tr("all of it"), {}}});
@@ -133,16 +124,11 @@ QWidget* LoadDialog::makeForm(const std::string& target)
                          {{found, {}}, {tr("point"), "."}, {tr("comma"), ","}});
     header_ = addChoice("header", tr("&First row"),
                         {{found, {}}, {tr("a header"), "yes"}, {tr("values"), "no"}});
-    offset_ = addLine("offset", tr("S&kip bytes"), isRaw ? "0" : tr("0 reads it as raw bytes"));
+    offset_ = addLine("offset", tr("S&kip bytes"), {});
     offset_->setValidator(new QRegularExpressionValidator(QRegularExpression("\\d{0,18}"), this));
 
-    const bool isTable = !isRaw && !isPicture && !hasExtension(file_, {"npy", "npz"});
     form_->setRowVisible(key_, false);
-    form_->setRowVisible(channels_, isPicture);
-    for (QComboBox* box : {delimiter_, decimal_, header_})
-        form_->setRowVisible(box, isTable);
-    form_->setRowVisible(offset_,
-                         isRaw || (isTable && !hasExtension(file_, {"csv", "tsv", "txt"})));
+    showOptions(io::optionsByName(file_));
 
     status_ = makeLabel();
     remarks_ = makeLabel({}, "warning");
@@ -154,6 +140,17 @@ QWidget* LoadDialog::makeForm(const std::string& target)
         form_->addRow(label);
     }
     return page;
+}
+
+void LoadDialog::showOptions(const io::FormatOptions& options)
+{
+    dtype_->setItemText(0,
+                        options.needsDType ? tr("choose the file's type") : tr("the file's own"));
+    offset_->setPlaceholderText(options.needsDType ? "0" : tr("0 reads it as raw bytes"));
+    form_->setRowVisible(channels_, options.channels);
+    for (QComboBox* box : {delimiter_, decimal_, header_})
+        form_->setRowVisible(box, options.table);
+    form_->setRowVisible(offset_, options.offset);
 }
 
 /// A kernel that takes the array goes on getting the type that it expects.
@@ -193,8 +190,6 @@ void LoadDialog::read()
     load_->setEnabled(false);
     setRole(status_, "muted");
     ArrayDef array = chosenArray();
-    if ((hasExtension(file_, {"raw", "bin"}) || array.offset) && !array.dtype)
-        return status_->setText(tr("A raw file doesn't say what it holds. Choose its dtype."));
     status_->setText(tr("Reading…"));
     array.pad = 0;
     if (array.keepsFileShape())
@@ -204,8 +199,10 @@ void LoadDialog::read()
             showResult({.error = "Reading the file failed with " + ending.cause + "."});
         else if (const auto* failure = std::get_if<Failure>(&ending.answer))
             showResult({.error = failure->message});
-        else
+        else {
+            showOptions(std::get<ReadResult>(ending.answer).options);
             showResult(std::get<ReadResult>(ending.answer));
+        }
     };
     reader_.send(ReadRequest{array, folder_}, {.onEnd = onEnd});
 }
@@ -221,14 +218,15 @@ void LoadDialog::showResult(const ReadResult& result)
     form_->setRowVisible(key_, result.keys.size() > 1);
 
     // An archive's members can't be read as one, so start with the first.
-    if (hasExtension(file_, {"npz"}) && result.keys.size() > 1 && key_->currentIndex() == 0) {
+    if (result.options.needsKey && result.keys.size() > 1 && key_->currentIndex() == 0) {
         key_->setCurrentIndex(1);
         return read();
     }
 
     input_ = result.input;
     load_->setEnabled(input_.has_value());
-    setRole(status_, input_ ? "" : "error");
+    const bool lacksDType = result.options.needsDType && chosen(dtype_).empty();
+    setRole(status_, input_ ? "" : lacksDType ? "muted" : "error");
     QStringList warnings;
     if (input_) {
         const Array& array = input_->array;
@@ -241,7 +239,8 @@ void LoadDialog::showResult(const ReadResult& result)
                              .beforeSummary = input_->summary,
                              .columnNames = input_->columnNames}});
     } else {
-        status_->setText(qt(result.error));
+        status_->setText(lacksDType ? tr("A raw file doesn't say what it holds. Choose its dtype.")
+                                    : qt(result.error));
         preview_->setItems({});
     }
     remarks_->setText(warnings.join('\n'));

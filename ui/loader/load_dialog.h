@@ -34,6 +34,7 @@ private:
     QComboBox* addChoice(const QString& name, const QString& label,
                          const std::vector<std::pair<QString, QString>>& choices);
     QLineEdit* addLine(const QString& name, const QString& label, const QString& placeholder);
+    void showOptions(const io::FormatOptions& options);
     void takeTargetType();
     void read();
     void showResult(const ReadResult& result);

@@ -1,9 +1,9 @@
-#include <kernelpad/model/build_log.h>
-#include <kernelpad/model/units.h>
+#include <kernelpad/model/basics/units.h>
+#include <kernelpad/model/source/build_log.h>
 #include <kernelpad/ui/editor/code_view.h>
 #include <kernelpad/ui/log/build_log_panel.h>
-#include <kernelpad/ui/log/diagnostic_list.h>
 #include <kernelpad/ui/log/kernel_table.h>
+#include <kernelpad/ui/log/message_list.h>
 #include <kernelpad/ui/log/page_switch.h>
 #include <kernelpad/ui/theme/colors.h>
 #include <kernelpad/ui/theme/widgets.h>
@@ -41,9 +41,9 @@ void showText(CodeView& view, std::string_view text)
 
 BuildLogPanel::BuildLogPanel(QWidget* parent)
     : QWidget(parent), icon_(new QLabel), status_(makeLabel()), pages_(new PageSwitch),
-      list_(new DiagnosticList), kernels_(new KernelTable), log_(new CodeView), ptx_(new CodeView),
-      hint_(makeLabel({}, "muted")), fixes_(new QWidget), define_(new QPushButton),
-      messages_(makeMessagesPage())
+      list_(new MessageList(tr("Compiler messages"))), kernels_(new KernelTable),
+      log_(new CodeView), ptx_(new CodeView), hint_(makeLabel({}, "muted")), fixes_(new QWidget),
+      define_(new QPushButton), messages_(makeMessagesPage())
 {
     status_->setAccessibleName(tr("Build status"));
     status_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
@@ -104,7 +104,7 @@ QWidget* BuildLogPanel::makeMessagesPage()
             [this] { emit defineRequested(std::string(fixSubject_)); });
     connect(addFile, &QPushButton::clicked, this,
             [this] { emit addFileRequested(std::string(fixSubject_)); });
-    connect(list_, &DiagnosticList::placeActivated, this, &BuildLogPanel::placeActivated);
+    connect(list_, &MessageList::placeActivated, this, &BuildLogPanel::placeActivated);
     connect(list_->selectionModel(), &QItemSelectionModel::currentChanged, this,
             &BuildLogPanel::offerFixes);
     return page;
@@ -127,7 +127,11 @@ void BuildLogPanel::setBuilding()
 void BuildLogPanel::setResult(const BuildSummary& build)
 {
     offersFixes_ = build.offersFixes;
-    list_->setDiagnostics(build.diagnostics);
+    if (std::exchange(diagnostics_, build.diagnostics) != build.diagnostics) {
+        list_->clear();
+        for (const Diagnostic& diagnostic : diagnostics_)
+            list_->addDiagnostic(diagnostic);
+    }
     offerFixes();
     kernels_->setKernels(build.kernels);
     showText(*log_, build.log.empty() ? tr("The driver wrote nothing.").toStdString() : build.log);
@@ -190,7 +194,7 @@ void BuildLogPanel::setStatus(State state, const QString& text)
 /// For the chosen message if it has a fix, and otherwise for the first that has one.
 void BuildLogPanel::offerFixes()
 {
-    const std::vector<Diagnostic>& all = list_->diagnostics();
+    const std::vector<Diagnostic>& all = diagnostics_;
     auto subject = all.begin() + std::max(list_->currentIndex().row(), 0);
     if (subject == all.end() || !hasFix(*subject))
         subject = std::ranges::find_if(all, hasFix);

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <kernelpad/model/diagnostic.h>
-#include <kernelpad/model/signature.h>
+#include <kernelpad/model/source/diagnostic.h>
+#include <kernelpad/model/source/signature.h>
 
 #include <QWidget>
 
@@ -11,7 +11,7 @@ class QPushButton;
 namespace kernelpad::ui {
 
 class CodeView;
-class DiagnosticList;
+class MessageList;
 class KernelTable;
 class PageSwitch;
 
@@ -62,7 +62,8 @@ private:
     QLabel* icon_;
     QLabel* status_;
     PageSwitch* pages_;
-    DiagnosticList* list_;
+    std::vector<Diagnostic> diagnostics_;
+    MessageList* list_;
     KernelTable* kernels_;
     CodeView* log_;
     CodeView* ptx_;

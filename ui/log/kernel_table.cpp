@@ -1,4 +1,4 @@
-#include <kernelpad/model/units.h>
+#include <kernelpad/model/basics/units.h>
 #include <kernelpad/ui/log/kernel_table.h>
 #include <kernelpad/ui/theme/widgets.h>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <kernelpad/model/signature.h>
+#include <kernelpad/model/source/signature.h>
 
 #include <QTreeWidget>
 

@@ -1,4 +1,4 @@
-#include <kernelpad/model/units.h>
+#include <kernelpad/model/basics/units.h>
 #include <kernelpad/ui/editor/code_view.h>
 #include <kernelpad/ui/log/output_panel.h>
 #include <kernelpad/ui/log/page_switch.h>

@@ -1,118 +1,309 @@
 #include <kernelpad/ui/plots/chart_widget.h>
 #include <kernelpad/ui/theme/widgets.h>
 
-#include <QHelpEvent>
+#include <QGraphicsOpacityEffect>
 #include <QToolTip>
-#include <QtMath>
 
 namespace kernelpad::ui {
 namespace {
 
-Interval rising(const Interval& range)
+/// Each mark has an edge in a second colour, so that it shows on any colour of a map.
+std::vector<QCPScatterStyle> stylesOf(Mark mark, const QPalette& palette)
 {
-    return {std::min(range.low, range.high), std::max(range.low, range.high)};
+    using enum QCPScatterStyle::ScatterShape;
+    const Colors colors = colorsOf(palette);
+    const QBrush base = palette.base();
+    if (mark == Mark::Failed)
+        return {{ssCross, QPen(base, 3.6), base, 6}, {ssCross, QPen(colors.error, 1.7), base, 6}};
+    if (mark == Mark::Unwritten)
+        return {{ssCircle, QPen(colors.muted, 1.5), base, 6}};
+    if (mark == Mark::NaN)
+        return {{ssDiamond, QPen(colors.warning, 1.5), base, 8}};
+    return {{mark == Mark::PlusInfinity ? ssTriangle : ssTriangleInverted, QPen(base, 1),
+             QBrush(colors.warning), 11}};
+}
+
+/// QCustomPlot places a map by the middles of its outer cells, or by the edges of a single one.
+QCPRange middlesOf(double low, double high, std::size_t cells)
+{
+    const double half = cells == 1 ? 0 : (high - low) / static_cast<double>(2 * cells);
+    return {low + half, high - half};
+}
+
+void place(QCPItemPosition* position, const QPointF& pixel)
+{
+    position->setType(QCPItemPosition::ptAbsolute);
+    position->setCoords(pixel);
 }
 
 } // namespace
 
-Ruler roundRuler(const Interval& range, int most, const TickLabel& label)
+ChartWidget::ChartWidget()
 {
-    Ruler ruler{range};
-    for (const Tick& tick : ValueScale().ticks(rising(range), most)) {
-        const std::string text = tick.position == 0 ? "0" : label(tick.position);
-        if (ruler.ticks.empty() || ruler.ticks.back().label != text)
-            ruler.ticks.push_back({tick.position, text});
-    }
-    return ruler;
-}
-
-Ruler decadeRuler(const Interval& exponents, int most, const TickLabel& label)
-{
-    Ruler ruler{exponents};
-    const Interval span = rising(exponents);
-    const int step = std::max(1, qCeil(span.size() / std::max(most, 1)));
-    for (int exponent = qCeil(span.low); exponent <= span.high; exponent += step)
-        ruler.ticks.push_back({1.0 * exponent, label(std::pow(10.0, exponent))});
-    return ruler;
-}
-
-Ruler nameRuler(const std::vector<std::string>& names, double pixels, double room)
-{
-    const auto count = static_cast<double>(names.size());
-    Ruler ruler{.range = {-0.5, count - 0.5}, .grid = false};
-    const std::size_t step = std::max(1, qCeil(room * count / std::max(pixels, 1.0)));
-    for (std::size_t i = 0; i < names.size(); i += step)
-        ruler.ticks.push_back({static_cast<double>(i), names[i]});
-    return ruler;
-}
-
-ChartPainter::ChartPainter(QWidget* widget)
-    : QPainter(widget), palette(widget->palette()), colors(colorsOf(palette)),
-      ink(palette.color(QPalette::Active, QPalette::Text))
-{
-    setRenderHint(Antialiasing);
-}
-
-void ChartPainter::write(const QRectF& box, Qt::Alignment alignment, const QString& words,
-                         const QColor& color)
-{
-    setPen(color);
-    drawText(box, static_cast<int>(alignment | Qt::AlignVCenter | Qt::TextDontClip),
-             shortened(words, fontMetrics(), qCeil(box.width()) + 1));
-}
-
-void ChartPainter::paintAxes(const Pane& pane, const QString& xTitle, const QString& yTitle)
-{
-    const QRectF frame = pane.rect;
-    const double line = fontMetrics().height();
-    for (const Tick& tick : pane.x.ticks) {
-        const double x = pane.pixelX(tick.position);
-        const double top = pane.x.grid ? frame.top() : frame.bottom();
-        fillRect(QRectF(std::floor(x), top, 1, frame.bottom() + 3 - top), colors.border);
-        const double width = fontMetrics().horizontalAdvance(qt(tick.label)) + 1;
-        const double left = std::max(0.0, std::min(x - width / 2, device()->width() - width));
-        write({left, frame.bottom() + 3, width, line}, Qt::AlignHCenter, qt(tick.label),
-              colors.muted);
-    }
-    const double margin = yTitle.isEmpty() ? 0 : line + 2;
-    for (const Tick& tick : pane.y.ticks) {
-        const double y = pane.pixelY(tick.position);
-        if (pane.y.grid)
-            fillRect(QRectF(frame.left(), std::floor(y), frame.width(), 1), colors.border);
-        write({margin, y - line / 2, frame.left() - 5 - margin, line}, Qt::AlignRight,
-              qt(tick.label), colors.muted);
-    }
-    write({frame.left(), frame.bottom() + 3 + line, frame.width(), line}, Qt::AlignHCenter, xTitle,
-          ink);
-    save();
-    translate(2, frame.bottom());
-    rotate(-90);
-    write({0, 0, frame.height(), line}, Qt::AlignHCenter, yTitle, ink);
-    restore();
+    setFocusPolicy(Qt::NoFocus);
+    setAttribute(Qt::WA_OpaquePaintEvent, false);
+    setBackground(QBrush(Qt::NoBrush));
+    setAutoAddPlottableToLegend(false);
+    layer("overlay")->setMode(QCPLayer::lmLogical);
 }
 
 void ChartWidget::setDimmed(bool dimmed)
 {
-    if (std::exchange(dimmed_, dimmed) != dimmed)
-        update();
+    dimmed_ = dimmed;
+    auto* effect = dimmed || !isEnabled() ? new QGraphicsOpacityEffect : nullptr;
+    if (effect)
+        effect->setOpacity(0.4);
+    setGraphicsEffect(effect);
+}
+
+void ChartWidget::redraw()
+{
+    isStale_ = true;
+    update();
+}
+
+QCPAxisRect& ChartWidget::axesOf(std::size_t pane) const
+{
+    return pane == page ? *axisRect() : *axes_[pane];
+}
+
+std::size_t ChartWidget::addPane(const Pane& pane)
+{
+    if (axes_.size() == panes_.size()) {
+        QCPAxisRect& axes = *axes_.emplace_back(std::make_unique<QCPAxisRect>(this));
+        axes.axis(QCPAxis::atTop)->setVisible(false);
+        for (QCPAxis* axis : axes.axes()) {
+            axis->setLayer("axes");
+            axis->grid()->setLayer("grid");
+        }
+    }
+    applyPane(*axes_[panes_.size()], pane, labelFont(), palette());
+    panes_.push_back(pane);
+    return panes_.size() - 1;
+}
+
+QCPGraph& ChartWidget::addPoints(std::size_t pane, const QPolygonF& points, bool areSorted)
+{
+    QCPAxis* y = axesOf(pane).axis(QCPAxis::atLeft);
+    // A value far outside a zoomed pane would overflow the painter's fixed-point numbers.
+    const double reach = 50 * y->range().size();
+    QVector<QCPGraphData> values;
+    for (const QPointF& point : points)
+        values.append(
+            {point.x(), std::clamp(point.y(), y->range().lower - reach, y->range().upper + reach)});
+    QCPGraph& graph = *addGraph(axesOf(pane).axis(QCPAxis::atBottom), y);
+    graph.data()->set(values, areSorted);
+    graph.setAdaptiveSampling(false);
+    return graph;
+}
+
+void ChartWidget::addLine(std::size_t pane, const QPolygonF& points, QPen pen, bool smooth)
+{
+    QCPGraph& graph = addPoints(pane, points, true);
+    double climb = 0;
+    for (qsizetype i = 1; i < points.size(); ++i)
+        climb += std::fmax(std::abs(points[i].y() - points[i - 1].y()), 0);
+    // Qt draws plain hairlines many times faster than smooth or wide ones, and in noise nobody sees
+    // the difference. QCustomPlot takes a width of just 1 for a hairline, however dense the screen.
+    const bool isNoise = climb > 30 * graph.valueAxis()->range().size();
+    if (pen.widthF() == 1 && resolution() > 1 && !isNoise)
+        pen.setWidthF(1.05);
+    graph.setAntialiased(smooth && !isNoise);
+    graph.setPen(pen);
+}
+
+void ChartWidget::addDots(std::size_t pane, const QPolygonF& points, double diameter,
+                          const QPen& pen, const QBrush& brush)
+{
+    QCPGraph& graph = addPoints(pane, points, false);
+    graph.setLineStyle(QCPGraph::lsNone);
+    graph.setScatterStyle({QCPScatterStyle::ssCircle, pen, brush, diameter});
+    graph.setPen(pen); // which the style goes by if its own is none
+}
+
+void ChartWidget::addMarks(const std::vector<std::pair<Mark, QPointF>>& marks)
+{
+    std::map<Mark, QPolygonF> byKind;
+    for (const auto& [mark, point] : marks)
+        byKind[mark] << point;
+    for (const auto& [mark, points] : byKind)
+        for (const QCPScatterStyle& style : stylesOf(mark, palette())) {
+            QCPGraph& graph = addPoints(page, points, false);
+            graph.setLineStyle(QCPGraph::lsNone);
+            graph.setScatterStyle(style);
+        }
+}
+
+void ChartWidget::addBars(std::size_t pane, const std::vector<Bar>& bars, double thickness,
+                          const QBrush& brush, Qt::Orientation direction)
+{
+    if (bars.empty())
+        return;
+    QCPAxis* key = axesOf(pane).axis(QCPAxis::atBottom);
+    QCPAxis* value = axesOf(pane).axis(QCPAxis::atLeft);
+    if (direction == Qt::Horizontal)
+        std::swap(key, value);
+    // Each bar stands on a hidden one, as QCustomPlot has only one base for them all.
+    const QCPRange seen(value->range().lower - value->range().size(),
+                        value->range().upper + value->range().size());
+    auto* hidden = new QCPBars(key, value);
+    auto* shown = new QCPBars(key, value);
+    for (const Bar& bar : bars) {
+        const double low = std::clamp(bar.low, seen.lower, seen.upper);
+        hidden->addData(bar.middle, low - seen.lower);
+        shown->addData(bar.middle, std::clamp(bar.high, low, seen.upper) - low);
+    }
+    hidden->setBaseValue(seen.lower);
+    hidden->setVisible(false);
+    shown->moveAbove(hidden);
+    shown->setStackingGap(0);
+    shown->setWidth(thickness);
+    shown->setPen(Qt::NoPen);
+    shown->setBrush(brush);
+    shown->setAntialiased(false);
+}
+
+void ChartWidget::addMap(std::size_t pane, const QRectF& area, std::size_t columns,
+                         std::span<const float> cells, const ColorMap& map)
+{
+    constexpr double last = ColorMap::size - 1;
+    QCPColorGradient gradient;
+    gradient.setLevelCount(ColorMap::size);
+    gradient.setNanHandling(QCPColorGradient::nhTransparent);
+    for (int level = 0; level <= last; ++level)
+        gradient.setColorStopAt(level / last, map.at((level + 0.5) / ColorMap::size));
+
+    auto* drawn =
+        new QCPColorMap(axesOf(pane).axis(QCPAxis::atBottom), axesOf(pane).axis(QCPAxis::atLeft));
+    const std::size_t rows = cells.size() / columns;
+    QCPColorMapData& values = *drawn->data();
+    values.setSize(static_cast<int>(columns), static_cast<int>(rows));
+    values.setRange(middlesOf(area.left(), area.right(), columns),
+                    middlesOf(area.top(), area.bottom(), rows));
+    const float* cell = cells.data();
+    for (int row = 0; row < values.valueSize(); ++row)
+        for (int column = 0; column < values.keySize(); ++column)
+            values.setCell(column, row, std::clamp(*cell++, 0.0F, 1.0F));
+    drawn->setGradient(gradient);
+    drawn->setDataRange({0, last / ColorMap::size});
+    drawn->setInterpolate(false);
+    drawn->setAntialiased(false);
+}
+
+void ChartWidget::addColorBar(const QRectF& box, const ColorMap& map, bool reversed)
+{
+    const bool isUpright = box.height() > box.width();
+    std::vector<float> levels(ColorMap::size);
+    for (int level = 0; level < ColorMap::size; ++level)
+        levels[level] = (static_cast<float>(level) + 0.5F) / ColorMap::size;
+    if (isUpright != reversed)
+        std::ranges::reverse(levels);
+    addMap(page, box, isUpright ? 1 : levels.size(), levels, map);
+}
+
+void ChartWidget::addPicture(std::size_t pane, const QRectF& box, const QImage& image)
+{
+    QPixmap pixmap = QPixmap::fromImage(image);
+    pixmap.setDevicePixelRatio(resolution());
+    auto* item = new QCPItemPixmap(this);
+    item->setPixmap(pixmap);
+    item->setScaled(true, Qt::IgnoreAspectRatio, Qt::FastTransformation);
+    item->setClipAxisRect(&axesOf(pane));
+    item->setAntialiased(false);
+    place(item->topLeft, box.topLeft());
+    place(item->bottomRight, box.bottomRight());
+}
+
+QCPItemRect& ChartWidget::addBox(const QRectF& box, const QBrush& brush, const QPen& pen)
+{
+    auto* item = new QCPItemRect(this);
+    item->setBrush(brush);
+    item->setPen(pen);
+    item->setAntialiased(false);
+    place(item->topLeft, box.topLeft());
+    place(item->bottomRight, box.bottomRight());
+    return *item;
+}
+
+QCPItemText& ChartWidget::addText(const QRectF& box, Qt::Alignment side, const QString& text,
+                                  const QColor& color, std::size_t pane)
+{
+    auto* item = new QCPItemText(this);
+    item->setFont(labelFont());
+    item->setColor(color);
+    item->setText(box.width() == 0
+                      ? text
+                      : shortened(text, QFontMetrics(labelFont()), qCeil(box.width()) + 1));
+    item->setPositionAlignment(side | Qt::AlignVCenter);
+    item->setClipAxisRect(&axesOf(pane));
+    const double x = side == Qt::AlignLeft    ? box.left()
+                     : side == Qt::AlignRight ? box.right()
+                                              : box.center().x();
+    place(item->position, {x, box.center().y()});
+    return *item;
+}
+
+QRect ChartWidget::addLegend(const std::vector<LegendEntry>& entries, const QRect& area)
+{
+    const QFontMetrics metrics(labelFont());
+    const int lineHeight = metrics.height() + 3;
+    QPoint next = area.topLeft();
+    for (const LegendEntry& entry : entries) {
+        const int symbol = entry.mark || entry.color.isValid() ? 15 : 0;
+        const int width = std::min(symbol + metrics.horizontalAdvance(entry.text), area.width());
+        if (next.x() > area.left() && next.x() + width > area.right())
+            next = {area.left(), next.y() + lineHeight};
+        const QPointF centre(next.x() + 5, next.y() + lineHeight / 2.0);
+        if (entry.mark == Mark::Failed) // many failures are hatched, without a cross for each
+            addBox({centre - QPointF(6, 6), QSizeF(12, 12)}, tint(colors().error, 0.45));
+        if (entry.mark)
+            addMarks({{*entry.mark, centre}});
+        else if (entry.color.isValid())
+            addBox({centre - QPointF(5, 5), QSizeF(10, 10)}, entry.color);
+        addText(QRect(next.x() + symbol, next.y(), width - symbol, lineHeight), Qt::AlignLeft,
+                entry.text, symbol > 0 ? ink() : colors().muted);
+        next.rx() += width + 12;
+    }
+    return {next, QSize(area.right() - next.x(), entries.empty() ? 0 : lineHeight)};
+}
+
+void ChartWidget::updateLayout()
+{
+    isStale_ = false;
+    clearPlottables();
+    clearItems();
+    panes_.clear();
+    const QSizeF size = viewport().size();
+    applyPane(*axisRect(), {viewport(), {{0, size.width()}}, {{0, size.height()}}}, font(),
+              palette());
+    for (QCPAxis* axis : axisRect()->axes())
+        axis->setVisible(false);
+    compose();
+    axes_.resize(panes_.size());
 }
 
 bool ChartWidget::event(QEvent* event)
 {
-    if (event->type() == QEvent::ToolTip) {
-        const auto* help = static_cast<QHelpEvent*>(event);
-        const QString tip = tipAt(help->pos());
-        QToolTip::showText(help->globalPos(), tip.isEmpty() ? toolTip() : plainToolTip(tip), this);
-        return true;
-    }
-    return QWidget::event(event);
+    if (event->type() == QEvent::PaletteChange || event->type() == QEvent::FontChange)
+        redraw();
+    if (event->type() == QEvent::EnabledChange)
+        setDimmed(dimmed_);
+    if (event->type() != QEvent::ToolTip)
+        return QCustomPlot::event(event);
+    const auto* help = static_cast<QHelpEvent*>(event);
+    const QString tip = tipAt(help->pos());
+    QToolTip::showText(help->globalPos(), tip.isEmpty() ? toolTip() : plainToolTip(tip), this);
+    return true;
 }
 
-void ChartWidget::paintEvent(QPaintEvent*)
+void ChartWidget::paintEvent(QPaintEvent* event)
 {
-    ChartPainter painter(this);
-    painter.setOpacity(dimmed_ || !isEnabled() ? 0.4 : 1);
-    paint(painter);
+    // The window may have moved to a screen of another density.
+    if (isStale_ || bufferDevicePixelRatio() != devicePixelRatioF()) {
+        setBufferDevicePixelRatio(devicePixelRatioF());
+        replot(rpQueuedRefresh);
+    }
+    QCustomPlot::paintEvent(event);
 }
 
 } // namespace kernelpad::ui

@@ -16,14 +16,6 @@ ColorMap::ColorMap(std::initializer_list<QRgb> stops)
     }
 }
 
-QLinearGradient ColorMap::gradient(const QPointF& zero, const QPointF& one) const
-{
-    QLinearGradient result(zero, one);
-    for (int stop = 0; stop <= 32; ++stop)
-        result.setColorAt(stop / 32.0, at(stop / 32.0));
-    return result;
-}
-
 // Samples of viridis, by Nathaniel Smith, Stéfan van der Walt and Eric Firing (CC0).
 ColorMap ColorMap::viridis()
 {

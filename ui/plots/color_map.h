@@ -1,6 +1,6 @@
 #pragma once
 
-#include <QBrush>
+#include <QColor>
 
 #include <algorithm>
 #include <array>
@@ -11,6 +11,8 @@ namespace kernelpad::ui {
 /// Colours for the fractions 0 to 1, in which equal steps look equally large.
 class ColorMap {
 public:
+    static constexpr int size = 255; ///< odd, so that one colour is the middle
+
     static ColorMap viridis();
     static ColorMap grey();
     /// Blue below a half, red above it, and neutral there.
@@ -21,14 +23,10 @@ public:
         return colors_[static_cast<int>(std::clamp(fraction * size, 0.0, size - 1.0))];
     }
 
-    /// All the colours, for a colour bar.
-    QLinearGradient gradient(const QPointF& zero, const QPointF& one) const;
     /// Black or white, whichever can be read on this colour.
     static QColor inkOn(QRgb color) { return qGray(color) > 125 ? Qt::black : Qt::white; }
 
 private:
-    static constexpr int size = 255; ///< odd, so that one colour is the middle
-
     ColorMap(std::initializer_list<QRgb> stops);
 
     std::array<QRgb, size> colors_{};

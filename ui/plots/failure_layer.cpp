@@ -1,8 +1,5 @@
 #include <kernelpad/ui/plots/failure_layer.h>
-#include <kernelpad/ui/plots/marks.h>
 #include <kernelpad/ui/theme/colors.h>
-
-#include <QPainter>
 
 namespace kernelpad::ui {
 namespace {
@@ -32,7 +29,7 @@ std::pair<int, int> pixelsOf(double low, double high, int count)
 
 FailureLayer::FailureLayer(const Scene& scene, const Pane& pane, const Blocks& rows,
                            const Blocks& columns, double resolution, const QPalette& palette)
-    : palette_(palette), resolution_(resolution), tilesAcross_(pane.rect.width() / tileSize + 1)
+    : resolution_(resolution), tilesAcross_(pane.rect.width() / tileSize + 1)
 {
     if (scene.failures.empty() || pane.rect.isEmpty())
         return;
@@ -116,13 +113,12 @@ std::vector<QPointF> FailureLayer::loneFailures() const
     return places;
 }
 
-void FailureLayer::paint(QPainter& painter, const QRect& rect) const
+std::vector<std::pair<Mark, QPointF>> FailureLayer::crossesAt(const QPointF& corner) const
 {
-    if (image_.isNull())
-        return;
-    painter.drawImage(rect, image_);
+    std::vector<std::pair<Mark, QPointF>> marks;
     for (const QPointF& place : crosses_)
-        paintMark(painter, Mark::Failed, place + rect.topLeft(), palette_);
+        marks.emplace_back(Mark::Failed, place + corner);
+    return marks;
 }
 
 std::optional<Cell> findFailure(const Scene& scene, const Blocks& row, const Blocks& column)

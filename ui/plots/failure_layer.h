@@ -1,12 +1,10 @@
 #pragma once
 
+#include <kernelpad/ui/plots/marks.h>
 #include <kernelpad/ui/plots/pane.h>
-#include <kernelpad/ui/plots/scene.h>
 
 #include <QImage>
 #include <QPalette>
-
-class QPainter;
 
 namespace kernelpad::ui {
 
@@ -20,8 +18,10 @@ public:
     FailureLayer(const Scene& scene, const Pane& pane, const Blocks& rows, const Blocks& columns,
                  double resolution, const QPalette& palette);
 
-    /// Into a pane of the same size.
-    void paint(QPainter& painter, const QRect& rect) const;
+    /// The hatching, as large as the pane. Null if nothing fails.
+    const QImage& image() const { return image_; }
+    /// For a pane of the same size whose corner is here.
+    std::vector<std::pair<Mark, QPointF>> crossesAt(const QPointF& corner) const;
 
 private:
     void add(const QRectF& box);
@@ -33,7 +33,6 @@ private:
         QPointF first;
     };
 
-    QPalette palette_;
     double resolution_;
     std::array<QRgb, 2> inks_{}; ///< between the stripes, and on them
     QImage image_;

@@ -1,4 +1,4 @@
-#include <kernelpad/model/units.h>
+#include <kernelpad/model/basics/units.h>
 #include <kernelpad/ui/plots/histogram_canvas.h>
 #include <kernelpad/ui/plots/plot_text.h>
 #include <kernelpad/ui/theme/blocks.h>
@@ -69,83 +69,81 @@ std::vector<Pane> HistogramCanvas::arrange(const QRect& area)
     return {pane};
 }
 
-QRectF HistogramCanvas::barOf(std::size_t bin, std::size_t count) const
+ChartWidget::Bar HistogramCanvas::barOf(std::size_t bin, std::size_t count) const
+{
+    // One element among millions still gets a bar that can be seen.
+    const Pane& pane = panes().front();
+    const double least = 3 * std::abs(pane.y.range.size()) / pane.rect.height();
+    return {bins().edge(bin) + bins().width / 2, 0,
+            count == 0 ? 0 : std::max(countScale_.position(static_cast<double>(count)), least)};
+}
+
+QRectF HistogramCanvas::pixelsOf(const Bar& bar) const
 {
     const Pane& pane = panes().front();
-    const auto edge = [&](std::size_t number) {
-        return std::round(std::clamp(pane.pixelX(bins().edge(number)), pane.rect.left() - 3.0,
-                                     pane.rect.right() + 4.0));
-    };
-    // One element among millions still gets a bar that can be seen.
-    const double floor = pane.pixelY(0);
-    const double top = pane.pixelY(countScale_.position(static_cast<double>(count)));
-    return {QPointF(edge(bin), count == 0 ? floor : std::round(std::min(top, floor - 3))),
-            QPointF(edge(bin + 1), floor)};
+    return {QPointF(pane.pixelX(bar.middle - bins().width / 2), pane.pixelY(bar.high)),
+            QPointF(pane.pixelX(bar.middle + bins().width / 2), pane.pixelY(0))};
 }
 
-void HistogramCanvas::paintPanes(QPainter& painter) const
+void HistogramCanvas::addFailedParts()
 {
-    painter.setClipRect(panes().front().rect.adjusted(-1, 0, 1, 0));
-    painter.setRenderHint(QPainter::Antialiasing, false);
-    const auto colorOf = [this](const Trace& trace) {
-        return roleColor(scene(), trace.role, palette());
-    };
-    // In each bin the taller bar goes behind, so that none hides another.
-    for (std::size_t bin = 0; bin < bins().count; ++bin) {
-        std::multimap<std::size_t, QColor, std::greater<>> bars;
-        for (const Trace& trace : scene().traces)
-            bars.emplace(trace.histogram->counts[bin], colorOf(trace));
-        for (const auto& [count, color] : bars)
-            painter.fillRect(barOf(bin, count), tint(paled(color, 0.3F, palette()), 0.88));
-    }
-    for (const Trace& trace : scene().traces) {
-        QList<QLineF> steps;
-        double last = barOf(0, 0).top();
-        for (std::size_t bin = 0; bin <= bins().count; ++bin) {
-            const QRectF bar = barOf(bin, bin < bins().count ? trace.histogram->counts[bin] : 0);
-            if (bar.top() != last)
-                steps.append({bar.left(), last, bar.left(), bar.top()});
-            if (bar.height() > 0)
-                steps.append({bar.topLeft(), bar.topRight()});
-            last = bar.top();
-        }
-        painter.setPen(QPen(colorOf(trace), 1));
-        painter.drawLines(steps);
-    }
-    paintFailures(painter);
-    painter.setClipping(false);
-    paintMarks(painter);
-}
-
-void HistogramCanvas::paintFailures(QPainter& painter) const
-{
-    const QColor red = colorsOf(palette()).error;
-    for (const Trace& failures : scene().failures) {
+    std::vector<Bar> bars;
+    std::vector<std::pair<Mark, QPointF>> crosses;
+    for (const Trace& failures : scene().failures)
         for (std::size_t bin = 0; bin < bins().count; ++bin) {
             if (failures.histogram->counts[bin] == 0)
                 continue;
-            const QRectF bar = barOf(bin, failures.histogram->counts[bin]);
-            painter.setRenderHint(QPainter::Antialiasing, false);
-            painter.fillRect(bar, tint(red, 0.45));
-            painter.fillRect(bar, QBrush(red, Qt::BDiagPattern));
-            if (bar.height() < 12) // too low to catch the eye
-                paintMark(painter, Mark::Failed, {bar.center().x(), bar.bottom() - 9}, palette());
+            const QRectF box =
+                pixelsOf(bars.emplace_back(barOf(bin, failures.histogram->counts[bin])));
+            const QPointF foot(box.center().x(), box.bottom() - 9);
+            if (box.height() < 12 &&
+                QRectF(panes().front().rect).contains(foot)) // too low to catch the eye
+                crosses.emplace_back(Mark::Failed, foot);
         }
-    }
+    addBars(0, bars, bins().width, tint(colors().error, 0.45));
+    addBars(0, bars, bins().width, QBrush(colors().error, Qt::BDiagPattern));
+    addMarks(crosses);
 }
 
-void HistogramCanvas::paintMarks(QPainter& painter) const
+void HistogramCanvas::addData()
 {
-    const Pane& pane = panes().front();
-    const QRectF frame = pane.rect;
-    Marks marks(pane.rect, 9);
+    // In each bin the taller bar goes behind, so that none hides another.
+    std::map<std::pair<std::ptrdiff_t, Role>, std::vector<Bar>> byDepth;
+    std::map<Role, QPolygonF> outlines;
+    for (const Trace& trace : scene().traces)
+        for (std::size_t bin = 0; bin < bins().count; ++bin) {
+            const std::size_t count = trace.histogram->counts[bin];
+            const auto isTaller = [&](const Trace& other) {
+                return other.histogram->counts[bin] > count;
+            };
+            const Bar bar =
+                byDepth[{std::ranges::count_if(scene().traces, isTaller), trace.role}].emplace_back(
+                    barOf(bin, count));
+            QPolygonF& outline = outlines[trace.role];
+            if (count == 0)
+                continue;
+            const QPointF left(bins().edge(bin), 0);
+            const QPointF right(bins().edge(bin + 1), 0);
+            if (bin > 0 && trace.histogram->counts[bin - 1] > 0)
+                outline.removeLast();
+            else
+                outline << QPointF(left.x(), std::nan("")) << left;
+            outline << left + QPointF(0, bar.high) << right + QPointF(0, bar.high) << right;
+        }
+    for (const auto& [key, bars] : byDepth)
+        addBars(0, bars, bins().width,
+                tint(paled(roleColor(scene(), key.second, palette()), 0.3F, palette()), 0.88));
+    for (const auto& [role, outline] : outlines)
+        addLine(0, outline, roleColor(scene(), role, palette()), false);
+    addFailedParts();
+
+    const QRectF frame = panes().front().rect;
     const Extent values = scene().total(allRoles);
     const std::array corners{frame.topRight() + QPointF(-20, 6), frame.topRight() + QPointF(-6, 6),
                              frame.topLeft() + QPointF(6, 6), frame.topRight() + QPointF(-34, 6)};
     for (const Mark mark : nonFiniteMarks)
         if (hasMark(values, mark))
-            marks.add(mark, corners.at(static_cast<std::size_t>(mark)));
-    marks.paint(painter, palette());
+            addMarks({{mark, corners.at(static_cast<std::size_t>(mark))}});
 }
 
 std::optional<PlotCanvas::Readout> HistogramCanvas::readoutAt(std::size_t,
@@ -167,7 +165,7 @@ std::optional<PlotCanvas::Readout> HistogramCanvas::readoutAt(std::size_t,
     for (const Trace& failures : scene().failures)
         if (const std::size_t count = failures.histogram->counts[*bin]; count > 0)
             lines << tr("✕ failing a check: %1").arg(qt(formatCount(count)));
-    const QRectF bar = barOf(*bin, most) & pane.rect;
+    const QRectF bar = pixelsOf(barOf(*bin, most)) & pane.rect;
     return Readout{lines.join('\n'), bar.isEmpty() ? std::vector<QRectF>() : std::vector{bar}};
 }
 

@@ -13,16 +13,16 @@ private:
     std::vector<LegendEntry> seriesLegend() const override;
     QString note() const override;
     std::vector<Pane> arrange(const QRect& area) override;
-    void paintPanes(QPainter& painter) const override;
+    void addData() override;
     std::optional<Readout> readoutAt(std::size_t pane, const QPointF& pixel) const override;
     std::optional<Readout> readoutOf(const Cell& cell) const override;
     QSizeF zoomSize(double factor, bool vertical) const override;
 
     const Bins& bins() const { return scene().traces.front().histogram->bins; }
-    QRectF barOf(std::size_t bin, std::size_t count) const;
+    Bar barOf(std::size_t bin, std::size_t count) const;
+    QRectF pixelsOf(const Bar& bar) const;
     /// The part of each bar that fails a check.
-    void paintFailures(QPainter& painter) const;
-    void paintMarks(QPainter& painter) const;
+    void addFailedParts();
 
     ValueScale countScale_;
 };

@@ -1,4 +1,4 @@
-#include <kernelpad/model/units.h>
+#include <kernelpad/model/basics/units.h>
 #include <kernelpad/ui/plots/failure_layer.h>
 #include <kernelpad/ui/plots/line_canvas.h>
 #include <kernelpad/ui/plots/plot_text.h>
@@ -160,130 +160,83 @@ double LineCanvas::valueY(const Curve& curve, double value) const
     return value < 0 ? pane.rect.bottom() - lane / 2.0 : pane.rect.top() + lane / 2.0;
 }
 
-void LineCanvas::paintPanes(QPainter& painter) const
+void LineCanvas::addData()
 {
-    for (std::size_t pane = 0; pane < panes().size() && blocks_.step > 1; ++pane)
-        fillBands(painter, pane);
-    for (const Curve& curve : curves_) {
-        painter.setClipRect(panes()[curve.pane].rect);
-        if (blocks_.step > 1)
-            outlineBand(painter, curve);
-        else
-            paintPoints(painter, curve);
-    }
-
-    painter.setClipping(false);
     const auto groups = rolesByPane();
     for (std::size_t pane = 0; pane < groups.size(); ++pane) {
-        paintMarks(painter, pane);
-        if (scene().slice.channels > 1 && groups.size() > 1) {
-            painter.setPen(palette().color(QPalette::Text));
-            painter.drawText(panes()[pane].rect.topLeft() - QPoint(0, 4),
-                             roleName(groups[pane][0]));
-        }
+        if (blocks_.step > 1)
+            addBands(pane);
+        for (const Curve& curve : curves_)
+            if (curve.pane == pane)
+                addCurve(curve);
+        markPane(pane);
+        if (scene().slice.channels > 1 && groups.size() > 1)
+            addText(QRectF(panes()[pane].rect.topLeft(), QSizeF(0, -16)), Qt::AlignLeft,
+                    roleName(groups[pane][0]), ink());
     }
 }
 
-void LineCanvas::stroke(QPainter& painter, const Curve& curve, double Extent::*value,
-                        const QColor& color) const
+/// One for each block, with NaN where it has no finite value.
+QPolygonF LineCanvas::pointsOf(const Curve& curve, double Extent::*value) const
 {
-    // Smoothing is wasted on the all but upright strokes of a band's edge, and most of their cost.
-    QList<QLineF> smooth;
-    QList<QLineF> upright;
-    std::optional<QPointF> last;
-    for (std::size_t i = 0; i < curve.extents.size(); ++i) {
-        if (!curve.extents[i].hasFinite()) {
-            last.reset();
-            continue;
-        }
-        const QPointF point(blockX(i), valueY(curve, curve.extents[i].*value));
-        const QLineF line(last.value_or(point - QPointF(1, 0)), point);
-        (blocks_.step > 1 && std::abs(line.dy()) > 16 ? upright : smooth).append(line);
-        last = point;
-    }
-    // Qt draws hairlines many times faster than wider ones, so a dense screen gets several.
-    const bool pdf = painter.paintEngine()->type() == QPaintEngine::Pdf;
-    painter.setPen(QPen(color, pdf ? 0.8 : 0));
-    const int passes = pdf ? 1 : qRound(resolution());
-    painter.save();
-    for (int pass = 0; pass < passes; ++pass) {
-        painter.setRenderHint(QPainter::Antialiasing, false);
-        painter.drawLines(upright);
-        painter.setRenderHint(QPainter::Antialiasing);
-        painter.drawLines(smooth);
-        painter.translate(1 / resolution(), (pass % 2 == 0 ? 0.7 : -1.4) / resolution());
-    }
-    painter.restore();
+    QPolygonF points;
+    for (const Extent& extent : curve.extents)
+        points << QPointF(blocks_.centre(points.size(), scene().slice.columns),
+                          extent.hasFinite() ? curve.scale.position(extent.*value) : std::nan(""));
+    return points;
 }
 
-void LineCanvas::fillBands(QPainter& painter, std::size_t number) const
+/// A bar for each block. Qt takes tens of milliseconds to fill a polygon as jagged as noise.
+void LineCanvas::addBands(std::size_t pane)
 {
     // The wider band goes behind, so that it can't hide the other.
-    std::multimap<double, const Curve*, std::greater<>> byArea;
+    std::multimap<double, std::pair<QColor, std::vector<Bar>>, std::greater<>> byArea;
     for (const Curve& curve : curves_) {
+        if (curve.pane != pane)
+            continue;
+        const QPolygonF lows = pointsOf(curve, &Extent::min);
+        const QPolygonF highs = pointsOf(curve, &Extent::max);
+        std::vector<Bar> bars;
         double area = 0;
-        for (const Extent& extent : curve.extents)
-            if (extent.hasFinite())
-                area += valueY(curve, extent.min) - valueY(curve, extent.max);
-        if (curve.pane == number)
-            byArea.emplace(area, &curve);
+        for (qsizetype i = 0; i < lows.size(); ++i)
+            if (highs[i].y() > lows[i].y()) {
+                bars.push_back({lows[i].x(), lows[i].y(), highs[i].y()});
+                area += highs[i].y() - lows[i].y();
+            }
+        byArea.emplace(area, std::pair(colorOf(*curve.trace), std::move(bars)));
     }
-
-    // Qt takes tens of milliseconds to fill a polygon as jagged as noise, so this sets the pixels.
-    const Pane& pane = panes()[number];
-    QImage image(pane.rect.size() * resolution(), QImage::Format_ARGB32_Premultiplied);
-    image.fill(Qt::transparent);
-    auto* pixels = reinterpret_cast<QRgb*>(image.bits());
-    const int width = image.width();
-    for (const auto& entry : byArea) {
-        const Curve& curve = *entry.second;
-        const QRgb color =
-            qPremultiply(tint(paled(colorOf(*curve.trace), 0.27F, palette()), 0.88).rgba());
-        const auto rowOf = [&](double value) {
-            return std::clamp(qRound((valueY(curve, value) - pane.rect.top()) * resolution()), 0,
-                              image.height());
-        };
-        for (int x = 0; x < width; ++x) {
-            const Extent& extent =
-                curve.extents[blocks_.nearest(pane.x.range.at((x + 0.5) / width))];
-            if (!extent.hasFinite())
-                continue;
-            for (int y = rowOf(extent.max), end = rowOf(extent.min); y < end; ++y)
-                pixels[y * width + x] = color;
-        }
-    }
-    painter.drawImage(pane.rect, image);
+    for (const auto& [area, band] : byArea)
+        addBars(pane, band.second, static_cast<double>(blocks_.step),
+                tint(paled(band.first, 0.27F, palette()), 0.88));
 }
 
-void LineCanvas::outlineBand(QPainter& painter, const Curve& curve) const
+void LineCanvas::addCurve(const Curve& curve)
 {
     const QColor color = colorOf(*curve.trace);
-    stroke(painter, curve, &Extent::min, paled(color, 0.75F, palette()));
-    stroke(painter, curve, &Extent::max, paled(color, 0.75F, palette()));
-    if (blocks_.step >= fewestForMean)
-        stroke(painter, curve, &Extent::mean, color);
-}
+    const bool isBand = blocks_.step > 1;
+    if (isBand)
+        for (const auto edge : {&Extent::min, &Extent::max})
+            addLine(curve.pane, pointsOf(curve, edge), paled(color, 0.75F, palette()));
+    const QPolygonF points = pointsOf(curve, isBand ? &Extent::mean : &Extent::min);
+    if (!isBand || blocks_.step >= fewestForMean)
+        addLine(curve.pane, points, color);
 
-void LineCanvas::paintPoints(QPainter& painter, const Curve& curve) const
-{
-    const QColor color = colorOf(*curve.trace);
+    // A dot for each value if there is room, and always for one that no line reaches.
     const Pane& pane = panes()[curve.pane];
     const bool sparse = pane.rect.width() / pane.x.range.size() >= 5;
-    stroke(painter, curve, &Extent::min, color);
+    const auto has = [&](qsizetype i) {
+        return i >= 0 && i < points.size() && !std::isnan(points[i].y());
+    };
+    QPolygonF dots;
+    for (qsizetype i = 0; i < points.size(); ++i)
+        if (has(i) && (sparse || (!has(i - 1) && !has(i + 1))))
+            dots << points[i];
     const bool hollow = curve.trace->role == Role::Before && scene().roles.size() > 1;
-    painter.setRenderHint(QPainter::Antialiasing);
-    painter.setPen(hollow ? QPen(color, 1) : QPen(Qt::NoPen));
-    painter.setBrush(hollow ? palette().base() : QBrush(color));
-    const std::vector<Extent>& extents = curve.extents;
-    for (std::size_t i = 0; i < extents.size(); ++i) {
-        const bool joined = (i > 0 && extents[i - 1].hasFinite()) ||
-                            (i + 1 < extents.size() && extents[i + 1].hasFinite());
-        if (extents[i].hasFinite() && (sparse || !joined))
-            painter.drawEllipse(QPointF(blockX(i), valueY(curve, extents[i].min)), 2.6, 2.6);
-    }
+    addDots(curve.pane, dots, 5.2, hollow ? QPen(color) : QPen(Qt::NoPen),
+            hollow ? palette().base() : QBrush(color));
 }
 
-void LineCanvas::paintMarks(QPainter& painter, std::size_t pane) const
+void LineCanvas::markPane(std::size_t pane)
 {
     const QRect& frame = panes()[pane].rect;
     Marks marks(frame.adjusted(-1, 0, 1, 0), 9);
@@ -300,8 +253,8 @@ void LineCanvas::paintMarks(QPainter& painter, std::size_t pane) const
     const Pane strip{{frame.left(), frame.bottom() - lane + 2, frame.width(), lane - 4},
                      panes()[pane].x,
                      {{-0.5, 0.5}}};
-    FailureLayer(scene(), strip, {}, blocks_, resolution(), palette()).paint(painter, strip.rect);
-    marks.paint(painter, palette());
+    addFailures({scene(), strip, {}, blocks_, resolution(), palette()}, strip.rect);
+    addMarks(marks.thinned());
 }
 
 std::optional<PlotCanvas::Readout> LineCanvas::readoutAt(std::size_t pane,

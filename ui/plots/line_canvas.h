@@ -21,7 +21,7 @@ private:
     std::vector<LegendEntry> seriesLegend() const override;
     QString note() const override;
     std::vector<Pane> arrange(const QRect& area) override;
-    void paintPanes(QPainter& painter) const override;
+    void addData() override;
     std::optional<Readout> readoutAt(std::size_t pane, const QPointF& pixel) const override;
     std::optional<Readout> readoutOf(const Cell& cell) const override;
     QSizeF zoomSize(double factor, bool vertical) const override;
@@ -32,12 +32,10 @@ private:
     double blockX(std::size_t block) const;
     /// Values that aren't finite have a lane at the pane's edge.
     double valueY(const Curve& curve, double value) const;
-    void fillBands(QPainter& painter, std::size_t number) const;
-    void outlineBand(QPainter& painter, const Curve& curve) const;
-    void paintPoints(QPainter& painter, const Curve& curve) const;
-    void paintMarks(QPainter& painter, std::size_t pane) const;
-    void stroke(QPainter& painter, const Curve& curve, double Extent::*value,
-                const QColor& color) const;
+    QPolygonF pointsOf(const Curve& curve, double Extent::*value) const;
+    void addBands(std::size_t pane);
+    void addCurve(const Curve& curve);
+    void markPane(std::size_t pane);
 
     Blocks blocks_;
     std::vector<Curve> curves_;

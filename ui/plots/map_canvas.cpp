@@ -1,4 +1,4 @@
-#include <kernelpad/model/units.h>
+#include <kernelpad/model/basics/units.h>
 #include <kernelpad/ui/plots/failure_layer.h>
 #include <kernelpad/ui/plots/map_canvas.h>
 #include <kernelpad/ui/plots/plot_text.h>
@@ -16,14 +16,16 @@ Interval shownRange(std::size_t length, const Interval& fractions)
     return Interval{-0.5, static_cast<double>(length) - 0.5}.part(fractions);
 }
 
+/// The position of an element's top left corner.
+QPointF cornerOf(const Cell& cell)
+{
+    return {static_cast<double>(cell.column) - 0.5, static_cast<double>(cell.row) - 0.5};
+}
+
 /// The pixels of the elements from `first` up to, but not including, `end`.
 QRectF rectOf(const Pane& pane, const Cell& first, const Cell& end)
 {
-    const auto corner = [&](const Cell& cell) {
-        return QPointF(pane.pixelX(static_cast<double>(cell.column) - 0.5),
-                       pane.pixelY(static_cast<double>(cell.row) - 0.5));
-    };
-    return {corner(first), corner(end)};
+    return {pane.pixelOf(cornerOf(first)), pane.pixelOf(cornerOf(end))};
 }
 
 QRectF rectOf(const Pane& pane, const Cell& cell)
@@ -161,80 +163,66 @@ std::vector<Pane> MapCanvas::arrange(const QRect& area)
     return arranged;
 }
 
-void MapCanvas::paintPanes(QPainter& painter) const
+void MapCanvas::addData()
 {
     const std::size_t count = scene().roles.size();
     const FailureLayer failures(scene(), panes().front(), rows_, columns_, resolution(), palette());
     for (std::size_t number = 0; number < count; ++number)
-        paintMap(painter, number, failures);
+        addRole(number, failures);
     for (std::size_t bar = 0; bar < bars_.size(); ++bar)
-        paintBar(painter, panes()[count + bar], bars_[bar].colors);
+        addColorBar(panes()[count + bar].rect, bars_[bar].colors);
 }
 
-void MapCanvas::paintMap(QPainter& painter, std::size_t number, const FailureLayer& failures) const
+void MapCanvas::addRole(std::size_t number, const FailureLayer& failures)
 {
     const Pane& pane = panes()[number];
     const Slice& slice = scene().slice;
     const Role role = scene().roles[number];
-    painter.setPen(palette().color(QPalette::Text));
-    painter.drawText(pane.rect.topLeft() - QPoint(0, 5),
-                     painter.fontMetrics().elidedText(seriesName(scene(), role), Qt::ElideRight,
-                                                      pane.rect.width()));
+    addText(QRectF(pane.rect.topLeft(), QSizeF(pane.rect.width(), -18)), Qt::AlignLeft,
+            seriesName(scene(), role), ink());
 
     Marks marks(pane.rect, 13);
-    const QImage image = mapImage(scene(), number, rows_, columns_, [&](const Grid& grid) {
+    const MapCells cells = mapCells(scene(), number, rows_, columns_, [&](const Grid& grid) {
         if (scene().total({&role, 1}).hasNonFinite())
             markNonFinite(marks, pane, grid, slice);
     });
-
-    painter.setClipRect(pane.rect);
-    painter.setRenderHints(QPainter::Antialiasing | QPainter::SmoothPixmapTransform, false);
-    painter.fillRect(pane.rect, colorsOf(palette()).border);
-    QRectF target = rectOf(pane, {rows_.start(0), columns_.start(0)},
-                           {rows_.start(rows_.count), columns_.start(columns_.count)});
     // The plane's last block may be short, and would lose its one pixel outside the pane.
-    if (columns_.start(columns_.count) > slice.columns)
-        target.setRight(pane.pixelX(static_cast<double>(slice.columns) - 0.5));
-    if (rows_.start(rows_.count) > slice.rows)
-        target.setBottom(pane.pixelY(static_cast<double>(slice.rows) - 0.5));
-    painter.setRenderHint(QPainter::LosslessImageRendering);
-    painter.drawImage(target, image);
-    painter.setClipping(false);
+    const Cell first{rows_.start(0), columns_.start(0)};
+    const Cell end{std::min(rows_.start(rows_.count), slice.rows),
+                   std::min(columns_.start(columns_.count), slice.columns)};
+    const Coloring coloring = Coloring::of(scene(), role);
+    addBox(pane.rect, colors().border);
+    if (cells.picture.isNull())
+        addMap(number, {cornerOf(first), cornerOf(end)}, columns_.count, cells.fractions,
+               coloring.colors);
+    else
+        addPicture(number, rectOf(pane, first, end), cells.picture);
     if (role != Role::Before || scene().roles.size() == 1)
-        failures.paint(painter, pane.rect);
-    painter.setClipRect(pane.rect);
+        addFailures(failures, pane.rect);
     if (slice.channels == 1 && rows_.step == 1 && columns_.step == 1)
-        paintNumbers(painter, pane, scene().trace(number).plane, image);
-    painter.setClipping(false);
-    marks.paint(painter, palette());
+        addNumbers(number, coloring);
+    addMarks(marks.thinned());
 }
 
-void MapCanvas::paintNumbers(QPainter& painter, const Pane& pane, const Plane& plane,
-                             const QImage& image) const
+void MapCanvas::addNumbers(std::size_t number, const Coloring& coloring)
 {
+    const Pane& pane = panes()[number];
+    const Plane& plane = scene().trace(number).plane;
     const QFontMetrics metrics(labelFont());
     const QSizeF room = rectOf(pane, {rows_.first, columns_.first}).size();
     if (room.width() < metrics.horizontalAdvance("-00.000") || room.height() < metrics.height())
         return;
     const bool whole = isInteger(plane.array.dtype());
-    for (int row = 0; row < image.height(); ++row) {
-        for (int column = 0; column < image.width(); ++column) {
-            const double value = plane.at(rows_.start(row), columns_.start(column));
+    for (std::size_t row = rows_.first; row < rows_.first + rows_.count; ++row) {
+        for (std::size_t column = columns_.first; column < columns_.first + columns_.count;
+             ++column) {
+            const double value = plane.at(row, column);
             const QString text = whole ? QString::number(value, 'g', 15) : qt(formatFigure(value));
-            if (!std::isfinite(value) || metrics.horizontalAdvance(text) > room.width() - 6)
-                continue;
-            painter.setPen(ColorMap::inkOn(image.pixel(column, row)));
-            painter.drawText(rectOf(pane, {rows_.start(row), columns_.start(column)}),
-                             Qt::AlignCenter, text);
+            if (std::isfinite(value) && metrics.horizontalAdvance(text) <= room.width() - 6)
+                addText(rectOf(pane, {row, column}), Qt::AlignHCenter, text,
+                        ColorMap::inkOn(coloring.colors.at(coloring.fractionOf(value))), number);
         }
     }
-}
-
-void MapCanvas::paintBar(QPainter& painter, const Pane& pane, const ColorMap& colors) const
-{
-    const QRectF bar = pane.rect;
-    painter.fillRect(bar, colors.gradient(bar.bottomLeft(),
-                                          pane.labelsOnRight ? bar.topLeft() : bar.bottomRight()));
 }
 
 std::optional<PlotCanvas::Readout> MapCanvas::readoutAt(std::size_t pane,

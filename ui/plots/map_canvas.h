@@ -5,8 +5,6 @@
 
 namespace kernelpad::ui {
 
-class FailureLayer;
-
 /// A heat map or picture for each role, all under one zoom. Its panes are the maps, in the order of
 /// the roles, and then the colour bars.
 class MapCanvas : public PlotCanvas {
@@ -22,17 +20,15 @@ private:
 
     std::vector<LegendEntry> seriesLegend() const override { return {}; }
     std::vector<Pane> arrange(const QRect& area) override;
-    void paintPanes(QPainter& painter) const override;
+    void addData() override;
     std::optional<Readout> readoutAt(std::size_t pane, const QPointF& pixel) const override;
     std::optional<Readout> readoutOf(const Cell& cell) const override;
     QSizeF zoomSize(double factor, bool vertical) const override;
 
     Layout largestLayout(const QSize& room, int barWidth) const;
     Pane barPane(const Coloring& coloring, const QRect& rect) const;
-    void paintMap(QPainter& painter, std::size_t number, const FailureLayer& failures) const;
-    void paintNumbers(QPainter& painter, const Pane& pane, const Plane& plane,
-                      const QImage& image) const;
-    void paintBar(QPainter& painter, const Pane& pane, const ColorMap& colors) const;
+    void addRole(std::size_t number, const FailureLayer& failures);
+    void addNumbers(std::size_t number, const Coloring& coloring);
 
     Blocks rows_;
     Blocks columns_;

@@ -51,7 +51,7 @@ void fillPicture(QRgb* pixels, const std::vector<Grid>& channels, const Coloring
     }
 }
 
-void fillMap(QRgb* pixels, std::vector<Grid>& channels, const Coloring& coloring)
+void fillMap(std::vector<float>& fractions, std::vector<Grid>& channels, const Coloring& coloring)
 {
     std::vector<Extent>& extents = channels.front().extents;
     for (const Grid& other : std::span(channels).subspan(1)) {
@@ -63,8 +63,8 @@ void fillMap(QRgb* pixels, std::vector<Grid>& channels, const Coloring& coloring
         }
     }
     for (const Extent& extent : extents)
-        *pixels++ =
-            extent.hasFinite() ? coloring.colors.at(coloring.fractionOf(extent.outlier())) : 0;
+        fractions.push_back(
+            extent.hasFinite() ? static_cast<float>(coloring.fractionOf(extent.outlier())) : NAN);
 }
 
 } // namespace
@@ -85,14 +85,18 @@ Coloring Coloring::of(const Scene& scene, Role role)
     return {scene.style.grey ? ColorMap::grey() : ColorMap::viridis(), scale, scale.span(values)};
 }
 
-QImage mapImage(const Scene& scene, std::size_t roleNumber, const Blocks& rows,
-                const Blocks& columns, const std::function<void(const Grid&)>& inspect)
+MapCells mapCells(const Scene& scene, std::size_t roleNumber, const Blocks& rows,
+                  const Blocks& columns, const std::function<void(const Grid&)>& inspect)
 {
     const Role role = scene.roles[roleNumber];
     const Coloring coloring = Coloring::of(scene, role);
     const std::optional<Coloring> opacity = opacityOf(scene, roleNumber);
-    QImage image(static_cast<int>(columns.count), static_cast<int>(rows.count),
-                 QImage::Format_ARGB32_Premultiplied);
+    MapCells cells;
+    if (scene.slice.channels > 1 && role != Role::Difference)
+        cells.picture = QImage(static_cast<int>(columns.count), static_cast<int>(rows.count),
+                               QImage::Format_ARGB32_Premultiplied);
+    else
+        cells.fractions.reserve(rows.count * columns.count);
     // Few enough rows at a time that their extents stay in the processor's cache.
     const std::size_t batch = divUp(1500, columns.count);
     std::vector<Grid> channels(scene.slice.channels);
@@ -102,13 +106,13 @@ QImage mapImage(const Scene& scene, std::size_t roleNumber, const Blocks& rows,
             channels[channel] = scene.trace(roleNumber, channel).pyramid->reduce(some, columns);
             inspect(channels[channel]);
         }
-        auto* pixels = reinterpret_cast<QRgb*>(image.scanLine(static_cast<int>(top)));
-        if (channels.size() > 1 && role != Role::Difference)
-            fillPicture(pixels, channels, coloring, opacity);
+        if (cells.picture.isNull())
+            fillMap(cells.fractions, channels, coloring);
         else
-            fillMap(pixels, channels, coloring);
+            fillPicture(reinterpret_cast<QRgb*>(cells.picture.scanLine(static_cast<int>(top))),
+                        channels, coloring, opacity);
     }
-    return image;
+    return cells;
 }
 
 } // namespace kernelpad::ui

@@ -19,10 +19,16 @@ struct Coloring {
     double fractionOf(double value) const { return span.fractionOf(scale.position(value)); }
 };
 
-/// One pixel for each of these blocks of one of the scene's roles; transparent where no element is
-/// finite. Several channels are the colours of a picture, except in a difference, where the one
-/// that changed most counts. `inspect` sees every extent on the way, a few rows at a time.
-QImage mapImage(const Scene& scene, std::size_t roleNumber, const Blocks& rows,
-                const Blocks& columns, const std::function<void(const Grid&)>& inspect);
+/// One cell for each block of a map, row by row. It has one of the two forms.
+struct MapCells {
+    std::vector<float> fractions; ///< of the role's Coloring; NaN where no element is finite
+    QImage picture;
+};
+
+/// The cells of one of the scene's roles. Several channels are the colours of a picture, except in
+/// a difference, where the one that changed most counts. `inspect` sees every extent on the way, a
+/// few rows at a time.
+MapCells mapCells(const Scene& scene, std::size_t roleNumber, const Blocks& rows,
+                  const Blocks& columns, const std::function<void(const Grid&)>& inspect);
 
 } // namespace kernelpad::ui

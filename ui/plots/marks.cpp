@@ -2,9 +2,7 @@
 #include <kernelpad/ui/plots/plot_choice.h>
 #include <kernelpad/ui/theme/colors.h>
 
-#include <QFontMetrics>
 #include <QObject>
-#include <QPainter>
 
 namespace kernelpad::ui {
 
@@ -14,35 +12,6 @@ bool hasMark(const Extent& extent, Mark mark)
            (mark == Mark::PlusInfinity && extent.plusInfinity) ||
            (mark == Mark::MinusInfinity && extent.minusInfinity) ||
            (mark == Mark::Unwritten && extent.unwritten);
-}
-
-void paintMark(QPainter& painter, Mark mark, const QPointF& centre, const QPalette& palette)
-{
-    const Colors colors = colorsOf(palette);
-    const QColor base = palette.color(QPalette::Base);
-    const auto at = [&centre](double x, double y) { return centre + QPointF(x, y); };
-    painter.setRenderHint(QPainter::Antialiasing);
-    // Each has an edge in a second colour, so that it shows on any colour of a map.
-    if (mark == Mark::Failed) {
-        const QList<QLineF> cross{{at(-3, -3), at(3, 3)}, {at(-3, 3), at(3, -3)}};
-        painter.setPen(QPen(base, 3.6));
-        painter.drawLines(cross);
-        painter.setPen(QPen(colors.error, 1.7));
-        painter.drawLines(cross);
-    } else if (mark == Mark::Unwritten) {
-        painter.setPen(QPen(colors.muted, 1.5));
-        painter.setBrush(base);
-        painter.drawEllipse(centre, 3, 3);
-    } else if (mark == Mark::NaN) {
-        painter.setPen(QPen(colors.warning, 1.5));
-        painter.setBrush(base);
-        painter.drawConvexPolygon(QPolygonF({at(0, -4), at(4, 0), at(0, 4), at(-4, 0)}));
-    } else {
-        const double tip = mark == Mark::PlusInfinity ? -5 : 5;
-        painter.setPen(QPen(base, 1));
-        painter.setBrush(colors.warning);
-        painter.drawConvexPolygon(QPolygonF({at(0, tip), at(5.5, -tip), at(-5.5, -tip)}));
-    }
 }
 
 Marks::Marks(const QRect& area, int spacing)
@@ -64,8 +33,9 @@ void Marks::add(Mark mark, const QPointF& point)
     kinds |= kind;
 }
 
-void Marks::paint(QPainter& painter, const QPalette& palette) const
+std::vector<std::pair<Mark, QPointF>> Marks::thinned() const
 {
+    std::vector<std::pair<Mark, QPointF>> kept;
     const int down = static_cast<int>(taken_.size()) / across_;
     for (const auto& [mark, point] : marks_) {
         const int kind = static_cast<int>(mark);
@@ -80,12 +50,12 @@ void Marks::paint(QPainter& painter, const QPalette& palette) const
         // Within a crowd each kind keeps to a lattice of its own, as they would hide each other.
         if (down < 8 || across_ < 8 || !isFull(column - 1, row) || !isFull(column + 1, row) ||
             !isFull(column, row - 1) || !isFull(column, row + 1))
-            paintMark(painter, mark, point, palette);
+            kept.emplace_back(mark, point);
         else if (column % 2 == kind % 2 && row % 2 == kind / 2 && column < across_ - 1 &&
                  row < down - 1)
-            paintMark(painter, mark, area_.topLeft() + QPointF(column + 0.5, row + 0.5) * spacing_,
-                      palette);
+            kept.emplace_back(mark, area_.topLeft() + QPointF(column + 0.5, row + 0.5) * spacing_);
     }
+    return kept;
 }
 
 QColor roleColor(const Scene& scene, Role role, const QPalette& palette)
@@ -108,41 +78,6 @@ std::vector<LegendEntry> markLegend(const Scene& scene)
     if (scene.item->failed)
         entries.push_back({QObject::tr("fails"), {}, Mark::Failed});
     return entries;
-}
-
-QRect layOutLegend(const std::vector<LegendEntry>& entries, const QRect& area, const QFont& font,
-                   const QPalette& palette, QPainter* painter)
-{
-    const QFontMetrics metrics(font);
-    const int lineHeight = metrics.height() + 3;
-    QPoint next = area.topLeft();
-    for (const LegendEntry& entry : entries) {
-        const int symbol = entry.mark || entry.color.isValid() ? 15 : 0;
-        const QString text = metrics.elidedText(entry.text, Qt::ElideRight, area.width() - symbol);
-        const int width = symbol + metrics.horizontalAdvance(text);
-        if (next.x() > area.left() && next.x() + width > area.right())
-            next = {area.left(), next.y() + lineHeight};
-        const QRect box(next, QSize(width + 12, lineHeight));
-        next.rx() += box.width();
-        if (!painter)
-            continue;
-        const QPointF centre(box.left() + 5, box.top() + lineHeight / 2.0);
-        if (entry.mark) {
-            if (entry.mark == Mark::Failed) // many failures are hatched, without a cross for each
-                painter->fillRect(QRectF(centre - QPointF(6, 6), QSizeF(12, 12)),
-                                  tint(colorsOf(palette).error, 0.45));
-            paintMark(*painter, *entry.mark, centre, palette);
-        } else if (entry.color.isValid()) {
-            painter->setRenderHint(QPainter::Antialiasing);
-            painter->setPen(Qt::NoPen);
-            painter->setBrush(entry.color);
-            painter->drawRoundedRect(QRectF(centre - QPointF(5, 5), QSizeF(10, 10)), 2, 2);
-        }
-        painter->setFont(font);
-        painter->setPen(symbol > 0 ? palette.color(QPalette::Text) : colorsOf(palette).muted);
-        painter->drawText(box.adjusted(symbol, 0, 0, 0), Qt::AlignVCenter, text);
-    }
-    return {next, QSize(area.right() - next.x(), entries.empty() ? 0 : lineHeight)};
 }
 
 } // namespace kernelpad::ui

@@ -6,8 +6,6 @@
 #include <QPalette>
 #include <QRect>
 
-class QPainter;
-
 namespace kernelpad::ui {
 
 /// What a plot points out with a shape: a diamond, a triangle up or down, a ring or a cross.
@@ -16,7 +14,6 @@ inline constexpr std::array nonFiniteMarks{Mark::NaN, Mark::PlusInfinity, Mark::
                                            Mark::Unwritten};
 
 bool hasMark(const Extent& extent, Mark mark);
-void paintMark(QPainter& painter, Mark mark, const QPointF& centre, const QPalette& palette);
 
 /// The nonFiniteMarks of one plot. Where those of a kind would pile up, the first stands for them
 /// all.
@@ -26,7 +23,8 @@ public:
 
     /// Ignores a point outside the area.
     void add(Mark mark, const QPointF& point);
-    void paint(QPainter& painter, const QPalette& palette) const;
+    /// Those to draw.
+    std::vector<std::pair<Mark, QPointF>> thinned() const;
 
 private:
     QRect area_;
@@ -47,10 +45,5 @@ struct LegendEntry {
 
 /// The entries for the marks that a scene has.
 std::vector<LegendEntry> markLegend(const Scene& scene);
-
-/// Lays the entries out in lines from the top of `area`, and returns what is left of the last line.
-/// Without a painter it only measures.
-QRect layOutLegend(const std::vector<LegendEntry>& entries, const QRect& area, const QFont& font,
-                   const QPalette& palette, QPainter* painter);
 
 } // namespace kernelpad::ui

@@ -9,6 +9,11 @@
 namespace kernelpad::ui {
 namespace {
 
+Interval rising(const Interval& range)
+{
+    return {std::min(range.low, range.high), std::max(range.low, range.high)};
+}
+
 int widestLabel(const std::vector<Tick>& ticks, const QFontMetrics& metrics)
 {
     int widest = 0;
@@ -56,6 +61,10 @@ void applyRuler(QCPAxis& axis, const Ruler& ruler, const QFont& font, const QPal
     axis.setTickLabelFont(font);
 
     const Colors colors = colorsOf(palette);
+    axis.setLabel(ruler.title);
+    axis.setLabelFont(font);
+    axis.setLabelColor(palette.color(QPalette::Active, QPalette::Text));
+    axis.setLabelPadding(2);
     axis.setTickLabelColor(colors.muted);
     axis.setTickPen(ticks ? QPen(colors.muted, 0) : QPen(Qt::NoPen));
     axis.setBasePen(ruler.grid && !vertical ? QPen(colors.border, 0) : QPen(Qt::NoPen));
@@ -84,13 +93,45 @@ Ruler valueRuler(const ValueScale& scale, const Interval& range, int pixels,
     return {range, fittingTicks(range, pixels, metrics, ticksFor)};
 }
 
+Ruler roundRuler(const Interval& range, int most, const TickLabel& label)
+{
+    Ruler ruler{range};
+    for (const Tick& tick : ValueScale().ticks(rising(range), most)) {
+        const std::string text = tick.position == 0 ? "0" : label(tick.position);
+        if (ruler.ticks.empty() || ruler.ticks.back().label != text)
+            ruler.ticks.push_back({tick.position, text});
+    }
+    return ruler;
+}
+
+Ruler decadeRuler(const Interval& exponents, int most, const TickLabel& label)
+{
+    Ruler ruler{exponents};
+    const Interval span = rising(exponents);
+    const int step = std::max(1, qCeil(span.size() / std::max(most, 1)));
+    for (int exponent = qCeil(span.low); exponent <= span.high; exponent += step)
+        ruler.ticks.push_back({1.0 * exponent, label(std::pow(10.0, exponent))});
+    return ruler;
+}
+
+Ruler nameRuler(const std::vector<std::string>& names, double pixels, double room)
+{
+    const auto count = static_cast<double>(names.size());
+    Ruler ruler{.range = {-0.5, count - 0.5}, .grid = false};
+    const std::size_t step = std::max(1, qCeil(room * count / std::max(pixels, 1.0)));
+    for (std::size_t i = 0; i < names.size(); i += step)
+        ruler.ticks.push_back({static_cast<double>(i), names[i]});
+    return ruler;
+}
+
 void applyPane(QCPAxisRect& axes, const Pane& pane, const QFont& font, const QPalette& palette)
 {
     axes.axis(pane.labelsOnRight ? QCPAxis::atLeft : QCPAxis::atRight)->setVisible(false);
     applyRuler(*axes.axis(QCPAxis::atBottom), pane.x, font, palette);
     applyRuler(*axes.axis(pane.labelsOnRight ? QCPAxis::atRight : QCPAxis::atLeft), pane.y, font,
                palette);
-    axes.setOuterRect(pane.rect);
+    // QCustomPlot draws everything one pixel above its rectangle.
+    axes.setOuterRect(pane.rect.translated(0, 1));
     axes.setMargins({});
     axes.update(QCPLayoutElement::upPreparation);
 }

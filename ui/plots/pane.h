@@ -3,11 +3,11 @@
 #include <kernelpad/ui/plots/reduction/scale.h>
 
 #include <QRect>
+#include <QString>
 
-#include <memory>
+#include <functional>
 
 class QCPAxisRect;
-class QCustomPlot;
 class QFont;
 class QFontMetrics;
 class QPalette;
@@ -20,6 +20,7 @@ struct Ruler {
     std::vector<Tick> ticks;
     bool labelled = true;
     bool grid = true;
+    QString title;
 
     /// The room that the labels take beside the pane. It moves in steps, so plots seldom shift.
     int labelWidth(const QFontMetrics& metrics) const;
@@ -43,6 +44,11 @@ struct Pane {
         return rect.top() + std::clamp(y.range.fractionOf(position), -50.0, 50.0) * rect.height();
     }
 
+    QPointF pixelOf(const QPointF& position) const
+    {
+        return {pixelX(position.x()), pixelY(position.y())};
+    }
+
     /// From the top left corner, 0 to 1.
     QPointF fractionAt(const QPointF& pixel) const
     {
@@ -55,6 +61,15 @@ Ruler indexRuler(const Interval& range, int pixels, const QFontMetrics& metrics)
 /// The same for values.
 Ruler valueRuler(const ValueScale& scale, const Interval& range, int pixels,
                  const QFontMetrics& metrics);
+
+using TickLabel = std::function<std::string(double value)>;
+
+/// An axis with about `most` round values. Of those that `label` can't tell apart, one is kept.
+Ruler roundRuler(const Interval& range, int most, const TickLabel& label);
+/// An axis whose positions are exponents of ten, with `most` whole ones at most.
+Ruler decadeRuler(const Interval& exponents, int most, const TickLabel& label);
+/// An axis with the n-th name at position n, and as many of them as fit at `room` pixels each.
+Ruler nameRuler(const std::vector<std::string>& names, double pixels, double room);
 
 /// Makes an axis rectangle draw the pane's axes, labels and grid.
 void applyPane(QCPAxisRect& axes, const Pane& pane, const QFont& font, const QPalette& palette);

@@ -1,3 +1,4 @@
+#include <kernelpad/ui/plots/failure_layer.h>
 #include <kernelpad/ui/plots/plot_canvas.h>
 #include <kernelpad/ui/plots/plot_choice.h>
 #include <kernelpad/ui/plots/plot_text.h>
@@ -11,27 +12,11 @@
 
 namespace kernelpad::ui {
 
-/// The layer between the grid and the axes, in which the view paints.
-class PlotCanvas::Content : public QCPLayerable {
-public:
-    explicit Content(PlotCanvas* canvas) : QCPLayerable(canvas, "main"), canvas_(canvas) {}
-
-private:
-    void applyDefaultAntialiasingHint(QCPPainter*) const override {}
-    void draw(QCPPainter* painter) override { canvas_->paintContent(*painter); }
-
-    PlotCanvas* canvas_;
-};
-
 PlotCanvas::PlotCanvas(const QString& description) : readout_(makeReadOut(this))
 {
     setAccessibleName(description);
     setAccessibleDescription(tr("Plus and minus zoom, the arrow keys move, and Home shows all."));
     setFocusPolicy(Qt::StrongFocus);
-    plotLayout()->clear();
-    layer("overlay")->setMode(QCPLayer::lmLogical);
-    new Content(this);
-
     readout_->setFont(codeFont());
     connect(this, &QCustomPlot::afterReplot, this, &PlotCanvas::updateReadout);
 }
@@ -77,58 +62,40 @@ std::vector<LegendEntry> PlotCanvas::legendEntries() const
     return entries;
 }
 
-void PlotCanvas::updateLayout()
+void PlotCanvas::compose()
 {
     setBackground(palette().base());
-    panes_.clear();
-    if (scene_) {
-        legendArea_ = viewport().adjusted(12, 5, -12, 0);
-        const QRect rest =
-            layOutLegend(legendEntries(), legendArea_, labelFont(), palette(), nullptr);
-        QRect area = viewport().adjusted(4, rest.bottom() + 6, -14, -4);
-        area.setSize(area.size().expandedTo({160, 100}));
-        panes_ = arrange(area);
-    }
-    axes_.resize(panes_.size());
-    for (std::size_t i = 0; i < panes_.size(); ++i) {
-        if (!axes_[i]) {
-            axes_[i] = std::make_unique<QCPAxisRect>(this);
-            axes_[i]->axis(QCPAxis::atTop)->setVisible(false);
-            for (QCPAxis* axis : axes_[i]->axes()) {
-                axis->setLayer("axes");
-                axis->grid()->setLayer("grid");
-            }
-        }
-        applyPane(*axes_[i], panes_[i], labelFont(), palette());
-    }
-}
-
-void PlotCanvas::paintContent(QPainter& painter) const
-{
     if (!scene_)
         return;
-    painter.save();
-    painter.setFont(labelFont());
-    paintPanes(painter);
-    painter.restore();
-    const QRect rest = layOutLegend(legendEntries(), legendArea_, labelFont(), palette(), &painter);
-    painter.setPen(colorsOf(palette()).muted);
+    const QRect rest = addLegend(legendEntries(), viewport().adjusted(12, 5, -12, 0));
+    QRect area = viewport().adjusted(4, rest.bottom() + 6, -14, -4);
+    area.setSize(area.size().expandedTo({160, 100}));
+    for (const Pane& pane : arrange(area))
+        addPane(pane);
+    addData();
     if (QFontMetrics(labelFont()).horizontalAdvance(note()) <= rest.width())
-        painter.drawText(rest, Qt::AlignRight | Qt::AlignVCenter, note());
+        addText(rest, Qt::AlignRight, note(), colors().muted);
     if (scene_->item->stale)
-        painter.fillRect(viewport(), tint(palette().color(QPalette::Base), 0.55));
+        addBox(viewport(), tint(palette().color(QPalette::Base), 0.55)).setLayer("overlay");
+}
+
+void PlotCanvas::addFailures(const FailureLayer& failures, const QRect& rect)
+{
+    if (!failures.image().isNull())
+        addPicture(page, rect, failures.image());
+    addMarks(failures.crossesAt(rect.topLeft()));
 }
 
 QImage PlotCanvas::picture()
 {
-    const auto redraw = qScopeGuard([this] { replot(rpQueuedRefresh); });
+    const auto drawAgain = qScopeGuard([this] { replot(rpQueuedRefresh); });
     const QScopedValueRollback exporting(exporting_, true);
     return toPixmap(width(), height(), exportScale).toImage();
 }
 
 void PlotCanvas::writePdf(QIODevice& device)
 {
-    const auto redraw = qScopeGuard([this] { replot(rpQueuedRefresh); });
+    const auto drawAgain = qScopeGuard([this] { replot(rpQueuedRefresh); });
     const QScopedValueRollback exporting(exporting_, true);
     QPdfWriter writer(&device);
     writer.setCreator("Kernelpad");
@@ -139,13 +106,14 @@ void PlotCanvas::writePdf(QIODevice& device)
     QCPPainter painter(&writer);
     painter.setMode(QCPPainter::pmVectorized);
     painter.setMode(QCPPainter::pmNonCosmetic);
+    painter.setRenderHint(QPainter::LosslessImageRendering);
     toPainter(&painter, width(), height());
 }
 
 std::optional<std::size_t> PlotCanvas::paneAt(const QPointF& pixel) const
 {
-    for (std::size_t i = 0; i < panes_.size(); ++i)
-        if (QRectF(panes_[i].rect).contains(pixel))
+    for (std::size_t i = 0; i < panes().size(); ++i)
+        if (QRectF(panes()[i].rect).contains(pixel))
             return i;
     return std::nullopt;
 }
@@ -156,7 +124,7 @@ void PlotCanvas::updateReadout()
     const auto pane = pointer_ ? paneAt(*pointer_) : std::nullopt;
     if (pane && !dragging_)
         readout = readoutAt(*pane, *pointer_);
-    else if (marked_ && !panes_.empty())
+    else if (marked_ && !panes().empty())
         readout = readoutOf(*marked_);
 
     if (readout || !spots_.empty())
@@ -223,23 +191,16 @@ void PlotCanvas::changeZoom(const Zoom& zoom)
 
 bool PlotCanvas::event(QEvent* event)
 {
-    if (event->type() == QEvent::PaletteChange || event->type() == QEvent::FontChange) {
-        replot(rpQueuedReplot);
-    } else if (event->type() == QEvent::Leave) {
+    if (event->type() == QEvent::Leave) {
         pointer_.reset();
         updateReadout();
     }
-    return QCustomPlot::event(event);
+    return ChartWidget::event(event);
 }
 
 void PlotCanvas::paintEvent(QPaintEvent* event)
 {
-    // The window has moved to a screen of another density.
-    if (bufferDevicePixelRatio() != devicePixelRatioF()) {
-        setBufferDevicePixelRatio(devicePixelRatioF());
-        replot(rpQueuedRefresh);
-    }
-    QCustomPlot::paintEvent(event);
+    ChartWidget::paintEvent(event);
 
     QPainter painter(this);
     if (hasFocus() && window()->testAttribute(Qt::WA_KeyboardFocusChange)) {
@@ -260,9 +221,9 @@ void PlotCanvas::paintEvent(QPaintEvent* event)
 
 void PlotCanvas::wheelEvent(QWheelEvent* event)
 {
-    if (panes_.empty())
+    if (panes().empty())
         return;
-    const Pane& pane = panes_[paneAt(event->position()).value_or(0)];
+    const Pane& pane = panes()[paneAt(event->position()).value_or(0)];
     const QPointF anchor = pane.fractionAt(event->position());
     const bool vertical = event->modifiers().testFlag(Qt::ControlModifier) || anchor.x() < 0;
     const QPoint turn = event->angleDelta();
@@ -309,8 +270,8 @@ void PlotCanvas::mouseMoveEvent(QMouseEvent* event)
 {
     const QPointF from = pointer_.value_or(event->position());
     pointer_ = event->position();
-    if (dragging_ && !panes_.empty())
-        moveBy(panes_.front().fractionAt(from) - panes_.front().fractionAt(*pointer_));
+    if (dragging_ && !panes().empty())
+        moveBy(panes().front().fractionAt(from) - panes().front().fractionAt(*pointer_));
     else
         updateReadout();
 }

@@ -1,19 +1,18 @@
 #pragma once
 
-#include <kernelpad/ui/plots/marks.h>
-#include <kernelpad/ui/plots/pane.h>
-
-#include <qcustomplot.h>
+#include <kernelpad/ui/plots/chart_widget.h>
 
 class QLabel;
 
 namespace kernelpad::ui {
 
+class FailureLayer;
+
 /// What the line, the histogram and the map share: axes, legend, zoom, read-out and export.
 ///
-/// A view arranges panes for the size at hand and paints into them. It never touches more elements
-/// than a few for each pixel, so it does both on the window's thread.
-class PlotCanvas : public QCustomPlot {
+/// A view arranges panes for the size at hand and adds its data to them. It never touches more
+/// elements than a few for each pixel, so it does both on the window's thread.
+class PlotCanvas : public ChartWidget {
     Q_OBJECT
 
 public:
@@ -25,8 +24,6 @@ public:
     void zoomBy(double factor);
     void resetZoom();
 
-    /// As last drawn.
-    const std::vector<Pane>& panes() const { return panes_; }
     /// Empty without a scene.
     std::vector<LegendEntry> legendEntries() const;
 
@@ -52,7 +49,7 @@ protected:
     virtual QString note() const { return {}; }
     /// The first pane is one that zooms.
     virtual std::vector<Pane> arrange(const QRect& area) = 0;
-    virtual void paintPanes(QPainter& painter) const = 0;
+    virtual void addData() = 0;
     virtual std::optional<Readout> readoutAt(std::size_t pane, const QPointF& pixel) const = 0;
     virtual std::optional<Readout> readoutOf(const Cell& cell) const = 0;
     /// The size of the zoom after magnifying by `factor`, along the values if `vertical`.
@@ -60,11 +57,11 @@ protected:
 
     const Scene& scene() const { return *scene_; }
     const Zoom& zoom() const { return zoom_; }
-    QFont labelFont() const;
-    /// Pixels of the screen or file for each unit of the layout.
-    double resolution() const { return exporting_ ? exportScale : devicePixelRatioF(); }
+    QFont labelFont() const override;
+    double resolution() const override { return exporting_ ? exportScale : devicePixelRatioF(); }
+    void addFailures(const FailureLayer& failures, const QRect& rect);
 
-    void updateLayout() override;
+    void compose() override;
     bool event(QEvent* event) override;
     void paintEvent(QPaintEvent* event) override;
     void wheelEvent(QWheelEvent* event) override;
@@ -75,10 +72,8 @@ protected:
     void mouseDoubleClickEvent(QMouseEvent* event) override;
 
 private:
-    class Content;
     static constexpr double exportScale = 2;
 
-    void paintContent(QPainter& painter) const;
     std::optional<std::size_t> paneAt(const QPointF& pixel) const;
     void zoomAt(const QPointF& anchor, double factor, bool vertical);
     void moveBy(const QPointF& fractionOfView);
@@ -88,9 +83,6 @@ private:
     std::shared_ptr<const Scene> scene_;
     Zoom zoom_;
     std::optional<Cell> marked_;
-    std::vector<Pane> panes_;
-    std::vector<std::unique_ptr<QCPAxisRect>> axes_;
-    QRect legendArea_;
     bool exporting_ = false;
     std::optional<QPointF> pointer_;
     bool dragging_ = false;

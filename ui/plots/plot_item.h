@@ -1,7 +1,7 @@
 #pragma once
 
-#include <kernelpad/model/array.h>
-#include <kernelpad/model/summary.h>
+#include <kernelpad/model/arrays/array.h>
+#include <kernelpad/model/arrays/summary.h>
 
 #include <QString>
 

@@ -1,4 +1,4 @@
-#include <kernelpad/model/units.h>
+#include <kernelpad/model/basics/units.h>
 #include <kernelpad/ui/plots/plot_choice.h>
 #include <kernelpad/ui/plots/plot_text.h>
 #include <kernelpad/ui/plots/table_cells.h>

@@ -16,6 +16,14 @@
 namespace kernelpad::ui {
 namespace {
 
+void paintCross(QPainter& painter, const QPointF& centre, const QColor& color)
+{
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setPen(QPen(color, 1.7));
+    for (const QPointF& arm : {QPointF(3, 3), QPointF(3, -3)})
+        painter.drawLine(centre - arm, centre + arm);
+}
+
 constexpr int padding = 7;
 
 std::size_t lastStart(std::size_t count, std::size_t inView)
@@ -195,8 +203,8 @@ void ValueTable::paintCell(QPainter& painter, const Cell& cell) const
         painter.fillRect(box, palette().highlight());
     if (cells_->failed(cell)) {
         painter.fillRect(box, tint(colors.error, 0.14));
-        paintMark(painter, Mark::Failed, QRectF(box).center() - QPointF(box.width() / 2.0 - 8, 0),
-                  palette());
+        paintCross(painter, QRectF(box).center() - QPointF(box.width() / 2.0 - 8, 0),
+                   colorsOf(palette()).error);
         painter.setRenderHint(QPainter::Antialiasing, false);
     }
     const QString text = cells_->text(cell);

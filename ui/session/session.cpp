@@ -1,5 +1,6 @@
-#include <kernelpad/model/device_filter.h>
-#include <kernelpad/notebook/guess.h>
+#include <kernelpad/model/devices/device_filter.h>
+#include <kernelpad/notebook/guessing/guess.h>
+#include <kernelpad/runner/version.h>
 #include <kernelpad/ui/session/session.h>
 
 namespace kernelpad::ui {
@@ -20,12 +21,12 @@ bool isCancelled(const RunReport& report)
     return std::ranges::count(report.errors, ErrorKind::Cancelled, &Problem::kind) > 0;
 }
 
-bool sourcesDiffer(const RunReport& report, const std::vector<Document::Source>& now)
+/// The report knows exactly which files the build read, headers too.
+Attempt attemptOf(const Basis& basis, const RunOutcome& outcome)
 {
-    return report.build && std::ranges::any_of(report.build->sources, [&](const SourcePart& part) {
-               const Document::Source* source = findNamed(now, part.name);
-               return source && !part.file.empty() && source->bytes != part.bytes;
-           });
+    Attempt attempt{basis, outcome};
+    attempt.sources = versionOf({}, {}, outcome.report).files;
+    return attempt;
 }
 
 } // namespace
@@ -39,15 +40,12 @@ Session::Session(Document& document) : document_(document)
         wantsStep_ = false;
         stop();
         stopInspecting();
-        findings_ = {};
+        state_ = {};
         offered_.clear();
         emit buildEnded();
     });
     connect(&document, &Document::dataFileChanged, this, [this](const std::string& array) {
-        changedWhileRunning_.insert(array);
-        for (std::optional<Attempt>* attempt : {&findings_.lastRun, &findings_.results})
-            if (*attempt)
-                (*attempt)->since.arrays.insert(array);
+        ++dataVersions_[array];
         documentChanged();
     });
 }
@@ -92,7 +90,7 @@ RunRequest Session::request(RunRequest::Depth depth) const
                       .overlays = document_.overlays(),
                       .inputs = offered_,
                       .live = true};
-    for (const std::optional<Attempt>* attempt : {&findings_.lastRun, &findings_.inspection})
+    for (const std::optional<Attempt>* attempt : {&state_.lastRun, &state_.inspection})
         if (*attempt)
             std::ranges::copy((*attempt)->outcome.report.inputs, std::back_inserter(result.inputs));
     return result;
@@ -100,7 +98,7 @@ RunRequest Session::request(RunRequest::Depth depth) const
 
 void Session::documentChanged()
 {
-    pause_.start(findings_.inspection ? 250 : 0);
+    pause_.start(state_.inspection ? 250 : 0);
     refresh();
 }
 
@@ -113,46 +111,46 @@ void Session::inspect()
     buildIsNew_ = true;
     emit buildStarted();
     emit progressed();
-    const auto notebook = std::make_shared<const Notebook>(document_.notebook());
-    const auto onNotice = [this, notebook](const Notice& notice) {
-        if (const auto* progress = std::get_if<Progress>(&notice)) {
-            inspecting_ = *progress;
-            emit progressed();
-        } else if (const auto* partial = std::get_if<Partial>(&notice)) {
-            // The first has the build alone; the second all but the previews, which may be slow.
-            if (std::exchange(buildIsNew_, false))
-                takeBuild(partial->report);
-            else if (!partial->report.errors.empty())
-                takeInspection(*notebook, {partial->report});
-        }
+    const auto asked = std::make_shared<const Basis>(basis());
+    const auto onProgress = [this](const Progress& progress) {
+        inspecting_ = progress;
+        emit progressed();
     };
-    const auto onEnd = [this, notebook](const RunOutcome& outcome) {
+    const auto onNotice = [this, asked](const Notice& notice) {
+        // The first has the build alone; the second all but the previews, which may be slow.
+        const auto* partial = std::get_if<Partial>(&notice);
+        if (partial && std::exchange(buildIsNew_, false))
+            takeBuild(partial->report);
+        else if (partial && !partial->report.errors.empty())
+            takeInspection(*asked, {partial->report});
+    };
+    const auto onEnd = [this, asked](const RunOutcome& outcome) {
         inspecting_.reset();
         offered_.clear();
         emit progressed();
         if (std::exchange(buildIsNew_, false))
             takeBuild(outcome.report);
-        takeInspection(*notebook, outcome);
+        takeInspection(*asked, outcome);
         guessIfWanted(outcome.report);
     };
-    startRun(inspector_, request(RunRequest::Depth::Inspect), {onNotice, onEnd});
+    startRun(inspector_, request(RunRequest::Depth::Inspect), {onProgress, onEnd, onNotice});
 }
 
 void Session::takeBuild(const RunReport& report)
 {
-    findings_.build = report.build;
+    state_.build = report.build;
     if (report.build && report.build->ok)
-        findings_.kernels = report.build->kernels;
+        state_.kernels = report.build->kernels;
     if (report.build && !isCancelled(report))
         document_.setBuiltSources(report.build->sources);
     emit buildEnded();
 }
 
-void Session::takeInspection(const Notebook& notebook, RunOutcome outcome)
+void Session::takeInspection(const Basis& basis, RunOutcome outcome)
 {
     // Until its previews are made, the last inspection's stand in.
-    if (findings_.inspection && inspecting_) {
-        const RunReport& old = findings_.inspection->outcome.report;
+    if (state_.inspection && inspecting_) {
+        const RunReport& old = state_.inspection->outcome.report;
         outcome.report.inputs = old.inputs;
         for (ArrayResult& array : outcome.report.arrays)
             if (const ArrayResult* before = findNamed(old.arrays, array.name))
@@ -160,7 +158,7 @@ void Session::takeInspection(const Notebook& notebook, RunOutcome outcome)
     }
     std::erase_if(outcome.report.errors,
                   [](const Problem& error) { return error.kind == ErrorKind::Cancelled; });
-    findings_.inspection = {notebook, std::move(outcome)};
+    state_.inspection = attemptOf(basis, outcome);
     refresh();
 }
 
@@ -186,7 +184,7 @@ void Session::run()
     if (isRunning())
         return;
     stop();
-    findings_.running = Progress{.text = "Starting"};
+    state_.running = Progress{.text = "Starting"};
     runIsWaiting_ = true;
     emit runStarted();
     emit progressed();
@@ -201,87 +199,72 @@ void Session::startRunning()
     if (wantsStep_ && inspecting_)
         return;
     runIsWaiting_ = false;
-    changedWhileRunning_.clear();
-    const auto notebook = std::make_shared<const Notebook>(document_.notebook());
     if (!device_)
         return takeOutcome(
-            *notebook, {{.errors = {{ErrorKind::Device, "There is no OpenCL device to run on. The "
-                                                        "Devices page says what to install."}}}});
+            basis(), {{.errors = {{ErrorKind::Device, "There is no OpenCL device to run on. The "
+                                                      "Devices page says what to install."}}}});
+    const auto onProgress = [this](const Progress& progress) {
+        state_.running = progress;
+        emit progressed();
+    };
     startRun(runner_, request(RunRequest::Depth::Run),
-             {[this](const Notice& notice) { takeNotice(notice); },
-              [this, notebook](const RunOutcome& outcome) { takeOutcome(*notebook, outcome); }});
+             {onProgress, std::bind_front(&Session::takeOutcome, this, basis()),
+              std::bind_front(&Session::takeNotice, this)});
 }
 
 void Session::takeNotice(const Notice& notice)
 {
-    if (const auto* progress = std::get_if<Progress>(&notice)) {
-        findings_.running = *progress;
-        emit progressed();
-    } else if (const auto* output = std::get_if<Output>(&notice)) {
+    if (const auto* output = std::get_if<Output>(&notice)) {
         emit printed(*output);
     } else if (const auto* snapshot = std::get_if<Snapshot>(&notice)) {
-        findings_.live = snapshot->arrays;
-        emit findingsChanged();
+        state_.live = snapshot->arrays;
+        emit stateChanged();
     }
 }
 
-void Session::takeOutcome(const Notebook& notebook, const RunOutcome& outcome)
+void Session::takeOutcome(const Basis& basis, const RunOutcome& outcome)
 {
-    findings_.running.reset();
-    findings_.live.clear();
-    findings_.lastRun = {notebook, outcome, {.arrays = changedWhileRunning_}};
+    state_.running.reset();
+    state_.live.clear();
+    state_.lastRun = attemptOf(basis, outcome);
     if (outcome.report.ran)
-        findings_.results = findings_.lastRun;
+        state_.results = state_.lastRun;
     // A run can overtake the inspection, and its errors must then be there to be shown.
     if (outcome.report.build && (inspecting_ || pause_.isActive()) &&
-        notebook == document_.notebook())
+        basis.notebook == document_.notebook())
         takeBuild(outcome.report);
     refresh();
     emit progressed();
     emit runEnded();
 }
 
-void Session::refineTimes(const std::vector<StepResult>& steps)
-{
-    for (std::optional<Attempt>* attempt : {&findings_.lastRun, &findings_.results})
-        if (*attempt && (*attempt)->outcome.report.ran)
-            (*attempt)->outcome.report.steps = steps;
-    emit findingsChanged();
-}
-
 void Session::stop()
 {
     if (std::exchange(runIsWaiting_, false))
-        takeOutcome(document_.notebook(), {{.errors = {{ErrorKind::Cancelled, "Stopped."}}}});
+        takeOutcome(basis(), {{.errors = {{ErrorKind::Cancelled, "Stopped."}}}});
     else if (isRunning())
         runner_.stop();
-    if (const std::function<void()> stopTask = stopTask_) {
-        endTask();
-        stopTask();
+    if (const std::shared_ptr<Task::State> stopped = task() ? task_.lock() : nullptr) {
+        Task(stopped).end();
+        stopped->stop();
     }
 }
 
-void Session::beginTask(const QString& title, std::function<void()> stopTask)
+Task Session::beginTask(const QString& title, std::function<void()> stopTask)
 {
     stop();
-    task_ = Progress{.text = title.toStdString()};
-    stopTask_ = std::move(stopTask);
+    const auto begun = std::make_shared<Task::State>(Task::State{
+        {.text = title.toStdString()}, std::move(stopTask), [this] { emit progressed(); }});
+    task_ = begun;
     emit taskStarted();
     emit progressed();
+    return Task(begun);
 }
 
-void Session::reportTask(const std::string& text, double fraction)
+std::optional<Progress> Session::task() const
 {
-    if (task_)
-        task_ = Progress{.text = text, .fraction = fraction};
-    emit progressed();
-}
-
-void Session::endTask()
-{
-    task_.reset();
-    stopTask_ = nullptr;
-    emit progressed();
+    const std::shared_ptr<Task::State> current = task_.lock();
+    return current && current->isUnderWay ? std::optional(current->progress) : std::nullopt;
 }
 
 void Session::stopInspecting()
@@ -290,25 +273,41 @@ void Session::stopInspecting()
         inspector_.stop();
 }
 
+Basis Session::basis() const
+{
+    return {document_.notebook(), document_.sourceTexts(), device_ ? device_->id : "",
+            dataVersions_};
+}
+
+OutsideChanges Session::changesSince(const Basis& basis) const
+{
+    OutsideChanges changes{.program = basis.device != (device_ ? device_->id : "")};
+    for (const auto& [file, text] : document_.sourceTexts())
+        changes.program |= basis.sources.contains(file) && basis.sources.at(file) != text;
+    for (const auto& [array, version] : dataVersions_)
+        if (!basis.dataVersions.contains(array) || basis.dataVersions.at(array) != version)
+            changes.arrays.insert(array);
+    return changes;
+}
+
+Outdated Session::outdatedSince(const Basis& basis, std::vector<KernelSignature> kernels) const
+{
+    kernels.insert(kernels.end(), state_.kernels.begin(), state_.kernels.end());
+    return findOutdated(basis.notebook, document_.notebook(), kernels, changesSince(basis));
+}
+
 void Session::refresh()
 {
-    const std::vector<Document::Source> sources = document_.sources();
-    for (std::optional<Attempt>* slot :
-         {&findings_.inspection, &findings_.lastRun, &findings_.results}) {
+    for (std::optional<Attempt>* slot : {&state_.inspection, &state_.lastRun, &state_.results}) {
         if (!*slot)
             continue;
         Attempt& attempt = **slot;
-        const RunReport& report = attempt.outcome.report;
-        attempt.since.program = sourcesDiffer(report, sources) ||
-                                (report.device && device_ && report.device->id != device_->id);
+        const std::optional<BuildResult>& build = attempt.outcome.report.build;
+        attempt.since = changesSince(attempt);
         // What a step wrote goes by its kernel as it was then, which may since have been renamed.
-        std::vector<KernelSignature> kernels =
-            report.build ? report.build->kernels : findings_.kernels;
-        kernels.insert(kernels.end(), findings_.kernels.begin(), findings_.kernels.end());
-        attempt.outdated =
-            findOutdated(attempt.notebook, document_.notebook(), kernels, attempt.since);
+        attempt.outdated = outdatedSince(attempt, build ? build->kernels : state_.kernels);
     }
-    emit findingsChanged();
+    emit stateChanged();
 }
 
 } // namespace kernelpad::ui

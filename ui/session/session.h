@@ -3,12 +3,13 @@
 #include <kernelpad/protocol/scratch.h>
 #include <kernelpad/runner/device_search.h>
 #include <kernelpad/ui/document/document.h>
-#include <kernelpad/ui/session/findings.h>
+#include <kernelpad/ui/session/notebook_state.h>
+#include <kernelpad/ui/session/task.h>
 
 namespace kernelpad::ui {
 
-/// A document at work on a device. One worker inspects it as it changes and another runs it on
-/// request, so neither waits for the other.
+/// Inspects and runs one document on one device, and keeps what came of it. One worker inspects the
+/// document as it changes and another runs it on request, so neither waits for the other.
 class Session : public QObject {
     Q_OBJECT
 
@@ -27,36 +28,37 @@ public:
     void run();
     /// The run or the task.
     void stop();
-    bool isRunning() const { return findings_.running.has_value(); }
+    bool isRunning() const { return state_.running.has_value(); }
     /// What the inspection is at, if it is under way.
     const std::optional<Progress>& inspecting() const { return inspecting_; }
     void stopInspecting();
-    /// Whether the findings are those of the document as it is, with no work under way.
+    /// Whether the state is that of the document as it is, with no work under way.
     bool isSettled() const
     {
-        return !searching_ && !inspecting_ && !pause_.isActive() && !isRunning() && !task_;
+        return !searching_ && !inspecting_ && !pause_.isActive() && !isRunning() && !task();
     }
     /// Has the first kernel's step guessed as soon as the program builds.
     void guessFirstStep() { wantsStep_ = true; }
 
     /// Starts long work other than a run, such as a sweep or a check. There is one at a time, so
     /// that none disturbs another's timing: a run or task under way is stopped first. Stop, a run,
-    /// another task, another device and another notebook all end the task and then call `stop`,
-    /// after which its owner must not call `endTask`.
-    void beginTask(const QString& title, std::function<void()> stop);
-    /// `fraction` is from 0 to 1, or negative if unknown.
-    void reportTask(const std::string& text, double fraction = -1);
-    void endTask();
-    const std::optional<Progress>& task() const { return task_; }
+    /// another task, another device and another notebook all end the task and then call `stop`.
+    [[nodiscard]] Task beginTask(const QString& title, std::function<void()> stop);
+    /// The progress of the task under way, if there is one.
+    std::optional<Progress> task() const;
     /// The worker of runs, which a task may use. It is warm, and loads only drivers that work.
     Client& worker() { return runner_; }
     /// For the document as it is, with unsaved edits and known inputs, on the device if there is
     /// one.
     RunRequest request(RunRequest::Depth depth = RunRequest::Depth::Run) const;
 
-    const Findings& findings() const { return findings_; }
-    /// Puts the steps' medians in place of the times of the results' one pass.
-    void refineTimes(const std::vector<StepResult>& steps);
+    const NotebookState& state() const { return state_; }
+    /// What a result that is asked for now rests on.
+    Basis basis() const;
+    /// What has changed outside the notebook: a source file, a data file or the device.
+    OutsideChanges changesSince(const Basis& basis) const;
+    /// The cells whose results no longer follow from the notebook. `kernels` are those of the time.
+    Outdated outdatedSince(const Basis& basis, std::vector<KernelSignature> kernels = {}) const;
     Scratch& scratch() { return scratch_; }
     /// Spares the workers from reading again what a preview has read.
     void offer(std::vector<Input> inputs) { offered_ = std::move(inputs); }
@@ -66,7 +68,8 @@ signals:
     void devicesChanged();
     /// The device in use has changed.
     void deviceChanged();
-    void findingsChanged();
+    /// Also whenever the document, a data file or the device changes.
+    void stateChanged();
     void buildStarted();
     void buildEnded();
     /// Often: of the run, or of the inspection.
@@ -79,12 +82,12 @@ signals:
 private:
     void documentChanged();
     void inspect();
-    void takeInspection(const Notebook& notebook, RunOutcome outcome);
+    void takeInspection(const Basis& basis, RunOutcome outcome);
     void guessIfWanted(const RunReport& report);
     void takeBuild(const RunReport& report);
     void startRunning();
     void takeNotice(const Notice& notice);
-    void takeOutcome(const Notebook& notebook, const RunOutcome& outcome);
+    void takeOutcome(const Basis& basis, const RunOutcome& outcome);
     void refresh();
 
     Document& document_;
@@ -96,12 +99,11 @@ private:
     DeviceList devices_;
     std::optional<DeviceInfo> device_;
 
-    Findings findings_;
+    NotebookState state_;
     std::optional<Progress> inspecting_;
-    std::optional<Progress> task_;
-    std::function<void()> stopTask_;
+    std::weak_ptr<Task::State> task_;
     std::vector<Input> offered_;
-    std::set<std::string> changedWhileRunning_;
+    std::map<std::string, int> dataVersions_;
     QTimer pause_; ///< in the typing, after which the inspection starts
     bool wantsStep_ = false;
     bool runIsWaiting_ = false;

@@ -1,5 +1,5 @@
-#include <kernelpad/model/units.h>
-#include <kernelpad/notebook/operations.h>
+#include <kernelpad/model/basics/units.h>
+#include <kernelpad/notebook/operations/operations.h>
 #include <kernelpad/runner/wording.h>
 #include <kernelpad/ui/session/status.h>
 #include <kernelpad/ui/theme/widgets.h>
@@ -29,7 +29,8 @@ bool isSameCell(const Place& cell, const Attempt& attempt, const Notebook& now)
     case Section::Steps: {
         const Step* before = findStep(then, cell.path);
         const Step* after = findStep(now, cell.path);
-        return before && after && before->kernel == after->kernel && before->op == after->op;
+        return before && after && kernelOf(*before) == kernelOf(*after) &&
+               operationOf(*before) == operationOf(*after);
     }
     case Section::Checks:
         return cell.path.front() < std::min(then.checks.size(), now.checks.size());
@@ -60,7 +61,7 @@ bool isOutdated(const Place& cell, const Attempt& attempt, const Notebook& now)
 
 /// The inspection's problems stand until the next one, which is moments away. A run's stand until
 /// their cell goes out of date.
-std::vector<Problem> problemsOf(const Notebook& notebook, const Findings& findings,
+std::vector<Problem> problemsOf(const Notebook& notebook, const NotebookState& state,
                                 std::vector<Problem> RunReport::*list, const Place* cell = nullptr)
 {
     std::vector<Problem> problems;
@@ -71,8 +72,8 @@ std::vector<Problem> problemsOf(const Notebook& notebook, const Findings& findin
         return attempt && !attempt->since.program && attempt->notebook == notebook;
     };
     // A quick F5 overtakes the inspection.
-    const bool isOvertaken = isCurrent(findings.lastRun) && !isCurrent(findings.inspection);
-    if (const std::optional<Attempt>& attempt = findings.inspection; attempt && !isOvertaken) {
+    const bool isOvertaken = isCurrent(state.lastRun) && !isCurrent(state.inspection);
+    if (const std::optional<Attempt>& attempt = state.inspection; attempt && !isOvertaken) {
         for (Problem problem : attempt->outcome.report.*list) {
             if (!wanted(problem) || !isSameCell(problem.place, *attempt, notebook))
                 continue;
@@ -86,7 +87,7 @@ std::vector<Problem> problemsOf(const Notebook& notebook, const Findings& findin
         }
     }
     // The results may be an earlier run's, and their failed checks go with them.
-    for (const std::optional<Attempt>* run : {&findings.lastRun, &findings.results}) {
+    for (const std::optional<Attempt>* run : {&state.lastRun, &state.results}) {
         if (!*run)
             continue;
         for (const Problem& problem : (*run)->outcome.report.*list) {
@@ -134,7 +135,7 @@ void addInspected(CellStatus& status, const Place& cell, const Notebook& noteboo
                                (array->description.empty() ? "" : " (" + array->description + ")"));
         }
     } else if (cell.section == Section::Steps) {
-        if (const OperationInfo* operation = findOperation(findStep(notebook, cell.path)->op))
+        if (const OperationInfo* operation = operationOf(*findStep(notebook, cell.path)))
             status.detail = qt(operation->summary);
         else if (const StepResult* step = resultAt(report.steps, cell.path, &StepResult::path))
             status.detail = qt(describeSizes(*step));
@@ -142,10 +143,11 @@ void addInspected(CellStatus& status, const Place& cell, const Notebook& noteboo
 }
 
 /// False if the run has no result for the cell.
-bool addResult(CellStatus& status, const Place& cell, const RunReport& report)
+bool addResult(CellStatus& status, const Place& cell, const RunReport& report,
+               const std::vector<StepResult>& times)
 {
     if (cell.section == Section::Steps) {
-        if (const StepResult* step = resultAt(report.steps, cell.path, &StepResult::path))
+        if (const StepResult* step = resultAt(times, cell.path, &StepResult::path))
             status.figure = qt(formatDuration(step->seconds));
         else if (const LoopResult* loop = resultAt(report.loops, cell.path, &LoopResult::path))
             status.figure = qt(formatCount(loop->passes)) + " ×";
@@ -159,7 +161,7 @@ bool addResult(CellStatus& status, const Place& cell, const RunReport& report)
     return check != nullptr;
 }
 
-QString failureText(const Problem& error, const Notebook& notebook, const Findings& findings)
+QString failureText(const Problem& error, const Notebook& notebook, const NotebookState& state)
 {
     const Step* step =
         error.place.section == Section::Steps ? findStep(notebook, error.place.path) : nullptr;
@@ -169,7 +171,7 @@ QString failureText(const Problem& error, const Notebook& notebook, const Findin
         return step ? QObject::tr("%1 doesn't build").arg(name)
                     : QObject::tr("The program doesn't build");
     case ErrorKind::Check:
-        return qt(describeChecks(findings.results->outcome.report, notebook));
+        return qt(describeChecks(state.results->outcome.report, notebook));
     case ErrorKind::Crash:
         return QObject::tr("%1 crashed").arg(name);
     case ErrorKind::Overrun:
@@ -216,51 +218,52 @@ PlotItem itemOf(const ArrayResult& array)
 
 } // namespace
 
-CellStatus cellStatus(const Place& cell, const Notebook& notebook, const Findings& findings)
+CellStatus cellStatus(const Place& cell, const Notebook& notebook, const NotebookState& state,
+                      const std::vector<StepResult>& times)
 {
-    CellStatus status{.errors = problemsOf(notebook, findings, &RunReport::errors, &cell),
-                      .warnings = problemsOf(notebook, findings, &RunReport::warnings, &cell)};
-    if (const RunReport* report = reportOn(cell, findings.inspection, notebook))
+    CellStatus status{.errors = problemsOf(notebook, state, &RunReport::errors, &cell),
+                      .warnings = problemsOf(notebook, state, &RunReport::warnings, &cell)};
+    if (const RunReport* report = reportOn(cell, state.inspection, notebook))
         addInspected(status, cell, notebook, *report);
-    if (const RunReport* report = reportOn(cell, findings.results, notebook);
-        report && addResult(status, cell, *report))
+    if (const RunReport* report = reportOn(cell, state.results, notebook);
+        report && addResult(status, cell, *report, times))
         status.state =
-            isOutdated(cell, *findings.results, notebook) ? CellState::Outdated : CellState::Done;
+            isOutdated(cell, *state.results, notebook) ? CellState::Outdated : CellState::Done;
     if (!status.errors.empty())
         status.state = CellState::Failed;
-    if (findings.running && findings.running->place.sameCell(cell))
+    if (state.running && state.running->place.sameCell(cell))
         status.state = CellState::Running;
     return status;
 }
 
-bool resultsAreOutdated(const Findings& findings)
+bool resultsAreOutdated(const NotebookState& state)
 {
-    if (!findings.results)
+    if (!state.results)
         return false;
-    const Outdated& outdated = findings.results->outdated;
+    const Outdated& outdated = state.results->outdated;
     return !outdated.arrays.empty() || !outdated.steps.empty() || !outdated.checks.empty();
 }
 
-Verdict verdictOn(const Notebook& notebook, const Findings& findings)
+Verdict verdictOn(const Notebook& notebook, const NotebookState& state)
 {
-    if (findings.running)
-        return {CellState::Running, qt(findings.running->text) + "…"};
-    if (const auto errors = problemsOf(notebook, findings, &RunReport::errors); !errors.empty())
-        return {CellState::Failed, failureText(errors.front(), notebook, findings),
+    if (state.running)
+        return {CellState::Running, qt(state.running->text) + "…"};
+    if (const auto errors = problemsOf(notebook, state, &RunReport::errors); !errors.empty())
+        return {CellState::Failed, failureText(errors.front(), notebook, state),
                 errors.front().place};
-    if (findings.lastRun && !isOutdated({}, *findings.lastRun, notebook) &&
-        !findings.lastRun->outcome.report.errors.empty())
+    if (state.lastRun && !isOutdated({}, *state.lastRun, notebook) &&
+        !state.lastRun->outcome.report.errors.empty())
         return {CellState::NotRun, QObject::tr("Stopped")};
-    if (!findings.results)
+    if (!state.results)
         return {CellState::NotRun, QObject::tr("Press F5 to run")};
-    const RunReport& report = findings.results->outcome.report;
-    if (resultsAreOutdated(findings) || report.checks.size() != notebook.checks.size())
+    const RunReport& report = state.results->outcome.report;
+    if (resultsAreOutdated(state) || report.checks.size() != notebook.checks.size())
         return {CellState::Outdated, QObject::tr("Out of date: press F5")};
 
     Verdict verdict{CellState::Done, notebook.checks.empty()
                                          ? QObject::tr("Ran, with no checks")
                                          : qt(describeChecks(report, notebook))};
-    if (const auto warnings = problemsOf(notebook, findings, &RunReport::warnings);
+    if (const auto warnings = problemsOf(notebook, state, &RunReport::warnings);
         !warnings.empty()) {
         verdict.text += ", " + qt(formatCount(warnings.size(), "warning"));
         verdict.cause = warnings.front().place;
@@ -269,31 +272,31 @@ Verdict verdictOn(const Notebook& notebook, const Findings& findings)
     return verdict;
 }
 
-std::vector<PlotItem> plotItems(const Notebook& notebook, const Findings& findings)
+std::vector<PlotItem> plotItems(const Notebook& notebook, const NotebookState& state)
 {
     std::vector<PlotItem> items;
     for (const std::string& name : arrayNames(notebook)) {
         const auto arrayIn = [&](const std::optional<Attempt>& attempt) {
             return attempt ? findNamed(attempt->outcome.report.arrays, name) : nullptr;
         };
-        const ArrayResult* result = arrayIn(findings.results);
-        const ArrayResult* preview = arrayIn(findings.inspection);
-        const bool stale = result && findings.results->outdated.arrays.contains(name);
+        const ArrayResult* result = arrayIn(state.results);
+        const ArrayResult* preview = arrayIn(state.inspection);
+        const bool stale = result && state.results->outdated.arrays.contains(name);
         // Who has just loaded a file wants to see that, and not what came of the last one.
         const auto fileIn = [&](const Notebook& form) {
             const ArrayDef* array = findNamed(form.arrays, name);
             return array ? array->file : "";
         };
-        const bool isNewData = stale && (fileIn(findings.results->notebook) != fileIn(notebook) ||
-                                         findings.results->since.arrays.contains(name));
-        if (const ArrayResult* live = findNamed(findings.live, name)) {
+        const bool isNewData = stale && (fileIn(state.results->notebook) != fileIn(notebook) ||
+                                         state.results->since.arrays.contains(name));
+        if (const ArrayResult* live = findNamed(state.live, name)) {
             items.push_back(itemOf(*live));
         } else if (preview && preview->before && (!result || isNewData)) {
             items.push_back(itemOf(*preview));
         } else if (result) {
             items.push_back(itemOf(*result));
             items.back().stale = stale;
-            markMismatches(items.back(), *result, *findings.results, notebook);
+            markMismatches(items.back(), *result, *state.results, notebook);
         }
     }
     return items;

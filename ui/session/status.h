@@ -1,11 +1,11 @@
 #pragma once
 
 #include <kernelpad/ui/plots/plot_item.h>
-#include <kernelpad/ui/session/findings.h>
+#include <kernelpad/ui/session/notebook_state.h>
 
 #include <QString>
 
-// What the panels show of the findings, as pure functions. The findings may be of an earlier form
+// What the panels show of a NotebookState, as pure functions. Its reports may be of an earlier form
 // of the notebook.
 
 namespace kernelpad::ui {
@@ -23,7 +23,9 @@ struct CellStatus {
     bool operator==(const CellStatus&) const = default;
 };
 
-CellStatus cellStatus(const Place& cell, const Notebook& notebook, const Findings& findings);
+/// `times` are the best that are known for the steps of the state's results.
+CellStatus cellStatus(const Place& cell, const Notebook& notebook, const NotebookState& state,
+                      const std::vector<StepResult>& times);
 
 /// The whole notebook in a few words.
 struct Verdict {
@@ -33,11 +35,11 @@ struct Verdict {
     bool warns = false;
 };
 
-Verdict verdictOn(const Notebook& notebook, const Findings& findings);
+Verdict verdictOn(const Notebook& notebook, const NotebookState& state);
 
-std::vector<PlotItem> plotItems(const Notebook& notebook, const Findings& findings);
+std::vector<PlotItem> plotItems(const Notebook& notebook, const NotebookState& state);
 
 /// Whether anything in the results no longer follows from the notebook.
-bool resultsAreOutdated(const Findings& findings);
+bool resultsAreOutdated(const NotebookState& state);
 
 } // namespace kernelpad::ui

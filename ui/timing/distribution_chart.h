@@ -16,13 +16,16 @@ public:
     void setTiming(const TimingReport* timing, const QString& other = {});
 
 protected:
-    void paint(ChartPainter& painter) override;
+    void compose() override;
 
 private:
     struct Series {
         QString name;
         std::vector<double> seconds;
     };
+
+    /// A pane with the bars of one series, of about this many pixels each.
+    void addSeries(const Series& series, const QRect& rect, const Ruler& times, double barWidth);
 
     Size size_;
     std::vector<Series> series_;

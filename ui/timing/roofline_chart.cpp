@@ -1,4 +1,4 @@
-#include <kernelpad/model/units.h>
+#include <kernelpad/model/basics/units.h>
 #include <kernelpad/ui/theme/widgets.h>
 #include <kernelpad/ui/timing/roofline_chart.h>
 
@@ -15,9 +15,9 @@ std::string powerName(double power)
     return QLocale(QLocale::English).toString(power, 'f', decimals).toStdString();
 }
 
-QPointF placeOf(const Pane& pane, double intensity, double flopsPerSecond)
+QPointF placeOf(double intensity, double flopsPerSecond)
 {
-    return {pane.pixelX(std::log10(intensity)), pane.pixelY(std::log10(flopsPerSecond / 1e9))};
+    return {std::log10(intensity), std::log10(flopsPerSecond / 1e9)};
 }
 
 } // namespace
@@ -50,7 +50,7 @@ void RooflineChart::present(const Roofs& roofs, std::vector<RooflinePoint> steps
                 cacheBandwidth_ = std::max(cacheBandwidth_, point.bandwidth);
         }
     }
-    update();
+    redraw();
 }
 
 Pane RooflineChart::arrange() const
@@ -73,35 +73,35 @@ Pane RooflineChart::arrange() const
     pane.y = decadeRuler({top, bottom}, pane.rect.height() / line, powerName);
     pane.rect.setLeft(pane.y.labelWidth(fontMetrics()) + line + 4);
     pane.x = decadeRuler({left, right}, pane.rect.width() / 60, powerName);
+    pane.x.title = tr("operations per byte");
+    pane.y.title = "GFLOP/s";
     return pane;
 }
 
-void RooflineChart::paintRoofs(ChartPainter& painter, const Pane& pane) const
+void RooflineChart::addRoofs(const Pane& pane)
 {
-    const auto draw = [&](const QLineF& line, bool isMain, const QString& label, int alignment) {
-        painter.save();
-        painter.setPen(isMain ? QPen(painter.ink, 2, Qt::SolidLine, Qt::RoundCap)
-                              : QPen(painter.colors.muted, 1.2, Qt::DashLine));
-        painter.drawLine(line);
-        painter.translate(line.p1());
-        painter.rotate(-line.angle());
-        const double above = fontMetrics().height() + 2;
+    const auto draw = [&](const QLineF& roof, bool isMain, const QString& label,
+                          Qt::Alignment side) {
+        const QPen pen = isMain ? QPen(ink(), 2, Qt::SolidLine, Qt::RoundCap)
+                                : QPen(colors().muted, 1.2, Qt::DashLine);
+        addLine(0, {roof.p1(), roof.p2()}, pen);
+        const QLineF line(pane.pixelOf(roof.p1()), pane.pixelOf(roof.p2()));
         // The main slope's label goes under it, as a cache's slope may lie just above.
-        const bool isUnder = isMain && alignment == Qt::AlignHCenter && cacheBandwidth_ > 0;
-        painter.drawText(QRectF(0, isUnder ? 2 : -above, line.length() - 4, above),
-                         alignment | Qt::TextDontClip, label);
-        painter.restore();
+        const bool isUnder = isMain && side == Qt::AlignHCenter && cacheBandwidth_ > 0;
+        const QPointF anchor = side == Qt::AlignHCenter ? line.center() : line.p2();
+        QCPItemText& text = addText({anchor, anchor}, side, label, pen.color());
+        text.setPositionAlignment(side | (isUnder ? Qt::AlignTop : Qt::AlignBottom));
+        text.setPadding({4, 2, 4, 2});
+        text.setRotation(-line.angle());
     };
     const auto slope = [&](double bandwidth, bool isMain, const QString& name) {
         const double start = std::max(std::pow(10.0, pane.x.range.low),
                                       std::pow(10.0, pane.y.range.high + 9) / bandwidth);
-        draw({placeOf(pane, start, start * bandwidth),
-              placeOf(pane, roofs_.fp32 / bandwidth, roofs_.fp32)},
+        draw({placeOf(start, start * bandwidth), placeOf(roofs_.fp32 / bandwidth, roofs_.fp32)},
              isMain, name + ' ' + qt(formatRate(bandwidth, "B/s")), Qt::AlignHCenter);
     };
     const auto flat = [&](double peak, double bandwidth, bool isMain, const QString& name) {
-        draw({placeOf(pane, peak / bandwidth, peak),
-              placeOf(pane, std::pow(10.0, pane.x.range.high), peak)},
+        draw({placeOf(peak / bandwidth, peak), placeOf(std::pow(10.0, pane.x.range.high), peak)},
              isMain, name.isEmpty() ? name : name + ' ' + qt(formatRate(peak, "FLOP/s")),
              Qt::AlignRight);
     };
@@ -115,11 +115,14 @@ void RooflineChart::paintRoofs(ChartPainter& painter, const Pane& pane) const
     flat(roofs_.fp32, roofs_.bandwidth, true, "FP32");
 }
 
-void RooflineChart::paintPoints(ChartPainter& painter, const Pane& pane) const
+void RooflineChart::addSteps(const Pane& pane)
 {
-    const Colors& colors = painter.colors;
     std::vector<QRectF> taken;
-    const auto label = [&](const QPointF& spot, const QString& name) {
+    const auto add = [&](const RooflinePoint& point, const QString& name, const QColor& color,
+                         const QBrush& fill) {
+        const QPointF place = placeOf(point.intensity, point.flopsPerSecond);
+        addDots(0, {place}, 9, QPen(color, 1.5), fill);
+        const QPointF spot = pane.pixelOf(place);
         const QString text = fontMetrics().elidedText(name, Qt::ElideRight, 140);
         QRectF box(spot + QPointF(9, -fontMetrics().height() / 2.0), fontMetrics().size(0, text));
         if (box.right() > width())
@@ -128,34 +131,24 @@ void RooflineChart::paintPoints(ChartPainter& painter, const Pane& pane) const
             std::ranges::any_of(taken, [&](const QRectF& other) { return other.intersects(box); }))
             box.translate(0, 2);
         taken.push_back(box);
-        painter.drawText(box, Qt::TextDontClip, text);
+        addText(box, Qt::AlignLeft, text, color);
     };
-    for (const RooflinePoint& point : steps_) {
-        const QPointF spot = placeOf(pane, point.intensity, point.flopsPerSecond);
-        painter.setPen(colors.accent);
-        painter.setBrush(colors.accent);
-        painter.drawEllipse(spot, 4.5, 4.5);
-        label(spot, qt(point.name));
-    }
-    for (const RooflinePoint& point : others_) {
-        const QPointF spot = placeOf(pane, point.intensity, point.flopsPerSecond);
-        painter.setPen(QPen(colors.muted, 1.5));
-        painter.setBrush(Qt::NoBrush);
-        painter.drawEllipse(spot, 4.5, 4.5);
-        label(spot, others_.size() == 1 ? otherName_ : otherName_ + ": " + qt(point.name));
-    }
+    for (const RooflinePoint& point : steps_)
+        add(point, qt(point.name), colors().accent, colors().accent);
+    for (const RooflinePoint& point : others_)
+        add(point, others_.size() == 1 ? otherName_ : otherName_ + ": " + qt(point.name),
+            colors().muted, Qt::NoBrush);
 }
 
-void RooflineChart::paint(ChartPainter& painter)
+void RooflineChart::compose()
 {
     if (roofs_.fp32 <= 0 || roofs_.bandwidth <= 0)
         return;
-    const Pane pane = arrange();
-    if (pane.rect.isEmpty())
-        return;
-    painter.paintAxes(pane, tr("operations per byte"), "GFLOP/s");
-    paintRoofs(painter, pane);
-    paintPoints(painter, pane);
+    if (const Pane pane = arrange(); !pane.rect.isEmpty()) {
+        addPane(pane);
+        addRoofs(pane);
+        addSteps(pane);
+    }
 }
 
 } // namespace kernelpad::ui

@@ -15,13 +15,13 @@ public:
                  std::vector<RooflinePoint> others, const QString& otherName);
 
 protected:
-    void paint(ChartPainter& painter) override;
+    void compose() override;
 
 private:
     /// Its positions are the logarithms of FLOP per byte and of GFLOP/s.
     Pane arrange() const;
-    void paintRoofs(ChartPainter& painter, const Pane& pane) const;
-    void paintPoints(ChartPainter& painter, const Pane& pane) const;
+    void addRoofs(const Pane& pane);
+    void addSteps(const Pane& pane);
 
     Roofs roofs_;
     std::vector<RooflinePoint> steps_;

@@ -1,4 +1,4 @@
-#include <kernelpad/model/units.h>
+#include <kernelpad/model/basics/units.h>
 #include <kernelpad/runner/wording.h>
 #include <kernelpad/ui/theme/colors.h>
 #include <kernelpad/ui/theme/widgets.h>

@@ -1,5 +1,5 @@
-#include <kernelpad/model/device_filter.h>
-#include <kernelpad/notebook/edits.h>
+#include <kernelpad/model/devices/device_filter.h>
+#include <kernelpad/notebook/editing/edits.h>
 #include <kernelpad/runner/baseline.h>
 #include <kernelpad/runner/bench.h>
 #include <kernelpad/ui/session/session.h>
@@ -36,6 +36,17 @@ SpeedTracker::SpeedTracker(Document& document, Session& session, QObject* parent
     });
 }
 
+std::vector<StepResult> SpeedTracker::stepTimes() const
+{
+    const std::optional<Attempt>& results = session_.state().results;
+    if (!isCurrent_ || !current()->timing)
+        return results ? results->outcome.report.steps : std::vector<StepResult>();
+    std::vector<StepResult> medians;
+    for (const StepTiming& step : current()->timing->subjects.front().steps)
+        medians.push_back(step.step);
+    return medians;
+}
+
 void SpeedTracker::reset()
 {
     soon_.stop();
@@ -52,7 +63,7 @@ void SpeedTracker::reset()
 
 void SpeedTracker::takeRun()
 {
-    const Attempt& attempt = *session_.findings().lastRun;
+    const Attempt& attempt = *session_.state().lastRun;
     const RunReport& report = attempt.outcome.report;
     const bool atLength = std::exchange(measureAtLength_, false);
     if (!report.ran) // the last results stay on screen, but their timing was called off
@@ -74,10 +85,10 @@ void SpeedTracker::takeRun()
 void SpeedTracker::measureIfQuick()
 {
     if (!isCurrent_ || session_.isRunning() || session_.task() || session_.isSearching() ||
-        session_.findings().results->since.program)
+        session_.state().results->since.program)
         return emit changed();
     const PastRun* reference = history_.reference();
-    const RunReport& report = session_.findings().results->outcome.report;
+    const RunReport& report = session_.state().results->outcome.report;
     double pass = report.upload.seconds;
     for (const StepResult& step : report.steps)
         pass += step.seconds + 20e-6 * static_cast<double>(step.launches);
@@ -95,7 +106,7 @@ void SpeedTracker::measureIfQuick()
 
 void SpeedTracker::measure()
 {
-    const std::optional<Attempt>& results = session_.findings().results;
+    const std::optional<Attempt>& results = session_.state().results;
     soon_.stop();
     if (isCurrent_ && !results->since.program && results->outdated.steps.empty() &&
         !session_.isRunning() && !session_.isSearching()) {
@@ -120,34 +131,26 @@ void SpeedTracker::time(double budget, bool compare)
     }
     if (compare)
         note_.clear();
-    session_.beginTask(tr("Timing"), [this] {
-        measuring_ = false;
+    timing_ = session_.beginTask(tr("Timing"), [this] {
         session_.worker().abandon();
         emit changed();
     });
-    measuring_ = true;
-    startTiming(
-        session_.worker(), std::move(request),
-        {[this](const Progress& progress) { session_.reportTask("Timing", progress.fraction); },
-         [this, against, budget](const TimingReport& report) {
-             takeTiming(report, against, budget);
-         }});
+    startTiming(session_.worker(), std::move(request),
+                {[this](const Progress& progress) {
+                     timing_.report({.text = "Timing", .fraction = progress.fraction});
+                 },
+                 [=, this](const TimingReport& report) { takeTiming(report, against, budget); }});
 }
 
 void SpeedTracker::takeTiming(const TimingReport& report, std::optional<std::size_t> against,
                               double budget)
 {
-    measuring_ = false;
-    session_.endTask();
+    timing_.end();
     PastRun& run = *history_.find(current()->number);
     if (!report.error) {
         run.timing = report;
         run.against = against;
         run.againstBaseline = history_.baseline() && history_.baseline()->number == against;
-        std::vector<StepResult> medians;
-        for (const StepTiming& step : report.subjects.front().steps)
-            medians.push_back(step.step);
-        session_.refineTimes(medians);
     } else if (against && report.error->kind != ErrorKind::Cancelled) {
         note_ = tr("The earlier run can't be repeated, so there is no verdict. %1")
                     .arg(qt(report.error->message));
@@ -169,7 +172,7 @@ void SpeedTracker::pin(std::optional<std::size_t> number)
     history_.pin(number);
     storePin();
     if (isCurrent_ && number && number != current()->number &&
-        !session_.findings().results->since.program)
+        !session_.state().results->since.program)
         soon_.start();
     emit changed();
 }
@@ -211,25 +214,20 @@ void SpeedTracker::runOnEveryDevice()
 {
     if (session_.isSearching()) // the search has the worker
         return;
-    session_.beginTask(tr("Running on every device"), [this] { session_.worker().stop(); });
+    survey_ =
+        session_.beginTask(tr("Running on every device"), [this] { session_.worker().stop(); });
     const std::vector<DeviceInfo> devices = allDevices(session_.devices().platforms);
     const auto show = [this](const std::vector<DeviceRun>& runs) {
         deviceRuns_ = runs;
         emit changed();
     };
-    const auto onNext = [this, show, count = devices.size()](const DeviceInfo& device,
-                                                             const std::vector<DeviceRun>& runs) {
-        session_.reportTask("Running on " + device.name,
-                            static_cast<double>(runs.size()) / static_cast<double>(count));
-        show(runs);
-    };
     const auto onEnd = [this, show](const std::vector<DeviceRun>& runs) {
-        session_.endTask();
+        survey_.end();
         show(runs);
     };
     startOnEveryDevice(session_.worker(), devices,
                        {{session_.request()}, {.budget = 2 * quickBudget}, coldCache_},
-                       {onNext, onEnd});
+                       {survey_.reporter(), onEnd, show});
 }
 
 void SpeedTracker::measureRoofs()
@@ -237,9 +235,9 @@ void SpeedTracker::measureRoofs()
     if (!session_.device() || session_.isSearching())
         return;
     const QString title = tr("Measuring the device");
-    session_.beginTask(title, [this] { session_.worker().stop(); });
+    survey_ = session_.beginTask(title, [this] { session_.worker().stop(); });
     const auto onEnd = [this](const BenchOutcome& outcome) {
-        session_.endTask();
+        survey_.end();
         roofs_ = roofsOf(outcome.run);
         if (!roofs_ && !outcome.errors.empty() &&
             outcome.errors.back().kind != ErrorKind::Cancelled)
@@ -248,7 +246,7 @@ void SpeedTracker::measureRoofs()
         emit changed();
     };
     const auto onProgress = [this, title](const Progress& progress) {
-        session_.reportTask(title.toStdString(), progress.fraction);
+        survey_.report({.text = title.toStdString(), .fraction = progress.fraction});
     };
     startRoofs(session_.worker(), session_.device()->id,
                {.onProgress = onProgress, .onEnd = onEnd});

@@ -3,6 +3,7 @@
 #include <kernelpad/benchmark/roofs.h>
 #include <kernelpad/runner/every_device.h>
 #include <kernelpad/runner/history.h>
+#include <kernelpad/ui/session/task.h>
 
 #include <QObject>
 #include <QTimer>
@@ -23,7 +24,9 @@ public:
     const RunHistory& history() const { return history_; }
     /// The run whose results are on screen; null if they can't be timed.
     const PastRun* current() const { return isCurrent_ ? &history_.runs().front() : nullptr; }
-    bool isMeasuring() const { return measuring_ || soon_.isActive(); }
+    /// The steps of the results on screen, with their medians once they have been timed.
+    std::vector<StepResult> stepTimes() const;
+    bool isMeasuring() const { return timing_ || soon_.isActive(); }
     /// Why the current run has no timing or no verdict, or what else has gone wrong.
     const QString& note() const { return note_; }
 
@@ -59,7 +62,8 @@ private:
     RunHistory history_;
     bool isCurrent_ = false;
     bool printed_ = false; ///< the current run did
-    bool measuring_ = false;
+    Task timing_;
+    Task survey_;                  ///< a run on every device, or the measuring of the roofs
     bool measureAtLength_ = false; ///< the run under way
     bool coldCache_ = false;
     QString note_;

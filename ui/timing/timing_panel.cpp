@@ -1,4 +1,4 @@
-#include <kernelpad/model/units.h>
+#include <kernelpad/model/basics/units.h>
 #include <kernelpad/runner/run.h>
 #include <kernelpad/runner/wording.h>
 #include <kernelpad/ui/theme/colors.h>
@@ -132,7 +132,10 @@ void TimingPanel::setReport(const RunReport* report, bool outdated)
     const PastRun* run = report ? tracker_.current() : nullptr;
     const TimingReport* timing = run && run->timing ? &*run->timing : nullptr;
     const SubjectTiming* own = timing ? &timing->subjects.front() : nullptr;
-    model_->setReport(report);
+    std::optional<RunReport> timed = report ? std::optional(*report) : std::nullopt;
+    if (timed)
+        timed->steps = tracker_.stepTimes();
+    model_->setReport(timed ? &*timed : nullptr);
     distribution_->setTiming(timing);
     phases_->setVisible(report != nullptr);
     method_->setVisible(report != nullptr);

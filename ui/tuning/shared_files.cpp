@@ -1,5 +1,5 @@
-#include <kernelpad/model/source_scanner.h>
-#include <kernelpad/notebook/variants.h>
+#include <kernelpad/model/source/source_scanner.h>
+#include <kernelpad/notebook/editing/variants.h>
 #include <kernelpad/ui/theme/widgets.h>
 #include <kernelpad/ui/tuning/shared_files.h>
 

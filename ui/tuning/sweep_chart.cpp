@@ -1,6 +1,4 @@
-#include <kernelpad/model/units.h>
-#include <kernelpad/ui/plots/color_map.h>
-#include <kernelpad/ui/plots/marks.h>
+#include <kernelpad/model/basics/units.h>
 #include <kernelpad/ui/theme/widgets.h>
 #include <kernelpad/ui/tuning/sweep_chart.h>
 
@@ -26,9 +24,9 @@ Mark markOf(const SweepTrial& trial)
 
 class SweepChart::Drawing {
 public:
-    Drawing(SweepChart& chart, ChartPainter& painter)
-        : chart_(chart), sweep_(*chart.sweep_), grid_(chart.grid_), painter_(painter),
-          colors_(painter.colors), metrics_(chart.font()), flops_(countsFlops(sweep_)),
+    explicit Drawing(SweepChart& chart)
+        : chart_(chart), sweep_(*chart.sweep_), grid_(chart.grid_), colors_(chart.colors()),
+          metrics_(chart.font()), flops_(countsFlops(sweep_)),
           area_(chart.rect().adjusted(margin, margin / 2, -margin, -margin / 2))
     {
         for (const auto& [cell, index] : grid_.trials)
@@ -50,15 +48,15 @@ public:
             if (found != grid_.trials.end()) {
                 chart_.areas_[found->second] = line;
                 if (chart_.selected_ == found->second)
-                    painter_.fillRect(line.adjusted(-margin, 0, margin, 0),
-                                      painter_.palette.highlight());
-                note = paintBar(found->second, bar, room);
+                    chart_.addBox(line.adjusted(-margin, 0, margin, 0),
+                                  chart_.palette().highlight());
+                note = addBar(found->second, bar, room);
             }
             if (pitch < metrics_.height() - 2)
                 continue;
-            painter_.write(line.adjusted(0, 0, left - margin - line.right(), 0), Qt::AlignLeft,
-                           qt(grid_.rows[row]), painter_.ink);
-            painter_.write(line.adjusted(bar.right() + 6 - line.left(), 0, 0, 0), Qt::AlignLeft,
+            chart_.addText(line.adjusted(0, 0, left - margin - line.right(), 0), Qt::AlignLeft,
+                           qt(grid_.rows[row]), chart_.ink());
+            chart_.addText(line.adjusted(bar.right() + 6 - line.left(), 0, 0, 0), Qt::AlignLeft,
                            note, colors_.muted);
         }
     }
@@ -88,67 +86,67 @@ public:
                                  label);
         else if (high_ > 0)
             values = roundRuler({1.1 * high_, 0}, most, label);
-        const Pane pane = paintAxes(values, {});
-        const auto yOf = [&](double value) {
-            return pane.pixelY(byDecades ? std::log10(value) : value);
-        };
-        if (now > 0) {
-            painter_.setPen(QPen(colors_.muted, 1, Qt::DashLine));
-            painter_.drawLine(QLineF(area_.left(), yOf(now), area_.right(), yOf(now)));
-        }
+        const Pane pane = addAxes(values, {});
+        const auto yOf = [&](double value) { return byDecades ? std::log10(value) : value; };
+        if (now > 0)
+            chart_.addLine(0, {{pane.x.range.low, yOf(now)}, {pane.x.range.high, yOf(now)}},
+                           QPen(colors_.muted, 1, Qt::DashLine));
 
-        QPointF last;
-        std::size_t lastRow = SIZE_MAX; // none after a gap
+        std::map<std::size_t, QPolygonF> curves;
         for (const auto& [cell, index] : grid_.trials) {
             const double value = valueOf(sweep_.trials[index]);
-            const QPointF point(cellAt(0, cell.second).center().x(),
-                                value > 0 ? yOf(value)
+            const QPointF place(static_cast<double>(cell.second),
+                                value > 0 ? yOf(value) : std::nan(""));
+            curves[cell.first] << place;
+            const QPointF pixel(pane.pixelX(place.x()),
+                                value > 0 ? pane.pixelY(place.y())
                                           : area_.top() + 11.0 * static_cast<double>(cell.first));
-            chart_.areas_[index] = QRectF(point - QPointF(9, 9), QSizeF(18, 18));
-            painter_.setPen(QPen(colorOf(cell.first), 1.8));
-            if (value > 0 && lastRow == cell.first)
-                painter_.drawLine(last, point);
-            last = point;
-            lastRow = value > 0 ? cell.first : SIZE_MAX;
+            chart_.areas_[index] = QRectF(pixel - QPointF(9, 9), QSizeF(18, 18));
         }
+        for (const auto& [row, points] : curves)
+            chart_.addLine(0, points, QPen(colorOf(row), 1.8));
         for (const auto& [cell, index] : grid_.trials)
-            paintPoint(index, colorOf(cell.first));
+            addPoint(index, colorOf(cell.first));
     }
 
     void map()
     {
         const QRect rest = legend({});
-        paintColorBar(rest);
+        addColorBar(rest);
         area_.adjust(0, 2, 0, -2 * metrics_.height() - 2);
         Ruler rows = nameRuler(grid_.rows, area_.height(), metrics_.height());
         std::swap(rows.range.low, rows.range.high);
-        paintAxes(rows, qt(view().down));
-        painter_.fillRect(area_, painter_.palette.alternateBase());
+        const Pane pane = addAxes(rows, qt(view().down));
+        const auto brightnessOf = [&](const SweepTrial& trial) {
+            const double slowness =
+                high_ > low_ ? std::log(valueOf(trial) / low_) / std::log(high_ / low_) : 0;
+            return sweep_.variesSize ? slowness : 1 - slowness;
+        };
+        std::vector<float> cells(grid_.rows.size() * grid_.columns.size(), NAN);
+        for (const auto& [cell, index] : grid_.trials)
+            if (sweep_.trials[index].isOk())
+                cells[cell.first * grid_.columns.size() + cell.second] =
+                    static_cast<float>(brightnessOf(sweep_.trials[index]));
+        chart_.addBox(area_, chart_.palette().alternateBase());
+        chart_.addMap(0, {QPointF(-0.5, -0.5), QPointF(pane.x.range.high, pane.y.range.low)},
+                      grid_.columns.size(), cells, viridis_);
         for (const auto& [cell, index] : grid_.trials) {
             const SweepTrial& trial = sweep_.trials[index];
             const QRectF box = chart_.areas_[index] = cellAt(cell.first, cell.second);
             if (!trial.isOk()) {
-                paintMark(painter_, markOf(trial), box.center(), painter_.palette);
+                chart_.addMarks({{markOf(trial), box.center()}});
                 continue;
             }
-            const double slowness =
-                high_ > low_ ? std::log(valueOf(trial) / low_) / std::log(high_ / low_) : 0;
-            const double brightness = sweep_.variesSize ? slowness : 1 - slowness;
-            const double gap = std::min(box.width(), box.height()) > 8 ? 0.5 : 0;
-            painter_.fillRect(box.adjusted(gap, gap, -gap, -gap), viridis_.at(brightness));
             if (const QString figure = spell(valueOf(trial));
                 box.width() > metrics_.horizontalAdvance(figure) + 4 &&
                 box.height() >= metrics_.height())
-                painter_.write(box, Qt::AlignHCenter, figure,
-                               ColorMap::inkOn(viridis_.at(brightness)));
+                chart_.addText(box, Qt::AlignHCenter, figure,
+                               ColorMap::inkOn(viridis_.at(brightnessOf(trial))));
         }
-        painter_.setBrush(Qt::NoBrush);
-        for (const auto& [index, pen] : {std::pair(sweep_.best, QPen(painter_.ink, 2)),
+        for (const auto& [index, pen] : {std::pair(sweep_.best, QPen(chart_.ink(), 2)),
                                          std::pair(chart_.selected_, QPen(colors_.accent, 2))})
-            if (index && chart_.areas_.contains(*index)) {
-                painter_.setPen(pen);
-                painter_.drawRect(chart_.areas_[*index]);
-            }
+            if (index && chart_.areas_.contains(*index))
+                chart_.addBox(chart_.areas_[*index], Qt::NoBrush, pen);
     }
 
 private:
@@ -207,25 +205,27 @@ private:
                     return sweep_.trials[cell.second].status == status;
                 }))
                 entries.push_back({qt(statusName(status)), {}, markOf({.status = status})});
-        const QRect rest =
-            layOutLegend(entries, area_.toRect(), chart_.font(), painter_.palette, &painter_);
+        const QRect rest = chart_.addLegend(entries, area_.toRect());
         area_.setTop(rest.bottom() + 3);
         return rest;
     }
 
     /// Takes the room for the upright axis from the left.
-    Pane paintAxes(const Ruler& upright, const QString& title)
+    Pane addAxes(Ruler upright, const QString& title)
     {
-        area_.setLeft(std::min(upright.labelWidth(metrics_), 110) + 4 +
-                      (title.isEmpty() ? 0 : metrics_.height()));
-        const Pane pane{area_.toRect(),
-                        nameRuler(grid_.columns, area_.width(), widest(grid_.columns) + margin),
-                        upright};
-        painter_.paintAxes(pane, qt(view().across), title);
+        for (Tick& tick : upright.ticks)
+            tick.label = shortened(qt(tick.label), metrics_, 100).toStdString();
+        upright.title = title;
+        area_.setLeft(upright.labelWidth(metrics_) + 4 + (title.isEmpty() ? 0 : metrics_.height()));
+        Pane pane{area_.toRect(),
+                  nameRuler(grid_.columns, area_.width(), widest(grid_.columns) + margin), upright};
+        pane.x.title = qt(view().across);
+        area_ = pane.rect;
+        chart_.addPane(pane);
         return pane;
     }
 
-    void paintColorBar(const QRectF& room)
+    void addColorBar(const QRectF& room)
     {
         if (high_ <= low_)
             return;
@@ -233,27 +233,27 @@ private:
         const QString worst = spell(sweep_.variesSize ? low_ : high_);
         const QRectF bar(room.right() - metrics_.horizontalAdvance(worst) - 86,
                          room.center().y() - 4, 80, 8);
-        painter_.fillRect(bar, viridis_.gradient(bar.topRight(), bar.topLeft()));
-        painter_.write(room, Qt::AlignRight, worst, colors_.muted);
-        painter_.write(room.adjusted(0, 0, bar.left() - 6 - room.right(), 0), Qt::AlignRight, best,
+        chart_.addColorBar(bar, viridis_, true);
+        chart_.addText(room, Qt::AlignRight, worst, colors_.muted);
+        chart_.addText(room.adjusted(0, 0, bar.left() - 6 - room.right(), 0), Qt::AlignRight, best,
                        colors_.muted);
     }
 
     /// Widens `bar` to what it drew, and returns the words for beside it.
-    QString paintBar(std::size_t index, QRectF& bar, double room)
+    QString addBar(std::size_t index, QRectF& bar, double room)
     {
         const SweepTrial& trial = sweep_.trials[index];
         if (!trial.isOk()) {
             bar.setWidth(10);
-            paintMark(painter_, markOf(trial), bar.center(), painter_.palette);
+            chart_.addMarks({{markOf(trial), bar.center()}});
             return qt(describeFault(trial));
         }
         const double value = valueOf(trial);
         const bool wins = sweep_.best == index;
         bar.setWidth(std::max(2.0, high_ > 0 ? room * value / high_ : 0));
-        painter_.setPen(Qt::NoPen);
-        painter_.setBrush(wins || !sweep_.best ? colors_.accent : tint(colors_.muted, 0.5));
-        painter_.drawRoundedRect(bar, 2, 2);
+        chart_.addBars(page, {{bar.center().y(), bar.left(), bar.right()}}, bar.height(),
+                       wins || !sweep_.best ? colors_.accent : tint(colors_.muted, 0.5),
+                       Qt::Horizontal);
         if (!sweep_.best || wins || trial.tied)
             return spell(value) + (wins ? tr(", best") : trial.tied ? tr(", a tie") : "");
         // The verdict above the chart has a better ratio than that of the medians.
@@ -263,29 +263,25 @@ private:
         return tr("%1, %2× as long").arg(spell(value), qt(formatFigure(ratio)));
     }
 
-    void paintPoint(std::size_t index, const QColor& color)
+    void addPoint(std::size_t index, const QColor& color)
     {
         const SweepTrial& trial = sweep_.trials[index];
         const QPointF centre = chart_.areas_[index].center();
-        if (sweep_.best == index || chart_.selected_ == index) {
-            painter_.setPen(sweep_.best == index ? QPen(painter_.ink, 1.5) : QPen(Qt::NoPen));
-            painter_.setBrush(chart_.selected_ == index ? QBrush(tint(colors_.accent, 0.3))
-                                                        : QBrush());
-            painter_.drawEllipse(centre, 7.5, 7.5);
-        }
-        painter_.setPen(Qt::NoPen);
-        painter_.setBrush(color);
+        if (sweep_.best == index || chart_.selected_ == index)
+            chart_.addDots(page, {centre}, 15,
+                           sweep_.best == index ? QPen(chart_.ink(), 1.5) : QPen(Qt::NoPen),
+                           chart_.selected_ == index ? QBrush(tint(colors_.accent, 0.3))
+                                                     : QBrush());
         if (trial.isOk())
-            painter_.drawEllipse(centre, 3.5, 3.5);
+            chart_.addDots(page, {centre}, 7, Qt::NoPen, color);
         else
-            paintMark(painter_, markOf(trial), centre, painter_.palette);
+            chart_.addMarks({{markOf(trial), centre}});
     }
 
     SweepChart& chart_;
     const SweepResult& sweep_;
     const SweepGrid& grid_;
-    ChartPainter& painter_;
-    const Colors& colors_;
+    Colors colors_;
     ColorMap viridis_ = ColorMap::viridis();
     QFontMetrics metrics_;
     bool flops_;
@@ -297,8 +293,6 @@ private:
 SweepChart::SweepChart()
 {
     setMinimumHeight(120);
-    setAutoFillBackground(true);
-    setBackgroundRole(QPalette::Base);
 }
 
 void SweepChart::setSweep(const SharedSweep& sweep, const SweepView& view)
@@ -310,13 +304,13 @@ void SweepChart::setSweep(const SharedSweep& sweep, const SweepView& view)
     if (view.kind == Kind::Bars)
         setFixedHeight(std::min(static_cast<int>(grid_.rows.size()) * barPitch, tallestBars) +
                        margin);
-    update();
+    redraw();
 }
 
 void SweepChart::setSelected(std::optional<std::size_t> trial)
 {
     selected_ = trial;
-    update();
+    redraw();
 }
 
 QRectF SweepChart::areaOf(std::size_t trial) const
@@ -341,10 +335,11 @@ QString SweepChart::tipAt(const QPointF& place) const
     return trial ? explain(sweep_->trials[*trial], countsFlops(*sweep_)) : QString();
 }
 
-void SweepChart::paint(ChartPainter& painter)
+void SweepChart::compose()
 {
+    setBackground(palette().base());
     areas_.clear();
-    Drawing drawing(*this, painter);
+    Drawing drawing(*this);
     if (grid_.rows.empty())
         return;
     if (view_.kind == Kind::Bars)

@@ -24,7 +24,7 @@ signals:
     void picked(std::size_t trial);
 
 protected:
-    void paint(ChartPainter& painter) override;
+    void compose() override;
     void mousePressEvent(QMouseEvent* event) override;
 
 private:

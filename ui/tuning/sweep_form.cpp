@@ -1,6 +1,6 @@
-#include <kernelpad/model/text.h>
-#include <kernelpad/notebook/edits.h>
-#include <kernelpad/runner/sweep_plan.h>
+#include <kernelpad/model/basics/text.h>
+#include <kernelpad/notebook/editing/edits.h>
+#include <kernelpad/runner/sweep/sweep_plan.h>
 #include <kernelpad/ui/document/document.h>
 #include <kernelpad/ui/theme/widgets.h>
 #include <kernelpad/ui/tuning/sweep_form.h>
@@ -170,8 +170,8 @@ void SweepForm::fillMenu(QMenu* menu)
     for (const Definition& define : view.program.defines)
         if (!findNamed(view.params, define.value))
             offer(define.name, tr("define"), valuesAround(define.value));
-    for (const StepPath& path : allSteps(view)) {
-        const std::size_t dimensions = findStep(view, path)->global.size();
+    for (const StepPath& path : stepsOfKind<KernelStep>(view)) {
+        const std::size_t dimensions = findStepAs<KernelStep>(view, path)->global.size();
         for (std::size_t i = 0; i < std::min<std::size_t>(dimensions, 3); ++i)
             offer("local" + std::to_string(i), tr("local size"),
                   valuesAround(dimensions == 1 ? "64" : "8"));

@@ -1,4 +1,4 @@
-#include <kernelpad/notebook/variants.h>
+#include <kernelpad/notebook/editing/variants.h>
 #include <kernelpad/ui/theme/widgets.h>
 #include <kernelpad/ui/tuning/sweep_views.h>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <kernelpad/runner/sweep_result.h>
+#include <kernelpad/runner/sweep/sweep_result.h>
 
 // The ways to draw a sweep, as plain values.
 

@@ -1,5 +1,5 @@
-#include <kernelpad/notebook/variants.h>
-#include <kernelpad/runner/sweep.h>
+#include <kernelpad/notebook/editing/variants.h>
+#include <kernelpad/runner/sweep/sweep.h>
 #include <kernelpad/ui/session/session.h>
 #include <kernelpad/ui/theme/blocks.h>
 #include <kernelpad/ui/theme/widgets.h>
@@ -71,16 +71,11 @@ TunePanel::TunePanel(Document& document, Session& session)
         start();
     });
     connect(display_, &SweepDisplay::activated, this, &TunePanel::apply);
-    connect(&document, &Document::changed, this, &TunePanel::refresh);
+    connect(&session, &Session::stateChanged, this, &TunePanel::refresh);
     connect(&document, &Document::replaced, this, [this] {
         basis_.reset();
         waitsForDevices_ = false;
         take({});
-    });
-    connect(&document, &Document::dataFileChanged, this, [this] {
-        if (basis_)
-            basis_->dataChanged = true;
-        refresh();
     });
     connect(&session, &Session::deviceChanged, this, [this] {
         if (std::exchange(waitsForDevices_, false))
@@ -147,12 +142,9 @@ void TunePanel::start()
         return take({.error = Problem{ErrorKind::Device, "There is no OpenCL device to run on. The "
                                                          "Devices page says what to install."}});
     }
-    session_.beginTask(tr("Tuning"), [this] {
-        isTask_ = false;
-        sweep_->stop();
-    });
-    isTask_ = true;
-    basis_ = {{essenceOf(document_.whole())}, document_.sourceTexts(), session_.device()->id};
+    task_ = session_.beginTask(tr("Tuning"), [this] { sweep_->stop(); });
+    basis_ = session_.basis();
+    forms_ = {essenceOf(document_.whole())};
     take({});
     SweepRequest request{.run = session_.request(),
                          .variant = document_.variant(),
@@ -160,15 +152,12 @@ void TunePanel::start()
                          .timeout = timeout_->text().toDouble()};
     request.run.notebook = document_.whole();
     const auto onEnd = [this](const SweepResult& result) {
-        if (std::exchange(isTask_, false))
-            session_.endTask();
+        task_.end();
         take(result);
     };
     sweep_ = std::make_unique<Sweep>(
         session_.worker(), std::move(request),
-        SweepObserver{
-            [this](const std::string& text, double part) { session_.reportTask(text, part); },
-            [this](const SweepResult& result) { take(result); }, onEnd});
+        SweepObserver{task_.reporter(), onEnd, std::bind_front(&TunePanel::take, this)});
 }
 
 void TunePanel::take(const SweepResult& result)
@@ -187,10 +176,9 @@ bool TunePanel::isOutdated() const
 {
     if (!basis_)
         return false;
-    const Overlays now = document_.sourceTexts();
-    return basis_->dataChanged || !session_.device() || session_.device()->id != basis_->device ||
-           !std::ranges::includes(now, basis_->sources) ||
-           std::ranges::count(basis_->notebooks, essenceOf(document_.whole())) == 0;
+    const OutsideChanges changes = session_.changesSince(*basis_);
+    return changes.program || !changes.arrays.empty() ||
+           std::ranges::count(forms_, essenceOf(document_.whole())) == 0;
 }
 
 Notebook TunePanel::applied(const SweepTrial& trial) const
@@ -203,10 +191,10 @@ Notebook TunePanel::applied(const SweepTrial& trial) const
 void TunePanel::apply(std::size_t index)
 {
     const SweepTrial& trial = result_->trials.at(index);
-    if (!trial.isOk() || isTask_ || isOutdated())
+    if (!trial.isOk() || task_ || isOutdated())
         return;
     const Notebook after = applied(trial);
-    basis_->notebooks.push_back(essenceOf(after));
+    forms_.push_back(essenceOf(after));
     document_.editWhole(
         tr("Apply %1").arg(qt(trial.label)), [&](Notebook& notebook) { notebook = after; },
         trial.variant);
@@ -215,7 +203,7 @@ void TunePanel::apply(std::size_t index)
 void TunePanel::refresh()
 {
     const SweepResult& result = *result_;
-    const bool hasResults = isTask_ || !result.trials.empty();
+    const bool hasResults = task_ || !result.trials.empty();
     // A fix holds a whole source, and would undo what has been typed since.
     const bool hasFix = result.error && !result.error->fixes.empty() && !isOutdated();
     fix_->setVisible(hasFix);
@@ -244,14 +232,13 @@ void TunePanel::refresh()
     const bool gains =
         result.gain ? result.gain->verdict == Comparison::Verdict::Faster : !isInPlace;
     apply_->setVisible(result.best.has_value());
-    apply_->setEnabled(best && !isTask_ && !isInPlace);
+    apply_->setEnabled(best && !task_ && !isInPlace);
     apply_->setText(isInPlace ? tr("In Use") : tr("Apply"));
     setRole(apply_, gains ? "primary" : "");
 
-    QString gain = qt(describeGain(result));
-    if (essenceOf(document_.whole()) != basis_->notebooks.front() ||
-        (result.current && result.current->variant != document_.variant()))
-        gain.replace("as it stands", "as it stood");
+    const bool hasChanged = essenceOf(document_.whole()) != forms_.front() ||
+                            (result.current && result.current->variant != document_.variant());
+    const QString gain = qt(describeGain(result, hasChanged));
     gain_->setText(outdated ? tr("These results are out of date. Press Tune (F8) for new ones.")
                             : (gain + ' ' + qt(describeTally(result)) + ' ' + failure_).trimmed());
     QStringList warnings;

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <kernelpad/ui/document/document.h>
+#include <kernelpad/ui/session/notebook_state.h>
+#include <kernelpad/ui/session/task.h>
 #include <kernelpad/ui/tuning/trial_model.h>
 
 #include <QWidget>
@@ -34,14 +36,6 @@ public:
     bool isOutdated() const;
 
 private:
-    /// All that the results follow from.
-    struct Basis {
-        std::vector<Notebook> notebooks; ///< as it was, and with each result that was applied
-        Overlays sources;
-        std::string device;
-        bool dataChanged = false;
-    };
-
     QWidget* makeHeader();
     QWidget* makeVerdict();
     void take(const SweepResult& result);
@@ -54,7 +48,8 @@ private:
     std::unique_ptr<Sweep> sweep_;
     SharedSweep result_ = std::make_shared<SweepResult>();
     std::optional<Basis> basis_;
-    bool isTask_ = false;
+    std::vector<Notebook> forms_; ///< the whole notebook as it was, and with each result applied
+    Task task_;
     bool waitsForDevices_ = false;
     QString failure_;
 

@@ -1,7 +1,7 @@
-#include <kernelpad/model/error.h>
-#include <kernelpad/model/source_scanner.h>
-#include <kernelpad/notebook/include_folders.h>
-#include <kernelpad/notebook/variants.h>
+#include <kernelpad/model/basics/error.h>
+#include <kernelpad/model/source/source_scanner.h>
+#include <kernelpad/notebook/editing/include_folders.h>
+#include <kernelpad/notebook/editing/variants.h>
 #include <kernelpad/ui/document/document.h>
 #include <kernelpad/ui/theme/widgets.h>
 #include <kernelpad/ui/tuning/variant_bar.h>

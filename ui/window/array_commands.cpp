@@ -1,8 +1,9 @@
+#include <kernelpad/io/format.h>
 #include <kernelpad/io/read.h>
 #include <kernelpad/io/write.h>
-#include <kernelpad/notebook/edits.h>
-#include <kernelpad/notebook/file_fit.h>
-#include <kernelpad/notebook/operations.h>
+#include <kernelpad/notebook/editing/edits.h>
+#include <kernelpad/notebook/operations/operations.h>
+#include <kernelpad/notebook/values/file_fit.h>
 #include <kernelpad/ui/cells/cells_panel.h>
 #include <kernelpad/ui/loader/load_dialog.h>
 #include <kernelpad/ui/plots/plot_panel.h>
@@ -90,7 +91,7 @@ void ArrayCommands::save(const std::vector<std::string>& names)
 {
     std::vector<io::NamedArray> arrays;
     QStringList cautions;
-    for (const PlotItem& item : plotItems(document_.notebook(), session_.findings())) {
+    for (const PlotItem& item : plotItems(document_.notebook(), session_.state())) {
         if (std::ranges::count(names, item.name.toStdString()) == 0)
             continue;
         arrays.push_back({item.name.toStdString(), item.after ? *item.after : *item.before});
@@ -103,10 +104,10 @@ void ArrayCommands::save(const std::vector<std::string>& names)
         return banners_.post("fileError",
                              tr("There are no values to save yet. Run the notebook first."));
 
-    QStringList filters{tr("NumPy archive (*.npz)"), tr("Table (*.csv)")};
-    if (arrays.size() == 1)
-        filters =
-            QStringList{tr("NumPy array (*.npy)")} + filters + QStringList{tr("Picture (*.png)")};
+    QStringList filters;
+    for (const io::Format& format : io::formats())
+        if (format.write && (format.holdsSeveral || arrays.size() == 1))
+            filters << qt(format.title + " (*." + format.extensions.front() + ')');
     const QString file =
         askWhereToSave(window_, tr("Save Values"),
                        qt(document_.folder().string()) + '/' +
@@ -116,7 +117,7 @@ void ArrayCommands::save(const std::vector<std::string>& names)
         return;
     const std::vector<io::InputSource> inputs =
         inputSources(document_.notebook(), document_.folder());
-    const std::optional<Attempt>& results = session_.findings().results;
+    const std::optional<Attempt>& results = session_.state().results;
     if (results && !results->outcome.report.errors.empty() &&
         io::isInput(file.toStdString(), inputs))
         return banners_.post("fileError",

@@ -1,5 +1,5 @@
-#include <kernelpad/notebook/edits.h>
-#include <kernelpad/notebook/file_kind.h>
+#include <kernelpad/notebook/editing/edits.h>
+#include <kernelpad/notebook/file/file_kind.h>
 #include <kernelpad/runner/examples.h>
 #include <kernelpad/ui/cells/cells_panel.h>
 #include <kernelpad/ui/session/session.h>
@@ -220,7 +220,7 @@ void FileCommands::chooseSourceFile()
     const QStringList files = QFileDialog::getOpenFileNames(
         window_, tr("Add Source Files"), qt(document_.folder().string()),
         tr("Kernels and headers (%1);;All files (*)").arg(sourcePatterns));
-    const std::optional<BuildResult>& build = session_.findings().build;
+    const std::optional<BuildResult>& build = session_.state().build;
     document_.edit(tr("Add Source File"), [&](Notebook& notebook) {
         for (const QString& file : files)
             addSourceFile(notebook.program, pathFrom(document_.folder(), file.toStdString()),

@@ -1,4 +1,4 @@
-#include <kernelpad/model/device_filter.h>
+#include <kernelpad/model/devices/device_filter.h>
 #include <kernelpad/ui/benchmark/benchmark_page.h>
 #include <kernelpad/ui/cells/cells_panel.h>
 #include <kernelpad/ui/devices/devices_page.h>

@@ -1,4 +1,4 @@
-#include <kernelpad/notebook/operations.h>
+#include <kernelpad/notebook/operations/operations.h>
 #include <kernelpad/ui/cells/cell_widget.h>
 #include <kernelpad/ui/cells/cells_panel.h>
 #include <kernelpad/ui/cells/field_editor.h>
@@ -43,13 +43,13 @@ QSplitter* stack(const char* name, QWidget* top, QWidget* bottom)
 NotebookPage::NotebookPage(Document& document, Session& session, QWidget* lesson)
     : document_(document), session_(session), lesson_(lesson),
       tracker_(new SpeedTracker(document, session, this)),
-      cells_(new CellsPanel(document, session)), editor_(new EditorPanel), logs_(new QTabWidget),
-      buildLog_(new BuildLogPanel), output_(new OutputPanel), plots_(new PlotPanel),
-      timing_(new TimingPanel(*tracker_)), check_(new CheckPanel(document, session)),
-      host_(new HostPanel(document, session)), speed_(new SpeedPanel(*tracker_)),
-      tune_(new TunePanel(document, session)), variants_(new VariantBar(document)),
-      workItems_(new WorkItemPanel(document, session)), views_(new QTabWidget),
-      left_(stack("left", lesson, cells_)),
+      cells_(new CellsPanel(document, session, *tracker_)), editor_(new EditorPanel),
+      logs_(new QTabWidget), buildLog_(new BuildLogPanel), output_(new OutputPanel),
+      plots_(new PlotPanel), timing_(new TimingPanel(*tracker_)),
+      check_(new CheckPanel(document, session)), host_(new HostPanel(document, session, *tracker_)),
+      speed_(new SpeedPanel(*tracker_)), tune_(new TunePanel(document, session)),
+      variants_(new VariantBar(document)), workItems_(new WorkItemPanel(document, session)),
+      views_(new QTabWidget), left_(stack("left", lesson, cells_)),
       middle_(stack("middle", makeColumn({variants_, editor_}, editor_), logs_)),
       right_(stack("right", plots_, timing_))
 {
@@ -130,7 +130,7 @@ void NotebookPage::connectEditor()
 
 void NotebookPage::connectRuns()
 {
-    connect(&session_, &Session::findingsChanged, this, &NotebookPage::showResults);
+    connect(&session_, &Session::stateChanged, this, &NotebookPage::showResults);
     connect(tracker_, &SpeedTracker::changed, this, &NotebookPage::showTimes);
     connect(&session_, &Session::runStarted, this, [this] {
         output_->clear();
@@ -161,7 +161,7 @@ void NotebookPage::showSources()
 
 void NotebookPage::showBuild()
 {
-    const std::optional<BuildResult>& build = session_.findings().build;
+    const std::optional<BuildResult>& build = session_.state().build;
     showMarks();
     if (!build)
         return buildLog_->clear();
@@ -174,7 +174,7 @@ void NotebookPage::showBuild()
 
 void NotebookPage::showMarks()
 {
-    const std::optional<BuildResult>& build = session_.findings().build;
+    const std::optional<BuildResult>& build = session_.state().build;
     std::vector<Diagnostic> marks = build ? build->diagnostics : std::vector<Diagnostic>();
     marks.insert(marks.end(), checkMarks_.begin(), checkMarks_.end());
     editor_->setDiagnostics(std::move(marks));
@@ -249,8 +249,8 @@ void NotebookPage::moveLessonBack()
     left_->setSizes(std::exchange(sizesWithLesson_, {}));
 }
 
-/// Findings and host code need more lines than a build log. They get them until the notebook is
-/// left, or the user chooses a height.
+/// NotebookState and host code need more lines than a build log. They get them until the notebook
+/// is left, or the user chooses a height.
 void NotebookPage::raiseLogs()
 {
     const int half = middle_->height() / 2;
@@ -281,18 +281,18 @@ void NotebookPage::showCells()
 
 void NotebookPage::showResults()
 {
-    const Findings& findings = session_.findings();
+    const NotebookState& state = session_.state();
     plots_->setEmptyText(
         document_.notebook().arrays.empty()
             ? tr("Nothing to plot yet.\nAdd an array, or drop an array file on the window.")
             : tr("Nothing to plot yet.\nPress Run (F5) to see the arrays."));
-    plots_->setItems(plotItems(document_.notebook(), findings));
+    plots_->setItems(plotItems(document_.notebook(), state));
     showTimes();
 }
 
 void NotebookPage::showTimes()
 {
-    const std::optional<Attempt>& results = session_.findings().results;
+    const std::optional<Attempt>& results = session_.state().results;
     const bool outdated = results && !results->outdated.steps.empty();
     timing_->setReport(results ? &results->outcome.report : nullptr, outdated);
     speed_->setOutdated(outdated);
@@ -300,8 +300,8 @@ void NotebookPage::showTimes()
 
 void NotebookPage::showRunEnd()
 {
-    output_->appendDriverMessages(session_.findings().lastRun->outcome.driverMessages);
-    const Verdict verdict = verdictOn(document_.notebook(), session_.findings());
+    output_->appendDriverMessages(session_.state().lastRun->outcome.driverMessages);
+    const Verdict verdict = verdictOn(document_.notebook(), session_.state());
     // Opening another cell would take the caret from someone who has gone on typing.
     if (verdict.state == CellState::Failed && verdict.cause->section != Place::Section::Notebook &&
         !cells_->isBeingEdited())
@@ -310,7 +310,7 @@ void NotebookPage::showRunEnd()
 
 void NotebookPage::showCause(const Place& place, bool focus)
 {
-    const std::optional<BuildResult>& build = session_.findings().build;
+    const std::optional<BuildResult>& build = session_.state().build;
     if (place.section != Place::Section::Program || !place.field.empty() || !build || build->ok) {
         showCells();
         return cells_->reveal(place, focus);
@@ -330,7 +330,7 @@ void NotebookPage::showArrayOf(const Place& place)
     else if (place.section == Place::Section::Checks)
         shownForCell_ = qt(notebook.checks.at(place.path.front()).array);
     else if (place.section == Place::Section::Steps &&
-             findStep(notebook, place.path)->isOperation())
+             findStepAs<OperationStep>(notebook, place.path))
         shownForCell_ = qt(resultOf(*findStep(notebook, place.path)));
     else
         return;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <kernelpad/model/diagnostic.h>
+#include <kernelpad/model/source/diagnostic.h>
 #include <kernelpad/notebook/problem.h>
 
 #include <QSplitter>
@@ -66,7 +66,7 @@ public:
 
 signals:
     void sourceFileRequested();
-    /// "2 findings" while Check has some for the notebook as it is, and otherwise empty.
+    /// "2 state" while Check has some for the notebook as it is, and otherwise empty.
     void checkFindingsChanged(const QString& count);
 
 protected:

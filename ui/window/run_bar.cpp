@@ -105,7 +105,7 @@ RunBar::RunBar(Document& document, Session& session)
 
     ticker_.callOnTimeout(this, &RunBar::refresh);
     connect(&session, &Session::progressed, this, &RunBar::progressed);
-    connect(&session, &Session::findingsChanged, this, &RunBar::refresh);
+    connect(&session, &Session::stateChanged, this, &RunBar::refresh);
     for (const auto start : {&Session::runStarted, &Session::taskStarted, &Session::buildStarted})
         connect(&session, start, this, [this, start] {
             if (start != &Session::buildStarted || !(session_.isRunning() || session_.task()))
@@ -134,7 +134,7 @@ void RunBar::progressed()
 void RunBar::refresh()
 {
     const bool isWanted = session_.isRunning() || session_.task();
-    const std::optional<Progress>& work = session_.isRunning() ? session_.findings().running
+    const std::optional<Progress>& work = session_.isRunning() ? session_.state().running
                                           : session_.task()    ? session_.task()
                                                                : session_.inspecting();
     const bool isLong = work && busySince_.hasExpired(isWanted ? momentMs : inspectionMomentMs);
@@ -154,7 +154,7 @@ void RunBar::refresh()
                                                 : qt(work->text) + "…");
     }
 
-    Verdict verdict = verdictOn(document_.notebook(), session_.findings());
+    Verdict verdict = verdictOn(document_.notebook(), session_.state());
     if (!checkFindings_.isEmpty() && verdict.state != CellState::Failed && !session_.isRunning())
         verdict = {CellState::Failed, tr("Check has %1").arg(checkFindings_)};
     cause_ = verdict.cause;

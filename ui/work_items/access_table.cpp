@@ -71,7 +71,7 @@ QVariant AccessTable::data(const QModelIndex& index, int role) const
     if (role == Qt::ForegroundRole && index.column() == Line)
         return colorsOf(view_->palette()).accent;
     if (role == Qt::ForegroundRole &&
-        ((touches & touch::fault) || access.doubt == Access::Doubt::Uninitialised))
+        ((touches & touch::fault) || access.state == Access::State::Uninitialised))
         return colorsOf(view_->palette()).error;
     if (role == Qt::ToolTipRole)
         return plainToolTip(

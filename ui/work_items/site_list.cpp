@@ -11,7 +11,7 @@
 namespace kernelpad::ui {
 namespace {
 
-constexpr int margin = 8;
+constexpr int siteMargin = 8;
 constexpr int gutter = 30;
 constexpr int stripWidth = 128;
 
@@ -23,7 +23,7 @@ void drawWords(QPainter& painter, QRect& line, const QString& text, const QFont&
     painter.setPen(color);
     const QString fitted = painter.fontMetrics().elidedText(text, Qt::ElideRight, line.width());
     painter.drawText(line, Qt::AlignVCenter | Qt::TextSingleLine, fitted);
-    line.setLeft(line.left() + painter.fontMetrics().horizontalAdvance(fitted) + margin);
+    line.setLeft(line.left() + painter.fontMetrics().horizontalAdvance(fitted) + siteMargin);
 }
 
 class SiteDelegate : public QStyledItemDelegate {
@@ -52,7 +52,7 @@ public:
         if (option.state & QStyle::State_HasFocus)
             painter->fillRect(body.left(), body.top(), 2, body.height(),
                               colorsOf(option.palette).accent);
-        paintSite(*painter, option, site, body.adjusted(gutter + margin, 2, -margin, -4));
+        paintSite(*painter, option, site, body.adjusted(gutter + siteMargin, 2, -siteMargin, -4));
         painter->restore();
     }
 
@@ -76,7 +76,7 @@ private:
         painter.setPen(colors.muted);
         painter.drawText(QRect(line.topLeft(), QSize(gutter, height)),
                          Qt::AlignRight | Qt::AlignVCenter, QString::number(site.line.place.line));
-        line.adjust(gutter + margin, 0, -margin, 0);
+        line.adjust(gutter + siteMargin, 0, -siteMargin, 0);
         drawWords(painter, line, qt(site.source).simplified(), codeFont(),
                   option.palette.color(QPalette::Text));
     }
@@ -98,7 +98,7 @@ private:
 
         const int right =
             std::max(stripWidth, QFontMetrics(verdict).horizontalAdvance(rating.text) + 2);
-        QRect first(body.topLeft(), QSize(body.width() - right - margin, body.height() / 2));
+        QRect first(body.topLeft(), QSize(body.width() - right - siteMargin, body.height() / 2));
         QRect second = first.translated(0, first.height());
         QRect badge(body.right() - right, first.top(), right + 2, first.height());
         paintTouch(painter, QRectF(first.left() - 17, first.center().y() - 3, 9, 9),

@@ -1,5 +1,4 @@
-#include <kernelpad/model/text.h>
-#include <kernelpad/ui/work_items/races.h>
+#include <kernelpad/model/basics/text.h>
 #include <kernelpad/ui/work_items/trace_model.h>
 
 #include <algorithm>
@@ -8,11 +7,6 @@ namespace kernelpad::ui {
 namespace {
 
 using Kind = TraceSelection::Kind;
-
-auto keyOf(const Access& access)
-{
-    return std::tuple(access.item, access.phase, access.request);
-}
 
 auto siteOf(const Access& access)
 {
@@ -72,9 +66,6 @@ std::size_t typicalOf(const std::vector<std::vector<Access>>& requests, const Tr
 TraceModel::TraceModel(Trace trace, const std::map<std::string, std::string>& sources)
     : index_(std::move(trace))
 {
-    for (const std::uint32_t i : findRaces(index_.trace()))
-        races_.push_back(keyOf(index_.trace().accesses()[i]));
-    std::ranges::sort(races_);
     findSites(sources);
     findFaults();
 }
@@ -232,7 +223,7 @@ std::vector<std::uint64_t> TraceModel::selectedItems(const TraceSelection& selec
 unsigned TraceModel::touchesOf(const Access& access) const
 {
     return touch::of(access.kind) | (access.outside() ? touch::outside : 0) |
-           (std::ranges::binary_search(races_, keyOf(access)) ? touch::race : 0);
+           (access.races ? touch::race : 0);
 }
 
 TouchedCells TraceModel::elementsIn(std::span<const Access> accesses, std::size_t array) const

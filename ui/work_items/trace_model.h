@@ -72,14 +72,11 @@ public:
     TouchedCells knownItems() const;
 
 private:
-    using AccessKey = std::tuple<std::uint64_t, std::uint32_t, std::uint32_t>;
-
     std::vector<std::uint64_t> selectedItems(const TraceSelection& selection) const;
     void findSites(const std::map<std::string, std::string>& sources);
     void findFaults();
 
     TraceIndex index_;
-    std::vector<AccessKey> races_; ///< sorted
     std::vector<AccessSite> sites_;
     std::vector<TraceFault> faults_;
 };

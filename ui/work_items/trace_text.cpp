@@ -1,6 +1,6 @@
-#include <kernelpad/model/error.h>
-#include <kernelpad/model/text.h>
-#include <kernelpad/model/units.h>
+#include <kernelpad/model/basics/error.h>
+#include <kernelpad/model/basics/text.h>
+#include <kernelpad/model/basics/units.h>
 #include <kernelpad/ui/theme/widgets.h>
 #include <kernelpad/ui/work_items/trace_text.h>
 

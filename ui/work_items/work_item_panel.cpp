@@ -75,13 +75,9 @@ WorkItemPanel::WorkItemPanel(Document& document, Session& session)
         listSteps();
         refresh();
     });
-    connect(&document, &Document::dataFileChanged, this, [this](const std::string& array) {
-        if (origin_)
-            origin_->changedArrays.insert(array);
-        refresh();
-    });
+    connect(&session, &Session::stateChanged, this, &WorkItemPanel::refresh);
     // Queued, as a task must not begin in the middle of what the session is doing.
-    for (const auto signal : {&Session::findingsChanged, &Session::progressed})
+    for (const auto signal : {&Session::stateChanged, &Session::progressed})
         connect(&session, signal, this, &WorkItemPanel::startIfUntried, Qt::QueuedConnection);
     forget();
 }
@@ -137,8 +133,8 @@ void WorkItemPanel::listSteps()
     const Notebook& notebook = document_.notebook();
     const int chosen = step_->currentIndex();
     steps_ = allSteps(notebook);
-    std::erase_if(steps_,
-                  [&](const StepPath& path) { return findStep(notebook, path)->kernel.empty(); });
+    std::erase_if(
+        steps_, [&](const StepPath& path) { return kernelOf(*findStep(notebook, path)).empty(); });
     step_->clear();
     for (const StepPath& path : steps_)
         step_->addItem(qt(stepTitle(*findStep(notebook, path))));
@@ -183,7 +179,7 @@ void WorkItemPanel::trace(bool asked)
 {
     tried_ = true;
     isWaiting_ = session_.isSearching();
-    if (isWaiting_ || steps_.empty() || !missingForCheck().empty())
+    if (isWaiting_ || steps_.empty() || !missingForSimulation().empty())
         return showProblem({});
     TraceRequest wanted{.step = steps_.at(step_->currentIndex())};
     wanted.pass = wanted.step.size() > 1 ? static_cast<std::size_t>(launch_->value()) : 0;
@@ -192,37 +188,34 @@ void WorkItemPanel::trace(bool asked)
     } catch (const Error& error) {
         return showProblem(error.what());
     }
-    if (findStep(document_.notebook(), wanted.step)->global.size() > 1)
+    if (findStepAs<KernelStep>(document_.notebook(), wanted.step)->global.size() > 1)
         wanted.maxGroups = groupsOfAPicture;
-    session_.beginTask(tr("Tracing"), [this] {
-        ownsTask_ = false;
-        checker_->stop();
-    });
-    ownsTask_ = true;
+    task_ = session_.beginTask(tr("Tracing"), [this] { simulator_->stop(); });
     ++traceNumber_;
-    if (!checker_)
-        checker_.emplace(session_.scratch(), session_.worker().drivers());
-    const Origin origin{document_.notebook(), sourcesOf(document_), wanted.step};
+    if (!simulator_)
+        simulator_.emplace(session_.scratch(), session_.worker().drivers());
+    const Origin origin{session_.basis(), wanted.step};
     const DeviceInfo* device = session_.device();
-    checker_->start(
+    simulator_->start(
         {.run = session_.request(),
          .device = device ? std::optional(*device) : std::nullopt,
          .trace = std::move(wanted)},
-        {[this](const Progress& progress) {
-             session_.reportTask(progress.text, progress.fraction);
-         },
-         [this, origin, asked](const CheckReport& report) { index(report, origin, asked); }},
+        {task_.reporter(),
+         [this, origin, asked, sources = sourcesOf(document_)](const SimulationReport& report) {
+             index(report, origin, sources, asked);
+         }},
         asked ? 0s : quickEnough);
     showProblem({});
 }
 
 /// A full trace takes a quarter of a second to sort.
-void WorkItemPanel::index(const CheckReport& report, const Origin& origin, bool asked)
+void WorkItemPanel::index(const SimulationReport& report, const Origin& origin,
+                          const std::map<std::string, std::string>& sources, bool asked)
 {
     if (!report.trace)
         return take(report, nullptr, origin, asked);
     indexer_.start([=, this, number = traceNumber_] {
-        const auto model = std::make_shared<TraceModel>(*report.trace, origin.sources);
+        const auto model = std::make_shared<TraceModel>(*report.trace, sources);
         QMetaObject::invokeMethod(this, [=, this] {
             if (number == traceNumber_)
                 take(report, model.get(), origin, asked);
@@ -230,10 +223,10 @@ void WorkItemPanel::index(const CheckReport& report, const Origin& origin, bool 
     });
 }
 
-void WorkItemPanel::take(const CheckReport& report, TraceModel* model, Origin origin, bool asked)
+void WorkItemPanel::take(const SimulationReport& report, TraceModel* model, Origin origin,
+                         bool asked)
 {
-    if (std::exchange(ownsTask_, false))
-        session_.endTask();
+    task_.end();
     QStringList problems;
     if (model) {
         display(report, std::move(*model), origin);
@@ -253,7 +246,7 @@ void WorkItemPanel::take(const CheckReport& report, TraceModel* model, Origin or
     showProblem(problems.join('\n'));
 }
 
-void WorkItemPanel::display(const CheckReport& report, TraceModel model, const Origin& origin)
+void WorkItemPanel::display(const SimulationReport& report, TraceModel model, const Origin& origin)
 {
     const Trace& trace = *report.trace;
     auto* view = new TraceView(std::move(model));
@@ -283,7 +276,7 @@ void WorkItemPanel::display(const CheckReport& report, TraceModel model, const O
         delete old;
     }
 
-    const auto step = std::ranges::find(report.steps, origin.step, &CheckedStep::path);
+    const auto step = std::ranges::find(report.steps, origin.step, &SimulatedStep::path);
     coverage_->setText(coverageText(trace, step != report.steps.end() && step->localChosen));
     std::vector<std::uint64_t> groups;
     for (const TracedGroup& group : trace.groups)
@@ -300,22 +293,15 @@ void WorkItemPanel::showProblem(const QString& text)
 
 bool WorkItemPanel::isOutdated() const
 {
-    const auto differs = [now = sourcesOf(document_)](const auto& source) {
-        return now.contains(source.first) && now.at(source.first) != source.second;
-    };
-    const OutsideChanges changes{std::ranges::any_of(origin_->sources, differs),
-                                 origin_->changedArrays};
     return !findStep(document_.notebook(), origin_->step) ||
-           findOutdated(origin_->notebook, document_.notebook(), session_.findings().kernels,
-                        changes)
-               .steps.contains(origin_->step);
+           session_.outdatedSince(*origin_).steps.contains(origin_->step);
 }
 
 void WorkItemPanel::refresh()
 {
     if (!isVisible())
         return;
-    const bool busy = ownsTask_ || isWaiting_;
+    const bool busy = task_ || isWaiting_;
     const bool outdated = view_ && isOutdated();
     step_->setEnabled(!steps_.empty());
     launch_->setVisible(!steps_.empty() && steps_.at(step_->currentIndex()).size() > 1);
@@ -329,7 +315,7 @@ void WorkItemPanel::refresh()
     veil_->setVisible(view_ && (outdated || busy));
     if (view_)
         return;
-    const std::string missing = missingForCheck();
+    const std::string missing = missingForSimulation();
     empty_->setText(
         !missing.empty() ? qt(missing)
         : steps_.empty() ? tr("There is no kernel to trace.\nAdd a step that launches one.")

@@ -1,7 +1,8 @@
 #pragma once
 
-#include <kernelpad/notebook/outdated.h>
-#include <kernelpad/runner/check.h>
+#include <kernelpad/runner/simulation.h>
+#include <kernelpad/ui/session/notebook_state.h>
+#include <kernelpad/ui/session/task.h>
 
 #include <QThreadPool>
 #include <QWidget>
@@ -41,11 +42,8 @@ protected:
 
 private:
     /// What a trace was made from.
-    struct Origin {
-        Notebook notebook;
-        std::map<std::string, std::string> sources;
+    struct Origin : Basis {
         StepPath step;
-        std::set<std::string> changedArrays;
     };
 
     QWidget* makeControls();
@@ -53,21 +51,22 @@ private:
     void forget();
     void startIfUntried();
     void trace(bool asked);
-    void index(const CheckReport& report, const Origin& origin, bool asked);
-    void take(const CheckReport& report, TraceModel* model, Origin origin, bool asked);
-    void display(const CheckReport& report, TraceModel model, const Origin& origin);
+    void index(const SimulationReport& report, const Origin& origin,
+               const std::map<std::string, std::string>& sources, bool asked);
+    void take(const SimulationReport& report, TraceModel* model, Origin origin, bool asked);
+    void display(const SimulationReport& report, TraceModel model, const Origin& origin);
     void showProblem(const QString& text);
     bool isOutdated() const;
     void refresh();
 
     Document& document_;
     Session& session_;
-    std::optional<Checker> checker_;
+    std::optional<SimulatorClient> simulator_;
     std::vector<StepPath> steps_;
     std::string variant_;
     bool tried_ = false;
     bool isWaiting_ = false; ///< for the session to settle
-    bool ownsTask_ = false;
+    Task task_;
     std::optional<Origin> origin_;
     std::size_t traceNumber_ = 0; ///< one that is indexed after the next has begun is dropped
 

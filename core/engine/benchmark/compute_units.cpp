@@ -1,8 +1,8 @@
 // The tests of what a compute unit does by itself: arithmetic, local memory and atomics.
 
 #include <kernelpad/engine/benchmark/meter.h>
-#include <kernelpad/model/half.h>
-#include <kernelpad/model/units.h>
+#include <kernelpad/model/arrays/half.h>
+#include <kernelpad/model/basics/units.h>
 
 #include <fmt/core.h>
 

@@ -1,8 +1,8 @@
 #include <kernelpad/benchmark/catalogue.h>
 #include <kernelpad/engine/benchmark/device_benchmark.h>
 #include <kernelpad/engine/benchmark/meter.h>
-#include <kernelpad/ops/benchmark.h>
-#include <kernelpad/ops/benchmark_cases.h>
+#include <kernelpad/ops/built_in/benchmark.h>
+#include <kernelpad/ops/built_in/benchmark_cases.h>
 
 #include <fmt/core.h>
 
@@ -14,15 +14,15 @@ void measureOperations(Meter& meter)
     // The driver's copy comes first. The side changes the cases' shapes, and not their order.
     const std::vector<detail::BenchmarkCase> cases = detail::benchmarkCases(64, true);
     const std::vector<BenchPoint>& points = meter.report().result.points;
-    const auto announce = [&](std::string_view what, double part) {
-        meter.announce(what, cases.size() + 1, part);
+    const auto announce = [&](std::string_view what, double part, std::string_view detail = {}) {
+        meter.announce(what, cases.size() + 1, part, detail);
     };
     const TuningOptions tuning{
         .progress =
             [&](const TuningProgress& tried) {
-                announce(fmt::format("tuning {}, variant {} of {}", tried.operation, tried.done,
-                                     tried.total),
-                         static_cast<double>(tried.done) / static_cast<double>(tried.total + 1));
+                announce("tuning " + tried.operation,
+                         static_cast<double>(tried.done) / static_cast<double>(tried.total + 1),
+                         fmt::format(", variant {} of {}", tried.done, tried.total));
             },
         .saveFailed = [&](const Error& error) { meter.report().warnings = {error.what()}; }};
     const auto take = [&](const OperationTiming& timing) {

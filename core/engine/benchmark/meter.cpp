@@ -2,8 +2,8 @@
 #include <kernelpad/engine/benchmark/meter.h>
 #include <kernelpad/engine/channel.h>
 #include <kernelpad/measure/sampling.h>
-#include <kernelpad/model/clock.h>
-#include <kernelpad/model/memory.h>
+#include <kernelpad/model/basics/clock.h>
+#include <kernelpad/model/system/memory.h>
 #include <kernelpad/ops/kernel_style.h>
 
 #include <fmt/core.h>
@@ -141,11 +141,16 @@ Meter::Timing Meter::timeOnHost(const std::function<void()>& work) const
     return {estimate(collect([&] { return secondsOf(work); })), true};
 }
 
-void Meter::announce(std::string_view what, std::size_t figures, double done) const
+void Meter::announce(std::string_view what, std::size_t figures, double done,
+                     std::string_view detail) const
 {
     done += static_cast<double>(report_.result.points.size());
-    channel_.send(Progress{.text = fmt::format("{}: {}", benchTest(request_.test).title, what),
-                           .fraction = done / static_cast<double>(figures)});
+    const std::string title(benchTest(request_.test).title);
+    const std::string text = fmt::format("{}: {}", title, what);
+    // Each operation is slow enough to be a topic of its own.
+    channel_.send(Progress{.text = text + std::string(detail),
+                           .fraction = done / static_cast<double>(figures),
+                           .topic = request_.test == operationsTest ? text : title});
 }
 
 void Meter::addRate(BenchPoint point, double amount, const Timing& timing)

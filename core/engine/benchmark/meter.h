@@ -56,7 +56,8 @@ public:
     std::vector<double> collect(const std::function<double()>& sample) const;
 
     /// Says which of the test's `figures` is under way, and perhaps how much of it is done.
-    void announce(std::string_view what, std::size_t figures, double done = 0) const;
+    void announce(std::string_view what, std::size_t figures, double done = 0,
+                  std::string_view detail = {}) const;
     /// Adds the rate of `amount` bytes or operations in each launch, in units of 10^9 a second.
     void addRate(BenchPoint point, double amount, const Timing& timing);
     void add(BenchPoint point);

@@ -75,7 +75,7 @@ void Printer::openRange(const Node& clause, bool atOnce, Loop& loop)
     loop.mayBeEmpty |= !rises || end.range.low <= start.range.high;
     variables_.push_back({clause.name, std::move(code)});
 
-    if (!cpp_)
+    if (dialect_.hasWholeArrays)
         return loop.clauses.push_back(fmt::format("for {} in range({})", name, limits));
     const char* test = rises                 ? "{0} < {1}"
                        : step.range.high < 0 ? "{0} > {1}"
@@ -122,8 +122,8 @@ Printer::Loop Printer::printLoop(const Node& node, bool atOnce)
         loop.mayBeEmpty = true;
         if (condition.varying)
             throw NeedsScalars();
-        loop.clauses.push_back(cpp_ ? "if (" + condition.text + ')'
-                                    : "if " + condition.at(Level::Or));
+        loop.clauses.push_back(dialect_.say(
+            "if_clause", condition.at(dialect_.isTyped ? Level::Conditional : Level::Or)));
     }
     loop.term = isLogical(node.name) ? printCondition(node.operands[0])
                                      : operators_.toNumber(print(node.operands[0]));
@@ -134,9 +134,7 @@ Printer::Loop Printer::printLoop(const Node& node, bool atOnce)
                     fmt::format("{0}() needs an array, as in {0}(a), or a range.", node.name));
     const Code count = size(*position_->array);
     loop.passes = count.range.high;
-    loop.clauses.push_back(fmt::format(
-        fmt::runtime(cpp_ ? "for (Int {0} = 0; {0} < {1}; ++{0})" : "for {0} in range({1})"),
-        variables_.back().code.text, count.text));
+    loop.clauses.push_back(dialect_.say("for_clause", variables_.back().code.text, count.text));
     return loop;
 }
 
@@ -155,15 +153,15 @@ Code Printer::printAggregate(const Node& node)
     used_.merge(usedOutside);
 
     Code result = resultOf(node.name, loop.term, loop.passes);
-    result = cpp_ ? cppAggregate(node.name, loop, parameters, std::move(result))
-                  : pythonAggregate(node, loop, loopsPrinted_ == loopsBefore, std::move(result));
+    result = dialect_.isTyped
+                 ? cppAggregate(node.name, loop, parameters, std::move(result))
+                 : pythonAggregate(node, loop, loopsPrinted_ == loopsBefore, std::move(result));
     if (!parameters.empty() || result.varying || variables_.empty()) {
         ++loopsPrinted_;
         return result;
     }
     const std::string name = names_.fresh(node.name + "_value");
-    prelude_.push_back(
-        fmt::format(fmt::runtime(cpp_ ? "const auto {} = {};" : "{} = {}"), name, result.text));
+    prelude_.push_back(dialect_.say("let", name, result.text));
     result.text = name;
     result.level = Level::Atom;
     loopsPrinted_ = loopsBefore;

@@ -49,15 +49,15 @@ void Writer::writeReadBack()
         cursor.cell = array.cell;
         if (!array.changes)
             continue;
-        transfer(cursor, array, array.holders[0], false);
+        transfer(cursor, array, array.copies[0], false);
         if (notebook_.checks.empty())
-            add(cursor, R"(print("{} =", {}))", R"(show("{}", {});)", result.name, array.host.name);
+            add(cursor, "show", result.name, array.host.name);
     }
     if (cursor.section->lines.empty()) {
         cursor.cell = {};
         cursor.section->sentence =
             "There is nothing to copy, so the host just waits for the kernels.";
-        add(cursor, "queue.finish()", "queue.finish();");
+        add(cursor, "finish");
     }
 }
 
@@ -67,18 +67,16 @@ std::string Writer::tolerances(Cursor& cursor, const Check& check, const std::st
         const Code code = print(cursor, text);
         return code.kind == Kind::Complex ? operators_.toReal(code).text : code.text;
     };
-    std::string text =
-        (cpp_ ? "/* rtol */ " : "rtol=") + (check.rtol.empty() ? usual : real(check.rtol));
+    std::string text = dialect_.say("rtol", check.rtol.empty() ? usual : real(check.rtol));
     if (!check.atol.empty())
-        text += (cpp_ ? ", /* atol */ " : ", atol=") + real(check.atol);
+        text += dialect_.say("atol", real(check.atol));
     if (readsAnOutput(check, notebook_, report_))
-        text += !cpp_                ? ", nan_matches=False"
-                : check.atol.empty() ? ", /* atol */ NAN, /* nan_matches */ false"
-                                     : ", /* nan_matches */ false";
+        text +=
+            (check.atol.empty() ? dialect_.say("usual_atol") : "") + dialect_.say("no_nan_matches");
     return text;
 }
 
-void Writer::writeCppArrayCheck(Cursor& cursor, const Check& check, const HostArray& array)
+void Writer::writeCheckInLoop(Cursor& cursor, const Check& check, const HostArray& array)
 {
     const std::string limits = tolerances(cursor, check, usualRtol(array.dtype));
     const std::string object = names_.fresh("check_" + array.name);
@@ -101,7 +99,7 @@ void Writer::writeCppArrayCheck(Cursor& cursor, const Check& check, const HostAr
 }
 
 /// The selection comes first: elsewhere the expected value may be undefined, or take long.
-void Writer::writePythonArrayCheck(Cursor& cursor, const Check& check, const HostArray& array)
+void Writer::writeCheckAtOnce(Cursor& cursor, const Check& check, const HostArray& array)
 {
     const std::string limits = tolerances(cursor, check, usualRtol(array.dtype));
     const bool selects = !check.where.empty();
@@ -137,15 +135,11 @@ void Writer::writeValueCheck(Cursor& cursor, const Check& check)
                                                              number(expr::usualRtol(precision)))
                                                      .text;
     }
-    if (cpp_ && got.width > 64)
+    if (dialect_.isTyped && got.width > 64)
         got.text = "static_cast<long double>(" + got.text + ')';
     const std::string limits = tolerances(cursor, check, usual);
-    const std::string name = quote(check.value, form_.language);
-    const std::string object = cpp_ ? names_.fresh("check_value") : "";
-    add(cursor, "", "Check {}({}, {});", object, name, limits);
-    add(cursor, "passed &= check({0}, {1}, {2}, {3})", "{4}.compare(0, {1}, {2});", name, got.text,
-        want.text, limits, object);
-    add(cursor, "", "passed &= {}.holds();", object);
+    add(cursor, "check_value", names_.fresh("check_value"), quote(check.value, form_.language),
+        got.text, want.text, limits);
 }
 
 void Writer::writeChecks()
@@ -155,7 +149,7 @@ void Writer::writeChecks()
     Cursor cursor = open(Stage::Checks, "Checks",
                          "The host works out what the results should be, and compares.");
     cursor.afterSteps = true;
-    add(cursor, "passed = True", "bool passed = true;");
+    add(cursor, "start_checks");
     for (std::size_t index = 0; index < notebook_.checks.size(); ++index) {
         const Check& check = notebook_.checks[index];
         cursor.cell = {Place::Section::Checks, {index}};
@@ -165,16 +159,14 @@ void Writer::writeChecks()
             const HostArray& array = arrays_.at(check.array).host;
             if (elementCount(array.shape) == 0)
                 return;
-            if (cpp_)
-                writeCppArrayCheck(cursor, check, array);
+            if (!dialect_.hasWholeArrays)
+                writeCheckInLoop(cursor, check, array);
             else
-                writePythonArrayCheck(cursor, check, array);
+                writeCheckAtOnce(cursor, check, array);
         });
     }
     cursor.cell = {};
-    add(cursor,
-        form_.jupyter ? R"(assert passed, "A check failed.")" : "sys.exit(0 if passed else 1)",
-        "return passed ? 0 : 1;");
+    add(cursor, form_.jupyter ? "exit_in_jupyter" : "exit");
 }
 
 } // namespace kernelpad::host

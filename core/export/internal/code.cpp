@@ -72,18 +72,14 @@ Code Operators::literal(const expr::Value& value) const
     Code code{.text = expr::formatValue(value), .natural = true, .literal = true};
     if (const auto* z = std::get_if<std::complex<double>>(&value)) {
         const std::string part = literal(z->imag()).text;
-        const bool plain = !cpp_ && std::isfinite(z->imag());
-        return {plain ? part + 'j' : fmt::format("{}omplex(0, {})", cpp_ ? 'C' : 'c', part),
+        return {dialect_.say(std::isfinite(z->imag()) ? "imaginary" : "any_imaginary", part),
                 Kind::Complex};
     }
     if (const auto* real = std::get_if<double>(&value)) {
         code.kind = Kind::Real;
-        if (std::isfinite(*real))
-            code.range = {*real, *real};
-        else if (std::isnan(*real))
-            return {cpp_ ? "double(NAN)" : "np.nan", Kind::Real};
-        else
-            return {cpp_ ? "HUGE_VAL" : "np.inf", Kind::Real};
+        if (!std::isfinite(*real))
+            return {dialect_.say(std::isnan(*real) ? "nan" : "infinity"), Kind::Real};
+        code.range = {*real, *real};
         return code;
     }
     const auto* large = std::get_if<std::uint64_t>(&value);
@@ -92,7 +88,7 @@ Code Operators::literal(const expr::Value& value) const
     code.width = code.range.width();
     if (number >> 40 != 0 && number % 1000 != 0)
         code.text = fmt::format("0x{:X}", number);
-    return cpp_ && code.width > 64 ? cast("Int128", code) : code;
+    return dialect_.isTyped && code.width > 64 ? cast("Int128", code) : code;
 }
 
 Code Operators::toCondition(Code x) const
@@ -106,7 +102,7 @@ Code Operators::toNumber(Code x) const
         return x;
     x.kind = Kind::Integer;
     x.width = 64;
-    return cast(cpp_ ? "Int" : x.varying ? "wide" : "int", x);
+    return cast(x.varying ? "wide" : dialect_.say("integer_type"), x);
 }
 
 Code Operators::toInteger(Code x) const
@@ -122,7 +118,7 @@ Code Operators::toInteger(Code x) const
     x.kind = Kind::Integer;
     x.width = x.range.width() > 64 ? 128 : 64;
     if (!x.varying)
-        return cast(cpp_ ? cppType(x) : "int", x);
+        return cast(dialect_.isTyped ? cppType(x) : "int", x);
     if (x.width > 64)
         throw NeedsScalars();
     x.text = x.at(Level::Atom) + ".astype(np.int64)";
@@ -135,13 +131,14 @@ Code Operators::toIndex(Code x) const
     x = toInteger(std::move(x));
     if (x.range.width() > 64)
         x.range = {std::clamp(x.range.low, -exactLimit, exactLimit), exactLimit};
-    return std::exchange(x.width, std::min(x.width, 64)) > 64 && cpp_ ? cast("Int", x) : x;
+    return std::exchange(x.width, std::min(x.width, 64)) > 64 && dialect_.isTyped ? cast("Int", x)
+                                                                                  : x;
 }
 
 Code Operators::toReal(Code x) const
 {
     if (x.kind == Kind::Complex)
-        return floatFunction("real", std::move(x));
+        return floatFunction(*expr::findOperation("real", 1), std::move(x));
     if (x.kind == Kind::Real)
         return x;
     if (x.literal && x.range.high < exactLimit)
@@ -149,7 +146,7 @@ Code Operators::toReal(Code x) const
     x.kind = Kind::Real;
     x.whole = true;
     if (!x.varying)
-        return cast(cpp_ ? "double" : "float", x);
+        return cast(dialect_.say("real_type"), x);
     x.text = x.at(Level::Atom) + ".astype(float)";
     x.level = Level::Atom;
     return x;
@@ -162,7 +159,7 @@ Code Operators::toComplex(Code x) const
     x = toReal(std::move(x));
     x.kind = Kind::Complex;
     x.range = {};
-    return cpp_ ? cast("Complex", x) : x;
+    return dialect_.isTyped ? cast("Complex", x) : x;
 }
 
 Code Operators::toStorable(Code x, DType dtype) const
@@ -179,7 +176,7 @@ void Operators::unify(Code& x, Code& y) const
             *own = toNumber(*own);
         if (own->kind >= other->kind)
             continue;
-        if (cpp_ && other->kind == Kind::Complex)
+        if (dialect_.isTyped && other->kind == Kind::Complex)
             *own = toComplex(*own);
         else if (own->isInteger() && !other->isInteger() && own->range.width() > 64)
             *own = toReal(*own);
@@ -204,8 +201,7 @@ Code Operators::choose(const Code& condition, Code yes, Code no) const
             throw NeedsScalars();
         lone = cast("np.array", lone);
     }
-    result.text = fmt::format(fmt::runtime(cpp_ ? "{0} ? {1} : {2}" : "{1} if {0} else {2}"),
-                              condition.at(Level::Or), yes.at(Level::Or), no.text);
+    result.text = dialect_.say("choose", condition.at(Level::Or), yes.at(Level::Or), no.text);
     result.level = Level::Conditional;
     return result;
 }
@@ -219,9 +215,8 @@ Code Operators::logical(bool isAnd, const Code& x, const Code& y) const
             return side.text;
         return side.at(result.varying ? Level::Unary : Level::Comparison);
     };
-    const std::string_view symbol = result.varying ? (isAnd ? "&" : "|")
-                                    : cpp_         ? (isAnd ? "&&" : "||")
-                                                   : (isAnd ? "and" : "or");
+    const std::string symbol =
+        result.varying ? (isAnd ? "&" : "|") : dialect_.say(isAnd ? "and" : "or");
     result.text = fmt::format("{} {} {}", operand(x), symbol, operand(y));
     return result;
 }
@@ -232,10 +227,8 @@ Code Operators::either(Code x, Code y) const
     Code result = merged(x, y);
     if (result.varying && result.isInteger() && result.range.width() > 64)
         throw NeedsScalars();
-    result.text = fmt::format(fmt::runtime(cpp_             ? "either({}, [&] {{ return {}; }})"
-                                           : result.varying ? "either({}, {})"
-                                                            : "({} or {})"),
-                              x.at(Level::Or), y.at(Level::Or));
+    result.text = result.varying ? fmt::format("either({}, {})", x.at(Level::Or), y.at(Level::Or))
+                                 : dialect_.say("either", x.at(Level::Or), y.at(Level::Or));
     return result;
 }
 

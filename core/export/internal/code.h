@@ -1,6 +1,6 @@
 #pragma once
 
-#include <kernelpad/export/host_program.h>
+#include <kernelpad/export/internal/dialect.h>
 #include <kernelpad/expr/value.h>
 
 #include <limits>
@@ -17,6 +17,7 @@ enum class Kind { Bool, Integer, Real, Complex };
 /// How tightly a piece of code holds together.
 enum class Level { Conditional, Or, And, Comparison, Sum, Product, Unary, Atom };
 
+/// The values that an expression can take.
 struct Range {
     long double low = -std::numeric_limits<long double>::infinity();
     long double high = std::numeric_limits<long double>::infinity();
@@ -28,6 +29,7 @@ struct Range {
     Range joined(const Range& other) const;
 };
 
+/// A printed expression, with what is known of its value.
 struct Code {
     std::string text;
     Kind kind = Kind::Integer;
@@ -55,7 +57,7 @@ Code elementCode(std::string text, DType dtype);
 /// Spells literals, conversions, operators and functions.
 class Operators {
 public:
-    explicit Operators(Language language) : cpp_(language == Language::Cpp) {}
+    explicit Operators(const Dialect& dialect) : dialect_(dialect) {}
 
     Code literal(const expr::Value& value) const;
     Code apply(const std::string& name, Code x) const;
@@ -83,16 +85,18 @@ public:
     static std::string cppType(const Code& code);
 
 private:
-    Code integerOperation(const std::string& name, Code x, const Code& y, bool guarded) const;
-    Code cppInteger(const std::string& name, Code x, const Code& y, Code result) const;
-    Code floatOperation(const std::string& name, Code x, Code y) const;
+    using Operation = expr::Operation;
+
+    Code integerOperation(const Operation& function, Code x, const Code& y, bool guarded) const;
+    Code typedInteger(const Operation& function, Code x, const Code& y, Code result) const;
+    Code floatOperation(const Operation& function, Code x, Code y) const;
     Code compare(const std::string& name, Code x, Code y) const;
-    Code integerFunction(const std::string& name, Code x) const;
-    Code floatFunction(const std::string& name, Code x) const;
+    Code integerFunction(const Operation& function, Code x) const;
+    Code floatFunction(const Operation& function, Code x) const;
     /// Makes the two one kind, as far as the language wouldn't.
     void unify(Code& x, Code& y) const;
 
-    bool cpp_;
+    const Dialect& dialect_;
 };
 
 } // namespace kernelpad::host

@@ -1,11 +1,11 @@
 // The calls before the first launch: the device, its memory and the program.
 
 #include <kernelpad/export/internal/spelling.h>
+#include <kernelpad/export/internal/support.h>
 #include <kernelpad/export/internal/writer.h>
-#include <kernelpad/model/source_options.h>
-#include <kernelpad/model/text.h>
-#include <kernelpad/notebook/bind_argument.h>
-#include <kernelpad/notebook/operations.h>
+#include <kernelpad/model/basics/text.h>
+#include <kernelpad/model/source/source_options.h>
+#include <kernelpad/notebook/operations/operations.h>
 
 namespace kernelpad::host {
 namespace {
@@ -25,63 +25,93 @@ std::string channelType(DType dtype, bool normalized)
 
 void Writer::writeSetUp()
 {
-    Cursor cursor =
-        open(Stage::Platform, "Platforms", "Each OpenCL driver on the computer is a platform.");
-    add(cursor, "platforms = cl.get_platforms()", "std::vector<cl::Platform> platforms;");
-    add(cursor, "", "cl::Platform::get(&platforms);");
-
-    cursor =
+    add(open(Stage::Platform, "Platforms", "Each OpenCL driver on the computer is a platform."),
+        "list_platforms");
+    const Cursor cursor =
         open(Stage::Device, "Device",
              "A platform offers devices. A GPU is taken before a CPU, unless another is named.");
-    add(cursor,
-        form_.jupyter ? R"(wanted = {}  # or "gpu", "cpu", "1:0" or part of a name)"
-                      : "wanted = sys.argv[-1] if len(sys.argv) > 1 else {}",
-        "const std::string wanted = argc > 1 ? argv[argc - 1] : {};",
+    add(cursor, form_.jupyter ? "wanted_device_in_jupyter" : "wanted_device",
         quote(form_.device, form_.language));
-    add(cursor, "device = choose_device(platforms, wanted)",
-        "const cl::Device device = choose_device(platforms, wanted);");
-    add(cursor, R"(print("Device:", device.name))",
-        R"(std::cout << "Device: " << device.getInfo<CL_DEVICE_NAME>() << std::endl;)");
-
+    add(cursor, "choose_device");
     add(open(Stage::Context, "Context",
              "It owns the buffers and programs that are made for the device."),
-        "context = cl.Context([device])", "const cl::Context context(device);");
+        "new_context");
     add(open(Stage::Queue, "Queue",
              "Copies and launches wait here, and the device carries them out in order."),
-        "queue = cl.CommandQueue(context)", "const cl::CommandQueue queue(context, device);");
+        "new_queue");
 }
 
-Writer::Holder Writer::holderFor(const Step& step, const KernelArgument& argument)
+Writer::DeviceCopy Writer::copyFor(const KernelArgument& argument, const ArrayArgument& given)
 {
     if (argument.kind != KernelArgument::Kind::Image)
         return {};
-    const Setting* given = findSetting(step.args, argument.name);
-    const Setting* flag = given ? findSetting(given->items, "normalized") : nullptr;
-    const DType dtype = arrays_.at(arrayFor(step, argument)).host.dtype;
-    return {argument.imageDimensions, flag && isInteger(dtype) && isTrue(flag->text)};
+    return {argument.imageDimensions,
+            isInteger(arrays_.at(given.array).host.dtype) && isTrue(given.normalized)};
+}
+
+OperationCall Writer::callOf(const Step& step) const
+{
+    std::vector<const ArrayResult*> operands;
+    for (const OperandInfo& operand : operationOf(step)->args)
+        if (!operands.emplace_back(findNamed(report_.arrays, arrayFor(step, operand))))
+            refuseArgument(fmt::format("The argument '{}' needs an array.", operand.name));
+    return {.step = step,
+            .src = {operands.front()->dtype, operands.front()->shape},
+            .dtype = operands.back()->dtype,
+            .followsSource = true};
+}
+
+void Writer::planLaunch(const StepPath& path, const Step& step, Launchable launch)
+{
+    for (const KernelArgument& argument : launch.signature.args) {
+        launch.args.push_back(resolveArgument(argument, settingFor(step, argument)));
+        // An inspection lets this pass in a loop that makes no pass.
+        if (takesArray(argument) && !arrays_.contains(arrayFor(step, argument)))
+            refuseArgument(fmt::format("The argument '{}' needs an array.", argument.name));
+    }
+    launch.sizes.local = localSizeOf(launch.sizes, launch.signature);
+    launches_[path] = std::move(launch);
 }
 
 void Writer::planOperation(const StepPath& path)
 {
     const Step& step = *findStep(notebook_, path);
-    if (std::optional<PlainKernel> plain = plainKernel(
-            step, report_.arrays, [this](const std::string& text) { return isTrue(text); })) {
-        const PlainKernel& kernel = plainKernels_[path] = std::move(*plain);
-        launches_[path] = {names_.fresh(step.op), &kernel.signature, &kernel.step};
-        return;
+    const OperationInfo& operation = *operationOf(step);
+    const OperationCall call = callOf(step);
+    if (operation.plainKernel) {
+        const PlainKernel plain = operation.plainKernel(call);
+        Launchable launch{
+            names_.fresh(operation.name), {.name = operation.name}, {.global = plain.global}};
+        launch.ownSource = plain.prelude + '\n' + resource(operation.name + ".cl");
+        for (const StepArgument& argument : argumentsOf(step, {}))
+            launch.signature.args.push_back({.name = argument.name,
+                                             .kind = KernelArgument::Kind::Pointer,
+                                             .space = AddressSpace::Global,
+                                             .writable = argument.mayWrite});
+        Step withNumbers = step;
+        for (const auto& [name, expression, dtype] : plain.numbers) {
+            const DType part = dtype == DType::Complex64    ? DType::Float32
+                               : dtype == DType::Complex128 ? DType::Float64
+                               : dtype == DType::Bool       ? DType::UInt8
+                                                            : dtype;
+            launch.signature.args.push_back({.name = name,
+                                             .type = {TypeLayout::Kind::Number, itemSize(dtype),
+                                                      part, itemSize(dtype) / itemSize(part)}});
+            withNumbers.args.push_back({.key = name, .text = expression});
+        }
+        return planLaunch(path, withNumbers, std::move(launch));
     }
-    if (cpp_)
+    if (!dialect_.hasWholeArrays)
         throw Error(ErrorKind::Input,
                     fmt::format("A stand-alone C++ program can't express the built-in operation "
                                 "'{}', which needs a library of its own. Export to Python, where "
                                 "NumPy does it, or put a kernel in its place.",
-                                step.op));
-    for (const OperandInfo& argument : findOperation(step.op)->args) {
-        ArrayEntry& array = arrays_.at(arrayFor(step, argument));
-        if (array.holders.empty())
-            array.holders.emplace_back();
+                                operation.name));
+    for (const StepArgument& argument : argumentsOf(step, {})) {
+        ArrayEntry& array = arrays_.at(argument.array);
+        array.copies.resize(std::max<std::size_t>(array.copies.size(), 1));
+        array.changes |= argument.mayWrite;
     }
-    arrays_.at(resultOf(step)).changes = true;
 }
 
 void Writer::planSteps()
@@ -90,90 +120,78 @@ void Writer::planSteps()
     std::vector<ArrayEntry*> swapped;
     for (const StepPath& path : allSteps(notebook_)) {
         const Step& step = *findStep(notebook_, path);
-        atPlace({Place::Section::Steps, path}, [&] {
-            if (step.isLoop()) {
-                for (const std::string& name : step.swap)
+        atPlace(stepPlace(path), [&] {
+            if (const auto* loop = step.as<LoopStep>()) {
+                for (const std::string& name : loop->swap)
                     swapped.push_back(&arrays_.at(name));
-            } else if (step.isOperation()) {
-                planOperation(path);
-            } else {
-                std::string& object = kernelObjects[step.kernel];
+            } else if (const auto* launch = step.as<KernelStep>()) {
+                const std::string& kernel = launch->kernel;
+                std::string& object = kernelObjects[kernel];
                 if (object.empty())
-                    object = names_.fresh(step.kernel +
-                                          (arrays_.contains(step.kernel) ? "_kernel" : ""));
-                launches_[path] = {object, findNamed(report_.build->kernels, step.kernel), &step};
+                    object = names_.fresh(kernel + (arrays_.contains(kernel) ? "_kernel" : ""));
+                planLaunch(path, step,
+                           {object, *findNamed(report_.build->kernels, kernel), *launch});
+            } else {
+                planOperation(path);
             }
         });
     }
-    planHolders(swapped);
+    planCopies(swapped);
 }
 
 /// `swapped` has the pairs of arrays that loops exchange.
-void Writer::planHolders(const std::vector<ArrayEntry*>& swapped)
+void Writer::planCopies(const std::vector<ArrayEntry*>& swapped)
 {
     for (const auto& entry : launches_) {
         const Launchable& launch = entry.second;
-        for (const KernelArgument& argument : launch.signature->args) {
-            if (!takesArray(argument))
+        for (std::size_t i = 0; i < launch.args.size(); ++i) {
+            const auto* given = std::get_if<ArrayArgument>(&launch.args[i]);
+            if (!given)
                 continue;
-            atPlace({Place::Section::Steps, entry.first}, [&] {
-                // An inspection lets this pass in a loop that makes no pass.
-                if (!arrays_.contains(arrayFor(*launch.step, argument)))
-                    throw Error(ErrorKind::Argument,
-                                fmt::format("The argument '{}' needs an array.", argument.name));
-                ArrayEntry& array = arrays_.at(arrayFor(*launch.step, argument));
-                array.changes |= argument.writable;
-                const Holder wanted = holderFor(*launch.step, argument);
-                if (std::ranges::none_of(array.holders, [&](const Holder& holder) {
-                        return holder.sameForm(wanted);
-                    }))
-                    array.holders.insert(wanted.dimensions == 0 ? array.holders.begin()
-                                                                : array.holders.end(),
-                                         wanted);
-            });
+            const KernelArgument& argument = launch.signature.args[i];
+            ArrayEntry& array = arrays_.at(given->array);
+            array.changes |= argument.writable;
+            const DeviceCopy wanted =
+                atPlace(stepPlace(entry.first), [&] { return copyFor(argument, *given); });
+            if (std::ranges::none_of(array.copies, std::bind_front(&DeviceCopy::sameForm, &wanted)))
+                array.copies.insert(
+                    wanted.dimensions == 0 ? array.copies.begin() : array.copies.end(), wanted);
         }
     }
 
-    // Arrays can change places only between holders of one form, and a buffer suits them all.
+    // Arrays can change places only between copies of one form, and a buffer suits them all.
     bool alike = true;
     for (std::size_t i = 0; i < swapped.size(); i += 2)
-        alike = alike && !swapped[i]->holders.empty() && !swapped[i + 1]->holders.empty() &&
-                swapped[i]->holders[0].sameForm(swapped[i + 1]->holders[0]);
+        alike = alike && !swapped[i]->copies.empty() && !swapped[i + 1]->copies.empty() &&
+                swapped[i]->copies[0].sameForm(swapped[i + 1]->copies[0]);
     for (ArrayEntry* array : swapped) {
         array->changes = true;
-        if (!alike && (array->holders.empty() || array->holders[0].dimensions != 0))
-            array->holders.insert(array->holders.begin(), Holder());
+        if (!alike && (array->copies.empty() || array->copies[0].dimensions != 0))
+            array->copies.insert(array->copies.begin(), DeviceCopy());
     }
 }
 
-void Writer::transfer(const Cursor& cursor, const ArrayEntry& array, const Holder& holder,
+void Writer::transfer(const Cursor& cursor, const ArrayEntry& array, const DeviceCopy& copy,
                       bool toDevice) const
 {
     const std::string& host = array.host.name;
-    if (holder.dimensions != 0)
-        add(cursor, "{}.{}(queue, {})", "{}.{}(queue, {});", holder.name,
-            toDevice ? "write" : "read", host);
+    if (copy.dimensions != 0)
+        add(cursor, "copy_image", copy.name, toDevice ? "write" : "read", host);
     else if (elementCount(array.host.shape) > 0)
-        add(cursor,
-            toDevice ? "cl.enqueue_copy(queue, {0}, {1})" : "cl.enqueue_copy(queue, {1}, {0})",
-            "queue.enqueue{2}Buffer({0}, CL_TRUE, 0, {1}.bytes(), {1}.data());", holder.name, host,
-            toDevice ? "Write" : "Read");
+        add(cursor, toDevice ? "upload" : "read_back", copy.name, host);
 }
 
-void Writer::declare(const Cursor& cursor, const ArrayEntry& array, Holder& holder)
+void Writer::declare(const Cursor& cursor, const ArrayEntry& array, DeviceCopy& copy)
 {
     const HostArray& host = array.host;
-    holder.name = names_.fresh(host.name + (holder.dimensions == 0 ? "_buf" : "_picture"));
-    if (holder.dimensions == 0)
-        add(cursor, "{0} = cl.Buffer(context, cl.mem_flags.{1}, {2})",
-            "cl::Buffer {0}(context, CL_MEM_{1}, {2});", holder.name,
-            array.changes ? "READ_WRITE" : "READ_ONLY",
-            elementCount(host.shape) == 0 ? "1" : host.name + (cpp_ ? ".bytes()" : ".nbytes"));
+    copy.name = names_.fresh(host.name + (copy.dimensions == 0 ? "_buf" : "_picture"));
+    if (copy.dimensions == 0)
+        add(cursor, "new_buffer", copy.name, array.changes ? "READ_WRITE" : "READ_ONLY",
+            elementCount(host.shape) == 0 ? "1" : dialect_.say("bytes", host.name));
     else
-        add(cursor, "{0} = Picture(context, {1}, dimensions={2}, normalized={3})",
-            "Picture<{4}, {2}> {0}(context, {1}, {5});", holder.name, host.name, holder.dimensions,
-            holder.normalized ? "True" : "False", typeName(host.dtype),
-            channelType(host.dtype, holder.normalized));
+        add(cursor, "new_image", copy.name, host.name, copy.dimensions,
+            dialect_.say(copy.normalized ? "yes" : "no"), dialect_.typeName(host.dtype),
+            channelType(host.dtype, copy.normalized));
 }
 
 void Writer::writeBuffers()
@@ -187,17 +205,16 @@ void Writer::writeBuffers()
         ArrayEntry& array = arrays_.at(result.name);
         const HostArray& host = array.host;
         buffers.cell = upload.cell = array.cell;
-        for (Holder& holder : array.holders)
-            declare(buffers, array, holder);
-        if (array.holders.empty() || elementCount(host.shape) == 0)
+        for (DeviceCopy& copy : array.copies)
+            declare(buffers, array, copy);
+        if (array.copies.empty() || elementCount(host.shape) == 0)
             continue;
-        if (!array.definition.isOutput() || array.holders[0].dimensions != 0) {
-            transfer(upload, array, array.holders[0], true);
+        if (!array.definition.isOutput() || array.copies[0].dimensions != 0) {
+            transfer(upload, array, array.copies[0], true);
             continue;
         }
-        add(upload, R"(cl.enqueue_fill_buffer(queue, {0}, b"\x{2}", 0, {1}.nbytes))",
-            "queue.enqueueFillBuffer({0}, cl_uchar(0x{2}), 0, {1}.bytes());", array.holders[0].name,
-            host.name, fmt::format("{:02X}", isInteger(host.dtype) ? 0xAD - marked % 64 : 0xFF));
+        add(upload, "poison", array.copies[0].name, host.name,
+            fmt::format("{:02X}", isInteger(host.dtype) ? 0xAD - marked % 64 : 0xFF));
         ++marked;
     }
     if (marked > 0)
@@ -214,14 +231,15 @@ std::vector<std::string> Writer::buildOptions(Cursor& cursor)
         const bool huge = value.isInteger() && value.range.low > 0x1p63L - 1;
         value =
             value.isInteger() || value.whole ? operators_.toIndex(value) : operators_.toReal(value);
-        if (huge && cpp_)
-            value.text = "std::uint64_t(" + value.text + ')';
+        if (huge)
+            value.text = dialect_.say("unsigned", value.text);
         options.push_back(fmt::format("define({}, {}){}", quote(define.name, form_.language),
                                       value.text, huge ? R"( + "UL")" : ""));
     }
     if (const std::string rest = readOptions({.options = notebook_.program.options}).forDriver;
         !rest.empty())
-        options.push_back(quote(cpp_ && !options.empty() ? ' ' + rest : rest, form_.language));
+        options.push_back(quote(options.empty() ? rest : dialect_.say("before_later_option") + rest,
+                                form_.language));
     return options;
 }
 
@@ -231,47 +249,45 @@ void Writer::writeBuild()
         open(Stage::Build, "Build",
              "The driver compiles the OpenCL C for this device, while the program runs.",
              {Place::Section::Program});
-    if (launches_.size() > plainKernels_.size()) {
+    if (!stepsOfKind<KernelStep>(notebook_).empty()) {
         const std::vector<std::string> options = buildOptions(cursor);
         if (!options.empty())
-            add(cursor, "options = [{}]", "const std::string options = {};",
-                join(options, cpp_ ? " + " : ", "));
+            add(cursor, "options", join(options, dialect_.say("between_options")));
         if (form_.jupyter)
-            add(cursor, "SOURCE = {}", "", quoteLines(form_.source));
+            addText(cursor, "SOURCE", form_.source);
         else
             files_.push_back({"kernels.cl", form_.source});
-        add(cursor, "program = cl.Program(context, {})",
-            R"(cl::Program program(context, read_file("kernels.cl"));)",
-            form_.jupyter ? "SOURCE" : R"((HERE / "kernels.cl").read_text("utf-8"))");
-        add(cursor, "program.build({0})", "program.build({0}{1});",
-            options.empty() ? "" : "options", options.empty() ? "" : ".c_str()");
+        add(cursor, "new_program",
+            form_.jupyter ? "SOURCE" : dialect_.say("read_file", "kernels.cl"));
+        add(cursor, options.empty() ? "build" : "build_with_options");
     }
 
     std::set<std::string> made;
     for (const auto& [path, launch] : launches_) {
-        if (const auto plain = plainKernels_.find(path); plain != plainKernels_.end())
-            writeOperationBuild(cursor, path, plain->second);
+        if (!launch.ownSource.empty())
+            writeOperationBuild(cursor, path, launch);
         else if (made.insert(launch.object).second)
-            add(cursor, "{} = cl.Kernel(program, {})", "cl::Kernel {}(program, {});", launch.object,
-                quote(launch.signature->name, form_.language));
+            add(cursor, "new_kernel", launch.object, quote(launch.signature.name, form_.language));
     }
 }
 
 /// Each is a program of its own, out of the way of the notebook's macros.
-void Writer::writeOperationBuild(Cursor& cursor, const StepPath& path, const PlainKernel& kernel)
+void Writer::writeOperationBuild(Cursor& cursor, const StepPath& path, const Launchable& launch)
 {
-    const Cursor own{.section = cursor.section, .cell = {Place::Section::Steps, path}};
-    const std::string& object = launches_.at(path).object;
-    const std::string source = names_.fresh(object + "_source");
+    const Cursor own{.section = cursor.section, .cell = stepPlace(path)};
+    const std::string source = names_.fresh(launch.object + "_source");
     if (form_.jupyter)
-        add(own, "{} = {}", "", source, quoteLines(kernel.source));
+        addText(own, source, launch.ownSource);
     else
-        add(own, R"({} = (HERE / "{}").read_text("utf-8"))",
-            R"(const std::string {} = read_file("{}");)", source,
-            addFile(object, ".cl", {.text = kernel.source}));
-    add(own, R"({} = cl.Kernel(cl.Program(context, {}).build(), "{}"))",
-        R"(cl::Kernel {}(cl::Program(context, {}, /* build */ true), "{}");)", object, source,
-        kernel.signature.name);
+        add(own, "text", source,
+            dialect_.say("read_file", addFile(launch.object, ".cl", {.text = launch.ownSource})));
+    add(own, "own_kernel", launch.object, source, launch.signature.name);
+}
+
+/// A literal of several lines counts as one, so that nothing wraps or indents its inside.
+void Writer::addText(const Cursor& cursor, const std::string& name, const std::string& text) const
+{
+    cursor.section->lines.push_back({dialect_.say("text", name, quoteLines(text)), cursor.cell});
 }
 
 } // namespace kernelpad::host

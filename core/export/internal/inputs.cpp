@@ -4,8 +4,8 @@
 #include <kernelpad/export/internal/writer.h>
 #include <kernelpad/expr/expression.h>
 #include <kernelpad/expr/generate.h>
-#include <kernelpad/model/text.h>
-#include <kernelpad/notebook/operations.h>
+#include <kernelpad/model/basics/text.h>
+#include <kernelpad/notebook/operations/operations.h>
 
 namespace kernelpad::host {
 namespace {
@@ -59,8 +59,7 @@ Symbols Writer::symbols(Cursor& cursor)
         if (fact == std::end(deviceFacts))
             return std::nullopt;
         cursor.needsSetUp = true;
-        return integerCode(cpp_ ? fmt::format("Int(device.getInfo<CL_DEVICE_{}>())", fact->property)
-                                : "device." + toLower(fact->property),
+        return integerCode(dialect_.say("device_fact", fact->property, toLower(fact->property)),
                            {1, fact->most});
     };
     const auto array = [this, &cursor](const std::string& name,
@@ -78,7 +77,7 @@ Symbols Writer::symbols(Cursor& cursor)
         if (use == Symbols::Use::Before && (cursor.amidSteps || cursor.afterSteps))
             host.name = before(entry);
         else if (cursor.amidSteps && entry.changes && cursor.fetched.insert(name).second)
-            transfer(cursor, entry, entry.holders.front(), false);
+            transfer(cursor, entry, entry.copies.front(), false);
         return host;
     };
     return {number, array};
@@ -91,7 +90,7 @@ Code Writer::print(Cursor& cursor, const std::string& text, bool asCondition)
     if (const std::optional<Code> named = isIdentifier(text) ? known.number(text) : std::nullopt)
         return asCondition ? operators_.toCondition(*named) : *named;
     const expr::Expression expression = expr::Expression::parse(text);
-    Printer printer(form_.language, names_, known);
+    Printer printer(dialect_, names_, known);
     Code code =
         asCondition ? printer.printCondition(expression.root()) : printer.print(expression.root());
     for (const std::string& line : printer.takePrelude())
@@ -108,6 +107,8 @@ bool Writer::isTrue(const std::string& text)
 {
     Section unused;
     Cursor cursor{.section = &unused};
+    for (const auto& [counter, name] : counterNames_)
+        cursor.numbers[counter] = integerCode(name, {0, 0x1p62L});
     const Range range = print(cursor, text).range;
     if (range.holds(0) && range.magnitude() != 0)
         throw Error(ErrorKind::Input,
@@ -137,11 +138,8 @@ Writer::ParamEntry& Writer::defineParam(std::size_t index)
            : value.kind == Kind::Real  ? operators_.toReal(code)
            : value.range.width() > 64  ? operators_.toInteger(code)
                                        : operators_.toIndex(code);
-    add(cursor, "{1} = {2}{3}", "const {0} {1} = {2};{3}", Operators::cppType(value), param.name,
-        code.text,
-        result.fileOf.empty()
-            ? ""
-            : fmt::format("{} from the file of {}", cpp_ ? " //" : "  #", result.fileOf));
+    add(cursor, "parameter", Operators::cppType(value), param.name, code.text,
+        result.fileOf.empty() ? "" : dialect_.say("remark", "from the file of " + result.fileOf));
     std::ranges::move(own.lines,
                       std::back_inserter((cursor.needsSetUp ? inputs_ : parameters_).lines));
 
@@ -164,8 +162,10 @@ void Writer::declare(ArrayEntry& array)
         return;
     array.state = State::Shaping;
     std::vector<std::string> entries = array.definition.shape.value_or(std::vector<std::string>());
-    if (const std::optional<StepPath> maker = shaperOf(notebook_, array.definition.name))
-        entries = resultShape(*findStep(notebook_, *maker), report_.arrays);
+    if (const std::optional<StepPath> maker = shaperOf(notebook_, array.definition.name)) {
+        const OperationCall call = callOf(*findStep(notebook_, *maker));
+        entries = resultShape(call.step, call.src, array.host.dtype);
+    }
 
     // A file may overrule the notebook's lengths.
     const Shape& shape = array.host.shape;
@@ -183,8 +183,8 @@ void Writer::declare(ArrayEntry& array)
     std::vector<std::string> lengths = array.lengths;
     if (padded)
         lengths.back() = std::to_string(shape.back());
-    add(cursor, "{0} = np.zeros({2}, {1})", "Array<{1}> {0}{{{2}}};", array.host.name,
-        typeName(array.host.dtype), list(lengths));
+    add(cursor, "new_array", array.host.name, dialect_.typeName(array.host.dtype),
+        dialect_.list(lengths));
     array.state = State::Shaped;
 }
 
@@ -209,11 +209,10 @@ void Writer::fill(ArrayEntry& array)
         const Range length = printIndex(cursor, definition.shape.value().back()).range;
         rows.shape.back() =
             static_cast<std::size_t>(std::min<long double>(length.high, rows.shape.back()));
-        add(cursor, "{0} = np.zeros({2}, {1})", "Array<{1}> {0}{{{2}}};", rows.name,
-            typeName(rows.dtype), list(array.lengths));
+        add(cursor, "new_array", rows.name, dialect_.typeName(rows.dtype),
+            dialect_.list(array.lengths));
         fillFromInit(array, rows);
-        add(cursor, "{1}[..., :{0}.shape[-1]] = {0}", "copy_rows({0}, {1});", rows.name,
-            array.host.name);
+        add(cursor, "copy_rows", rows.name, array.host.name);
     });
     array.state = State::Filled;
 }
@@ -226,8 +225,7 @@ void Writer::fillFromInit(const ArrayEntry& array, const HostArray& target)
     Cursor cursor{.section = &inputs_, .cell = array.cell};
     if (const std::string_view pattern = trim(definition.init);
         pattern == "random" || pattern == "normal")
-        return add(cursor, "fill_{}({}, seed={})", "fill_{}({}, /* seed */ {});", pattern,
-                   target.name, seed);
+        return add(cursor, "fill_pattern", pattern, target.name, seed);
 
     const expr::Expression init = expr::Expression::parse(definition.init);
     const std::vector<Code> codes =
@@ -236,9 +234,8 @@ void Writer::fillFromInit(const ArrayEntry& array, const HostArray& target)
         });
     // Lines are broken inside brackets, which would otherwise be those of some call.
     const bool isLong = target.name.size() + codes[0].text.size() > 85;
-    add(cursor, "{}[...] = {}", "    {}[i] = {};", target.name,
+    add(cursor, "store_elements", target.name,
         codes[0].at(isLong ? Level::Atom : Level::Conditional));
-    add(cursor, "", "}}");
 }
 
 void Writer::fillFromValues(const ArrayEntry& array)
@@ -247,10 +244,9 @@ void Writer::fillFromValues(const ArrayEntry& array)
     Cursor cursor{.section = &inputs_, .cell = array.cell};
     if (!array.definition.values || array.definition.pad != 0 ||
         elementCount(host.shape) > mostLiterals) {
-        const std::string file = addFile(array.definition.name, cpp_ ? ".bin" : ".npy",
+        const std::string file = addFile(array.definition.name, dialect_.say("data_extension"),
                                          {.array = array.result->before.value().array});
-        return add(cursor, R"({}[...] = np.load(HERE / "{}"))", R"(load({}, "{}");)", host.name,
-                   file);
+        return add(cursor, "load_array", host.name, file);
     }
     std::vector<const std::string*> leaves;
     flatten(*array.definition.values, leaves);
@@ -262,10 +258,11 @@ void Writer::fillFromValues(const ArrayEntry& array)
             code.literal && (code.isInteger() ? code.range.high < 100 : !isInteger(host.dtype));
         code = isInteger(host.dtype) ? operators_.toInteger(code)
                                      : operators_.toStorable(code, host.dtype);
-        values.push_back(cpp_ && !plain ? fmt::format("{}({})", typeName(host.dtype), code.text)
-                                        : code.text);
+        values.push_back(dialect_.isTyped && !plain
+                             ? fmt::format("{}({})", dialect_.typeName(host.dtype), code.text)
+                             : code.text);
     }
-    add(cursor, "{}.flat[:] = [{}]", "{}.values = {{{}}};", host.name, join(values));
+    add(cursor, "list_values", host.name, join(values));
 }
 
 std::string Writer::before(ArrayEntry& array)
@@ -274,8 +271,7 @@ std::string Writer::before(ArrayEntry& array)
         return array.host.name;
     if (array.before.empty()) {
         array.before = names_.fresh(array.host.name + "_before");
-        add({.section = &inputs_, .cell = array.cell}, "{} = {}.copy()", "const auto {} = {};",
-            array.before, array.host.name);
+        add({.section = &inputs_, .cell = array.cell}, "copy_array", array.before, array.host.name);
     }
     return array.before;
 }
@@ -284,7 +280,7 @@ std::vector<Code> Writer::forElements(Cursor& cursor, const HostArray& array, st
                                       bool selected,
                                       const std::function<std::vector<Code>(Printer&)>& body)
 {
-    Printer printer(form_.language, names_, symbols(cursor));
+    Printer printer(dialect_, names_, symbols(cursor));
     printer.forElementsOf(array, seed);
     if (selected)
         printer.useSelection();
@@ -308,21 +304,18 @@ std::vector<Code> Writer::forElements(Cursor& cursor, const HostArray& array, st
     for (const std::string& line : printer.takePrelude())
         addLine(cursor, line);
 
-    add(cursor, "", "for (Int i = 0; i < {}.size(); ++i) {{", array.name);
+    add(cursor, "open_elements", array.name);
+    bool usesAxes = false;
     for (std::size_t axis = 0; axis < axes.size(); ++axis)
-        if (printer.usesIndex(axes[axis]))
-            add(cursor, "", "    const Int i{0} = {1}.index(i, {0});", axis, array.name);
+        if (printer.usesIndex(axes[axis])) {
+            add(cursor, "axis_index", axis, array.name);
+            usesAxes = true;
+        }
     if (atOnce && !selected && printer.usesIndex("i"))
-        add(cursor,
-            axes.size() == 1 ? "i = np.arange({0}.size)"
-                             : "i = np.arange({0}.size).reshape({0}.shape)",
-            "", array.name);
-    if (atOnce &&
-        std::ranges::any_of(axes, [&](const std::string& axis) { return printer.usesIndex(axis); }))
-        add(cursor,
-            selected ? "{} = np.unravel_index(i, {}.shape)"
-                     : "{} = np.indices({}.shape, sparse=True)",
-            "", join(axes), array.name);
+        add(cursor, axes.size() == 1 ? "all_indices" : "all_indices_in_shape", array.name);
+    if (atOnce && usesAxes)
+        add(cursor, selected ? "selected_axis_indices" : "all_axis_indices", join(axes),
+            array.name);
     return codes;
 }
 

@@ -2,7 +2,7 @@
 #include <kernelpad/export/internal/spelling.h>
 #include <kernelpad/export/internal/support.h>
 #include <kernelpad/expr/expression.h>
-#include <kernelpad/model/text.h>
+#include <kernelpad/model/basics/text.h>
 
 namespace kernelpad::host {
 namespace {

@@ -7,14 +7,17 @@
 namespace kernelpad::host {
 namespace {
 
-bool isOneOf(std::string_view name, std::initializer_list<std::string_view> names)
+using expr::Gives;
+using expr::Op;
+
+bool isOneOf(Op op, std::initializer_list<Op> ops)
 {
-    return std::ranges::count(names, name) > 0;
+    return std::ranges::count(ops, op) > 0;
 }
 
-bool isBitwise(std::string_view name)
+bool isShift(Op op)
 {
-    return isOneOf(name, {"<<", ">>", "&", "|", "^"});
+    return op == Op::ShiftLeft || op == Op::ShiftRight;
 }
 
 /// The extremes of a function that is monotonic in each operand.
@@ -33,46 +36,50 @@ Range upTo(long double magnitude, bool natural)
     return {natural ? 0 : -magnitude, magnitude};
 }
 
-Range bitwiseRange(std::string_view name, const Range& x, const Range& y)
+Range bitwiseRange(Op op, const Range& x, const Range& y)
 {
-    if (name == "<<" || name == ">>")
+    if (isShift(op))
         return corners(x, {std::max(y.low, 0.0L), std::max(y.high, 0.0L)}, [&](auto v, auto count) {
-            return std::floor(v * std::exp2(name == "<<" ? count : -std::min(count, 200.0L)));
+            return std::floor(v *
+                              std::exp2(op == Op::ShiftLeft ? count : -std::min(count, 200.0L)));
         });
-    if (name == "&" && (x.low >= 0 || y.low >= 0))
+    if (op == Op::BitAnd && (x.low >= 0 || y.low >= 0))
         return {0, std::min(x.low >= 0 ? x.high : y.high, y.low >= 0 ? y.high : x.high)};
     const Range both = x.joined(y);
     const long double limit = std::exp2(std::logb(std::max(both.magnitude(), 1.0L)) + 1);
     return {both.low >= 0 ? 0 : -limit, limit - 1};
 }
 
-Range rangeOf(std::string_view name, const Range& x, const Range& y, bool integers)
+Range rangeOf(const expr::Operation& function, const Range& x, const Range& y, bool integers)
 {
-    if (name == "+")
+    const Op op = function.op;
+    if (op == Op::Add)
         return corners(x, y, std::plus());
-    if (name == "-")
+    if (op == Op::Subtract)
         return corners(x, y, std::minus());
-    if (name == "*")
+    if (op == Op::Multiply)
         return corners(x, y, std::multiplies());
-    if (name == "min" || name == "max")
-        return corners(x, y, [&](auto a, auto b) { return (a < b) == (name == "min") ? a : b; });
-    if (name == "%")
+    if (op == Op::Min || op == Op::Max)
+        return corners(x, y, [&](auto a, auto b) { return (a < b) == (op == Op::Min) ? a : b; });
+    if (op == Op::Modulo)
         return y.low > 0 ? Range{0, y.high - (integers ? 1 : 0)} : upTo(y.magnitude(), y.low == 0);
-    if (isBitwise(name))
-        return bitwiseRange(name, x, y);
-    if (name == "**" && integers)
+    if (function.gives == Gives::Integer)
+        return bitwiseRange(op, x, y);
+    if (op == Op::Power && integers)
         return x.low >= 1 ? Range{std::pow(x.low, y.low), std::pow(x.high, y.high)}
                           : upTo(std::pow(std::max(x.magnitude(), 1.0L), y.high), x.low >= 0);
-    if (!isOneOf(name, {"/", "//", "divup", "roundup"}))
+    if (!isOneOf(op, {Op::Divide, Op::FloorDivide, Op::DivUp, Op::RoundUp}))
         return {};
     if (y.holds(0))
-        return integers ? upTo(x.magnitude() + (name == "roundup" ? y.magnitude() : 0),
+        return integers ? upTo(x.magnitude() + (op == Op::RoundUp ? y.magnitude() : 0),
                                x.low >= 0 && y.low >= 0)
                         : Range{};
     const Range quotient = corners(x, y, [&](auto a, auto b) {
-        return name == "/" ? a / b : name == "//" ? std::floor(a / b) : std::ceil(a / b);
+        return op == Op::Divide        ? a / b
+               : op == Op::FloorDivide ? std::floor(a / b)
+                                       : std::ceil(a / b);
     });
-    return name == "roundup" ? corners(quotient, y, std::multiplies()) : quotient;
+    return op == Op::RoundUp ? corners(quotient, y, std::multiplies()) : quotient;
 }
 
 Code call(std::string_view function, Code result, const Code& x, const Code* y = nullptr)
@@ -83,24 +90,25 @@ Code call(std::string_view function, Code result, const Code& x, const Code* y =
     return result;
 }
 
-Code infix(std::string_view symbol, Code result, const Code& x, const Code& y)
+Code infix(const expr::Operation& function, Code result, const Code& x, const Code& y)
 {
     // The two languages rank the other operators differently, and few readers know either order.
     Level left = Level::Unary;
     Level right = Level::Unary;
     result.level = Level::Comparison;
-    if (isOneOf(symbol, {"+", "-"})) {
+    if (isOneOf(function.op, {Op::Add, Op::Subtract})) {
         result.level = left = Level::Sum;
         right = Level::Product;
-    } else if (isOneOf(symbol, {"*", "/", "//", "%"})) {
+    } else if (isOneOf(function.op, {Op::Multiply, Op::Divide, Op::FloorDivide, Op::Modulo})) {
         result.level = left = Level::Product;
-    } else if (symbol == "**") {
+    } else if (function.op == Op::Power) {
         result.level = Level::Unary;
         left = right = Level::Atom;
-    } else if (!isBitwise(symbol)) {
+    } else if (function.gives != Gives::Integer) {
         left = right = Level::Sum;
     }
-    result.text = fmt::format("{} {} {}", x.at(left), symbol, y.at(right));
+    result.text = fmt::format("{} {} {}", x.at(left),
+                              function.op == Op::Power ? "**" : function.name, y.at(right));
     return result;
 }
 
@@ -112,129 +120,101 @@ Code prefix(std::string_view symbol, Code x)
     return x;
 }
 
-struct Spelling {
-    std::string_view name;
-    std::string_view python;
-    std::string_view cpp;
-};
-
-/// The functions of one float that aren't just np.NAME and std::NAME.
-constexpr Spelling spellings[] = {
-    {"asin", "np.arcsin({})", "std::asin({})"},
-    {"acos", "np.arccos({})", "std::acos({})"},
-    {"atan", "np.arctan({})", "std::atan({})"},
-    {"asinh", "np.arcsinh({})", "std::asinh({})"},
-    {"acosh", "np.arccosh({})", "std::acosh({})"},
-    {"atanh", "np.arctanh({})", "std::atanh({})"},
-    {"abs", "abs({})", "std::abs({})"},
-    {"angle", "np.angle({})", "std::arg({})"},
-    {"sign", "np.sign({})", "sign({})"},
-    {"round", "np.rint({})", "std::nearbyint({})"},
-    {"erf", "erf({})", "std::erf({})"},
-    {"erfc", "erfc({})", "std::erfc({})"},
-    {"gamma", "gamma({})", "std::tgamma({})"},
-    {"rsqrt", "(1 / np.sqrt({}))", "(1.0 / std::sqrt({}))"},
-    {"degrees", "np.degrees({})", "(({}) * (180 / pi))"},
-    {"radians", "np.radians({})", "(({}) * (pi / 180))"},
-    {"float32", "wide(np.asarray({}, np.float32)[()])", "double(float({}))"},
-    {"isnan", "np.isnan({})", "is_nan({})"},
-    {"isinf", "np.isinf({})", "is_inf({})"},
-    {"isfinite", "np.isfinite({})", "is_finite({})"},
-};
-
 } // namespace
 
 Code Operators::apply(const std::string& name, Code x) const
 {
-    if (name == "not") {
+    const Operation& function = *expr::findOperation(name, 1);
+    const Op op = function.op;
+    if (op == Op::Not) {
         x = toCondition(std::move(x));
-        x = prefix(cpp_ ? "!" : x.varying ? "~" : "not ", x);
-        x.level = x.varying ? Level::Unary : cpp_ ? Level::Comparison : Level::Conditional;
+        x = prefix(x.varying ? "~" : dialect_.say("not"), x);
+        x.level = x.varying          ? Level::Unary
+                  : dialect_.isTyped ? Level::Comparison
+                                     : Level::Conditional;
         x.natural = true;
         return x;
     }
-    x = name == "~" || name == "int" ? toInteger(std::move(x)) : toNumber(std::move(x));
-    if (name == "-" || name == "~") {
-        const long double shift = name == "~" ? 1 : 0;
+    x = op == Op::Invert || op == Op::Int ? toInteger(std::move(x)) : toNumber(std::move(x));
+    if (op == Op::Negate || op == Op::Invert) {
+        const long double shift = op == Op::Invert ? 1 : 0;
         x.range = {-x.range.high - shift, -x.range.low - shift};
         return prefix(name, x);
     }
-    if (x.kind != Kind::Complex && isOneOf(name, {"int", "real", "conj"}))
+    if (x.kind != Kind::Complex && isOneOf(op, {Op::Int, Op::RealPart, Op::Conjugate}))
         return x;
-    if (x.kind != Kind::Complex && name == "imag")
+    if (x.kind != Kind::Complex && op == Op::ImaginaryPart)
         return literal(std::int64_t{0});
-    if (x.isInteger() && isOneOf(name, {"trunc", "floor", "ceil", "round", "abs", "sign"}))
-        return integerFunction(name, std::move(x));
-    if (x.isInteger() &&
-        (name == "float" || name == "angle" || x.range.width() > 64 || x.width > 64))
+    if (x.isInteger() && function.gives <= Gives::Whole)
+        return integerFunction(function, std::move(x));
+    const bool onlyConverts = function.python == "{}";
+    if (x.isInteger() && (onlyConverts || op == Op::Angle || x.range.width() > 64 || x.width > 64))
         x = toReal(std::move(x));
-    return floatFunction(name, std::move(x));
+    x.whole = x.whole && !onlyConverts;
+    return onlyConverts ? x : floatFunction(function, std::move(x));
 }
 
-Code Operators::integerFunction(const std::string& name, Code x) const
+Code Operators::integerFunction(const Operation& function, Code x) const
 {
+    const std::string_view spelling = function.*dialect_.spellingOf;
     Code result = x;
-    if (name == "abs") {
+    if (function.op == Op::Abs) {
         result.range = upTo(x.range.magnitude(), true);
         result.natural = true;
-        return call(!cpp_ ? "abs" : x.width > 64 ? "magnitude" : "std::abs", result, x);
+        return call(dialect_.isTyped && x.width > 64 ? "magnitude" : spelling, result, x);
     }
-    if (name != "sign")
+    if (function.op != Op::Sign)
         return x;
     result.range = {-1, 1};
-    result = call(cpp_ ? "sign" : "np.sign", result, x);
-    return cpp_ || x.varying ? result : call("int", result, result);
+    result = call(spelling, result, x);
+    return dialect_.isTyped || x.varying ? result : call("int", result, result);
 }
 
-Code Operators::floatFunction(const std::string& name, Code x) const
+Code Operators::floatFunction(const Operation& function, Code x) const
 {
-    if (name == "float") {
-        x.whole = false;
-        return x;
-    }
-    Code result{.kind = std::max(x.kind, Kind::Real), .varying = x.varying};
-    if (isOneOf(name, {"abs", "real", "imag", "angle"}))
-        result.kind = Kind::Real;
-    if (name.starts_with("is")) {
+    const bool isReal = function.gives == Gives::Part || function.gives == Gives::Real;
+    Code result{.kind = isReal ? Kind::Real : std::max(x.kind, Kind::Real), .varying = x.varying};
+    if (function.gives == Gives::Truth) {
         result.kind = Kind::Bool;
         result.range = {0, 1};
-    } else if (isOneOf(name, {"trunc", "floor", "ceil", "round"})) {
+    } else if (function.gives == Gives::Whole) {
         result.whole = true;
         result.range = {std::floor(x.range.low), std::ceil(x.range.high)};
-    } else if (name == "abs") {
+    } else if (function.op == Op::Abs) {
         result.whole = x.whole;
         result.range = upTo(x.range.magnitude(), true);
-    } else if (x.kind != Kind::Complex && isOneOf(name, {"sin", "cos", "tanh", "sign"})) {
+    } else if (x.kind != Kind::Complex &&
+               (function.curve == expr::Curve::Bounded || function.curve == expr::Curve::Wave)) {
         result.range = {-1, 1};
     }
-    const Spelling* known = std::ranges::find(spellings, name, &Spelling::name);
-    if (known == std::end(spellings))
-        return call((cpp_ ? "std::" : "np.") + name, result, x);
-    result.text = fmt::format(fmt::runtime(cpp_ ? known->cpp : known->python), x.text);
+    const std::string_view spelling = function.*dialect_.spellingOf;
+    if (spelling.find("{}") == std::string_view::npos)
+        return call(spelling, result, x);
+    result.text = fmt::format(fmt::runtime(spelling), x.text);
     return result;
 }
 
 Code Operators::apply(const std::string& name, Code x, Code y, bool guarded) const
 {
-    if (name == "pow")
-        return apply("**", std::move(x), std::move(y), guarded);
-    if (isOneOf(name, {"<", "<=", ">", ">=", "==", "!="}))
+    const Operation& function = *expr::findOperation(name, 2);
+    const Op op = function.op;
+    if (function.gives == Gives::Truth)
         return compare(name, toNumber(std::move(x)), toNumber(std::move(y)));
     // A whole float stays one, which keeps NaN and infinity, unless digits would be lost.
     const auto operand = [&](const Code& own, const Code& other) {
-        const bool large = other.range.magnitude() > (name == "*" ? 0x1p20L : 0x1p53L);
-        return isBitwise(name) || (own.whole && other.isInteger() && large && name != "/")
+        const bool large = other.range.magnitude() > (op == Op::Multiply ? 0x1p20L : 0x1p53L);
+        return function.gives == Gives::Integer ||
+                       (own.whole && other.isInteger() && large && op != Op::Divide)
                    ? toInteger(own)
                    : toNumber(own);
     };
     Code first = operand(x, y);
     Code second = operand(y, x);
     const bool staysInteger =
-        !isOneOf(name, {"/", "complex", "atan2", "hypot", "fmod", "copysign"}) &&
-        (name != "**" || second.range.low >= 0);
+        function.gives <= Gives::Whole && (op != Op::Power || second.range.low >= 0);
     if (first.isInteger() && second.isInteger() && staysInteger)
-        return integerOperation(name, std::move(first), second, guarded);
-    return floatOperation(name, std::move(first), std::move(second));
+        return integerOperation(function, std::move(first), second, guarded);
+    return floatOperation(function, std::move(first), std::move(second));
 }
 
 Code Operators::compare(const std::string& name, Code x, Code y) const
@@ -244,48 +224,53 @@ Code Operators::compare(const std::string& name, Code x, Code y) const
         .kind = Kind::Bool, .range = {0, 1}, .natural = true, .varying = x.varying || y.varying};
     if (result.varying && x.isInteger() && y.isInteger() && x.range.joined(y.range).width() > 64)
         throw NeedsScalars();
-    return infix(name, result, x, y);
+    return infix(*expr::findOperation(name, 2), result, x, y);
 }
 
-Code Operators::integerOperation(const std::string& name, Code x, const Code& y, bool guarded) const
+Code Operators::integerOperation(const Operation& function, Code x, const Code& y,
+                                 bool guarded) const
 {
-    Code result{.range = rangeOf(name, x.range, y.range, true),
+    const Op op = function.op;
+    Code result{.range = rangeOf(function, x.range, y.range, true),
                 .width = std::max(x.width, y.width),
-                .natural = name == "%"                    ? y.natural
-                           : name == "&" || name == "max" ? x.natural || y.natural
-                                                          : x.natural && y.natural && name != "-",
+                .natural = op == Op::Modulo ? y.natural
+                           : op == Op::BitAnd || op == Op::Max
+                               ? x.natural || y.natural
+                               : x.natural && y.natural && op != Op::Subtract,
                 .varying = x.varying || y.varying};
-    if (cpp_)
-        return cppInteger(name, std::move(x), y, std::move(result));
+    if (dialect_.isTyped)
+        return typedInteger(function, std::move(x), y, std::move(result));
 
-    const bool mayFail = isOneOf(name, {"<<", ">>"})
+    const bool mayFail = isShift(op)
                              ? y.range.low < 0
-                             : isOneOf(name, {"//", "%", "divup", "roundup"}) && y.range.holds(0);
+                             : isOneOf(op, {Op::FloorDivide, Op::Modulo, Op::DivUp, Op::RoundUp}) &&
+                                   y.range.holds(0);
     if (result.varying ? result.range.joined(x.range).joined(y.range).width() > 64
                        : guarded && mayFail)
         throw NeedsScalars();
-    if (name == "min" || name == "max")
-        return call(result.varying ? "np." + name + "imum" : name, result, x, &y);
-    return name.ends_with("up") ? call(name, result, x, &y) : infix(name, result, x, y);
+    if (op < Op::Min)
+        return infix(function, result, x, y);
+    return call(result.varying ? function.python : function.name, result, x, &y);
 }
 
-Code Operators::cppInteger(const std::string& name, Code x, const Code& y, Code result) const
+Code Operators::typedInteger(const Operation& function, Code x, const Code& y, Code result) const
 {
+    const Op op = function.op;
     const int needed = result.range.width();
-    const bool shifts = name == "<<" || name == ">>";
-    if (name == "**" || (shifts && (!y.natural || y.range.high >= 63 || needed > 128 ||
-                                    (name == "<<" && !x.natural)))) {
+    const bool shifts = isShift(op);
+    if (op == Op::Power || (shifts && (!y.natural || y.range.high >= 63 || needed > 128 ||
+                                       (op == Op::ShiftLeft && !x.natural)))) {
         result.width = 128;
-        result = call(name == "**"   ? "power"
-                      : name == "<<" ? "shift_left"
-                                     : "shift_right",
+        result = call(op == Op::Power       ? "power"
+                      : op == Op::ShiftLeft ? "shift_left"
+                                            : "shift_right",
                       result, x, &y);
         return needed > 64 ? result : toIndex(result);
     }
-    if (needed > 128 && isOneOf(name, {"+", "-", "*"})) {
+    if (needed > 128 && isOneOf(op, {Op::Add, Op::Subtract, Op::Multiply})) {
         // Only the low bits can matter, and unsigned numbers wrap.
         result.width = 128;
-        return call("Int128", result, infix(name, result, call("UInt128", x, x), y));
+        return call("Int128", result, infix(function, result, call("UInt128", x, x), y));
     }
     const int own = shifts ? x.width : result.width;
     // A shift count may be any parameter, which the user may raise.
@@ -293,57 +278,43 @@ Code Operators::cppInteger(const std::string& name, Code x, const Code& y, Code 
     if (result.width > own)
         x = call(result.width > 64 ? "Int128" : "Int", x, x);
 
-    if (name == "//" || name == "%") {
+    if (op == Op::FloorDivide || op == Op::Modulo) {
         // Past 128 bits, x has wrapped and may have become negative.
         if (x.natural && x.range.width() <= 128 && y.natural && y.range.low > 0)
-            return infix(name == "%" ? "%" : "/", result, x, y);
-        return call(name == "%" ? "mod" : "floor_div", result, x, &y);
+            return infix(op == Op::Modulo ? function : *expr::findOperation("/", 2), result, x, y);
+        return call(function.cpp, result, x, &y);
     }
-    if (name == "min" || name == "max")
-        return call(name + "imum", result, x, &y);
-    return name.ends_with("up") ? call(name, result, x, &y) : infix(name, result, x, y);
+    return op < Op::Min ? infix(function, result, x, y) : call(function.cpp, result, x, &y);
 }
 
-Code Operators::floatOperation(const std::string& name, Code x, Code y) const
+Code Operators::floatOperation(const Operation& function, Code x, Code y) const
 {
+    const Op op = function.op;
     const bool complex = x.kind == Kind::Complex || y.kind == Kind::Complex;
-    const bool keepsWhole =
-        isOneOf(name, {"+", "-", "*", "//", "%", "**", "min", "max"}) || name.ends_with("up");
-    const Code result{.kind = complex || name == "complex" ? Kind::Complex : Kind::Real,
-                      .range = complex ? Range{} : rangeOf(name, x.range, y.range, false),
+    const bool keepsWhole = function.gives == Gives::Same;
+    const Code result{.kind = complex || op == Op::MakeComplex ? Kind::Complex : Kind::Real,
+                      .range = complex ? Range{} : rangeOf(function, x.range, y.range, false),
                       .whole =
                           keepsWhole && (x.whole || x.isInteger()) && (y.whole || y.isInteger()),
                       .varying = x.varying || y.varying};
-    const bool smallPower = name == "**" && y.literal && y.isInteger();
+    const bool smallPower = op == Op::Power && y.literal && y.isInteger();
     for (Code* side : {&y, &x}) {
         const bool bothIntegers = x.isInteger() && y.isInteger();
-        const bool needsFloat = cpp_ && (complex || bothIntegers || name == "complex");
+        const bool needsFloat =
+            dialect_.isTyped && (complex || bothIntegers || op == Op::MakeComplex);
         if (side->isInteger() &&
-            (needsFloat || side->range.width() > 64 || (cpp_ && side->width > 64)))
+            (needsFloat || side->range.width() > 64 || (dialect_.isTyped && side->width > 64)))
             *side = toReal(*side);
     }
 
     // Python raises an error where NumPy and C++ give infinity or NaN.
     const bool pythonsOwn = result.varying || !y.range.holds(0);
-    if (isOneOf(name, {"+", "-", "*"}) || (name == "/" && (cpp_ || pythonsOwn)) ||
-        (!cpp_ && isOneOf(name, {"//", "%"}) && pythonsOwn) || (!cpp_ && smallPower))
-        return infix(name, result, x, y);
-    constexpr Spelling functions[] = {
-        {"/", "np.divide"},
-        {"//", "np.floor_divide", "floor_div"},
-        {"%", "np.mod", "mod"},
-        {"**", "np.float_power", "std::pow"},
-        {"min", "np.minimum", "minimum"},
-        {"max", "np.maximum", "maximum"},
-        {"divup", "divup", "divup"},
-        {"roundup", "roundup", "roundup"},
-        {"complex", "make_complex", "Complex"},
-        {"atan2", "np.arctan2", "std::atan2"},
-    };
-    const Spelling* known = std::ranges::find(functions, name, &Spelling::name);
-    if (known == std::end(functions))
-        return call((cpp_ ? "std::" : "np.") + name, result, x, &y);
-    return call(cpp_ ? known->cpp : known->python, result, x, &y);
+    if (isOneOf(op, {Op::Add, Op::Subtract, Op::Multiply}) ||
+        (op == Op::Divide && (dialect_.isTyped || pythonsOwn)) ||
+        (!dialect_.isTyped && isOneOf(op, {Op::FloorDivide, Op::Modulo}) && pythonsOwn) ||
+        (!dialect_.isTyped && smallPower))
+        return infix(function, result, x, y);
+    return call(function.*dialect_.spellingOf, result, x, &y);
 }
 
 } // namespace kernelpad::host

@@ -23,9 +23,8 @@ Code exactly(std::string text, std::size_t value)
 
 } // namespace
 
-Printer::Printer(Language language, Names& names, Symbols symbols)
-    : cpp_(language == Language::Cpp), operators_(language), names_(names),
-      symbols_(std::move(symbols))
+Printer::Printer(const Dialect& dialect, Names& names, Symbols symbols)
+    : dialect_(dialect), operators_(dialect), names_(names), symbols_(std::move(symbols))
 {
 }
 
@@ -33,7 +32,7 @@ void Printer::forElementsOf(HostArray array, std::uint64_t seed)
 {
     const auto add = [&](std::string name, std::string text, std::size_t length) {
         Code code = integerCode(std::move(text), {0, std::max<std::size_t>(length, 1) - 1.0L});
-        code.varying = !cpp_;
+        code.varying = dialect_.hasWholeArrays;
         variables_.push_back({std::move(name), std::move(code)});
     };
     add("i", "i", elementCount(array.shape));
@@ -56,7 +55,7 @@ void Printer::useScalars()
 
 Code Printer::size(const HostArray& array) const
 {
-    return exactly(array.name + (cpp_ ? ".size()" : ".size"), elementCount(array.shape));
+    return exactly(dialect_.say("size", array.name), elementCount(array.shape));
 }
 
 Code Printer::length(const HostArray& array, std::size_t axis) const
@@ -180,7 +179,7 @@ Code Printer::printName(const Node& node)
         if (node.name == "inf" || node.name == "nan")
             return operators_.literal(node.name == "inf" ? HUGE_VAL : std::nan(""));
         if (node.name == "pi")
-            return {cpp_ ? "pi" : "np.pi", Kind::Real, {std::numbers::pi, std::numbers::pi}};
+            return {dialect_.say("pi"), Kind::Real, {std::numbers::pi, std::numbers::pi}};
     }
     return printBareArray(node);
 }
@@ -192,8 +191,8 @@ Code Printer::element(const HostArray& array, std::string text, bool varying) co
         throw NeedsScalars();
     const bool isWide = array.dtype == DType::Float64 || array.dtype == DType::Complex128 ||
                         (array.dtype == DType::Int64 && varying);
-    if (cpp_ ? huge : !isWide)
-        text = fmt::format("{}({})", cpp_ ? "Int128" : "wide", text);
+    if (dialect_.isTyped ? huge : !isWide)
+        text = dialect_.say("widen", text);
     Code code = elementCode(std::move(text), array.dtype);
     code.width = huge ? 128 : 64;
     code.varying = varying;
@@ -215,12 +214,10 @@ Code Printer::printBareArray(const Node& node)
     if (varying && !(selected_ && position_->variable == 0))
         return element(array, array.name, true);
     const std::string index = single ? "0" : use(variables_[position_->variable]).text;
-    return element(array,
-                   fmt::format(fmt::runtime(cpp_                      ? "{}({})"
-                                            : array.shape.size() == 1 ? "{}[{}]"
-                                                                      : "{}.flat[{}]"),
-                               array.name, index),
-                   varying);
+    return element(
+        array,
+        dialect_.say(array.shape.size() == 1 ? "element" : "flat_element", array.name, index),
+        varying);
 }
 
 Code Printer::printIndex(const Node& node)
@@ -244,12 +241,8 @@ Code Printer::printIndex(const Node& node)
                               : index.text);
         varying |= index.varying;
     }
-    return element(array,
-                   fmt::format(fmt::runtime(cpp_   ? "{}({})"
-                                            : flat ? "{}.flat[{}]"
-                                                   : "{}[{}]"),
-                               array.name, join(indices)),
-                   varying);
+    return element(
+        array, dialect_.say(flat ? "flat_element" : "element", array.name, join(indices)), varying);
 }
 
 Code Printer::printRandom(const Node& node)
@@ -268,8 +261,7 @@ Code Printer::printRandom(const Node& node)
         add(variables_.front());
     else
         keys.emplace_back("0");
-    result.text = fmt::format(fmt::runtime(cpp_ ? "rand({}, {{{}}})" : "rand({}, {})"),
-                              static_cast<std::int64_t>(seed_), join(keys));
+    result.text = dialect_.say("random", static_cast<std::int64_t>(seed_), join(keys));
     return result;
 }
 

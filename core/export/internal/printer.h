@@ -27,7 +27,7 @@ struct Symbols {
 /// Throws an Input error for an expression that Kernelpad couldn't evaluate either.
 class Printer {
 public:
-    Printer(Language language, Names& names, Symbols symbols);
+    Printer(const Dialect& dialect, Names& names, Symbols symbols);
 
     /// From now on expressions are for each element of this array, with `i`, `i0` and so on.
     void forElementsOf(HostArray array, std::uint64_t seed = 0);
@@ -87,7 +87,7 @@ private:
                       const std::vector<std::string>& parameters, Code result);
     std::string localName(const std::string& wish);
 
-    bool cpp_;
+    const Dialect& dialect_;
     Operators operators_;
     Names& names_;
     Symbols symbols_;

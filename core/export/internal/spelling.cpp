@@ -1,5 +1,5 @@
 #include <kernelpad/export/internal/spelling.h>
-#include <kernelpad/model/source_scanner.h>
+#include <kernelpad/model/source/source_scanner.h>
 
 #include <QString>
 #include <fmt/format.h>

@@ -2,11 +2,11 @@
 
 #include <kernelpad/export/internal/spelling.h>
 #include <kernelpad/export/internal/writer.h>
-#include <kernelpad/model/text.h>
-#include <kernelpad/notebook/bind_argument.h>
-#include <kernelpad/notebook/operations.h>
+#include <kernelpad/model/basics/text.h>
+#include <kernelpad/notebook/operations/operations.h>
 
 #include <QString>
+#include <fmt/args.h>
 
 namespace kernelpad::host {
 namespace {
@@ -16,79 +16,47 @@ std::string titleOf(std::string_view what, const Step& step)
     return fmt::format("{} {}", what, plainLine(stepTitle(step)));
 }
 
-std::string textOf(const std::vector<Setting>& settings, std::string_view key,
-                   const std::string& otherwise)
+std::string upperCase(const std::string& word)
 {
-    const Setting* setting = findSetting(settings, key);
-    return setting && !trim(setting->text).empty() ? setting->text : otherwise;
-}
-
-/// An inspection tests no argument in a loop that makes no pass.
-const Setting& require(const Setting* setting, const std::string& name)
-{
-    if (!setting)
-        throw Error(ErrorKind::Argument,
-                    fmt::format("'{}' has no value that suits its type.", name));
-    return *setting;
-}
-
-const Setting& laneOf(const Setting& setting, std::size_t lane)
-{
-    if (setting.kind != Setting::Kind::List)
-        return setting;
-    return require(lane < setting.items.size() ? &setting.items[lane] : nullptr, setting.key);
-}
-
-/// The step's own, or else the one that the kernel requires, or else none.
-std::vector<std::string> localSizeOf(const Step& step, const KernelSignature& kernel)
-{
-    if (!step.local.empty())
-        return step.local;
-    std::vector<std::string> local;
-    for (const std::size_t length : kernel.requiredLocalSize)
-        if (local.size() < step.global.size())
-            local.push_back(std::to_string(length));
-    return local;
+    return QString::fromStdString(word).toUpper().toStdString();
 }
 
 } // namespace
 
 void Writer::writeSteps(StepPath path, const std::map<std::string, Code>& counters)
 {
-    const std::vector<Step>& steps =
-        path.empty() ? notebook_.steps : findStep(notebook_, path)->steps;
-    for (path.push_back(0); path.back() < steps.size(); ++path.back())
-        atPlace({Place::Section::Steps, path}, [&] {
-            if (steps[path.back()].isLoop())
+    for (path.push_back(0); findStep(notebook_, path); ++path.back())
+        atPlace(stepPlace(path), [&] {
+            if (findStepAs<LoopStep>(notebook_, path))
                 writeLoop(path, counters);
             else if (launches_.contains(path))
                 writeLaunch(path, counters);
             else
-                writeTransform(path, counters);
+                writeInNumPy(path, counters);
         });
 }
 
 void Writer::writeLoop(const StepPath& path, std::map<std::string, Code> counters)
 {
-    const Step& loop = *findStep(notebook_, path);
+    const Step& step = *findStep(notebook_, path);
+    const LoopStep& loop = *step.as<LoopStep>();
     const Place cell{Place::Section::Steps, path};
     const int depth = static_cast<int>(path.size()) - 1;
     Cursor head =
-        open(Stage::Loop, loop.name.empty() ? "Loop" : titleOf("Loop", loop),
+        open(Stage::Loop, step.name.empty() ? "Loop" : titleOf("Loop", step),
              "The host repeats the launches, while the arrays stay on the device.", cell, depth);
     head.numbers = counters;
     head.amidSteps = true;
-    Code passes = printIndex(head, *loop.repeat);
-    if (cpp_ && !head.fetched.empty()) {
+    Code passes = printIndex(head, loop.repeat);
+    if (dialect_.isTyped && !head.fetched.empty()) {
         const std::string limit = names_.fresh("passes");
-        add(head, "", "const Int {} = {};", limit, passes.text);
+        add(head, "parameter", "Int", limit, passes.text, "");
         passes = integerCode(limit, passes.range);
     }
     const std::string counter = !loop.index.empty() ? counterNames_.at(loop.index)
-                                : cpp_              ? names_.fresh("pass")
+                                : dialect_.isTyped  ? names_.fresh("pass")
                                                     : "_";
-    add(head, "for {0} in range({1}):", "for (Int {0} = 0; {0} < {2}; ++{0}) {{", counter,
-        passes.text, passes.at(Level::Sum));
+    add(head, "open_loop", counter, passes.text, passes.at(Level::Sum));
     if (!loop.index.empty())
         counters[loop.index] = integerCode(counter, {0, std::max(passes.range.high - 1, 0.0L)});
     writeSteps(path, counters);
@@ -100,138 +68,124 @@ void Writer::writeLoop(const StepPath& path, std::map<std::string, Code> counter
         sentences.emplace_back(
             "The host decides whether to go on, so it has to wait for any array that it looks at.");
     if (sentences.empty() && loop.steps.empty())
-        add(head, "    pass", "");
+        add(head, "empty_loop");
     Cursor end = sentences.empty() ? Cursor{&sections_.back(), cell}
                                    : open(Stage::LoopEnd, "After each pass", join(sentences, " "),
                                           cell, depth + 1);
     end.numbers = counters;
     end.amidSteps = true;
     for (std::size_t i = 0; i < loop.swap.size(); i += 2)
-        add(end, "{0}, {1} = {1}, {0}", "std::swap({0}, {1});",
-            arrays_.at(loop.swap[i]).holders[0].name, arrays_.at(loop.swap[i + 1]).holders[0].name);
+        add(end, "swap", arrays_.at(loop.swap[i]).copies[0].name,
+            arrays_.at(loop.swap[i + 1]).copies[0].name);
     if (!loop.condition.empty()) {
-        add(end, "if {}:", "if ({})",
-            operators_.apply("not", print(end, loop.condition, true)).text);
-        add(end, "    break", "    break;");
+        add(end, "if", operators_.apply("not", print(end, loop.condition, true)).text);
+        add(end, "break");
     }
-    if (cpp_)
-        end.section->lines.push_back({std::string(4 * path.size() - 4, ' ') + '}', cell});
+    if (const std::string close = dialect_.say("close_loop"); !close.empty())
+        end.section->lines.push_back({std::string(4 * path.size() - 4, ' ') + close, cell});
 }
 
-std::string Writer::numberValue(Cursor& cursor, const TypeLayout& type, const Setting& setting)
+std::string Writer::numberValue(Cursor& cursor, const NumberField& field)
 {
+    const TypeLayout& type = field.type;
     std::vector<Code> lanes;
-    for (std::size_t lane = 0; lane < type.lanes; ++lane)
-        lanes.push_back(lane > 0 && setting.kind != Setting::Kind::List
-                            ? lanes[0]
-                            : print(cursor, laneOf(setting, lane).text));
-    if (setting.kind == Setting::Kind::Text && lanes[0].kind == Kind::Complex && type.lanes == 2 &&
+    for (const std::string& text : field.lanes)
+        lanes.push_back(print(cursor, text));
+    if (lanes.size() == 1 && lanes[0].kind == Kind::Complex && type.lanes == 2 &&
         type.scalar >= DType::Float32)
         return fmt::format(
             "{}({})",
-            typeName(type.scalar == DType::Float32 ? DType::Complex64 : DType::Complex128),
+            dialect_.typeName(type.scalar == DType::Float32 ? DType::Complex64 : DType::Complex128),
             lanes[0].text);
+    lanes.resize(type.lanes, Code(lanes[0]));
 
     const bool half = type.scalar == DType::Float16;
+    const std::string own = dialect_.typeName(type.scalar);
     const std::string scalar =
-        cpp_ && !half ? "cl_" + std::string(openClName(type.scalar)) : typeName(type.scalar);
+        half ? own : dialect_.say("scalar_type", own, openClName(type.scalar));
     std::vector<std::string> values;
     for (const Code& lane : lanes) {
-        const Code value = isInteger(type.scalar) && !cpp_
+        const Code value = isInteger(type.scalar) && !dialect_.isTyped
                                ? operators_.toInteger(operators_.toNumber(lane))
                            : lane.kind == Kind::Complex ? operators_.toReal(lane)
                                                         : lane;
-        values.push_back(cpp_ || type.lanes == 1 ? fmt::format("{}({})", scalar, value.text)
-                                                 : value.text);
+        values.push_back(dialect_.isTyped || type.lanes == 1
+                             ? fmt::format("{}({})", scalar, value.text)
+                             : value.text);
     }
     if (type.lanes == 1)
         return values[0];
     values.resize(type.size / itemSize(type.scalar), "0"); // a vector of three has room for four
-    return fmt::format(fmt::runtime(!cpp_  ? "np.array([{2}], {0})"
-                                    : half ? "std::array<{0}, {1}>{{{2}}}"
-                                           : "{0}{1}{{{{{2}}}}}"),
-                       scalar, half ? values.size() : type.lanes, join(values));
+    return dialect_.say(half ? "half_vector" : "vector", scalar, half ? values.size() : type.lanes,
+                        join(values));
 }
 
-void Writer::collectFields(Cursor& cursor, const TypeLayout& type, const Setting& setting,
-                           std::size_t offset, const std::string& label, Fields& fields)
+std::string Writer::valueOf(Cursor& cursor, const KernelArgument& argument,
+                            const ValueArgument& given)
 {
-    if (type.kind == TypeLayout::Kind::Number) {
-        fields.emplace_back(offset, numberValue(cursor, type, setting), label);
-    } else if (type.kind == TypeLayout::Kind::Array) {
-        const TypeLayout& element = type.members.front();
-        for (std::size_t i = 0; i < type.lanes; ++i)
-            collectFields(cursor, element, laneOf(setting, i), offset + i * element.size,
-                          fmt::format("{}[{}]", label, i), fields);
-    } else {
-        for (const TypeLayout& member : type.members)
-            collectFields(cursor, member,
-                          require(findSetting(setting.items, member.fieldName), member.fieldName),
-                          offset + member.offset,
-                          label + (label.empty() ? "" : ".") + member.fieldName, fields);
-    }
-}
-
-/// It is made with the buffers, outside any loop, since PoCL frees one that a queued launch needs.
-std::string Writer::samplerValue(const Place& cell, const Setting& setting)
-{
-    const Cursor cursor{.section = &*std::ranges::find(sections_, Stage::Buffers, &Section::stage),
-                        .cell = cell};
-    const std::string name = names_.fresh(setting.key);
-    const auto word = [&](std::string_view key, const char* usual) {
-        const std::string text = textOf(setting.items, key, usual);
-        require(isIdentifier(text) ? &setting : nullptr, setting.key);
-        return QString::fromStdString(text).toUpper().toStdString();
-    };
-    add(cursor, "{} = cl.Sampler(context, {}, cl.addressing_mode.{}, cl.filter_mode.{})",
-        "const cl::Sampler {}(context, {}, CL_ADDRESS_{}, CL_FILTER_{});", name,
-        isTrue(textOf(setting.items, "normalized", "0")) ? (cpp_ ? "CL_TRUE" : "True")
-                                                         : (cpp_ ? "CL_FALSE" : "False"),
-        word("address", "clamp_to_edge"), word("filter", "nearest"));
+    std::vector<std::string> values;
+    for (const NumberField& field : given.fields)
+        values.push_back(numberValue(cursor, field));
+    if (argument.type.kind == TypeLayout::Kind::Number)
+        return values.front();
+    const std::string name = names_.fresh(argument.name);
+    add(cursor, "open_struct", name, argument.type.size);
+    for (std::size_t i = 0; i < values.size(); ++i)
+        add(cursor, "struct_field", name, given.fields[i].offset, values[i],
+            plainLine(given.fields[i].label));
+    add(cursor, "close_struct");
     return name;
 }
 
-/// For any argument but an array.
-std::string Writer::argumentValue(Cursor& cursor, const KernelArgument& argument,
-                                  const Setting& setting)
+/// An array that is used in another form than its first goes there by way of the host.
+std::string Writer::valueOf(Cursor& cursor, const KernelArgument& argument,
+                            const ArrayArgument& given)
 {
-    if (argument.kind == KernelArgument::Kind::Sampler)
-        return samplerValue(cursor.cell, setting);
-    if (argument.kind == KernelArgument::Kind::Pointer) {
-        const TypeLayout& type = argument.type;
-        Code size = operators_.literal(std::uint64_t{std::max<std::size_t>(type.size, 1)});
-        if (cpp_ && type.kind == TypeLayout::Kind::Number && type.scalar != DType::Float16)
-            size.text = fmt::format("sizeof(cl_{}{})", openClName(type.scalar),
-                                    type.lanes > 1 ? std::to_string(type.lanes) : "");
-        const Code count = printIndex(cursor, textOf(setting.items, "local", setting.text));
-        const std::string bytes = operators_.apply("*", count, size).text;
-        if (cpp_)
-            return "cl::Local(" + bytes + ')';
-        // PyOpenCL's type hints for set_arg leave out LocalMemory.
-        const std::string name = names_.fresh(argument.name);
-        add(cursor, "{}: Any = cl.LocalMemory({})  # bytes", "", name, bytes);
-        return name;
+    const ArrayEntry& array = arrays_.at(given.array);
+    const DeviceCopy wanted = copyFor(argument, given);
+    const auto copy =
+        std::ranges::find_if(array.copies, std::bind_front(&DeviceCopy::sameForm, &wanted));
+    if (copy != array.copies.begin()) {
+        transfer(cursor, array, array.copies[0], false);
+        transfer(cursor, array, *copy, true);
+        if (argument.writable)
+            cursor.detours.emplace_back(given.array, copy - array.copies.begin());
     }
-    if (argument.type.kind == TypeLayout::Kind::Number)
-        return numberValue(cursor, argument.type, setting);
+    return copy->name + (copy->dimensions == 0 ? "" : ".image");
+}
 
-    Fields fields;
-    collectFields(cursor, argument.type, setting, 0, "", fields);
+std::string Writer::valueOf(Cursor& cursor, const KernelArgument& argument,
+                            const LocalArgument& given)
+{
+    const TypeLayout& type = argument.type;
+    Code size = operators_.literal(std::uint64_t{std::max<std::size_t>(type.size, 1)});
+    if (type.kind == TypeLayout::Kind::Number && type.scalar != DType::Float16)
+        size.text = dialect_.say("size_of",
+                                 std::string(openClName(type.scalar)) +
+                                     (type.lanes > 1 ? std::to_string(type.lanes) : ""),
+                                 size.text);
+    const std::string bytes = operators_.apply("*", printIndex(cursor, given.count), size).text;
     const std::string name = names_.fresh(argument.name);
-    add(cursor, "{} = pack({}, {{", "Struct<{1}> {0};", name, argument.type.size);
-    for (const auto& [offset, value, label] : fields)
-        add(cursor, "    {1}: {2},  # {3}", "{0}.put({1}, {2}); // {3}", name, offset, value,
-            plainLine(label));
-    add(cursor, "}})", "");
+    add(cursor, "new_local", name, bytes);
+    return dialect_.say("local", name, bytes);
+}
+
+/// It is made with the buffers, outside any loop, since PoCL frees one that a queued launch needs.
+std::string Writer::valueOf(Cursor& cursor, const KernelArgument& argument,
+                            const SamplerArgument& given)
+{
+    const std::string name = names_.fresh(argument.name);
+    add({.section = &*std::ranges::find(sections_, Stage::Buffers, &Section::stage),
+         .cell = cursor.cell},
+        "new_sampler", name, dialect_.say(isTrue(given.normalized) ? "yes" : "no"),
+        upperCase(given.address), upperCase(given.filter));
     return name;
 }
 
 void Writer::writeLaunch(const StepPath& path, const std::map<std::string, Code>& counters)
 {
     const Launchable& launch = launches_.at(path);
-    const Step& step = *launch.step;
     const Step& original = *findStep(notebook_, path);
-    const KernelSignature& kernel = *launch.signature;
     const Place cell{Place::Section::Steps, path};
     const int depth = static_cast<int>(path.size()) - 1;
     Cursor cursor = open(Stage::Arguments, titleOf("Arguments of", original),
@@ -239,36 +193,17 @@ void Writer::writeLaunch(const StepPath& path, const std::map<std::string, Code>
     cursor.numbers = counters;
     cursor.amidSteps = true;
 
-    std::vector<std::string> local = localSizeOf(step, kernel);
+    std::vector<std::string> local = launch.sizes.local;
     for (std::size_t axis = 0; axis < local.size(); ++axis)
         local[axis] =
             (cursor.numbers[fmt::format("local{}", axis)] = printIndex(cursor, local[axis])).text;
 
-    // An array that is used in another form than its first goes there by way of the host.
-    std::vector<std::pair<const ArrayEntry*, const Holder*>> detours;
-    for (std::size_t index = 0; index < kernel.args.size(); ++index) {
-        const KernelArgument& argument = kernel.args[index];
-        std::string value;
-        if (takesArray(argument)) {
-            const ArrayEntry& array = arrays_.at(arrayFor(step, argument));
-            const Holder wanted = holderFor(step, argument);
-            const Holder& holder = *std::ranges::find_if(
-                array.holders, [&](const Holder& other) { return other.sameForm(wanted); });
-            value = holder.name + (holder.dimensions == 0 ? "" : ".image");
-            if (&holder != array.holders.data()) {
-                transfer(cursor, array, array.holders[0], false);
-                transfer(cursor, array, holder, true);
-                if (argument.writable)
-                    detours.emplace_back(&array, &holder);
-            }
-        } else {
-            const Setting* given = findSetting(step.args, argument.name);
-            value = argumentValue(cursor, argument,
-                                  given ? *given
-                                        : Setting{.key = argument.name, .text = argument.name});
-        }
-        add(cursor, "{}.set_arg({}, {})  # {}", "{}.setArg({}, {}); // {}", launch.object, index,
-            value, plainLine(argument.name));
+    for (std::size_t index = 0; index < launch.args.size(); ++index) {
+        const KernelArgument& argument = launch.signature.args[index];
+        const std::string value =
+            std::visit([&](const auto& given) { return valueOf(cursor, argument, given); },
+                       launch.args[index]);
+        add(cursor, "set_argument", launch.object, index, value, plainLine(argument.name));
     }
 
     cursor.section =
@@ -278,16 +213,17 @@ void Writer::writeLaunch(const StepPath& path, const std::map<std::string, Code>
              cell, depth)
             .section;
     writeEnqueue(cursor, launch, local);
-    for (const auto& [array, holder] : detours) {
-        transfer(cursor, *array, *holder, false);
-        transfer(cursor, *array, array->holders[0], true);
+    for (const auto& [name, copy] : cursor.detours) {
+        const ArrayEntry& array = arrays_.at(name);
+        transfer(cursor, array, array.copies[copy], false);
+        transfer(cursor, array, array.copies[0], true);
     }
 }
 
 void Writer::writeEnqueue(Cursor& cursor, const Launchable& launch,
                           const std::vector<std::string>& local)
 {
-    const Step& step = *launch.step;
+    const KernelStep& step = launch.sizes;
     std::vector<std::string> global;
     std::vector<std::string> guards;
     for (const std::string& text : step.global) {
@@ -299,43 +235,44 @@ void Writer::writeEnqueue(Cursor& cursor, const Launchable& launch,
     std::vector<std::string> offset;
     for (const std::string& text : step.offset)
         offset.push_back(printIndex(cursor, text).text);
-    const auto range = [&](const std::vector<std::string>& sizes) -> std::string {
-        if (sizes.empty())
-            return cpp_ ? "cl::NullRange" : "None";
-        return cpp_ ? "cl::NDRange(" + list(sizes) + ')' : list(sizes);
+    const auto range = [&](const std::vector<std::string>& sizes) {
+        return sizes.empty() ? dialect_.say("no_range")
+                             : dialect_.say("range", dialect_.list(sizes));
     };
-    const std::string guard = join(guards, cpp_ ? " && " : " and ");
-    if (!guard.empty())
-        add(cursor, "if {}:", "if ({})", guard);
-    add(cursor,
-        offset.empty() ? "{0}cl.enqueue_nd_range_kernel(queue, {1}, {3}, {4})"
-                       : "{0}cl.enqueue_nd_range_kernel(queue, {1}, {3}, {4}, {2})",
-        "{0}queue.enqueueNDRangeKernel({1}, {2}, {3}, {4});", guards.empty() ? "" : "    ",
-        launch.object, range(offset), range(global), range(local));
+    if (!guards.empty())
+        add(cursor, "if", join(guards, ' ' + dialect_.say("and") + ' '));
+    addLine(cursor, (guards.empty() ? "" : "    ") +
+                        dialect_.say(offset.empty() ? "launch" : "launch_at", launch.object,
+                                     range(global), range(local), range(offset)));
 }
 
-void Writer::writeTransform(const StepPath& path, const std::map<std::string, Code>& counters)
+void Writer::writeInNumPy(const StepPath& path, const std::map<std::string, Code>& counters)
 {
     const Step& step = *findStep(notebook_, path);
     Cursor cursor = open(Stage::Launch, titleOf("In place of", step),
-                         "Kernelpad has VkFFT transform on the device. Here NumPy does it on the "
-                         "host, likewise without scaling.",
+                         "Kernelpad does this on the device. Here NumPy does it on the host.",
                          {Place::Section::Steps, path}, static_cast<int>(path.size()) - 1);
     cursor.numbers = counters;
     cursor.amidSteps = true;
-    const std::string source = arrayFor(step, findOperation(step.op)->args.front());
-    const HostArray from = symbols(cursor).array(source, Symbols::Use::Elements).value();
+    const OperationInfo& operation = *operationOf(step);
+    const OperationCall call = callOf(step);
+    const std::string form = operation.numpy(call);
+    fmt::dynamic_format_arg_store<fmt::format_context> values;
+    for (const OperandInfo& operand : operation.args) {
+        const auto use =
+            &operand == &operation.args.back() ? Symbols::Use::Shape : Symbols::Use::Elements;
+        values.push_back(fmt::arg(operand.name.c_str(),
+                                  symbols(cursor).array(arrayFor(step, operand), use)->name));
+    }
+    for (const OptionInfo& option : operation.options) {
+        const std::string text = call.option(option.name);
+        const Code code = option.kind == OptionInfo::Kind::Flag ? print(cursor, text, true)
+                                                                : printIndex(cursor, text);
+        values.push_back(fmt::arg(option.name.c_str(), code.at(Level::Atom)));
+    }
     const ArrayEntry& to = arrays_.at(resultOf(step));
-    const std::string dims = printIndex(cursor, textOf(step.options, "dims", "1")).at(Level::Atom);
-    const char* form = isComplex(from.dtype) ? "fftn(wide({0}), axes=range(-{1}, 0))"
-                                             : "rfftn(wide({0}), axes=range(-{1}, 0))";
-    if (!isComplex(to.host.dtype))
-        form = R"(irfftn(wide({0}), {2}.shape[-{1}:], range(-{1}, 0), norm="forward"))";
-    else if (isTrue(textOf(step.options, "inverse", "0")))
-        form = R"(ifftn(wide({0}), axes=range(-{1}, 0), norm="forward"))";
-    const std::string call = fmt::format(fmt::runtime(form), from.name, dims, to.host.name);
-    add(cursor, "{}.flat[:] = np.fft.{}", "", to.host.name, call);
-    transfer(cursor, to, to.holders[0], true);
+    addLine(cursor, fmt::format("{}.flat[:] = {}", to.host.name, fmt::vformat(form, values)));
+    transfer(cursor, to, to.copies[0], true);
 }
 
 } // namespace kernelpad::host

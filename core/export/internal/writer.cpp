@@ -1,6 +1,6 @@
 #include <kernelpad/export/internal/spelling.h>
 #include <kernelpad/export/internal/writer.h>
-#include <kernelpad/model/text.h>
+#include <kernelpad/model/basics/text.h>
 #include <kernelpad/protocol/results.h>
 
 #include <ranges>
@@ -58,8 +58,8 @@ Program writeProgram(const Notebook& notebook, const RunReport& report, const Fo
 }
 
 Writer::Writer(const Notebook& notebook, const RunReport& report, const Form& form)
-    : notebook_(notebook), report_(report), form_(form), cpp_(form.language == Language::Cpp),
-      operators_(form.language),
+    : notebook_(notebook), report_(report), form_(form), dialect_(Dialect::of(form.language)),
+      operators_(dialect_),
       names_(form.language), parameters_{Stage::Parameters, "Parameters",
                                          "The sizes and settings that the rest follows."},
       inputs_{Stage::Inputs, "Inputs",
@@ -67,8 +67,8 @@ Writer::Writer(const Notebook& notebook, const RunReport& report, const Form& fo
 {
     for (const Definition& param : notebook.params)
         params_.push_back({names_.fresh(param.name)});
-    for (const StepPath& path : allSteps(notebook))
-        if (const std::string& index = findStep(notebook, path)->index;
+    for (const StepPath& path : stepsOfKind<LoopStep>(notebook))
+        if (const std::string& index = findStepAs<LoopStep>(notebook, path)->index;
             !index.empty() && !counterNames_.contains(index))
             counterNames_[index] = names_.fresh(index);
     for (const ArrayResult& result : report.arrays) {
@@ -102,7 +102,7 @@ Program Writer::write() &&
     sections_.insert(sections_.begin() + inputsAt, std::move(inputs_));
     sections_.push_front(std::move(parameters_));
     std::erase_if(sections_, [](const Section& section) { return section.lines.empty(); });
-    if (cpp_)
+    if (dialect_.isTyped)
         markUnusedConstants(sections_);
     return {form_.language,
             notebook_.title,
@@ -114,7 +114,9 @@ Program Writer::write() &&
 void Writer::addLine(const Cursor& cursor, const std::string& text)
 {
     const std::string indent(4 * static_cast<std::size_t>(cursor.section->depth), ' ');
-    cursor.section->lines.push_back({indent + text, cursor.cell});
+    for (const auto line : std::views::split(text, '\n'))
+        cursor.section->lines.push_back(
+            {indent + std::string(line.begin(), line.end()), cursor.cell});
 }
 
 Writer::Cursor Writer::open(Stage stage, std::string title, std::string sentence, Place cell,
@@ -124,26 +126,8 @@ Writer::Cursor Writer::open(Stage stage, std::string title, std::string sentence
     return {.section = &sections_.back(), .cell = std::move(cell)};
 }
 
-/// A shape or a range: Python's tuple, or the arguments of a C++ constructor.
-std::string Writer::list(const std::vector<std::string>& items) const
-{
-    return cpp_ ? join(items) : '(' + join(items) + (items.size() == 1 ? ",)" : ")");
-}
-
-std::string Writer::typeName(DType dtype) const
-{
-    const std::string name(dtypeName(dtype));
-    if (!cpp_)
-        return "np." + name + (dtype == DType::Bool ? "_" : "");
-    if (dtype == DType::Bool || dtype == DType::Float16)
-        return dtype == DType::Bool ? "Bool" : "Half";
-    if (isComplex(dtype))
-        return dtype == DType::Complex64 ? "std::complex<float>" : "std::complex<double>";
-    return isInteger(dtype) ? "std::" + name + "_t" : std::string(openClName(dtype));
-}
-
 /// Returns the file's name, which has only letters, digits and underscores before its dot.
-std::string Writer::addFile(const std::string& stem, const char* extension, DataFile file)
+std::string Writer::addFile(const std::string& stem, const std::string& extension, DataFile file)
 {
     constexpr std::size_t longestStem = 100;
     const std::string base = stem.substr(0, longestStem);

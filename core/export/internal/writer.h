@@ -1,26 +1,14 @@
 #pragma once
 
 #include <kernelpad/export/internal/printer.h>
+#include <kernelpad/notebook/binding/resolve.h>
+#include <kernelpad/notebook/operations/operations.h>
 
 #include <fmt/core.h>
 
 #include <deque>
 
 namespace kernelpad::host {
-
-/// A built-in operation as a launch of a plain kernel.
-struct PlainKernel {
-    std::string source;
-    KernelSignature signature;
-    Step step;
-};
-
-/// Nothing for an operation that has no such kernel. `arrays` has one for each of its arguments.
-std::optional<PlainKernel> plainKernel(const Step& step, const std::vector<ArrayResult>& arrays,
-                                       const std::function<bool(const std::string&)>& isTrue);
-
-/// The shape of the operation's result, as expressions.
-std::vector<std::string> resultShape(const Step& step, const std::vector<ArrayResult>& arrays);
 
 /// Writes one program. Parameters and arrays are defined when they are first needed, which puts
 /// them in a working order.
@@ -40,15 +28,17 @@ private:
         bool afterSteps = false;
         std::set<std::string> fetched;
         bool needsSetUp = false; ///< it has used an array or the device
+        /// Copies to bring back after the launch, as it may write to them.
+        std::vector<std::pair<std::string, std::size_t>> detours;
     };
 
-    /// A buffer, or with dimensions an image.
-    struct Holder {
+    /// An array on the device: a buffer or, if it has dimensions, an image.
+    struct DeviceCopy {
         int dimensions = 0;
         bool normalized = false;
         std::string name;
 
-        bool sameForm(const Holder& other) const
+        bool sameForm(const DeviceCopy& other) const
         {
             return dimensions == other.dimensions && normalized == other.normalized;
         }
@@ -63,7 +53,7 @@ private:
         Place cell;
         State state = State::Unseen;
         std::vector<std::string> lengths; ///< in the program, without padding
-        std::vector<Holder> holders;      ///< the first has the values between launches
+        std::vector<DeviceCopy> copies;   ///< the first has the values between launches
         bool changes = false;
         std::string before;
     };
@@ -75,26 +65,25 @@ private:
         bool needsSetUp = false;
     };
 
+    /// A step as a launch. A built-in operation becomes one of its plain kernel.
     struct Launchable {
         std::string object; ///< the cl::Kernel
-        const KernelSignature* signature = nullptr;
-        const Step* step = nullptr;
+        KernelSignature signature;
+        KernelStep sizes;
+        std::vector<ResolvedArgument> args;
+        std::string ownSource; ///< of a plain kernel
     };
 
-    /// Adds the line in the program's language; an empty form adds none.
+    /// Adds the lines of one of the dialect's phrases.
     template <typename... Values>
-    void add(const Cursor& cursor, std::string_view python, std::string_view cpp,
-             const Values&... values) const
+    void add(const Cursor& cursor, const char* phrase, const Values&... values) const
     {
-        if (const std::string_view form = cpp_ ? cpp : python; !form.empty())
-            addLine(cursor, fmt::format(fmt::runtime(form), values...));
+        addLine(cursor, dialect_.say(phrase, values...));
     }
     static void addLine(const Cursor& cursor, const std::string& text);
     Cursor open(Stage stage, std::string title, std::string sentence, Place cell = {},
                 int depth = 0);
-    std::string list(const std::vector<std::string>& items) const;
-    std::string typeName(DType dtype) const;
-    std::string addFile(const std::string& stem, const char* extension, DataFile file);
+    std::string addFile(const std::string& stem, const std::string& extension, DataFile file);
 
     // In inputs.cpp.
     Symbols symbols(Cursor& cursor);
@@ -116,16 +105,19 @@ private:
 
     // In device.cpp.
     void planSteps();
-    void planHolders(const std::vector<ArrayEntry*>& swapped);
+    void planCopies(const std::vector<ArrayEntry*>& swapped);
     void planOperation(const StepPath& path);
-    Holder holderFor(const Step& step, const KernelArgument& argument);
+    void planLaunch(const StepPath& path, const Step& step, Launchable launch);
+    OperationCall callOf(const Step& step) const;
+    DeviceCopy copyFor(const KernelArgument& argument, const ArrayArgument& given);
     void writeSetUp();
-    void declare(const Cursor& cursor, const ArrayEntry& array, Holder& holder);
+    void declare(const Cursor& cursor, const ArrayEntry& array, DeviceCopy& copy);
     void writeBuffers();
     std::vector<std::string> buildOptions(Cursor& cursor);
     void writeBuild();
-    void writeOperationBuild(Cursor& cursor, const StepPath& path, const PlainKernel& kernel);
-    void transfer(const Cursor& cursor, const ArrayEntry& array, const Holder& holder,
+    void addText(const Cursor& cursor, const std::string& name, const std::string& text) const;
+    void writeOperationBuild(Cursor& cursor, const StepPath& path, const Launchable& launch);
+    void transfer(const Cursor& cursor, const ArrayEntry& array, const DeviceCopy& copy,
                   bool toDevice) const;
 
     // In steps.cpp.
@@ -134,34 +126,32 @@ private:
     void writeLaunch(const StepPath& path, const std::map<std::string, Code>& counters);
     void writeEnqueue(Cursor& cursor, const Launchable& launch,
                       const std::vector<std::string>& local);
-    void writeTransform(const StepPath& path, const std::map<std::string, Code>& counters);
-    std::string argumentValue(Cursor& cursor, const KernelArgument& argument,
-                              const Setting& setting);
-    std::string numberValue(Cursor& cursor, const TypeLayout& type, const Setting& setting);
-    using Fields = std::vector<std::tuple<std::size_t, std::string, std::string>>;
-    void collectFields(Cursor& cursor, const TypeLayout& type, const Setting& setting,
-                       std::size_t offset, const std::string& label, Fields& fields);
-    std::string samplerValue(const Place& cell, const Setting& setting);
+    void writeInNumPy(const StepPath& path, const std::map<std::string, Code>& counters);
+    std::string valueOf(Cursor& cursor, const KernelArgument& argument, const ValueArgument& given);
+    std::string valueOf(Cursor& cursor, const KernelArgument& argument, const ArrayArgument& given);
+    std::string valueOf(Cursor& cursor, const KernelArgument& argument, const LocalArgument& given);
+    std::string valueOf(Cursor& cursor, const KernelArgument& argument,
+                        const SamplerArgument& given);
+    std::string numberValue(Cursor& cursor, const NumberField& field);
 
     // In checks.cpp.
     void writeReadBack();
     void writeChecks();
-    void writeCppArrayCheck(Cursor& cursor, const Check& check, const HostArray& array);
-    void writePythonArrayCheck(Cursor& cursor, const Check& check, const HostArray& array);
+    void writeCheckInLoop(Cursor& cursor, const Check& check, const HostArray& array);
+    void writeCheckAtOnce(Cursor& cursor, const Check& check, const HostArray& array);
     void writeValueCheck(Cursor& cursor, const Check& check);
     std::string tolerances(Cursor& cursor, const Check& check, const std::string& usual);
 
     const Notebook& notebook_;
     const RunReport& report_;
     const Form& form_;
-    bool cpp_;
+    const Dialect& dialect_;
     Operators operators_;
     Names names_;
     std::vector<ParamEntry> params_;
     std::map<std::string, ArrayEntry> arrays_;
     std::map<std::string, std::string> counterNames_;
     std::map<StepPath, Launchable> launches_;
-    std::map<StepPath, PlainKernel> plainKernels_;
     Section parameters_;
     Section inputs_;
     std::deque<Section> sections_;

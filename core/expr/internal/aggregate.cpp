@@ -4,7 +4,7 @@
 #include <kernelpad/expr/internal/accumulator.h>
 #include <kernelpad/expr/internal/block.h>
 #include <kernelpad/expr/internal/tasks.h>
-#include <kernelpad/model/units.h>
+#include <kernelpad/model/basics/units.h>
 
 #include <fmt/core.h>
 

@@ -1,6 +1,6 @@
 #include <kernelpad/expr/internal/allowance.h>
 #include <kernelpad/expr/internal/precision.h>
-#include <kernelpad/model/error.h>
+#include <kernelpad/model/basics/error.h>
 
 #include <fmt/core.h>
 

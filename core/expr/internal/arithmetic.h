@@ -1,6 +1,6 @@
 #pragma once
 
-#include <kernelpad/expr/internal/operation.h>
+#include <kernelpad/expr/functions.h>
 
 #include <cmath>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <kernelpad/expr/internal/operation.h>
-#include <kernelpad/model/array.h>
+#include <kernelpad/expr/functions.h>
+#include <kernelpad/model/arrays/array.h>
 
 #include <vector>
 

@@ -1,7 +1,7 @@
 #include <kernelpad/expr/internal/literal.h>
 #include <kernelpad/expr/internal/messages.h>
 #include <kernelpad/expr/internal/number.h>
-#include <kernelpad/model/text.h>
+#include <kernelpad/model/basics/text.h>
 
 #include <fmt/core.h>
 

@@ -1,5 +1,5 @@
 #include <kernelpad/expr/internal/messages.h>
-#include <kernelpad/model/text.h>
+#include <kernelpad/model/basics/text.h>
 
 #include <fmt/core.h>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <kernelpad/model/error.h>
-#include <kernelpad/model/shape.h>
+#include <kernelpad/model/arrays/shape.h>
+#include <kernelpad/model/basics/error.h>
 
 namespace kernelpad::expr {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <kernelpad/model/dtype.h>
+#include <kernelpad/model/arrays/dtype.h>
 
 namespace kernelpad::expr {
 

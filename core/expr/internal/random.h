@@ -1,6 +1,6 @@
 #pragma once
 
-#include <kernelpad/model/random.h>
+#include <kernelpad/model/basics/random.h>
 
 #include <cstdint>
 

@@ -34,17 +34,17 @@ bool isWhole(const Column& column)
 
 Column moved(const Rounded& operand, double direction)
 {
-    static constexpr Operation addition{"+", Op::Add};
+    static constexpr Operation plus{"+", Op::Add};
     Reals steps = operand.errors;
     for (double& step : steps)
         step *= direction;
     if (!isWhole(operand.values))
-        return compute(addition, operand.values, std::move(steps));
+        return compute(plus, operand.values, std::move(steps));
     Integers wholeSteps(steps.size());
     std::ranges::transform(steps, wholeSteps.begin(), [](double step) {
         return static_cast<std::int64_t>(std::clamp(step, -0x1p62, 0x1p62));
     });
-    return compute(addition, operand.values, std::move(wholeSteps));
+    return compute(plus, operand.values, std::move(wholeSteps));
 }
 
 /// Adds to the result's errors how far `function` moves it when the operand moves by its own.
@@ -83,14 +83,14 @@ void addOwnError(Rounded& result, double units, const Precision& precision)
 }
 
 /// Over a long step a periodic function may come back to where it was, and so seem not to move.
-void allowForPeriod(std::string_view function, const Rounded& operand, Rounded& result)
+void allowForPeriod(Curve curve, const Rounded& operand, Rounded& result)
 {
-    if (function != "sin" && function != "cos" && function != "tan")
+    if (curve != Curve::Wave && curve != Curve::Poles)
         return;
     for (std::size_t lane = 0; lane < result.errors.size(); ++lane)
         if (const double step = operand.errors[lane]; step > 0.5)
             result.errors[lane] =
-                std::max(result.errors[lane], function == "tan" ? 1e7 : std::min(step, 2.0));
+                std::max(result.errors[lane], curve == Curve::Poles ? 1e7 : std::min(step, 2.0));
 }
 
 /// Takes the error from each lane that lies exactly on a jump, unless it got there by chance.
@@ -182,12 +182,12 @@ Rounded computeRounded(const Operation& operation, Rounded operand, const Precis
     }
     case Op::Math:
         // A device first scales or reduces the argument, which rounds it once more.
-        if (operation.name != "float" && operation.name != "fabs") {
+        if (operation.curve != Curve::Exact) {
             addOwnError(operand, unitsOfBasic, precision);
             addOwnError(result, unitsOfFunction, precision);
         }
         passOn(operand, result, apply);
-        allowForPeriod(operation.name, operand, result);
+        allowForPeriod(operation.curve, operand, result);
         break;
     default:
         trustExactTies(operand, [](double x, std::size_t) { return std::fmod(x, 0.5) == 0; });
@@ -208,7 +208,7 @@ Rounded computeRounded(const Operation& operation, Rounded left, Rounded right,
     Rounded result{compute(operation, left.values, right.values), Reals(left.errors.size()),
                    left.inexact || right.inexact};
     const bool divides = op == Op::FloorDivide || op == Op::Modulo || op == Op::DivUp ||
-                         op == Op::RoundUp || operation.name == "fmod";
+                         op == Op::RoundUp || operation.curve == Curve::Sawtooth;
     if (divides && !result.inexact && !isWhole(result.values)) {
         const Reals divisors = toReals(right.values);
         trustExactTies(

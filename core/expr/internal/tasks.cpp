@@ -1,6 +1,6 @@
 #include <kernelpad/expr/internal/tasks.h>
-#include <kernelpad/model/parallel.h>
-#include <kernelpad/model/shape.h>
+#include <kernelpad/model/arrays/shape.h>
+#include <kernelpad/model/basics/parallel.h>
 
 #include <algorithm>
 

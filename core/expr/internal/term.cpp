@@ -4,7 +4,7 @@
 #include <kernelpad/expr/internal/rounding.h>
 #include <kernelpad/expr/internal/term.h>
 #include <kernelpad/expr/syntax.h>
-#include <kernelpad/model/text.h>
+#include <kernelpad/model/basics/text.h>
 
 #include <fmt/core.h>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <kernelpad/expr/expression.h>
-#include <kernelpad/expr/internal/operation.h>
+#include <kernelpad/expr/functions.h>
 #include <kernelpad/expr/internal/precision.h>
 #include <kernelpad/expr/scope.h>
 

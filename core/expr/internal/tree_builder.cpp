@@ -1,9 +1,9 @@
 #include <kernelpad/expr/expression.h>
+#include <kernelpad/expr/functions.h>
 #include <kernelpad/expr/internal/literal.h>
 #include <kernelpad/expr/internal/messages.h>
-#include <kernelpad/expr/internal/operation.h>
 #include <kernelpad/expr/internal/tree_builder.h>
-#include <kernelpad/model/text.h>
+#include <kernelpad/model/basics/text.h>
 
 #include <fmt/core.h>
 
@@ -12,7 +12,7 @@
 namespace kernelpad::expr {
 namespace {
 
-using Kind = Node::Kind;
+using NodeKind = Node::Kind;
 
 std::size_t nodeCount(const Node& node)
 {
@@ -32,7 +32,7 @@ bool isFactName(std::string_view name)
 
 bool isUndotted(const Node& node)
 {
-    return node.kind == Kind::Name && node.name.find('.') == std::string::npos;
+    return node.kind == NodeKind::Name && node.name.find('.') == std::string::npos;
 }
 
 std::string explainCall(std::string_view function, std::size_t count)
@@ -86,7 +86,7 @@ void TreeBuilder::combine(Node node, std::size_t count, std::string_view token)
         node.operands.push_back(std::move(entry.node));
     }
     // Each clause of a comprehension is evaluated inside the one before it.
-    if (node.kind == Kind::Aggregate && count > 2)
+    if (node.kind == NodeKind::Aggregate && count > 2)
         depth += count - 2;
     if (depth > maxChain)
         fail(token, fmt::format("More than {} operations follow one another. Put groups of them "
@@ -98,7 +98,7 @@ void TreeBuilder::combine(Node node, std::size_t count, std::string_view token)
 
 void TreeBuilder::combineOperator(std::string_view symbol, std::size_t count)
 {
-    combine({.kind = Kind::Operator,
+    combine({.kind = NodeKind::Operator,
              .name = std::string(symbol),
              .operation = findOperation(symbol, count)},
             count, symbol);
@@ -109,7 +109,7 @@ void TreeBuilder::combineCall(std::string_view function, std::size_t count, std:
     const Operation* operation = findOperation(function, count);
     if (operation == nullptr)
         fail(token, explainCall(function, count));
-    combine({.kind = Kind::Call, .name = std::string(function), .operation = operation}, count,
+    combine({.kind = NodeKind::Call, .name = std::string(function), .operation = operation}, count,
             token);
 }
 
@@ -132,7 +132,7 @@ void TreeBuilder::name(std::string_view token)
     if (token == "True" || token == "False")
         pushInteger(token == "True" ? 1 : 0);
     else
-        stack_.push_back({{.kind = Kind::Name, .name = std::string(token)}});
+        stack_.push_back({{.kind = NodeKind::Name, .name = std::string(token)}});
 }
 
 void TreeBuilder::makeFact(std::string fact, std::string_view token)
@@ -140,7 +140,7 @@ void TreeBuilder::makeFact(std::string fact, std::string_view token)
     Node& array = stack_.back().node;
     if (!isUndotted(array))
         fail(token, fmt::format("'{}' applies only to the name of an array.", token));
-    array = {.kind = Kind::Fact, .name = array.name, .attribute = std::move(fact)};
+    array = {.kind = NodeKind::Fact, .name = array.name, .attribute = std::move(fact)};
 }
 
 void TreeBuilder::attribute(std::string_view token)
@@ -163,7 +163,7 @@ void TreeBuilder::attribute(std::string_view token)
     else if (isMoment)
         fail(token,
              fmt::format("'.{0}' follows the name of an array directly, as in a.{0}[i].", token));
-    else if (owner.kind == Kind::Name && (!hasMoment || token == "shape"))
+    else if (owner.kind == NodeKind::Name && (!hasMoment || token == "shape"))
         (owner.name += '.') += token;
     else
         fail(token, fmt::format("A number has no '.{}', only .real and .imag.", token));
@@ -197,7 +197,7 @@ void TreeBuilder::infix(std::string_view)
                                  "do mean the bits, write n ^ {0}.",
                                  base));
     if (symbol == "and" || symbol == "or")
-        combine({.kind = symbol == "and" ? Kind::And : Kind::Or}, 2, symbol);
+        combine({.kind = symbol == "and" ? NodeKind::And : NodeKind::Or}, 2, symbol);
     else
         combineOperator(symbol, 2);
 }
@@ -207,7 +207,7 @@ void TreeBuilder::chain(std::string_view)
     const std::string_view symbol = close().token;
     const Entry& earlier = stack_[stack_.size() - 2];
     const Node& comparison =
-        earlier.node.kind == Kind::And ? earlier.node.operands.back() : earlier.node;
+        earlier.node.kind == NodeKind::And ? earlier.node.operands.back() : earlier.node;
     // Chains inside chains would double the tree at each level.
     copiedNodes_ += nodeCount(comparison.operands.back());
     if (copiedNodes_ > maxExpressionBytes)
@@ -216,13 +216,13 @@ void TreeBuilder::chain(std::string_view)
                  earlier.depth - (&comparison == &earlier.node ? 1 : 2)};
     stack_.insert(stack_.end() - 1, std::move(middle));
     combineOperator(symbol, 2);
-    combine({.kind = Kind::And}, 2, symbol);
+    combine({.kind = NodeKind::And}, 2, symbol);
 }
 
 void TreeBuilder::conditional(std::string_view token)
 {
     std::swap(stack_[stack_.size() - 3], stack_[stack_.size() - 2]);
-    combine({.kind = Kind::Conditional}, 3, token);
+    combine({.kind = NodeKind::Conditional}, 3, token);
 }
 
 void TreeBuilder::index(std::string_view)
@@ -231,9 +231,9 @@ void TreeBuilder::index(std::string_view)
     const std::size_t count = stack_.size() - bracket.stackSize;
     Node& array = stack_[bracket.stackSize - 1].node;
     constexpr std::string_view shape = ".shape";
-    if (array.kind == Kind::Name && array.name.ends_with(shape)) {
+    if (array.kind == NodeKind::Name && array.name.ends_with(shape)) {
         const Node axis = std::move(stack_.back().node);
-        if (count != 1 || axis.kind != Kind::Literal ||
+        if (count != 1 || axis.kind != NodeKind::Literal ||
             !std::holds_alternative<std::int64_t>(axis.value))
             fail(bracket.token, "The axis must be a plain number, as in a.shape[0] or a.shape0.");
         array.name.resize(array.name.size() - shape.size());
@@ -241,12 +241,13 @@ void TreeBuilder::index(std::string_view)
         makeFact("shape" + formatValue(axis.value), bracket.token);
         return;
     }
-    if (array.kind == Kind::Index)
+    if (array.kind == NodeKind::Index)
         fail(bracket.token, "All indices go in one pair of brackets: A[i, j], not A[i][j].");
-    if (array.kind != Kind::Name)
+    if (array.kind != NodeKind::Name)
         fail(bracket.token, "Only the name of an array takes an index, as in a[i] or a.before[i].");
-    combine({.kind = Kind::Index, .name = array.name, .before = array.before, .after = array.after},
-            count, bracket.token);
+    combine(
+        {.kind = NodeKind::Index, .name = array.name, .before = array.before, .after = array.after},
+        count, bracket.token);
     stack_.erase(stack_.end() - 2);
 }
 
@@ -254,15 +255,15 @@ void TreeBuilder::call(std::string_view)
 {
     const auto [function, stackSize] = close();
     const std::size_t count = stack_.size() - stackSize;
-    const bool comprehension = count > 1 && stack_[stackSize + 1].node.kind == Kind::For;
+    const bool comprehension = count > 1 && stack_[stackSize + 1].node.kind == NodeKind::For;
     if (findAggregate(function) && (comprehension || count == 1)) {
-        combine({.kind = Kind::Aggregate, .name = std::string(function)}, count, function);
+        combine({.kind = NodeKind::Aggregate, .name = std::string(function)}, count, function);
     } else if (comprehension) {
         fail(function, fmt::format("{}() doesn't take a 'for'. Those that do are sum, prod, mean, "
                                    "min, max, any and all.",
                                    function));
     } else if (function == "rand" && count == 0) {
-        stack_.push_back({{.kind = Kind::Random, .value = randomCalls_++}});
+        stack_.push_back({{.kind = NodeKind::Random, .value = randomCalls_++}});
     } else if (function == "len" && count == 1) {
         makeFact("shape0", function);
     } else if (const bool clamp = function == "clamp" && count == 3;
@@ -296,12 +297,12 @@ void TreeBuilder::forClause(std::string_view)
     }
     if (count < 3)
         pushInteger(1);
-    combine({.kind = Kind::For, .name = std::string(variable)}, 3, variable);
+    combine({.kind = NodeKind::For, .name = std::string(variable)}, 3, variable);
 }
 
 void TreeBuilder::ifClause(std::string_view token)
 {
-    combine({.kind = Kind::If}, 1, token);
+    combine({.kind = NodeKind::If}, 1, token);
 }
 
 } // namespace kernelpad::expr

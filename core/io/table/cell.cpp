@@ -1,5 +1,5 @@
 #include <kernelpad/io/table/cell.h>
-#include <kernelpad/model/text.h>
+#include <kernelpad/model/basics/text.h>
 
 #include <fast_float/fast_float.h>
 

@@ -2,8 +2,8 @@
 #include <kernelpad/io/table/cell.h>
 #include <kernelpad/io/table/csv_writer.h>
 #include <kernelpad/io/table/number_header.h>
-#include <kernelpad/model/text.h>
-#include <kernelpad/model/units.h>
+#include <kernelpad/model/basics/text.h>
+#include <kernelpad/model/basics/units.h>
 
 #include <utility>
 

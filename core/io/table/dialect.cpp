@@ -1,7 +1,7 @@
 #include <kernelpad/io/input_file.h>
 #include <kernelpad/io/table/cell.h>
 #include <kernelpad/io/table/dialect.h>
-#include <kernelpad/model/text.h>
+#include <kernelpad/model/basics/text.h>
 
 #include <algorithm>
 #include <functional>

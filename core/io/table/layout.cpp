@@ -3,7 +3,7 @@
 #include <kernelpad/io/table/layout.h>
 #include <kernelpad/io/table/number_header.h>
 #include <kernelpad/io/table/omissions.h>
-#include <kernelpad/model/units.h>
+#include <kernelpad/model/basics/units.h>
 
 #include <algorithm>
 #include <map>

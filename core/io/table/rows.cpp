@@ -1,8 +1,8 @@
 #include <kernelpad/io/input_file.h>
 #include <kernelpad/io/table/cell.h>
 #include <kernelpad/io/table/rows.h>
-#include <kernelpad/model/text.h>
-#include <kernelpad/model/units.h>
+#include <kernelpad/model/basics/text.h>
+#include <kernelpad/model/basics/units.h>
 
 #include <fast_float/fast_float.h>
 

@@ -2,8 +2,8 @@
 #include <kernelpad/io/keys.h>
 #include <kernelpad/io/table/cell.h>
 #include <kernelpad/io/table/values.h>
-#include <kernelpad/model/convert.h>
-#include <kernelpad/model/units.h>
+#include <kernelpad/model/arrays/convert.h>
+#include <kernelpad/model/basics/units.h>
 
 #include <QRegularExpression>
 

@@ -1,4 +1,4 @@
-#include <kernelpad/model/units.h>
+#include <kernelpad/model/basics/units.h>
 #include <kernelpad/trace/monitor/fault_list.h>
 
 #include <fmt/core.h>
@@ -22,11 +22,11 @@ std::string fenceFor(const TracedArray& array)
 
 /// How a race's sentence ends, and what to try.
 std::pair<std::string, std::string> explain(const Touch& first, const Touch& second,
-                                            Conflict::Excuse excuse, const TracedArray& array)
+                                            Conflict::Harmless harmless, const TracedArray& array)
 {
-    if (excuse == Conflict::Excuse::SameValue)
+    if (harmless == Conflict::Harmless::SameValue)
         return {", with the same value", "That does no harm as long as the values are the same."};
-    if (excuse == Conflict::Excuse::Guess)
+    if (harmless == Conflict::Harmless::Guess)
         return {"", "That does no harm if the value is only a guess for atomic_cmpxchg."};
     if (first.group != second.group)
         return {". They are in different work-groups, so no barrier can help",
@@ -119,9 +119,9 @@ void FaultList::addRace(const Touch& touch, const Conflict& conflict)
     const Touch& first = leads ? touch : conflict.earlier;
     const Touch& second = leads ? conflict.earlier : touch;
     // Advice to add a barrier would mislead where the same lines also race between work-groups.
-    const int rank = conflict.excuse != Conflict::Excuse::None ? 0
-                     : first.group == second.group             ? 1
-                                                               : 2;
+    const int rank = conflict.harmless != Conflict::Harmless::No ? 0
+                     : first.group == second.group               ? 1
+                                                                 : 2;
     Finding* finding = count({FindingKind::Race, first.array, std::min(first.line, second.line),
                               std::max(first.line, second.line)},
                              touch.item, rank);
@@ -130,7 +130,7 @@ void FaultList::addRace(const Touch& touch, const Conflict& conflict)
     const auto target = [&](const Touch& one) {
         return nameOf(one.array, static_cast<std::int64_t>(conflict.offset), conflict.bytes);
     };
-    const auto [ending, advice] = explain(first, second, conflict.excuse, arrays_[first.array]);
+    const auto [ending, advice] = explain(first, second, conflict.harmless, arrays_[first.array]);
     finding->place = locate(first.line);
     finding->other = locate(second.line);
     finding->message = fmt::format(

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <kernelpad/model/source.h>
+#include <kernelpad/model/source/source.h>
 #include <kernelpad/trace/monitor/races.h>
 
 #include <functional>

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
 namespace kernelpad {
 namespace {
 
@@ -13,15 +15,15 @@ Taint worst(std::span<const Taint> taints)
     return taints.empty() ? taint::clean : std::ranges::max(taints);
 }
 
-Access::Doubt doubtOf(const MemoryAccess& access, std::span<const Taint> taints)
+Access::State stateOf(const MemoryAccess& access, std::span<const Taint> taints)
 {
     if (!access.isInside())
-        return Access::Doubt::Outside;
+        return Access::State::Outside;
     // A struct's padding is never written.
     if (worst(taints) > taint::unwritten || std::ranges::min(taints) == taint::unwritten)
-        return Access::Doubt::Uninitialised;
+        return Access::State::Uninitialised;
     const auto isKnown = [](Taint one) { return one == taint::clean || one == taint::unwritten; };
-    return std::ranges::all_of(taints, isKnown) ? Access::Doubt::None : Access::Doubt::Skipped;
+    return std::ranges::all_of(taints, isKnown) ? Access::State::Known : Access::State::Skipped;
 }
 
 } // namespace
@@ -113,8 +115,10 @@ void LaunchMonitor::endGroup(std::uint64_t instructions, bool stopped)
         counts.busiest = std::max(counts.busiest, item.accesses);
         outcome_.unjudged += item.unjudged ? 1 : 0;
     }
-    if (recorder_)
+    if (recorder_) {
         recorder_->endGroup();
+        markRaces(true);
+    }
 }
 
 void LaunchMonitor::access(Moment at, const MemoryAccess& access, std::span<Taint> taints)
@@ -151,10 +155,24 @@ void LaunchMonitor::findRaces(Moment at, const MemoryAccess& access)
                       at.line,
                       static_cast<std::uint16_t>(*access.array),
                       access.kind,
-                      access.compares};
-    for (const Conflict& conflict : storage_[*access.array]->races.add(
-             touch, static_cast<std::size_t>(access.offset), {access.value, access.bytes}))
+                      access.compares,
+                      recorder_ ? recorder_->nextRecord() : 0};
+    Storage& storage = *storage_[*access.array];
+    if (recorder_ && !recorder_->isFull())
+        storage.touches.push_back(touch);
+    for (const Conflict& conflict : storage.races.add(
+             touch, static_cast<std::size_t>(access.offset), {access.value, access.bytes})) {
         faults_.addRace(touch, conflict);
+        storage.hasRace |= conflict.harmless == Conflict::Harmless::No;
+    }
+}
+
+/// Marks the trace's races in the work-group's local arrays, or in all other arrays.
+void LaunchMonitor::markRaces(bool local)
+{
+    for (std::size_t i = 0; i < arrays_.size(); ++i)
+        if (storage_[i]->hasRace && (arrays_[i].space == AddressSpace::Local) == local)
+            recorder_->markRaces(std::exchange(storage_[i]->touches, {}), arrays_);
 }
 
 void LaunchMonitor::store(Moment at, const MemoryAccess& access, std::span<Taint> taints)
@@ -203,7 +221,7 @@ void LaunchMonitor::record(Moment at, const MemoryAccess& access, std::span<cons
                     .request = request,
                     .array = tracedAs_[*access.array],
                     .kind = access.kind,
-                    .doubt = doubtOf(access, taints)},
+                    .state = stateOf(access, taints)},
                    {access.value, access.isInside() ? access.bytes : 0});
 }
 
@@ -316,6 +334,7 @@ Trace LaunchMonitor::makeTrace()
             trace.arrays.push_back(array);
     for (const int line : recorder_->lines())
         trace.lines.push_back(faults_.locate(line));
+    markRaces(false);
     recorder_->moveTo(trace);
     return trace;
 }

@@ -73,6 +73,8 @@ private:
         Shadow own;
         RaceDetector races;
         bool written = false;
+        bool hasRace = false;
+        std::vector<Touch> touches; ///< while a trace is recorded
 
         Shadow& shadow() { return shared ? *shared : own; }
     };
@@ -85,6 +87,7 @@ private:
     };
 
     void findRaces(Moment at, const MemoryAccess& access);
+    void markRaces(bool local);
     void store(Moment at, const MemoryAccess& access, std::span<Taint> taints);
     void record(Moment at, const MemoryAccess& access, std::span<const Taint> taints);
     Trace makeTrace();

@@ -5,7 +5,7 @@
 namespace kernelpad {
 namespace {
 
-using Excuse = Conflict::Excuse;
+using Harmless = Conflict::Harmless;
 
 bool race(const Touch& a, const Touch& b)
 {
@@ -14,12 +14,12 @@ bool race(const Touch& a, const Touch& b)
     return a.group != b.group || a.epoch == b.epoch;
 }
 
-Excuse excuseFor(const Touch& a, const Touch& b, bool sameValue)
+Harmless whyHarmless(const Touch& a, const Touch& b, bool sameValue)
 {
     if (a.kind == b.kind)
-        return sameValue ? Excuse::SameValue : Excuse::None;
+        return sameValue ? Harmless::SameValue : Harmless::No;
     const bool reads = a.kind == AccessKind::Read || b.kind == AccessKind::Read;
-    return reads && (a.compares || b.compares) ? Excuse::Guess : Excuse::None;
+    return reads && (a.compares || b.compares) ? Harmless::Guess : Harmless::No;
 }
 
 } // namespace
@@ -44,7 +44,7 @@ std::vector<Conflict> RaceDetector::add(const Touch& touch, std::size_t offset,
                 earlier.touch,
                 word * wordBytes + static_cast<std::size_t>(std::countr_zero(shared)) / 8,
                 static_cast<std::size_t>(std::popcount(shared)) / 8,
-                excuseFor(earlier.touch, touch, ((earlier.value ^ entry.value) & shared) == 0)};
+                whyHarmless(earlier.touch, touch, ((earlier.value ^ entry.value) & shared) == 0)};
             const auto known = std::ranges::find(conflicts, earlier.touch.line,
                                                  [](const Conflict& c) { return c.earlier.line; });
             if (known == conflicts.end()) {
@@ -52,8 +52,8 @@ std::vector<Conflict> RaceDetector::add(const Touch& touch, std::size_t offset,
             } else if (known->earlier.item == earlier.touch.item &&
                        known->offset + known->bytes == conflict.offset) {
                 known->bytes += conflict.bytes;
-                known->excuse = std::min(known->excuse, conflict.excuse);
-            } else if (known->excuse != Excuse::None) {
+                known->harmless = std::min(known->harmless, conflict.harmless);
+            } else if (known->harmless != Harmless::No) {
                 *known = conflict;
             }
         }

@@ -6,7 +6,7 @@
 
 namespace kernelpad {
 
-/// An access, as far as it bears on races.
+/// The facts of an access that decide whether it races with another.
 struct Touch {
     std::uint64_t item = 0;
     std::uint32_t group = 0; ///< counted in the order in which the groups run
@@ -16,19 +16,22 @@ struct Touch {
     std::uint16_t array = 0;
     AccessKind kind = AccessKind::Read;
     bool compares = false;
+    std::uint32_t record = 0; ///< its place in the trace, if one is being recorded
 };
 
+/// An earlier access that races with the one at hand.
 struct Conflict {
-    enum class Excuse {
-        None,
-        SameValue, ///< both write it
-        Guess,     ///< a plain read of what atomic_cmpxchg will compare
+    /// Why the order of the two accesses doesn't matter, if it doesn't.
+    enum class Harmless {
+        No,
+        SameValue, ///< both write the same value
+        Guess,     ///< a plain read only provides the value that atomic_cmpxchg will compare
     };
 
     Touch earlier;
     std::size_t offset = 0; ///< of bytes that both touch
     std::size_t bytes = 0;
-    Excuse excuse = Excuse::None;
+    Harmless harmless = Harmless::No;
 };
 
 /// Finds the races in one array during one launch. Each work-group must end before the next begins.

@@ -1,4 +1,4 @@
-#include <kernelpad/model/units.h>
+#include <kernelpad/model/basics/units.h>
 #include <kernelpad/trace/monitor/trace_recorder.h>
 
 #include <fmt/core.h>
@@ -39,13 +39,32 @@ void TraceRecorder::endGroup()
 {
     if (full_ && groups_.size() > 1) {
         groups_.pop_back();
-        accesses_.resize(groupStart_);
+        accesses_.resize(groupEnds_.back());
+    } else {
+        groupEnds_.push_back(accesses_.size());
+        hasWholeGroup_ = !full_;
     }
-    // An asynchronous copy is carried out after its phase.
-    std::ranges::stable_sort(
-        std::span(accesses_).subspan(groupStart_), {},
-        [](const Access& access) { return std::pair(access.phase, access.item); });
-    groupStart_ = full_ && groupStart_ == 0 ? 0 : accesses_.size();
+}
+
+void TraceRecorder::markRaces(std::vector<Touch> touches, const std::vector<TracedArray>& arrays)
+{
+    std::erase_if(touches, [this](const Touch& touch) { return touch.record >= nextRecord(); });
+    // A detector finds each access that races with an earlier one, but names only a few of those
+    // earlier ones. Going through the accesses backwards finds the rest.
+    for (int direction = 0; direction < 2; ++direction, std::ranges::reverse(touches)) {
+        RaceDetector detector;
+        for (const Touch& touch : touches) {
+            Access& access = accesses_[touch.record];
+            const std::size_t offset =
+                static_cast<std::size_t>(access.element) * arrays[touch.array].type.size +
+                access.within;
+            const auto value =
+                std::as_bytes(std::span(values_).subspan(access.value, access.bytes));
+            for (const Conflict& conflict : detector.add(touch, offset, value))
+                if (conflict.harmless == Conflict::Harmless::No)
+                    access.races = accesses_[conflict.earlier.record].races = true;
+        }
+    }
 }
 
 void TraceRecorder::moveTo(Trace& trace)
@@ -53,9 +72,14 @@ void TraceRecorder::moveTo(Trace& trace)
     if (full_)
         trace.limits.push_back(fmt::format(
             "The trace reached its cap of {}, so it holds {}.", formatBytes(maxBytes_),
-            groupStart_ == 0 ? fmt::format("only the first {} accesses of one work-group",
-                                           formatCount(accesses_.size()))
-                             : formatCount(groups_.size(), "work-group")));
+            !hasWholeGroup_ ? fmt::format("only the first {} accesses of one work-group",
+                                          formatCount(accesses_.size()))
+                            : formatCount(groups_.size(), "work-group")));
+    // An asynchronous copy is carried out after its phase.
+    for (std::size_t i = 1; i < groupEnds_.size(); ++i)
+        std::ranges::stable_sort(
+            std::span(accesses_).first(groupEnds_[i]).subspan(groupEnds_[i - 1]), {},
+            [](const Access& access) { return std::pair(access.phase, access.item); });
     ArrayBuilder records(DType::UInt8, {accesses_.size() * sizeof(Access)});
     std::ranges::copy(std::as_bytes(std::span(accesses_)), records.bytes().begin());
     trace.records = std::move(records).finish();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <kernelpad/trace/monitor/races.h>
 #include <kernelpad/trace/trace.h>
 
 #include <map>
@@ -22,6 +23,10 @@ public:
     void add(Access access, std::span<const std::byte> value);
     void addBarrier(int line) { groups_.back().barriers.push_back(indexOf(line)); }
     void endGroup();
+    /// The number that the next access gets, for its Touch.
+    std::uint32_t nextRecord() const { return static_cast<std::uint32_t>(accesses_.size()); }
+    /// Marks the accesses that race, given all the touches of one array in the order of time.
+    void markRaces(std::vector<Touch> touches, const std::vector<TracedArray>& arrays);
 
     /// Sets the groups and accesses, and says if the cap was reached.
     void moveTo(Trace& trace);
@@ -32,8 +37,9 @@ private:
     std::vector<std::uint8_t> values_;
     std::vector<TracedGroup> groups_;
     std::map<int, std::uint32_t> lines_;
-    std::size_t groupStart_ = 0;
+    std::vector<std::size_t> groupEnds_{0}; ///< in `accesses_`; the first is 0
     bool full_ = false;
+    bool hasWholeGroup_ = false;
 };
 
 } // namespace kernelpad

@@ -3,7 +3,7 @@
 #include <kernelpad/expr/check.h>
 #include <kernelpad/expr/evaluate.h>
 #include <kernelpad/expr/generate.h>
-#include <kernelpad/model/units.h>
+#include <kernelpad/model/basics/units.h>
 
 #include <QProcess>
 #include <fmt/core.h>

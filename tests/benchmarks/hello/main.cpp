@@ -3,7 +3,7 @@
 // It takes turns between the script, `kernelpad-cli run`, and F5 in a real window, which is timed
 // from the key to the painted plot. Run it from the checkout's root.
 
-#include <kernelpad/model/units.h>
+#include <kernelpad/model/basics/units.h>
 #include <kernelpad/ui/plots/plot_panel.h>
 #include <kernelpad/ui/theme/theme.h>
 #include <kernelpad/ui/window/main_window.h>
@@ -62,7 +62,7 @@ double timeWindow(ui::MainWindow& window)
     window.findChild<QAction*>("run")->trigger();
     const bool drawn = loop.exec() == 0;
     const double seconds = secondsOf(clock);
-    const RunReport& report = session.findings().lastRun->outcome.report;
+    const RunReport& report = session.state().lastRun->outcome.report;
     require(drawn && report.errors.empty() && report.checks.size() == 1 &&
                 report.upload.bytes == 200'000 && report.readBack.bytes == 200'000,
             "The window's run went wrong.");

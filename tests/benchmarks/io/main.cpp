@@ -5,9 +5,9 @@
 #include <kernelpad/io/files.h>
 #include <kernelpad/io/read.h>
 #include <kernelpad/io/write.h>
-#include <kernelpad/model/clock.h>
-#include <kernelpad/model/summary.h>
-#include <kernelpad/model/units.h>
+#include <kernelpad/model/arrays/summary.h>
+#include <kernelpad/model/basics/clock.h>
+#include <kernelpad/model/basics/units.h>
 
 #include <QCoreApplication>
 #include <QProcess>

@@ -4,9 +4,9 @@
 // kernels. It fails if a solution does, if Check was left out, or if a ratio is above ten.
 
 #include <kernelpad/lessons/course.h>
-#include <kernelpad/model/units.h>
-#include <kernelpad/notebook/file.h>
-#include <kernelpad/runner/check.h>
+#include <kernelpad/model/basics/units.h>
+#include <kernelpad/notebook/file/file.h>
+#include <kernelpad/runner/simulation.h>
 
 #include <QCoreApplication>
 #include <QElapsedTimer>
@@ -40,7 +40,7 @@ double median(std::vector<double> times)
 
 double worstRatio(int rounds)
 {
-    if (const std::string missing = missingForCheck(); !missing.empty())
+    if (const std::string missing = missingForSimulation(); !missing.empty())
         throw Error(ErrorKind::Device, missing);
     const QTemporaryDir folder;
     const QString file = folder.filePath("solution.kpad");

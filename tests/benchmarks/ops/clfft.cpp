@@ -4,7 +4,7 @@
 // same test of their output. Prints a line of JSON with the rate of each.
 
 #include <kernelpad/measure/statistics.h>
-#include <kernelpad/ops/fft_trial.h>
+#include <kernelpad/ops/built_in/fft_trial.h>
 
 #include <clFFT.h>
 #include <fmt/core.h>

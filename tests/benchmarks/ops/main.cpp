@@ -8,9 +8,9 @@
 
 #include "../library/timing.h"
 
-#include <kernelpad/model/units.h>
-#include <kernelpad/ops/benchmark.h>
-#include <kernelpad/ops/benchmark_cases.h>
+#include <kernelpad/model/basics/units.h>
+#include <kernelpad/ops/built_in/benchmark.h>
+#include <kernelpad/ops/built_in/benchmark_cases.h>
 #include <kernelpad/ops/operation.h>
 
 #include <fmt/core.h>

@@ -3,7 +3,7 @@
 // above 2 or a plot doesn't show the one spike in its noise. It also times a million at the same
 // zoom, which soon has too few elements left in view to fill the pixels.
 
-#include <kernelpad/model/units.h>
+#include <kernelpad/model/basics/units.h>
 #include <kernelpad/ui/plots/color_map.h>
 #include <kernelpad/ui/plots/plot_canvas.h>
 #include <kernelpad/ui/plots/plot_panel.h>

@@ -1,7 +1,7 @@
 // bench-verdicts [DEVICE]: how often a comparison sees a difference that isn't there, and how often
 // it sees one that is. Each comparison has the time that the window gives it.
 
-#include <kernelpad/notebook/file.h>
+#include <kernelpad/notebook/file/file.h>
 #include <kernelpad/protocol/scratch.h>
 #include <kernelpad/runner/run.h>
 #include <kernelpad/runner/timing.h>

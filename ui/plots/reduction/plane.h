@@ -1,6 +1,6 @@
 #pragma once
 
-#include <kernelpad/model/array.h>
+#include <kernelpad/model/arrays/array.h>
 #include <kernelpad/ui/plots/reduction/slice.h>
 #include <kernelpad/ui/plots/reduction/work_meter.h>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <kernelpad/model/shape.h>
+#include <kernelpad/model/arrays/shape.h>
 
 #include <optional>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <kernelpad/model/error.h>
+#include <kernelpad/model/basics/error.h>
 
 #include <atomic>
 #include <cstddef>

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <kernelpad/compute/image.h>
+#include <kernelpad/engine/guarded_buffer.h>
+#include <kernelpad/notebook/binding/launch.h>
+#include <kernelpad/notebook/values/workspace.h>
+#include <kernelpad/protocol/report.h>
+
+namespace kernelpad {
+
+/// One array on the device. Steps may take it as a buffer or as an image, so it has both forms, and
+/// brings one up to date from the other when it is asked for. Each copy is added to a Transfer.
+class BufferOrImage {
+public:
+    BufferOrImage(Queue queue, GuardedBuffer buffer, ArrayType layout);
+
+    void fill(std::span<const std::byte> pattern);
+    void write(const Array& values, Transfer& transfer);
+    void copyFrom(const Buffer& values);
+    Array read(Transfer& transfer) const;
+
+    const Buffer& asBuffer(Transfer& transfer);
+    const Image& asImage(const ImageBinding& form, Transfer& transfer);
+    /// Makes the other form out of date.
+    void willBeWritten(bool throughImage);
+
+    std::optional<Overrun> findOverrun() const;
+
+private:
+    Queue queue_;
+    GuardedBuffer buffer_;
+    ArrayType layout_;
+    std::optional<Image> image_;
+    ImageBinding form_; ///< of `image_`
+    bool bufferIsCurrent_ = true;
+    bool imageIsCurrent_ = false;
+};
+
+} // namespace kernelpad

@@ -1,0 +1,349 @@
+#include <kernelpad/engine/simulation/simulated_run.h>
+#include <kernelpad/engine/simulation/traced_argument.h>
+#include <kernelpad/model/basics/units.h>
+#include <kernelpad/notebook/mentions.h>
+#include <kernelpad/notebook/operations/operations.h>
+#include <kernelpad/trace/monitor/sampling.h>
+
+#include <fmt/core.h>
+
+namespace kernelpad {
+namespace {
+
+/// What a launch and a pass of a loop take by themselves, in instructions.
+constexpr std::uint64_t launchCost = 2000;
+constexpr std::uint64_t passCost = 500;
+/// With fewer, a loop that swaps arrays would be seen in only one direction.
+constexpr std::size_t fewestPasses = 2;
+
+constexpr auto cannotRun = "Could not check: Oclgrind can't run this kernel. It says: ";
+
+bool contains(const StepPath& outer, const StepPath& inner)
+{
+    return outer.size() < inner.size() && std::equal(outer.begin(), outer.end(), inner.begin());
+}
+
+StepPath stepToTrace(const TraceRequest& trace, const Notebook& notebook)
+{
+    const std::vector<StepPath> paths = stepsOfKind<KernelStep>(notebook);
+    if (paths.empty())
+        throw Error(ErrorKind::Usage, "There is nothing to trace. Add a step that runs a kernel.");
+    if (!trace.step.empty() && std::ranges::count(paths, trace.step) == 0)
+        throw Error(ErrorKind::Usage,
+                    "Only a step that runs one of the notebook's own kernels can be traced.");
+    return trace.step.empty() ? paths.front() : trace.step;
+}
+
+std::vector<std::uint64_t> groupsToTrace(const TraceRequest& trace, const LaunchRange& range)
+{
+    const std::set<std::uint64_t> groups(trace.groups.begin(), trace.groups.end());
+    if (!groups.empty() && *groups.rbegin() >= range.groupCount())
+        throw Error(ErrorKind::Usage,
+                    fmt::format("There is no work-group {}: the launch has {}, counted from 0.",
+                                *groups.rbegin(), formatCount(range.groupCount())));
+    return {groups.begin(), groups.end()};
+}
+
+} // namespace
+
+SimulatedRun::SimulatedRun(const SimulationRequest& request, Job& job, const Plan& plan,
+                           ListenFunction listen, SimulationReport& report)
+    : request_(request), job_(job), plan_(plan), listen_(listen), report_(report)
+{
+    if (request.trace)
+        traced_ = stepToTrace(*request.trace, job.notebook());
+    for (const std::string& name : plan.onDevice)
+        shadows_.emplace(name, job.workspace.definition(name).isOutput() ? taint::unwritten
+                                                                         : taint::clean);
+}
+
+void SimulatedRun::run(DeviceArrays& arrays)
+{
+    job_.channel.send(box(SimulationUpdate{report_}));
+    StepRunner steps(job_, plan_, arrays,
+                     {std::bind_front(&SimulatedRun::beforeKernel, this),
+                      std::bind_front(&SimulatedRun::beforeOperation, this),
+                      [this](const StepPath& path, const CommandTime&) { afterLaunch(path); },
+                      std::bind_front(&SimulatedRun::afterPass, this)});
+    try {
+        steps.run();
+    } catch (const Finished&) { // NOLINT(bugprone-empty-catch): the rest isn't wanted
+    } catch (const ProblemError& error) {
+        const bool readArrays = job_.report.readBack.bytes != bytesReadBack_;
+        if (!readArrays || std::ranges::none_of(shadows_, [](const auto& entry) {
+                return entry.second.isIncomplete();
+            }))
+            throw;
+        addGap(error.problem().place.path,
+               "The check ended here, as the step's values depend on work that was left out.");
+    }
+    const auto failed = [](const auto& entry) { return !entry.second.failure.empty(); };
+    const auto culprit = traced_ ? tallies_.find(*traced_) : tallies_.begin();
+    if (culprit != tallies_.end() && failed(*culprit) &&
+        (traced_ || (std::ranges::all_of(tallies_, failed) && report_.findings.empty())))
+        throw ProblemError(
+            {ErrorKind::Device, cannotRun + culprit->second.failure, stepPlace(culprit->first)});
+    describeGaps();
+    if (traced_)
+        finishTrace();
+}
+
+/// Each step at the top gets a part of what is left, by the kernels in it and after it. For a
+/// trace, the steps before it have half of the budget between them.
+void SimulatedRun::beginShare(std::size_t topStep)
+{
+    if (std::exchange(topStep_, topStep) == topStep)
+        return;
+    const std::vector<StepPath> paths = stepsOfKind<KernelStep>(job_.notebook());
+    const auto countFrom = [&](std::size_t first) {
+        return static_cast<std::size_t>(
+            std::ranges::count_if(paths, [&](const StepPath& path) { return path[0] >= first; }));
+    };
+    kernels_ = std::max<std::size_t>(countFrom(topStep) - countFrom(topStep + 1), 1);
+    const std::uint64_t left = request_.budget - std::min(spent_, request_.budget * 3 / 4);
+    share_ =
+        traced_ ? request_.budget / 2 : left / std::max(countFrom(topStep), kernels_) * kernels_;
+    shareEnd_ = traced_ ? share_ : spent_ + share_;
+}
+
+bool SimulatedRun::isClosed(const StepPath& path) const
+{
+    return std::ranges::any_of(closed_, [&](const StepPath& loop) { return contains(loop, path); });
+}
+
+bool SimulatedRun::mentionsIncomplete(const std::string& text) const
+{
+    return std::ranges::any_of(shadows_, [&](const auto& entry) {
+        const std::string& name = entry.first;
+        return entry.second.isIncomplete() &&
+               std::ranges::any_of(findMentions(text, name),
+                                   [&](std::size_t at) { return text[at + name.size()] != '.'; });
+    });
+}
+
+bool SimulatedRun::mustLeaveOut(const StepPath& path)
+{
+    bool isUnsure = false;
+    if (std::exchange(bytesReadBack_, job_.report.readBack.bytes) != job_.report.readBack.bytes) {
+        Step step = *findStep(job_.notebook(), path);
+        visitTexts(step, [&](const std::string& text) {
+            isUnsure = isUnsure || (!shadows_.contains(text) && mentionsIncomplete(text));
+        });
+    }
+    if (isUnsure)
+        addGap(path,
+               "It was left out, as its sizes or arguments depend on work that was left out.");
+    return isUnsure || isClosed(path) || !tallies_[path].failure.empty();
+}
+
+bool SimulatedRun::beforeKernel(const StepPath& path, Launch& launch)
+{
+    if (job_.channel.isOutdated())
+        throw Finished();
+    beginShare(path.front());
+    Tally& tally = tallies_[path];
+    const bool traced = path == traced_ && tally.reached == request_.trace->pass;
+    ++tally.reached;
+    if (mustLeaveOut(path) || (traced_ && !traced && spent_ >= shareEnd_)) {
+        for (std::size_t i = 0; i < launch.args.size(); ++i)
+            if (const std::string* array = arrayOf(launch.args[i]))
+                if (launch.kernel->args[i].writable &&
+                    (tally.reached == 1 || tally.written.contains(*array)))
+                    forget(*array);
+        return false;
+    }
+
+    const bool choosesLocal = launch.local.empty();
+    if (choosesLocal)
+        launch.local = chooseLocalSize(launch.global, job_.device.info().maxWorkGroupSize);
+    const LaunchMonitor::Setup setup = setupFor(path, launch, traced);
+    if (std::ranges::count(report_.steps, path, &SimulatedStep::path) == 0)
+        report_.steps.push_back(
+            {path, stepTitle(*findStep(job_.notebook(), path)), setup.range, choosesLocal});
+    monitor_.emplace(setup, plan_.program->source());
+    for (std::size_t i = 0; i < launch.args.size(); ++i)
+        if (auto array = describeArgument(launch.kernel->args[i], launch.args[i], job_.workspace))
+            monitor_->addArgument(
+                i, *array,
+                array->notebookArray.empty() ? nullptr : &shadows_.at(array->notebookArray));
+    listen_(&*monitor_);
+    announce(path, 0);
+    return true;
+}
+
+LaunchMonitor::Setup SimulatedRun::setupFor(const StepPath& path, const Launch& launch, bool traced)
+{
+    LaunchMonitor::Setup setup{.kernel = launch.kernel->name,
+                               .range = {launch.global, launch.local, launch.offset},
+                               .onProgress = [this, path](std::uint64_t instructions) {
+                                   announce(path, instructions);
+                                   return !job_.channel.isOutdated();
+                               }};
+    const std::uint64_t left = shareEnd_ - std::min(spent_, shareEnd_);
+    if (traced) {
+        const TraceRequest& trace = *request_.trace;
+        setup.groups = groupsToTrace(trace, setup.range);
+        setup.mostGroups =
+            setup.groups.empty() ? std::max<std::size_t>(trace.maxGroups, 1) : setup.groups.size();
+        setup.allowance = setup.groupLimit = request_.budget / 2;
+        setup.traceBytes = trace.maxBytes;
+    } else if (traced_) {
+        setup.allowance = setup.groupLimit = left;
+    } else {
+        // The first, the last, and a neighbour along each axis.
+        setup.groups = tellingGroups(setup.range);
+        setup.fewestGroups = std::min(2 + launch.global.size(), setup.groups.size());
+        setup.allowance = path.size() == 1 ? left : std::max(left / 2, share_ / 16) / kernels_;
+        setup.groupLimit = std::max(share_ / kernels_ / setup.fewestGroups, request_.budget / 16);
+    }
+    return setup;
+}
+
+void SimulatedRun::afterLaunch(const StepPath& path)
+{
+    const std::size_t findings = report_.findings.size();
+    LaunchMonitor::Outcome outcome = monitor_->finish(report_.findings, report_.notes);
+    spent_ += outcome.instructions + launchCost;
+    bytesReadBack_ = job_.report.readBack.bytes;
+
+    Tally& tally = tallies_[path];
+    tally.partial += outcome.allGroups ? 0 : 1;
+    tally.unjudged += outcome.unjudged;
+    tally.stopped = tally.stopped || outcome.stopped;
+    tally.failure = outcome.failure;
+    tally.written.merge(outcome.written);
+
+    SimulatedStep& step = *std::ranges::find(report_.steps, path, &SimulatedStep::path);
+    step.whole = step.whole && outcome.allGroups && !outcome.stopped;
+    step.counts += outcome.counts;
+    if (++step.launches == 1)
+        step.groups = std::move(outcome.groups);
+    if (outcome.trace) {
+        report_.trace = std::move(outcome.trace);
+        if (const std::size_t traced = report_.trace->groups.size();
+            outcome.instructions >= request_.budget / 2 && !outcome.allGroups)
+            report_.trace->limits.push_back(
+                fmt::format("The kernel is slow to simulate, so the trace ends after {}.",
+                            formatCount(traced, "work-group")));
+        if (outcome.stopped)
+            report_.trace->limits.emplace_back(
+                "Work-items that ran too long were stopped, so their last accesses are missing.");
+        throw Finished();
+    }
+    if (step.launches == 1 || report_.findings.size() != findings)
+        job_.channel.send(box(SimulationUpdate{report_}));
+}
+
+bool SimulatedRun::beforeOperation(const StepPath& path)
+{
+    const Step& step = *findStep(job_.notebook(), path);
+    forget(arrayFor(step, operationOf(step)->args.back()));
+    addGap(path, "Built-in operations are left out.");
+    return false;
+}
+
+/// Only when another pass begins is it known that a loop had more, so that one is gone through,
+/// with its launches left out.
+bool SimulatedRun::afterPass(const StepPath& path, std::size_t passes)
+{
+    const LoopStep& loop = *findStepAs<LoopStep>(job_.notebook(), path);
+    beginShare(path.front());
+    spent_ += passCost;
+    bytesReadBack_ = job_.report.readBack.bytes;
+    for (std::size_t i = 0; i < loop.swap.size(); i += 2)
+        std::swap(shadows_.at(loop.swap[i]), shadows_.at(loop.swap[i + 1]));
+    std::erase_if(closed_, [&](const StepPath& inner) { return contains(path, inner); });
+    if (isClosed(path))
+        return false;
+    if (closed_.erase(path) > 0) {
+        std::ranges::for_each(loop.swap, std::bind_front(&SimulatedRun::forget, this));
+        addGap(path, passes == 2 ? "Only its first pass was run."
+                                 : fmt::format("Only its first {} passes were run.",
+                                               formatCount(passes - 1)));
+        return false;
+    }
+    const bool leadsToTrace = traced_ && contains(path, *traced_);
+    if (!leadsToTrace &&
+        ((spent_ >= shareEnd_ && passes >= fewestPasses) || mentionsIncomplete(loop.condition)))
+        closed_.insert(path);
+    return true;
+}
+
+/// The client must know which step is running, in case Oclgrind crashes.
+void SimulatedRun::announce(const StepPath& path, std::uint64_t instructions)
+{
+    if (path == announced_ && Clock::now() < nextProgress_)
+        return;
+    announced_ = path;
+    nextProgress_ = Clock::now() + std::chrono::milliseconds(100);
+    job_.channel.send(
+        Progress{Progress::Stage::Launching,
+                 (traced_ ? "Tracing " : "Checking ") + stepTitle(*findStep(job_.notebook(), path)),
+                 stepPlace(path),
+                 std::min(static_cast<double>(spent_ + instructions) /
+                              static_cast<double>(request_.budget + 1),
+                          1.0)});
+}
+
+void SimulatedRun::forget(const std::string& array)
+{
+    shadows_.insert_or_assign(array, Shadow(taint::unknown));
+}
+
+void SimulatedRun::addGap(const StepPath& path, const std::string& text)
+{
+    const std::string gap = describe({.message = text, .place = stepPlace(path)}, job_.notebook());
+    if (std::ranges::count(report_.gaps, gap) == 0)
+        report_.gaps.push_back(gap);
+}
+
+void SimulatedRun::describeGaps()
+{
+    for (const SimulatedStep& step : report_.steps) {
+        const Tally& tally = tallies_[step.path];
+        if (!tally.failure.empty())
+            addGap(step.path, cannotRun + tally.failure);
+        else if (step.groups.size() < step.range.groupCount())
+            addGap(
+                step.path,
+                fmt::format("Only {} of its {} were run. To check all, make the notebook smaller.",
+                            formatCount(step.groups.size()),
+                            formatCount(step.range.groupCount(), "work-group")));
+        else if (tally.partial > 0)
+            addGap(step.path, fmt::format("{} of its launches ran only some work-groups.",
+                                          formatCount(tally.partial)));
+        if (tally.stopped)
+            addGap(step.path,
+                   "Work-items were stopped before their end, as they take too long to simulate. "
+                   "If that comes as a surprise, look for a loop that never ends.");
+        if (tally.unjudged > 0)
+            addGap(
+                step.path,
+                fmt::format("{} could be checked only in part, as an index or a branch depends on "
+                            "work that was left out.",
+                            formatCount(tally.unjudged, "work-item")));
+    }
+}
+
+void SimulatedRun::finishTrace()
+{
+    const Tally& tally = tallies_[*traced_];
+    if (!report_.trace)
+        throw ProblemError(
+            {ErrorKind::Usage,
+             tally.reached > request_.trace->pass || (!report_.gaps.empty() && tally.reached == 0)
+                 ? "Could not trace: the launch depends on earlier work that was left out. Make "
+                   "the notebook smaller."
+                 : fmt::format("There is no launch {} to trace: the step has {}.",
+                               formatCount(request_.trace->pass + 1), formatCount(tally.reached)),
+             stepPlace(*traced_)});
+    const std::span<const Access> accesses = report_.trace->accesses();
+    if (!report_.findings.empty()
+            ? tally.unjudged > 0
+            : std::ranges::count(accesses, Access::State::Skipped, &Access::state) > 0)
+        report_.trace->limits.emplace_back("Earlier work was too much to simulate, or is a "
+                                           "built-in operation, so some values are unknown, and "
+                                           "so is any index or branch that depends on them.");
+}
+
+} // namespace kernelpad

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <kernelpad/engine/step_runner.h>
+#include <kernelpad/protocol/simulation_messages.h>
+#include <kernelpad/trace/monitor/launch_monitor.h>
+
+namespace kernelpad {
+
+/// One pass through a notebook's steps on Oclgrind. It shares the request's budget among the
+/// launches, and remembers which arrays lack what a real run would have put there.
+class SimulatedRun {
+public:
+    /// All must outlive it.
+    SimulatedRun(const SimulationRequest& request, Job& job, const Plan& plan,
+                 ListenFunction listen, SimulationReport& report);
+
+    /// Fills the report. Throws an Error for a fault of the notebook or the request.
+    void run(DeviceArrays& arrays);
+
+private:
+    /// Ends the steps early: the traced launch is over, or the client has moved on.
+    struct Finished {};
+
+    /// What is known of a kernel step beyond its SimulatedStep.
+    struct Tally {
+        std::size_t reached = 0; ///< launches, with those that were left out
+        std::size_t partial = 0; ///< launches that ran only some work-groups
+        std::uint64_t unjudged = 0;
+        bool stopped = false;
+        std::string failure;
+        std::set<std::string> written;
+    };
+
+    bool beforeKernel(const StepPath& path, Launch& launch);
+    bool beforeOperation(const StepPath& path);
+    void afterLaunch(const StepPath& path);
+    bool afterPass(const StepPath& path, std::size_t passes);
+
+    void beginShare(std::size_t topStep);
+    bool isClosed(const StepPath& path) const;
+    bool mustLeaveOut(const StepPath& path);
+    bool mentionsIncomplete(const std::string& text) const;
+    LaunchMonitor::Setup setupFor(const StepPath& path, const Launch& launch, bool traced);
+    void announce(const StepPath& path, std::uint64_t instructions);
+    void forget(const std::string& array);
+    void addGap(const StepPath& path, const std::string& text);
+    void describeGaps();
+    void finishTrace();
+
+    const SimulationRequest& request_;
+    Job& job_;
+    const Plan& plan_;
+    ListenFunction listen_;
+    SimulationReport& report_;
+    std::optional<StepPath> traced_;
+    std::map<std::string, Shadow> shadows_;
+    std::map<StepPath, Tally> tallies_;
+    std::set<StepPath> closed_; ///< loops that get no further pass
+    std::optional<LaunchMonitor> monitor_;
+    std::size_t bytesReadBack_ = 0;
+
+    std::uint64_t spent_ = 0;
+    std::optional<std::size_t> topStep_; ///< that the following are for
+    std::size_t kernels_ = 1;
+    std::uint64_t share_ = 0;
+    std::uint64_t shareEnd_ = 0;
+
+    StepPath announced_;
+    Clock::time_point nextProgress_;
+};
+
+} // namespace kernelpad

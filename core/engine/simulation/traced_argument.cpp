@@ -1,0 +1,54 @@
+#include <kernelpad/engine/simulation/traced_argument.h>
+
+namespace kernelpad {
+namespace {
+
+/// The array's shape, in elements of `size` bytes. These take up the last axes, as far as they
+/// must.
+Shape shapeIn(const ArrayType& array, std::size_t size)
+{
+    Shape shape = array.shape;
+    std::size_t rowBytes = itemSize(array.dtype);
+    while (!shape.empty() && rowBytes % size != 0) {
+        rowBytes *= shape.back();
+        shape.pop_back();
+    }
+    if (rowBytes != size || shape.empty())
+        shape.push_back(rowBytes / size);
+    return shape;
+}
+
+} // namespace
+
+std::optional<TracedArray> describeArgument(const KernelArgument& argument, const Binding& binding,
+                                            const Workspace& workspace)
+{
+    const auto* local = std::get_if<LocalBinding>(&binding);
+    if (!local && !arrayOf(binding))
+        return std::nullopt;
+    TracedArray array{.name = argument.name,
+                      .space = argument.space,
+                      .typeName = argument.typeName.substr(0, argument.typeName.find('*')),
+                      .type = argument.type};
+    array.type.size = std::max<std::size_t>(array.type.size, 1);
+    if (local) {
+        array.shape = {local->bytes / array.type.size};
+        return array;
+    }
+
+    array.notebookArray = *arrayOf(binding);
+    const ArrayType& layout = workspace.layout(workspace.definition(array.notebookArray));
+    if (const auto* image = std::get_if<ImageBinding>(&binding)) {
+        array.space = AddressSpace::Global;
+        array.type = {.kind = TypeLayout::Kind::Number,
+                      .size = itemSize(layout.dtype) * image->channels,
+                      .scalar = layout.dtype,
+                      .lanes = image->channels};
+        array.shape = image->size;
+    } else {
+        array.shape = shapeIn(layout, array.type.size);
+    }
+    return array;
+}
+
+} // namespace kernelpad

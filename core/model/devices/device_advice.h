@@ -1,0 +1,26 @@
+#pragma once
+
+#include <kernelpad/model/devices/device_info.h>
+#include <kernelpad/model/system/system.h>
+
+#include <filesystem>
+#include <string_view>
+
+namespace kernelpad {
+
+struct DriverAdvice {
+    std::string title;   ///< "The NVIDIA GPU has no working OpenCL driver"
+    std::string text;    ///< what to install, and what to watch for
+    std::string command; ///< installs it on Debian
+};
+
+/// What to install: a driver for each maker's GPU that is in the machine but has none that works,
+/// then PoCL if no device can be used. It is empty if all is well. An unreadable folder means no
+/// GPUs.
+std::vector<DriverAdvice> driverAdvice(const std::vector<PlatformInfo>& platforms,
+                                       const std::filesystem::path& pciFolder = systemPciFolder);
+
+/// A paragraph for each piece of advice, ending with a newline.
+std::string adviceText(const std::vector<DriverAdvice>& advice);
+
+} // namespace kernelpad

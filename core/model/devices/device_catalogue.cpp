@@ -1,0 +1,80 @@
+#include <kernelpad/model/devices/device_catalogue.h>
+
+#include <kernelpad/model/basics/text.h>
+#include <kernelpad/model/devices/device_catalogue_tables.h>
+
+#include <algorithm>
+#include <vector>
+
+namespace kernelpad {
+
+std::span<const PropertySpec> deviceProperties()
+{
+    static const std::vector<PropertySpec> all = [] {
+        std::vector<PropertySpec> specs;
+        for (const auto table : {catalogue::hardwareProperties(), catalogue::featureProperties(),
+                                 catalogue::khronosProperties(), catalogue::vendorProperties()})
+            specs.insert(specs.end(), table.begin(), table.end());
+        std::ranges::stable_sort(specs, {}, &PropertySpec::group);
+        return specs;
+    }();
+    return all;
+}
+
+std::span<const PropertySpec> platformProperties()
+{
+    return catalogue::platformProperties();
+}
+
+const PropertySpec* findPropertySpec(std::string_view name)
+{
+    const auto specs = name.starts_with("CL_PLATFORM_") ? platformProperties() : deviceProperties();
+    const auto found = std::ranges::find(specs, name, &PropertySpec::name);
+    return found == specs.end() ? nullptr : &*found;
+}
+
+std::string_view propertyGroupTitle(PropertyGroup group)
+{
+    switch (group) {
+    case PropertyGroup::Identity:
+        return "Identity";
+    case PropertyGroup::Execution:
+        return "Work-groups and execution";
+    case PropertyGroup::Memory:
+        return "Memory";
+    case PropertyGroup::Arithmetic:
+        return "Arithmetic";
+    case PropertyGroup::Images:
+        return "Images";
+    case PropertyGroup::Language:
+        return "Language and extensions";
+    case PropertyGroup::Queues:
+        return "Queues and pipes";
+    case PropertyGroup::Sharing:
+        return "Sharing with the host and other APIs";
+    case PropertyGroup::Partitioning:
+        return "Sub-devices";
+    case PropertyGroup::Hardware:
+        return "Vendor's details";
+    case PropertyGroup::Platform:
+        break;
+    }
+    return "Platform";
+}
+
+std::string shortPropertyName(std::string_view name)
+{
+    std::string lower = toLower(name);
+    for (const std::string_view prefix : {"cl_device_", "cl_platform_", "cl_"})
+        if (lower.starts_with(prefix))
+            return lower.substr(prefix.size());
+    return lower;
+}
+
+bool namesProperty(std::string_view spelling, std::string_view name)
+{
+    const std::string lower = toLower(spelling);
+    return lower == (lower.starts_with("cl_") ? toLower(name) : shortPropertyName(name));
+}
+
+} // namespace kernelpad

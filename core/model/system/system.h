@@ -1,0 +1,34 @@
+#pragma once
+
+#include <array>
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+// What Kernelpad knows of Linux: its folders, its libraries' names and its signals. This folder
+// holds every call that only POSIX or Linux has, so a port to another system starts here.
+
+namespace kernelpad {
+
+/// Has a folder for each PCI device.
+inline constexpr std::string_view systemPciFolder = "/sys/bus/pci/devices";
+/// Has a file for each OpenCL driver, which names the driver's library.
+inline constexpr auto systemDriverFolder = "/etc/OpenCL/vendors";
+inline constexpr std::array systemLibraryFolders{"/usr/lib", "/usr/lib64", "/usr/local/lib"};
+
+/// The file name of a shared library: "libNAME.so".
+std::string libraryFileName(std::string_view name);
+
+/// The folder for the user's caches. Empty if the user has none.
+std::filesystem::path userCacheFolder();
+
+/// A text that changes whenever the file does, even if its size and date are put back.
+std::string stampOf(const std::filesystem::path& path);
+
+/// Whether a person can answer a question on standard input.
+bool inputIsTerminal();
+
+/// What ended a process that this signal killed: "an abort (SIGABRT)".
+std::string describeSignal(int signal);
+
+} // namespace kernelpad

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <kernelpad/model/source/signature.h>
+#include <kernelpad/notebook/notebook.h>
+
+// How a step's settings are matched to its kernel's arguments. What comes out still has expressions
+// at its leaves: the engine evaluates them (bind_argument.h), and an export prints them.
+
+namespace kernelpad {
+
+/// One number or vector of an argument that is passed by value. A struct has several.
+struct NumberField {
+    std::size_t offset = 0;
+    TypeLayout type;
+    std::vector<std::string> lanes; ///< an expression for each lane, or one for them all
+    std::string label;              ///< within the argument: "mass", "p.w[2]"
+    std::string subject;            ///< starts an error's message: "The field 'mass'"
+};
+
+struct ValueArgument {
+    std::vector<NumberField> fields;
+};
+
+/// A buffer or an image.
+struct ArrayArgument {
+    std::string array;
+    std::string reinterpret = "0";
+    std::string normalized = "0";
+};
+
+struct LocalArgument {
+    std::string count; ///< of elements
+};
+
+struct SamplerArgument {
+    std::string filter;  ///< "nearest" or "linear"
+    std::string address; ///< one of samplerAddressNames
+    std::string normalized;
+};
+
+using ResolvedArgument = std::variant<ValueArgument, ArrayArgument, LocalArgument, SamplerArgument>;
+
+/// In the order of SamplerOptions::Address.
+inline const std::vector<std::string> samplerAddressNames{"none", "clamp_to_edge", "clamp",
+                                                          "repeat", "mirrored_repeat"};
+
+/// What the step gives the argument or, if nothing, the argument's own name.
+Setting settingFor(const Step& step, const KernelArgument& argument);
+
+/// Throws an Argument error if the setting's form doesn't suit the argument's type.
+ResolvedArgument resolveArgument(const KernelArgument& argument, const Setting& setting);
+
+/// The step's own, or else the one that the kernel requires, or else none.
+std::vector<std::string> localSizeOf(const KernelStep& step, const KernelSignature& kernel);
+
+/// True for a global or constant pointer and for an image.
+bool takesArray(const KernelArgument& argument);
+
+/// The name of the array that the step gives such an argument.
+std::string arrayFor(const Step& step, const KernelArgument& argument);
+
+/// One argument of a kernel or of a built-in operation, as a step uses it.
+struct StepArgument {
+    std::string name;
+    std::string array; ///< empty if it takes none
+    bool mayWrite = false;
+    bool isByName = false; ///< the step doesn't mention it, so it takes whatever has its name
+};
+
+/// Empty for a loop, and for a step whose kernel or operation is unknown.
+std::vector<StepArgument> argumentsOf(const Step& step,
+                                      const std::vector<KernelSignature>& kernels);
+
+} // namespace kernelpad

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <kernelpad/model/source/signature.h>
+#include <kernelpad/notebook/notebook.h>
+
+#include <set>
+
+namespace kernelpad {
+
+/// What has changed since a run, other than the notebook itself.
+struct OutsideChanges {
+    bool program = false;         ///< a source file or a header, or the device
+    std::set<std::string> arrays; ///< whose files
+};
+
+/// The cells of a notebook whose results no longer follow from it.
+struct Outdated {
+    std::set<std::string> arrays;
+    std::set<StepPath> steps;
+    std::set<std::size_t> checks;
+};
+
+/// Follows each difference from the notebook that `ran` to all in `now` that depends on it.
+Outdated findOutdated(const Notebook& ran, Notebook now,
+                      const std::vector<KernelSignature>& kernels,
+                      const OutsideChanges& outside = {});
+
+} // namespace kernelpad

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <kernelpad/io/read.h>
+#include <kernelpad/model/arrays/summary.h>
+
+#include <string>
+#include <vector>
+
+namespace kernelpad {
+
+/// An array's values before the steps, kept from run to run because making them can be slow.
+struct Input {
+    std::string recipe; ///< all that the values depend on: equal recipes give equal values
+    Array array;
+    ArraySummary summary;
+    std::string description; ///< how its file was read
+    std::vector<std::string> warnings;
+    std::vector<std::string> columnNames; ///< of the table that it was read from
+    io::Origin origin = io::Origin::Array;
+    /// What the conversion to its dtype has lost unasked, as for ConvertedArray.
+    bool clips = false;
+    bool drops = false;
+};
+
+} // namespace kernelpad

@@ -1,0 +1,14 @@
+#include <kernelpad/ops/built_in/benchmark_cases.h>
+
+namespace kernelpad::detail {
+
+std::vector<BenchmarkCase> benchmarkCases(std::size_t side, bool padded)
+{
+    std::vector<BenchmarkCase> cases;
+#define KERNELPAD_NAME(Name) casesOf##Name,
+    for (const auto casesOf : {KERNELPAD_FOR_EACH_OPERATION(KERNELPAD_NAME)})
+        std::ranges::move(casesOf(side, padded), std::back_inserter(cases));
+    return cases;
+}
+
+} // namespace kernelpad::detail

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <kernelpad/protocol/messages.h>
+#include <kernelpad/trace/trace.h>
+
+namespace kernelpad {
+
+/// Which launch to record. The steps before it run first, and none after it.
+struct TraceRequest {
+    StepPath step;        ///< a kernel step; empty for the first
+    std::size_t pass = 0; ///< which of that step's launches, from 0
+    /// By number (see LaunchRange). Empty: from the first on, as many as the limits allow.
+    std::vector<std::uint64_t> groups;
+    std::size_t maxGroups = 256;
+    std::size_t maxBytes = 16 << 20; ///< an access takes 48 and its value
+};
+
+struct SimulationRequest {
+    RunRequest run; ///< its `device` is the user's own
+    /// The user's own device, whose limits Oclgrind then takes on, also for `device.*` in
+    /// expressions. Without it they are generous. A change of limits costs a new worker.
+    std::optional<DeviceInfo> device;
+    /// About how many instructions to simulate, at a few million a second. A notebook that needs
+    /// more is checked on some work-groups and passes, the same ones on every machine.
+    std::uint64_t budget = 12'000'000;
+    std::optional<TraceRequest> trace;
+    /// If all of the notebook ran and gave no finding, evaluate its checks on Oclgrind's results.
+    /// Those that fail are among the report's errors, as in a run.
+    bool evaluateChecks = false;
+    std::filesystem::path plugIn; ///< set by the SimulatorClient
+};
+
+/// What was run of one kernel step.
+struct SimulatedStep {
+    StepPath path;
+    std::string name;
+    LaunchRange range;        ///< of its first launch
+    bool localChosen = false; ///< the step gives no local size, so the check chose this one
+    std::size_t launches = 0;
+    std::vector<std::uint64_t> groups; ///< those that ran in its first launch, in ascending order
+    bool whole = true;                 ///< every work-item of every launch ran to its end
+    LaunchCounts counts;               ///< of all its launches
+};
+
+struct SimulationReport {
+    /// Why the check didn't start or didn't finish: the notebook's own faults, Stop, the time
+    /// limit, or (as a Device error) that Oclgrind is missing or can't run this notebook at all.
+    /// What was found before is kept.
+    std::vector<Problem> errors;
+    std::vector<Diagnostic> diagnostics; ///< of a build that failed
+    std::vector<Finding> findings;       ///< in the order of their lines
+    std::vector<Finding> notes;          ///< no faults: work-items that write the same value
+    std::vector<SimulatedStep> steps;
+    std::vector<std::string> gaps; ///< sentences on all that was left out or could not be checked
+    std::optional<Trace> trace;    ///< if one was asked for, unless there is an error
+    std::vector<Input> inputs;     ///< to be offered to the next request
+};
+
+/// The report so far, which stands if the worker dies.
+struct SimulationUpdate {
+    SimulationReport report;
+};
+
+} // namespace kernelpad

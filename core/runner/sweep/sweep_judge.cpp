@@ -1,0 +1,301 @@
+#include <kernelpad/protocol/results.h>
+#include <kernelpad/runner/sweep/sweep_judge.h>
+
+#include <QPointer>
+#include <fmt/core.h>
+
+#include <cmath>
+
+namespace kernelpad {
+namespace {
+
+using Stage = Progress::Stage;
+
+// A driver may compile at the first launch, so even the quickest kernel gets some seconds.
+constexpr double shortestLimit = 10;
+constexpr double limitOverSlowest = 10;
+constexpr double firstLimit = 30;
+constexpr double buildLimit = 120;
+constexpr double longestLimit = 7 * 24 * 3600;
+/// A matrix product's time grows with this power of its arrays' size.
+constexpr double growthWithSize = 1.5;
+
+/// Enough to rank the trials roughly: the finalists are timed again.
+constexpr SamplingRule screening{.budget = 0.1, .precision = 0.02, .most = 200};
+
+void fail(SweepTrial& trial, const Problem& problem, const Notebook& notebook)
+{
+    trial.status = problem.kind == ErrorKind::Check ? VariantStatus::Wrong : VariantStatus::Failed;
+    trial.problem = {problem.kind, describe(problem, notebook), problem.place};
+}
+
+} // namespace
+
+struct SweepJudge::Case {
+    SweepTrial trial;
+    Notebook notebook;
+    std::vector<SweepValue> problem;
+    std::function<void(const SweepTrial&, const std::vector<StepTiming>&)> then;
+    ProblemSize size;
+
+    void lose(const Problem& why)
+    {
+        fail(trial, why, notebook);
+        then(trial, {});
+    }
+};
+
+SweepJudge::SweepJudge(Client& client, RunRequest base, double timeout,
+                       std::function<bool(bool)> goesOn)
+    : client_(client), base_(std::move(base)), timeout_(timeout),
+      goesOn_(std::move(goesOn)), setting_{.folder = base_.folder, .inputs = base_.inputs}
+{
+    base_.depth = RunRequest::Depth::Run;
+    base_.live = false;
+    base_.notebook = {};
+    watchdog_.setSingleShot(true);
+    watchdog_.callOnTimeout(this, [this] {
+        timedOut_ = true;
+        client_.stop();
+    });
+}
+
+void SweepJudge::stop()
+{
+    stopped_ = true;
+    watchdog_.stop();
+    if (limit_ > 0)
+        client_.stop();
+}
+
+void SweepJudge::inBackground(std::function<void()> work,
+                              std::function<void(const std::optional<Problem>&)> then)
+{
+    pool_.start([this, work = std::move(work), then = std::move(then)]() mutable {
+        std::optional<Problem> problem;
+        try {
+            work();
+        } catch (const Error& error) {
+            problem = problemFrom(error, {});
+        } catch (const std::bad_alloc&) {
+            problem = {ErrorKind::Device, "The computer ran out of memory."};
+        }
+        QMetaObject::invokeMethod(
+            this,
+            [this, problem, then = std::move(then)] {
+                if (!stopped_)
+                    then(problem);
+            },
+            Qt::QueuedConnection);
+    });
+}
+
+RunRequest SweepJudge::requestFor(const Notebook& notebook) const
+{
+    RunRequest request = base_;
+    request.notebook = notebook;
+    request.inputs = setting_.inputs;
+    request.inputs.insert(request.inputs.end(), latestInputs_.begin(), latestInputs_.end());
+    return request;
+}
+
+/// Making inputs and evaluating checks always end, however long they take, so they have no limit.
+void SweepJudge::watch(const Progress& progress)
+{
+    const Stage before = std::exchange(progress_, progress).stage;
+    if (progress.stage == before && before != Stage::Starting)
+        return;
+    if (before == Stage::Launching)
+        launching_ += secondsSince(stageBegan_);
+    stageBegan_ = Clock::now();
+    const double limit = progress.stage == Stage::Launching ? limit_ : std::max(limit_, buildLimit);
+    if (progress.stage == Stage::Preparing || progress.stage == Stage::Checking)
+        watchdog_.stop();
+    else
+        watchdog_.start(static_cast<int>(std::ceil(std::min(limit, longestLimit) * 1e3)));
+}
+
+/// Whether to go on. `error` is the request's first, if it has one.
+bool SweepJudge::endWatch(Problem* error)
+{
+    watchdog_.stop();
+    limit_ = 0;
+    if (std::exchange(timedOut_, false) && error)
+        *error = *failureOf({Ending::Kind::TimedOut}, progress_, watchdog_.intervalAsDuration());
+    return !stopped_ && goesOn_(error && error->kind == ErrorKind::Cancelled);
+}
+
+double SweepJudge::limitFor(const ProblemSize& size) const
+{
+    if (timeout_ > 0 || longestLaunch_ == 0)
+        return timeout_ > 0 ? timeout_ : firstLimit;
+    const double growth =
+        std::max(1.0, static_cast<double>(size.largest) /
+                          static_cast<double>(std::max<std::size_t>(largestSize_, 1)));
+    return std::max(
+        shortestLimit,
+        limitOverSlowest *
+            std::max(longestLaunch_, slowestKernels_ * std::pow(growth, growthWithSize)));
+}
+
+void SweepJudge::run(RunRequest request, double limit, std::function<void(const RunReport&)> then)
+{
+    limit_ = limit;
+    watch({.text = "Starting the device"});
+    launching_ = 0;
+    const QPointer self(this);
+    startRun(client_, std::move(request),
+             {[self](const Progress& progress) {
+                  if (self)
+                      self->watch(progress);
+              },
+              [self, then = std::move(then)](const RunOutcome& outcome) {
+                  if (self)
+                      self->endRun(outcome.report, then);
+              }});
+}
+
+void SweepJudge::endRun(RunReport report, const std::function<void(const RunReport&)>& then)
+{
+    const bool timedOut = timedOut_ && !report.errors.empty();
+    if (!endWatch(report.errors.empty() ? nullptr : report.errors.data()))
+        return;
+    if (!timedOut)
+        return then(report);
+    findCulprit(client_, base_.device, report.errors.front(),
+                [self = QPointer(this), report, then](const Problem& fault) mutable {
+                    report.errors.front() = fault;
+                    if (self && !self->stopped_)
+                        then(report);
+                });
+}
+
+void SweepJudge::inspect(const Notebook& notebook, std::function<void(const RunReport&)> then)
+{
+    RunRequest request = requestFor(notebook);
+    request.depth = RunRequest::Depth::Inspect;
+    run(std::move(request), buildLimit, [this, then = std::move(then)](const RunReport& report) {
+        setting_.device = report.device.value_or(setting_.device);
+        for (const Input& input : report.inputs)
+            if (std::ranges::count(setting_.inputs, input.recipe, &Input::recipe) == 0)
+                setting_.inputs.push_back(input);
+        then(report);
+    });
+}
+
+void SweepJudge::judge(SweepTrial trial, const Notebook& notebook,
+                       const std::vector<SweepValue>& problem,
+                       std::function<void(const SweepTrial&, const std::vector<StepTiming>&)> then)
+{
+    const auto each =
+        std::make_shared<Case>(Case{std::move(trial), notebook, problem, std::move(then)});
+    inBackground(
+        [this, each] {
+            each->size = problemSize(each->notebook, setting_).value_or(ProblemSize());
+            each->size.flops = 0;
+        },
+        [this, each](const auto&) {
+            run(requestFor(each->notebook), limitFor(each->size),
+                [this, each](const RunReport& report) { verify(each, report); });
+        });
+}
+
+void SweepJudge::verify(const std::shared_ptr<Case>& each, const RunReport& report)
+{
+    if (!report.inputs.empty())
+        latestInputs_ = report.inputs;
+    if (report.ran) {
+        longestLaunch_ = std::max(longestLaunch_, launching_);
+        slowestKernels_ = std::max(slowestKernels_, kernelSeconds(report));
+        largestSize_ = std::max(largestSize_, each->size.largest);
+    }
+    if (!report.errors.empty())
+        return each->lose(report.errors.front());
+    if (std::ranges::none_of(
+            report.steps, [](const StepResult& step) { return step.timed && step.launches > 0; }))
+        return each->lose({ErrorKind::Launch, "No timed step launches anything, so there is "
+                                              "nothing to measure. Add a step, or give it work."});
+    if (!each->notebook.checks.empty())
+        return measure(each, kernelSeconds(report));
+    inBackground(
+        [this, each, report] { compareWithFirst(*each, report); },
+        [this, each, seconds = kernelSeconds(report)](const std::optional<Problem>& wrong) {
+            wrong ? each->lose(*wrong) : measure(each, seconds);
+        });
+}
+
+void SweepJudge::compareWithFirst(Case& each, const RunReport& report)
+{
+    // An array that only other variants use is their scratch space.
+    const std::set<std::string> used = namesInSteps(
+        each.notebook, report.build ? report.build->kernels : std::vector<KernelSignature>());
+    Reference own{each.size, each.problem, each.trial.label, report.arrays};
+    std::erase_if(own.arrays, [&](const ArrayResult& array) { return !used.contains(array.name); });
+    const auto isEmptyOrUnchanged = [](const ArrayResult& array) {
+        return holdsNoValue(array) || (array.before && !hasChanged(array));
+    };
+    if (const auto empty = std::ranges::find_if(own.arrays, holdsNoValue);
+        empty != own.arrays.end() && std::ranges::all_of(own.arrays, isEmptyOrUnchanged))
+        throw Error(ErrorKind::Check,
+                    fmt::format("It puts no value in '{}', so it has no results.", empty->name));
+
+    auto first = std::ranges::find_if(references_, [&](const Reference& reference) {
+        return reference.size == each.size && reference.problem == each.problem;
+    });
+    if (first == references_.end())
+        first = references_.insert(first, own);
+    for (ArrayResult& array : first->arrays) {
+        const ArrayResult* other = findNamed(report.arrays, array.name);
+        if (const std::string text = differenceFrom(array, other); !text.empty())
+            throw Error(
+                ErrorKind::Check,
+                fmt::format("Its results aren't those of the reference ({}). {} If that may "
+                            "differ, add a check that says what is right.",
+                            first->label, text));
+        each.trial.unwritten += other->after->summary.unwrittenCount;
+        if (other->after->summary.unwrittenCount < array.after->summary.unwrittenCount)
+            array = *other;
+    }
+}
+
+void SweepJudge::measure(const std::shared_ptr<Case>& each, double seconds)
+{
+    SamplingRule rule = screening;
+    if (seconds > rule.budget)
+        rule.fewest = 1;
+    time({each->notebook}, rule, [each](const TimingReport& report) {
+        if (report.error)
+            return each->lose(*report.error);
+        const SubjectTiming& timing = report.subjects.front();
+        each->trial.time = estimate(timing.total.seconds);
+        each->trial.bytes = timing.bytes;
+        each->trial.flops = timing.flops;
+        each->then(each->trial, timing.steps);
+    });
+}
+
+void SweepJudge::time(const std::vector<Notebook>& notebooks, const SamplingRule& rule,
+                      std::function<void(const TimingReport&)> then)
+{
+    TimingRequest request{.rule = rule, .sameResults = true};
+    for (const Notebook& notebook : notebooks)
+        request.subjects.push_back(requestFor(notebook));
+    // Each has run to its end before, so the limit is only for one that hangs now and then.
+    const auto passes = static_cast<double>(notebooks.size() * (rule.fewest + 2));
+    limit_ = rule.budget + limitFor({}) + 2 * passes * longestLaunch_;
+    watch({.text = "Starting the device"});
+    const QPointer self(this);
+    startTiming(client_, std::move(request),
+                {[self](const Progress& progress) {
+                     if (self)
+                         self->watch(progress);
+                 },
+                 [self, then = std::move(then)](TimingReport report) {
+                     if (!self || !self->endWatch(report.error ? &*report.error : nullptr))
+                         return;
+                     self->usedHostClock_ |= report.hostClock;
+                     then(report);
+                 }});
+}
+
+} // namespace kernelpad

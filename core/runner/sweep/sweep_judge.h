@@ -1,0 +1,83 @@
+#pragma once
+
+#include <kernelpad/model/basics/clock.h>
+#include <kernelpad/runner/run.h>
+#include <kernelpad/runner/sweep/sweep_plan.h>
+#include <kernelpad/runner/timing.h>
+
+#include <QThreadPool>
+
+namespace kernelpad {
+
+/// Runs a sweep's notebooks on a worker, one request at a time, and says whether each is right and
+/// how fast. Whatever a kernel does, `then` is called, unless the judge is stopped or destroyed.
+class SweepJudge : public QObject {
+public:
+    /// `base` gives all of a request but the notebook. `timeout` is the time that a run's kernels
+    /// may take; zero scales it from the runs so far. `goesOn` is asked after each request, and
+    /// told whether something else has cancelled that.
+    SweepJudge(Client& client, RunRequest base, double timeout,
+               std::function<bool(bool cancelled)> goesOn);
+
+    void stop();
+    /// Does `work` on another thread, and then `then` on this one, with the problem if it threw.
+    void inBackground(std::function<void()> work,
+                      std::function<void(const std::optional<Problem>&)> then);
+
+    void inspect(const Notebook& notebook, std::function<void(const RunReport&)> then);
+    /// Known after an inspection that has found the device.
+    const SweepSetting& setting() const { return setting_; }
+    /// Whether any timing so far had to go by the host's clock.
+    bool usedHostClock() const { return usedHostClock_; }
+
+    /// Fills in the trial. A notebook without checks must match the first that ran with the same
+    /// size and `problem`. `steps` is empty unless it was timed.
+    void judge(SweepTrial trial, const Notebook& notebook, const std::vector<SweepValue>& problem,
+               std::function<void(const SweepTrial&, const std::vector<StepTiming>& steps)> then);
+    /// In turns.
+    void time(const std::vector<Notebook>& notebooks, const SamplingRule& rule,
+              std::function<void(const TimingReport&)> then);
+
+private:
+    struct Reference {
+        ProblemSize size;
+        std::vector<SweepValue> problem;
+        std::string label;
+        std::vector<ArrayResult> arrays;
+    };
+    struct Case;
+
+    RunRequest requestFor(const Notebook& notebook) const;
+    void run(RunRequest request, double limit, std::function<void(const RunReport&)> then);
+    void endRun(RunReport report, const std::function<void(const RunReport&)>& then);
+    void watch(const Progress& progress);
+    bool endWatch(Problem* error);
+    double limitFor(const ProblemSize& size) const;
+    void verify(const std::shared_ptr<Case>& each, const RunReport& report);
+    void compareWithFirst(Case& each, const RunReport& report);
+    void measure(const std::shared_ptr<Case>& each, double seconds);
+
+    Client& client_;
+    RunRequest base_;
+    double timeout_;
+    std::function<bool(bool)> goesOn_;
+    SweepSetting setting_;
+    std::vector<Input> latestInputs_;
+    std::vector<Reference> references_;
+    bool stopped_ = false;
+    bool usedHostClock_ = false;
+
+    QTimer watchdog_;
+    bool timedOut_ = false;
+    double limit_ = 0; ///< of the request under way
+    Progress progress_;
+    Clock::time_point stageBegan_;
+    double launching_ = 0;     ///< in the request under way, by the wall's clock
+    double longestLaunch_ = 0; ///< of the runs that ended by themselves
+    double slowestKernels_ = 0;
+    std::size_t largestSize_ = 0;
+
+    QThreadPool pool_; ///< last, so that its work ends before all that it uses goes
+};
+
+} // namespace kernelpad

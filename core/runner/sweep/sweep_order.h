@@ -1,0 +1,49 @@
+#pragma once
+
+#include <kernelpad/runner/sweep/sweep_plan.h>
+
+#include <atomic>
+
+namespace kernelpad {
+
+/// Decides which point of a plan is tried next. With all the time that it needs it goes through
+/// them in order. On a budget the spaces take turns, and each is searched, most promising first.
+class SweepOrder {
+public:
+    /// A `budget` of zero leaves it to the plan's size. Once `cancelled` is set, a call under way
+    /// soon throws. Throws a ProblemError if the plan allows nothing.
+    SweepOrder(SweepPlan plan, double budget, const std::atomic<bool>& cancelled);
+
+    const SweepPlan& plan() const { return plan_; }
+    /// Seconds; zero if there is none.
+    double budget() const { return budget_; }
+    /// Of a large space, at most.
+    std::size_t total() const;
+
+    /// A trial with only its place and values. Out of time, it is only of a variant that has had
+    /// none yet.
+    std::optional<SweepTrial> propose(bool outOfTime);
+    void tell(const SweepTrial& trial);
+    /// Leaves out what is left of the spaces that `isPointless` picks.
+    void drop(const std::function<bool(const SweepSpace&)>& isPointless);
+
+private:
+    struct Lane {
+        Shape sizes;
+        std::function<bool(const Variant&)> allows;
+        std::optional<ParameterSearch> search;
+        std::size_t walked = 0; ///< without a search
+        std::size_t left = 0;   ///< at most
+        std::size_t tried = 0;
+
+        std::optional<Variant> next();
+    };
+
+    SweepPlan plan_;
+    double budget_;
+    std::vector<Lane> lanes_; ///< one for each space
+    std::size_t turn_ = 0;
+    std::set<std::string> begun_; ///< variants
+};
+
+} // namespace kernelpad

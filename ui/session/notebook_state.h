@@ -1,0 +1,35 @@
+#pragma once
+
+#include <kernelpad/notebook/editing/outdated.h>
+#include <kernelpad/runner/run.h>
+
+namespace kernelpad::ui {
+
+/// All that a result was made from. Session::changesSince tells whether it is out of date.
+struct Basis {
+    Notebook notebook;
+    std::map<std::filesystem::path, std::string> sources; ///< the text of each file
+    std::string device;
+    std::map<std::string, int> dataVersions; ///< how often each array's file has changed
+};
+
+/// One inspection or run, and how it stands to the notebook as it is now.
+struct Attempt : Basis {
+    RunOutcome outcome;
+    OutsideChanges since;
+    Outdated outdated; ///< against the notebook as it is now
+};
+
+/// All that is known about the open notebook.
+struct NotebookState {
+    std::optional<Attempt> inspection; ///< made as the user types
+    std::optional<Attempt> lastRun;    ///< however it ended
+    std::optional<Attempt> results;    ///< the last run that got as far as reading back
+    std::optional<BuildResult> build;  ///< the latest, from either
+    /// Of the last build that worked, so that forms stay put while the source has a slip in it.
+    std::vector<KernelSignature> kernels;
+    std::optional<Progress> running;
+    std::vector<ArrayResult> live; ///< from the loop that is running
+};
+
+} // namespace kernelpad::ui
