@@ -12,7 +12,7 @@ std::vector<QCPScatterStyle> stylesOf(Mark mark, const QPalette& palette)
 {
     using enum QCPScatterStyle::ScatterShape;
     const Colors colors = colorsOf(palette);
-    const QBrush base = palette.base();
+    const QBrush& base = palette.base();
     if (mark == Mark::Failed)
         return {{ssCross, QPen(base, 3.6), base, 6}, {ssCross, QPen(colors.error, 1.7), base, 6}};
     if (mark == Mark::Unwritten)
