@@ -73,7 +73,7 @@ std::size_t ChartWidget::addPane(const Pane& pane)
         QCPAxisRect& axes = *axes_.emplace_back(std::make_unique<QCPAxisRect>(this));
         axes.axis(QCPAxis::atTop)->setVisible(false);
         for (QCPAxis* axis : axes.axes()) {
-            axis->setLayer("axes");
+            axis->setLayer("grid"); // under the data, or a tick would hide a map's outer pixel
             axis->grid()->setLayer("grid");
         }
     }
@@ -214,7 +214,7 @@ void ChartWidget::addPicture(std::size_t pane, const QRectF& box, const QImage& 
     place(item->bottomRight, box.bottomRight());
 }
 
-QCPItemRect& ChartWidget::addBox(const QRectF& box, const QBrush& brush, const QPen& pen)
+void ChartWidget::addBox(const QRectF& box, const QBrush& brush, const QPen& pen)
 {
     auto* item = new QCPItemRect(this);
     item->setBrush(brush);
@@ -222,7 +222,6 @@ QCPItemRect& ChartWidget::addBox(const QRectF& box, const QBrush& brush, const Q
     item->setAntialiased(false);
     place(item->topLeft, box.topLeft());
     place(item->bottomRight, box.bottomRight());
-    return *item;
 }
 
 QCPItemText& ChartWidget::addText(const QRectF& box, Qt::Alignment side, const QString& text,

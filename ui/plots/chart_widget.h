@@ -65,7 +65,7 @@ protected:
 
     void addPicture(std::size_t pane, const QRectF& box, const QImage& image);
     void addMarks(const std::vector<std::pair<Mark, QPointF>>& marks);
-    QCPItemRect& addBox(const QRectF& box, const QBrush& brush, const QPen& pen = Qt::NoPen);
+    void addBox(const QRectF& box, const QBrush& brush, const QPen& pen = Qt::NoPen);
     /// On the middle line of `box`, and shortened to its width if it has one.
     QCPItemText& addText(const QRectF& box, Qt::Alignment side, const QString& text,
                          const QColor& color, std::size_t pane = page);

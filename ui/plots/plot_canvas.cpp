@@ -76,7 +76,7 @@ void PlotCanvas::compose()
     if (QFontMetrics(labelFont()).horizontalAdvance(note()) <= rest.width())
         addText(rest, Qt::AlignRight, note(), colors().muted);
     if (scene_->item->stale)
-        addBox(viewport(), tint(palette().color(QPalette::Base), 0.55)).setLayer("overlay");
+        addBox(viewport(), tint(palette().color(QPalette::Base), 0.55));
 }
 
 void PlotCanvas::addFailures(const FailureLayer& failures, const QRect& rect)
