@@ -26,6 +26,7 @@ std::string describeHardwareModel();
 
 enum class AccessKind : std::uint8_t { Read, Write, Atomic };
 
+/// The totals of some accesses, and their cost on the model.
 struct AccessCounts {
     std::uint64_t accesses = 0; ///< a vector or a struct that is taken whole is one
     std::uint64_t bytes = 0;
@@ -37,10 +38,10 @@ struct AccessCounts {
     std::uint64_t same = 0;
     std::uint64_t adjacent = 0;
     std::uint64_t apart = 0;
-    /// From the first to the second, in most pairs that are apart; 0 if they have no one distance.
+    /// The distance that most of the pairs that are apart have; 0 if there is no such distance.
     std::int64_t strideBytes = 0;
 
-    /// cost / idealCost: 1 is coalesced, or free of bank conflicts, and so is no access at all.
+    /// cost / idealCost. It is 1 if coalesced, if free of bank conflicts, or without accesses.
     double waste() const;
     AccessCounts& operator+=(const AccessCounts& other);
     bool operator==(const AccessCounts&) const = default;
@@ -68,7 +69,7 @@ struct LineCounts {
     bool operator==(const LineCounts&) const = default;
 };
 
-/// What a total is taken over. Whatever is left out matches all.
+/// Chooses the lines that a total counts. An empty field matches every line.
 struct CountFilter {
     std::string array;
     std::optional<AddressSpace> space;

@@ -38,7 +38,7 @@ struct Finding {
     std::string message;
     std::string advice; ///< what to try
     std::uint64_t count = 1;
-    bool beforeStart = false; ///< of the array, which is another fault than passing its end
+    bool beforeStart = false; ///< the access was before the array's start, not past its end
 
     bool operator==(const Finding&) const = default;
 };

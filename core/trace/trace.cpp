@@ -205,10 +205,7 @@ AccessCounts Trace::countRequest(std::span<const Access> request) const
     std::vector<LaneAccess> lanes;
     for (const Access& access : request)
         if (!access.outside())
-            lanes.push_back(
-                {access.item,
-                 access.element * static_cast<std::int64_t>(array.type.size) + access.within,
-                 access.bytes});
+            lanes.push_back({access.item, access.offsetIn(array), access.bytes});
     return kernelpad::countRequest(lanes, array.space);
 }
 

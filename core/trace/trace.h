@@ -39,12 +39,13 @@ struct TracedArray {
     AddressSpace space = AddressSpace::Global;
     std::string typeName; ///< of an element, as the kernel sees it: "float4"
     TypeLayout type;      ///< `size` is never 0; `lanes` is a vector's width
-    /// In such elements, slowest axis first: as declared, or the notebook's as far as it suits the
-    /// type. Empty for a plain variable.
+    /// Counted in elements of `type`, slowest axis first. It is the declared shape, or else the
+    /// notebook array's shape adapted to `type`. Empty for a plain variable.
     Shape shape;
     bool declared = false; ///< in the source, and not an argument
 
     std::size_t size() const { return elementCount(shape); }
+    bool isLocal() const { return space == AddressSpace::Local; }
     /// As the kernel would write it: "a[70]" for a pointer, "tile[4][6]" for a declared array.
     std::string elementName(std::int64_t element) const;
     /// Of these bytes: "t[3]", "p[2].mass", "v[1].y", "a[4] to a[7]"
@@ -53,6 +54,7 @@ struct TracedArray {
     bool operator==(const TracedArray&) const = default;
 };
 
+/// One read, write or atomic by one work-item.
 struct Access {
     std::uint64_t item = 0;
     std::int64_t element = 0;  ///< flat; outside the array only if `outside`
@@ -61,7 +63,7 @@ struct Access {
     std::uint32_t value = 0;   ///< where its bytes start in Trace::values
     std::uint32_t phase = 0;   ///< how many barriers its work-group had passed
     std::uint32_t line = 0;    ///< index into Trace::lines
-    std::uint32_t request = 0; ///< equal for just the accesses of one request of one warp
+    std::uint32_t request = 0; ///< the number of its request; see access_counts.h
     std::uint16_t array = 0;   ///< index into Trace::arrays
     AccessKind kind = AccessKind::Read;
     /// Whether the value is known. It is `Skipped` if it depends on work that was not simulated.
@@ -69,6 +71,11 @@ struct Access {
     bool races = false; ///< it takes part in a data race, as Check judges one
 
     bool outside() const { return state == State::Outside; }
+    /// In bytes from the start of its array.
+    std::int64_t offsetIn(const TracedArray& target) const
+    {
+        return element * static_cast<std::int64_t>(target.type.size) + within;
+    }
 };
 
 struct TracedGroup {
@@ -77,6 +84,7 @@ struct TracedGroup {
     std::vector<std::uint32_t> barriers;
 };
 
+/// The recorded accesses of one launch, and the arrays and lines that they refer to.
 struct Trace {
     std::string kernel;
     LaunchRange range;

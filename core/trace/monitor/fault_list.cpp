@@ -17,7 +17,7 @@ std::string act(AccessKind kind, const std::string& target)
 
 std::string fenceFor(const TracedArray& array)
 {
-    return array.space == AddressSpace::Local ? "CLK_LOCAL_MEM_FENCE" : "CLK_GLOBAL_MEM_FENCE";
+    return array.isLocal() ? "CLK_LOCAL_MEM_FENCE" : "CLK_GLOBAL_MEM_FENCE";
 }
 
 /// How a race's sentence ends, and what to try.
@@ -37,13 +37,12 @@ std::pair<std::string, std::string> explain(const Touch& first, const Touch& sec
                 "A barrier orders only the kinds of memory that it names. Add " + fenceFor(array) +
                     " to it."};
     const std::string barrier = "barrier(" + fenceFor(array) + ")";
+    const std::string ending = ", with no barrier between";
     if (first.line != second.line)
-        return {", with no barrier between",
-                "Put " + barrier + " between the two, where every work-item reaches it."};
+        return {ending, "Put " + barrier + " between the two, where every work-item reaches it."};
     if (first.kind == second.kind)
-        return {", with no barrier between",
-                "Give each work-item an element of its own, or use an atomic function."};
-    return {", with no barrier between",
+        return {ending, "Give each work-item an element of its own, or use an atomic function."};
+    return {ending,
             "In a loop, end each pass with " + barrier +
                 ". If the line reads what it overwrites for others, read into a private variable, "
                 "wait at a barrier, and then write. To add to one element, use an atomic."};
@@ -51,10 +50,11 @@ std::pair<std::string, std::string> explain(const Touch& first, const Touch& sec
 
 } // namespace
 
-std::int64_t elementAt(const TracedArray& array, std::int64_t offset)
+std::pair<std::int64_t, std::uint32_t> elementAt(const TracedArray& array, std::int64_t offset)
 {
     const auto size = static_cast<std::int64_t>(array.type.size);
-    return offset / size - (offset % size < 0 ? 1 : 0);
+    const std::int64_t element = offset / size - (offset % size < 0 ? 1 : 0);
+    return {element, static_cast<std::uint32_t>(offset - element * size)};
 }
 
 FaultList::FaultList(std::string kernel, const LaunchRange& range,
@@ -83,12 +83,8 @@ std::string FaultList::itemName(std::uint64_t item) const
 
 std::string FaultList::nameOf(std::size_t array, std::int64_t offset, std::size_t bytes) const
 {
-    const TracedArray& named = arrays_[array];
-    const std::int64_t element = elementAt(named, offset);
-    return named.partName(
-        element,
-        static_cast<std::size_t>(offset - element * static_cast<std::int64_t>(named.type.size)),
-        bytes);
+    const auto [element, within] = elementAt(arrays_[array], offset);
+    return arrays_[array].partName(element, within, bytes);
 }
 
 Finding* FaultList::count(const Key& key, std::uint64_t item, int rank)
@@ -146,7 +142,7 @@ std::string FaultList::adviseOnBounds(const TracedArray& array, std::int64_t off
 {
     if (offset < 0)
         return "Look for an index that can be negative, such as i - 1 in the first work-item.";
-    if (array.space == AddressSpace::Local)
+    if (array.isLocal())
         return fmt::format("A local array serves one work-group, here of {}. Index it with "
                            "get_local_id, and make it large enough.",
                            formatCount(range_.groupSize(), "work-item"));
@@ -216,7 +212,7 @@ void FaultList::addUninitialised(const UnwrittenRead& read, int line,
     finding->advice =
         array.space == AddressSpace::Private
             ? "Give " + array.name + " a value where it is declared."
-        : array.space == AddressSpace::Local
+        : array.isLocal()
             ? "Local memory starts with any values. Write each element that is read, also in "
               "work-items beyond the end of the data, and then wait at a barrier."
             : fmt::format("The output '{}' starts with any values. Write it first, or start it as "

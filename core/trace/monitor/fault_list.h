@@ -54,11 +54,11 @@ private:
     struct Fault {
         Finding finding;
         std::uint64_t item = 0; ///< of the example
-        int rank = -1;          ///< likewise; 0 is a note
+        int rank = -1;          ///< of the example; 0 makes the finding a note
     };
 
-    /// Counts it. Null unless it is the best example so far, of the highest rank and then of the
-    /// lowest work-item, and so wants words.
+    /// Counts one occurrence. If it is the best example so far (highest rank, then lowest
+    /// work-item), returns the finding so that the caller words it. Otherwise returns null.
     Finding* count(const Key& key, std::uint64_t item, int rank = 1);
     std::string lineName(int line, int beside) const;
     std::string itemName(std::uint64_t item) const;
@@ -71,7 +71,7 @@ private:
     std::map<Key, Fault> faults_;
 };
 
-/// The element that holds this byte, which may lie before the array.
-std::int64_t elementAt(const TracedArray& array, std::int64_t offset);
+/// The element that holds this byte, and the byte's place in it. It may lie before the array.
+std::pair<std::int64_t, std::uint32_t> elementAt(const TracedArray& array, std::int64_t offset);
 
 } // namespace kernelpad

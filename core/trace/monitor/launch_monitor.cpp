@@ -55,7 +55,7 @@ std::size_t LaunchMonitor::declare(TracedArray variable)
 {
     tracedAs_.push_back(static_cast<std::uint16_t>(std::ranges::count_if(
         arrays_, [](const TracedArray& array) { return array.space != AddressSpace::Private; })));
-    const bool isLocal = variable.space == AddressSpace::Local;
+    const bool isLocal = variable.isLocal();
     storage_.push_back(std::make_shared<Storage>(
         Storage{.own = Shadow(isLocal ? taint::unwritten : taint::clean), .written = isLocal}));
     arrays_.push_back(std::move(variable));
@@ -86,17 +86,15 @@ std::optional<std::uint64_t> LaunchMonitor::nextGroup()
     }
 
     const LaunchRange& range = setup_.range;
-    const std::uint64_t corner = range.itemOf(done.back(), 0);
     items_.assign(range.groupSize(), {});
     for (std::size_t i = 0; i < items_.size(); ++i)
-        items_[i].number = i % range.local[0] != 0 ? items_[i - 1].number + 1
-                           : i == 0                ? corner
-                                                   : range.itemOf(done.back(), i);
+        items_[i].number =
+            i % range.local[0] != 0 ? items_[i - 1].number + 1 : range.itemOf(done.back(), i);
     waiting_.assign(items_.size(), {});
     phase_ = localEpoch_ = globalEpoch_ = 0;
     groupDoubt_ = taint::clean;
     for (std::size_t i = 0; i < arrays_.size(); ++i)
-        if (arrays_[i].space == AddressSpace::Local)
+        if (arrays_[i].isLocal())
             *storage_[i] = {.own = Shadow(taint::unwritten), .written = true};
     if (recorder_)
         recorder_->beginGroup(done.back());
@@ -147,11 +145,10 @@ void LaunchMonitor::access(Moment at, const MemoryAccess& access, std::span<Tain
 
 void LaunchMonitor::findRaces(Moment at, const MemoryAccess& access)
 {
-    const bool isLocal = arrays_[*access.array].space == AddressSpace::Local;
     const Touch touch{items_[at.item].number,
                       static_cast<std::uint32_t>(outcome_.groups.size()),
                       phase_,
-                      isLocal ? localEpoch_ : globalEpoch_,
+                      arrays_[*access.array].isLocal() ? localEpoch_ : globalEpoch_,
                       at.line,
                       static_cast<std::uint16_t>(*access.array),
                       access.kind,
@@ -171,7 +168,7 @@ void LaunchMonitor::findRaces(Moment at, const MemoryAccess& access)
 void LaunchMonitor::markRaces(bool local)
 {
     for (std::size_t i = 0; i < arrays_.size(); ++i)
-        if (storage_[i]->hasRace && (arrays_[i].space == AddressSpace::Local) == local)
+        if (storage_[i]->hasRace && arrays_[i].isLocal() == local)
             recorder_->markRaces(std::exchange(storage_[i]->touches, {}), arrays_);
 }
 
@@ -192,7 +189,7 @@ void LaunchMonitor::store(Moment at, const MemoryAccess& access, std::span<Taint
     record(at, access, taints);
 
     if (const Taint value = worst(taints);
-        value >= taint::firstRead && arrays_[*access.array].space != AddressSpace::Local) {
+        value >= taint::firstRead && !arrays_[*access.array].isLocal()) {
         faults_.addUninitialised(reads_[value - taint::firstRead], at.line, [&] {
             return "ends up in " + faults_.nameOf(*access.array, access.offset, access.bytes);
         });
@@ -210,11 +207,10 @@ void LaunchMonitor::record(Moment at, const MemoryAccess& access, std::span<cons
     const std::uint32_t request = counter_.add(at, item.number, access, array.space);
     if (!recorder_)
         return;
-    const std::int64_t element = elementAt(array, access.offset);
+    const auto [element, within] = elementAt(array, access.offset);
     recorder_->add({.item = item.number,
                     .element = element,
-                    .within = static_cast<std::uint32_t>(
-                        access.offset - element * static_cast<std::int64_t>(array.type.size)),
+                    .within = within,
                     .bytes = access.bytes,
                     .phase = phase_,
                     .line = recorder_->indexOf(at.line),
@@ -277,7 +273,7 @@ void LaunchMonitor::release(bool local, bool global)
     globalEpoch_ += global ? 1 : 0;
     // What a stray index really wrote is not known, so none of the group's local memory is.
     for (std::size_t i = 0; i < arrays_.size() && groupDoubt_ != taint::clean; ++i)
-        if (arrays_[i].space == AddressSpace::Local) {
+        if (arrays_[i].isLocal()) {
             storage_[i]->own.beginLaunch();
             storage_[i]->own.forget(groupDoubt_);
         }

@@ -20,7 +20,7 @@ public:
         LaunchRange range;
         /// These run first. Then the others do, in order, unless there is a limit of groups.
         std::vector<std::uint64_t> groups;
-        std::size_t fewestGroups = 1; ///< that run whatever they cost
+        std::size_t fewestGroups = 1; ///< this many run, even past the allowance
         std::size_t mostGroups = SIZE_MAX;
         std::uint64_t allowance = 0; ///< of instructions, after which no more groups begin
         std::uint64_t groupLimit = 0;
@@ -33,9 +33,9 @@ public:
         std::vector<std::uint64_t> groups; ///< that ran, in ascending order
         std::uint64_t instructions = 0;
         bool allGroups = false;
-        bool stopped = false;          ///< some work-items, at the group's limit
+        bool stopped = false;          ///< whether `groupLimit` stopped some work-items
         std::uint64_t unjudged = 0;    ///< work-items that depended on skipped work
-        std::string failure;           ///< of Oclgrind
+        std::string failure;           ///< why Oclgrind gave up, if it did
         std::set<std::string> written; ///< the notebook's arrays that the kernel may write to
         LaunchCounts counts;
         std::optional<Trace> trace;
@@ -67,7 +67,7 @@ public:
     void fail(int line, const std::string& reason) override;
 
 private:
-    /// Arguments that are given the same array have one between them.
+    /// What is tracked of one array's memory. Arguments that are given the same array share it.
     struct Storage {
         Shadow* shared = nullptr;
         Shadow own;
@@ -82,7 +82,7 @@ private:
     struct Item {
         std::uint64_t number = 0;
         std::uint64_t accesses = 0;
-        Taint doubt = taint::clean; ///< of a branch that it took
+        Taint doubt = taint::clean; ///< the worst taint of a value that it branched on
         bool unjudged = false;
     };
 

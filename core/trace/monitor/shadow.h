@@ -16,7 +16,7 @@ public:
     void write(std::size_t offset, std::span<const Taint> taints, bool settled);
 
     void beginLaunch() { ++launch_; }
-    /// The launch left out work that may write here: all that it hasn't settled gets this taint.
+    /// Gives this taint to each byte that this launch hasn't settled, as skipped work may write it.
     void forget(Taint taint);
     /// Whether any byte has ever been unknown.
     bool isIncomplete() const { return incomplete_; }
@@ -27,7 +27,7 @@ private:
     struct Page {
         std::array<Taint, pageBytes> taints{};
         std::uint32_t settled = 0; ///< a bit for each byte
-        std::uint32_t launch = 0;  ///< that `settled` speaks of
+        std::uint32_t launch = 0;  ///< the launch in which `settled` was set
     };
 
     std::unordered_map<std::size_t, Page> pages_;

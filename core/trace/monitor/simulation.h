@@ -7,14 +7,14 @@
 
 namespace kernelpad {
 
-/// What is known against a byte or a value. Of two, the greater counts.
+/// Why a byte or a value can't be trusted. When two taints meet, the greater one wins.
 using Taint = std::uint32_t;
 
 namespace taint {
 inline constexpr Taint clean = 0;
-inline constexpr Taint spoilt = 1;    ///< by a fault that is reported already
-inline constexpr Taint unknown = 2;   ///< a real run has another value, from work that was skipped
-inline constexpr Taint unwritten = 3; ///< only memory is this
+inline constexpr Taint spoilt = 1;    ///< comes from a fault that is already reported
+inline constexpr Taint unknown = 2;   ///< depends on work that was not simulated
+inline constexpr Taint unwritten = 3; ///< memory that nothing has written; never a value
 inline constexpr Taint firstRead = 4; ///< from here on, each names a read of unwritten memory
 } // namespace taint
 
@@ -25,11 +25,12 @@ struct Moment {
     int line = 0;           ///< of the assembled program
 };
 
-/// At a barrier. One in a function has another site for each call that leads to it.
+/// A work-item reaching a barrier. A barrier inside a function has one site for each call of it.
 struct Arrival : Moment {
     std::size_t passes = 0; ///< a hash of how often the loops around it have gone round
 };
 
+/// An access as the plug-in reports it, which may be invalid.
 struct MemoryAccess {
     /// An index beyond the declared length of its own dimension.
     struct BadIndex {
@@ -53,8 +54,8 @@ struct MemoryAccess {
     bool isInside() const { return array && isValid(); }
 };
 
-/// Hears of one launch. Work-groups run one after another, and between two barriers so do their
-/// work-items.
+/// Receives the events of one launch from the plug-in. Work-groups run one after another. Between
+/// two barriers, so do the work-items of a group.
 class SimulationListener {
 public:
     enum class Use { Branch, Address };
@@ -68,7 +69,7 @@ public:
     /// The kernel has code that writes to it, whether that is reached or not.
     virtual void mayWrite(std::size_t array) = 0;
 
-    /// Begins the work-group of this number; nothing ends the launch.
+    /// Returns the number of the work-group to run next, or none to end the launch.
     virtual std::optional<std::uint64_t> nextGroup() = 0;
     /// The instructions after which a work-group's work-items are stopped.
     virtual std::uint64_t groupLimit() const = 0;
@@ -77,7 +78,7 @@ public:
     /// A write stores the `taints` of its bytes and a read fetches them; an atomic does both.
     /// Private memory comes here only if the access is at fault.
     virtual void access(Moment at, const MemoryAccess& access, std::span<Taint> taints) = 0;
-    /// The taint of what this read of unwritten memory gives.
+    /// Returns the taint for a value that was read from unwritten memory.
     virtual Taint readUnwritten(Moment at, const MemoryAccess& access) = 0;
     virtual void use(Moment at, Taint value, Use use) = 0;
 

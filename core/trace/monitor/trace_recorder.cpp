@@ -55,9 +55,7 @@ void TraceRecorder::markRaces(std::vector<Touch> touches, const std::vector<Trac
         RaceDetector detector;
         for (const Touch& touch : touches) {
             Access& access = accesses_[touch.record];
-            const std::size_t offset =
-                static_cast<std::size_t>(access.element) * arrays[touch.array].type.size +
-                access.within;
+            const auto offset = static_cast<std::size_t>(access.offsetIn(arrays[touch.array]));
             const auto value =
                 std::as_bytes(std::span(values_).subspan(access.value, access.bytes));
             for (const Conflict& conflict : detector.add(touch, offset, value))
