@@ -6,7 +6,7 @@ namespace kernelpad {
 
 inline constexpr std::size_t maxLessons = 500;
 
-/// Never empty.
+/// A list of lessons in teaching order. It is never empty.
 struct Course {
     std::string title;
     std::filesystem::path folder; ///< empty for the built-in one

@@ -16,8 +16,12 @@ namespace {
 using Count = AccessLimit::Count;
 using Section = Place::Section;
 
-constexpr auto keepTheKernel = "Grading launches the lesson's own steps. Keep the names and the "
-                               "arguments that the kernels have in the starter.";
+Fault kernelMisfit(ErrorKind kind, const std::string& message)
+{
+    return {kind, "The kernel doesn't fit the lesson", message,
+            "Grading launches the lesson's own steps. Keep the names and the arguments that the "
+            "kernels have in the starter."};
+}
 
 /// The rest of a run's message is advice on the notebook's cells, which grading doesn't take.
 std::string firstSentence(const std::string& message)
@@ -117,6 +121,12 @@ std::string Exam::adviceOn(std::string_view kind, const std::string& otherwise) 
     return own == lesson_.advice.end() ? otherwise : own->second;
 }
 
+Fault Exam::inThisCase(Fault fault) const
+{
+    fault.values = values_;
+    return fault;
+}
+
 std::optional<Fault> Exam::judgeRun(const RunReport& report) const
 {
     std::optional<Fault> fault =
@@ -147,11 +157,11 @@ std::optional<Fault> Exam::judgeArguments(const std::vector<KernelSignature>& ke
         for (const KernelArgument& argument : kernel->args)
             if (findNamed(notebook_.arrays, argument.name) &&
                 !findSetting(step.args, argument.name) && !solution.has({argument.name}))
-                return Fault{ErrorKind::Argument, "The kernel doesn't fit the lesson",
-                             fmt::format("The kernel '{}' takes the array '{}', which this lesson "
-                                         "doesn't give it.",
-                                         kernelOf(step), argument.name),
-                             keepTheKernel};
+                return kernelMisfit(
+                    ErrorKind::Argument,
+                    fmt::format(
+                        "The kernel '{}' takes the array '{}', which this lesson doesn't give it.",
+                        kernelOf(step), argument.name));
     }
     return std::nullopt;
 }
@@ -172,7 +182,7 @@ std::optional<Fault> Exam::judgeErrors(const std::vector<Problem>& errors,
     const Problem* first = firstError(errors);
     if (!first)
         return std::nullopt;
-    Fault fault{first->kind, "Could not be run", first->message, {}, {}, values_};
+    Fault fault = inThisCase({first->kind, "Could not be run", first->message});
     switch (first->kind) {
     case ErrorKind::Check: {
         // An input that was changed is the cause of whatever else is wrong.
@@ -198,8 +208,7 @@ std::optional<Fault> Exam::judgeErrors(const std::vector<Problem>& errors,
         break;
     default:
         if (first->kind == ErrorKind::Argument || first->place.field == "kernel")
-            return Fault{first->kind, "The kernel doesn't fit the lesson",
-                         firstSentence(first->message), keepTheKernel};
+            return kernelMisfit(first->kind, firstSentence(first->message));
         fault.message = describe(*first, notebook_);
     }
     return fault;
@@ -211,12 +220,9 @@ Fault Exam::wrongResult(const Problem& error, const std::vector<Problem>& errors
     const std::size_t index = checkOf(error).value_or(0);
     const std::string& array = notebook_.checks[index].array;
     if (index >= lesson_.notebook.checks.size())
-        return {ErrorKind::Check,
-                "An input was changed",
-                firstSentence(error.message),
-                fmt::format("`{}` is an input. Read it, but don't write to it.", array),
-                {},
-                values_};
+        return inThisCase(
+            {ErrorKind::Check, "An input was changed", firstSentence(error.message),
+             fmt::format("`{}` is an input. Read it, but don't write to it.", array)});
 
     std::string message = error.message;
     std::string advice = "Run it at this size, and look for a pattern in the wrong elements.";
@@ -230,16 +236,14 @@ Fault Exam::wrongResult(const Problem& error, const std::vector<Problem>& errors
             advice = "Each element needs a work-item that stores a value in it.";
         }
     }
-    Fault fault{
-        ErrorKind::Check, "Wrong result", firstSentence(message), adviceOn("result", advice), {},
-        values_};
+    advice = adviceOn("result", advice);
     for (std::size_t i = 0; i < lesson_.symptoms.size(); ++i)
         if (lesson_.symptoms[i].check.array == array &&
             std::ranges::count(errors, firstSymptom_ + i, checkOf) == 0) {
-            fault.advice = lesson_.symptoms[i].advice;
+            advice = lesson_.symptoms[i].advice;
             break;
         }
-    return fault;
+    return inThisCase({ErrorKind::Check, "Wrong result", firstSentence(message), advice});
 }
 
 std::optional<Fault> Exam::judgeFindings(const SimulationReport& report) const
@@ -264,20 +268,14 @@ std::optional<Fault> Exam::judgeSimulation(const SimulationReport& report) const
         return fault;
     }
     if (!std::ranges::all_of(report.steps, &SimulatedStep::whole))
-        return Fault{ErrorKind::Timeout,
-                     "Too much work",
-                     "Check could not follow the kernel to its end, even at this small size.",
-                     "Look for a loop that never ends, or runs far longer than it needs to.",
-                     {},
-                     values_};
+        return inThisCase(
+            {ErrorKind::Timeout, "Too much work",
+             "Check could not follow the kernel to its end, even at this small size.",
+             "Look for a loop that never ends, or runs far longer than it needs to."});
     // Check leaves out built-in operations, and that is not the student's doing.
     if (!report.gaps.empty() && stepsOfKind<OperationStep>(notebook_).empty())
-        return Fault{ErrorKind::Finding,
-                     "Could not be checked",
-                     report.gaps.front(),
-                     "Say it more plainly, with what the lessons have shown.",
-                     {},
-                     values_};
+        return inThisCase({ErrorKind::Finding, "Could not be checked", report.gaps.front(),
+                           "Say it more plainly, with what the lessons have shown."});
     for (const AccessLimit& limit : lesson_.limits)
         if (std::optional<Fault> fault = judgeLimit(limit, report))
             return fault;
@@ -307,14 +305,12 @@ std::optional<Fault> Exam::judgeLimit(const AccessLimit& limit,
                          fmt::format("Its limit {}: {}", text, error.what())};
         }
         if (isUpper ? static_cast<double>(count) > bound : static_cast<double>(count) < bound)
-            return Fault{ErrorKind::Check,
-                         "Right, but wasteful",
-                         fmt::format("{}. This lesson wants {} {:.0f}.",
-                                     describeCount(limit, count), isUpper ? "at most" : "at least",
-                                     isUpper ? std::floor(bound) : std::ceil(bound)),
-                         limit.advice,
-                         {},
-                         values_};
+            return inThisCase(
+                {ErrorKind::Check, "Right, but wasteful",
+                 fmt::format("{}. This lesson wants {} {:.0f}.", describeCount(limit, count),
+                             isUpper ? "at most" : "at least",
+                             isUpper ? std::floor(bound) : std::ceil(bound)),
+                 limit.advice});
     }
     return std::nullopt;
 }

@@ -5,15 +5,15 @@
 
 namespace kernelpad {
 
-/// One case of a lesson, put to a student's program: the notebook to run, and what its outcome
-/// means. It runs nothing itself.
+/// Builds the notebook that tests a student's program on one case of a lesson, and turns the report
+/// of its run into a Fault. It runs nothing itself.
 class Exam {
 public:
     /// `lesson` must outlive it. The inputs follow from `seed`.
     Exam(const Lesson& lesson, const ProgramDef& program, Case values, std::uint64_t seed);
 
-    /// The lesson's own. Its checks are followed by those that the inputs are unchanged, and then
-    /// by those of the symptoms.
+    /// The lesson's notebook with the student's program. It has three groups of checks, in this
+    /// order: the lesson's own, one for each input that must not change, and one for each symptom.
     const Notebook& notebook() const { return notebook_; }
 
     /// The title of a fault that is the lesson's own.
@@ -34,6 +34,8 @@ private:
     Fault wrongResult(const Problem& error, const std::vector<Problem>& errors,
                       const std::vector<Problem>& warnings) const;
     std::optional<Fault> judgeLimit(const AccessLimit& limit, const SimulationReport& report) const;
+    /// Adds the values of this case to the fault.
+    Fault inThisCase(Fault fault) const;
     std::string adviceOn(std::string_view kind, const std::string& otherwise) const;
 
     const Lesson& lesson_;

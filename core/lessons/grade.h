@@ -13,9 +13,10 @@ struct Fault {
     std::string message; ///< plain text, which may quote the student
     std::string advice;  ///< Markdown
     SourceLine place;
-    std::optional<Case> values; ///< with which it showed, unless any would do
+    std::optional<Case> values; ///< the failing case; none if every case would fail
 };
 
+/// The verdict on one submission.
 struct Grade {
     std::string name; ///< of the submission, in a folder of them
     std::string lesson;

@@ -14,12 +14,12 @@ struct GradeOptions {
     std::chrono::milliseconds limit = std::chrono::seconds(20); ///< for each case
 };
 
-/// Whatever the submission does wrong is the grade's fault. Its `onEnd` may be called from `start`.
+/// A bad submission ends in a Grade with a fault, not an exception. `start` may call `onEnd`.
 using GradeObserver = Observer<Grade>;
 
-/// Puts a lesson's cases to an answer, until one fails: the small ones to Check, whose findings say
-/// most, and then the others to the device. Without Oclgrind the device takes them all. It needs an
-/// event loop.
+/// Runs an answer on a lesson's cases until one fails. The small cases come first, on Check's
+/// simulator, as its findings explain most. The others run on the device, as all do if Oclgrind is
+/// missing. It needs an event loop.
 ///
 /// A crash or a time-out may be the computer's fault. It counts only if the lesson's solution then
 /// passes the same case, and otherwise the answer is left ungraded.
@@ -56,7 +56,7 @@ private:
     bool hasRunAFile_ = false;
 };
 
-/// An answer that a lesson's file holds, and so can be tested with.
+/// An answer from the lesson's own file. Grading these tests the lesson itself.
 struct Specimen {
     enum class Kind { Starter, Solution, Mistake };
 

@@ -13,7 +13,7 @@ inline constexpr int lessonFormat = 1;
 /// Values for some of the notebook's parameters.
 using Case = std::vector<Definition>;
 
-/// A wrong result that gives away its cause.
+/// A typical wrong result, with advice on its cause.
 struct Symptom {
     Check check; ///< holds for that result
     std::string advice;
@@ -39,6 +39,7 @@ struct Mistake {
     std::string says; ///< a part of the message that it must get
 };
 
+/// The text, starter, solution and grading rules of one lesson.
 struct Lesson {
     std::string id;
     std::string part; ///< the heading that it stands under in its course
@@ -52,10 +53,10 @@ struct Lesson {
     std::string solution;
 
     std::vector<Definition> inputs;     ///< by array, the `init` that grading uses
-    std::vector<std::string> mayChange; ///< inputs that no check is of, but a kernel may write
+    std::vector<std::string> mayChange; ///< unchecked inputs that a kernel may write to
     std::vector<Case> cases;            ///< for the device
     std::vector<Case> smallCases;       ///< for Check
-    /// For a wrong "result", and by findingKindName.
+    /// By kind of fault: "result", or a findingKindName.
     std::map<std::string, std::string> advice;
     std::vector<Symptom> symptoms;
     std::vector<AccessLimit> limits;
