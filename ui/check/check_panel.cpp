@@ -2,14 +2,10 @@
 #include <kernelpad/model/source/source_scanner.h>
 #include <kernelpad/runner/simulation.h>
 #include <kernelpad/ui/check/check_panel.h>
+#include <kernelpad/ui/log/log_parts.h>
 #include <kernelpad/ui/log/message_list.h>
 #include <kernelpad/ui/session/session.h>
-#include <kernelpad/ui/theme/colors.h>
-#include <kernelpad/ui/theme/widgets.h>
 
-#include <QBoxLayout>
-#include <QEvent>
-#include <QLabel>
 #include <QProgressBar>
 #include <QStackedWidget>
 #include <QToolButton>
@@ -30,41 +26,22 @@ struct CheckPanel::Subject : Basis {
 };
 
 CheckPanel::CheckPanel(Document& document, Session& session)
-    : document_(document), session_(session), icon_(new QLabel), status_(makeLabel()),
+    : document_(document), session_(session), status_(new StatusLine(tr("Check status"))),
       progress_(new QProgressBar), button_(new QToolButton), pages_(new QStackedWidget),
-      hint_(makeLabel({}, "muted")), list_(new MessageList(tr("Findings")))
+      hint_(makePageHint()), list_(new MessageList(tr("Findings")))
 {
-    status_->setAccessibleName(tr("Check status"));
-    status_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     progress_->setAccessibleName(tr("Progress of the check"));
     progress_->setTextVisible(false);
     progress_->setFixedSize(100, 6);
     button_->setObjectName("checkOrStop");
     button_->setAutoRaise(true);
     button_->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
-    hint_->setAlignment(Qt::AlignCenter);
-    hint_->setWordWrap(true);
     hint_->setMargin(12);
     hint_->setTextInteractionFlags(Qt::TextSelectableByMouse);
-    hint_->setBackgroundRole(QPalette::Base);
-    hint_->setAutoFillBackground(true);
     hint_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
     pages_->addWidget(hint_);
     pages_->addWidget(list_);
-
-    QFrame* bar = makeBar();
-    auto* row = static_cast<QHBoxLayout*>(bar->layout());
-    row->setContentsMargins(8, 2, 6, 2);
-    row->addWidget(icon_);
-    row->addSpacing(4);
-    row->addWidget(status_, 1);
-    row->addWidget(progress_);
-    row->addWidget(button_);
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
-    layout->addWidget(bar);
-    layout->addWidget(pages_, 1);
+    setLayout(columnLayout({makeSlimBar({{status_, 1}, progress_, button_}), {pages_, 1}}, tight));
 
     connect(button_, &QToolButton::clicked, this,
             [this] { subject_ && !subject_->report ? session_.stop() : start(); });
@@ -78,7 +55,7 @@ CheckPanel::~CheckPanel() = default;
 
 QString CheckPanel::status() const
 {
-    return status_->text();
+    return status_->label().text();
 }
 
 void CheckPanel::start()
@@ -96,7 +73,7 @@ void CheckPanel::start()
 
     const auto onProgress = [this](const Progress& progress) {
         task_.report(progress);
-        status_->setText(qt(progress.text) + "…");
+        status_->label().setText(qt(progress.text) + "…");
         progress_->setRange(0, progress.fraction < 0 ? 0 : 100);
         progress_->setValue(static_cast<int>(progress.fraction * 100));
     };
@@ -168,23 +145,19 @@ void CheckPanel::refresh()
     const SimulationReport* report = subject_ && subject_->report ? &*subject_->report : nullptr;
     const bool running = subject_ && !report;
     const bool outdated = report && isOutdated();
-    const Colors colors = colorsOf(palette());
-    const auto show = [this](const char* name, const QColor& color, const QString& text) {
-        icon_->setPixmap(icon(name, color).pixmap(QSize(16, 16), devicePixelRatioF()));
-        status_->setText(text);
-    };
-    if (!report)
-        running ? show("running", colors.accent, tr("Checking…"))
-                : show("not-run", colors.muted, tr("Not checked yet"));
+    if (running)
+        status_->setStatus(StatusLine::running, tr("Checking…"));
+    else if (!report)
+        status_->setStatus(StatusLine::notRun, tr("Not checked yet"));
     else if (const QString verdict = qt(describeVerdict(*report));
              outdated && !(isStopped(*report) && report->findings.empty()))
-        show("stale", colors.muted, tr("Out of date: %1").arg(verdict.toLower()));
+        status_->setStatus(StatusLine::stale, tr("Out of date: %1").arg(verdict.toLower()));
     else if (!report->findings.empty())
-        show("error", colors.error, verdict);
+        status_->setStatus(StatusLine::failed, verdict);
     else if (report->errors.empty() && report->gaps.empty() && !report->steps.empty())
-        show("done", colors.success, verdict);
+        status_->setStatus(StatusLine::done, verdict);
     else
-        show("warning", colors.warning, verdict);
+        status_->setStatus(StatusLine::warned, verdict);
 
     progress_->setVisible(running);
     button_->setText(running ? tr("Stop") : report ? tr("Check again") : tr("Check"));
@@ -212,13 +185,6 @@ void CheckPanel::refresh()
     }
     if (std::exchange(marks_, marks) != marks)
         emit marksChanged(marks);
-}
-
-void CheckPanel::changeEvent(QEvent* event)
-{
-    if (event->type() == QEvent::PaletteChange)
-        refresh();
-    QWidget::changeEvent(event);
 }
 
 } // namespace kernelpad::ui

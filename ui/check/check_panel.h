@@ -22,8 +22,9 @@ namespace kernelpad::ui {
 class Document;
 class MessageList;
 class Session;
+class StatusLine;
 
-/// What Check found: races, bad accesses, divergent barriers and uninitialised reads.
+/// Runs Check and lists its findings: races, bad accesses, divergent barriers, uninitialised reads.
 class CheckPanel : public QWidget {
     Q_OBJECT
 
@@ -31,17 +32,14 @@ public:
     CheckPanel(Document& document, Session& session);
     ~CheckPanel() override;
 
-    /// The Check button.
+    /// Starts a check, as the Check button does.
     void start();
     QString status() const;
 
 signals:
     void placeActivated(const std::string& file, int line, int column);
-    /// For the editor, beside the compiler's own.
+    /// The marks that the editor should show beside the compiler's.
     void marksChanged(const std::vector<kernelpad::Diagnostic>& marks);
-
-protected:
-    void changeEvent(QEvent* event) override;
 
 private:
     /// The latest check's report, and what it was made from.
@@ -59,8 +57,7 @@ private:
     Task task_;
     std::vector<Diagnostic> marks_;
 
-    QLabel* icon_;
-    QLabel* status_;
+    StatusLine* status_;
     QProgressBar* progress_;
     QToolButton* button_;
     QStackedWidget* pages_;

@@ -5,12 +5,7 @@
 #include <kernelpad/ui/log/kernel_table.h>
 #include <kernelpad/ui/log/message_list.h>
 #include <kernelpad/ui/log/page_switch.h>
-#include <kernelpad/ui/theme/colors.h>
-#include <kernelpad/ui/theme/widgets.h>
 
-#include <QBoxLayout>
-#include <QEvent>
-#include <QLabel>
 #include <QPushButton>
 #include <QToolButton>
 
@@ -40,42 +35,25 @@ void showText(CodeView& view, std::string_view text)
 } // namespace
 
 BuildLogPanel::BuildLogPanel(QWidget* parent)
-    : QWidget(parent), icon_(new QLabel), status_(makeLabel()), pages_(new PageSwitch),
+    : QWidget(parent), status_(new StatusLine(tr("Build status"))), pages_(new PageSwitch),
       list_(new MessageList(tr("Compiler messages"))), kernels_(new KernelTable),
-      log_(new CodeView), ptx_(new CodeView), hint_(makeLabel({}, "muted")), fixes_(new QWidget),
+      log_(new CodeView), ptx_(new CodeView), hint_(makePageHint()), fixes_(new QWidget),
       define_(new QPushButton), messages_(makeMessagesPage())
 {
-    status_->setAccessibleName(tr("Build status"));
-    status_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     log_->setAccessibleName(tr("The driver's log"));
     log_->setWrapMode(CodeView::WrapWord);
     ptx_->setAccessibleName(tr("PTX assembly"));
-    hint_->setAlignment(Qt::AlignCenter);
-    hint_->setWordWrap(true);
-    hint_->setBackgroundRole(QPalette::Base);
-    hint_->setAutoFillBackground(true);
 
-    QFrame* bar = makeBar();
-    auto* row = static_cast<QHBoxLayout*>(bar->layout());
-    row->setContentsMargins(8, 2, 6, 2);
-    row->addWidget(icon_);
-    row->addSpacing(4);
-    row->addWidget(status_, 1);
-    row->addWidget(pages_->addPage(messages_, tr("Messages"),
-                                   tr("Errors and warnings; click one to go there")));
-    row->addWidget(
-        pages_->addPage(kernels_, tr("Kernels"), tr("What each kernel uses of the device")));
-    row->addWidget(pages_->addPage(log_, tr("Raw log"), tr("The log as the driver wrote it")));
-    row->addWidget(
-        pages_->addPage(ptx_, tr("PTX"), tr("The assembly that NVIDIA's compiler made")));
+    QFrame* bar = makeSlimBar(
+        {{status_, 1},
+         pages_->addPage(messages_, tr("Messages"),
+                         tr("Errors and warnings; click one to go there")),
+         pages_->addPage(kernels_, tr("Kernels"), tr("What each kernel uses of the device")),
+         pages_->addPage(log_, tr("Raw log"), tr("The log as the driver wrote it")),
+         pages_->addPage(ptx_, tr("PTX"), tr("The assembly that NVIDIA's compiler made"))});
     bar->setMinimumHeight(pages_->buttonOf(log_)->sizeHint().height() + 5);
     pages_->addWidget(hint_);
-
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
-    layout->addWidget(bar);
-    layout->addWidget(pages_, 1);
+    setLayout(columnLayout({bar, {pages_, 1}}, tight));
     clear();
 }
 
@@ -86,18 +64,7 @@ QWidget* BuildLogPanel::makeMessagesPage()
     addFile->setToolTip(tr("Choose the file that the program is missing"));
     define_->setObjectName("define");
     define_->setToolTip(tr("Give the name a value, as a host program would with -D"));
-    auto* row = new QHBoxLayout(fixes_);
-    row->setContentsMargins(8, 3, 8, 3);
-    row->addWidget(define_);
-    row->addWidget(addFile);
-    row->addStretch();
-
-    auto* page = new QWidget;
-    auto* layout = new QVBoxLayout(page);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
-    layout->addWidget(list_, 1);
-    layout->addWidget(fixes_);
+    fixes_->setLayout(rowLayout({define_, addFile, spacer()}, {.margins = {8, 3, 8, 3}}));
 
     // The name is copied because a slot may start a build, which changes it.
     connect(define_, &QPushButton::clicked, this,
@@ -107,7 +74,7 @@ QWidget* BuildLogPanel::makeMessagesPage()
     connect(list_, &MessageList::placeActivated, this, &BuildLogPanel::placeActivated);
     connect(list_->selectionModel(), &QItemSelectionModel::currentChanged, this,
             &BuildLogPanel::offerFixes);
-    return page;
+    return widgetWith(columnLayout({{list_, 1}, fixes_}, tight));
 }
 
 void BuildLogPanel::clear()
@@ -116,12 +83,12 @@ void BuildLogPanel::clear()
     pages_->buttonOf(log_)->hide();
     hint_->setText(tr("The program builds as you type.\nIts errors and warnings appear here."));
     pages_->setCurrentWidget(hint_);
-    setStatus(State::Idle, tr("Not built yet"));
+    setStatus(StatusLine::notRun, tr("Not built yet"));
 }
 
 void BuildLogPanel::setBuilding()
 {
-    setStatus(State::Building, tr("Building…"));
+    setStatus(StatusLine::running, tr("Building…"));
 }
 
 void BuildLogPanel::setResult(const BuildSummary& build)
@@ -153,12 +120,12 @@ void BuildLogPanel::setResult(const BuildSummary& build)
     const std::size_t errors = countOf(build, Severity::Error);
     const std::size_t warnings = countOf(build, Severity::Warning);
     if (!build.succeeded)
-        setStatus(State::Failed,
+        setStatus(StatusLine::failed,
                   errors == 0 ? tr("Build failed")
                               : tr("Build failed, %1").arg(qt(formatCount(errors, "error"))));
     else
         setStatus(
-            warnings == 0 ? State::Clean : State::Warned,
+            warnings == 0 ? StatusLine::done : StatusLine::warned,
             tr("Built in %1, %2")
                 .arg(qt(formatDuration(build.seconds)),
                      warnings == 0 ? tr("no warnings") : qt(formatCount(warnings, "warning"))));
@@ -166,29 +133,13 @@ void BuildLogPanel::setResult(const BuildSummary& build)
 
 QString BuildLogPanel::status() const
 {
-    return status_->text();
+    return status_->label().text();
 }
 
-void BuildLogPanel::changeEvent(QEvent* event)
+void BuildLogPanel::setStatus(StatusLine::State state, const QString& text)
 {
-    if (event->type() == QEvent::PaletteChange)
-        setStatus(state_, status());
-    QWidget::changeEvent(event);
-}
-
-void BuildLogPanel::setStatus(State state, const QString& text)
-{
-    const Colors colors = colorsOf(palette());
-    const std::array<std::pair<const char*, QColor>, 5> looks{{{"not-run", colors.muted},
-                                                               {"running", colors.accent},
-                                                               {"done", colors.success},
-                                                               {"warning", colors.warning},
-                                                               {"error", colors.error}}};
-    const auto& [name, color] = looks.at(static_cast<std::size_t>(state));
-    state_ = state;
-    icon_->setPixmap(icon(name, color).pixmap(QSize(16, 16), devicePixelRatioF()));
-    status_->setText(text);
-    status_->setToolTip(text);
+    status_->setStatus(state, text);
+    status_->label().setToolTip(text);
 }
 
 /// For the chosen message if it has a fix, and otherwise for the first that has one.

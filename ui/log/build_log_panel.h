@@ -2,10 +2,8 @@
 
 #include <kernelpad/model/source/diagnostic.h>
 #include <kernelpad/model/source/signature.h>
+#include <kernelpad/ui/log/log_parts.h>
 
-#include <QWidget>
-
-class QLabel;
 class QPushButton;
 
 namespace kernelpad::ui {
@@ -15,6 +13,7 @@ class MessageList;
 class KernelTable;
 class PageSwitch;
 
+/// What the panel shows of one build.
 struct BuildSummary {
     bool succeeded = false;
     double seconds = 0;
@@ -22,10 +21,10 @@ struct BuildSummary {
     std::string log;
     std::vector<KernelSignature> kernels;
     std::string ptx;
-    bool offersFixes = true; ///< Define and Add file, for a name or file that is missing
+    bool offersFixes = true; ///< whether to offer Define and Add file for what is missing
 };
 
-/// How the last build went: its messages, what its kernels use, and the driver's own words.
+/// Shows the last build: its messages, what its kernels use, and the driver's raw log.
 class BuildLogPanel : public QWidget {
     Q_OBJECT
 
@@ -47,20 +46,13 @@ signals:
     /// `name` is the missing include, or the undeclared name that another file may declare.
     void addFileRequested(const std::string& name);
 
-protected:
-    void changeEvent(QEvent* event) override;
-
 private:
-    enum class State { Idle, Building, Clean, Warned, Failed };
-
     QWidget* makeMessagesPage();
-    void setStatus(State state, const QString& text);
+    void setStatus(StatusLine::State state, const QString& text);
     void offerFixes();
 
-    State state_ = State::Idle;
     bool offersFixes_ = true;
-    QLabel* icon_;
-    QLabel* status_;
+    StatusLine* status_;
     PageSwitch* pages_;
     std::vector<Diagnostic> diagnostics_;
     MessageList* list_;

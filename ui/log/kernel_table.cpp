@@ -2,8 +2,6 @@
 #include <kernelpad/ui/log/kernel_table.h>
 #include <kernelpad/ui/theme/widgets.h>
 
-#include <QHeaderView>
-
 #include <algorithm>
 
 namespace kernelpad::ui {
@@ -33,14 +31,10 @@ KernelTable::KernelTable(QWidget* parent) : QTreeWidget(parent)
         ++column;
     }
     setAccessibleName(tr("What each kernel uses"));
-    setFrameShape(NoFrame);
-    setRootIsDecorated(false);
+    showAsTable(this, Name);
     setTextElideMode(Qt::ElideMiddle);
     setUniformRowHeights(true);
     setStyleSheet("QTreeView::item { padding: 2px 3px; }");
-    header()->setStretchLastSection(false);
-    header()->setSectionResizeMode(QHeaderView::ResizeToContents);
-    header()->setSectionResizeMode(Name, QHeaderView::Stretch);
 }
 
 void KernelTable::setKernels(const std::vector<KernelSignature>& kernels)

@@ -107,11 +107,16 @@ private:
 
 } // namespace
 
-QIcon severityIcon(Severity severity, const QPalette& palette)
+QColor severityColor(Severity severity, const QPalette& palette)
 {
     const Colors colors = colorsOf(palette);
-    const std::array tones{colors.muted, colors.warning, colors.error};
-    return icon(qt(severityName(severity)), tones.at(static_cast<std::size_t>(severity)));
+    return std::array{colors.muted, colors.warning, colors.error}.at(
+        static_cast<std::size_t>(severity));
+}
+
+QIcon severityIcon(Severity severity, const QPalette& palette)
+{
+    return icon(qt(severityName(severity)), severityColor(severity, palette));
 }
 
 MessageList::MessageList(const QString& name)

@@ -6,6 +6,7 @@
 
 namespace kernelpad::ui {
 
+QColor severityColor(Severity severity, const QPalette& palette);
 QIcon severityIcon(Severity severity, const QPalette& palette);
 
 /// The compiler's messages, or Check's. Each is wrapped to the list's width, and leads to its line.
@@ -17,7 +18,7 @@ public:
 
     /// A message with its own place, which is shown on its right.
     void addDiagnostic(const Diagnostic& diagnostic);
-    /// Starts the group of a line. It and the messages after it lead there; with line 0, nowhere.
+    /// Starts a group. A click on it or on its messages goes to `line`, unless that is 0.
     void addHeading(const QString& title, const QString& code = {}, const std::string& file = {},
                     int line = 0);
     void addMessage(Severity severity, const QString& message, const QString& detail = {});

@@ -1,11 +1,9 @@
 #include <kernelpad/model/basics/units.h>
 #include <kernelpad/ui/editor/code_view.h>
+#include <kernelpad/ui/log/log_parts.h>
 #include <kernelpad/ui/log/output_panel.h>
 #include <kernelpad/ui/log/page_switch.h>
-#include <kernelpad/ui/theme/widgets.h>
 
-#include <QBoxLayout>
-#include <QLabel>
 #include <QScrollBar>
 #include <QToolButton>
 
@@ -59,40 +57,22 @@ void OutputPanel::Stream::append(std::string_view bytes)
 
 OutputPanel::OutputPanel(QWidget* parent)
     : QWidget(parent), output_{makeFollowingView()}, driver_{makeFollowingView()},
-      pages_(new PageSwitch), outputPage_(new QWidget), bar_(makeBar()),
-      hint_(makeLabel(
+      pages_(new PageSwitch),
+      hint_(makePageHint(
           tr("What a kernel prints shows here when it ends; a stop or a crash can lose it.\n"
-             "if (get_global_id(0) == 0) printf(\"%f\\n\", a[0]);"),
-          "muted")),
-      note_(makeLabel({}, "warning"))
+             "if (get_global_id(0) == 0) printf(\"%f\\n\", a[0]);"))),
+      note_(makeLabel({}, "warning")), outputPage_(widgetWith(columnLayout({output_.view, hint_}))),
+      bar_(makeSlimBar(
+          {{note_, 1},
+           pages_->addPage(outputPage_, "printf", tr("What the kernels printed")),
+           pages_->addPage(driver_.view, tr("Driver"), tr("What the driver itself printed"))}))
 {
     output_.view->setAccessibleName(tr("Kernel output"));
     driver_.view->setAccessibleName(tr("Driver messages"));
     hint_->setObjectName("hint");
-    hint_->setAlignment(Qt::AlignCenter);
-    hint_->setWordWrap(true);
-    hint_->setBackgroundRole(QPalette::Base);
-    hint_->setAutoFillBackground(true);
     note_->setObjectName("dropped");
     note_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-
-    auto* page = new QVBoxLayout(outputPage_);
-    page->setContentsMargins({});
-    page->addWidget(output_.view);
-    page->addWidget(hint_);
-
-    auto* row = static_cast<QHBoxLayout*>(bar_->layout());
-    row->setContentsMargins(8, 2, 6, 2);
-    row->addWidget(note_, 1);
-    row->addWidget(pages_->addPage(outputPage_, "printf", tr("What the kernels printed")));
-    row->addWidget(
-        pages_->addPage(driver_.view, tr("Driver"), tr("What the driver itself printed")));
-
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
-    layout->addWidget(bar_);
-    layout->addWidget(pages_, 1);
+    setLayout(columnLayout({bar_, {pages_, 1}}, tight));
     connect(pages_, &PageSwitch::currentChanged, note_, [this] { refresh(); });
     refresh();
 }

@@ -13,12 +13,12 @@ namespace kernelpad::ui {
 class CodeView;
 class PageSwitch;
 
-/// What kernels print, and apart from it what the driver says.
+/// Shows what kernels print, and on a second page what the driver prints.
 class OutputPanel : public QWidget {
     Q_OBJECT
 
 public:
-    /// Of each of the two, this much is kept and the rest is counted.
+    /// Each page keeps this much text, and only counts the rest.
     static constexpr std::size_t maxBytes = std::size_t{1} << 20;
 
     explicit OutputPanel(QWidget* parent = nullptr);
@@ -49,10 +49,10 @@ private:
     Stream output_;
     Stream driver_;
     PageSwitch* pages_;
-    QWidget* outputPage_;
-    QWidget* bar_;
     QLabel* hint_;
     QLabel* note_;
+    QWidget* outputPage_;
+    QWidget* bar_;
 };
 
 } // namespace kernelpad::ui

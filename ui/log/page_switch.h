@@ -8,7 +8,7 @@ class QToolButton;
 
 namespace kernelpad::ui {
 
-/// Pages of which one shows, chosen by a row of small buttons that the owner places.
+/// A stack of pages with a small button to choose each. The owner places the buttons.
 class PageSwitch : public QStackedWidget {
     Q_OBJECT
 
