@@ -3,6 +3,7 @@
 #include <kernelpad/ui/editor/code_assist.h>
 #include <kernelpad/ui/editor/highlighting.h>
 #include <kernelpad/ui/editor/vocabulary.h>
+#include <kernelpad/ui/theme/blocks.h>
 #include <kernelpad/ui/theme/colors.h>
 #include <kernelpad/ui/theme/widgets.h>
 
@@ -27,7 +28,7 @@ Call openCall(const std::string& code)
     for (SourceScanner line(code); line.next();) {
         for (const std::string_view token : line.tokens()) {
             if (token == "(")
-                open.push_back({findWord(previous)});
+                open.push_back({findFunction(previous)});
             else if (token == ";" || token == "{" || token == "}")
                 open.clear();
             else if (token == ")" && !open.empty())
@@ -37,40 +38,40 @@ Call openCall(const std::string& code)
             previous = token;
         }
     }
-    std::erase_if(open, [](const Call& call) {
-        return !call.function || call.function->kind != WordKind::Function;
-    });
+    std::erase_if(open, [](const Call& call) { return !call.function; });
     return open.empty() ? Call() : open.back();
+}
+
+/// In the coordinates of the viewport.
+QPoint pointAt(const CodeView& view, long position)
+{
+    return {static_cast<int>(view.send(CodeView::SCI_POINTXFROMPOSITION, 0, position)),
+            static_cast<int>(view.send(CodeView::SCI_POINTYFROMPOSITION, 0, position))};
 }
 
 /// QScintilla crashes if it opens a list at a point that is on no screen, as when the window hangs
 /// over an edge. It may first scroll that point towards the left of the view.
 bool isOnScreen(const CodeView& view, long position)
 {
-    const auto x = static_cast<int>(view.send(CodeView::SCI_POINTXFROMPOSITION, 0, position));
-    const auto y = static_cast<int>(view.send(CodeView::SCI_POINTYFROMPOSITION, 0, position));
-    return QGuiApplication::screenAt(view.viewport()->mapToGlobal(QPoint(x, y))) &&
-           QGuiApplication::screenAt(view.viewport()->mapToGlobal(QPoint(0, y)));
+    const QPoint point = pointAt(view, position);
+    return QGuiApplication::screenAt(view.viewport()->mapToGlobal(point)) &&
+           QGuiApplication::screenAt(view.viewport()->mapToGlobal(QPoint(0, point.y())));
 }
 
 } // namespace
 
 CodeAssist::CodeAssist(CodeView& view)
-    : QObject(&view), view_(view), tip_(new QLabel(view.viewport()))
+    : QObject(&view), view_(view), tip_(makeReadOut(view.viewport()))
 {
     tip_->setObjectName("callTip");
     tip_->setAccessibleName(tr("Call tip"));
     tip_->setTextFormat(Qt::RichText);
-    tip_->setAttribute(Qt::WA_TransparentForMouseEvents);
-    tip_->setStyleSheet("background: palette(window); border: 1px solid palette(mid);"
-                        "border-radius: 4px; padding: 3px 4px;");
-    tip_->hide();
     view.send(CodeView::SCI_AUTOCSETMAXHEIGHT, 8);
 
     connect(&view, &CodeView::SCN_CHARADDED, this,
             [this](int typed) { characterTyped(typed < 128 ? static_cast<char>(typed) : ' '); });
     connect(&view, &CodeView::SCN_AUTOCSELECTIONCHANGE, this,
-            [this](const char* name) { showTip(findWord(name ? name : ""), -1); });
+            [this](const char* name) { showTip(findFunction(name ? name : ""), -1); });
     connect(&view, &CodeView::SCN_UPDATEUI, this, &CodeAssist::updateCallTip);
     connect(&view, &CodeView::SCN_FOCUSOUT, this, [this] {
         followsCall_ = false;
@@ -139,12 +140,10 @@ void CodeAssist::offerCompletions(bool requested)
     if (names.empty() || (!requested && names.front() == prefix) ||
         !isOnScreen(view_, caret - static_cast<long>(prefix.size())))
         return view_.cancelList();
-    std::string list;
-    for (const std::string& name : names)
-        list += (list.empty() ? "" : " ") + name;
+    const std::string list = toList(names).join(' ').toStdString();
     view_.send(CodeView::SCI_AUTOCSETSEPARATOR, ' ');
     view_.SendScintilla(CodeView::SCI_AUTOCSHOW, prefix.size(), list.c_str());
-    showTip(findWord(names.front()), -1);
+    showTip(findFunction(names.front()), -1);
 }
 
 void CodeAssist::updateCallTip()
@@ -161,7 +160,7 @@ void CodeAssist::updateCallTip()
 
 void CodeAssist::showTip(const Word* function, int parameter)
 {
-    if (!function || function->kind != WordKind::Function)
+    if (!function)
         return tip_->hide();
 
     constexpr int gap = 2;
@@ -172,9 +171,7 @@ void CodeAssist::showTip(const Word* function, int parameter)
     tip_->setWordWrap(true);
     tip_->resize(width, tip_->heightForWidth(width));
 
-    const long caret = view_.selectedRange().end;
-    const auto x = static_cast<int>(view_.send(CodeView::SCI_POINTXFROMPOSITION, 0, caret));
-    const auto y = static_cast<int>(view_.send(CodeView::SCI_POINTYFROMPOSITION, 0, caret));
+    const auto [x, y] = pointAt(view_, view_.selectedRange().end);
     const bool fitsAbove = y >= tip_->height() + gap;
     tip_->move(std::max(room.left(), std::min(x - width / 3, room.right() - width)),
                fitsAbove ? y - tip_->height() - gap : y + view_.textHeight(0) + gap);

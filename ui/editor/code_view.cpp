@@ -144,28 +144,14 @@ void CodeView::contextMenuEvent(QContextMenuEvent* event)
     menu->popup(event->globalPos());
 }
 
-void CodeView::dragEnterEvent(QDragEnterEvent* event)
+bool CodeView::viewportEvent(QEvent* event)
 {
-    if (event->mimeData()->hasUrls())
-        event->ignore();
-    else
-        QsciScintilla::dragEnterEvent(event);
-}
-
-void CodeView::dragMoveEvent(QDragMoveEvent* event)
-{
-    if (event->mimeData()->hasUrls())
-        event->ignore();
-    else
-        QsciScintilla::dragMoveEvent(event);
-}
-
-void CodeView::dropEvent(QDropEvent* event)
-{
-    if (event->mimeData()->hasUrls())
-        event->ignore();
-    else
-        QsciScintilla::dropEvent(event);
+    // Files that are dragged in or dropped here are for the window.
+    const auto* drag = dynamic_cast<QDropEvent*>(event);
+    if (!drag || !drag->mimeData()->hasUrls())
+        return QsciScintilla::viewportEvent(event);
+    event->ignore();
+    return true;
 }
 
 QMimeData* CodeView::toMimeData(const QByteArray& text, bool rectangular) const

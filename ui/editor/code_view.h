@@ -37,16 +37,14 @@ public:
 
 protected:
     virtual void applyColors();
-    /// Adds the entries that follow Copy and its kin.
+    /// Adds entries to the end of the context menu.
     virtual void extendMenu(QMenu&) {}
 
     bool event(QEvent* event) override;
     void changeEvent(QEvent* event) override;
     void keyPressEvent(QKeyEvent* event) override;
     void contextMenuEvent(QContextMenuEvent* event) override;
-    void dragEnterEvent(QDragEnterEvent* event) override;
-    void dragMoveEvent(QDragMoveEvent* event) override;
-    void dropEvent(QDropEvent* event) override;
+    bool viewportEvent(QEvent* event) override;
     QMimeData* toMimeData(const QByteArray& text, bool rectangular) const override;
     QByteArray fromMimeData(const QMimeData* source, bool& rectangular) const override;
 

@@ -1,7 +1,7 @@
 #include <kernelpad/model/source/build_log.h>
 #include <kernelpad/model/source/source_scanner.h>
 #include <kernelpad/ui/editor/diagnostic_marks.h>
-#include <kernelpad/ui/theme/colors.h>
+#include <kernelpad/ui/log/message_list.h>
 #include <kernelpad/ui/theme/widgets.h>
 
 #include <algorithm>
@@ -103,10 +103,8 @@ void DiagnosticMarks::set(const std::vector<Diagnostic>& diagnostics)
 
 void DiagnosticMarks::applyColors()
 {
-    const Colors colors = colorsOf(view_.palette());
     for (const Severity severity : severities) {
-        const QColor color = std::array{colors.muted, colors.warning, colors.error}.at(
-            static_cast<std::size_t>(severity));
+        const QColor color = severityColor(severity, view_.palette());
         view_.setIndicatorForegroundColor(color, indicatorOf(severity));
         view_.SendScintilla(CodeView::SCI_STYLESETFORE,
                             static_cast<unsigned long>(marginStyleOf(severity)), color);

@@ -9,7 +9,6 @@
 #include <QPushButton>
 #include <QTabBar>
 #include <QTabWidget>
-#include <QVBoxLayout>
 
 #include <algorithm>
 
@@ -29,29 +28,22 @@ QString titleOf(const EditorSource& source, const std::vector<EditorSource>& all
                                                                             : fileName(source);
     if (!source.sharedWith.isEmpty())
         title += EditorPanel::tr(" (shared)");
-    return title.replace('&', "&&") + (source.modified ? " •" : "");
+    return plainCaption(title) + (source.modified ? " •" : "");
 }
 
 } // namespace
 
 EditorPanel::EditorPanel(QWidget* parent)
     : QWidget(parent), tabs_(new QTabWidget), findBar_(new FindBar),
-      empty_(makeLabel(tr("There is no source yet. Open a .cl file, or drop one here."), "muted"))
+      empty_(makeWrappedLabel(tr("There is no source yet. Open a .cl file, or drop one here."),
+                              "muted"))
 {
     tabs_->setDocumentMode(true);
     tabs_->setTabBarAutoHide(true);
     tabs_->tabBar()->setAccessibleName(tr("Source files"));
     tabs_->hide();
     empty_->setAlignment(Qt::AlignCenter);
-    empty_->setWordWrap(true);
-
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
-    layout->addWidget(tabs_, 1);
-    layout->addWidget(empty_, 1);
-    layout->addWidget(makeSharingBar());
-    layout->addWidget(findBar_);
+    setLayout(columnLayout({{tabs_, 1}, {empty_, 1}, makeSharingBar(), findBar_}, tight));
 
     connect(tabs_, &QTabWidget::currentChanged, findBar_, [this] {
         findBar_->setEditor(currentEditor());
@@ -62,19 +54,13 @@ EditorPanel::EditorPanel(QWidget* parent)
 
 QWidget* EditorPanel::makeSharingBar()
 {
-    auto* bar = new QFrame;
-    bar->setProperty("role", "banner");
-    sharing_ = makeLabel();
-    sharing_->setWordWrap(true);
+    sharing_ = makeWrappedLabel();
     sharing_->setMinimumWidth(1);
     auto* copy = new QPushButton(tr("Make It This Variant's Own"));
     copy->setObjectName("ownCopy");
     connect(copy, &QPushButton::clicked, this,
             [this] { emit ownCopyRequested(nameOf(*currentEditor())); });
-    auto* row = new QHBoxLayout(bar);
-    row->setContentsMargins(12, 5, 6, 5);
-    row->addWidget(sharing_, 1);
-    row->addWidget(copy);
+    QFrame* bar = makeFrame("banner", rowLayout({{sharing_, 1}, copy}, {.margins = {12, 5, 6, 5}}));
     bar->hide();
     return bar;
 }

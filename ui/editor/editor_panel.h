@@ -15,6 +15,7 @@ namespace kernelpad::ui {
 class FindBar;
 class KernelEditor;
 
+/// One source file, as a tab of the panel shows it.
 struct EditorSource {
     std::string name; ///< as diagnostics call it; unique
     std::string bytes;
@@ -31,8 +32,8 @@ class EditorPanel : public QWidget {
 public:
     explicit EditorPanel(QWidget* parent = nullptr);
 
-    /// A source that keeps its name keeps its editor, so call this after any change at all, also
-    /// from a slot of `sourceEdited`.
+    /// A source that keeps its name keeps its editor. So it is safe to call this after every
+    /// change, even from a slot of `sourceEdited`.
     void setSources(const std::vector<EditorSource>& sources);
     void setDiagnostics(std::vector<Diagnostic> diagnostics);
     void showSource(const std::string& name);

@@ -31,16 +31,7 @@ QToolButton* makeTextButton(const QString& text, const QString& description)
     return button;
 }
 
-QWidget* makeRow(std::initializer_list<QWidget*> widgets)
-{
-    auto* row = new QWidget;
-    auto* layout = new QHBoxLayout(row);
-    layout->setContentsMargins({});
-    layout->setSpacing(2);
-    for (QWidget* widget : widgets)
-        layout->addWidget(widget);
-    return row;
-}
+constexpr LayoutGaps buttonGaps{.spacing = 2};
 
 } // namespace
 
@@ -57,7 +48,7 @@ FindBar::FindBar(QWidget* parent)
     auto* close = makeIconButton("close", tr("Close (Esc)"));
     auto* one = makeTextButton(tr("Replace"), tr("Replace this match"));
     auto* all = makeTextButton(tr("Replace all"), tr("Replace all matches"));
-    replaceButtons_ = makeRow({one, all});
+    replaceButtons_ = widgetWith(rowLayout({one, all}, buttonGaps));
     count_->setObjectName("matchCount");
     count_->setAlignment(Qt::AlignCenter);
     count_->setMinimumWidth(count_->fontMetrics().horizontalAdvance(tr("No matches")) + 8);
@@ -66,7 +57,9 @@ FindBar::FindBar(QWidget* parent)
     grid->setContentsMargins(8, 4, 6, 4);
     grid->setSpacing(4);
     grid->addWidget(find_, 0, 0);
-    grid->addWidget(makeRow({matchCase_, wholeWords_, count_, previous, next, close}), 0, 1);
+    grid->addWidget(
+        widgetWith(rowLayout({matchCase_, wholeWords_, count_, previous, next, close}, buttonGaps)),
+        0, 1);
     grid->addWidget(replacement_, 1, 0);
     grid->addWidget(replaceButtons_, 1, 1, Qt::AlignLeft);
     grid->setColumnStretch(0, 1);

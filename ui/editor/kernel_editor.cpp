@@ -238,9 +238,9 @@ QString KernelEditor::toolTipAt(QPoint point) const
     const long position = send(SCI_CHARPOSITIONFROMPOINTCLOSE, point.x(), point.y());
     if (position < 0)
         return {};
-    const Word* word = findWord(codeIn(*this, {send(SCI_WORDSTARTPOSITION, position, true),
-                                               send(SCI_WORDENDPOSITION, position, true)}));
-    if (!word || word->kind != WordKind::Function)
+    const Word* word = findFunction(codeIn(*this, {send(SCI_WORDSTARTPOSITION, position, true),
+                                                   send(SCI_WORDENDPOSITION, position, true)}));
+    if (!word)
         return {};
     return "<p style='white-space:pre'>" + CodeAssist::describe(*word, -1, palette()) + "</p>";
 }

@@ -14,7 +14,7 @@ class KernelEditor : public CodeView {
 public:
     explicit KernelEditor(QWidget* parent = nullptr);
 
-    /// Exactly what `setBytes` was given, but for the user's edits.
+    /// The bytes that `setBytes` was given, with the user's edits and no other change.
     std::string bytes() const;
     /// Changes only the span that differs and puts the caret after it, without scrolling or a
     /// signal.

@@ -114,6 +114,12 @@ const Word* findWord(std::string_view name)
     return found != vocabulary().end() && found->name == name ? &*found : nullptr;
 }
 
+const Word* findFunction(std::string_view name)
+{
+    const Word* word = findWord(name);
+    return word && word->kind == WordKind::Function ? word : nullptr;
+}
+
 std::vector<std::string> completions(std::string_view prefix, std::string_view document)
 {
     std::map<std::string_view, int> counts{{prefix, -1}};

@@ -22,6 +22,8 @@ const std::vector<Word>& vocabulary();
 
 /// Null if the language has no such word.
 const Word* findWord(std::string_view name);
+/// Null unless it is a built-in function.
+const Word* findFunction(std::string_view name);
 
 /// The language's and the document's words that start with `prefix`, sorted. The prefix itself is
 /// among them only if it is a word of the language or occurs in the document a second time.
