@@ -12,7 +12,6 @@
 #include <QPushButton>
 #include <QToolButton>
 #include <QTreeWidget>
-#include <QVBoxLayout>
 
 namespace kernelpad::ui {
 namespace {
@@ -39,14 +38,8 @@ GradeTable::GradeTable(Study& study, Session& session)
     lesson_->setAccessibleName(tr("The lesson to grade against"));
     lesson_->setMaximumWidth(280);
     save_->setProperty("role", "primary");
-    QFrame* bar = makeBar();
-    auto* row = static_cast<QHBoxLayout*>(bar->layout());
-    row->setSpacing(8);
-    row->addWidget(back);
-    row->addWidget(summary_, 1);
-    row->addWidget(lesson_);
-    row->addWidget(again_);
-    row->addWidget(save_);
+    QFrame* bar = makeBar({back, {summary_, 1}, lesson_, again_, save_});
+    bar->layout()->setSpacing(8);
 
     table_->setAccessibleName(tr("Grades"));
     table_->setHeaderLabels({tr("Submission"), tr("Lesson"), tr("Result"), tr("Cause")});
@@ -57,13 +50,7 @@ GradeTable::GradeTable(Study& study, Session& session)
     table_->setAlternatingRowColors(true);
     details_->setContentsMargins(12, 8, 12, 8);
     details_->setMinimumHeight(90);
-    details_->setAlignment(Qt::AlignTop);
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
-    layout->addWidget(bar);
-    layout->addWidget(table_, 1);
-    layout->addWidget(details_);
+    setLayout(columnLayout({bar, {table_, 1}, details_}, tight));
 
     next_.setSingleShot(true);
     next_.callOnTimeout(this, &GradeTable::gradeNext);

@@ -31,7 +31,7 @@ public:
                                  : QString())
     {
         setObjectName(qt(lesson.id));
-        setText(qt(lesson.notebook.title).replace("&", "&&"));
+        setText(plainCaption(qt(lesson.notebook.title)));
         setAccessibleDescription((state_.isEmpty() ? "" : state_ + ". ") + summary_);
         setToolTip(plainToolTip(summary_));
         setAttribute(Qt::WA_Hover);
@@ -159,10 +159,9 @@ QWidget* LearnPage::makeHeader()
     bar->setValue(passed);
     bar->setTextVisible(false);
     bar->setFixedSize(160, 6);
-    auto* row = new QHBoxLayout;
-    row->setSpacing(12);
+    QHBoxLayout* row = rowLayout({}, {.spacing = 12});
     if (const Lesson* next = progress.toContinue()) {
-        const QString title = qt(next->notebook.title).left(50).replace("&", "&&");
+        const QString title = plainCaption(qt(next->notebook.title).left(50));
         auto* button = new QPushButton((begun ? tr("Continue: %1") : tr("Start: %1")).arg(title));
         button->setObjectName("continue");
         button->setProperty("role", "primary");
@@ -195,14 +194,12 @@ QWidget* LearnPage::makeHeader()
 
 QWidget* LearnPage::makeTeachersRow()
 {
-    auto* row = new QWidget;
-    auto* layout = new QHBoxLayout(row);
-    layout->setContentsMargins({});
+    QHBoxLayout* row = rowLayout({});
     const auto add = [&](const QString& text, const QString& tip, auto action) {
         auto* button = new QPushButton(text);
         button->setToolTip(tip);
         connect(button, &QPushButton::clicked, this, action);
-        layout->addWidget(button);
+        row->addWidget(button);
     };
     if (!study_->course().folder.empty())
         add(tr("Built-in Course"), tr("Go back to Kernelpad's own lessons"),
@@ -215,7 +212,7 @@ QWidget* LearnPage::makeTeachersRow()
     });
     add(tr("Grade a Folder…"), tr("Grade students' notebooks, and save the grades as CSV"),
         [this] { gradeFolder(); });
-    return row;
+    return widgetWith(row);
 }
 
 QWidget* LearnPage::makeLessons()

@@ -13,7 +13,7 @@ class LessonPanel;
 class Session;
 class Study;
 
-/// The course, and how far the user has come.
+/// The Learn page: lists the course's lessons with the user's progress, and grades folders.
 class LearnPage : public QStackedWidget {
     Q_OBJECT
 

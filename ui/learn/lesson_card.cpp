@@ -1,12 +1,12 @@
 #include <kernelpad/ui/cells/notes_view.h>
 #include <kernelpad/ui/learn/lesson_card.h>
 #include <kernelpad/ui/theme/blocks.h>
+#include <kernelpad/ui/theme/widgets.h>
 
 #include <QLabel>
 #include <QPainter>
 #include <QPushButton>
 #include <QTextBlock>
-#include <QVBoxLayout>
 
 namespace kernelpad::ui {
 
@@ -39,32 +39,22 @@ void setProse(NotesView& view, const QString& markdown)
 
 LessonCard::LessonCard(const char* name)
     : heading_(makeParagraph({}, "heading")), message_(makeParagraph({})), notes_(new NotesView),
-      buttons_(new QHBoxLayout), footnote_(makeParagraph({}, "muted"))
+      buttons_(rowLayout({spacer()}, {.margins = {8, 0, 6, 0}})),
+      footnote_(makeParagraph({}, "muted"))
 {
     setObjectName(name);
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins(2, 7, 0, 7);
-    layout->setSpacing(4);
     for (QLabel* label : {heading_, message_, footnote_})
         label->setContentsMargins(8, 0, 6, 0); // as the notes have
-    layout->addWidget(heading_);
-    layout->addWidget(message_);
-    layout->addWidget(notes_);
-    layout->addLayout(buttons_);
-    layout->addWidget(footnote_);
-    buttons_->setContentsMargins(8, 0, 6, 0);
-    buttons_->addStretch();
+    setLayout(columnLayout({heading_, message_, notes_, buttons_, footnote_},
+                           {.margins = {2, 7, 0, 7}, .spacing = 4}));
 }
 
 void LessonCard::setContent(const Content& content)
 {
     tone_ = content.tone;
-    for (const auto& [label, text] :
-         {std::pair(heading_, content.heading), std::pair(message_, content.message),
-          std::pair(footnote_, content.footnote)}) {
-        label->setText(text);
-        label->setVisible(!text.isEmpty());
-    }
+    showOrHide(heading_, content.heading, "heading");
+    showOrHide(message_, content.message, "");
+    showOrHide(footnote_, content.footnote, "muted");
     setProse(*notes_, content.markdown);
     notes_->setAccessibleName(content.heading);
     update();

@@ -12,18 +12,9 @@
 #include <QScrollArea>
 #include <QScrollBar>
 #include <QToolButton>
-#include <QVBoxLayout>
 
 namespace kernelpad::ui {
 namespace {
-
-QString sentences(const std::vector<std::string>& all)
-{
-    QStringList texts;
-    for (const std::string& sentence : all)
-        texts << qt(sentence);
-    return texts.join(' ');
-}
 
 qsizetype indexOf(const Study& study)
 {
@@ -38,12 +29,7 @@ LessonPanel::LessonPanel(Study& study, Document& document, Session& session)
     setObjectName("lesson");
     setAccessibleName(tr("Lesson"));
     makeActions();
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
-    layout->addWidget(makeHeader());
-    layout->addWidget(makeText(), 1);
-    layout->addWidget(makeFooter());
+    setLayout(columnLayout({makeHeader(), {makeText(), 1}, makeFooter()}, tight));
     setFocusProxy(scroll_);
 
     connect(&study, &Study::lessonChanged, this, &LessonPanel::showLesson);
@@ -97,24 +83,16 @@ QWidget* LessonPanel::makeHeader()
     QToolButton* course = makeIconButton("learn", tr("All lessons (Ctrl+4)"));
     connect(course, &QToolButton::clicked, this, &LessonPanel::courseRequested);
     place_ = makeLabel({}, "muted");
-    more_ = makeIconButton("more", tr("More for this lesson"));
-    more_->setPopupMode(QToolButton::InstantPopup);
-    more_->setMenu(new QMenu(more_));
+    more_ = makeMenuButton("more", tr("More for this lesson"));
     more_->menu()->addActions({restore_, startAgain_});
-
-    QFrame* bar = makeBar();
-    auto* layout = static_cast<QHBoxLayout*>(bar->layout());
-    layout->addWidget(course);
-    layout->addWidget(place_, 1);
-    for (const auto& [name, action] : {std::pair("left", previous_), std::pair("right", next_)}) {
+    const auto arrow = [](const char* name, QAction* action) {
         action->setIcon(icon(name));
         action->setIconVisibleInMenu(false);
         auto* button = new QToolButton;
         button->setDefaultAction(action);
-        layout->addWidget(button);
-    }
-    layout->addWidget(more_);
-    return bar;
+        return button;
+    };
+    return makeBar({course, {place_, 1}, arrow("left", previous_), arrow("right", next_), more_});
 }
 
 QWidget* LessonPanel::makeText()
@@ -148,14 +126,9 @@ QWidget* LessonPanel::makeText()
     toOwnValues_->setText(tr("Restore the lesson's parameters"));
     connect(toOwnValues_, &QPushButton::clicked, restore_, &QAction::trigger);
 
-    auto* column = new QWidget;
-    auto* layout = new QVBoxLayout(column);
-    layout->setContentsMargins(6, 8, 6, 8);
-    layout->setSpacing(8);
-    for (QWidget* block : std::initializer_list<QWidget*>{trouble_, title_, text_, task_, hints_,
-                                                          solution_, result_, look_})
-        layout->addWidget(block);
-    layout->addStretch(1);
+    QWidget* column = widgetWith(
+        columnLayout({trouble_, title_, text_, task_, hints_, solution_, result_, look_, spacer(1)},
+                     {.margins = {6, 8, 6, 8}, .spacing = 8}));
     scroll_ = new QScrollArea;
     scroll_->setAccessibleName(tr("The lesson"));
     scroll_->setProperty("role", "reading");
@@ -169,26 +142,22 @@ QWidget* LessonPanel::makeText()
 
 QWidget* LessonPanel::makeFooter()
 {
-    footer_ = new QWidget;
-    auto* layout = new QHBoxLayout(footer_);
-    layout->setContentsMargins(8, 6, 8, 6);
-    layout->setSpacing(4);
-    const auto add = [&](QAction* action) {
+    const auto buttonFor = [](QAction* action) {
         auto* button = new QPushButton(action->iconText());
         button->setToolTip(action->toolTip());
         button->setFocusPolicy(Qt::TabFocus); // a click leaves the caret in the editor
         button->setAutoDefault(true);
         connect(button, &QPushButton::clicked, action, &QAction::trigger);
         connect(action, &QAction::enabledChanged, button, &QWidget::setEnabled);
-        layout->addWidget(button);
         return button;
     };
-    gradeButton_ = add(grade_);
-    add(hint_);
-    solutionButton_ = add(showSolution_);
-    layout->addStretch();
-    onward_ = add(next_);
+    gradeButton_ = buttonFor(grade_);
+    solutionButton_ = buttonFor(showSolution_);
+    onward_ = buttonFor(next_);
     onward_->setProperty("role", "primary");
+    footer_ =
+        widgetWith(rowLayout({gradeButton_, buttonFor(hint_), solutionButton_, spacer(), onward_},
+                             {.margins = {8, 6, 8, 6}, .spacing = 4}));
     return footer_;
 }
 
@@ -242,8 +211,7 @@ void LessonPanel::refresh()
     const Lesson* lesson = study_.lesson();
     const Standing& standing = study_.standing();
     const std::size_t shown = lesson ? std::min(standing.hints, lesson->hints.size()) : 0;
-    trouble_->setText(study_.trouble());
-    trouble_->setVisible(!study_.trouble().isEmpty());
+    showOrHide(trouble_, study_.trouble(), "warning");
     hints_->setVisible(shown > 0);
     solution_->setVisible(lesson && study_.isSolutionShown());
     look_->setVisible(lesson && !lesson->look.empty() &&
@@ -281,7 +249,7 @@ void LessonPanel::showGrade()
     if (!grade)
         return result_->setContent({&Colors::muted, tr("Grading…")});
 
-    LessonCard::Content content{&Colors::success, tr("✓ Passed"), sentences(grade->held)};
+    LessonCard::Content content{&Colors::success, tr("✓ Passed"), toList(grade->held).join(' ')};
     if (study_.isSolutionShown() && !study_.isGradeOld())
         content.heading = tr("✓ The solution passes");
     if (fault) {
@@ -293,7 +261,7 @@ void LessonPanel::showGrade()
         }
         toLine_->setText(tr("Go to line %1").arg(fault->place.line));
     } else {
-        content.footnote = sentences(grade->unchecked) + ' ';
+        content.footnote = toList(grade->unchecked).join(' ') + ' ';
     }
     if (study_.isGradeOld()) {
         content.tone = &Colors::muted;

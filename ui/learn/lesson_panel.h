@@ -38,7 +38,7 @@ private:
     void showGrade();
     /// Scrolls to it, once it has its size.
     void reveal(QWidget* card);
-    /// Opens the lesson so many places on, or past the ends shows the course.
+    /// Moves this many lessons forwards or back. Past either end, it shows the course.
     void step(int places);
 
     Study& study_;

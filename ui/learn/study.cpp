@@ -72,7 +72,7 @@ void Study::open(const Lesson& lesson)
     emit openRequested({openingWork_.value_or(lesson.notebook)}, {}, homeOf(lesson));
     // It is still set if the user would rather stay with the notebook that was open.
     if (!std::exchange(opening_, nullptr))
-        record([](Standing&) {});
+        record();
 }
 
 void Study::notebookReplaced()
@@ -103,7 +103,7 @@ void Study::notebookChanged()
 void Study::keep()
 {
     if (hasNews_)
-        record([](Standing&) {});
+        record();
 }
 
 /// Another window may have stored something meanwhile, and that stays.
@@ -130,10 +130,9 @@ void Study::store()
     }
 }
 
-void Study::record(const std::function<void(Standing&)>& change)
+void Study::record()
 {
     delay_.stop();
-    change(standing_);
     try {
         store();
     } catch (const Error& error) {
@@ -149,9 +148,8 @@ void Study::record(const std::function<void(Standing&)>& change)
 
 void Study::showHint()
 {
-    record([this](Standing& standing) {
-        standing.hints = std::min(standing.hints + 1, lesson_->hints.size());
-    });
+    standing_.hints = std::min(standing_.hints + 1, lesson_->hints.size());
+    record();
 }
 
 void Study::showSolution()
@@ -230,9 +228,8 @@ void Study::grade()
     const auto onEnd = [this, counts = !isSolutionShown()](const Grade& grade) {
         grading_.end();
         grade_ = grade;
-        record([&](Standing& standing) {
-            standing.passed = standing.passed || (grade.passed() && counts);
-        });
+        standing_.passed = standing_.passed || (grade.passed() && counts);
+        record();
         emit graded();
     };
     grader().start(*lesson_, submission, {.device = session_.device()->id},

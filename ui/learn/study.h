@@ -10,8 +10,8 @@ namespace kernelpad::ui {
 class Document;
 class Session;
 
-/// The course in the window: which lesson the notebook answers, and its grade. A lesson that is
-/// opened from here is stored as it changes, so leaving it needs no question.
+/// Keeps track of the course, the lesson that the open notebook answers, and its grade. A lesson
+/// that is opened from here is stored as it changes, so nobody is asked to save it.
 class Study : public QObject {
     Q_OBJECT
 
@@ -19,22 +19,23 @@ public:
     Study(Document& document, Session& session);
     ~Study() override;
 
-    /// The one on the Learn page.
+    /// The course that the Learn page shows.
     const Course& course() const { return *course_; }
     /// An empty folder is the built-in course. Throws an Input error, and then changes nothing.
     void useCourse(const std::filesystem::path& folder);
 
-    /// The lesson that the notebook answers, or null; and then its course.
+    /// The lesson that the notebook answers, or null.
     const Lesson* lesson() const { return lesson_; }
+    /// The course that this lesson belongs to.
     const Course& lessonCourse() const { return *lessonCourse_; }
     const Standing& standing() const { return standing_; }
     /// Why the learner's work or progress can't be stored; usually empty.
     const QString& trouble() const { return trouble_; }
 
-    /// A lesson of either of those courses, as the learner left it.
+    /// Opens a lesson of `course()` or `lessonCourse()`, as the learner left it.
     void open(const Lesson& lesson);
     void showHint();
-    /// In a variant of its own, beside the learner's.
+    /// Shows the solution as a second variant, so the learner's code is untouched.
     void showSolution();
     void hideSolution();
     bool isSolutionShown() const;
@@ -67,7 +68,8 @@ private:
     void notebookReplaced();
     void notebookChanged();
     void findLesson(const std::shared_ptr<const Course>& first);
-    void record(const std::function<void(Standing&)>& change);
+    /// Stores `standing_`. If that fails, `trouble_` says why.
+    void record();
     void store();
     std::string sourceText() const;
 
@@ -79,8 +81,7 @@ private:
     std::shared_ptr<const Course> opening_; ///< while `open` is under way
     const Lesson* lesson_ = nullptr;
     Standing standing_;
-    /// The stored work from which this window's started. If it has changed, another window did
-    /// that.
+    /// The work as this window last found it on disk. If the file differs, another window wrote it.
     std::optional<Notebook> storedWork_;
     std::optional<Notebook> openingWork_;
     std::string asideTag_; ///< names the file for this window's work, if the other one's came first
