@@ -3,21 +3,9 @@
 #include <kernelpad/ui/work_items/access_table.h>
 #include <kernelpad/ui/work_items/trace_text.h>
 
-#include <QPainter>
 #include <QWidget>
 
 namespace kernelpad::ui {
-
-QPixmap touchPixmap(unsigned touches, const QWidget& widget)
-{
-    constexpr int side = 10;
-    QPixmap pixmap(QSize(side, side) * widget.devicePixelRatioF());
-    pixmap.setDevicePixelRatio(widget.devicePixelRatioF());
-    pixmap.fill(Qt::transparent);
-    QPainter painter(&pixmap);
-    paintTouch(painter, QRectF(0, 0, side, side), touches, widget.palette());
-    return pixmap;
-}
 
 AccessTable::AccessTable(const TraceModel& model, QWidget* view)
     : QAbstractTableModel(view), model_(model), view_(view)
@@ -67,7 +55,7 @@ QVariant AccessTable::data(const QModelIndex& index, int role) const
     if (role == Qt::DisplayRole)
         return text(access, index.column());
     if (role == Qt::DecorationRole && index.column() == Verb)
-        return touchPixmap(touches, *view_);
+        return touchPixmap(touches, view_->palette(), view_->devicePixelRatioF());
     if (role == Qt::ForegroundRole && index.column() == Line)
         return colorsOf(view_->palette()).accent;
     if (role == Qt::ForegroundRole &&

@@ -33,7 +33,4 @@ private:
     std::vector<Access> accesses_;
 };
 
-/// The mark of these touches, for a list or a legend.
-QPixmap touchPixmap(unsigned touches, const QWidget& widget);
-
 } // namespace kernelpad::ui

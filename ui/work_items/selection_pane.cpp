@@ -12,7 +12,6 @@
 #include <QSpinBox>
 #include <QTableView>
 #include <QToolButton>
-#include <QVBoxLayout>
 
 namespace kernelpad::ui {
 
@@ -20,18 +19,16 @@ using Kind = TraceSelection::Kind;
 
 SelectionPane::SelectionPane(const TraceModel& model)
     : model_(model), scopes_(new QButtonGroup(this)), turn_(new QSpinBox),
-      title_(makeLabel({}, "heading")), summary_(makeLabel({}, "muted")),
+      title_(makeLabel({}, "heading")), summary_(makeWrappedLabel({}, "muted")),
       record_(new QPushButton(tr("Trace This Work-Group"))), table_(new QTableView),
       accesses_(new AccessTable(model, table_)), diagram_(new WarpDiagram),
-      explanation_(makeLabel())
+      explanation_(makeWrappedLabel())
 {
     setAutoFillBackground(true);
     setBackgroundRole(QPalette::Base);
     title_->setObjectName("selectionTitle");
     title_->setMinimumWidth(1);
     summary_->setObjectName("selectionSummary");
-    summary_->setWordWrap(true);
-    explanation_->setWordWrap(true);
     explanation_->setToolTip(plainToolTip(qt(describeHardwareModel())));
     connect(record_, &QPushButton::clicked, this,
             [this] { emit groupRequested(model_.range().groupOf(selection_.item)); });
@@ -46,29 +43,15 @@ SelectionPane::SelectionPane(const TraceModel& model)
     });
     setUpTable();
 
-    auto* words = new QVBoxLayout;
-    words->setContentsMargins(8, 4, 8, 4);
-    words->setSpacing(1);
-    words->addWidget(title_);
-    words->addWidget(summary_);
-    words->addWidget(record_, 0, Qt::AlignLeft);
-    words->addWidget(diagram_, 1);
-    words->addWidget(explanation_);
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
-    layout->addWidget(makeScopeBar());
-    layout->addLayout(words);
-    layout->addWidget(table_, 1);
-    layout->addStretch();
+    QLayout* words =
+        columnLayout({title_, summary_, {record_, 0, Qt::AlignLeft}, {diagram_, 1}, explanation_},
+                     {.margins = {8, 4, 8, 4}, .spacing = 1});
+    setLayout(columnLayout({makeScopeBar(), words, {table_, 1}, spacer()}, tight));
 }
 
 QWidget* SelectionPane::makeScopeBar()
 {
-    QFrame* bar = makeBar();
-    auto* row = static_cast<QHBoxLayout*>(bar->layout());
-    row->setContentsMargins(4, 2, 6, 2);
-    row->setSpacing(0);
+    QHBoxLayout* row = rowLayout({}, {.margins = {4, 2, 6, 2}, .spacing = 0});
     for (const auto& [kind, name, tip] :
          {std::tuple(Kind::Item, tr("Work-item"), tr("One work-item (click)")),
           std::tuple(Kind::Warp, tr("Warp"),
@@ -90,7 +73,7 @@ QWidget* SelectionPane::makeScopeBar()
     });
     row->addStretch();
     row->addWidget(turn_);
-    return bar;
+    return makeFrame("bar", row);
 }
 
 void SelectionPane::setUpTable()

@@ -78,7 +78,7 @@ Sheet Sheet::ofArray(const TracedArray& array, const LaunchRange& range)
     const auto size = std::max<std::int64_t>(1, static_cast<std::int64_t>(array.size()));
     if (shape.size() < 2 || array.size() == 0) {
         const Sheet launch = ofLaunch(range);
-        const bool local = array.space == AddressSpace::Local;
+        const bool local = array.isLocal();
         const std::int64_t width = local ? launch.groupColumns : launch.columns;
         const bool isLikeLaunch = launch.wrapped ? size * 2 > launch.size && size < launch.size * 2
                                                  : size % width == 0 && size > width && width > 1;

@@ -30,8 +30,7 @@ public:
             paintAxes();
         forEachPlane([this](std::int64_t plane, const QRectF& rect) { paintGround(plane, rect); });
         painter_.setClipRect(area_);
-        const std::vector<unsigned> known = binned(content_.known, 1);
-        paintShades(known);
+        paintShades(binned(content_.known, 1));
         forEachPlane([this](std::int64_t, const QRectF& rect) {
             for (const QRectF& part : partsOf(rect))
                 paintLines(part);
@@ -254,14 +253,9 @@ private:
             if (marks[bin] == 0)
                 continue;
             QPixmap& stamp = stamps[marks[bin]];
-            if (stamp.isNull()) {
-                const double ratio = painter_.device()->devicePixelRatioF();
-                stamp = QPixmap((bins.size * ratio).toSize());
-                stamp.setDevicePixelRatio(ratio);
-                stamp.fill(Qt::transparent);
-                QPainter stamper(&stamp);
-                paintTouch(stamper, {{}, bins.size - QSizeF(gap_, gap_)}, marks[bin], palette_);
-            }
+            if (stamp.isNull())
+                stamp = touchPixmap(marks[bin], palette_, painter_.device()->devicePixelRatioF(),
+                                    bins.size, gap_);
             painter_.drawPixmap(bins.rect(bin).topLeft(), stamp);
         }
         if (labelled)

@@ -10,9 +10,8 @@ namespace kernelpad::ui {
 /// All that is drawn on a sheet.
 struct SheetContent {
     Sheet sheet;
-    /// What the trace knows of, whatever is selected.
-    TouchedCells known;
-    TouchedCells lit;
+    TouchedCells known; ///< every cell that the trace has recorded
+    TouchedCells lit;   ///< the cells of the selection
     std::optional<std::int64_t> cursor;
     Shape firstId; ///< of a launch with an offset
     /// What a lit cell says once it is large enough.
@@ -23,7 +22,7 @@ struct SheetContent {
 void paintSheet(QPainter& painter, const SheetContent& content, const SheetCamera& camera,
                 const QPalette& palette);
 
-/// The work-items of a launch or the elements of an array, to zoom into and choose from.
+/// Shows the work-items of a launch or the elements of an array, for the user to zoom and select.
 class SheetView : public QWidget {
     Q_OBJECT
 

@@ -66,4 +66,15 @@ void paintTouch(QPainter& painter, const QRectF& cell, unsigned touches, const Q
     painter.restore();
 }
 
+QPixmap touchPixmap(unsigned touches, const QPalette& palette, double pixelRatio,
+                    const QSizeF& size, double gap)
+{
+    QPixmap pixmap((size * pixelRatio).toSize());
+    pixmap.setDevicePixelRatio(pixelRatio);
+    pixmap.fill(Qt::transparent);
+    QPainter painter(&pixmap);
+    paintTouch(painter, {{}, size - QSizeF(gap, gap)}, touches, palette);
+    return pixmap;
+}
+
 } // namespace kernelpad::ui

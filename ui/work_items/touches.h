@@ -2,10 +2,9 @@
 
 #include <kernelpad/trace/trace.h>
 
-class QColor;
-class QPainter;
+#include <QPixmap>
+
 class QPalette;
-class QRectF;
 
 namespace kernelpad::ui {
 
@@ -26,6 +25,7 @@ constexpr unsigned of(AccessKind kind)
 }
 } // namespace touch
 
+/// One marked cell of a sheet: an element or a work-item.
 struct TouchedCell {
     std::int64_t index = 0;
     unsigned touches = 0;
@@ -40,5 +40,8 @@ QColor touchColor(unsigned touches, const QPalette& palette);
 /// A read is a disc, a write a square, an atomic a diamond, an access out of bounds a cross, and a
 /// race a triangle in the corner.
 void paintTouch(QPainter& painter, const QRectF& cell, unsigned touches, const QPalette& palette);
+/// The same mark as a picture of this size, less a `gap` on its right and below it.
+QPixmap touchPixmap(unsigned touches, const QPalette& palette, double pixelRatio,
+                    const QSizeF& size = {10, 10}, double gap = 0);
 
 } // namespace kernelpad::ui

@@ -112,9 +112,7 @@ TraceCanvas::TraceCanvas(const TraceModel& model)
         uses[access.array] |= touch::of(access.kind);
     // 0 is left of the work-items, and local memory comes before the results.
     const auto placeOf = [&](std::size_t array) {
-        return trace.arrays[array].space == AddressSpace::Local ? 1
-               : uses[array] == touch::read                     ? 0
-                                                                : 2;
+        return trace.arrays[array].isLocal() ? 1 : uses[array] == touch::read ? 0 : 2;
     };
     for (const int place : {0, 1, 2}) {
         if (place == 1)
@@ -185,7 +183,7 @@ void TraceCanvas::addArray(std::size_t array)
                                       static_cast<std::int64_t>(trace.extent(access)));
         }
     }
-    if (trace.arrays[array].space != AddressSpace::Local)
+    if (!trace.arrays[array].isLocal())
         content.known = model_.knownElements(array, 0);
     auto* view = new SheetView(qt(trace.arrays[array].name), std::move(content));
     view->setCaption(arrayCaption(model_, array, 0));
@@ -222,7 +220,7 @@ void TraceCanvas::display(const TraceSelection& selection, std::vector<Access> a
     items_->light(model_.itemsIn(accesses_, selection),
                   isElement ? std::nullopt : std::optional<std::int64_t>(selection.item));
     for (const auto& [array, view] : arrays_) {
-        if (isOtherGroup && model_.trace().arrays[array].space == AddressSpace::Local) {
+        if (isOtherGroup && model_.trace().arrays[array].isLocal()) {
             view->setKnown(model_.knownElements(array, selection.item));
             view->setCaption(arrayCaption(model_, array, selection.item));
         }
@@ -265,7 +263,7 @@ void TraceCanvas::paintLinks()
         return;
     std::set<std::tuple<std::uint64_t, std::size_t, std::int64_t, AccessKind>> links;
     for (const Access& access : pointedOut_.empty() ? accesses_ : pointedOut_) {
-        if (model_.trace().arrays[access.array].space != AddressSpace::Local ||
+        if (!model_.trace().arrays[access.array].isLocal() ||
             model_.range().groupOf(access.item) == localGroup_)
             links.emplace(access.item, access.array, access.element, access.kind);
         if (links.size() > mostLinks)

@@ -10,8 +10,8 @@ namespace kernelpad::ui {
 /// How many of these panes to put in a row, so that each has the largest square.
 int panesAcross(int count, const QSize& room);
 
-/// The work-items amid their arrays: what is only read to their left, and the rest to their right.
-/// Curves join a work-item to its elements.
+/// Draws the work-items and their arrays side by side. Arrays that are only read lie left of the
+/// work-items, and the others right. Curves join a work-item to its elements.
 class TraceCanvas : public QWidget {
     Q_OBJECT
 

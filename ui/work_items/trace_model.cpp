@@ -109,7 +109,7 @@ void TraceModel::findFaults()
             for (AccessSite& site : sites_)
                 if (siteOf(site.sample.front()) == siteOf(access))
                     site.faults |= fault;
-            const bool local = trace().arrays[access.array].space == AddressSpace::Local;
+            const bool local = trace().arrays[access.array].isLocal();
             found.try_emplace({access.array, fault}, access, std::vector<Element>())
                 .first->second.second.emplace_back(local ? range().groupOf(access.item) : 0,
                                                    access.element);
@@ -190,7 +190,7 @@ std::vector<Access> TraceModel::accessesOf(const TraceSelection& selection) cons
         return requests.empty() ? found : requests[std::min(selection.turn, requests.size() - 1)];
     }
     if (selection.kind == Kind::Element) {
-        const bool local = trace().arrays[selection.array].space == AddressSpace::Local;
+        const bool local = trace().arrays[selection.array].isLocal();
         found = index_.ofElement(selection.array, selection.element,
                                  local ? std::optional(group) : std::nullopt);
     } else {
@@ -263,7 +263,7 @@ TouchedCells TraceModel::itemsIn(std::span<const Access> accesses,
 
 TouchedCells TraceModel::knownElements(std::size_t array, std::uint64_t item) const
 {
-    const bool local = trace().arrays[array].space == AddressSpace::Local;
+    const bool local = trace().arrays[array].isLocal();
     return elementsIn(local ? index_.ofGroup(range().groupOf(item)) : trace().accesses(), array);
 }
 

@@ -7,12 +7,13 @@
 
 namespace kernelpad::ui {
 
+/// What the user has selected: some work-items, one request, or one element.
 struct TraceSelection {
     /// A request is what one warp does at one site, one time that it gets there.
     enum class Kind { Item, Warp, Group, Request, Element };
 
     Kind kind = Kind::Warp;
-    std::uint64_t item = 0; ///< stands for its warp, its group and that group's local arrays
+    std::uint64_t item = 0; ///< also chooses the warp, the group and its local arrays
     std::size_t array = 0;
     std::int64_t element = 0;
     std::size_t site = 0;
@@ -26,7 +27,7 @@ struct TraceSelection {
 struct AccessSite {
     LineCounts line;
     std::string source;
-    std::vector<Access> sample; ///< a request that shows what the counts say
+    std::vector<Access> sample; ///< one request that is typical of the counts
     unsigned faults = 0;        ///< touch::race and touch::outside
 };
 
@@ -37,7 +38,7 @@ struct TraceFault {
     Access first;
 };
 
-/// A trace, and what each selection in it comes to.
+/// Holds a trace, and finds the accesses and the cells that belong to a selection.
 class TraceModel {
 public:
     /// `sources` has each file's text by its name.
@@ -55,7 +56,7 @@ public:
     /// The first fault if there is one, and else the first warp that touches memory.
     TraceSelection firstSelection() const;
     static TraceSelection selectionOf(const Access& element);
-    /// In the same warp and phase, if they reach the site.
+    /// Selects a request at the site. It keeps the warp and the phase if they reach the site.
     TraceSelection withSite(TraceSelection selection, std::size_t site) const;
 
     std::vector<std::vector<Access>> requestsOf(const TraceSelection& selection) const;

@@ -1,6 +1,7 @@
 #include <kernelpad/model/basics/error.h>
 #include <kernelpad/model/basics/text.h>
 #include <kernelpad/model/basics/units.h>
+#include <kernelpad/trace/monitor/sampling.h>
 #include <kernelpad/ui/theme/widgets.h>
 #include <kernelpad/ui/work_items/trace_text.h>
 
@@ -110,7 +111,7 @@ QString arrayCaption(const TraceModel& model, std::size_t array, std::uint64_t i
     const TracedArray& target = model.trace().arrays[array];
     const QString type =
         qt(target.typeName + (target.shape.empty() ? "" : formatShape(target.shape)));
-    if (target.space == AddressSpace::Local)
+    if (target.isLocal())
         return QObject::tr("local %1, group %2").arg(type, groupName(model, item));
     const QString text = (target.space == AddressSpace::Constant ? "constant " : "global ") + type;
     return target.notebookArray.empty() || target.notebookArray == target.name
@@ -258,7 +259,7 @@ QString requestText(const TraceModel& model, std::span<const Access> request)
                            "in its own way, so the cost is not known.");
     const bool ideal = counts.cost <= counts.idealCost;
     QString text;
-    if (model.trace().arrays[request.front().array].space == AddressSpace::Local)
+    if (model.trace().arrays[request.front().array].isLocal())
         text = ideal ? QObject::tr("No bank has more to do than it must: the warp takes %1.")
                            .arg(counted(counts.cost, "turn"))
                      : QObject::tr("One bank is asked for %1 different words, so the warp takes %1 "
@@ -297,14 +298,7 @@ QString coverageText(const Trace& trace, bool localChosen)
 
 QString groupListText(const std::vector<std::uint64_t>& groups)
 {
-    QStringList parts;
-    for (std::size_t first = 0, last = 0; first < groups.size(); first = ++last) {
-        while (last + 1 < groups.size() && groups[last + 1] == groups[last] + 1)
-            ++last;
-        parts << (last == first ? QString::number(groups[first])
-                                : QString("%1-%2").arg(groups[first]).arg(groups[last]));
-    }
-    return parts.join(", ");
+    return qt(formatRuns(groups)).replace("–", "-");
 }
 
 std::vector<std::uint64_t> parseGroupList(const QString& text, std::size_t most)

@@ -1,6 +1,5 @@
 #include <kernelpad/ui/theme/blocks.h>
 #include <kernelpad/ui/theme/widgets.h>
-#include <kernelpad/ui/work_items/access_table.h>
 #include <kernelpad/ui/work_items/selection_pane.h>
 #include <kernelpad/ui/work_items/site_list.h>
 #include <kernelpad/ui/work_items/trace_canvas.h>
@@ -13,7 +12,6 @@
 #include <QListWidget>
 #include <QSlider>
 #include <QToolButton>
-#include <QVBoxLayout>
 
 namespace kernelpad::ui {
 namespace {
@@ -44,8 +42,7 @@ TraceView::TraceView(TraceModel model)
 
     connect(canvas_, &TraceCanvas::selected, this, &TraceView::select);
     connect(pane_, &SelectionPane::selected, this, &TraceView::select);
-    connect(pane_, &SelectionPane::pointedOut, canvas_,
-            [this](const Access& access) { canvas_->pointOut(access); });
+    connect(pane_, &SelectionPane::pointedOut, canvas_, &TraceCanvas::pointOut);
     connect(pane_, &SelectionPane::lineActivated, this, &TraceView::lineActivated);
     connect(pane_, &SelectionPane::groupRequested, this, &TraceView::groupRequested);
     paintLegend();
@@ -61,11 +58,8 @@ TraceView::~TraceView()
 
 QWidget* TraceView::makeFaults()
 {
-    auto* box = new QFrame;
-    box->setProperty("role", "errorBox");
-    auto* layout = new QVBoxLayout(box);
-    layout->setContentsMargins(4, 0, 4, 0);
-    layout->setSpacing(0);
+    QVBoxLayout* layout = columnLayout({}, {.margins = {4, 0, 4, 0}, .spacing = 0});
+    QFrame* box = makeFrame("errorBox", layout);
     const std::vector<TraceFault>& faults = model_.faults();
     for (const TraceFault& fault :
          std::span(faults).first(std::min(faults.size(), mostFaultsListed))) {
@@ -167,25 +161,24 @@ QWidget* TraceView::makeSites()
         connect(sites_, signal, this, [this](const QModelIndex& index) {
             emit lineActivated(model_.sites()[index.row()].line.place);
         });
-    QLabel* hardwareModel =
-        makeLabel(model_.sites().empty()
-                      ? tr("The recorded work-items touch no global, constant or local memory.")
-                      : tr("GPU model: warps of %1, %2-byte segments, %3 banks of %4 bytes")
-                            .arg(hardware::warpSize)
-                            .arg(hardware::segmentBytes)
-                            .arg(hardware::banks)
-                            .arg(hardware::bankBytes),
-                  "muted");
+    QLabel* hardwareModel = makeWrappedLabel(
+        model_.sites().empty()
+            ? tr("The recorded work-items touch no global, constant or local memory.")
+            : tr("GPU model: warps of %1, %2-byte segments, %3 banks of %4 bytes")
+                  .arg(hardware::warpSize)
+                  .arg(hardware::segmentBytes)
+                  .arg(hardware::banks)
+                  .arg(hardware::bankBytes),
+        "muted");
     hardwareModel->setToolTip(plainToolTip(qt(describeHardwareModel())));
     hardwareModel->setStyleSheet("font-size: 11px; padding: 3px 4px;");
-    hardwareModel->setWordWrap(true);
     return makeColumn({sites_, hardwareModel}, sites_);
 }
 
 void TraceView::paintLegend()
 {
     for (const auto& [label, touches] : legend_)
-        label->setPixmap(touchPixmap(touches, *this));
+        label->setPixmap(touchPixmap(touches, palette(), devicePixelRatioF()));
 }
 
 void TraceView::changeEvent(QEvent* event)

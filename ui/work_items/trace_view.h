@@ -13,7 +13,7 @@ namespace kernelpad::ui {
 class SelectionPane;
 class TraceCanvas;
 
-/// One trace to look into: the drawing, its phases, its source lines and the selection.
+/// Shows one trace: the drawing, a bar for its phases, its source lines and the selection.
 class TraceView : public QSplitter {
     Q_OBJECT
 
@@ -24,7 +24,7 @@ public:
     const TraceModel& model() const { return model_; }
     const TraceSelection& selection() const { return selection_; }
     void select(const TraceSelection& selection);
-    /// Keeps the room that the user gave to each part of another view.
+    /// Takes over the positions of another view's splitters.
     void arrangeLike(const TraceView& other);
 
 signals:

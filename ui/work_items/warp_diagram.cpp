@@ -13,14 +13,13 @@ WarpPattern::WarpPattern(const TraceModel& model, std::span<const Access> reques
     if (request.empty())
         return;
     const TracedArray& array = model.trace().arrays[request.front().array];
-    banks = array.space == AddressSpace::Local;
+    banks = array.isLocal();
     const std::size_t unitBytes = banks ? hardware::bankBytes : hardware::segmentBytes;
     std::map<std::size_t, std::vector<Piece>> units;
     for (const Access& access : request) {
         if (access.outside())
             continue;
-        const std::size_t start =
-            static_cast<std::size_t>(access.element) * array.type.size + access.within;
+        const auto start = static_cast<std::size_t>(access.offsetIn(array));
         const std::size_t end = start + access.bytes;
         for (std::size_t unit = start / unitBytes; unit * unitBytes < end; ++unit) {
             const auto share = [&](std::size_t byte) {

@@ -12,7 +12,6 @@
 #include <QLineEdit>
 #include <QPushButton>
 #include <QSpinBox>
-#include <QVBoxLayout>
 
 namespace kernelpad::ui {
 namespace {
@@ -60,13 +59,7 @@ WorkItemPanel::WorkItemPanel(Document& document, Session& session)
     veil_->graphicsEffect()->setProperty("opacity", 0.55);
     stage_->addWidget(empty_, 0, 0);
     stage_->addWidget(veil_, 0, 0);
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
-    layout->addWidget(makeControls());
-    layout->addWidget(problemBox_);
-    layout->addWidget(coverage_);
-    layout->addLayout(stage_, 1);
+    setLayout(columnLayout({makeControls(), problemBox_, coverage_, {stage_, 1}}, tight));
 
     connect(&document, &Document::replaced, this, &WorkItemPanel::forget);
     connect(&document, &Document::changed, this, [this] {
@@ -118,13 +111,9 @@ QWidget* WorkItemPanel::makeControls()
     status_->setMinimumWidth(1);
     status_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
 
-    QFrame* bar = makeBar();
-    auto* row = static_cast<QHBoxLayout*>(bar->layout());
-    row->setSpacing(6);
-    for (QWidget* control : std::initializer_list<QWidget*>{
-             button, step_, launch_, makeLabel(tr("Groups"), "muted"), groups_})
-        row->addWidget(control);
-    row->addWidget(status_, 1);
+    QFrame* bar =
+        makeBar({button, step_, launch_, makeLabel(tr("Groups"), "muted"), groups_, {status_, 1}});
+    bar->layout()->setSpacing(6);
     return bar;
 }
 

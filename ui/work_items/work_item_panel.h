@@ -21,8 +21,8 @@ class Session;
 class TraceModel;
 class TraceView;
 
-/// What each work-item read and wrote. It traces by itself when it is first shown for a notebook or
-/// a variant, unless that takes long.
+/// The Work-items tab, which shows what each work-item read and wrote. It starts a trace by itself
+/// when it is first shown for a notebook or a variant, and gives up if that takes long.
 class WorkItemPanel : public QWidget {
     Q_OBJECT
 
@@ -68,7 +68,7 @@ private:
     bool isWaiting_ = false; ///< for the session to settle
     Task task_;
     std::optional<Origin> origin_;
-    std::size_t traceNumber_ = 0; ///< one that is indexed after the next has begun is dropped
+    std::size_t traceNumber_ = 0; ///< counts traces, so that an overtaken one is dropped
 
     QComboBox* step_;
     QSpinBox* launch_;
