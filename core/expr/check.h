@@ -10,8 +10,8 @@ namespace kernelpad::expr {
 struct Tolerance {
     std::optional<double> rtol;
     std::optional<double> atol;
-    /// Whether the expected values come about in another way than the results, as those of a second
-    /// kernel do. Their expression then doesn't show where the results' terms cancel.
+    /// True if the expected values come from another computation, such as a second kernel. Their
+    /// expression then doesn't show how much rounding error to allow for.
     bool opaque = false;
 };
 

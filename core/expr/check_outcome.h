@@ -9,6 +9,7 @@
 
 namespace kernelpad::expr {
 
+/// One element that fails a check.
 struct Mismatch {
     std::uint64_t index = 0; ///< flat
     std::string got;         ///< empty if the element was never written

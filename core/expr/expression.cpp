@@ -1,10 +1,9 @@
 #include <kernelpad/expr/expression.h>
 #include <kernelpad/expr/internal/messages.h>
 #include <kernelpad/expr/internal/tree_builder.h>
+#include <kernelpad/expr/refuse.h>
 #include <kernelpad/model/basics/text.h>
 #include <kernelpad/model/basics/units.h>
-
-#include <fmt/core.h>
 
 #include <algorithm>
 
@@ -42,42 +41,18 @@ void collectNames(const Node& node, std::vector<std::string_view>& variables, Na
 
 } // namespace
 
-struct Expression::Parsed {
-    std::string text;
-    Node root;
-    Names names;
-};
-
 Expression Expression::parse(std::string_view text)
 {
     if (trim(text).empty())
-        throw Error(ErrorKind::Input,
-                    "The expression is empty. Write a number or a formula, such as 2 * n.");
+        refuseInput("The expression is empty. Write a number or a formula, such as 2 * n.");
     if (text.size() > maxExpressionBytes)
-        throw Error(ErrorKind::Input,
-                    fmt::format("The expression {} has {}, and the limit is {}. Move parts of it "
-                                "into parameters or arrays.",
-                                quote(text), formatCount(text.size(), "byte"),
-                                formatCount(maxExpressionBytes)));
+        refuseInput("The expression {} has {}, and the limit is {}. Move parts of it into "
+                    "parameters or arrays.",
+                    quote(text), formatCount(text.size(), "byte"), formatCount(maxExpressionBytes));
     Parsed parsed{.text = std::string(text), .root = parseTree(text)};
     std::vector<std::string_view> variables;
     collectNames(parsed.root, variables, parsed.names);
     return Expression(std::make_shared<const Parsed>(std::move(parsed)));
-}
-
-const std::string& Expression::text() const
-{
-    return parsed_->text;
-}
-
-const Names& Expression::names() const
-{
-    return parsed_->names;
-}
-
-const Node& Expression::root() const
-{
-    return parsed_->root;
 }
 
 bool isElementIndex(std::string_view name)

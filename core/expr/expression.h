@@ -1,13 +1,13 @@
 #pragma once
 
+#include <kernelpad/expr/syntax.h>
+
 #include <memory>
 #include <set>
 #include <string>
 #include <string_view>
 
 namespace kernelpad::expr {
-
-struct Node;
 
 inline constexpr std::size_t maxExpressionBytes = 10'000;
 /// Brackets, signs, powers and conditionals inside one another.
@@ -41,13 +41,17 @@ public:
     /// Throws an Input error that quotes the text and names the column and the cause.
     static Expression parse(std::string_view text);
 
-    const std::string& text() const;
-    const Names& names() const;
-    /// The tree, as syntax.h describes it.
-    const Node& root() const;
+    const std::string& text() const { return parsed_->text; }
+    const Names& names() const { return parsed_->names; }
+    const Node& root() const { return parsed_->root; }
 
 private:
-    struct Parsed;
+    struct Parsed {
+        std::string text;
+        Node root;
+        Names names;
+    };
+
     explicit Expression(std::shared_ptr<const Parsed> parsed) : parsed_(std::move(parsed)) {}
 
     std::shared_ptr<const Parsed> parsed_;

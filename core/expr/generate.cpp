@@ -4,6 +4,7 @@
 #include <kernelpad/expr/internal/random.h>
 #include <kernelpad/expr/internal/storage.h>
 #include <kernelpad/expr/internal/tasks.h>
+#include <kernelpad/expr/refuse.h>
 #include <kernelpad/model/basics/text.h>
 
 #include <fmt/core.h>
@@ -14,18 +15,8 @@
 namespace kernelpad::expr {
 namespace {
 
-enum class Pattern { Random, Normal, Zeros };
-
 /// In the order of the enum.
 constexpr std::array<std::string_view, 3> patternNames{"random", "normal", "zeros"};
-
-std::optional<Pattern> findPattern(std::string_view init)
-{
-    for (std::size_t index = 0; index < patternNames.size(); ++index)
-        if (patternNames[index] == trim(init))
-            return static_cast<Pattern>(index);
-    return std::nullopt;
-}
 
 template <typename T>
 T randomElement(std::uint64_t seed, std::uint64_t index)
@@ -75,10 +66,9 @@ void fillPattern(Pattern pattern, std::uint64_t seed, std::span<T> values, std::
 Array fromPattern(Pattern pattern, DType dtype, const Shape& shape, std::uint64_t seed)
 {
     if (pattern == Pattern::Normal && isInteger(dtype))
-        throw Error(ErrorKind::Input,
-                    fmt::format("'normal' gives fractions around 0, which {} can't hold. Use a "
-                                "float type, or 'random' for integers.",
-                                dtypeName(dtype)));
+        refuseInput("'normal' gives fractions around 0, which {} can't hold. Use a float type, or "
+                    "'random' for integers.",
+                    dtypeName(dtype));
     ArrayBuilder builder(dtype, shape);
     Tasks(elementCount(shape), false).run([&](std::size_t, std::size_t first, std::size_t count) {
         visitDType(dtype, [&]<typename T>(T) {
@@ -103,6 +93,14 @@ void refuseMisspeltPattern(std::string_view init, const Scope& scope)
 }
 
 } // namespace
+
+std::optional<Pattern> findPattern(std::string_view init)
+{
+    for (std::size_t index = 0; index < patternNames.size(); ++index)
+        if (patternNames[index] == trim(init))
+            return static_cast<Pattern>(index);
+    return std::nullopt;
+}
 
 Array generate(std::string_view init, DType dtype, const Shape& shape, std::uint64_t seed,
                const Scope& scope)

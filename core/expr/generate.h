@@ -5,6 +5,11 @@
 
 namespace kernelpad::expr {
 
+/// The words that an `init` may be in place of an expression.
+enum class Pattern { Random, Normal, Zeros };
+
+std::optional<Pattern> findPattern(std::string_view init);
+
 /// The array that an `init` describes: "random", "normal", "zeros", or an expression for each
 /// element. An integer type drops a fraction; a value that the type can't hold is an Input error
 /// that names the element.

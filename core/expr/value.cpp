@@ -1,6 +1,6 @@
 #include <kernelpad/expr/internal/storage.h>
+#include <kernelpad/expr/refuse.h>
 #include <kernelpad/expr/value.h>
-#include <kernelpad/model/basics/error.h>
 
 #include <fmt/core.h>
 
@@ -41,8 +41,7 @@ std::size_t toSize(const Value& value, std::string_view what)
 {
     const std::int64_t size = toInteger(value, what);
     if (size < 0)
-        throw Error(ErrorKind::Input,
-                    fmt::format("{} is {}, but it can't be negative.", what, size));
+        refuseInput("{} is {}, but it can't be negative.", what, size);
     return static_cast<std::size_t>(size);
 }
 
@@ -50,9 +49,8 @@ double toDouble(const Value& value, std::string_view what)
 {
     const Complex number = toComplex(toNumber(value));
     if (number.imag() != 0)
-        throw Error(ErrorKind::Input,
-                    fmt::format("{} is {}, but it must be a real number. Take abs(z) or z.real.",
-                                what, formatValue(value)));
+        refuseInput("{} is {}, but it must be a real number. Take abs(z) or z.real.", what,
+                    formatValue(value));
     return number.real();
 }
 

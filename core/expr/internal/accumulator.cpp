@@ -10,22 +10,18 @@ constexpr Operation addition{"+", Op::Add};
 constexpr Operation division{"/", Op::Divide};
 
 /// What takes one more value into an aggregate. `any` and `all` work on 0 and 1.
-Operation stepOf(Aggregate aggregate)
+const Operation& stepOf(Aggregate aggregate)
 {
-    switch (aggregate) {
-    case Aggregate::Product:
-        return {"prod", Op::Multiply};
-    case Aggregate::Min:
-        return {"min", Op::Min};
-    case Aggregate::Max:
-        return {"max", Op::Max};
-    case Aggregate::Any:
-        return {"any", Op::BitOr};
-    case Aggregate::All:
-        return {"all", Op::BitAnd};
-    default:
-        return addition;
-    }
+    static constexpr Operation steps[] = {
+        addition, // Sum
+        {"prod", Op::Multiply},
+        addition, // Mean
+        {"min", Op::Min},
+        {"max", Op::Max},
+        {"any", Op::BitOr},
+        {"all", Op::BitAnd},
+    };
+    return steps[static_cast<std::size_t>(aggregate)];
 }
 
 } // namespace

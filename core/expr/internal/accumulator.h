@@ -4,7 +4,7 @@
 
 namespace kernelpad::expr {
 
-/// An aggregate of the values so far.
+/// Computes an aggregate, such as a sum or a maximum, from values that arrive block by block.
 class Accumulator {
 public:
     explicit Accumulator(Aggregate aggregate);

@@ -1,8 +1,6 @@
 #include <kernelpad/expr/internal/allowance.h>
 #include <kernelpad/expr/internal/precision.h>
-#include <kernelpad/model/basics/error.h>
-
-#include <fmt/core.h>
+#include <kernelpad/expr/refuse.h>
 
 #include <cmath>
 
@@ -17,10 +15,8 @@ Allowance::Allowance(DType dtype, const Tolerance& tolerance)
     for (const auto& [name, value] :
          {std::pair("rtol", tolerance.rtol), std::pair("atol", tolerance.atol)})
         if (value && (*value < 0 || !std::isfinite(*value)))
-            throw Error(ErrorKind::Input,
-                        fmt::format("The tolerance {} is {}, but it must be finite and not "
-                                    "negative.",
-                                    name, formatValue(*value)));
+            refuseInput("The tolerance {} is {}, but it must be finite and not negative.", name,
+                        formatValue(*value));
 }
 
 double Allowance::of(const Expected& expected, const Tolerance& stated) const

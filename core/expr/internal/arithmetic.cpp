@@ -161,16 +161,7 @@ std::optional<Integer> computeIntegers(Op op, Integer x, Integer y)
 template <typename T>
 T basicArithmetic(Op op, T x, T y)
 {
-    switch (op) {
-    case Op::Add:
-        return x + y;
-    case Op::Subtract:
-        return x - y;
-    case Op::Multiply:
-        return x * y;
-    default:
-        return x / y;
-    }
+    return withArithmetic(op, [&](auto function) { return function(x, y); });
 }
 
 Number computeReals(const Operation& operation, double x, double y)

@@ -3,6 +3,7 @@
 #include <kernelpad/expr/functions.h>
 
 #include <cmath>
+#include <functional>
 
 // What each operation means. Columns have faster loops for the common cases, and come here for the
 // rest and for every error.
@@ -11,6 +12,22 @@ namespace kernelpad::expr {
 
 Number compute(const Operation& operation, const Number& operand);
 Number compute(const Operation& operation, const Number& left, const Number& right);
+
+/// Calls `use` with the function object for one of + - * /.
+template <typename Use>
+auto withArithmetic(Op op, Use use)
+{
+    switch (op) {
+    case Op::Add:
+        return use(std::plus());
+    case Op::Subtract:
+        return use(std::minus());
+    case Op::Multiply:
+        return use(std::multiplies());
+    default:
+        return use(std::divides());
+    }
+}
 
 /// The remainder with the sign of the divisor.
 inline double modulo(double x, double y)

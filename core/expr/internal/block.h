@@ -10,7 +10,7 @@ namespace kernelpad::expr {
 /// that take it. Throws a Fault, or the scope's error that a Failure holds.
 Column evaluateBlock(const Term& term, const Frame& frame);
 
-/// Gives the two sources that a term picks its lanes from one form, if the term has `anyType`.
+/// If the term has `anyType`, converts Integers to Reals so that both columns have the same form.
 void unifyIfAllowed(const Term& term, Column& first, Column& second);
 
 /// The same as evaluateBlock, for an Aggregate.
@@ -21,7 +21,7 @@ Number evaluateAggregate(const Term& term);
 /// The passes of an Aggregate's loops, for each lane of a frame.
 class Passes {
 public:
-    /// Neighbours that agree in all that the term uses share a result, as a row does its sum.
+    /// Neighbouring lanes share one result if the variables that the term uses are equal in them.
     Passes(const Term& term, const Frame& frame);
 
     std::size_t resultCount() const { return outer_.size(); }

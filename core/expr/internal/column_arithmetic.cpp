@@ -123,16 +123,7 @@ std::optional<Column> computeIntegers(Op op, Integers& x, const Integers& y)
 template <typename T>
 Column basicArithmetic(Op op, std::vector<T> x, const std::vector<T>& y)
 {
-    switch (op) {
-    case Op::Add:
-        return inPlace(x, y, std::plus());
-    case Op::Subtract:
-        return inPlace(x, y, std::minus());
-    case Op::Multiply:
-        return inPlace(x, y, std::multiplies());
-    default:
-        return inPlace(x, y, std::divides());
-    }
+    return withArithmetic(op, [&](auto function) { return inPlace(x, y, function); });
 }
 
 Column computeReals(const Operation& operation, Reals x, const Reals& y)

@@ -4,6 +4,7 @@
 
 namespace kernelpad::expr {
 
+/// How far each lane of a result is from its expected value.
 struct Distances {
     /// |got - want|. A NaN or an infinity is at 0 from its like and infinitely far from all else.
     Reals differences;

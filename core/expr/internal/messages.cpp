@@ -1,5 +1,6 @@
 #include <kernelpad/expr/internal/messages.h>
 #include <kernelpad/model/basics/text.h>
+#include <kernelpad/model/source/source_scanner.h>
 
 #include <fmt/core.h>
 
@@ -22,10 +23,9 @@ bool isDigit(char byte)
 /// The word or the one character that the text starts with.
 std::string_view firstToken(std::string_view text)
 {
-    const auto inWord = [](char byte) { return isDigit(byte) || isIdentifier({&byte, 1}); };
+    const auto continues = isWordCharacter(text.front()) ? isWordCharacter : continuesCharacter;
     std::size_t length = 1;
-    while (length < text.size() &&
-           (inWord(text.front()) ? inWord(text[length]) : continuesCharacter(text[length])))
+    while (length < text.size() && continues(text[length]))
         ++length;
     return text.substr(0, length);
 }

@@ -25,7 +25,7 @@ std::size_t Tasks::count() const
     return divUp(items_, length_);
 }
 
-void Tasks::run(const std::function<void(std::size_t, std::size_t, std::size_t)>& work) const
+void Tasks::run(const Work& work) const
 {
     runInParallel(count(), [&](std::size_t task) {
         work(task, task * length_, std::min(length_, items_ - task * length_));

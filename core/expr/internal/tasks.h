@@ -9,13 +9,14 @@ namespace kernelpad::expr {
 /// do sums or errors.
 class Tasks {
 public:
-    /// `heavy` items may each be a long loop.
+    using Work = std::function<void(std::size_t task, std::size_t first, std::size_t count)>;
+
+    /// `heavy` says that each item may be a long loop.
     Tasks(std::size_t items, bool heavy);
 
     std::size_t count() const;
     /// Rethrows the error of the first task that has one.
-    void run(const std::function<void(std::size_t task, std::size_t first, std::size_t count)>&
-                 work) const;
+    void run(const Work& work) const;
 
 private:
     std::size_t items_;

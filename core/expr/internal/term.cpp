@@ -3,7 +3,6 @@
 #include <kernelpad/expr/internal/random.h>
 #include <kernelpad/expr/internal/rounding.h>
 #include <kernelpad/expr/internal/term.h>
-#include <kernelpad/expr/syntax.h>
 #include <kernelpad/model/basics/text.h>
 
 #include <fmt/core.h>
@@ -60,10 +59,7 @@ struct Context {
 
 class Binder {
 public:
-    Binder(const Scope& scope, const BindOptions& options)
-        : scope_(scope), options_(options), elements_(options.elements)
-    {
-    }
+    Binder(const Scope& scope, const BindOptions& options) : scope_(scope), options_(options) {}
 
     Term bind(const Node& node, const Context& context)
     {
@@ -141,14 +137,14 @@ private:
         for (std::size_t depth = context.loops.size(); depth-- > 0;)
             if (context.loops[depth] == name)
                 return variable(firstLoopSlot + static_cast<Slot>(depth));
-        if (elements_ && isElementIndex(name)) {
+        if (options_.elements && isElementIndex(name)) {
             if (name == "i")
                 return variable(flatIndexSlot);
             const std::size_t axis = trailingAxis(name, 1);
-            if (axis >= std::min(elements_->size(), maxRank))
+            if (axis >= std::min(options_.elements->size(), maxRank))
                 throw Fault(fmt::format("There is no {} in an array of shape {}: the axes count "
                                         "from i0.",
-                                        name, formatShape(*elements_)));
+                                        name, formatShape(*options_.elements)));
             return variable(firstAxisSlot + static_cast<Slot>(axis));
         }
         if (const std::optional<Value> value = scope_.number(name))
@@ -287,7 +283,7 @@ private:
         Term term{.kind = Kind::Random, .constant = Wide{splitMix(options_.seed, call)}};
         for (Slot depth = 0; depth < context.loops.size(); ++depth)
             term.operands.push_back(variable(firstLoopSlot + depth));
-        term.operands.push_back(elements_ ? variable(flatIndexSlot) : constant(Wide{0}));
+        term.operands.push_back(options_.elements ? variable(flatIndexSlot) : constant(Wide{0}));
         return finish(std::move(term));
     }
 
@@ -361,7 +357,6 @@ private:
 
     const Scope& scope_;
     BindOptions options_;
-    const Shape* elements_;
     std::map<std::string, std::shared_ptr<const NamedArray>> arrays_;
 };
 

@@ -28,6 +28,7 @@ constexpr Slots bitOf(Slot slot)
 
 class UnwrittenReads;
 
+/// An array that a term reads, with its name for error messages.
 struct NamedArray {
     std::string name;
     Array array;
@@ -74,6 +75,7 @@ struct Term {
     std::vector<Term> operands;
 };
 
+/// What bindTerm needs besides the tree and the scope.
 struct BindOptions {
     /// The shape of the array for whose elements it is bound. Without one the result is a Constant.
     const Shape* elements = nullptr;
