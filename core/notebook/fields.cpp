@@ -1,3 +1,4 @@
+#include <kernelpad/expr/generate.h>
 #include <kernelpad/io/read.h>
 #include <kernelpad/model/basics/text.h>
 #include <kernelpad/notebook/fields.h>
@@ -51,7 +52,7 @@ std::vector<Field> fieldsOf(Notebook& notebook)
 std::vector<Field> fieldsOf(ArrayDef& array)
 {
     const std::string_view init = trim(array.init);
-    const bool isPattern = init == "random" || init == "normal" || init == "zeros";
+    const bool isPattern = expr::findPattern(init).has_value();
     const bool isFile = !array.file.empty();
     const Field::Shown ofFile = isFile ? Rarely : Never;
     const char* found = "found from the table";

@@ -1,7 +1,6 @@
 #pragma once
 
-#include <kernelpad/model/arrays/dtype.h>
-#include <kernelpad/model/arrays/shape.h>
+#include <kernelpad/model/arrays/array.h>
 
 #include <map>
 #include <optional>
@@ -54,6 +53,8 @@ struct ArrayType {
     Shape shape;
 
     std::size_t bytes() const { return byteCount(shape, itemSize(dtype)); }
+    /// "float32[2, 3]"
+    std::string text() const { return formatArrayType(dtype, shape); }
     bool operator==(const ArrayType&) const = default;
 };
 
@@ -70,7 +71,7 @@ struct ArrayDef {
     std::optional<std::int64_t> offset;
     std::string delimiter;
     std::string decimal;
-    /// True allows any shape of the right size, and nothing only one that keeps the rows whole.
+    /// True allows any shape of the right size. Unset, the shape must keep the rows whole.
     /// With false the file keeps its shape, and `shape` only names its lengths.
     std::optional<bool> reshape;
     std::int64_t pad = 0; ///< the length to which zeros extend the last axis
@@ -180,6 +181,7 @@ struct SweepAxis {
     bool operator==(const SweepAxis&) const = default;
 };
 
+/// The `[sweep]` table: the parameter values that `tune` tries.
 struct SweepDef {
     std::vector<SweepAxis> axes;
     std::string where;
@@ -188,6 +190,7 @@ struct SweepDef {
     bool operator==(const SweepDef&) const = default;
 };
 
+/// A whole notebook: everything that its file holds.
 struct Notebook {
     std::string title;
     std::string notes;
@@ -230,7 +233,7 @@ auto& stepsIn(AnyNotebook& notebook, const StepPath& path)
 /// Every step, each loop before the steps inside it.
 std::vector<StepPath> allSteps(const Notebook& notebook);
 
-/// Those of them that are of one kind.
+/// As allSteps, but only the steps of one kind.
 template <typename Kind>
 std::vector<StepPath> stepsOfKind(const Notebook& notebook)
 {
@@ -245,7 +248,7 @@ bool launchesKernels(const Notebook& notebook);
 /// Whether any loop exchanges the array with another.
 bool isSwapped(const Notebook& notebook, const std::string& array);
 
-/// Its name, or else its kernel's, or "loop".
+/// The step's name, or else that of its kernel or operation, or "loop".
 std::string stepTitle(const Step& step);
 
 /// The element of a list whose `name` is the one given, or null.

@@ -33,8 +33,7 @@ struct SourceEdit {
     bool operator==(const SourceEdit&) const = default;
 };
 
-/// An edit that removes a problem: a new form of an array, of the step or check at fault, or of a
-/// source.
+/// An edit that removes a problem. It replaces an array, the step or check at fault, or a source.
 struct Fix {
     std::string label;
     std::optional<ArrayDef> array;
@@ -45,7 +44,7 @@ struct Fix {
     bool operator==(const Fix&) const = default;
 };
 
-/// An error or a warning, with where it belongs.
+/// An error or a warning, and the cell that it is about.
 struct Problem {
     ErrorKind kind = ErrorKind::Input;
     std::string message;
@@ -55,7 +54,7 @@ struct Problem {
     bool operator==(const Problem&) const = default;
 };
 
-/// An Error that knows its place.
+/// An Error that carries a whole Problem, with its place and fixes.
 class ProblemError : public Error {
 public:
     explicit ProblemError(Problem problem)
@@ -92,7 +91,7 @@ std::string describe(const Problem& problem, const Notebook& notebook);
 /// Throws a ProblemError for an argument that doesn't suit its kernel or operation.
 [[noreturn]] void refuseArgument(std::string message, std::vector<Fix> fixes = {});
 
-/// A source file is no part of the notebook, so its edit is left to the caller.
+/// Makes the edit, unless it is to a source file. The caller must write such a file itself.
 void applyFix(Notebook& notebook, const Place& place, const Fix& fix);
 
 } // namespace kernelpad

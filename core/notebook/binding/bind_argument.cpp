@@ -1,3 +1,4 @@
+#include <kernelpad/expr/refuse.h>
 #include <kernelpad/model/basics/text.h>
 #include <kernelpad/model/basics/units.h>
 #include <kernelpad/notebook/binding/bind_argument.h>
@@ -16,7 +17,6 @@ namespace {
 void storeNumber(const NumberField& field, const StepScope& scope, std::span<std::byte> bytes)
 {
     const TypeLayout& type = field.type;
-    const bool single = type.scalar == DType::Float32;
     expr::Value value;
     for (std::size_t lane = 0; lane < type.lanes; ++lane) {
         if (lane < field.lanes.size()) {
@@ -27,9 +27,8 @@ void storeNumber(const NumberField& field, const StepScope& scope, std::span<std
         }
         try {
             if (std::holds_alternative<std::complex<double>>(value) && type.lanes == 2 &&
-                field.lanes.size() == 1 && (single || type.scalar == DType::Float64))
-                return expr::storeValue(value, single ? DType::Complex64 : DType::Complex128, bytes,
-                                        field.subject);
+                field.lanes.size() == 1 && type.scalar >= DType::Float32)
+                return expr::storeValue(value, complexOfLanes(type.scalar), bytes, field.subject);
             expr::storeValue(value, type.scalar, bytes.subspan(lane * itemSize(type.scalar)),
                              field.subject);
         } catch (const Error& error) {
@@ -61,14 +60,10 @@ void checkNumbers(const KernelArgument& argument, const ArrayDef& array, const W
 {
     const ArrayType& layout = workspace.layout(array);
     const TypeLayout& type = argument.type;
-    const DType part = layout.dtype == DType::Complex64    ? DType::Float32
-                       : layout.dtype == DType::Complex128 ? DType::Float64
-                                                           : layout.dtype;
+    const DType part = laneTypeOf(layout.dtype);
     if (part != type.scalar && !(part == DType::Bool && itemSize(type.scalar) == 1)) {
         const bool pairs = isComplex(layout.dtype) && type.scalar >= DType::Float32;
-        const DType wanted = !pairs                          ? type.scalar
-                             : type.scalar == DType::Float32 ? DType::Complex64
-                                                             : DType::Complex128;
+        const DType wanted = pairs ? complexOfLanes(type.scalar) : type.scalar;
         refuseArgument(
             fmt::format("'{}' holds {}, but the kernel takes {} and would misread its bytes as "
                         "{}. Give the array the dtype {}, or make the argument a pointer to {}.",
@@ -118,8 +113,8 @@ void checkRows(const KernelArgument& argument, const ArrayDef& array, const Arra
     refuseArgument(
         fmt::format("Each element of this {} takes {} bytes on the device, padding included, "
                     "but a row of '{}', {}, has {}. Give the array rows of that size.",
-                    argument.typeName, wanted, array.name,
-                    formatArrayType(layout.dtype, layout.shape), last * itemSize(layout.dtype)),
+                    argument.typeName, wanted, array.name, layout.text(),
+                    last * itemSize(layout.dtype)),
         fixes);
 }
 
@@ -256,9 +251,8 @@ bool readStatedWork(const StepPath& path, const StepScope& scope, double& bytes,
                    const expr::Value value = scope.evaluate(text);
                    amount = expr::toDouble(value, what);
                    if (amount < 0 || !std::isfinite(amount))
-                       throw Error(ErrorKind::Input,
-                                   fmt::format("{} is {}, but it must be finite and not negative.",
-                                               what, expr::formatValue(value)));
+                       refuseInput("{} is {}, but it must be finite and not negative.", what,
+                                   expr::formatValue(value));
                });
     };
     const Step& step = *findStep(scope.workspace().notebook(), path);

@@ -9,11 +9,6 @@
 namespace kernelpad {
 namespace {
 
-std::string spell(const ArrayType& type)
-{
-    return formatArrayType(type.dtype, type.shape);
-}
-
 const OperationInfo& requireOperation(const Step& step)
 {
     if (const OperationInfo* operation = operationOf(step))
@@ -102,10 +97,7 @@ Shape squeezed(Shape shape)
 ArrayType wantedType(const OperandInfo& argument, const OperationCall& call,
                      const Workspace& workspace)
 {
-    ArrayType type{argument.dtype(call)};
-    for (const std::string& length : argument.shape(call))
-        type.shape.push_back(expr::toSize(workspace.evaluate(length, workspace), "A length"));
-    return type;
+    return {argument.dtype(call), workspace.shapeFrom(argument.shape(call))};
 }
 
 ArrayType operandType(const Step& step, const OperandInfo& argument, const OperationLaunch& launch,
@@ -139,8 +131,8 @@ ArrayType operandType(const Step& step, const OperandInfo& argument, const Opera
         fixes = convertFix(array, wanted.dtype, workspace);
     }
     refuseArgument(fmt::format("'{}' is {}, but with '{}' as {}, '{}' needs {} to be {}.{}",
-                               array.name, spell(own), launch.arrays.front(), spell(launch.src()),
-                               operation.name, argument.name, spell(wanted),
+                               array.name, own.text(), launch.arrays.front(), launch.src().text(),
+                               operation.name, argument.name, wanted.text(),
                                isResult && operation.explainMisfit
                                    ? operation.explainMisfit(call, array)
                                    : ""),
@@ -177,7 +169,7 @@ OperationLaunch::Value readOption(const Step& step, const OptionInfo& option,
     if (given && given->kind != Setting::Kind::Text)
         refuseArgument(
             fmt::format("'{}' takes one value, and not a list or a table.", option.name));
-    const std::string text = OperationCall{step}.option(option.name);
+    std::string text = OperationCall{step}.option(option.name);
     if (option.isCode())
         return text;
     if (option.kind == OptionInfo::Kind::Count)

@@ -9,7 +9,8 @@ namespace kernelpad {
 std::optional<OperationLaunch> bindOperation(const StepPath& path, const StepScope& scope,
                                              std::vector<Problem>& errors);
 
-/// What the step at `path`, which is the array's `shaperOf`, makes of it. Throws a ProblemError.
+/// The type that an operation gives its result array. `path` is the step that `shaperOf` finds.
+/// Throws a ProblemError.
 ArrayType resultType(const StepPath& path, const ArrayDef& array, const Workspace& workspace);
 
 } // namespace kernelpad

@@ -136,7 +136,7 @@ std::optional<Launch> bindStep(const StepPath& path, const std::vector<KernelSig
     const KernelStep& range = *step.as<KernelStep>();
     bool whole = true;
     const auto field = [&](const std::string& name, const std::function<void()>& action) {
-        const bool done = attempt(errors, {Place::Section::Steps, path, name}, action);
+        const bool done = attempt(errors, stepPlace(path, name), action);
         whole = whole && done;
         return done;
     };
@@ -192,7 +192,7 @@ std::vector<Problem> unusedArguments(const Notebook& notebook, const StepPath& p
             {ErrorKind::Argument,
              fmt::format("The kernel has no argument '{}', so its value is unused.{}", setting.key,
                          didYouMean(setting.key, namesOf(kernel->args))),
-             {Place::Section::Steps, path},
+             stepPlace(path),
              {{"Remove " + setting.key, {}, without}}});
     }
     return warnings;
@@ -225,7 +225,7 @@ std::vector<Problem> imageFaults(const Launch& launch, const StepPath& path,
                         "undefined. Use {}.",
                         used, image->array, image->normalized ? "normalized " : "",
                         dtypeName(dtype), wanted),
-            {Place::Section::Steps, path, "args." + argument.name}};
+            stepPlace(path, "args." + argument.name)};
         if (used.ends_with('f') && itemSize(dtype) <= 2) {
             Step step = *findStep(workspace.notebook(), path);
             putSetting(step.args, {argument.name,

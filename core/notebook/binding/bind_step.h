@@ -10,12 +10,12 @@ namespace kernelpad {
 std::optional<Launch> bindStep(const StepPath& path, const std::vector<KernelSignature>& kernels,
                                StepScope scope, std::vector<Problem>& errors);
 
-/// Warnings of the step's `args` that its kernel doesn't have, or has no longer.
+/// A warning for each of the step's `args` that its kernel doesn't have.
 std::vector<Problem> unusedArguments(const Notebook& notebook, const StepPath& path,
                                      const std::vector<KernelSignature>& kernels);
 
-/// The images that the kernel, going by the program's text, reads or writes only as another type
-/// than they hold. OpenCL leaves the result undefined, and no driver says so.
+/// Finds images that the source reads or writes with the wrong function, such as read_imagef on
+/// integers. OpenCL leaves the result undefined, and no driver reports it.
 std::vector<Problem> imageFaults(const Launch& launch, const StepPath& path,
                                  std::string_view source, const Workspace& workspace);
 

@@ -5,8 +5,8 @@
 
 #include <set>
 
-// What a driver would answer with a bare code, or by aborting. Each test throws an error that
-// gives the numbers, and the fix where there is one.
+// Tests of a launch against the device's limits, where a driver would give a bare error code or
+// abort. Each throws an error that gives the numbers, and a fix where there is one.
 
 namespace kernelpad {
 

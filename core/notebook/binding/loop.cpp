@@ -1,3 +1,4 @@
+#include <kernelpad/expr/refuse.h>
 #include <kernelpad/model/basics/text.h>
 #include <kernelpad/notebook/binding/loop.h>
 
@@ -9,7 +10,7 @@ namespace {
 void checkSwap(const std::vector<std::string>& names, const Workspace& workspace)
 {
     if (names.size() % 2 != 0)
-        throw Error(ErrorKind::Input, "A swap names arrays in pairs, such as old, new.");
+        refuseInput("A swap names arrays in pairs, such as old, new.");
     for (std::size_t i = 0; i < names.size(); i += 2) {
         const ArrayType& first = workspace.layout(workspace.definition(names[i]));
         const ArrayType& second = workspace.layout(workspace.definition(names[i + 1]));
@@ -17,8 +18,7 @@ void checkSwap(const std::vector<std::string>& names, const Workspace& workspace
             throw Error(ErrorKind::Argument,
                         fmt::format("'{}' is {} and '{}' is {}. Arrays that change places need the "
                                     "same dtype and shape.",
-                                    names[i], formatArrayType(first.dtype, first.shape),
-                                    names[i + 1], formatArrayType(second.dtype, second.shape)));
+                                    names[i], first.text(), names[i + 1], second.text()));
     }
 }
 
@@ -28,7 +28,7 @@ bool inspectLoop(const StepPath& path, StepScope& scope, std::vector<Problem>& e
 {
     const LoopStep& loop = *findStepAs<LoopStep>(scope.workspace().notebook(), path);
     const auto field = [&](const char* name, const std::function<void()>& action) {
-        attempt(errors, {Place::Section::Steps, path, name}, action);
+        attempt(errors, stepPlace(path, name), action);
     };
     bool mayRun = true;
     field("repeat", [&] { mayRun = scope.size(loop.repeat, "The number of passes") > 0; });
@@ -39,9 +39,8 @@ bool inspectLoop(const StepPath& path, StepScope& scope, std::vector<Problem>& e
         const bool taken = scope.number(loop.index) || scope.shape(loop.index);
         scope.define(loop.index, 0);
         if (taken || !isIdentifier(loop.index))
-            throw Error(ErrorKind::Input,
-                        fmt::format("The counter needs a name of its own, such as k; '{}' is {}.",
-                                    loop.index, taken ? "taken" : "no name"));
+            refuseInput("The counter needs a name of its own, such as k; '{}' is {}.", loop.index,
+                        taken ? "taken" : "no name");
     });
     field("while", [&] {
         if (!loop.condition.empty())

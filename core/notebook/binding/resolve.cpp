@@ -18,7 +18,7 @@ void allowOnly(const Setting& table, const std::vector<std::string>& keys, std::
                                        didYouMean(item.key, keys), joinWords(keys)));
 }
 
-std::string itemOf(const Setting& table, std::string_view key, const char* otherwise)
+std::string itemOf(const Setting& table, std::string_view key, const std::string& otherwise)
 {
     const Setting* item = findSetting(table.items, key);
     return item ? item->text : otherwise;
@@ -170,8 +170,7 @@ bool takesArray(const KernelArgument& argument)
 std::string arrayFor(const Step& step, const KernelArgument& argument)
 {
     const Setting* given = findSetting(step.args, argument.name);
-    const Setting* inner = given ? findSetting(given->items, "array") : nullptr;
-    return inner ? inner->text : given ? given->text : argument.name;
+    return given ? itemOf(*given, "array", given->text) : argument.name;
 }
 
 std::vector<StepArgument> argumentsOf(const Step& step, const std::vector<KernelSignature>& kernels)

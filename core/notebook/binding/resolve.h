@@ -3,8 +3,8 @@
 #include <kernelpad/model/source/signature.h>
 #include <kernelpad/notebook/notebook.h>
 
-// How a step's settings are matched to its kernel's arguments. What comes out still has expressions
-// at its leaves: the engine evaluates them (bind_argument.h), and an export prints them.
+// How a step's settings are matched to its kernel's arguments. The results still hold expressions
+// as text: the engine evaluates them (bind_argument.h), and an export prints them.
 
 namespace kernelpad {
 
@@ -17,6 +17,7 @@ struct NumberField {
     std::string subject;            ///< starts an error's message: "The field 'mass'"
 };
 
+/// A number, a vector or a struct.
 struct ValueArgument {
     std::vector<NumberField> fields;
 };
@@ -28,6 +29,7 @@ struct ArrayArgument {
     std::string normalized = "0";
 };
 
+/// A __local pointer.
 struct LocalArgument {
     std::string count; ///< of elements
 };
@@ -44,13 +46,25 @@ using ResolvedArgument = std::variant<ValueArgument, ArrayArgument, LocalArgumen
 inline const std::vector<std::string> samplerAddressNames{"none", "clamp_to_edge", "clamp",
                                                           "repeat", "mirrored_repeat"};
 
+/// A kernel sees a complex number as a vector of two floats. Other types are their own lane type.
+constexpr DType laneTypeOf(DType dtype)
+{
+    return !isComplex(dtype) ? dtype : dtype == DType::Complex64 ? DType::Float32 : DType::Float64;
+}
+
+/// The complex type whose parts are float32 or float64.
+constexpr DType complexOfLanes(DType lane)
+{
+    return lane == DType::Float32 ? DType::Complex64 : DType::Complex128;
+}
+
 /// What the step gives the argument or, if nothing, the argument's own name.
 Setting settingFor(const Step& step, const KernelArgument& argument);
 
 /// Throws an Argument error if the setting's form doesn't suit the argument's type.
 ResolvedArgument resolveArgument(const KernelArgument& argument, const Setting& setting);
 
-/// The step's own, or else the one that the kernel requires, or else none.
+/// The step's local size, or else the one that the kernel requires, or else none.
 std::vector<std::string> localSizeOf(const KernelStep& step, const KernelSignature& kernel);
 
 /// True for a global or constant pointer and for an image.

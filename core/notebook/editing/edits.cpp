@@ -1,6 +1,6 @@
 #include <kernelpad/expr/expression.h>
 #include <kernelpad/expr/generate.h>
-#include <kernelpad/model/basics/error.h>
+#include <kernelpad/expr/refuse.h>
 #include <kernelpad/model/basics/text.h>
 #include <kernelpad/model/source/build_log.h>
 #include <kernelpad/notebook/editing/edits.h>
@@ -82,9 +82,8 @@ struct Renaming {
 /// Whether the name means something of its own in some expressions, or as an `init`.
 bool isReserved(const std::string& name)
 {
-    constexpr std::array words{"random", "normal", "zeros",  "pi",     "inf",
-                               "nan",    "device", "local0", "local1", "local2"};
-    return expr::isElementIndex(name) || expr::isKeyword(name) ||
+    constexpr std::array words{"pi", "inf", "nan", "device", "local0", "local1", "local2"};
+    return expr::isElementIndex(name) || expr::isKeyword(name) || expr::findPattern(name) ||
            std::ranges::count(words, name) > 0;
 }
 
@@ -136,19 +135,18 @@ bool isTaken(const Notebook& notebook, const std::string& name)
 
 void requireSafeRenaming(const Notebook& notebook, const std::string& from, const std::string& to)
 {
-    const auto refuse = [](const std::string& message) { throw Error(ErrorKind::Input, message); };
     if (!isIdentifier(to))
-        refuse("A name has letters, digits and underscores, and doesn't start with a digit.");
+        refuseInput("A name has letters, digits and underscores, and doesn't start with a digit.");
     if (isReserved(to) || isTaken(notebook, to))
-        refuse("'" + to + "' already means something else.");
+        refuseInput("'{}' already means something else.", to);
     if (isLoopVariable(notebook, to))
-        refuse("'" + to +
-               "' already means something else: it is the variable of a loop or a "
-               "comprehension.");
+        refuseInput(
+            "'{}' already means something else: it is the variable of a loop or a comprehension.",
+            to);
     if (isLoopVariable(notebook, from))
-        refuse("'" + from +
-               "' is also the variable of a loop or a comprehension. Give that another "
-               "name first.");
+        refuseInput(
+            "'{}' is also the variable of a loop or a comprehension. Give that another name first.",
+            from);
 }
 
 int depthChange(char letter)
@@ -274,9 +272,8 @@ void rename(Notebook& notebook, const std::string& from, const std::string& to,
     };
     follow.inParams(notebook.params, notebook.paramComments);
     for (ArrayDef& array : notebook.arrays) {
-        const std::string_view pattern = trim(array.init);
-        const bool isRandom =
-            pattern == "random" || pattern == "normal" || pattern.find("rand") != pattern.npos;
+        const bool isRandom = expr::findPattern(array.init) == expr::Pattern::Normal ||
+                              array.init.find("rand") != std::string::npos;
         if (array.name == from && isRandom && !array.seed)
             array.seed = static_cast<std::int64_t>(expr::defaultSeed(from));
         array.name = array.name == from ? to : array.name;

@@ -23,11 +23,11 @@ std::string pathFrom(const std::filesystem::path& folder, const std::filesystem:
 void relocate(Notebook& notebook, const std::filesystem::path& from,
               const std::filesystem::path& to);
 
-/// Has the notebook use another file wherever it used this one.
+/// Replaces the path `from` with `to` in all programs and arrays.
 void replaceFile(Notebook& notebook, const std::string& from, const std::string& to);
 
-/// Gives the program a file that it lacks. One that `diagnostics` miss as an include goes on the
-/// search path; any other goes first, so that the rest can use what it declares.
+/// Adds a source file to the program. If `diagnostics` report it as a missing include, its folder
+/// goes on the search path. Otherwise it is compiled first, so that the rest can use it.
 void addSourceFile(ProgramDef& program, const std::string& file,
                    const std::vector<Diagnostic>& diagnostics);
 

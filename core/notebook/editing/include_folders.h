@@ -4,7 +4,8 @@
 
 #include <filesystem>
 
-// The -I folders among a program's options, which must follow when the place they start at moves.
+// The -I folders in a program's options. Relative ones must be rewritten when the notebook or its
+// first source file moves.
 
 namespace kernelpad {
 

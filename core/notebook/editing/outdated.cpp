@@ -25,6 +25,7 @@ bool same(const Cell* before, Cell now)
     return now == *before;
 }
 
+/// Follows the changes in a notebook to the cells that depend on them.
 class Tracer {
 public:
     Tracer(const Notebook& ran, Notebook now, const std::vector<KernelSignature>& kernels,

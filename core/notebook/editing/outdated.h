@@ -10,7 +10,7 @@ namespace kernelpad {
 /// What has changed since a run, other than the notebook itself.
 struct OutsideChanges {
     bool program = false;         ///< a source file or a header, or the device
-    std::set<std::string> arrays; ///< whose files
+    std::set<std::string> arrays; ///< those whose files have changed
 };
 
 /// The cells of a notebook whose results no longer follow from it.
@@ -20,7 +20,8 @@ struct Outdated {
     std::set<std::size_t> checks;
 };
 
-/// Follows each difference from the notebook that `ran` to all in `now` that depends on it.
+/// Compares the notebook that `ran` with the notebook `now`, and finds the cells of `now` that
+/// depend on any difference.
 Outdated findOutdated(const Notebook& ran, Notebook now,
                       const std::vector<KernelSignature>& kernels,
                       const OutsideChanges& outside = {});

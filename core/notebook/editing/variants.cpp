@@ -1,5 +1,6 @@
-#include <kernelpad/model/basics/error.h>
+#include <kernelpad/expr/refuse.h>
 #include <kernelpad/model/basics/text.h>
+#include <kernelpad/model/source/source_scanner.h>
 #include <kernelpad/notebook/editing/variants.h>
 
 #include <fmt/core.h>
@@ -148,13 +149,11 @@ void renameVariant(Notebook& notebook, const std::string& from, const std::strin
 {
     if (to == variantTitle(from))
         return;
-    if (to.empty() || !std::ranges::all_of(to, [](char c) {
-            return c == '-' || isIdentifier(std::string{'_', c});
-        }))
-        throw Error(ErrorKind::Input,
-                    "A variant's name has letters, digits, underscores and hyphens.");
+    if (to.empty() ||
+        !std::ranges::all_of(to, [](char c) { return c == '-' || isWordCharacter(c); }))
+        refuseInput("A variant's name has letters, digits, underscores and hyphens.");
     if (std::ranges::count(variantNames(notebook), to, variantTitle) > 0)
-        throw Error(ErrorKind::Input, "Another variant is called '" + to + "'.");
+        refuseInput("Another variant is called '{}'.", to);
     if (VariantDef* variant = findVariant(notebook, from))
         variant->name = to;
     else

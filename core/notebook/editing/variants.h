@@ -9,11 +9,11 @@
 
 namespace kernelpad {
 
-/// Such a variant only gives the notebook's own a name.
+/// True for a variant with no parts. It only gives a name to the notebook's own program and steps.
 bool replacesNothing(const VariantDef& variant);
 
-/// Never empty. The notebook's own comes first, unless a variant names it or takes its title, or it
-/// lacks a program or steps that the variants supply.
+/// Never empty. The first name is "", for the notebook's own variant. That is left out if another
+/// variant replaces nothing or is called "main", or if only the variants have a program or steps.
 std::vector<std::string> variantNames(const Notebook& notebook);
 
 /// The name, or "main" for the notebook's own.
@@ -34,7 +34,7 @@ VariantDef& copyVariant(Notebook& notebook, const std::string& name);
 /// Throws an Input error if `to` is taken or is no name.
 void renameVariant(Notebook& notebook, const std::string& from, const std::string& to);
 
-/// The last variant leaves its parts to a notebook that has none of its own.
+/// A notebook with no program or steps of its own takes over those of its last variant.
 void removeVariant(Notebook& notebook, const std::string& name);
 
 } // namespace kernelpad

@@ -1,4 +1,4 @@
-#include <kernelpad/model/basics/error.h>
+#include <kernelpad/expr/refuse.h>
 #include <kernelpad/model/basics/text.h>
 #include <kernelpad/model/basics/units.h>
 #include <kernelpad/notebook/fields.h>
@@ -266,7 +266,7 @@ Notebook parseNotebook(std::string_view text, const std::string& name)
         const toml::key key{name};
         return Parser(text).notebook({&key, &root});
     } catch (const Error& error) {
-        throw Error(ErrorKind::Input, fmt::format("{}: {}", name, error.what()));
+        refuseInput("{}: {}", name, error.what());
     }
 }
 

@@ -1,4 +1,4 @@
-#include <kernelpad/model/basics/error.h>
+#include <kernelpad/expr/refuse.h>
 #include <kernelpad/model/basics/text.h>
 #include <kernelpad/model/basics/units.h>
 #include <kernelpad/notebook/file/file.h>
@@ -61,19 +61,17 @@ std::string_view adviceFor(std::string_view fault)
 toml::table parseToml(std::string_view text)
 {
     if (text.size() > maxNotebookBytes)
-        throw Error(ErrorKind::Input,
-                    fmt::format("it has {}, and a notebook may have {}. Keep large data in files.",
-                                formatBytes(text.size()), formatBytes(maxNotebookBytes)));
+        refuseInput("it has {}, and a notebook may have {}. Keep large data in files.",
+                    formatBytes(text.size()), formatBytes(maxNotebookBytes));
     if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"))
-        throw Error(ErrorKind::Input, "it is UTF-16 text. Save it as UTF-8.");
+        refuseInput("it is UTF-16 text. Save it as UTF-8.");
     constexpr std::size_t mostKeys = 50 * maxCells;
     const toml_text::KeyCount count = toml_text::countKeys(text);
     if (count.keys > mostKeys)
-        throw Error(ErrorKind::Input, fmt::format("it has {} keys, and a notebook may have {}.",
-                                                  formatCount(count.keys), formatCount(mostKeys)));
+        refuseInput("it has {} keys, and a notebook may have {}.", formatCount(count.keys),
+                    formatCount(mostKeys));
     if (count.mostDots > 3 * maxNesting)
-        throw Error(ErrorKind::Input,
-                    fmt::format("its keys are nested more than {} deep.", maxNesting));
+        refuseInput("its keys are nested more than {} deep.", maxNesting);
     try {
         return toml::parse(text);
     } catch (const toml::parse_error& error) {
@@ -89,7 +87,7 @@ toml::table parseToml(std::string_view text)
 
 void fail(const toml::source_region& where, const std::string& message)
 {
-    throw Error(ErrorKind::Input, fmt::format("line {}: {}", where.begin.line, message));
+    refuseInput("line {}: {}", where.begin.line, message);
 }
 
 void Entry::mustBe(std::string_view what) const

@@ -1,11 +1,9 @@
+#include <kernelpad/expr/value.h>
 #include <kernelpad/model/basics/text.h>
 #include <kernelpad/model/source/source_scanner.h>
 #include <kernelpad/notebook/file/toml_text.h>
 
-#include <fmt/core.h>
-
 #include <algorithm>
-#include <cmath>
 
 namespace kernelpad::toml_text {
 namespace {
@@ -28,12 +26,10 @@ std::size_t endOfString(std::string_view text, std::size_t start)
 
 std::string spell(double number)
 {
-    if (std::isnan(number))
-        return "nan";
-    std::string text = fmt::format("{}", number);
+    std::string text = expr::formatValue(number);
     if (const std::size_t padding = text.find("e-0"); padding != std::string::npos)
         text.erase(padding + 2, 1);
-    return text.find_first_of(".en") == std::string::npos ? text + ".0" : text;
+    return text;
 }
 
 KeyCount countKeys(std::string_view text)

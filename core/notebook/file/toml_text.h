@@ -4,15 +4,15 @@
 
 #include <string_view>
 
-// What reading and writing the file share of TOML's spelling, and what its parser leaves out.
+// Work on TOML as plain text: spelling numbers, counting keys, and the comments that toml++ drops.
 
 namespace kernelpad::toml_text {
 
 /// The shortest spelling that both TOML and expressions read as this floating-point number.
 std::string spell(double number);
 
-/// What the parser must be spared: it overflows its stack on a.b.c..., and its time grows with the
-/// square of the number of tables.
+/// Counts that are checked before parsing. The parser overflows its stack on a long key such as
+/// a.b.c..., and its time grows with the square of the number of tables.
 struct KeyCount {
     std::size_t keys = 0;     ///< table headers among them
     std::size_t mostDots = 0; ///< in any one

@@ -10,11 +10,6 @@ using Index = KernelText::Index;
 using Tokens = KernelText::Tokens;
 using Role = LengthRole;
 
-bool holds(const Tokens& tokens, std::string_view token)
-{
-    return std::ranges::find(tokens, token) != tokens.end();
-}
-
 /// Whether the indices are known, and each passes the test.
 template <typename Test>
 bool always(const KernelText::Use& use, Test test)
@@ -203,7 +198,8 @@ ShapeGuesser::Lengths ShapeGuesser::shapeOf(const KernelArgument& argument) cons
 bool ShapeGuesser::isPerGroup(const KernelArgument& argument) const
 {
     return dimensions_ == 1 && always(text_.useOf(argument.name), [](const Index& index) {
-               return index.expanded.size() == 4 && holds(index.expanded, "get_group_id");
+               return index.expanded.size() == 4 &&
+                      std::ranges::count(index.expanded, "get_group_id") > 0;
            });
 }
 

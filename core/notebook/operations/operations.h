@@ -167,7 +167,7 @@ std::vector<std::string> resultShape(const Step& step, const ArrayType& src, DTy
 /// definition.
 std::optional<StepPath> shaperOf(const Notebook& notebook, const std::string& array);
 
-/// Those of `[arrays]`, then the results of operations that it leaves out.
+/// The names in `[arrays]`, then those of the operations' results that aren't declared there.
 std::vector<std::string> arrayNames(const Notebook& notebook);
 
 } // namespace kernelpad

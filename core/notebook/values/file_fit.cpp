@@ -153,8 +153,8 @@ void requireExpectedLayout(const ArrayDef& array, const Workspace& workspace)
     const auto rest = std::find_if(declared.rbegin(), declared.rend(), isParam).base();
     const auto leading = static_cast<std::size_t>(rest - declared.begin());
     std::size_t wanted = 1;
-    for (auto entry = rest; entry != declared.end(); ++entry)
-        wanted *= expr::toSize(workspace.evaluate(*entry, workspace), "A length");
+    for (const std::size_t length : workspace.shapeFrom({rest, declared.end()}))
+        wanted *= length;
     const Shape& shape = workspace.layout(array).shape;
     if (leading == 0 || (leading == 1 && wanted == 1) || shape.size() < leading || wanted == 0)
         return;

@@ -17,8 +17,8 @@ io::ReadOptions readOptionsOf(const ArrayDef& array);
 std::vector<io::InputSource> inputSources(const Notebook& notebook,
                                           const std::filesystem::path& folder);
 
-/// Values are clipped only on request. An array that was made for other data, and so has its dtype
-/// by chance, doesn't lose fractions unasked either.
+/// Refuses values that the dtype would clip, unless `convert` allows it. If the array keeps the
+/// file's shape, its dtype was chosen for other data, so dropping fractions is refused too.
 void requireFittingValues(const ArrayDef& array, const Input& stored);
 
 /// Without `reshape = true`, a new shape may only join or split whole axes. It never joins the

@@ -17,7 +17,7 @@ struct Input {
     std::vector<std::string> warnings;
     std::vector<std::string> columnNames; ///< of the table that it was read from
     io::Origin origin = io::Origin::Array;
-    /// What the conversion to its dtype has lost unasked, as for ConvertedArray.
+    /// Losses in the conversion to its dtype that `convert` doesn't allow. See ConvertedArray.
     bool clips = false;
     bool drops = false;
 };

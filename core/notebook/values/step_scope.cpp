@@ -1,3 +1,4 @@
+#include <kernelpad/expr/refuse.h>
 #include <kernelpad/notebook/values/step_scope.h>
 
 namespace kernelpad {
@@ -36,9 +37,7 @@ std::optional<expr::Value> StepScope::number(const std::string& name) const
         return found->second;
     std::optional<expr::Value> value = workspace_->number(name);
     if (!value && (name == "local0" || name == "local1" || name == "local2"))
-        throw Error(ErrorKind::Input,
-                    "'" + name +
-                        "' has a value only in a step whose local size has that dimension.");
+        refuseInput("'{}' has a value only in a step whose local size has that dimension.", name);
     return value;
 }
 

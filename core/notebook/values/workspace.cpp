@@ -1,5 +1,6 @@
 #include <kernelpad/expr/evaluate.h>
 #include <kernelpad/expr/generate.h>
+#include <kernelpad/expr/refuse.h>
 #include <kernelpad/io/read.h>
 #include <kernelpad/model/arrays/convert.h>
 #include <kernelpad/model/basics/text.h>
@@ -23,11 +24,6 @@ constexpr std::pair<const char*, std::uint64_t DeviceInfo::*> deviceFacts[] = {
     {"device.max_work_group_size", &DeviceInfo::maxWorkGroupSize},
     {"device.local_mem_size", &DeviceInfo::localMemSize},
     {"device.global_mem_size", &DeviceInfo::globalMemSize}};
-
-[[noreturn]] void refuseInput(const std::string& message)
-{
-    throw Error(ErrorKind::Input, message);
-}
 
 std::size_t digest(std::string_view text)
 {
@@ -58,16 +54,14 @@ const T& Workspace::once(Memo<T>& memo, const std::string& name, const Place& pl
             for (; first != underWay_.end(); ++first)
                 if (chain.empty() || chain.back() != first->second)
                     chain.push_back(first->second);
-            refuseInput(
-                fmt::format("These definitions form a cycle: {} → {}. Give one of them a value "
-                            "that doesn't depend on the others.",
-                            fmt::join(chain, " → "), name));
+            refuseInput("These definitions form a cycle: {} → {}. Give one of them a value that "
+                        "doesn't depend on the others.",
+                        fmt::join(chain, " → "), name);
         }
         if (underWay_.size() >= maxDefinitionChain)
             refuseInput(
-                fmt::format("More than {} definitions wait on one another. Put each after those "
-                            "that it uses.",
-                            maxDefinitionChain));
+                "More than {} definitions wait on one another. Put each after those that it uses.",
+                maxDefinitionChain);
         underWay_.push_back(job);
         try {
             found = memo.emplace(name, make()).first;
@@ -103,9 +97,9 @@ std::optional<Shape> Workspace::shape(const std::string& name) const
 Array Workspace::array(const std::string& name, bool /*before*/) const
 {
     if (definition(name).isOutput())
-        refuseInput(fmt::format("'{}' is an output, so it has no values before the steps. Give it "
-                                "initial values, or use it in a check without '.before'.",
-                                name));
+        refuseInput("'{}' is an output, so it has no values before the steps. Give it initial "
+                    "values, or use it in a check without '.before'.",
+                    name);
     return input(definition(name)).array;
 }
 
@@ -125,8 +119,7 @@ Place Workspace::placeOf(const ArrayDef& array, std::string field) const
     if (index < notebook_.arrays.size())
         return {Place::Section::Arrays, {index}, std::move(field)};
     const StepPath path = *shaperOf(notebook_, array.name);
-    return {Place::Section::Steps, path,
-            "args." + operationOf(*findStep(notebook_, path))->args.back().name};
+    return stepPlace(path, "args." + operationOf(*findStep(notebook_, path))->args.back().name);
 }
 
 const ArrayDef& Workspace::definition(const std::string& array) const
@@ -134,8 +127,8 @@ const ArrayDef& Workspace::definition(const std::string& array) const
     if (const ArrayDef* found = findNamed(arrays_, array))
         return *found;
     const std::vector<std::string> known = namesOf(arrays_);
-    refuseInput(fmt::format("There is no array '{}'.{} The notebook has {}.", array,
-                            didYouMean(array, known), known.empty() ? "none" : joinWords(known)));
+    refuseInput("There is no array '{}'.{} The notebook has {}.", array, didYouMean(array, known),
+                known.empty() ? "none" : joinWords(known));
 }
 
 const expr::Expression& Workspace::parse(const std::string& text) const
@@ -149,6 +142,14 @@ const expr::Expression& Workspace::parse(const std::string& text) const
 expr::Value Workspace::evaluate(const std::string& text, const expr::Scope& scope) const
 {
     return expr::evaluate(parse(text), scope);
+}
+
+Shape Workspace::shapeFrom(const std::vector<std::string>& entries) const
+{
+    Shape shape;
+    for (const std::string& entry : entries)
+        shape.push_back(expr::toSize(evaluate(entry, *this), "A length"));
+    return shape;
 }
 
 std::string Workspace::fileBehind(const std::string& param) const
@@ -168,12 +169,11 @@ std::vector<Input> Workspace::inputs() const
 void Workspace::checkName(const std::string& name) const
 {
     if (!isIdentifier(name))
-        refuseInput(
-            fmt::format("'{}' can't be a name. Use letters, digits and underscores, and don't "
-                        "start with a digit.",
-                        name));
+        refuseInput("'{}' can't be a name. Use letters, digits and underscores, and don't start "
+                    "with a digit.",
+                    name);
     if (findNamed(notebook_.params, name) && findNamed(arrays_, name))
-        refuseInput(fmt::format("'{}' is the name of both a parameter and an array.", name));
+        refuseInput("'{}' is the name of both a parameter and an array.", name);
 }
 
 expr::Value Workspace::paramValue(const Definition& param) const
@@ -189,10 +189,9 @@ expr::Value Workspace::paramValue(const Definition& param) const
             continue;
         if (length && *length != found->second)
             refuseInput(
-                fmt::format("The files disagree: that of '{}' makes {} = {}, and that of '{}' "
-                            "makes it {}.",
-                            fileBehind(param.name), param.name, formatCount(*length), array.name,
-                            formatCount(found->second)));
+                "The files disagree: that of '{}' makes {} = {}, and that of '{}' makes it {}.",
+                fileBehind(param.name), param.name, formatCount(*length), array.name,
+                formatCount(found->second));
         if (length)
             requireSameShapes(definition(fileBehind(param.name)), array);
         length = found->second;
@@ -211,11 +210,10 @@ void Workspace::requireSameShapes(const ArrayDef& first, const ArrayDef& second)
     if (*first.shape == *second.shape && shapes[0] != shapes[1] &&
         shapes[0].size() > first.shape->size() && shapes[1].size() > first.shape->size() &&
         first.reshape != true && second.reshape != true)
-        refuseInput(
-            fmt::format("The files disagree: that of '{}' has the shape {}, and that of '{}' has "
-                        "{}. To take them as flat lists all the same, set reshape = true on one.",
-                        first.name, formatShape(stored(first).array.shape()), second.name,
-                        formatShape(stored(second).array.shape())));
+        refuseInput("The files disagree: that of '{}' has the shape {}, and that of '{}' has {}. "
+                    "To take them as flat lists all the same, set reshape = true on one.",
+                    first.name, formatShape(stored(first).array.shape()), second.name,
+                    formatShape(stored(second).array.shape()));
 }
 
 const Workspace::Lengths& Workspace::lengthsFromFile(const ArrayDef& array) const
@@ -239,28 +237,25 @@ const Workspace::Lengths& Workspace::lengthsFromFile(const ArrayDef& array) cons
         const bool isOnlyUnknown =
             bare.size() == 1 && std::ranges::count_if(entries, usesFirst) == 1;
         if (isOnlyUnknown) {
-            Shape others;
-            for (const std::string& entry : entries)
-                if (entry != first)
-                    others.push_back(expr::toSize(evaluate(entry, *this), "A length"));
-            row = elementCount(others);
+            std::vector<std::string> others = entries;
+            std::erase(others, first);
+            row = elementCount(shapeFrom(others));
         }
         // A file that keeps its shape has its own rows, unless each holds several declared ones.
         const bool hasOwnRows = array.keepsFileShape() && sameRank &&
                                 (bare.front() > 0 || row == 0 || loaded.shape().back() % row != 0);
         if (isOnlyUnknown && !hasOwnRows) {
             if (row == 0 || loaded.size() % row != 0)
-                refuseInput(fmt::format("The file holds {}, which don't make whole rows of {}.",
-                                        formatCount(loaded.size(), "element"), formatCount(row)));
+                refuseInput("The file holds {}, which don't make whole rows of {}.",
+                            formatCount(loaded.size(), "element"), formatCount(row));
             lengths[first] = loaded.size() / row;
         } else if (sameRank || (array.keepsFileShape() && bare.back() < loaded.shape().size())) {
             for (const std::size_t axis : bare)
                 if (lengths.emplace(entries[axis], loaded.shape()[axis]).first->second !=
                     loaded.shape()[axis])
                     refuseInput(
-                        fmt::format("The file's shape is {}, so its axes can't both have the "
-                                    "length '{}'.",
-                                    formatShape(loaded.shape()), entries[axis]));
+                        "The file's shape is {}, so its axes can't both have the length '{}'.",
+                        formatShape(loaded.shape()), entries[axis]);
         }
         return lengths;
     });
@@ -271,11 +266,8 @@ Shape Workspace::declaredShape(const ArrayDef& array) const
     if (!array.shape)
         refuseInput(R"(The array needs a shape, such as [1000] or ["rows", "columns"].)");
     if (array.shape->size() > maxRank)
-        refuseInput(fmt::format("An array has at most {} axes.", maxRank));
-    Shape shape;
-    for (const std::string& entry : *array.shape)
-        shape.push_back(expr::toSize(evaluate(entry, *this), "A length"));
-    return shape;
+        refuseInput("An array has at most {} axes.", maxRank);
+    return shapeFrom(*array.shape);
 }
 
 ArrayType Workspace::unpaddedLayout(const ArrayDef& array) const
@@ -407,8 +399,7 @@ Input Workspace::generate(const ArrayDef& array) const
 {
     const ArrayType target = unpaddedLayout(array);
     const std::uint64_t seed = array.seed ? *array.seed : expr::defaultSeed(array.name);
-    std::string recipe =
-        fmt::format("init {} {} {}", formatArrayType(target.dtype, target.shape), seed, array.init);
+    std::string recipe = fmt::format("init {} {} {}", target.text(), seed, array.init);
     expr::Names uses = expr::initNames(array.init);
     uses.plain.merge(uses.before);
     for (const std::string& name : uses.plain) {

@@ -16,6 +16,7 @@ namespace kernelpad {
 /// are ProblemErrors at the definition that is at fault.
 class Workspace : public expr::Scope {
 public:
+    /// How the caller keeps inputs from one run to the next.
     struct Storage {
         std::vector<Input> known;                         ///< from earlier runs, to use again
         std::function<void(const std::string&)> announce; ///< told what is about to take time
@@ -35,7 +36,7 @@ public:
     const DeviceInfo& device() const { return device_; }
     /// The notebook's, then the results of operations that it doesn't declare.
     const std::vector<ArrayDef>& arrays() const { return arrays_; }
-    /// Of an array that isn't declared, the argument that makes it.
+    /// The array's cell. For an undeclared result, the argument of the step that makes it.
     Place placeOf(const ArrayDef& array, std::string field = {}) const;
 
     /// Throws an error that lists the arrays if there is none of this name.
@@ -50,6 +51,8 @@ public:
     /// Parses each text once, as a loop evaluates the same ones at every launch.
     const expr::Expression& parse(const std::string& text) const;
     expr::Value evaluate(const std::string& text, const expr::Scope& scope) const;
+    /// Evaluates the entries of a shape.
+    Shape shapeFrom(const std::vector<std::string>& entries) const;
 
 private:
     template <typename T>
