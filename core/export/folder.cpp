@@ -2,6 +2,7 @@
 // own.
 
 #include <kernelpad/export/export.h>
+#include <kernelpad/expr/refuse.h>
 #include <kernelpad/io/files.h>
 #include <kernelpad/io/npy.h>
 
@@ -61,8 +62,7 @@ QJsonObject readRecord(const fs::path& folder)
 
 [[noreturn]] void refuse(const fs::path& folder, const std::string& cause)
 {
-    throw Error(ErrorKind::Input, fmt::format("Can't export to '{}'. {}. Choose another folder.",
-                                              folder.string(), cause));
+    refuseInput("Can't export to '{}'. {}. Choose another folder.", folder.string(), cause);
 }
 
 void writeAll(const fs::path& folder, std::vector<DataFile> files)

@@ -8,6 +8,7 @@ namespace kernelpad::host {
 
 enum class Language { Python, Cpp };
 
+/// The part of a host program that a section belongs to.
 enum class Stage {
     Parameters,
     Platform,
@@ -26,11 +27,13 @@ enum class Stage {
     Checks,
 };
 
+/// One line of code.
 struct Line {
     std::string text;
     Place cell; ///< the cell that it comes from, or the whole notebook
 };
 
+/// A group of lines under one comment.
 struct Section {
     Stage stage = Stage::Parameters;
     std::string title;    ///< safe in a comment, like `sentence`
@@ -47,7 +50,7 @@ struct DataFile {
     std::optional<Array> array;
 };
 
-/// Where the program finds its kernels, and so how it ends.
+/// Which kind of program to write, and for which kernels and device.
 struct Form {
     Language language = Language::Python;
     bool jupyter = false; ///< in Python cells, with `source` among them
@@ -55,6 +58,7 @@ struct Form {
     std::string device;   ///< a selector, for when the command line has none
 };
 
+/// A whole host program, before it is laid out as a file or as Jupyter cells.
 struct Program {
     Language language = Language::Python;
     std::string title;

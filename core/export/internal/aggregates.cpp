@@ -3,6 +3,7 @@
 
 #include <kernelpad/export/internal/printer.h>
 #include <kernelpad/export/internal/spelling.h>
+#include <kernelpad/expr/refuse.h>
 
 #include <fmt/core.h>
 
@@ -130,8 +131,7 @@ Printer::Loop Printer::printLoop(const Node& node, bool atOnce)
     if (!wholeArrays)
         return loop;
     if (!position_->array)
-        throw Error(ErrorKind::Input,
-                    fmt::format("{0}() needs an array, as in {0}(a), or a range.", node.name));
+        refuseInput("{0}() needs an array, as in {0}(a), or a range.", node.name);
     const Code count = size(*position_->array);
     loop.passes = count.range.high;
     loop.clauses.push_back(dialect_.say("for_clause", variables_.back().code.text, count.text));
@@ -171,11 +171,10 @@ Code Printer::printAggregate(const Node& node)
 Code Printer::pythonAggregate(const Node& node, const Loop& loop, bool innermost, Code result)
 {
     const std::string& function = node.name;
-    const bool huge = result.isInteger() && result.range.width() > 64;
-    if (huge && result.varying)
+    if (result.isHuge() && result.varying)
         throw NeedsScalars();
     const bool wholeArrays = node.operands.size() == 1;
-    if (!huge && !result.varying && innermost && loop.clauses.size() == 1 &&
+    if (!result.isHuge() && !result.varying && innermost && loop.clauses.size() == 1 &&
         (wholeArrays || loop.passes >= manyPasses)) {
         try {
             if (const Code terms = printLoop(node, true).term; terms.varying) {
@@ -213,29 +212,26 @@ Code Printer::cppAggregate(const std::string& function, const Loop& loop,
     const std::string totalType = type == "double"   ? "long double"
                                   : type == "Int128" ? "UInt128"
                                                      : type;
-    const std::string total = "so_far";
-    const std::string count = "terms";
 
-    std::string start = fmt::format("{} {} = {};", totalType, total, function == "prod" ? 1 : 0);
-    std::string pass = fmt::format("{} {}= {};", total, function == "prod" ? '*' : '+',
+    std::string start = fmt::format("{} so_far = {};", totalType, function == "prod" ? 1 : 0);
+    std::string pass = fmt::format("so_far {}= {};", function == "prod" ? '*' : '+',
                                    type == "Complex" ? operators_.toComplex(loop.term).text : term);
-    std::string end = fmt::format("return {}({});", type, total);
+    std::string end = fmt::format("return {}(so_far);", type);
     if (function == "mean") {
-        start += fmt::format(" double {} = 0;", count);
-        pass.replace(pass.size() - 1, 1, fmt::format(", ++{};", count));
-        end = fmt::format("return {}({} / {});", type, total, count);
+        start += " double terms = 0;";
+        pass.insert(pass.size() - 1, ", ++terms");
+        end = fmt::format("return {}(so_far / terms);", type);
     } else if (function == "min" || function == "max") {
-        const bool low = function == "max";
         const char* edge = type == "double" ? "HUGE_VAL"
                            : type == "Int"  ? "INT64_MAX"
                                             : "Int128(~UInt128(0) / 2)";
-        start = fmt::format("{} {} = {}{};", type, total, low ? "-" : "", edge);
-        pass = fmt::format("{0} = {1}imum({0}, {2});", total, function, term);
-        end = fmt::format("return {};", total);
+        start = fmt::format("{} so_far = {}{};", type, function == "max" ? "-" : "", edge);
+        pass = fmt::format("so_far = {}imum(so_far, {});", function, term);
+        end = "return so_far;";
     } else if (isLogical(function)) {
-        start = fmt::format("bool {} = {};", total, function == "all");
-        pass = fmt::format("{} {}= {};", total, function == "all" ? '&' : '|', term);
-        end = fmt::format("return {};", total);
+        start = fmt::format("bool so_far = {};", function == "all");
+        pass = fmt::format("so_far {}= {};", function == "all" ? '&' : '|', term);
+        end = "return so_far;";
     }
 
     prelude_.push_back(

@@ -84,16 +84,18 @@ void Writer::writeCheckInLoop(Cursor& cursor, const Check& check, const HostArra
 
     const expr::Expression equals = expr::Expression::parse(check.equals);
     const expr::Expression where = expr::Expression::parse(check.where.empty() ? "1" : check.where);
-    const std::vector<Code> codes = forElements(cursor, array, 0, false, [&](Printer& printer) {
-        return std::vector{printer.printCondition(where.root()), printer.print(equals.root())};
+    Code selected;
+    const Code want = forElements(cursor, array, 0, false, [&](Printer& printer) {
+        selected = printer.printCondition(where.root());
+        return printer.print(equals.root());
     });
     std::string indent = "    ";
     if (!check.where.empty()) {
-        addLine(cursor, fmt::format("    if ({})", codes[0].text));
+        addLine(cursor, fmt::format("    if ({})", selected.text));
         indent += indent;
     }
     addLine(cursor, fmt::format("{}{}.compare(i, {}{}, {});", indent, object, array.name,
-                                isInteger(array.dtype) ? "(i)" : "[i]", codes[1].text));
+                                isInteger(array.dtype) ? "(i)" : "[i]", want.text));
     addLine(cursor, "}");
     addLine(cursor, fmt::format("passed &= {}.holds();", object));
 }
@@ -106,14 +108,13 @@ void Writer::writeCheckAtOnce(Cursor& cursor, const Check& check, const HostArra
     if (selects) {
         const expr::Expression where = expr::Expression::parse(check.where);
         const Code chosen = forElements(cursor, array, 0, false, [&](Printer& printer) {
-                                return std::vector{printer.printCondition(where.root())};
-                            }).front();
+            return printer.printCondition(where.root());
+        });
         addLine(cursor, fmt::format("i = select({}, {})", array.name, chosen.text));
     }
     const expr::Expression equals = expr::Expression::parse(check.equals);
-    const Code want = forElements(cursor, array, 0, selects, [&](Printer& printer) {
-                          return std::vector{printer.print(equals.root())};
-                      }).front();
+    const Code want = forElements(cursor, array, 0, selects,
+                                  [&](Printer& printer) { return printer.print(equals.root()); });
     addLine(cursor, fmt::format(R"(passed &= check("{}", {}, {}, {}{}))", check.array, array.name,
                                 want.text, limits, selects ? ", at=i" : ""));
 }
@@ -125,15 +126,13 @@ void Writer::writeValueCheck(Cursor& cursor, const Check& check)
     const DType precision = expr::precisionOfValue(typesIn(check.value, notebook_, report_),
                                                    typesIn(check.equals, notebook_, report_));
     std::string usual = usualRtol(precision);
-    if (got.isInteger() || got.whole) {
-        const auto number = [&](auto value) { return operators_.literal(value); };
+    if (got.isWhole() && want.isWhole()) {
+        usual = "0";
+    } else if (got.isWhole()) {
         const Code isWhole =
             operators_.apply("==", want, operators_.apply("floor", operators_.toReal(want)));
-        usual = want.isInteger() || want.whole ? "0"
-                                               : operators_
-                                                     .choose(isWhole, number(std::int64_t{0}),
-                                                             number(expr::usualRtol(precision)))
-                                                     .text;
+        const Code rtol = operators_.literal(expr::usualRtol(precision));
+        usual = operators_.choose(isWhole, operators_.literal(std::int64_t{0}), rtol).text;
     }
     if (dialect_.isTyped && got.width > 64)
         got.text = "static_cast<long double>(" + got.text + ')';

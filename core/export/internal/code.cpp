@@ -10,11 +10,11 @@ namespace {
 /// A float that becomes an integer is taken to be one that a double holds exactly.
 constexpr long double exactLimit = 0x1p53L;
 
-Code cast(std::string_view type, Code x)
+/// NumPy's conversion of a whole array.
+Code asType(std::string_view type, Code x)
 {
-    x.text = fmt::format("{}({})", type, x.text);
+    x.text = fmt::format("{}.astype({})", x.at(Level::Atom), type);
     x.level = Level::Atom;
-    x.literal = false;
     return x;
 }
 
@@ -24,7 +24,7 @@ Code merged(const Code& x, const Code& y)
             .range = x.range.joined(y.range),
             .width = std::max(x.width, y.width),
             .natural = x.natural && y.natural,
-            .whole = (x.whole || x.isInteger()) && (y.whole || y.isInteger()),
+            .whole = x.isWhole() && y.isWhole(),
             .varying = x.varying || y.varying};
 }
 
@@ -60,6 +60,14 @@ Code elementCode(std::string text, DType dtype)
                                             : Range{0, 2 * half - 1});
 }
 
+Code wrapped(std::string_view function, Code x)
+{
+    x.text = fmt::format("{}({})", function, x.text);
+    x.level = Level::Atom;
+    x.literal = false;
+    return x;
+}
+
 std::string Operators::cppType(const Code& code)
 {
     if (code.isInteger())
@@ -88,7 +96,7 @@ Code Operators::literal(const expr::Value& value) const
     code.width = code.range.width();
     if (number >> 40 != 0 && number % 1000 != 0)
         code.text = fmt::format("0x{:X}", number);
-    return dialect_.isTyped && code.width > 64 ? cast("Int128", code) : code;
+    return dialect_.isTyped && code.width > 64 ? wrapped("Int128", code) : code;
 }
 
 Code Operators::toCondition(Code x) const
@@ -102,7 +110,7 @@ Code Operators::toNumber(Code x) const
         return x;
     x.kind = Kind::Integer;
     x.width = 64;
-    return cast(x.varying ? "wide" : dialect_.say("integer_type"), x);
+    return wrapped(x.varying ? "wide" : dialect_.say("integer_type"), x);
 }
 
 Code Operators::toInteger(Code x) const
@@ -118,12 +126,10 @@ Code Operators::toInteger(Code x) const
     x.kind = Kind::Integer;
     x.width = x.range.width() > 64 ? 128 : 64;
     if (!x.varying)
-        return cast(dialect_.isTyped ? cppType(x) : "int", x);
+        return wrapped(dialect_.isTyped ? cppType(x) : "int", x);
     if (x.width > 64)
         throw NeedsScalars();
-    x.text = x.at(Level::Atom) + ".astype(np.int64)";
-    x.level = Level::Atom;
-    return x;
+    return asType("np.int64", x);
 }
 
 Code Operators::toIndex(Code x) const
@@ -131,8 +137,9 @@ Code Operators::toIndex(Code x) const
     x = toInteger(std::move(x));
     if (x.range.width() > 64)
         x.range = {std::clamp(x.range.low, -exactLimit, exactLimit), exactLimit};
-    return std::exchange(x.width, std::min(x.width, 64)) > 64 && dialect_.isTyped ? cast("Int", x)
-                                                                                  : x;
+    return std::exchange(x.width, std::min(x.width, 64)) > 64 && dialect_.isTyped
+               ? wrapped("Int", x)
+               : x;
 }
 
 Code Operators::toReal(Code x) const
@@ -145,11 +152,7 @@ Code Operators::toReal(Code x) const
         return literal(static_cast<double>(x.range.high));
     x.kind = Kind::Real;
     x.whole = true;
-    if (!x.varying)
-        return cast(dialect_.say("real_type"), x);
-    x.text = x.at(Level::Atom) + ".astype(float)";
-    x.level = Level::Atom;
-    return x;
+    return x.varying ? asType("float", x) : wrapped(dialect_.say("real_type"), x);
 }
 
 Code Operators::toComplex(Code x) const
@@ -159,7 +162,7 @@ Code Operators::toComplex(Code x) const
     x = toReal(std::move(x));
     x.kind = Kind::Complex;
     x.range = {};
-    return dialect_.isTyped ? cast("Complex", x) : x;
+    return dialect_.isTyped ? wrapped("Complex", x) : x;
 }
 
 Code Operators::toStorable(Code x, DType dtype) const
@@ -178,7 +181,7 @@ void Operators::unify(Code& x, Code& y) const
             continue;
         if (dialect_.isTyped && other->kind == Kind::Complex)
             *own = toComplex(*own);
-        else if (own->isInteger() && !other->isInteger() && own->range.width() > 64)
+        else if (own->isHuge() && !other->isInteger())
             *own = toReal(*own);
     }
 }
@@ -188,7 +191,7 @@ Code Operators::choose(const Code& condition, Code yes, Code no) const
     unify(yes, no);
     Code result = merged(yes, no);
     if (condition.varying) {
-        if (result.isInteger() && result.range.width() > 64)
+        if (result.isHuge())
             throw NeedsScalars();
         result.text = fmt::format("np.where({}, {}, {})", condition.text, yes.text, no.text);
         result.varying = true;
@@ -197,9 +200,9 @@ Code Operators::choose(const Code& condition, Code yes, Code no) const
     // NumPy's code that follows needs an array whichever branch is taken.
     if (yes.varying != no.varying) {
         Code& lone = yes.varying ? no : yes;
-        if (lone.isInteger() && lone.range.width() > 64)
+        if (lone.isHuge())
             throw NeedsScalars();
-        lone = cast("np.array", lone);
+        lone = wrapped("np.array", lone);
     }
     result.text = dialect_.say("choose", condition.at(Level::Or), yes.at(Level::Or), no.text);
     result.level = Level::Conditional;
@@ -225,7 +228,7 @@ Code Operators::either(Code x, Code y) const
 {
     unify(x, y);
     Code result = merged(x, y);
-    if (result.varying && result.isInteger() && result.range.width() > 64)
+    if (result.varying && result.isHuge())
         throw NeedsScalars();
     result.text = result.varying ? fmt::format("either({}, {})", x.at(Level::Or), y.at(Level::Or))
                                  : dialect_.say("either", x.at(Level::Or), y.at(Level::Or));

@@ -14,7 +14,7 @@ namespace kernelpad::host {
 
 enum class Kind { Bool, Integer, Real, Complex };
 
-/// How tightly a piece of code holds together.
+/// The precedence of an expression's outermost operator, lowest first.
 enum class Level { Conditional, Or, And, Comparison, Sum, Product, Unary, Atom };
 
 /// The values that an expression can take.
@@ -42,6 +42,10 @@ struct Code {
     bool literal = false;
 
     bool isInteger() const { return kind <= Kind::Integer; }
+    /// An integer that may need more than 64 bits, which NumPy's arrays can't hold.
+    bool isHuge() const { return isInteger() && range.width() > 64; }
+    /// Whether Kernelpad holds it as an integer.
+    bool isWhole() const { return whole || isInteger(); }
     /// The text, in brackets if it is looser than `wanted`.
     std::string at(Level wanted) const { return level < wanted ? '(' + text + ')' : text; }
 };
@@ -49,10 +53,13 @@ struct Code {
 /// Thrown where NumPy can't do for a whole array what Python does for one element.
 struct NeedsScalars {};
 
-/// A number in source that has these values.
+/// An integer expression whose values lie in this range.
 Code integerCode(std::string text, Range range);
 /// An element of this type, widened.
 Code elementCode(std::string text, DType dtype);
+
+/// `x` inside a cast or a call of one argument. What is known of its value stays.
+Code wrapped(std::string_view function, Code x);
 
 /// Spells literals, conversions, operators and functions.
 class Operators {

@@ -3,6 +3,7 @@
 #include <kernelpad/export/internal/spelling.h>
 #include <kernelpad/export/internal/support.h>
 #include <kernelpad/export/internal/writer.h>
+#include <kernelpad/expr/refuse.h>
 #include <kernelpad/model/basics/text.h>
 #include <kernelpad/model/source/source_options.h>
 #include <kernelpad/notebook/operations/operations.h>
@@ -90,10 +91,7 @@ void Writer::planOperation(const StepPath& path)
                                              .writable = argument.mayWrite});
         Step withNumbers = step;
         for (const auto& [name, expression, dtype] : plain.numbers) {
-            const DType part = dtype == DType::Complex64    ? DType::Float32
-                               : dtype == DType::Complex128 ? DType::Float64
-                               : dtype == DType::Bool       ? DType::UInt8
-                                                            : dtype;
+            const DType part = dtype == DType::Bool ? DType::UInt8 : laneTypeOf(dtype);
             launch.signature.args.push_back({.name = name,
                                              .type = {TypeLayout::Kind::Number, itemSize(dtype),
                                                       part, itemSize(dtype) / itemSize(part)}});
@@ -102,11 +100,10 @@ void Writer::planOperation(const StepPath& path)
         return planLaunch(path, withNumbers, std::move(launch));
     }
     if (!dialect_.hasWholeArrays)
-        throw Error(ErrorKind::Input,
-                    fmt::format("A stand-alone C++ program can't express the built-in operation "
-                                "'{}', which needs a library of its own. Export to Python, where "
-                                "NumPy does it, or put a kernel in its place.",
-                                operation.name));
+        refuseInput("A stand-alone C++ program can't express the built-in operation '{}', which "
+                    "needs a library of its own. Export to Python, where NumPy does it, or put a "
+                    "kernel in its place.",
+                    operation.name);
     for (const StepArgument& argument : argumentsOf(step, {})) {
         ArrayEntry& array = arrays_.at(argument.array);
         array.copies.resize(std::max<std::size_t>(array.copies.size(), 1));
@@ -229,8 +226,7 @@ std::vector<std::string> Writer::buildOptions(Cursor& cursor)
         std::erase(define.name, ' ');
         Code value = atPlace(cursor.cell, [&] { return print(cursor, define.value); });
         const bool huge = value.isInteger() && value.range.low > 0x1p63L - 1;
-        value =
-            value.isInteger() || value.whole ? operators_.toIndex(value) : operators_.toReal(value);
+        value = value.isWhole() ? operators_.toIndex(value) : operators_.toReal(value);
         if (huge)
             value.text = dialect_.say("unsigned", value.text);
         options.push_back(fmt::format("define({}, {}){}", quote(define.name, form_.language),

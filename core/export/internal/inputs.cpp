@@ -4,6 +4,7 @@
 #include <kernelpad/export/internal/writer.h>
 #include <kernelpad/expr/expression.h>
 #include <kernelpad/expr/generate.h>
+#include <kernelpad/expr/refuse.h>
 #include <kernelpad/model/basics/text.h>
 #include <kernelpad/notebook/operations/operations.h>
 
@@ -27,10 +28,9 @@ constexpr DeviceFact deviceFacts[] = {
 
 [[noreturn]] void refuseCycle(const std::string& name)
 {
-    throw Error(ErrorKind::Input,
-                fmt::format("'{}' depends on itself in a branch that isn't taken, so a program "
-                            "can't put it in order. Remove that branch.",
-                            name));
+    refuseInput("'{}' depends on itself in a branch that isn't taken, so a program can't put it in "
+                "order. Remove that branch.",
+                name);
 }
 
 void flatten(const Setting& values, std::vector<const std::string*>& leaves)
@@ -111,10 +111,9 @@ bool Writer::isTrue(const std::string& text)
         cursor.numbers[counter] = integerCode(name, {0, 0x1p62L});
     const Range range = print(cursor, text).range;
     if (range.holds(0) && range.magnitude() != 0)
-        throw Error(ErrorKind::Input,
-                    fmt::format("A program must know whether '{}' holds before it runs. Write true "
-                                "or false there, or the name of a parameter.",
-                                text));
+        refuseInput("A program must know whether '{}' holds before it runs. Write true or false "
+                    "there, or the name of a parameter.",
+                    text);
     return !range.holds(0);
 }
 
@@ -199,7 +198,7 @@ void Writer::fill(ArrayEntry& array)
     const ArrayDef& definition = array.definition;
     Cursor cursor{.section = &inputs_, .cell = array.cell};
     atPlace(array.cell, [&] {
-        if (definition.isOutput() || trim(definition.init) == "zeros")
+        if (definition.isOutput() || expr::findPattern(definition.init) == expr::Pattern::Zeros)
             return;
         if (definition.init.empty())
             return fillFromValues(array);
@@ -223,19 +222,17 @@ void Writer::fillFromInit(const ArrayEntry& array, const HostArray& target)
     const std::int64_t seed =
         definition.seed.value_or(static_cast<std::int64_t>(expr::defaultSeed(definition.name)));
     Cursor cursor{.section = &inputs_, .cell = array.cell};
-    if (const std::string_view pattern = trim(definition.init);
-        pattern == "random" || pattern == "normal")
-        return add(cursor, "fill_pattern", pattern, target.name, seed);
+    if (expr::findPattern(definition.init))
+        return add(cursor, "fill_pattern", trim(definition.init), target.name, seed);
 
     const expr::Expression init = expr::Expression::parse(definition.init);
-    const std::vector<Code> codes =
+    const Code code =
         forElements(cursor, target, static_cast<std::uint64_t>(seed), false, [&](Printer& printer) {
-            return std::vector{operators_.toStorable(printer.print(init.root()), target.dtype)};
+            return operators_.toStorable(printer.print(init.root()), target.dtype);
         });
     // Lines are broken inside brackets, which would otherwise be those of some call.
-    const bool isLong = target.name.size() + codes[0].text.size() > 85;
-    add(cursor, "store_elements", target.name,
-        codes[0].at(isLong ? Level::Atom : Level::Conditional));
+    const bool isLong = target.name.size() + code.text.size() > 85;
+    add(cursor, "store_elements", target.name, code.at(isLong ? Level::Atom : Level::Conditional));
 }
 
 void Writer::fillFromValues(const ArrayEntry& array)
@@ -276,9 +273,8 @@ std::string Writer::before(ArrayEntry& array)
     return array.before;
 }
 
-std::vector<Code> Writer::forElements(Cursor& cursor, const HostArray& array, std::uint64_t seed,
-                                      bool selected,
-                                      const std::function<std::vector<Code>(Printer&)>& body)
+Code Writer::forElements(Cursor& cursor, const HostArray& array, std::uint64_t seed, bool selected,
+                         const std::function<Code(Printer&)>& body)
 {
     Printer printer(dialect_, names_, symbols(cursor));
     printer.forElementsOf(array, seed);
@@ -288,18 +284,17 @@ std::vector<Code> Writer::forElements(Cursor& cursor, const HostArray& array, st
     for (std::size_t axis = 0; axis < array.shape.size(); ++axis)
         axes.push_back(fmt::format("i{}", axis));
 
-    std::vector<Code> codes;
+    Code code;
     bool atOnce = true;
     try {
-        codes = body(printer);
+        code = body(printer);
     } catch (const NeedsScalars&) {
         atOnce = false;
         printer.useScalars();
-        codes = body(printer);
-        for (Code& code : codes)
-            code.text = fmt::format("tabulate({}, lambda i{}{}: {}{})", array.name,
-                                    axes.empty() ? "" : ", ", join(axes), code.text,
-                                    selected ? ", at=i" : "");
+        code = body(printer);
+        code.text =
+            fmt::format("tabulate({}, lambda i{}{}: {}{})", array.name, axes.empty() ? "" : ", ",
+                        join(axes), code.text, selected ? ", at=i" : "");
     }
     for (const std::string& line : printer.takePrelude())
         addLine(cursor, line);
@@ -316,7 +311,7 @@ std::vector<Code> Writer::forElements(Cursor& cursor, const HostArray& array, st
     if (atOnce && usesAxes)
         add(cursor, selected ? "selected_axis_indices" : "all_axis_indices", join(axes),
             array.name);
-    return codes;
+    return code;
 }
 
 } // namespace kernelpad::host

@@ -3,6 +3,9 @@
 #include <kernelpad/export/internal/support.h>
 #include <kernelpad/expr/expression.h>
 #include <kernelpad/model/basics/text.h>
+#include <kernelpad/model/source/source_scanner.h>
+
+#include <functional>
 
 namespace kernelpad::host {
 namespace {
@@ -43,12 +46,7 @@ Names::Names(Language language) : language_(language), taken_(supportNames(langu
 
 std::string Names::allowed(std::string wish) const
 {
-    std::ranges::replace_if(
-        wish,
-        [](char c) {
-            return !isIdentifier(std::string{'_', c});
-        },
-        '_');
+    std::ranges::replace_if(wish, std::not_fn(isWordCharacter), '_');
     if (!isIdentifier(wish) || wish.front() == '_')
         wish.insert(0, "v");
     // The headers have thousands of macros in capitals, such as EOF and M_PI.

@@ -82,12 +82,10 @@ Range rangeOf(const expr::Operation& function, const Range& x, const Range& y, b
     return op == Op::RoundUp ? corners(quotient, y, std::multiplies()) : quotient;
 }
 
-Code call(std::string_view function, Code result, const Code& x, const Code* y = nullptr)
+Code call(std::string_view function, Code result, const Code& x, const Code& y)
 {
-    result.text = fmt::format("{}({}{})", function, x.text, y ? ", " + y->text : "");
-    result.level = Level::Atom;
-    result.literal = false;
-    return result;
+    result.text = x.text + ", " + y.text;
+    return wrapped(function, std::move(result));
 }
 
 Code infix(const expr::Operation& function, Code result, const Code& x, const Code& y)
@@ -157,23 +155,24 @@ Code Operators::apply(const std::string& name, Code x) const
 Code Operators::integerFunction(const Operation& function, Code x) const
 {
     const std::string_view spelling = function.*dialect_.spellingOf;
-    Code result = x;
     if (function.op == Op::Abs) {
-        result.range = upTo(x.range.magnitude(), true);
-        result.natural = true;
-        return call(dialect_.isTyped && x.width > 64 ? "magnitude" : spelling, result, x);
+        x.range = upTo(x.range.magnitude(), true);
+        x.natural = true;
+        return wrapped(dialect_.isTyped && x.width > 64 ? "magnitude" : spelling, x);
     }
     if (function.op != Op::Sign)
         return x;
-    result.range = {-1, 1};
-    result = call(spelling, result, x);
-    return dialect_.isTyped || x.varying ? result : call("int", result, result);
+    x.range = {-1, 1};
+    x = wrapped(spelling, x);
+    return dialect_.isTyped || x.varying ? x : wrapped("int", x);
 }
 
 Code Operators::floatFunction(const Operation& function, Code x) const
 {
     const bool isReal = function.gives == Gives::Part || function.gives == Gives::Real;
-    Code result{.kind = isReal ? Kind::Real : std::max(x.kind, Kind::Real), .varying = x.varying};
+    Code result{.text = x.text,
+                .kind = isReal ? Kind::Real : std::max(x.kind, Kind::Real),
+                .varying = x.varying};
     if (function.gives == Gives::Truth) {
         result.kind = Kind::Bool;
         result.range = {0, 1};
@@ -189,7 +188,7 @@ Code Operators::floatFunction(const Operation& function, Code x) const
     }
     const std::string_view spelling = function.*dialect_.spellingOf;
     if (spelling.find("{}") == std::string_view::npos)
-        return call(spelling, result, x);
+        return wrapped(spelling, result);
     result.text = fmt::format(fmt::runtime(spelling), x.text);
     return result;
 }
@@ -250,7 +249,7 @@ Code Operators::integerOperation(const Operation& function, Code x, const Code& 
         throw NeedsScalars();
     if (op < Op::Min)
         return infix(function, result, x, y);
-    return call(result.varying ? function.python : function.name, result, x, &y);
+    return call(result.varying ? function.python : function.name, result, x, y);
 }
 
 Code Operators::typedInteger(const Operation& function, Code x, const Code& y, Code result) const
@@ -264,27 +263,27 @@ Code Operators::typedInteger(const Operation& function, Code x, const Code& y, C
         result = call(op == Op::Power       ? "power"
                       : op == Op::ShiftLeft ? "shift_left"
                                             : "shift_right",
-                      result, x, &y);
+                      result, x, y);
         return needed > 64 ? result : toIndex(result);
     }
     if (needed > 128 && isOneOf(op, {Op::Add, Op::Subtract, Op::Multiply})) {
         // Only the low bits can matter, and unsigned numbers wrap.
         result.width = 128;
-        return call("Int128", result, infix(function, result, call("UInt128", x, x), y));
+        return wrapped("Int128", infix(function, result, wrapped("UInt128", x), y));
     }
     const int own = shifts ? x.width : result.width;
     // A shift count may be any parameter, which the user may raise.
     result.width = std::clamp(needed, shifts ? std::max(own, 64) : own, 128);
     if (result.width > own)
-        x = call(result.width > 64 ? "Int128" : "Int", x, x);
+        x = wrapped(result.width > 64 ? "Int128" : "Int", x);
 
     if (op == Op::FloorDivide || op == Op::Modulo) {
         // Past 128 bits, x has wrapped and may have become negative.
         if (x.natural && x.range.width() <= 128 && y.natural && y.range.low > 0)
             return infix(op == Op::Modulo ? function : *expr::findOperation("/", 2), result, x, y);
-        return call(function.cpp, result, x, &y);
+        return call(function.cpp, result, x, y);
     }
-    return op < Op::Min ? infix(function, result, x, y) : call(function.cpp, result, x, &y);
+    return op < Op::Min ? infix(function, result, x, y) : call(function.cpp, result, x, y);
 }
 
 Code Operators::floatOperation(const Operation& function, Code x, Code y) const
@@ -294,8 +293,7 @@ Code Operators::floatOperation(const Operation& function, Code x, Code y) const
     const bool keepsWhole = function.gives == Gives::Same;
     const Code result{.kind = complex || op == Op::MakeComplex ? Kind::Complex : Kind::Real,
                       .range = complex ? Range{} : rangeOf(function, x.range, y.range, false),
-                      .whole =
-                          keepsWhole && (x.whole || x.isInteger()) && (y.whole || y.isInteger()),
+                      .whole = keepsWhole && x.isWhole() && y.isWhole(),
                       .varying = x.varying || y.varying};
     const bool smallPower = op == Op::Power && y.literal && y.isInteger();
     for (Code* side : {&y, &x}) {
@@ -314,7 +312,7 @@ Code Operators::floatOperation(const Operation& function, Code x, Code y) const
         (!dialect_.isTyped && isOneOf(op, {Op::FloorDivide, Op::Modulo}) && pythonsOwn) ||
         (!dialect_.isTyped && smallPower))
         return infix(function, result, x, y);
-    return call(function.*dialect_.spellingOf, result, x, &y);
+    return call(function.*dialect_.spellingOf, result, x, y);
 }
 
 } // namespace kernelpad::host

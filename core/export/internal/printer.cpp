@@ -1,5 +1,6 @@
 #include <kernelpad/export/internal/printer.h>
 #include <kernelpad/export/internal/spelling.h>
+#include <kernelpad/expr/refuse.h>
 
 #include <fmt/core.h>
 
@@ -9,11 +10,6 @@ namespace kernelpad::host {
 namespace {
 
 using expr::Node;
-
-[[noreturn]] void refuse(const std::string& message)
-{
-    throw Error(ErrorKind::Input, message);
-}
 
 Code exactly(std::string text, std::size_t value)
 {
@@ -61,8 +57,8 @@ Code Printer::size(const HostArray& array) const
 Code Printer::length(const HostArray& array, std::size_t axis) const
 {
     if (axis >= array.shape.size())
-        refuse(fmt::format("'{}' has the shape {}, so it has no shape{}.", array.name,
-                           formatShape(array.shape), axis));
+        refuseInput("'{}' has the shape {}, so it has no shape{}.", array.name,
+                    formatShape(array.shape), axis);
     return exactly(fmt::format("{}.shape[{}]", array.name, axis), array.shape[axis]);
 }
 
@@ -109,19 +105,20 @@ Code Printer::printCondition(const Node& node)
     if (node.kind != Node::Kind::And && node.kind != Node::Kind::Or)
         return operators_.toCondition(print(node));
     const Code left = printCondition(node.operands[0]);
-    const bool wasGuarded = guarded_;
-    const Code right = printLazily(left, [&] {
-        // NumPy's & and | evaluate both sides, and it isn't known yet whether they are needed.
-        guarded_ |= std::ranges::any_of(variables_, [](auto& known) { return known.code.varying; });
-        return printCondition(node.operands[1]);
-    });
-    guarded_ = wasGuarded;
+    // NumPy's & and | evaluate both sides, and it isn't known yet whether they are needed.
+    const Code right = printGuarded(left.varying || anyVarying(),
+                                    [&] { return printCondition(node.operands[1]); });
     return operators_.logical(node.kind == Node::Kind::And, left, right);
 }
 
-Code Printer::printLazily(const Code& condition, const std::function<Code()>& branch)
+bool Printer::anyVarying() const
 {
-    const bool wasGuarded = std::exchange(guarded_, guarded_ || condition.varying);
+    return std::ranges::any_of(variables_, [](const Variable& each) { return each.code.varying; });
+}
+
+Code Printer::printGuarded(bool guarded, const std::function<Code()>& branch)
+{
+    const bool wasGuarded = std::exchange(guarded_, guarded_ || guarded);
     Code code = branch();
     guarded_ = wasGuarded;
     return code;
@@ -129,18 +126,16 @@ Code Printer::printLazily(const Code& condition, const std::function<Code()>& br
 
 Code Printer::printChoice(const Node& node)
 {
-    const auto branch = [&](const Code& condition, std::size_t operand) {
-        return printLazily(condition, [&] { return print(node.operands[operand]); });
+    const auto branch = [&](bool guarded, std::size_t operand) {
+        return printGuarded(guarded, [&] { return print(node.operands[operand]); });
     };
     if (node.kind == Node::Kind::Conditional) {
         const Code condition = printCondition(node.operands[0]);
-        Code yes = branch(condition, 1);
-        return operators_.choose(condition, std::move(yes), branch(condition, 2));
+        Code yes = branch(condition.varying, 1);
+        return operators_.choose(condition, std::move(yes), branch(condition.varying, 2));
     }
     const Code left = print(node.operands[0]);
-    const bool anyVarying =
-        std::ranges::any_of(variables_, [](const Variable& known) { return known.code.varying; });
-    const Code right = branch({.varying = anyVarying}, 1);
+    const Code right = branch(anyVarying(), 1);
     if (left.kind == Kind::Bool && right.kind == Kind::Bool)
         return operators_.logical(node.kind == Node::Kind::And, left, right);
     if (node.kind == Node::Kind::Or)
@@ -167,7 +162,7 @@ HostArray Printer::findArray(const Node& node, Symbols::Use how) const
     std::optional<HostArray> array =
         symbols_.array(node.name, node.before ? Symbols::Use::Before : how);
     if (!array)
-        refuse(fmt::format("There is no parameter or array named '{}'.", node.name));
+        refuseInput("There is no parameter or array named '{}'.", node.name);
     return std::move(*array);
 }
 
@@ -207,9 +202,9 @@ Code Printer::printBareArray(const Node& node)
         (!position_->array || elementCount(position_->array->shape) == 1))
         position_->array = array;
     if (!single && (!position_ || position_->array->shape != array.shape))
-        refuse(fmt::format("'{0}' has the shape {1}, which doesn't fit here. Say which element is "
-                           "meant, as in {0}[0].",
-                           node.name, formatShape(array.shape)));
+        refuseInput("'{0}' has the shape {1}, which doesn't fit here. Say which element is meant, "
+                    "as in {0}[0].",
+                    node.name, formatShape(array.shape));
     const bool varying = !single && variables_[position_->variable].code.varying;
     if (varying && !(selected_ && position_->variable == 0))
         return element(array, array.name, true);
@@ -225,9 +220,9 @@ Code Printer::printIndex(const Node& node)
     const HostArray array = findArray(node, Symbols::Use::Elements);
     const bool flat = node.operands.size() != array.shape.size();
     if (flat && node.operands.size() != 1)
-        refuse(fmt::format("'{}' has the shape {} and is given {} indices. Give one for each axis, "
-                           "or one flat index.",
-                           node.name, formatShape(array.shape), node.operands.size()));
+        refuseInput("'{}' has the shape {} and is given {} indices. Give one for each axis, or one "
+                    "flat index.",
+                    node.name, formatShape(array.shape), node.operands.size());
     std::vector<std::string> indices;
     bool varying = false;
     for (const Node& operand : node.operands) {

@@ -76,7 +76,9 @@ private:
     Code element(const HostArray& array, std::string text, bool varying) const;
     Code printRandom(const expr::Node& node);
     Code printChoice(const expr::Node& node);
-    Code printLazily(const Code& condition, const std::function<Code()>& branch);
+    bool anyVarying() const;
+    /// `guarded` says that some elements will ignore the branch.
+    Code printGuarded(bool guarded, const std::function<Code()>& branch);
 
     // In aggregates.cpp.
     Code printAggregate(const expr::Node& node);

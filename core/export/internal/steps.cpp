@@ -23,7 +23,15 @@ std::string upperCase(const std::string& word)
 
 } // namespace
 
-void Writer::writeSteps(StepPath path, const std::map<std::string, Code>& counters)
+Writer::Cursor Writer::openStep(Stage stage, std::string title, std::string sentence,
+                                const StepPath& path, const Counters& counters)
+{
+    Section* section = open(stage, std::move(title), std::move(sentence), stepPlace(path)).section;
+    section->depth = static_cast<int>(path.size()) - (stage == Stage::LoopEnd ? 0 : 1);
+    return {.section = section, .cell = section->cell, .numbers = counters, .amidSteps = true};
+}
+
+void Writer::writeSteps(StepPath path, const Counters& counters)
 {
     for (path.push_back(0); findStep(notebook_, path); ++path.back())
         atPlace(stepPlace(path), [&] {
@@ -36,17 +44,13 @@ void Writer::writeSteps(StepPath path, const std::map<std::string, Code>& counte
         });
 }
 
-void Writer::writeLoop(const StepPath& path, std::map<std::string, Code> counters)
+void Writer::writeLoop(const StepPath& path, Counters counters)
 {
     const Step& step = *findStep(notebook_, path);
     const LoopStep& loop = *step.as<LoopStep>();
-    const Place cell{Place::Section::Steps, path};
-    const int depth = static_cast<int>(path.size()) - 1;
-    Cursor head =
-        open(Stage::Loop, step.name.empty() ? "Loop" : titleOf("Loop", step),
-             "The host repeats the launches, while the arrays stay on the device.", cell, depth);
-    head.numbers = counters;
-    head.amidSteps = true;
+    Cursor head = openStep(Stage::Loop, step.name.empty() ? "Loop" : titleOf("Loop", step),
+                           "The host repeats the launches, while the arrays stay on the device.",
+                           path, counters);
     Code passes = printIndex(head, loop.repeat);
     if (dialect_.isTyped && !head.fetched.empty()) {
         const std::string limit = names_.fresh("passes");
@@ -69,11 +73,9 @@ void Writer::writeLoop(const StepPath& path, std::map<std::string, Code> counter
             "The host decides whether to go on, so it has to wait for any array that it looks at.");
     if (sentences.empty() && loop.steps.empty())
         add(head, "empty_loop");
-    Cursor end = sentences.empty() ? Cursor{&sections_.back(), cell}
-                                   : open(Stage::LoopEnd, "After each pass", join(sentences, " "),
-                                          cell, depth + 1);
-    end.numbers = counters;
-    end.amidSteps = true;
+    Cursor end = sentences.empty() ? Cursor{&sections_.back()}
+                                   : openStep(Stage::LoopEnd, "After each pass",
+                                              join(sentences, " "), path, counters);
     for (std::size_t i = 0; i < loop.swap.size(); i += 2)
         add(end, "swap", arrays_.at(loop.swap[i]).copies[0].name,
             arrays_.at(loop.swap[i + 1]).copies[0].name);
@@ -82,7 +84,7 @@ void Writer::writeLoop(const StepPath& path, std::map<std::string, Code> counter
         add(end, "break");
     }
     if (const std::string close = dialect_.say("close_loop"); !close.empty())
-        end.section->lines.push_back({std::string(4 * path.size() - 4, ' ') + close, cell});
+        end.section->lines.push_back({std::string(4 * path.size() - 4, ' ') + close, head.cell});
 }
 
 std::string Writer::numberValue(Cursor& cursor, const NumberField& field)
@@ -93,10 +95,7 @@ std::string Writer::numberValue(Cursor& cursor, const NumberField& field)
         lanes.push_back(print(cursor, text));
     if (lanes.size() == 1 && lanes[0].kind == Kind::Complex && type.lanes == 2 &&
         type.scalar >= DType::Float32)
-        return fmt::format(
-            "{}({})",
-            dialect_.typeName(type.scalar == DType::Float32 ? DType::Complex64 : DType::Complex128),
-            lanes[0].text);
+        return fmt::format("{}({})", dialect_.typeName(complexOfLanes(type.scalar)), lanes[0].text);
     lanes.resize(type.lanes, Code(lanes[0]));
 
     const bool half = type.scalar == DType::Float16;
@@ -105,10 +104,9 @@ std::string Writer::numberValue(Cursor& cursor, const NumberField& field)
         half ? own : dialect_.say("scalar_type", own, openClName(type.scalar));
     std::vector<std::string> values;
     for (const Code& lane : lanes) {
-        const Code value = isInteger(type.scalar) && !dialect_.isTyped
-                               ? operators_.toInteger(operators_.toNumber(lane))
-                           : lane.kind == Kind::Complex ? operators_.toReal(lane)
-                                                        : lane;
+        const Code value = isInteger(type.scalar) && !dialect_.isTyped ? operators_.toInteger(lane)
+                           : lane.kind == Kind::Complex                ? operators_.toReal(lane)
+                                                                       : lane;
         values.push_back(dialect_.isTyped || type.lanes == 1
                              ? fmt::format("{}({})", scalar, value.text)
                              : value.text);
@@ -182,16 +180,13 @@ std::string Writer::valueOf(Cursor& cursor, const KernelArgument& argument,
     return name;
 }
 
-void Writer::writeLaunch(const StepPath& path, const std::map<std::string, Code>& counters)
+void Writer::writeLaunch(const StepPath& path, const Counters& counters)
 {
     const Launchable& launch = launches_.at(path);
     const Step& original = *findStep(notebook_, path);
-    const Place cell{Place::Section::Steps, path};
-    const int depth = static_cast<int>(path.size()) - 1;
-    Cursor cursor = open(Stage::Arguments, titleOf("Arguments of", original),
-                         "They are set by position, with the kernel's exact types.", cell, depth);
-    cursor.numbers = counters;
-    cursor.amidSteps = true;
+    Cursor cursor =
+        openStep(Stage::Arguments, titleOf("Arguments of", original),
+                 "They are set by position, with the kernel's exact types.", path, counters);
 
     std::vector<std::string> local = launch.sizes.local;
     for (std::size_t axis = 0; axis < local.size(); ++axis)
@@ -206,12 +201,11 @@ void Writer::writeLaunch(const StepPath& path, const std::map<std::string, Code>
         add(cursor, "set_argument", launch.object, index, value, plainLine(argument.name));
     }
 
+    const char* sentence =
+        local.empty() ? "One work-item for each global index; the driver groups them."
+                      : "One work-item for each global index, in groups of the local size.";
     cursor.section =
-        open(Stage::Launch, titleOf("Launch of", original),
-             local.empty() ? "One work-item for each global index; the driver groups them."
-                           : "One work-item for each global index, in groups of the local size.",
-             cell, depth)
-            .section;
+        openStep(Stage::Launch, titleOf("Launch of", original), sentence, path, {}).section;
     writeEnqueue(cursor, launch, local);
     for (const auto& [name, copy] : cursor.detours) {
         const ArrayEntry& array = arrays_.at(name);
@@ -246,14 +240,12 @@ void Writer::writeEnqueue(Cursor& cursor, const Launchable& launch,
                                      range(global), range(local), range(offset)));
 }
 
-void Writer::writeInNumPy(const StepPath& path, const std::map<std::string, Code>& counters)
+void Writer::writeInNumPy(const StepPath& path, const Counters& counters)
 {
     const Step& step = *findStep(notebook_, path);
-    Cursor cursor = open(Stage::Launch, titleOf("In place of", step),
-                         "Kernelpad does this on the device. Here NumPy does it on the host.",
-                         {Place::Section::Steps, path}, static_cast<int>(path.size()) - 1);
-    cursor.numbers = counters;
-    cursor.amidSteps = true;
+    Cursor cursor = openStep(Stage::Launch, titleOf("In place of", step),
+                             "Kernelpad does this on the device. Here NumPy does it on the host.",
+                             path, counters);
     const OperationInfo& operation = *operationOf(step);
     const OperationCall call = callOf(step);
     const std::string form = operation.numpy(call);

@@ -16,6 +16,7 @@ std::string resource(const std::string& name);
 /// The names that the support file defines.
 std::set<std::string> supportNames(Language language);
 
+/// The support file of one program.
 struct Support {
     std::string text;                ///< only the parts that the program needs
     std::set<std::string> mentioned; ///< every name in the program itself

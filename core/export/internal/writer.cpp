@@ -1,5 +1,6 @@
 #include <kernelpad/export/internal/spelling.h>
 #include <kernelpad/export/internal/writer.h>
+#include <kernelpad/expr/refuse.h>
 #include <kernelpad/model/basics/text.h>
 #include <kernelpad/protocol/results.h>
 
@@ -52,18 +53,14 @@ Notebook withInputsGuarded(Notebook notebook, const RunReport& report)
 Program writeProgram(const Notebook& notebook, const RunReport& report, const Form& form)
 {
     if (!isComplete(notebook, report))
-        throw Error(ErrorKind::Input, "The notebook wasn't read to its end, so there is no "
-                                      "program yet. Edit it, and it is read again.");
+        refuseInput("The notebook wasn't read to its end, so there is no program yet. Edit it, and "
+                    "it is read again.");
     return Writer(withInputsGuarded(notebook, report), report, form).write();
 }
 
 Writer::Writer(const Notebook& notebook, const RunReport& report, const Form& form)
     : notebook_(notebook), report_(report), form_(form), dialect_(Dialect::of(form.language)),
-      operators_(dialect_),
-      names_(form.language), parameters_{Stage::Parameters, "Parameters",
-                                         "The sizes and settings that the rest follows."},
-      inputs_{Stage::Inputs, "Inputs",
-              "The arrays start in the host's own memory, which a kernel can't reach."}
+      operators_(dialect_), names_(form.language)
 {
     for (const Definition& param : notebook.params)
         params_.push_back({names_.fresh(param.name)});
@@ -119,10 +116,9 @@ void Writer::addLine(const Cursor& cursor, const std::string& text)
             {indent + std::string(line.begin(), line.end()), cursor.cell});
 }
 
-Writer::Cursor Writer::open(Stage stage, std::string title, std::string sentence, Place cell,
-                            int depth)
+Writer::Cursor Writer::open(Stage stage, std::string title, std::string sentence, Place cell)
 {
-    sections_.push_back({stage, std::move(title), std::move(sentence), cell, depth});
+    sections_.push_back({stage, std::move(title), std::move(sentence), cell});
     return {.section = &sections_.back(), .cell = std::move(cell)};
 }
 

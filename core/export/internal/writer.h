@@ -19,6 +19,8 @@ public:
     Program write() &&;
 
 private:
+    using Counters = std::map<std::string, Code>;
+
     /// Where lines go, and what names mean there.
     struct Cursor {
         Section* section = nullptr;
@@ -81,8 +83,7 @@ private:
         addLine(cursor, dialect_.say(phrase, values...));
     }
     static void addLine(const Cursor& cursor, const std::string& text);
-    Cursor open(Stage stage, std::string title, std::string sentence, Place cell = {},
-                int depth = 0);
+    Cursor open(Stage stage, std::string title, std::string sentence, Place cell = {});
     std::string addFile(const std::string& stem, const std::string& extension, DataFile file);
 
     // In inputs.cpp.
@@ -99,9 +100,8 @@ private:
     /// Calls `body` with a printer for the array's elements, and adds what its result needs first:
     /// in C++ the head of a loop, which the caller closes. `selected` is for Python, whose `i`
     /// then already lists the elements that are meant.
-    std::vector<Code> forElements(Cursor& cursor, const HostArray& array, std::uint64_t seed,
-                                  bool selected,
-                                  const std::function<std::vector<Code>(Printer&)>& body);
+    Code forElements(Cursor& cursor, const HostArray& array, std::uint64_t seed, bool selected,
+                     const std::function<Code(Printer&)>& body);
 
     // In device.cpp.
     void planSteps();
@@ -121,12 +121,16 @@ private:
                   bool toDevice) const;
 
     // In steps.cpp.
-    void writeSteps(StepPath path, const std::map<std::string, Code>& counters);
-    void writeLoop(const StepPath& path, std::map<std::string, Code> counters);
-    void writeLaunch(const StepPath& path, const std::map<std::string, Code>& counters);
+    /// Opens a section of the step at `path`, indented for the loops around it. A
+    /// LoopEnd is also inside its own loop.
+    Cursor openStep(Stage stage, std::string title, std::string sentence, const StepPath& path,
+                    const Counters& counters);
+    void writeSteps(StepPath path, const Counters& counters);
+    void writeLoop(const StepPath& path, Counters counters);
+    void writeLaunch(const StepPath& path, const Counters& counters);
     void writeEnqueue(Cursor& cursor, const Launchable& launch,
                       const std::vector<std::string>& local);
-    void writeInNumPy(const StepPath& path, const std::map<std::string, Code>& counters);
+    void writeInNumPy(const StepPath& path, const Counters& counters);
     std::string valueOf(Cursor& cursor, const KernelArgument& argument, const ValueArgument& given);
     std::string valueOf(Cursor& cursor, const KernelArgument& argument, const ArrayArgument& given);
     std::string valueOf(Cursor& cursor, const KernelArgument& argument, const LocalArgument& given);
@@ -152,8 +156,10 @@ private:
     std::map<std::string, ArrayEntry> arrays_;
     std::map<std::string, std::string> counterNames_;
     std::map<StepPath, Launchable> launches_;
-    Section parameters_;
-    Section inputs_;
+    Section parameters_{Stage::Parameters, "Parameters",
+                        "The sizes and settings that the rest follows."};
+    Section inputs_{Stage::Inputs, "Inputs",
+                    "The arrays start in the host's own memory, which a kernel can't reach."};
     std::deque<Section> sections_;
     std::vector<DataFile> files_;
     std::set<std::string> fileNames_{"kernels.cl"}; ///< in lower case, as some disks ignore it
