@@ -1,5 +1,5 @@
 #include <kernelpad/model/arrays/array.h>
-#include <kernelpad/model/basics/error.h>
+#include <kernelpad/model/basics/formatted_errors.h>
 #include <kernelpad/model/system/memory.h>
 
 #include <fmt/core.h>
@@ -15,18 +15,15 @@ Array::Array(DType dtype, Shape shape, std::shared_ptr<const std::byte> data)
 Array Array::reshaped(Shape shape) const
 {
     if (elementCount(shape) != size_)
-        throw Error(ErrorKind::Input,
-                    fmt::format("{} elements of shape {} don't fit the shape {}, which holds {}.",
-                                size_, formatShape(shape_), formatShape(shape),
-                                elementCount(shape)));
+        throw inputError("{} elements of shape {} don't fit the shape {}, which holds {}.", size_,
+                         formatShape(shape_), formatShape(shape), elementCount(shape));
     return {dtype_, std::move(shape), data_};
 }
 
 void Array::requireDType(DType dtype) const
 {
     if (dtype != dtype_)
-        throw Error(ErrorKind::Argument, fmt::format("The array holds {}, not {}.",
-                                                     dtypeName(dtype_), dtypeName(dtype)));
+        throw argumentError("The array holds {}, not {}.", dtypeName(dtype_), dtypeName(dtype));
 }
 
 ArrayBuilder::ArrayBuilder(DType dtype, Shape shape)

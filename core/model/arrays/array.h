@@ -65,7 +65,7 @@ private:
     std::shared_ptr<const std::byte> data_;
 };
 
-/// An array while it is being filled. Its elements start uninitialised.
+/// Allocates an Array and lets you fill it. Its elements start uninitialised.
 class ArrayBuilder {
 public:
     /// Throws an Input error, without allocating, if the array is larger than the free memory.

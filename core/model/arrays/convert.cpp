@@ -1,6 +1,6 @@
 #include <kernelpad/model/arrays/convert.h>
 #include <kernelpad/model/arrays/summary.h>
-#include <kernelpad/model/basics/error.h>
+#include <kernelpad/model/basics/formatted_errors.h>
 #include <kernelpad/model/basics/units.h>
 
 #include <fmt/core.h>
@@ -243,9 +243,8 @@ Array withChannels(const Array& picture, std::size_t channels)
     const Shape& shape = picture.shape();
     const std::size_t had = shape.size() == 3 ? shape[2] : 1;
     if (shape.size() < 2 || shape.size() > 3 || had == 0 || had > 4 || isComplex(picture.dtype()))
-        throw Error(ErrorKind::Input,
-                    fmt::format("Only a picture can be given other channels, and this is {}.",
-                                formatArrayType(picture.dtype(), shape)));
+        throw inputError("Only a picture can be given other channels, and this is {}.",
+                         formatArrayType(picture.dtype(), shape));
     const Array wide = convert(picture, DType::Float64).array;
     ArrayBuilder result(DType::Float64, channels == 1 ? Shape{shape[0], shape[1]}
                                                       : Shape{shape[0], shape[1], channels});
@@ -267,9 +266,8 @@ Array padLastAxis(const Array& array, std::size_t length)
 {
     Shape shape = array.shape();
     if (shape.empty() || shape.back() > length)
-        throw Error(ErrorKind::Argument,
-                    fmt::format("An array of shape {} can't be padded to rows of {}.",
-                                formatShape(shape), length));
+        throw argumentError("An array of shape {} can't be padded to rows of {}.",
+                            formatShape(shape), length);
     if (shape.back() == length)
         return array;
     const std::size_t oldRow = shape.back() * itemSize(array.dtype());

@@ -7,6 +7,7 @@
 
 namespace kernelpad {
 
+/// The result of `convert`, and what the conversion lost.
 struct ConvertedArray {
     Array array;
     /// Whole sentences that count what was lost. Rounding a float to a narrower float is a loss
@@ -21,7 +22,8 @@ struct ConvertedArray {
 ConvertedArray convert(const Array& array, DType dtype);
 
 /// The values stretched over an integer type's range from 0 up, or over 0 to 1 for a float type.
-/// For uint8 and uint16 their type's range stands for that, and otherwise their own.
+/// The input's range is that of its type for uint8 and uint16, and otherwise its minimum to
+/// maximum.
 Array scaleTo(const Array& array, DType dtype);
 
 /// A picture of shape (height, width) or (height, width, 2 to 4) with 1, 3 or 4 channels. Grey is

@@ -1,8 +1,6 @@
 #include <kernelpad/model/arrays/dtype.h>
-#include <kernelpad/model/basics/error.h>
+#include <kernelpad/model/basics/formatted_errors.h>
 #include <kernelpad/model/basics/text.h>
-
-#include <fmt/core.h>
 
 namespace kernelpad {
 
@@ -30,8 +28,8 @@ DType parseDType(std::string_view name)
             return dtype;
         names.emplace_back(dtypeName(dtype));
     }
-    throw Error(ErrorKind::Input, fmt::format("'{}' is not a dtype.{} The dtypes are {}.", name,
-                                              didYouMean(wanted, names), joinWords(names)));
+    throw inputError("'{}' is not a dtype.{} The dtypes are {}.", name, didYouMean(wanted, names),
+                     joinWords(names));
 }
 
 } // namespace kernelpad

@@ -4,7 +4,8 @@
 
 namespace kernelpad {
 
-/// An IEEE 754 binary16 number: OpenCL's `half` and NumPy's float16. It stores; floats compute.
+/// An IEEE 754 binary16 number: OpenCL's `half` and NumPy's float16. It has no arithmetic, so
+/// convert it to a float to compute.
 struct Half {
     std::uint16_t bits;
 

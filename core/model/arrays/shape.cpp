@@ -1,5 +1,5 @@
 #include <kernelpad/model/arrays/shape.h>
-#include <kernelpad/model/basics/error.h>
+#include <kernelpad/model/basics/formatted_errors.h>
 
 #include <fmt/format.h>
 
@@ -20,9 +20,8 @@ std::size_t byteCount(const Shape& shape, std::size_t itemSize)
     std::size_t product = itemSize;
     for (const std::size_t length : shape) {
         if (product > PTRDIFF_MAX / length)
-            throw Error(ErrorKind::Input,
-                        fmt::format("The shape {} is too large: its size overflows 64 bits.",
-                                    formatShape(shape)));
+            throw inputError("The shape {} is too large: its size overflows 64 bits.",
+                             formatShape(shape));
         product *= length;
     }
     return product;

@@ -1,4 +1,3 @@
-#include <kernelpad/model/arrays/shape.h>
 #include <kernelpad/model/arrays/summary.h>
 #include <kernelpad/model/basics/parallel.h>
 

@@ -21,8 +21,8 @@ std::string nearestName(std::string_view name, const std::vector<std::string>& c
 /// " Did you mean 'x'?" if a candidate is close enough to be a slip, and otherwise nothing.
 std::string didYouMean(std::string_view name, const std::vector<std::string>& candidates);
 
-/// For a file that isn't found: advice, with a space before it, if a backslash in its path has
-/// become a control character, as in "data\table.csv", and otherwise nothing.
+/// Advice to append to a "file not found" message, if a backslash in the path has become a control
+/// character, as in "data\table.csv". It starts with a space. Empty for any other path.
 std::string_view backslashHint(std::string_view path);
 
 } // namespace kernelpad

@@ -8,6 +8,7 @@
 
 namespace kernelpad {
 
+/// One suggestion of an OpenCL driver to install.
 struct DriverAdvice {
     std::string title;   ///< "The NVIDIA GPU has no working OpenCL driver"
     std::string text;    ///< what to install, and what to watch for

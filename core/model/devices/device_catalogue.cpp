@@ -12,8 +12,8 @@ std::span<const PropertySpec> deviceProperties()
 {
     static const std::vector<PropertySpec> all = [] {
         std::vector<PropertySpec> specs;
-        for (const auto table : {catalogue::hardwareProperties(), catalogue::featureProperties(),
-                                 catalogue::khronosProperties(), catalogue::vendorProperties()})
+        for (const auto table : {catalogue::hardwareProperties, catalogue::featureProperties,
+                                 catalogue::khronosProperties, catalogue::vendorProperties})
             specs.insert(specs.end(), table.begin(), table.end());
         std::ranges::stable_sort(specs, {}, &PropertySpec::group);
         return specs;
@@ -23,7 +23,7 @@ std::span<const PropertySpec> deviceProperties()
 
 std::span<const PropertySpec> platformProperties()
 {
-    return catalogue::platformProperties();
+    return catalogue::platformProperties;
 }
 
 const PropertySpec* findPropertySpec(std::string_view name)
@@ -35,31 +35,13 @@ const PropertySpec* findPropertySpec(std::string_view name)
 
 std::string_view propertyGroupTitle(PropertyGroup group)
 {
-    switch (group) {
-    case PropertyGroup::Identity:
-        return "Identity";
-    case PropertyGroup::Execution:
-        return "Work-groups and execution";
-    case PropertyGroup::Memory:
-        return "Memory";
-    case PropertyGroup::Arithmetic:
-        return "Arithmetic";
-    case PropertyGroup::Images:
-        return "Images";
-    case PropertyGroup::Language:
-        return "Language and extensions";
-    case PropertyGroup::Queues:
-        return "Queues and pipes";
-    case PropertyGroup::Sharing:
-        return "Sharing with the host and other APIs";
-    case PropertyGroup::Partitioning:
-        return "Sub-devices";
-    case PropertyGroup::Hardware:
-        return "Vendor's details";
-    case PropertyGroup::Platform:
-        break;
-    }
-    return "Platform";
+    constexpr std::array titles{"Identity",         "Work-groups and execution",
+                                "Memory",           "Arithmetic",
+                                "Images",           "Language and extensions",
+                                "Queues and pipes", "Sharing with the host and other APIs",
+                                "Sub-devices",      "Vendor's details",
+                                "Platform"};
+    return titles.at(static_cast<std::size_t>(group));
 }
 
 std::string shortPropertyName(std::string_view name)

@@ -60,18 +60,20 @@ enum class PropertyGroup {
     Platform,
 };
 
+/// An OpenCL constant or flag that a property can hold.
 struct NamedConstant {
     std::uint64_t value;
     std::string_view name;
 };
 
-/// Whom a property may be asked of. Versions are written as 120 for OpenCL 1.2.
+/// Which devices or platforms have a property. Versions are written as 120 for OpenCL 1.2.
 struct PropertyCondition {
-    int since = 0;              ///< everyone from this version on; 0 for an extension's property
-    std::string_view extension; ///< and anyone with this extension
-    int before = 0;             ///< but nobody from this version on, unless it is 0
+    int since = 0;              ///< the first version that has it; 0 if only an extension does
+    std::string_view extension; ///< an extension that also gives it
+    int before = 0;             ///< the version that dropped it, or 0
 };
 
+/// The catalogue's entry for one property.
 struct PropertySpec {
     std::string_view name;
     std::uint32_t code;

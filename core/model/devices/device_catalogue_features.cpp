@@ -1,18 +1,7 @@
 #include <kernelpad/model/devices/device_catalogue_tables.h>
 
-#include <array>
-
 namespace kernelpad::catalogue {
 namespace {
-
-using As = PropertyEncoding;
-using In = PropertyGroup;
-using Unit = PropertyUnit;
-
-constexpr auto queueFlags = std::to_array<NamedConstant>({
-    {0x1, "CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE"},
-    {0x2, "CL_QUEUE_PROFILING_ENABLE"},
-});
 
 constexpr auto atomicFlags = std::to_array<NamedConstant>({
     {0x1, "CL_DEVICE_ATOMIC_ORDER_RELAXED"},
@@ -94,7 +83,7 @@ constexpr auto featureTable = std::to_array<PropertySpec>({
     {"CL_DEVICE_EXTENSIONS", 0x1030, As::Words, In::Language, {100},
      "Additions to OpenCL. Those that change the language are macros for #ifdef."},
     {"CL_DEVICE_EXTENSIONS_WITH_VERSION", 0x1060, As::NamedVersions, In::Language,
-     {300, "cl_khr_extended_versioning"},
+     extendedVersioning,
      "The same extensions, each with its revision."},
     {"CL_DEVICE_COMPILER_AVAILABLE", 0x1028, As::Bool, In::Language, {100},
      "Whether the driver can build kernels from source, as Kernelpad needs."},
@@ -112,13 +101,12 @@ constexpr auto featureTable = std::to_array<PropertySpec>({
      "The memory orders and scopes that atomic_work_item_fence accepts.", Unit::None, atomicFlags},
     {"CL_DEVICE_IL_VERSION", 0x105B, As::Words, In::Language, {210, "cl_khr_il_program"},
      "Intermediate languages, such as SPIR-V, that can be loaded in place of source."},
-    {"CL_DEVICE_ILS_WITH_VERSION", 0x1061, As::NamedVersions, In::Language,
-     {300, "cl_khr_extended_versioning"},
+    {"CL_DEVICE_ILS_WITH_VERSION", 0x1061, As::NamedVersions, In::Language, extendedVersioning,
      "The same intermediate languages, each with its version."},
     {"CL_DEVICE_BUILT_IN_KERNELS", 0x103F, As::Words, In::Language, {120},
      "Ready-made kernels that come with the device and need no source."},
     {"CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION", 0x1062, As::NamedVersions, In::Language,
-     {300, "cl_khr_extended_versioning"},
+     extendedVersioning,
      "The same ready-made kernels, each with its version."},
 
     {"CL_DEVICE_QUEUE_PROPERTIES", 0x102A, As::Flags, In::Queues, {100, "", 200},
@@ -172,9 +160,6 @@ constexpr auto featureTable = std::to_array<PropertySpec>({
 
 } // namespace
 
-std::span<const PropertySpec> featureProperties()
-{
-    return featureTable;
-}
+constinit const Table featureProperties = featureTable;
 
 } // namespace kernelpad::catalogue

@@ -1,13 +1,7 @@
 #include <kernelpad/model/devices/device_catalogue_tables.h>
 
-#include <array>
-
 namespace kernelpad::catalogue {
 namespace {
-
-using As = PropertyEncoding;
-using In = PropertyGroup;
-using Unit = PropertyUnit;
 
 constexpr auto types = std::to_array<NamedConstant>({
     {0x1, "CL_DEVICE_TYPE_DEFAULT"},
@@ -58,8 +52,7 @@ constexpr auto hardwareTable = std::to_array<PropertySpec>({
      Unit::None, types},
     {"CL_DEVICE_VERSION", 0x102F, As::Text, In::Identity, {100},
      "The OpenCL version of the device, followed by the driver's own remarks."},
-    {"CL_DEVICE_NUMERIC_VERSION", 0x105E, As::Version, In::Identity,
-     {300, "cl_khr_extended_versioning"},
+    {"CL_DEVICE_NUMERIC_VERSION", 0x105E, As::Version, In::Identity, extendedVersioning,
      "The device's OpenCL version, without the remarks."},
     {"CL_DRIVER_VERSION", 0x102D, As::Text, In::Identity, {100},
      "The driver's release. Quote it with timings and bug reports."},
@@ -175,9 +168,6 @@ constexpr auto hardwareTable = std::to_array<PropertySpec>({
 
 } // namespace
 
-std::span<const PropertySpec> hardwareProperties()
-{
-    return hardwareTable;
-}
+constinit const Table hardwareProperties = hardwareTable;
 
 } // namespace kernelpad::catalogue

@@ -1,18 +1,7 @@
 #include <kernelpad/model/devices/device_catalogue_tables.h>
 
-#include <array>
-
 namespace kernelpad::catalogue {
 namespace {
-
-using As = PropertyEncoding;
-using In = PropertyGroup;
-using Unit = PropertyUnit;
-
-constexpr auto neededOfQueue = std::to_array<NamedConstant>({
-    {0x1, "CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE"},
-    {0x2, "CL_QUEUE_PROFILING_ENABLE"},
-});
 
 constexpr auto commandBufferFlags = std::to_array<NamedConstant>({
     {0x1, "CL_COMMAND_BUFFER_CAPABILITY_KERNEL_PRINTF_KHR"},
@@ -137,7 +126,7 @@ constexpr auto deviceTable = std::to_array<PropertySpec>({
     {"CL_DEVICE_COMMAND_BUFFER_REQUIRED_QUEUE_PROPERTIES_KHR", 0x12AA, As::Flags, In::Queues,
      {0, "cl_khr_command_buffer"},
      "The options that a queue must have for its commands to be recorded.",
-     Unit::None, neededOfQueue},
+     Unit::None, queueFlags},
     {"CL_DEVICE_MUTABLE_DISPATCH_CAPABILITIES_KHR", 0x12B0, As::Flags, In::Queues,
      {0, "cl_khr_command_buffer_mutable_dispatch"},
      "What can be changed in a recorded launch between replays.", Unit::None, mutableFlags},
@@ -164,9 +153,7 @@ constexpr auto deviceTable = std::to_array<PropertySpec>({
      "The caches and memory nodes along which that extension can split the device.",
      Unit::None, fissionDomains},
 });
-// clang-format on
 
-// clang-format off
 constexpr auto platformTable = std::to_array<PropertySpec>({
     {"CL_PLATFORM_NAME", 0x0902, As::Text, In::Platform, {100},
      "The driver's name; any part of it selects the driver's devices."},
@@ -174,15 +161,14 @@ constexpr auto platformTable = std::to_array<PropertySpec>({
      "Who wrote the driver."},
     {"CL_PLATFORM_VERSION", 0x0901, As::Text, In::Platform, {100},
      "The version of the host API. A device may have an older one."},
-    {"CL_PLATFORM_NUMERIC_VERSION", 0x0906, As::Version, In::Platform,
-     {300, "cl_khr_extended_versioning"},
+    {"CL_PLATFORM_NUMERIC_VERSION", 0x0906, As::Version, In::Platform, extendedVersioning,
      "The version of the host API, without the driver's remarks."},
     {"CL_PLATFORM_PROFILE", 0x0900, As::Text, In::Platform, {100},
      "Whether the driver has the whole of OpenCL, or the subset for embedded systems."},
     {"CL_PLATFORM_EXTENSIONS", 0x0904, As::Words, In::Platform, {100},
      "Additions to OpenCL that every device of the platform has."},
     {"CL_PLATFORM_EXTENSIONS_WITH_VERSION", 0x0907, As::NamedVersions, In::Platform,
-     {300, "cl_khr_extended_versioning"},
+     extendedVersioning,
      "The same extensions, each with its revision."},
     {"CL_PLATFORM_ICD_SUFFIX_KHR", 0x0920, As::Text, In::Platform, {0, "cl_khr_icd"},
      "The ending of the names of this driver's own extension functions."},
@@ -209,14 +195,7 @@ constexpr auto platformTable = std::to_array<PropertySpec>({
 
 } // namespace
 
-std::span<const PropertySpec> khronosProperties()
-{
-    return deviceTable;
-}
-
-std::span<const PropertySpec> platformProperties()
-{
-    return platformTable;
-}
+constinit const Table khronosProperties = deviceTable;
+constinit const Table platformProperties = platformTable;
 
 } // namespace kernelpad::catalogue

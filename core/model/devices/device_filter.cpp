@@ -1,13 +1,12 @@
 #include <kernelpad/model/devices/device_filter.h>
 
-#include <kernelpad/model/basics/error.h>
+#include <kernelpad/model/basics/formatted_errors.h>
 #include <kernelpad/model/basics/text.h>
 #include <kernelpad/model/devices/device_catalogue.h>
 
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <cstdlib>
 #include <tuple>
 
@@ -53,12 +52,10 @@ std::string_view orderProperty(std::string_view name)
         numeric.push_back(shortPropertyName(spec.name));
     }
     const std::string hint = didYouMean(shortPropertyName(name), numeric);
-    throw Error(ErrorKind::Usage,
-                fmt::format("Devices can't be ordered by '{}', which isn't a numeric property.{}",
-                            name,
-                            hint.empty() ? " Try global_mem_size, max_compute_units or "
-                                           "max_clock_frequency."
-                                         : hint));
+    throw usageError("Devices can't be ordered by '{}', which isn't a numeric property.{}", name,
+                     hint.empty() ? " Try global_mem_size, max_compute_units or "
+                                    "max_clock_frequency."
+                                  : hint);
 }
 
 /// A number means the place in a list; anything else is part of a name.
@@ -140,12 +137,8 @@ bool isEmulated(const DeviceInfo& device)
 /// A GPU that shares the computer's memory, and so may report more than a graphics card has.
 bool isIntegrated(const DeviceInfo& device)
 {
-    return std::ranges::any_of(
-        std::array{"CL_DEVICE_HOST_UNIFIED_MEMORY", "CL_DEVICE_INTEGRATED_MEMORY_NV"},
-        [&](const char* name) {
-            const auto* flag = std::get_if<bool>(findProperty(device.properties, name));
-            return flag && *flag;
-        });
+    return propertyOr<bool>(device.properties, "host_unified_memory") ||
+           propertyOr<bool>(device.properties, "integrated_memory_nv");
 }
 
 /// Lower is better.
@@ -184,9 +177,7 @@ std::optional<DeviceType> parseDeviceType(std::string_view name)
     const auto type = typeNamed(name);
     if (type || toLower(name) == "all")
         return type;
-    throw Error(
-        ErrorKind::Usage,
-        fmt::format("'{}' isn't a type of device. Use gpu, accelerator, cpu or all.", name));
+    throw usageError("'{}' isn't a type of device. Use gpu, accelerator, cpu or all.", name);
 }
 
 std::vector<DeviceInfo> allDevices(const std::vector<PlatformInfo>& platforms)
@@ -241,22 +232,19 @@ std::vector<DeviceInfo> selectDevices(const std::vector<DeviceInfo>& devices,
                                       std::string_view selector)
 {
     if (devices.empty())
-        throw Error(ErrorKind::Device,
-                    "There is no OpenCL device. Install your GPU's OpenCL driver, or PoCL (the "
-                    "package pocl-opencl-icd) to run kernels on the processor.");
+        throw deviceError("There is no OpenCL device. Install your GPU's OpenCL driver, or PoCL "
+                          "(the package pocl-opencl-icd) to run kernels on the processor.");
     selector = trim(selector);
     std::vector<DeviceInfo> matches = matchSelector(devices, selector);
     if (matches.empty())
-        throw Error(ErrorKind::Device,
-                    fmt::format("No device matches '{}'. Choose one of these by its id, its type "
-                                "or part of its name:{}",
-                                selector, listDevices(devices)));
+        throw deviceError("No device matches '{}'. Choose one of these by its id, its type or part "
+                          "of its name:{}",
+                          selector, listDevices(devices));
     std::erase_if(matches, [](const DeviceInfo& device) { return !device.usable(); });
     if (matches.empty())
-        throw Error(ErrorKind::Device,
-                    fmt::format("No device{} can be used. These are all that there are:{}",
-                                selector.empty() ? "" : fmt::format(" that matches '{}'", selector),
-                                listDevices(devices)));
+        throw deviceError("No device{} can be used. These are all that there are:{}",
+                          selector.empty() ? "" : fmt::format(" that matches '{}'", selector),
+                          listDevices(devices));
     return matches;
 }
 

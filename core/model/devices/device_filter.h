@@ -52,8 +52,8 @@ struct DeviceFilter {
 std::vector<DeviceInfo> filterDevices(std::vector<DeviceInfo> devices,
                                       const DeviceFilter& filter = {});
 
-/// The usable devices that `selector` names, best first and never none: else a Device error lists
-/// the devices that there are. A selector is an id ("1:0"), a platform's number ("1"), a type
+/// The usable devices that `selector` names, best first. If there is none, it throws a Device error
+/// that lists all devices. A selector is an id ("1:0"), a platform's number ("1"), a type
 /// ("gpu"), part of a device's, platform's or vendor's name, or nothing, for any device.
 ///
 /// "PLATFORM:DEVICES" may name either side by number or by part of its name, and may list devices

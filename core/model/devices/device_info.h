@@ -14,6 +14,7 @@ enum class DeviceType { Gpu, Accelerator, Cpu, Other };
 using PropertyValue = std::variant<bool, std::uint64_t, std::string, std::vector<std::uint64_t>,
                                    std::vector<std::string>>;
 
+/// One fact that a driver reports about a device or a platform.
 struct Property {
     std::string name; ///< "CL_DEVICE_MAX_COMPUTE_UNITS"
     PropertyValue value;
@@ -39,13 +40,14 @@ struct DeviceInfo {
     bool fp64 = false;
     bool fp16 = false;
     bool images = false;
-    std::string unusableReason;       ///< empty if nothing is known against the device
+    std::string unusableReason;       ///< empty unless the device is known to be unusable
     std::vector<Property> properties; ///< every one that the driver answered
 
     bool usable() const { return unusableReason.empty(); }
     bool operator==(const DeviceInfo&) const = default;
 };
 
+/// What a platform reports about itself, with its devices.
 struct PlatformInfo {
     std::string name;
     std::string vendor;

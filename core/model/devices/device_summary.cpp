@@ -42,7 +42,7 @@ std::string formatNumber(std::uint64_t number, PropertyUnit unit)
 }
 
 /// Leaves out the empty parts.
-std::string join(const Names& parts, std::string_view separator)
+std::string join(const Names& parts, std::string_view separator = " ")
 {
     std::string text;
     for (const std::string& part : parts)
@@ -94,8 +94,7 @@ SummaryLine computeUnits(const DeviceInfo& device)
 {
     return {"Compute units", sentence("{}", device.computeUnits),
             join({sentence("They run at up to {} MHz.", number(device, "max_clock_frequency")),
-                  "Give each one several work-groups."},
-                 " ")};
+                  "Give each one several work-groups."})};
 }
 
 SummaryLine workGroup(const DeviceInfo& device)
@@ -108,8 +107,7 @@ SummaryLine workGroup(const DeviceInfo& device)
     const std::string axes = formatSizes(device.maxWorkItemSizes);
     return {"Work-group size", sentence("up to {}", device.maxWorkGroupSize),
             join({axes.empty() ? "" : "Its sides are at most " + axes + ".",
-                  sentence("Multiples of {} are best.", multiple)},
-                 " ")};
+                  sentence("Multiples of {} are best.", multiple)})};
 }
 
 SummaryLine vectorWidth(const DeviceInfo& device)
@@ -129,8 +127,7 @@ SummaryLine version(const DeviceInfo& device)
     return {
         "OpenCL version", versionIn(propertyOr<std::string>(device.properties, "version")),
         join({language.empty() ? "" : "It builds OpenCL C up to " + language + ".",
-              device.driverVersion.empty() ? "" : "The driver is " + device.driverVersion + "."},
-             " ")};
+              device.driverVersion.empty() ? "" : "The driver is " + device.driverVersion + "."})};
 }
 
 SummaryLine globalMemory(const DeviceInfo& device)
@@ -138,8 +135,7 @@ SummaryLine globalMemory(const DeviceInfo& device)
     const bool shared = propertyOr<bool>(device.properties, "host_unified_memory");
     return {"Global memory", sentence("{}", device.globalMemSize, formatBytes),
             join({sentence("One buffer can take {}.", device.maxAllocSize, formatBytes),
-                  shared ? "It is the host's memory too." : ""},
-                 " ")};
+                  shared ? "It is the host's memory too." : ""})};
 }
 
 SummaryLine localMemory(const DeviceInfo& device)
@@ -156,8 +152,7 @@ SummaryLine constantMemory(const DeviceInfo& device)
 {
     return {"Constant memory", sentence("{}", device.maxConstantBufferSize, formatBytes),
             join({"For one __constant buffer.",
-                  sentence("A kernel can take {} of them.", number(device, "max_constant_args"))},
-                 " ")};
+                  sentence("A kernel can take {} of them.", number(device, "max_constant_args"))})};
 }
 
 SummaryLine cache(const DeviceInfo& device)

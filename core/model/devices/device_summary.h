@@ -16,6 +16,7 @@ std::string deviceTypeTitle(DeviceType type);
 /// "GPU, 132 compute units, 79.2 GiB"
 std::string deviceBrief(const DeviceInfo& device);
 
+/// One line of the summary of a device or a platform.
 struct SummaryLine {
     std::string title;             ///< "Local memory"
     std::string value;             ///< "48.0 KiB"

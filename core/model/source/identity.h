@@ -15,13 +15,13 @@ std::string faultOfIdentity(std::string_view code, DType dtype);
 struct FoundIdentity {
     std::string helpers;
     std::string expression;
-    std::string fits; ///< whether it is one, as OpenCL C; empty where that is certain
+    std::string fits; ///< OpenCL C that tests `expression`; empty if it is certainly right
 };
 
-/// For a reduction that states none. The code tries the usual identities on a few values, which a
-/// compiler mostly does as it builds. If none fits, a float's is NaN and an integer's 0.
-/// `combineFunction` computes `combineText` for the type `Element`, and is defined before it. That
-/// is `dtype`, or a vector of it.
+/// Finds an identity for a reduction that was given none. The code tries the usual identities on a
+/// few values, which a compiler mostly does as it builds. If none fits, a float's is NaN and an
+/// integer's 0. `combineFunction` computes `combineText` for the type `Element`, and is defined
+/// before it. That is `dtype`, or a vector of it.
 FoundIdentity findIdentity(std::string_view combineText, std::string_view combineFunction,
                            DType dtype, bool isVector = false);
 

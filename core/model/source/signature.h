@@ -41,6 +41,7 @@ struct TypeLayout {
 
 enum class AddressSpace { Private, Global, Constant, Local };
 
+/// One argument of a kernel, as it is declared.
 struct KernelArgument {
     enum class Kind { Value, Pointer, Image, Sampler };
 

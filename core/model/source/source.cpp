@@ -1,4 +1,4 @@
-#include <kernelpad/model/basics/error.h>
+#include <kernelpad/model/basics/formatted_errors.h>
 #include <kernelpad/model/basics/text.h>
 #include <kernelpad/model/basics/units.h>
 #include <kernelpad/model/source/source.h>
@@ -81,9 +81,8 @@ fs::path identityOf(const fs::path& file)
 std::string readSourceFile(const fs::path& file)
 {
     const auto unreadable = [&](const std::string& reason) {
-        return Error(ErrorKind::Input,
-                     fmt::format("The source file '{}' can't be read: {}.{}", file.string(), reason,
-                                 backslashHint(file.string())));
+        return inputError("The source file '{}' can't be read: {}.{}", file.string(), reason,
+                          backslashHint(file.string()));
     };
     std::error_code error;
     const std::uintmax_t size = fs::file_size(file, error);

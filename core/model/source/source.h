@@ -23,6 +23,7 @@ struct SourcePart {
     bool operator==(const SourcePart&) const = default;
 };
 
+/// A macro that the program is built with.
 struct Define {
     std::string name; ///< "TILE" or "SQUARE(x)"
     std::string value;
@@ -70,7 +71,7 @@ struct AssembledSource {
         int firstLine = 1;
         int source = -1; ///< index into `sources`, or -1 for generated text
         int sourceLine = 0;
-        int column = 0; ///< if not 0, the text stands in for a directive whose subject is here
+        int column = 0; ///< if the text replaces an #include, the column of its file name
 
         bool operator==(const Span&) const = default;
     };

@@ -3,7 +3,7 @@
 // header is left out wherever it is certain to have been seen already.
 
 #include <kernelpad/model/basics/built_in_files.h>
-#include <kernelpad/model/basics/error.h>
+#include <kernelpad/model/basics/formatted_errors.h>
 #include <kernelpad/model/basics/units.h>
 #include <kernelpad/model/source/source.h>
 #include <kernelpad/model/source/source_options.h>
@@ -75,10 +75,9 @@ private:
     {
         checkSize(part.bytes.size());
         if (part.bytes.find('\0') != std::string::npos)
-            throw Error(ErrorKind::Input,
-                        fmt::format("'{}' holds zero bytes, so it is either not text or saved as "
-                                    "UTF-16. Save it as UTF-8.",
-                                    part.name));
+            throw inputError("'{}' holds zero bytes, so it is either not text or saved as UTF-16. "
+                             "Save it as UTF-8.",
+                             part.name);
         files_.push_back({static_cast<int>(result_.sources.size()), outlineOf(part.bytes)});
         if (!part.file.empty())
             byIdentity_.emplace(identityOf(part.file), &files_.back());
@@ -90,10 +89,9 @@ private:
     static void checkSize(std::size_t bytes)
     {
         if (bytes > maxSourceBytes)
-            throw Error(ErrorKind::Input,
-                        fmt::format("With its includes the program is larger than the limit of {}. "
-                                    "Pass large tables as arrays, and give headers include guards.",
-                                    formatBytes(maxSourceBytes)));
+            throw inputError("With its includes the program is larger than the limit of {}. Pass "
+                             "large tables as arrays, and give headers include guards.",
+                             formatBytes(maxSourceBytes));
     }
 
     /// Adds whole lines and returns how many.
@@ -228,12 +226,10 @@ private:
         if (file->open >= 2)
             return failIfReached("'" + name + "' includes itself: give it an include guard");
         if (depth_ > maxIncludeDepth || ++inclusions_ > maxInclusions)
-            throw Error(
-                ErrorKind::Input,
-                fmt::format("At {}:{} the includes pass the limit of {} levels or {} in all. "
-                            "Give each header an include guard or #pragma once.",
-                            partOf(includer).name, directive.line, maxIncludeDepth,
-                            formatCount(maxInclusions)));
+            throw inputError("At {}:{} the includes pass the limit of {} levels or {} in all. Give "
+                             "each header an include guard or #pragma once.",
+                             partOf(includer).name, directive.line, maxIncludeDepth,
+                             formatCount(maxInclusions));
         paste(*file);
     }
 

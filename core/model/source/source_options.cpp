@@ -1,4 +1,4 @@
-#include <kernelpad/model/basics/error.h>
+#include <kernelpad/model/basics/formatted_errors.h>
 #include <kernelpad/model/basics/text.h>
 #include <kernelpad/model/source/build_log.h>
 #include <kernelpad/model/source/source_options.h>
@@ -29,9 +29,8 @@ std::vector<std::string> splitWords(std::string_view options)
             words.back() += c;
     }
     if (openQuote != '\0')
-        throw Error(ErrorKind::Input,
-                    fmt::format("The compiler options open a quote ({}) and never close it: {}",
-                                openQuote, options));
+        throw inputError("The compiler options open a quote ({}) and never close it: {}", openQuote,
+                         options);
     std::erase(words, "");
     return words;
 }
@@ -98,11 +97,9 @@ void checkName(std::string_view name)
     const bool closed = bracket == std::string_view::npos ||
                         (name.ends_with(')') && name.find_first_of("\r\n") == std::string::npos);
     if (!closed || !isIdentifier(name.substr(0, bracket)))
-        throw Error(
-            ErrorKind::Input,
-            fmt::format("'{}' can't be the name of a define. A name starts with a letter or "
-                        "an underscore, and holds only letters, digits and underscores.",
-                        name));
+        throw inputError("'{}' can't be the name of a define. A name starts with a letter or an "
+                         "underscore, and holds only letters, digits and underscores.",
+                         name);
 }
 
 bool isSafeAsOption(const Define& define)
@@ -139,9 +136,8 @@ SourceOptions readOptions(const ProgramSource& source)
             continue;
         }
         if (words[i] == flag && i + 1 == words.size())
-            throw Error(ErrorKind::Input,
-                        fmt::format("The compiler options end with {}, which needs {} after it.",
-                                    flag, flag == "-D" ? "a name" : "a folder"));
+            throw inputError("The compiler options end with {}, which needs {} after it.", flag,
+                             flag == "-D" ? "a name" : "a folder");
         const std::string value = words[i] == flag ? words[++i] : words[i].substr(2);
         if (flag == "-D")
             options.defines.push_back(parseDefine(value));

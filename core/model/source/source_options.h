@@ -4,8 +4,8 @@
 
 namespace kernelpad {
 
-/// A program's defines, search paths and option text, sorted by who handles them. Drivers disagree
-/// on quotes and blanks in options, so none is left in what they get.
+/// A program's options, split into those that Kernelpad handles and those that the driver does.
+/// Drivers disagree on quotes and blanks within an option, so `forDriver` has none.
 struct SourceOptions {
     std::vector<Define> defines; ///< the program's own, then those of -D
     std::vector<std::filesystem::path> includePaths;

@@ -23,8 +23,8 @@ struct SourceTypes {
     std::multimap<std::string, Declaration> names;
     /// The fields of each struct; none for one that can't be read without expanding macros.
     std::vector<std::vector<Declaration>> structs;
-    /// The program, with `branchMacro(n)` defined in each branch: appended code can test which
-    /// live.
+    /// The program, with `branchMacro(n)` defined in each #if branch. Code that is appended to it
+    /// can then test which branches are compiled.
     std::string markedText;
 };
 

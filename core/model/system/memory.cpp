@@ -1,8 +1,6 @@
-#include <kernelpad/model/basics/error.h>
+#include <kernelpad/model/basics/formatted_errors.h>
 #include <kernelpad/model/basics/units.h>
 #include <kernelpad/model/system/memory.h>
-
-#include <fmt/core.h>
 
 #include <algorithm>
 #include <fstream>
@@ -67,9 +65,8 @@ void requireFreeMemory(std::size_t size, std::string_view what)
     if (size <= notWorthAsking)
         return;
     if (const std::size_t available = freeMemory(); size > available)
-        throw Error(ErrorKind::Input,
-                    fmt::format("{} needs {}, and this computer has {} of memory free.", what,
-                                formatBytes(size), formatBytes(available)));
+        throw inputError("{} needs {}, and this computer has {} of memory free.", what,
+                         formatBytes(size), formatBytes(available));
 }
 
 std::shared_ptr<std::byte> allocateBlock(std::size_t size)

@@ -1,4 +1,4 @@
-#include <kernelpad/model/basics/error.h>
+#include <kernelpad/model/basics/formatted_errors.h>
 #include <kernelpad/model/system/worker_pipes.h>
 
 #include <array>
@@ -42,7 +42,7 @@ WorkerPipes::WorkerPipes()
 
     std::array<int, 2> ends{};
     if (pipe(ends.data()) != 0 || !std::freopen("/dev/null", "r", stdin))
-        throw Error(ErrorKind::Device, "The worker can't set up its pipes.");
+        throw deviceError("The worker can't set up its pipes.");
     printed_ = ends[0];
     fcntl(printed_, F_SETFL, O_NONBLOCK);
     dup2(ends[1], STDOUT_FILENO);
