@@ -1,7 +1,5 @@
 #include <kernelpad/compute/allocator.h>
-#include <kernelpad/model/basics/error.h>
-
-#include <fmt/core.h>
+#include <kernelpad/model/basics/formatted_errors.h>
 
 namespace kernelpad {
 
@@ -26,9 +24,8 @@ Buffer Allocator::allocate(std::size_t size) const
     Buffer buffer = function_(context_, size);
     buffer.handleFor(context_, "The allocator's buffer");
     if (buffer.size() < size)
-        throw Error(
-            ErrorKind::Argument,
-            fmt::format("The allocator was asked for {} bytes and gave {}.", size, buffer.size()));
+        throw argumentError("The allocator was asked for {} bytes and gave {}.", size,
+                            buffer.size());
     return buffer;
 }
 

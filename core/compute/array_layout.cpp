@@ -1,5 +1,5 @@
 #include <kernelpad/compute/array_layout.h>
-#include <kernelpad/model/basics/error.h>
+#include <kernelpad/model/basics/formatted_errors.h>
 #include <kernelpad/model/basics/units.h>
 
 #include <fmt/core.h>
@@ -12,8 +12,7 @@ namespace {
 void requireRank(std::size_t rank)
 {
     if (rank > maxRank)
-        throw Error(ErrorKind::Argument,
-                    fmt::format("An array can have at most {} axes, not {}.", maxRank, rank));
+        throw argumentError("An array can have at most {} axes, not {}.", maxRank, rank);
 }
 
 /// A position counted from either end. A slice's bound may also be the end itself.
@@ -22,10 +21,8 @@ std::size_t resolve(std::ptrdiff_t position, const Shape& shape, std::size_t axi
     const std::size_t length = shape[axis];
     const std::size_t fromStart = static_cast<std::size_t>(position) + (position < 0 ? length : 0);
     if (fromStart > length || (fromStart == length && !isBound))
-        throw Error(ErrorKind::Argument,
-                    fmt::format("The {} {} is out of range for axis {} of the shape {}.",
-                                isBound ? "slice bound" : "index", position, axis,
-                                formatShape(shape)));
+        throw argumentError("The {} {} is out of range for axis {} of the shape {}.",
+                            isBound ? "slice bound" : "index", position, axis, formatShape(shape));
     return fromStart;
 }
 
@@ -96,10 +93,9 @@ ArrayLayout::ArrayLayout(ElementType type, Shape shape, Shape paddedShape)
     if (paddedShape_.empty())
         paddedShape_ = shape_;
     if (!std::ranges::equal(shape_, paddedShape_, std::less_equal()))
-        throw Error(ErrorKind::Argument,
-                    fmt::format("The padded shape {} doesn't hold the shape {}. It needs as many "
-                                "axes, each at least as long.",
-                                formatShape(paddedShape_), formatShape(shape_)));
+        throw argumentError("The padded shape {} doesn't hold the shape {}. It needs as many axes, "
+                            "each at least as long.",
+                            formatShape(paddedShape_), formatShape(shape_));
     byteCount(paddedShape_, type_.size());
     strides_.resize(shape_.size());
     std::size_t stride = type_.size();
@@ -135,13 +131,11 @@ ArrayLayout ArrayLayout::region(const Region& region) const
             continue;
         }
         if (axis == shape_.size())
-            throw Error(ErrorKind::Argument,
-                        fmt::format("The region has more indices than the shape {} has axes.",
-                                    formatShape(shape_)));
+            throw argumentError("The region has more indices than the shape {} has axes.",
+                                formatShape(shape_));
         if (const auto* slice = std::get_if<Slice>(&index.value)) {
             if (slice->step <= 0)
-                throw Error(ErrorKind::Argument,
-                            fmt::format("A slice's step must be positive, not {}.", slice->step));
+                throw argumentError("A slice's step must be positive, not {}.", slice->step);
             const auto step = static_cast<std::size_t>(slice->step);
             const std::size_t start = resolve(slice->start.value_or(0), shape_, axis, true);
             const std::size_t stop =
@@ -167,10 +161,9 @@ ArrayLayout ArrayLayout::region(const Region& region) const
 std::size_t ArrayLayout::offsetOf(std::span<const std::ptrdiff_t> position) const
 {
     if (position.size() != shape_.size())
-        throw Error(ErrorKind::Argument,
-                    fmt::format("An element of the shape {} takes one index for each axis, not {} "
-                                "in all.",
-                                formatShape(shape_), position.size()));
+        throw argumentError(
+            "An element of the shape {} takes one index for each axis, not {} in all.",
+            formatShape(shape_), position.size());
     std::size_t bytes = offset_;
     for (std::size_t axis = 0; axis < position.size(); ++axis)
         bytes += resolve(position[axis], shape_, axis, false) * strides_[axis];
@@ -187,10 +180,9 @@ void ArrayLayout::planCopyTo(const ArrayLayout& to,
                              const std::function<void(const CopyRect&)>& copy) const
 {
     if (type_ != to.type_ || shape_ != to.shape_)
-        throw Error(ErrorKind::Argument,
-                    fmt::format("{}{} can't be copied to {}{}: the {} must be the same.",
-                                type_.name(), formatShape(shape_), to.type_.name(),
-                                formatShape(to.shape_), type_ != to.type_ ? "types" : "shapes"));
+        throw argumentError("{}{} can't be copied to {}{}: the {} must be the same.", type_.name(),
+                            formatShape(shape_), to.type_.name(), formatShape(to.shape_),
+                            type_ != to.type_ ? "types" : "shapes");
     if (size() == 0 || (whole_ && to.whole_ && strides_ == to.strides_)) {
         copy({.rowBytes = extent()});
         return;
@@ -213,13 +205,20 @@ void ArrayLayout::planCopyTo(const ArrayLayout& to,
     }
 }
 
+void detail::requireRoom(const ArrayLayout& layout, std::size_t bytes, std::size_t room,
+                         std::string_view holder)
+{
+    if (bytes > room)
+        throw argumentError("{} needs {} bytes, and its {} has {}.", layout.describe(), bytes,
+                            holder, room);
+}
+
 ArrayLayout detail::packedLike(const ArrayLayout& like, const ElementType& type, std::size_t count)
 {
     if (count != like.size())
-        throw Error(ErrorKind::Argument,
-                    fmt::format("{} on the host can't stand for {}, which has {}.",
-                                formatCount(count, "element"), like.describe(),
-                                formatCount(like.size())));
+        throw argumentError("{} on the host can't stand for {}, which has {}.",
+                            formatCount(count, "element"), like.describe(),
+                            formatCount(like.size()));
     return {type, like.shape()};
 }
 

@@ -57,6 +57,11 @@ private:
 
 namespace detail {
 
+/// Throws an Argument error if the layout needs more bytes than there is room for in its `holder`,
+/// such as "buffer".
+void requireRoom(const ArrayLayout& layout, std::size_t bytes, std::size_t room,
+                 std::string_view holder);
+
 /// The layout of `count` packed elements that stand for `like`, in C order. Throws an Argument
 /// error if the counts differ.
 ArrayLayout packedLike(const ArrayLayout& like, const ElementType& type, std::size_t count);

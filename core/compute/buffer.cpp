@@ -2,6 +2,7 @@
 #include <kernelpad/compute/handle.h>
 #include <kernelpad/compute/status.h>
 #include <kernelpad/compute/svm_heap.h>
+#include <kernelpad/model/basics/formatted_errors.h>
 #include <kernelpad/model/basics/units.h>
 
 #include <fmt/core.h>
@@ -10,6 +11,8 @@
 
 namespace kernelpad {
 namespace {
+
+using detail::queryValue;
 
 void requireAllocatable(const Context& context, std::size_t size)
 {
@@ -33,12 +36,10 @@ Handle<cl_mem> createBuffer(const Context& context, std::size_t size)
 
 Context contextOfBuffer(cl_mem handle)
 {
-    using detail::queryValue;
     if (!handle || queryValue<cl_mem_object_type>(clGetMemObjectInfo, handle, CL_MEM_TYPE) !=
                        CL_MEM_OBJECT_BUFFER)
-        throw Error(ErrorKind::Argument,
-                    "This handle is null or an image's, so it can't be wrapped "
-                    "as a Buffer. Pass what clCreateBuffer returned.");
+        throw argumentError("This handle is null or an image's, so it can't be wrapped as a "
+                            "Buffer. Pass what clCreateBuffer returned.");
     return Context(queryValue<cl_context>(clGetMemObjectInfo, handle, CL_MEM_CONTEXT));
 }
 
@@ -80,7 +81,6 @@ Buffer::Buffer(const Context& context, std::size_t size)
 
 Buffer::Buffer(cl_mem handle) : state_(std::make_shared<State>(contextOfBuffer(handle), 0))
 {
-    using detail::queryValue;
     state_->size = queryValue<std::size_t>(clGetMemObjectInfo, handle, CL_MEM_SIZE);
     state_->offset = queryValue<std::size_t>(clGetMemObjectInfo, handle, CL_MEM_OFFSET);
     state_->parent = Handle<cl_mem>::share(
@@ -92,11 +92,9 @@ Buffer Buffer::svm(const Context& context, std::size_t size)
 {
     for (const Device& device : context.devices())
         if (!device.hasSvm())
-            throw Error(
-                ErrorKind::Device,
-                fmt::format("{} has no shared virtual memory, which came with OpenCL 2.0 "
-                            "and is optional. Use ordinary device memory, or another device.",
-                            device.name()));
+            throw deviceError("{} has no shared virtual memory, which came with OpenCL 2.0 and is "
+                              "optional. Use ordinary device memory, or another device.",
+                              device.name());
     requireAllocatable(context, size);
     auto state = std::make_shared<State>(context, size);
     if (size == 0)
@@ -126,7 +124,7 @@ cl_mem Buffer::handle() const
 cl_mem Buffer::handleFor(const Context& context, std::string_view what) const
 {
     const auto refuse = [&](std::string_view reason) {
-        throw Error(ErrorKind::Argument, fmt::format("{} {}", what, reason));
+        throw argumentError("{} {}", what, reason);
     };
     if (state_->released)
         refuse("has been released. Allocate a new one, or release it later.");
@@ -146,10 +144,9 @@ Buffer Buffer::subBuffer(std::size_t offset, std::size_t size) const
 {
     handleFor(context());
     if (offset > state_->size || size > state_->size - offset)
-        throw Error(ErrorKind::Argument,
-                    fmt::format("A sub-buffer of {} bytes at offset {} doesn't fit a buffer of {} "
-                                "bytes.",
-                                size, offset, state_->size));
+        throw argumentError(
+            "A sub-buffer of {} bytes at offset {} doesn't fit a buffer of {} bytes.", size, offset,
+            state_->size);
     if (const std::size_t alignment = context().baseAlignment(); offset % alignment != 0)
         throw Error(ErrorKind::Argument,
                     fmt::format("A sub-buffer can't start at offset {}: on this device it must "
@@ -165,10 +162,9 @@ Buffer Buffer::subBuffer(std::size_t offset, std::size_t size) const
     part->offset = state_->offset + offset;
     part->svmPointer = state_->svmPointer ? state_->svmPointer + offset : nullptr;
     const cl_buffer_region region{part->offset, size};
-    cl_int status = CL_SUCCESS;
-    part->handle = Handle<cl_mem>::adopt(
-        clCreateSubBuffer(part->parent.get(), 0, CL_BUFFER_CREATE_TYPE_REGION, &region, &status));
-    checkStatus(status, "Making a sub-buffer");
+    part->handle =
+        detail::createHandle("Making a sub-buffer", clCreateSubBuffer, part->parent.get(), 0,
+                             CL_BUFFER_CREATE_TYPE_REGION, &region);
     return Buffer(std::move(part));
 }
 

@@ -1,7 +1,5 @@
 #include <kernelpad/compute/buffer_pair.h>
-#include <kernelpad/model/basics/error.h>
-
-#include <fmt/core.h>
+#include <kernelpad/model/basics/formatted_errors.h>
 
 namespace kernelpad {
 
@@ -34,11 +32,10 @@ const HostArray& BufferPair::editHost()
 void BufferPair::setHost(HostArray host)
 {
     if (host.type() != host_.type() || host.layout().paddedBytes() > capacity_)
-        throw Error(ErrorKind::Argument,
-                    fmt::format("{} can't replace the host's side of this pair, which has room for "
-                                "{} elements of {}. Make a new pair for it.",
-                                host.layout().describe(), capacity_ / host_.type().size(),
-                                host_.type().name()));
+        throw argumentError("{} can't replace the host's side of this pair, which has room for {} "
+                            "elements of {}. Make a new pair for it.",
+                            host.layout().describe(), capacity_ / host_.type().size(),
+                            host_.type().name());
     device_ = DeviceArray(device_.buffer(), host.type(), host.shape(), host.paddedShape());
     host_ = std::move(host);
     dirty_ = true;

@@ -3,6 +3,7 @@
 #include <kernelpad/compute/handle.h>
 #include <kernelpad/compute/status.h>
 #include <kernelpad/compute/svm_heap.h>
+#include <kernelpad/model/basics/formatted_errors.h>
 
 #include <fmt/core.h>
 
@@ -33,16 +34,14 @@ Context onFirstThatWorks(const std::vector<Device>& devices)
 void requireOnePlatform(const std::vector<Device>& devices)
 {
     if (devices.empty())
-        throw Error(ErrorKind::Device, "A context needs a device, and the list of them is empty.");
+        throw deviceError("A context needs a device, and the list of them is empty.");
     for (const Device& device : devices) {
         if (device.platformHandle() != devices.front().platformHandle())
-            throw Error(ErrorKind::Argument,
-                        fmt::format("{} and {} belong to different platforms, so they can't share "
-                                    "a context. Make one for each.",
-                                    devices.front().name(), device.name()));
+            throw argumentError("{} and {} belong to different platforms, so they can't share a "
+                                "context. Make one for each.",
+                                devices.front().name(), device.name());
         if (std::ranges::count(devices, device) > 1)
-            throw Error(ErrorKind::Argument,
-                        fmt::format("{} is listed twice for one context.", device.name()));
+            throw argumentError("{} is listed twice for one context.", device.name());
     }
 }
 
@@ -86,7 +85,7 @@ Context::Context(std::vector<Device> devices) : state_(std::make_shared<State>()
 Context::Context(cl_context handle) : state_(std::make_shared<State>())
 {
     if (!handle)
-        throw Error(ErrorKind::Argument, "A null handle can't be wrapped as a Context.");
+        throw argumentError("A null handle can't be wrapped as a Context.");
     for (auto* device :
          detail::queryList<cl_device_id>(clGetContextInfo, handle, CL_CONTEXT_DEVICES))
         state_->devices.emplace_back(device);
@@ -115,10 +114,9 @@ Context Context::onAll(const DeviceFilter& filter)
     std::vector<Device> devices = findDevices(filter);
     std::erase_if(devices, [](const Device& device) { return !device.info().usable(); });
     if (devices.empty())
-        throw Error(ErrorKind::Device,
-                    fmt::format("There is no usable {} that passes the filter. `kernelpad-cli "
-                                "devices` lists those that there are.",
-                                filter.type ? deviceTypeName(*filter.type) : "device"));
+        throw deviceError("There is no usable {} that passes the filter. `kernelpad-cli devices` "
+                          "lists those that there are.",
+                          filter.type ? deviceTypeName(*filter.type) : "device");
     cl_platform_id best = devices.front().platformHandle();
     std::erase_if(devices, [&](const Device& device) { return device.platformHandle() != best; });
     return Context(std::move(devices));
@@ -163,12 +161,9 @@ detail::SvmHeap& Context::svmHeap() const
 cl_command_queue Context::mapQueue() const
 {
     const std::scoped_lock lock(state_->mutex);
-    if (!state_->mapQueue) {
-        cl_int status = CL_SUCCESS;
-        cl_command_queue queue = clCreateCommandQueue(handle(), device().handle(), 0, &status);
-        checkStatus(status, "Making a queue");
-        state_->mapQueue = Handle<cl_command_queue>::adopt(queue);
-    }
+    if (!state_->mapQueue)
+        state_->mapQueue = detail::createHandle("Making a queue", clCreateCommandQueue, handle(),
+                                                device().handle(), 0);
     return state_->mapQueue.get();
 }
 
@@ -177,13 +172,9 @@ cl_sampler Context::sampler(bool normalized, cl_addressing_mode address,
 {
     const std::scoped_lock lock(state_->mutex);
     Handle<cl_sampler>& kept = state_->samplers[{normalized, address, filter}];
-    if (!kept) {
-        cl_int status = CL_SUCCESS;
-        cl_sampler made =
-            clCreateSampler(handle(), normalized ? CL_TRUE : CL_FALSE, address, filter, &status);
-        checkStatus(status, "Making a sampler");
-        kept = Handle<cl_sampler>::adopt(made);
-    }
+    if (!kept)
+        kept = detail::createHandle("Making a sampler", clCreateSampler, handle(),
+                                    normalized ? CL_TRUE : CL_FALSE, address, filter);
     return kept.get();
 }
 

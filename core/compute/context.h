@@ -26,8 +26,8 @@ public:
     /// On the best working device that "1:0", "gpu" or part of a name stands for, or on each device
     /// of a list such as "0:0,1". An empty selector is the default choice.
     static Context select(std::string_view selector);
-    /// On every usable device that passes the filter, on the platform of the best of them. The
-    /// environment has no say here.
+    /// On every usable device that passes the filter, on the platform of the best of them. It
+    /// ignores KERNELPAD_DEVICE and PYOPENCL_CTX.
     static Context onAll(const DeviceFilter& filter = {});
     static Context onAllGpus();
     /// On the best platform that serves the processor.

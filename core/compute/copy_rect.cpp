@@ -1,5 +1,5 @@
 #include <kernelpad/compute/copy_rect.h>
-#include <kernelpad/model/basics/error.h>
+#include <kernelpad/model/basics/formatted_errors.h>
 
 #include <fmt/core.h>
 
@@ -19,10 +19,9 @@ RectPlace checkedPlace(const CopyRect& rect, RectPlace place, std::size_t size,
                                         ? fmt::format("{} bytes", rect.rowBytes)
                                         : fmt::format("{} × {} rows of {} bytes", rect.slices,
                                                       rect.rows, rect.rowBytes);
-            throw Error(ErrorKind::Argument,
-                        fmt::format("A copy of {} at offset {} passes the end of the {}, which "
-                                    "has {} bytes.",
-                                    box, place.offset, side, size));
+            throw argumentError(
+                "A copy of {} at offset {} passes the end of the {}, which has {} bytes.", box,
+                place.offset, side, size);
         }
         left -= count * bytes;
     };
@@ -34,18 +33,16 @@ RectPlace checkedPlace(const CopyRect& rect, RectPlace place, std::size_t size,
     if (place.rowPitch == 0)
         place.rowPitch = rect.rowBytes;
     if (place.rowPitch < rect.rowBytes)
-        throw Error(ErrorKind::Argument,
-                    fmt::format("The {}'s row pitch of {} bytes is less than a row of {} bytes.",
-                                side, place.rowPitch, rect.rowBytes));
+        throw argumentError("The {}'s row pitch of {} bytes is less than a row of {} bytes.", side,
+                            place.rowPitch, rect.rowBytes);
     take(rect.rows - 1, place.rowPitch);
 
     if (place.slicePitch == 0)
         place.slicePitch = rect.rows * place.rowPitch;
     if (place.slicePitch / place.rowPitch < rect.rows || place.slicePitch % place.rowPitch != 0)
-        throw Error(ErrorKind::Argument,
-                    fmt::format("The {}'s slice pitch of {} bytes must be a multiple of its row "
-                                "pitch of {} bytes, with room for {} rows.",
-                                side, place.slicePitch, place.rowPitch, rect.rows));
+        throw argumentError("The {}'s slice pitch of {} bytes must be a multiple of its row pitch "
+                            "of {} bytes, with room for {} rows.",
+                            side, place.slicePitch, place.rowPitch, rect.rows);
     take(rect.slices - 1, place.slicePitch);
     return place;
 }

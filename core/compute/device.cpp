@@ -4,26 +4,20 @@
 #include <kernelpad/compute/platform.h>
 #include <kernelpad/compute/queue.h>
 #include <kernelpad/compute/status.h>
+#include <kernelpad/model/basics/formatted_errors.h>
 #include <kernelpad/model/devices/device_filter.h>
 
 namespace kernelpad {
 namespace {
 
-/// Zero if the driver doesn't know the property.
-template <typename T>
-T optionalProperty(cl_device_id device, cl_device_info name)
-{
-    T value{};
-    // NOLINTNEXTLINE(bugprone-sizeof-expression): some answers are handles, which are pointers
-    return clGetDeviceInfo(device, name, sizeof(T), &value, nullptr) == CL_SUCCESS ? value : T{};
-}
+using detail::queryOrZero;
 
-/// A part of a device goes by the id of the whole.
+/// A sub-device has the id of its parent.
 std::string idOf(cl_device_id device)
 {
     if (!device)
-        throw Error(ErrorKind::Argument, "A null handle can't be wrapped as a Device.");
-    if (auto* whole = optionalProperty<cl_device_id>(device, CL_DEVICE_PARENT_DEVICE))
+        throw argumentError("A null handle can't be wrapped as a Device.");
+    if (auto* whole = queryOrZero<cl_device_id>(clGetDeviceInfo, device, CL_DEVICE_PARENT_DEVICE))
         return idOf(whole);
     return detail::findDeviceId(device);
 }
@@ -40,8 +34,9 @@ Device::Device(cl_device_id handle) : Device(handle, idOf(handle)) {}
 
 Device::Device(cl_device_id handle, std::string id)
 {
-    // Only a part of a device is counted, and a driver older than 1.2 lacks the call to count.
-    const bool isPart = optionalProperty<cl_device_id>(handle, CL_DEVICE_PARENT_DEVICE) != nullptr;
+    // Only sub-devices have reference counts, and a driver older than 1.2 lacks clRetainDevice.
+    const bool isPart =
+        queryOrZero<cl_device_id>(clGetDeviceInfo, handle, CL_DEVICE_PARENT_DEVICE) != nullptr;
     state_ = std::make_shared<State>(State{handle,
                                            Handle<cl_device_id>::share(isPart ? handle : nullptr),
                                            queryDevice(handle, std::move(id))});
@@ -54,7 +49,7 @@ cl_device_id Device::handle() const
 
 cl_platform_id Device::platformHandle() const
 {
-    return optionalProperty<cl_platform_id>(handle(), CL_DEVICE_PLATFORM);
+    return queryOrZero<cl_platform_id>(clGetDeviceInfo, handle(), CL_DEVICE_PLATFORM);
 }
 
 const DeviceInfo& Device::info() const
@@ -66,7 +61,7 @@ bool Device::hasSvm() const
 {
     // The description leaves out what the device's version doesn't have.
     return findProperty(info().properties, "CL_DEVICE_SVM_CAPABILITIES") &&
-           optionalProperty<cl_bitfield>(handle(), CL_DEVICE_SVM_CAPABILITIES) != 0;
+           queryOrZero<cl_bitfield>(clGetDeviceInfo, handle(), CL_DEVICE_SVM_CAPABILITIES) != 0;
 }
 
 std::size_t Device::simdGroupSize() const

@@ -1,17 +1,8 @@
 #include <kernelpad/compute/device_array.h>
-#include <kernelpad/model/basics/error.h>
-
-#include <fmt/core.h>
+#include <kernelpad/model/basics/formatted_errors.h>
 
 namespace kernelpad {
 namespace {
-
-void requireRoom(const Buffer& buffer, const ArrayLayout& layout, std::size_t bytes)
-{
-    if (bytes > buffer.size())
-        throw Error(ErrorKind::Argument, fmt::format("{} needs {} bytes, and its buffer has {}.",
-                                                     layout.describe(), bytes, buffer.size()));
-}
 
 Event transfer(const ArrayLayout& from, const ArrayLayout& to,
                const std::function<Event(const CopyRect&)>& enqueue)
@@ -26,7 +17,7 @@ Event transfer(const ArrayLayout& from, const ArrayLayout& to,
 DeviceView::DeviceView(Buffer buffer, ArrayLayout layout)
     : buffer_(std::move(buffer)), layout_(std::move(layout))
 {
-    requireRoom(buffer_, layout_, layout_.offset() + layout_.extent());
+    detail::requireRoom(layout_, layout_.offset() + layout_.extent(), buffer_.size(), "buffer");
 }
 
 Event DeviceView::set(const Queue& queue, const HostView& source) const
@@ -101,7 +92,7 @@ DeviceArray::DeviceArray(const Allocator& allocator, const ArrayLayout& layout)
 DeviceArray::DeviceArray(Buffer buffer, ElementType type, Shape shape, Shape paddedShape)
     : DeviceView(std::move(buffer), {std::move(type), std::move(shape), std::move(paddedShape)})
 {
-    requireRoom(this->buffer(), layout(), layout().paddedBytes());
+    detail::requireRoom(layout(), layout().paddedBytes(), this->buffer().size(), "buffer");
 }
 
 DeviceArray::DeviceArray(const Queue& queue, const HostArray& source)
@@ -119,8 +110,7 @@ DeviceArray::DeviceArray(const Queue& queue, const Array& source)
 std::size_t DeviceArray::stride(std::size_t axis) const
 {
     if (axis >= shape().size())
-        throw Error(ErrorKind::Argument,
-                    fmt::format("{} has no axis {}.", layout().describe(), axis));
+        throw argumentError("{} has no axis {}.", layout().describe(), axis);
     return layout().strides()[axis] / type().size();
 }
 

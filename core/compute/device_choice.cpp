@@ -1,6 +1,6 @@
 #include <kernelpad/compute/device_choice.h>
 #include <kernelpad/compute/platform.h>
-#include <kernelpad/model/basics/error.h>
+#include <kernelpad/model/basics/formatted_errors.h>
 #include <kernelpad/model/basics/text.h>
 #include <kernelpad/model/basics/units.h>
 #include <kernelpad/model/system/system.h>
@@ -92,15 +92,15 @@ Device bestCpuDevice()
     const Inventory inventory;
     const std::optional<DeviceInfo> best = bestCpuDevice(inventory.infos);
     if (!best)
-        throw Error(ErrorKind::Device, "No OpenCL driver serves the processor. Install PoCL (the "
-                                       "package pocl-opencl-icd).");
+        throw deviceError(
+            "No OpenCL driver serves the processor. Install PoCL (the package pocl-opencl-icd).");
     return inventory.devicesOf({*best}).front();
 }
 
 Device askForDevice(const std::vector<Device>& devices, std::istream& in, std::ostream& out)
 {
     if (devices.empty())
-        throw Error(ErrorKind::Device, "There is no device to choose from.");
+        throw deviceError("There is no device to choose from.");
     if (devices.size() == 1)
         return devices.front();
     for (std::size_t index = 0; index < devices.size(); ++index)
@@ -113,9 +113,8 @@ Device askForDevice(const std::vector<Device>& devices, std::istream& in, std::o
     for (std::size_t index = 0; index < devices.size(); ++index)
         if (answer.empty() || answer == std::to_string(index + 1))
             return devices[index];
-    throw Error(ErrorKind::Usage,
-                fmt::format("'{}' isn't one of the devices. Answer with a number from 1 to {}.",
-                            answer, devices.size()));
+    throw usageError("'{}' isn't one of the devices. Answer with a number from 1 to {}.", answer,
+                     devices.size());
 }
 
 Device askForDevice(const DeviceFilter& filter)

@@ -1,5 +1,6 @@
 #include <kernelpad/compute/device_query.h>
 
+#include <kernelpad/compute/status.h>
 #include <kernelpad/model/devices/device_decode.h>
 
 namespace kernelpad {
@@ -28,10 +29,8 @@ DeviceInfo queryDevice(cl_device_id device, std::string id)
 {
     DeviceInfo info = decodeDevice(sourceOf(device, clGetDeviceInfo));
     info.id = std::move(id);
-    cl_platform_id platform = nullptr;
-    if (clGetDeviceInfo(device, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform, nullptr) ==
-            CL_SUCCESS &&
-        platform)
+    if (auto* platform =
+            detail::queryOrZero<cl_platform_id>(clGetDeviceInfo, device, CL_DEVICE_PLATFORM))
         info.platform = queryPlatform(platform).name;
     return info;
 }

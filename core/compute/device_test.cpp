@@ -2,6 +2,7 @@
 #include <kernelpad/compute/queue.h>
 #include <kernelpad/compute/status.h>
 #include <kernelpad/model/basics/clock.h>
+#include <kernelpad/model/basics/formatted_errors.h>
 
 #include <fmt/core.h>
 
@@ -24,13 +25,10 @@ Event launch(cl_kernel kernel, const Queue& queue, const Buffer& buffer, cl_uint
 {
     cl_mem memory = buffer.handle();
     const std::size_t one = 1;
-    cl_event event = nullptr;
     checkStatus(clSetKernelArg(kernel, 0, sizeof(cl_mem), &memory), "Preparing a test kernel");
     checkStatus(clSetKernelArg(kernel, 1, sizeof(rounds), &rounds), "Preparing a test kernel");
-    checkStatus(
-        clEnqueueNDRangeKernel(queue.handle(), kernel, 1, nullptr, &one, &one, 0, nullptr, &event),
-        "Launching a test kernel");
-    return queue.adopt(event);
+    return enqueueCommand(queue, "Launching a test kernel", clEnqueueNDRangeKernel, kernel, 1,
+                          nullptr, &one, &one);
 }
 
 } // namespace
@@ -41,15 +39,12 @@ TestKernel::TestKernel(Context context, Device device, bool fresh)
     const std::string text =
         fmt::format("__constant uint edition = {}u;{}", fresh ? std::random_device()() : 0, source);
     const char* characters = text.c_str();
-    cl_int status = CL_SUCCESS;
-    const auto program = Handle<cl_program>::adopt(
-        clCreateProgramWithSource(context_.handle(), 1, &characters, nullptr, &status));
-    checkStatus(status, "Making a test program");
+    const auto program = createHandle("Making a test program", clCreateProgramWithSource,
+                                      context_.handle(), 1, &characters, nullptr);
     cl_device_id target = device_.handle();
     checkStatus(clBuildProgram(program.get(), 1, &target, "", nullptr, nullptr),
                 "Building a test program");
-    kernel_ = Handle<cl_kernel>::adopt(clCreateKernel(program.get(), "test", &status));
-    checkStatus(status, "Making a test kernel");
+    kernel_ = createHandle("Making a test kernel", clCreateKernel, program.get(), "test");
 }
 
 void TestKernel::requireRightResult(const Queue& queue) const
@@ -61,10 +56,9 @@ void TestKernel::requireRightResult(const Queue& queue) const
     launch(handle(), queue, buffer, 0);
     queue.read(buffer, bytes);
     if (value != 42)
-        throw Error(ErrorKind::Device,
-                    fmt::format("A test kernel gave {} for 6 × 7, so the driver is faulty. Try "
-                                "another version of it.",
-                                value));
+        throw deviceError(
+            "A test kernel gave {} for 6 × 7, so the driver is faulty. Try another version of it.",
+            value);
 }
 
 bool TestKernel::hasRightClock() const

@@ -10,7 +10,7 @@ class Queue;
 namespace kernelpad::detail {
 
 /// A tiny kernel of Kernelpad's own, which shows whether a device works and whether its clock does.
-/// It goes through the C API, so that only the driver is on trial. Its calls throw an Error.
+/// It goes through the C API, so that a failure can only be the driver's. Its calls throw an Error.
 class TestKernel {
 public:
     /// With `fresh` its text is one that no cache has seen, so the whole compiler has to work.

@@ -1,7 +1,5 @@
 #include <kernelpad/compute/element_type.h>
-#include <kernelpad/model/basics/error.h>
-
-#include <fmt/core.h>
+#include <kernelpad/model/basics/formatted_errors.h>
 
 namespace kernelpad {
 namespace {
@@ -37,15 +35,14 @@ ElementType::ElementType(std::string_view openClName, std::size_t size)
     : name_(openClName), size_(size)
 {
     if (name_.empty() || size == 0)
-        throw Error(ErrorKind::Argument, "An element type needs its name in OpenCL C and a size of "
-                                         "at least one byte.");
+        throw argumentError(
+            "An element type needs its name in OpenCL C and a size of at least one byte.");
     for (const DType scalar : allDTypes) {
         for (const std::size_t lanes : {1, 2, 3, 4, 8, 16}) {
             if (scalar != scalarOf(scalar) || name_ != vectorName(scalar, lanes))
                 continue;
             if (const std::size_t real = itemSize(scalar) * (lanes == 3 ? 4 : lanes); size != real)
-                throw Error(ErrorKind::Argument,
-                            fmt::format("OpenCL's {} has {} bytes, not {}.", name_, real, size));
+                throw argumentError("OpenCL's {} has {} bytes, not {}.", name_, real, size);
             scalar_ = scalar;
             if (lanes == 1)
                 dtype_ = scalar;

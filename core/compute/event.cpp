@@ -1,5 +1,6 @@
 #include <kernelpad/compute/event.h>
 #include <kernelpad/compute/status.h>
+#include <kernelpad/model/basics/formatted_errors.h>
 
 namespace kernelpad {
 namespace {
@@ -93,8 +94,8 @@ double Event::seconds() const
 double Event::secondsSince(const Event& earlier) const
 {
     if (!handle_ || !earlier.handle_)
-        throw Error(ErrorKind::Usage, "An empty event has no place in time. To time a stretch of "
-                                      "work, put Queue::marker() before and after it.");
+        throw usageError("An empty event has no place in time. To time a stretch of work, put "
+                         "Queue::marker() before and after it.");
     return secondsBetween(earlier.times().end, times().end);
 }
 

@@ -1,20 +1,10 @@
 #include <kernelpad/compute/host_array.h>
-#include <kernelpad/model/basics/error.h>
-
-#include <fmt/core.h>
+#include <kernelpad/model/basics/formatted_errors.h>
 
 #include <cstring>
 
 namespace kernelpad {
 namespace {
-
-void requireRoom(const HostMemory& memory, const ArrayLayout& layout, std::size_t bytes)
-{
-    if (bytes > memory.size())
-        throw Error(ErrorKind::Argument,
-                    fmt::format("{} needs {} bytes, and its host memory has {}.", layout.describe(),
-                                bytes, memory.size()));
-}
 
 bool overlap(std::span<const std::byte> a, std::span<const std::byte> b)
 {
@@ -45,16 +35,16 @@ void copyElements(const HostView& source, const HostView& target)
 HostView::HostView(HostMemory memory, ArrayLayout layout)
     : memory_(std::move(memory)), layout_(std::move(layout))
 {
-    requireRoom(memory_, layout_, layout_.offset() + layout_.extent());
+    detail::requireRoom(layout_, layout_.offset() + layout_.extent(), memory_.size(),
+                        "host memory");
 }
 
 std::span<std::byte> HostView::bytes() const
 {
     if (!layout_.isContiguous())
-        throw Error(ErrorKind::Argument,
-                    fmt::format("The elements of {} have gaps between them, so they aren't one "
-                                "span. Take a row with region(), or use at() or toVector().",
-                                layout_.describe()));
+        throw argumentError("The elements of {} have gaps between them, so they aren't one span. "
+                            "Take a row with region(), or use at() or toVector().",
+                            layout_.describe());
     return memory_.bytes().subspan(layout_.offset(), layout_.extent());
 }
 
@@ -78,9 +68,7 @@ Array HostView::toArray() const
 {
     const std::optional<DType> dtype = type().dtype();
     if (!dtype)
-        throw Error(
-            ErrorKind::Argument,
-            fmt::format("An Array holds only numbers, not {}. Use toVector().", type().name()));
+        throw argumentError("An Array holds only numbers, not {}. Use toVector().", type().name());
     ArrayBuilder builder(*dtype, shape());
     copyElements(*this, {HostMemory(builder.bytes(), nullptr), ArrayLayout(*dtype, shape())});
     return std::move(builder).finish();
@@ -96,8 +84,7 @@ HostView HostView::share(const Array& array)
 void HostView::requireType(const ElementType& wanted) const
 {
     if (wanted != type())
-        throw Error(ErrorKind::Argument,
-                    fmt::format("The array holds {}, not {}.", type().name(), wanted.name()));
+        throw argumentError("The array holds {}, not {}.", type().name(), wanted.name());
 }
 
 HostArray::HostArray(ElementType type, Shape shape, Shape paddedShape)
@@ -113,7 +100,7 @@ HostArray::HostArray(const Context& context, ElementType type, Shape shape, Shap
 HostArray::HostArray(HostMemory memory, ElementType type, Shape shape, Shape paddedShape)
     : HostView(std::move(memory), {std::move(type), std::move(shape), std::move(paddedShape)})
 {
-    requireRoom(this->memory(), layout(), layout().paddedBytes());
+    detail::requireRoom(layout(), layout().paddedBytes(), this->memory().size(), "host memory");
 }
 
 HostArray::HostArray(const Context* pinnedFor, const ArrayLayout& layout)

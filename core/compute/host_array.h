@@ -68,7 +68,7 @@ private:
     friend class DeviceView;
     friend class Image;
 
-    // Only calls that merely read from a view may give these anything constant.
+    // These two cast away const. A view of constant elements must only be read from.
 
     /// Keeps the array alive.
     static HostView share(const Array& array);

@@ -1,6 +1,7 @@
 #include <kernelpad/compute/host_memory.h>
 #include <kernelpad/compute/mapping.h>
 #include <kernelpad/compute/status.h>
+#include <kernelpad/model/basics/formatted_errors.h>
 #include <kernelpad/model/basics/units.h>
 #include <kernelpad/model/system/memory.h>
 
@@ -22,11 +23,9 @@ HostMemory::HostMemory(const Context& context, std::size_t size)
         return;
     requireFreeMemory(size, "A pinned host array");
     // OpenCL has no call for pinned memory, but drivers pin what they allocate for such a buffer.
-    cl_int status = CL_SUCCESS;
-    const auto buffer = Handle<cl_mem>::adopt(clCreateBuffer(
-        context.handle(), CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, size, nullptr, &status));
-    if (status != CL_SUCCESS)
-        throw statusError(status, fmt::format("Pinning {} of host memory", formatBytes(size)));
+    const auto buffer = detail::createHandle(
+        fmt::format("Pinning {} of host memory", formatBytes(size)), clCreateBuffer,
+        context.handle(), CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, size, nullptr);
     const auto mapping = std::make_shared<detail::Mapping>(context.mapQueue(), buffer.get(), size);
     bytes_ = {mapping->data(), size};
     owner_ = mapping;
@@ -35,10 +34,8 @@ HostMemory::HostMemory(const Context& context, std::size_t size)
 HostMemory HostMemory::part(std::size_t offset, std::size_t size) const
 {
     if (offset > bytes_.size() || size > bytes_.size() - offset)
-        throw Error(
-            ErrorKind::Argument,
-            fmt::format("A part of {} bytes at offset {} doesn't fit host memory of {} bytes.",
-                        size, offset, bytes_.size()));
+        throw argumentError("A part of {} bytes at offset {} doesn't fit host memory of {} bytes.",
+                            size, offset, bytes_.size());
     return {bytes_.subspan(offset, size), owner_};
 }
 

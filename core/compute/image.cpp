@@ -1,5 +1,6 @@
 #include <kernelpad/compute/image.h>
 #include <kernelpad/compute/status.h>
+#include <kernelpad/model/basics/formatted_errors.h>
 
 #include <fmt/core.h>
 
@@ -8,6 +9,9 @@
 
 namespace kernelpad {
 namespace {
+
+using detail::enqueueCommand;
+using detail::queryValue;
 
 using Triple = std::array<std::size_t, 3>;
 constexpr Triple origin{};
@@ -48,14 +52,12 @@ cl_channel_type channelType(const ImageFormat& format)
         if (type.dtype == dtype && type.normalized == (format.normalized && isInteger(dtype)))
             return type.code;
     if (itemSize(dtype) == 4)
-        throw Error(ErrorKind::Argument,
-                    fmt::format("An image of {} can't be normalized: only 8- and 16-bit "
-                                "integers can. Convert it to uint16 or float32.",
-                                dtypeName(dtype)));
-    throw Error(ErrorKind::Argument,
-                fmt::format("An image can't hold {}. Convert it to float32, float16 or an "
-                            "integer of up to 32 bits, or use a buffer.",
-                            dtypeName(dtype)));
+        throw argumentError("An image of {} can't be normalized: only 8- and 16-bit integers can. "
+                            "Convert it to uint16 or float32.",
+                            dtypeName(dtype));
+    throw argumentError("An image can't hold {}. Convert it to float32, float16 or an integer of "
+                        "up to 32 bits, or use a buffer.",
+                        dtypeName(dtype));
 }
 
 void requireFit(const Device& device, const Shape& shape)
@@ -156,10 +158,8 @@ void requireImages(const Context& context)
 {
     for (const Device& device : context.devices())
         if (!device.info().images)
-            throw Error(
-                ErrorKind::Device,
-                fmt::format("{} has no images or samplers. Use a buffer, or another device.",
-                            device.name()));
+            throw deviceError("{} has no images or samplers. Use a buffer, or another device.",
+                              device.name());
 }
 
 Image::Image(Context context, Shape shape, ImageFormat format)
@@ -167,14 +167,11 @@ Image::Image(Context context, Shape shape, ImageFormat format)
 {
     requireImages(context_);
     if (shape_.empty() || shape_.size() > 3 || elementCount(shape_) == 0)
-        throw Error(
-            ErrorKind::Argument,
-            fmt::format("An image can't have the shape {}: it needs one to three axes, none "
-                        "of them empty.",
-                        formatShape(shape_)));
+        throw argumentError(
+            "An image can't have the shape {}: it needs one to three axes, none of them empty.",
+            formatShape(shape_));
     if (format.channels < 1 || format.channels > 4)
-        throw Error(ErrorKind::Argument,
-                    fmt::format("An image has one to four channels, not {}.", format.channels));
+        throw argumentError("An image has one to four channels, not {}.", format.channels);
     for (const Device& device : context_.devices())
         requireFit(device, shape_);
 
@@ -186,19 +183,15 @@ Image::Image(Context context, Shape shape, ImageFormat format)
     description.image_width = extent[0];
     description.image_height = extent[1];
     description.image_depth = extent[2];
-    cl_int status = CL_SUCCESS;
-    cl_mem image = clCreateImage(context_.handle(), CL_MEM_READ_WRITE, &stored, &description,
-                                 nullptr, &status);
-    if (status != CL_SUCCESS)
-        throw statusError(status, "Allocating an image of shape " + formatShape(shape_));
-    handle_ = Handle<cl_mem>::adopt(image);
+    handle_ =
+        detail::createHandle("Allocating an image of shape " + formatShape(shape_), clCreateImage,
+                             context_.handle(), CL_MEM_READ_WRITE, &stored, &description, nullptr);
 }
 
 Image::Image(cl_mem handle)
     : context_(detail::queryValue<cl_context>(clGetMemObjectInfo, handle, CL_MEM_CONTEXT)),
       handle_(Handle<cl_mem>::share(handle))
 {
-    using detail::queryValue;
     const auto stored = queryValue<cl_image_format>(clGetImageInfo, handle, CL_IMAGE_FORMAT);
     const auto* type =
         std::ranges::find(channelTypes, stored.image_channel_data_type, &ChannelType::code);
@@ -206,8 +199,8 @@ Image::Image(cl_mem handle)
     storedChannels_ = order == CL_R ? 1 : order == CL_RG ? 2 : order == CL_RGBA ? 4 : 0;
     if (type == std::end(channelTypes) || storedChannels_ == 0 ||
         queryValue<std::size_t>(clGetImageInfo, handle, CL_IMAGE_ARRAY_SIZE) != 0)
-        throw Error(ErrorKind::Argument, "An Image can wrap only a single image whose channels are "
-                                         "R, RG or RGBA, each a whole number of bytes.");
+        throw argumentError("An Image can wrap only a single image whose channels are R, RG or "
+                            "RGBA, each a whole number of bytes.");
     format_ = {type->dtype, storedChannels_, type->normalized};
     constexpr std::array<cl_image_info, 3> sides{CL_IMAGE_WIDTH, CL_IMAGE_HEIGHT, CL_IMAGE_DEPTH};
     for (int side = detail::imageDimensions(handle); side-- > 0;)
@@ -225,12 +218,11 @@ Shape Image::arrayShape() const
 Image::Staging Image::stagingFor(const Queue& queue, const ArrayLayout& array) const
 {
     if (queue.context() != context_)
-        throw Error(ErrorKind::Argument, "The image belongs to another context. Make images, "
-                                         "programs and queues from one Context.");
+        throw argumentError("The image belongs to another context. Make images, programs and "
+                            "queues from one Context.");
     if (array.type() != format_.dtype || withoutOnes(array.shape()) != withoutOnes(arrayShape()))
-        throw Error(ErrorKind::Argument,
-                    fmt::format("{} doesn't match an image of {}.", array.describe(),
-                                formatArrayType(format_.dtype, arrayShape())));
+        throw argumentError("{} doesn't match an image of {}.", array.describe(),
+                            formatArrayType(format_.dtype, arrayShape()));
 
     Shape shape = shape_;
     Shape stored = shape_;
@@ -267,12 +259,9 @@ Event Image::set(const Queue& queue, const HostView& source) const
             std::memcpy(&packed.bytes()[at], staging.background.data(), pixel);
         HostView(packed, staging.elements).set(source);
     }
-    cl_event event = nullptr;
-    checkStatus(clEnqueueWriteImage(
-                    queue.handle(), handle(), CL_TRUE, origin.data(), extentOf(shape_).data(), 0, 0,
-                    (staging.needed ? packed.bytes() : source.bytes()).data(), 0, nullptr, &event),
-                "Writing an image");
-    return queue.adopt(event);
+    return enqueueCommand(queue, "Writing an image", clEnqueueWriteImage, handle(), CL_TRUE,
+                          origin.data(), extentOf(shape_).data(), 0, 0,
+                          (staging.needed ? packed.bytes() : source.bytes()).data());
 }
 
 Event Image::set(const Queue& queue, const Array& source) const
@@ -284,12 +273,9 @@ Event Image::get(const Queue& queue, const HostView& target) const
 {
     const Staging staging = stagingFor(queue, target.layout());
     const HostMemory packed(staging.needed ? staging.bytes : 0);
-    cl_event event = nullptr;
-    checkStatus(clEnqueueReadImage(
-                    queue.handle(), handle(), CL_TRUE, origin.data(), extentOf(shape_).data(), 0, 0,
-                    (staging.needed ? packed.bytes() : target.bytes()).data(), 0, nullptr, &event),
-                "Reading an image");
-    Event read = queue.adopt(event);
+    Event read = enqueueCommand(queue, "Reading an image", clEnqueueReadImage, handle(), CL_TRUE,
+                                origin.data(), extentOf(shape_).data(), 0, 0,
+                                (staging.needed ? packed.bytes() : target.bytes()).data());
     if (staging.needed)
         target.set(HostView(packed, staging.elements));
     return read;
@@ -309,26 +295,20 @@ Event Image::set(const Queue& queue, const DeviceView& source) const
     Event all = staging.background.empty() ? Event() : queue.fill(packed, staging.background);
     if (staging.needed)
         all = all.through(source.copyTo(queue, {packed, staging.elements}));
-    cl_event event = nullptr;
-    checkStatus(clEnqueueCopyBufferToImage(queue.handle(), packed.handleFor(context_), handle(),
-                                           staging.needed ? 0 : source.layout().offset(),
-                                           origin.data(), extentOf(shape_).data(), 0, nullptr,
-                                           &event),
-                "Copying an array to an image");
-    return all.through(queue.adopt(event));
+    return all.through(enqueueCommand(queue, "Copying an array to an image",
+                                      clEnqueueCopyBufferToImage, packed.handleFor(context_),
+                                      handle(), staging.needed ? 0 : source.layout().offset(),
+                                      origin.data(), extentOf(shape_).data()));
 }
 
 Event Image::copyTo(const Queue& queue, const DeviceView& target) const
 {
     const Staging staging = stagingFor(queue, target.layout());
     const Buffer packed = staging.needed ? Buffer(context_, staging.bytes) : target.buffer();
-    cl_event event = nullptr;
-    checkStatus(clEnqueueCopyImageToBuffer(queue.handle(), handle(), packed.handleFor(context_),
-                                           origin.data(), extentOf(shape_).data(),
-                                           staging.needed ? 0 : target.layout().offset(), 0,
-                                           nullptr, &event),
-                "Copying an image to an array");
-    const Event copied = queue.adopt(event);
+    const Event copied =
+        enqueueCommand(queue, "Copying an image to an array", clEnqueueCopyImageToBuffer, handle(),
+                       packed.handleFor(context_), origin.data(), extentOf(shape_).data(),
+                       staging.needed ? 0 : target.layout().offset());
     return staging.needed
                ? copied.through(DeviceView(packed, staging.elements).copyTo(queue, target))
                : copied;

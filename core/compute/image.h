@@ -4,6 +4,7 @@
 
 namespace kernelpad {
 
+/// What each pixel of an Image holds.
 struct ImageFormat {
     /// float16, float32, or an integer of up to 32 bits.
     DType dtype = DType::Float32;

@@ -50,27 +50,18 @@ KernelArgument readArgument(cl_kernel kernel, cl_uint index)
     return argument;
 }
 
-/// Zero if the driver fails to answer.
-template <typename T>
-T workGroupFact(cl_kernel kernel, const Device& device, cl_kernel_work_group_info name)
-{
-    T value{};
-    const cl_int status =
-        clGetKernelWorkGroupInfo(kernel, device.handle(), name, sizeof(T), &value, nullptr);
-    return status == CL_SUCCESS ? value : T{};
-}
-
 KernelSignature readKernel(cl_kernel kernel, const Device& device)
 {
-    KernelSignature signature{
-        .name = queryText(clGetKernelInfo, kernel, CL_KERNEL_FUNCTION_NAME),
-        .maxWorkGroupSize = workGroupFact<std::size_t>(kernel, device, CL_KERNEL_WORK_GROUP_SIZE),
-        .preferredMultiple = workGroupFact<std::size_t>(
-            kernel, device, CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE),
-        .localMemory = workGroupFact<cl_ulong>(kernel, device, CL_KERNEL_LOCAL_MEM_SIZE),
-        .privateMemory = workGroupFact<cl_ulong>(kernel, device, CL_KERNEL_PRIVATE_MEM_SIZE)};
-    const auto required = workGroupFact<std::array<std::size_t, 3>>(
-        kernel, device, CL_KERNEL_COMPILE_WORK_GROUP_SIZE);
+    const auto ask = [&]<typename T>(T, cl_kernel_work_group_info name) {
+        return queryOrZero<T>(clGetKernelWorkGroupInfo, kernel, device.handle(), name);
+    };
+    KernelSignature signature{.name = queryText(clGetKernelInfo, kernel, CL_KERNEL_FUNCTION_NAME),
+                              .maxWorkGroupSize = ask(std::size_t{}, CL_KERNEL_WORK_GROUP_SIZE),
+                              .preferredMultiple =
+                                  ask(std::size_t{}, CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE),
+                              .localMemory = ask(cl_ulong{}, CL_KERNEL_LOCAL_MEM_SIZE),
+                              .privateMemory = ask(cl_ulong{}, CL_KERNEL_PRIVATE_MEM_SIZE)};
+    const auto required = ask(std::array<std::size_t, 3>{}, CL_KERNEL_COMPILE_WORK_GROUP_SIZE);
     if (required[0] != 0)
         signature.requiredLocalSize.assign(required.begin(), required.end());
 
@@ -143,11 +134,8 @@ std::optional<std::map<std::string, std::string>> compileProbe(const Context& co
 Handle<cl_program> createProgram(const Context& context, const std::string& text)
 {
     const char* characters = text.c_str();
-    cl_int status = CL_SUCCESS;
-    auto program = Handle<cl_program>::adopt(
-        clCreateProgramWithSource(context.handle(), 1, &characters, nullptr, &status));
-    checkStatus(status, "Handing the source to the driver");
-    return program;
+    return createHandle("Handing the source to the driver", clCreateProgramWithSource,
+                        context.handle(), 1, &characters, nullptr);
 }
 
 std::string withFillerArguments(std::string_view text)

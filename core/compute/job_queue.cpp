@@ -1,12 +1,12 @@
 #include <kernelpad/compute/job_queue.h>
-#include <kernelpad/model/basics/error.h>
+#include <kernelpad/model/basics/formatted_errors.h>
 
 namespace kernelpad {
 
 JobQueue::JobQueue(std::size_t limit) : limit_(limit)
 {
     if (limit == 0)
-        throw Error(ErrorKind::Usage, "A job queue needs room for at least one job.");
+        throw usageError("A job queue needs room for at least one job.");
 }
 
 JobQueue::~JobQueue()
@@ -18,8 +18,7 @@ JobQueue::~JobQueue()
 void JobQueue::add(std::future<void> job)
 {
     if (!job.valid())
-        throw Error(ErrorKind::Usage,
-                    "This future is empty: it has been moved, or its value taken.");
+        throw usageError("This future is empty: it has been moved, or its value taken.");
     jobs_.push_back(std::move(job));
     finish(limit_);
 }

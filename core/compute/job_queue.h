@@ -7,8 +7,8 @@
 
 namespace kernelpad {
 
-/// Jobs under way, oldest first, and never more than a limit: the brake on a producer that could
-/// run ahead of the device. A job's exception comes out of the call that removes the job.
+/// Limits how many jobs are under way, so that a producer can't run far ahead of the device. Jobs
+/// are removed oldest first. A job's exception comes out of the call that removes the job.
 ///
 /// One thread owns the queue. Its destructor waits for every job, and drops their exceptions.
 class JobQueue {

@@ -2,6 +2,7 @@
 #include <kernelpad/compute/kernel_call.h>
 #include <kernelpad/compute/kernel_checks.h>
 #include <kernelpad/compute/status.h>
+#include <kernelpad/model/basics/formatted_errors.h>
 #include <kernelpad/model/basics/text.h>
 #include <kernelpad/model/basics/units.h>
 
@@ -71,20 +72,16 @@ struct Kernel::State {
     Argument& at(std::size_t index)
     {
         if (index >= arguments.size())
-            throw Error(ErrorKind::Argument,
-                        fmt::format("Kernel '{}' takes {}, so none has the index {}.",
-                                    signature.name, formatCount(arguments.size(), "argument"),
-                                    index));
+            throw argumentError("Kernel '{}' takes {}, so none has the index {}.", signature.name,
+                                formatCount(arguments.size(), "argument"), index);
         return arguments[index];
     }
 
     [[noreturn]] void refuse(std::size_t index, std::string_view given)
     {
         const Argument& argument = at(index);
-        throw Error(ErrorKind::Argument,
-                    fmt::format("{} is declared as {}, and was given {}. Give it {}.",
-                                argument.title, argument.declared->typeName, given,
-                                adviceFor(*argument.declared)));
+        throw argumentError("{} is declared as {}, and was given {}. Give it {}.", argument.title,
+                            argument.declared->typeName, given, adviceFor(*argument.declared));
     }
 
     void set(std::size_t index, std::size_t size, const void* value)
@@ -122,9 +119,9 @@ struct Kernel::State {
     void requireOwnContext(std::size_t index, cl_context other)
     {
         if (other != context.handle())
-            throw Error(ErrorKind::Argument,
-                        at(index).title + " belongs to another context. Make memory, samplers, "
-                                          "programs and queues from one Context.");
+            throw argumentError("{} belongs to another context. Make memory, samplers, programs "
+                                "and queues from one Context.",
+                                at(index).title);
     }
 
     /// The kernel as built for one device.
@@ -212,14 +209,14 @@ std::size_t Kernel::argIndex(std::string_view name) const
             return names.size();
         names.push_back(argument.name);
     }
-    throw Error(ErrorKind::Argument, fmt::format("Kernel '{}' has no argument '{}'.{}",
-                                                 this->name(), name, didYouMean(name, names)));
+    throw argumentError("Kernel '{}' has no argument '{}'.{}", this->name(), name,
+                        didYouMean(name, names));
 }
 
 void Kernel::pass(std::size_t index, const DeviceArray& array)
 {
-    State::Argument& argument = state_->at(index);
-    if (!takesBuffer(*argument.declared) || !detail::arrayFits(array.layout(), *argument.declared))
+    const KernelArgument& declared = *state_->at(index).declared;
+    if (!takesBuffer(declared) || !detail::arrayFits(array.layout(), declared))
         state_->refuse(index, "the array " + array.layout().describe());
     pass(index, array.buffer());
 }
@@ -334,22 +331,20 @@ void Kernel::keep(std::size_t index, Kept owner)
 void Kernel::begin(const Queue& queue, std::size_t argumentCount)
 {
     if (queue.context() != state_->context)
-        throw Error(ErrorKind::Argument,
-                    fmt::format("Kernel '{}' was built for another context than the queue's. Make "
-                                "buffers, programs and queues from one Context.",
-                                name()));
+        throw argumentError("Kernel '{}' was built for another context than the queue's. Make "
+                            "buffers, programs and queues from one Context.",
+                            name());
     const std::vector<State::Argument>& arguments = state_->arguments;
     if (argumentCount == arguments.size())
         return;
     if (argumentCount != 0)
-        throw Error(ErrorKind::Argument,
-                    fmt::format("Kernel '{}' takes {}, and was given {}.", name(),
-                                formatCount(arguments.size(), "argument"), argumentCount));
+        throw argumentError("Kernel '{}' takes {}, and was given {}.", name(),
+                            formatCount(arguments.size(), "argument"), argumentCount);
     for (const State::Argument& argument : arguments) {
         if (!argument.isKept)
-            throw Error(ErrorKind::Argument,
-                        argument.title + " has no value. Give every argument to the launch, or set "
-                                         "each with setArg.");
+            throw argumentError(
+                "{} has no value. Give every argument to the launch, or set each with setArg.",
+                argument.title);
         if (const auto* buffer = std::get_if<Buffer>(&argument.owner))
             buffer->handleFor(state_->context, argument.title);
     }

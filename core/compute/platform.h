@@ -28,7 +28,7 @@ private:
 
 enum class DeviceCheck {
     Ask, ///< believe what each device says of itself
-    Run, ///< also run a kernel on each, as Device::whyUnusable does; slower by a build a device
+    Run, ///< also run a kernel on each, as Device::whyUnusable does; costs a build for each
 };
 
 /// The facts of every platform and device, as plain values.

@@ -3,6 +3,7 @@
 #include <kernelpad/compute/status.h>
 #include <kernelpad/model/arrays/shape.h>
 #include <kernelpad/model/basics/clock.h>
+#include <kernelpad/model/basics/formatted_errors.h>
 #include <kernelpad/model/basics/text.h>
 #include <kernelpad/model/devices/device_filter.h>
 
@@ -31,8 +32,7 @@ struct Build {
 
 bool hasNvidiaCompiler(const Context& context)
 {
-    return detail::queryText(clGetDeviceInfo, context.device().handle(), CL_DEVICE_EXTENSIONS)
-               .find("cl_nv_compiler_options") != std::string::npos;
+    return hasExtension(context.device().info(), "cl_nv_compiler_options");
 }
 
 /// NVIDIA answers 256 for kernels that run well in larger work-groups. The real limit is set by
@@ -164,7 +164,7 @@ Program Program::rebuild(cl_program other)
         detail::queryValue<cl_context>(clGetProgramInfo, other, CL_PROGRAM_CONTEXT));
     const std::string text = detail::queryText(clGetProgramInfo, other, CL_PROGRAM_SOURCE);
     if (text.empty())
-        throw Error(ErrorKind::Argument, "This program has no source, so it can't be built again.");
+        throw argumentError("This program has no source, so it can't be built again.");
     ProgramSource source{.options = detail::queryText(clGetProgramBuildInfo, other,
                                                       context.device().handle(),
                                                       CL_PROGRAM_BUILD_OPTIONS)};
@@ -196,10 +196,9 @@ const std::vector<KernelSignature>& Program::signatures(const Device& device) co
     const std::vector<Device>& devices = context().devices();
     const auto found = std::ranges::find(devices, device);
     if (found == devices.end())
-        throw Error(
-            ErrorKind::Argument,
-            fmt::format("The program was not built for '{}': that device is not in its context.",
-                        device.name()));
+        throw argumentError(
+            "The program was not built for '{}': that device is not in its context.",
+            device.name());
     return state_->signatures[static_cast<std::size_t>(found - devices.begin())];
 }
 
@@ -211,11 +210,9 @@ const KernelSignature& Program::signature(std::string_view kernel) const
             return candidate;
         names.push_back(candidate.name);
     }
-    throw Error(ErrorKind::Argument,
-                fmt::format("The program has no kernel '{}'.{} {}", kernel,
-                            didYouMean(kernel, names),
-                            names.empty() ? "None of its functions is marked __kernel."
-                                          : "It has " + joinWords(names) + "."));
+    throw argumentError("The program has no kernel '{}'.{} {}", kernel, didYouMean(kernel, names),
+                        names.empty() ? "None of its functions is marked __kernel."
+                                      : "It has " + joinWords(names) + ".");
 }
 
 Handle<cl_kernel> Program::createKernel(std::string_view kernel) const

@@ -3,8 +3,7 @@
 #include <kernelpad/compute/queue.h>
 #include <kernelpad/compute/status.h>
 #include <kernelpad/model/basics/clock.h>
-
-#include <fmt/core.h>
+#include <kernelpad/model/basics/formatted_errors.h>
 
 #include <algorithm>
 #include <atomic>
@@ -19,16 +18,11 @@ Handle<cl_command_queue> createQueue(const Context& context, const Device& devic
                                      QueueOptions options)
 {
     if (std::ranges::find(context.devices(), device) == context.devices().end())
-        throw Error(ErrorKind::Argument,
-                    fmt::format("A queue can't be made for {}, which isn't one of the context's "
-                                "devices. Take the device from Context::devices().",
-                                device.name()));
-    cl_int status = CL_SUCCESS;
-    cl_command_queue queue =
-        clCreateCommandQueue(context.handle(), device.handle(),
-                             options.profiling ? CL_QUEUE_PROFILING_ENABLE : 0, &status);
-    checkStatus(status, "Making a queue");
-    return Handle<cl_command_queue>::adopt(queue);
+        throw argumentError("A queue can't be made for {}, which isn't one of the context's "
+                            "devices. Take the device from Context::devices().",
+                            device.name());
+    return detail::createHandle("Making a queue", clCreateCommandQueue, context.handle(),
+                                device.handle(), options.profiling ? CL_QUEUE_PROFILING_ENABLE : 0);
 }
 
 } // namespace
@@ -109,14 +103,13 @@ Queue::Queue(cl_command_queue handle)
 {
     using detail::queryValue;
     if (!handle)
-        throw Error(ErrorKind::Argument, "A null handle can't be wrapped as a Queue.");
+        throw argumentError("A null handle can't be wrapped as a Queue.");
     const auto properties =
         queryValue<cl_command_queue_properties>(clGetCommandQueueInfo, handle, CL_QUEUE_PROPERTIES);
     if ((properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0)
-        throw Error(ErrorKind::Argument,
-                    "An out-of-order queue can't be wrapped, because transfers and operations rely "
-                    "on the order of their commands. Make a second queue and join the two with "
-                    "events.");
+        throw argumentError(
+            "An out-of-order queue can't be wrapped, because transfers and operations rely on the "
+            "order of their commands. Make a second queue and join the two with events.");
     state_ = std::make_shared<State>(
         Context(queryValue<cl_context>(clGetCommandQueueInfo, handle, CL_QUEUE_CONTEXT)),
         Device(queryValue<cl_device_id>(clGetCommandQueueInfo, handle, CL_QUEUE_DEVICE)),
@@ -145,9 +138,7 @@ bool Queue::hasProfiling() const
 
 Event Queue::marker() const
 {
-    cl_event event = nullptr;
-    checkStatus(clEnqueueMarkerWithWaitList(handle(), 0, nullptr, &event), "Placing a marker");
-    return adopt(event);
+    return detail::enqueueCommand(*this, "Placing a marker", clEnqueueMarkerWithWaitList);
 }
 
 void Queue::waitFor(const Events& events) const
@@ -158,8 +149,8 @@ void Queue::waitFor(const Events& events) const
             continue;
         if (detail::queryValue<cl_context>(clGetEventInfo, event.handle(), CL_EVENT_CONTEXT) !=
             context().handle())
-            throw Error(ErrorKind::Argument, "A queue can't wait for an event of another context. "
-                                             "Wait for it on the host, with Event::wait().");
+            throw argumentError("A queue can't wait for an event of another context. Wait for it "
+                                "on the host, with Event::wait().");
         // A command that its own queue still holds back would be waited for for ever.
         event.flush();
         handles.push_back(event.handle());
@@ -262,7 +253,7 @@ void Queue::keepAlive(const Event& event, std::shared_ptr<const void> owner) con
 std::vector<KernelCall> Queue::recordKernels(const std::function<void()>& work) const
 {
     if (state_->recording.exchange(true))
-        throw Error(ErrorKind::Usage, "This queue is recording its kernels already.");
+        throw usageError("This queue is recording its kernels already.");
     const auto stop = [&] {
         const std::scoped_lock lock(state_->mutex);
         state_->recording = false;

@@ -4,6 +4,7 @@
 #include <kernelpad/compute/copy_rect.h>
 #include <kernelpad/compute/event.h>
 #include <kernelpad/compute/host_memory.h>
+#include <kernelpad/compute/status.h>
 
 #include <functional>
 
@@ -20,7 +21,7 @@ struct CommandTime {
     double device = 0; ///< by the driver's profiling, or by the host's clock if that is wrong
     double host = 0;   ///< from the call to the end of the wait
 
-    /// The host's time holds the device's, as far as two clocks agree.
+    /// Whether the device's time is within the host's, allowing for two clocks to differ a little.
     bool isPossible() const { return device <= 1.1 * host + 2e-6; }
 };
 
@@ -121,4 +122,17 @@ private:
 /// A queue for each device of the context, in the order of its devices.
 std::vector<Queue> makeQueues(const Context& context, QueueOptions options = {});
 
+namespace detail {
+
+/// Calls a clEnqueue… function on the queue with these arguments and an empty wait list, checks its
+/// status, and returns its event.
+template <typename Enqueue, typename... Args>
+Event enqueueCommand(const Queue& queue, std::string_view action, Enqueue enqueue, Args... args)
+{
+    cl_event event = nullptr;
+    checkStatus(enqueue(queue.handle(), args..., 0, nullptr, &event), action);
+    return queue.adopt(event);
+}
+
+} // namespace detail
 } // namespace kernelpad

@@ -3,8 +3,7 @@
 #include <kernelpad/compute/mapping.h>
 #include <kernelpad/compute/queue.h>
 #include <kernelpad/compute/status.h>
-
-#include <fmt/core.h>
+#include <kernelpad/model/basics/formatted_errors.h>
 
 #include <array>
 #include <bit>
@@ -158,20 +157,14 @@ Event Queue::fill(const Buffer& buffer, std::span<const std::byte> pattern, std:
     cl_mem target = buffer.handleFor(context(), "The buffer to fill");
     const std::size_t length = pattern.size();
     if (!std::has_single_bit(length) || length > 128 || offset % length != 0 || size % length != 0)
-        throw Error(
-            ErrorKind::Argument,
-            fmt::format("A pattern of {} bytes can't fill {} bytes at offset {}. Its length "
-                        "must be a power of two up to 128 that divides both.",
-                        length, size, offset));
+        throw argumentError("A pattern of {} bytes can't fill {} bytes at offset {}. Its length "
+                            "must be a power of two up to 128 that divides both.",
+                            length, size, offset);
     if (checkedRect({.rowBytes = size, .to = {offset}}, size, buffer.size()).isEmpty())
         return marker();
-    if (offset + size <= detail::maxCommandSpan) {
-        cl_event event = nullptr;
-        checkStatus(clEnqueueFillBuffer(handle(), target, pattern.data(), length, offset, size, 0,
-                                        nullptr, &event),
-                    "Filling a buffer");
-        return adopt(event);
-    }
+    if (offset + size <= detail::maxCommandSpan)
+        return detail::enqueueCommand(*this, "Filling a buffer", clEnqueueFillBuffer, target,
+                                      pattern.data(), length, offset, size);
     // Gigabytes into a buffer, NVIDIA's fill hangs or writes astray. Its copy is sound.
     const Buffer sample(context(), std::min<std::size_t>(size, 32 << 20));
     Event all = fill(sample, pattern);

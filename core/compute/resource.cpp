@@ -1,5 +1,5 @@
 #include <kernelpad/compute/resource.h>
-#include <kernelpad/model/basics/error.h>
+#include <kernelpad/model/basics/formatted_errors.h>
 
 #include <list>
 #include <mutex>
@@ -109,7 +109,7 @@ Turn::~Turn() = default;
 Turn::State& Turn::state() const
 {
     if (!state_)
-        throw Error(ErrorKind::Usage, "This lease has been released or moved. Acquire a new one.");
+        throw usageError("This lease has been released or moved. Acquire a new one.");
     return *state_;
 }
 
@@ -122,7 +122,7 @@ std::shared_future<Events> Turn::future()
 void Turn::requireCurrent()
 {
     if (!state().hasCome())
-        throw Error(ErrorKind::Usage, "This lease's turn hasn't come. Wait for it first.");
+        throw usageError("This lease's turn hasn't come. Wait for it first.");
     future().get();
 }
 

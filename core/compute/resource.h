@@ -36,9 +36,9 @@ private:
 
 /// One turn at a Resource. Wait for it, use the value, and release it.
 ///
-/// A lease that goes unused gives up its turn. One that was waited for and goes unreleased, as when
-/// an exception passes, has failed: later waits throw a Cancelled error, until a user that has
-/// caught it releases its own lease.
+/// Destroying an unused lease gives up its turn. Destroying one after waiting but before `release`,
+/// as an exception does, marks the resource as failed. Later waits then throw a Cancelled error,
+/// until a user catches that and releases its own lease.
 template <typename T>
 class Lease {
 public:

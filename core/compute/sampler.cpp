@@ -1,7 +1,7 @@
 #include <kernelpad/compute/image.h>
 #include <kernelpad/compute/sampler.h>
 #include <kernelpad/compute/status.h>
-#include <kernelpad/model/basics/error.h>
+#include <kernelpad/model/basics/formatted_errors.h>
 
 namespace kernelpad {
 
@@ -9,8 +9,8 @@ Sampler::Sampler(Context context, SamplerOptions options) : context_(std::move(c
 {
     requireImages(context_);
     if (options.address >= SamplerOptions::Address::Repeat && !options.normalized)
-        throw Error(ErrorKind::Argument, "A sampler can repeat an image only with normalized "
-                                         "coordinates. Set `normalized`, or clamp instead.");
+        throw argumentError("A sampler can repeat an image only with normalized coordinates. Set "
+                            "`normalized`, or clamp instead.");
     constexpr std::array<cl_addressing_mode, 5> modes{CL_ADDRESS_NONE, CL_ADDRESS_CLAMP_TO_EDGE,
                                                       CL_ADDRESS_CLAMP, CL_ADDRESS_REPEAT,
                                                       CL_ADDRESS_MIRRORED_REPEAT};

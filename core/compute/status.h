@@ -1,6 +1,6 @@
 #pragma once
 
-#include <kernelpad/compute/opencl.h>
+#include <kernelpad/compute/handle.h>
 #include <kernelpad/model/devices/cl_status.h>
 
 #include <string>
@@ -17,6 +17,16 @@ inline void checkStatus(cl_int status, std::string_view action)
 
 namespace detail {
 
+/// Calls a clCreate… function with these arguments and a place for its status, and checks that.
+template <typename Create, typename... Args>
+auto createHandle(std::string_view action, Create create, Args... args)
+{
+    cl_int status = CL_SUCCESS;
+    auto* raw = create(args..., &status);
+    checkStatus(status, action);
+    return Handle<decltype(raw)>::adopt(raw);
+}
+
 /// The answer of a clGet…Info function: `queryValue<cl_uint>(clGetKernelInfo, kernel, name)`.
 template <typename T, typename Getter, typename... Keys>
 T queryValue(Getter getter, Keys... keys)
@@ -25,6 +35,15 @@ T queryValue(Getter getter, Keys... keys)
     // NOLINTNEXTLINE(bugprone-sizeof-expression): many answers are handles, which are pointers
     checkStatus(getter(keys..., sizeof(T), &value, nullptr), "Asking the driver about an object");
     return value;
+}
+
+/// As `queryValue`, but zero if the driver refuses.
+template <typename T, typename Getter, typename... Keys>
+T queryOrZero(Getter getter, Keys... keys)
+{
+    T value{};
+    // NOLINTNEXTLINE(bugprone-sizeof-expression)
+    return getter(keys..., sizeof(T), &value, nullptr) == CL_SUCCESS ? value : T{};
 }
 
 template <typename T, typename Getter, typename... Keys>

@@ -42,13 +42,11 @@ SvmHeap::Allocation SvmHeap::allocate(cl_context context, std::size_t size)
     const auto block = std::make_shared<Block>(context, size);
     if (!block->address)
         throw statusError(CL_MEM_OBJECT_ALLOCATION_FAILURE, action);
-    cl_int status = CL_SUCCESS;
-    auto buffer = Handle<cl_mem>::adopt(clCreateBuffer(
-        context, CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR, size, block->address, &status));
-    checkStatus(status, action);
+    auto buffer = createHandle(action, clCreateBuffer, context,
+                               CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR, size, block->address);
 
     auto* share = new std::shared_ptr<Block>(block);
-    status = clSetMemObjectDestructorCallback(buffer.get(), Block::letGo, share);
+    const cl_int status = clSetMemObjectDestructorCallback(buffer.get(), Block::letGo, share);
     if (status != CL_SUCCESS)
         delete share;
     checkStatus(status, action);
