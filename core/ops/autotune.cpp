@@ -1,3 +1,4 @@
+#include <kernelpad/model/basics/formatted_errors.h>
 #include <kernelpad/model/basics/units.h>
 #include <kernelpad/ops/autotune.h>
 
@@ -24,10 +25,9 @@ public:
     {
         for (auto& [name, values] : values_) {
             if (!request.defaults.contains(name))
-                throw Error(ErrorKind::Usage,
-                            fmt::format("The tuning space of '{}' varies '{}', which has no "
-                                        "default. Add it to the request's defaults.",
-                                        request.operation, name));
+                throw usageError("The tuning space of '{}' varies '{}', which has no default. Add "
+                                 "it to the request's defaults.",
+                                 request.operation, name);
             values.push_back(request.defaults.at(name));
             std::ranges::sort(values);
             values.erase(std::unique(values.begin(), values.end()), values.end());
@@ -209,10 +209,9 @@ private:
 Tuning autotune(const Context& context, const TuningRequest& request, const TuningOptions& options)
 {
     if (!request.prepare)
-        throw Error(ErrorKind::Usage,
-                    fmt::format("Operation '{}' can't be tuned without test data. Give its "
-                                "TuningRequest a prepare function.",
-                                request.operation));
+        throw usageError("Operation '{}' can't be tuned without test data. Give its TuningRequest "
+                         "a prepare function.",
+                         request.operation);
     return TuningRun(request, options).run(Queue(context, {.profiling = true}));
 }
 

@@ -1,8 +1,6 @@
 #include <kernelpad/model/arrays/shape.h>
-#include <kernelpad/model/basics/error.h>
+#include <kernelpad/model/basics/formatted_errors.h>
 #include <kernelpad/ops/dimension.h>
-
-#include <fmt/core.h>
 
 #include <algorithm>
 #include <bit>
@@ -27,11 +25,9 @@ struct Requirements {
     void requireSatisfiable() const
     {
         if (exact && !allow(size))
-            throw Error(
-                ErrorKind::Argument,
-                fmt::format("A dimension of {} can't be exact and also be padded to {}. Drop "
-                            "one of the two requirements, or choose a size that meets both.",
-                            size, roundUp(minPadded, alignment)));
+            throw argumentError("A dimension of {} can't be exact and also be padded to {}. Drop "
+                                "one of the two requirements, or choose a size that meets both.",
+                                size, roundUp(minPadded, alignment));
     }
 };
 
@@ -49,22 +45,18 @@ Dimension::Dimension(std::size_t size, Padding padding)
     // Below this, rounding up can't overflow.
     constexpr std::size_t limit = SIZE_MAX / 4;
     if (std::max({size, padding.roundTo, padding.atLeast.value_or(0), padding.alignment}) > limit)
-        throw Error(
-            ErrorKind::Input,
-            fmt::format("A dimension of {} is too large with its padding: the size overflows.",
-                        size));
+        throw inputError("A dimension of {} is too large with its padding: the size overflows.",
+                         size);
     if (padding.roundTo == 0)
-        throw Error(ErrorKind::Argument, "A dimension can't be rounded up to a multiple of 0.");
+        throw argumentError("A dimension can't be rounded up to a multiple of 0.");
     if (!std::has_single_bit(padding.alignment))
-        throw Error(ErrorKind::Argument,
-                    fmt::format("A dimension's alignment must be a power of two, not {}. For other "
-                                "multiples use roundTo.",
-                                padding.alignment));
+        throw argumentError("A dimension's alignment must be a power of two, not {}. For other "
+                            "multiples use roundTo.",
+                            padding.alignment);
     const std::size_t minPadded = padding.atLeast.value_or(roundUp(size, padding.roundTo));
     if (minPadded < size)
-        throw Error(ErrorKind::Argument,
-                    fmt::format("A dimension of {} can't be padded to {}, which is less.", size,
-                                minPadded));
+        throw argumentError("A dimension of {} can't be padded to {}, which is less.", size,
+                            minPadded);
     node_ = std::make_shared<Node>(Node{{size, minPadded, padding.alignment, padding.exact}});
     node_->needs.requireSatisfiable();
 }
@@ -130,15 +122,12 @@ void Dimension::link(const Dimension& other) const
     if (isLinkedTo(other))
         return;
     if (size() != other.size())
-        throw Error(ErrorKind::Argument,
-                    fmt::format("Dimensions of {} and {} can't be linked: their sizes differ.",
-                                size(), other.size()));
+        throw argumentError("Dimensions of {} and {} can't be linked: their sizes differ.", size(),
+                            other.size());
     if (isFrozen() || other.isFrozen())
-        throw Error(
-            ErrorKind::Argument,
-            fmt::format("A dimension of {} is frozen, so it can't be linked. Link dimensions "
-                        "and build sequences before you bind arrays.",
-                        size()));
+        throw argumentError("A dimension of {} is frozen, so it can't be linked. Link dimensions "
+                            "and build sequences before you bind arrays.",
+                            size());
     std::shared_ptr<Node> larger = root();
     std::shared_ptr<Node> smaller = other.root();
     if (larger->members < smaller->members)
@@ -163,10 +152,9 @@ void Dimension::freeze(std::size_t paddedSize) const
 {
     Requirements& needs = root()->needs;
     if (!needs.allow(paddedSize) || needs.frozenAt.value_or(paddedSize) != paddedSize)
-        throw Error(
-            ErrorKind::Argument,
-            fmt::format("A dimension of {} can't be frozen at a padded size of {}; {} would do.",
-                        needs.size, paddedSize, this->paddedSize()));
+        throw argumentError(
+            "A dimension of {} can't be frozen at a padded size of {}; {} would do.", needs.size,
+            paddedSize, this->paddedSize());
     needs.frozenAt = paddedSize;
 }
 

@@ -1,4 +1,4 @@
-#include <kernelpad/model/basics/error.h>
+#include <kernelpad/model/basics/formatted_errors.h>
 #include <kernelpad/ops/graphviz.h>
 
 #include <fmt/core.h>
@@ -94,10 +94,9 @@ void writeGraphviz(const Operation& operation, const std::filesystem::path& file
     stream << graph;
     stream.close();
     if (!stream)
-        throw Error(ErrorKind::Input,
-                    fmt::format("The graph can't be written to '{}'. Check that its folder exists, "
-                                "may be written to and has room.",
-                                file.string()));
+        throw inputError("The graph can't be written to '{}'. Check that its folder exists, may be "
+                         "written to and has room.",
+                         file.string());
 }
 
 } // namespace kernelpad

@@ -1,5 +1,5 @@
 #include <kernelpad/model/basics/built_in_files.h>
-#include <kernelpad/model/basics/error.h>
+#include <kernelpad/model/basics/formatted_errors.h>
 #include <kernelpad/ops/kernel_style.h>
 
 #include <fmt/core.h>
@@ -24,9 +24,7 @@ ProgramSource builtInSource(std::string_view file, std::vector<Define> defines)
 {
     const BuiltInFile* found = findBuiltInFile(file);
     if (!found)
-        throw Error(
-            ErrorKind::Argument,
-            fmt::format("There is no built-in file '{}'. builtInFiles() lists them.", file));
+        throw argumentError("There is no built-in file '{}'. builtInFiles() lists them.", file);
     ProgramSource source{.defines = std::move(defines)};
     source.addText(std::string(found->text), std::string(file));
     return source;

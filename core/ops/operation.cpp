@@ -1,3 +1,4 @@
+#include <kernelpad/model/basics/formatted_errors.h>
 #include <kernelpad/model/basics/text.h>
 #include <kernelpad/ops/operation.h>
 #include <kernelpad/ops/operation_template.h>
@@ -15,10 +16,9 @@ Operation::Operation(const OperationTemplate& compiled, Queue queue)
     : Operation(compiled.name(), std::move(queue))
 {
     if (compiled.context() != queue_.context())
-        throw Error(ErrorKind::Argument,
-                    fmt::format("The template of '{}' was built for another context than the "
-                                "queue's. Make both from one Context.",
-                                name_));
+        throw argumentError("The template of '{}' was built for another context than the queue's. "
+                            "Make both from one Context.",
+                            name_);
     parameters_ = compiled.parameters();
 }
 
@@ -30,9 +30,8 @@ Slot Operation::slot(std::string_view name) const
     std::vector<std::string> names;
     for (const auto& entry : visible_)
         names.push_back(entry.first);
-    throw Error(ErrorKind::Argument,
-                fmt::format("Operation '{}' has no slot '{}'. It has {}.", name_, name,
-                            names.empty() ? "none" : joinWords(names)));
+    throw argumentError("Operation '{}' has no slot '{}'. It has {}.", name_, name,
+                        names.empty() ? "none" : joinWords(names));
 }
 
 void Operation::bind(std::string_view name, const DeviceArray& array)
@@ -69,9 +68,7 @@ void Operation::ensureAllBound()
 void Operation::setAllocator(Allocator allocator)
 {
     if (allocator.context() != queue_.context())
-        throw Error(
-            ErrorKind::Argument,
-            fmt::format("The allocator belongs to another context than operation '{}'.", name_));
+        throw argumentError("The allocator belongs to another context than operation '{}'.", name_);
     allocator_ = std::move(allocator);
 }
 
@@ -88,10 +85,8 @@ std::size_t Operation::requiredBytes() const
     for (const auto& entry : visible_) {
         const std::size_t bytes = entry.second.requiredBytes();
         if (bytes > PTRDIFF_MAX - total)
-            throw Error(
-                ErrorKind::Input,
-                fmt::format("The slots of '{}' are too large: their size overflows 64 bits.",
-                            name_));
+            throw inputError("The slots of '{}' are too large: their size overflows 64 bits.",
+                             name_);
         total += bytes;
     }
     return total;
@@ -105,8 +100,7 @@ void Operation::addSlot(const std::string& name, const Slot& slot)
 void Operation::addChild(const std::string& name, std::shared_ptr<Operation> child)
 {
     const auto refuse = [&](std::string_view reason) {
-        throw Error(ErrorKind::Argument,
-                    fmt::format("'{}' can't be part of '{}': {}", name, name_, reason));
+        throw argumentError("'{}' can't be part of '{}': {}", name, name_, reason);
     };
     if (!child)
         refuse("it is a null pointer.");
@@ -138,10 +132,9 @@ void Operation::addAlias(const std::string& name, const std::vector<std::string>
 Slot Operation::slotToBind(std::string_view name) const
 {
     if (!isRoot_)
-        throw Error(ErrorKind::Argument,
-                    fmt::format("Operation '{}' is part of a sequence, so its slot '{}' is bound "
-                                "through that sequence.",
-                                name_, name));
+        throw argumentError("Operation '{}' is part of a sequence, so its slot '{}' is bound "
+                            "through that sequence.",
+                            name_, name);
     Slot found = slot(name);
     found.requireRoot();
     return found;
@@ -150,8 +143,7 @@ Slot Operation::slotToBind(std::string_view name) const
 void Operation::insert(SlotsByName& into, const std::string& name, const Slot& slot)
 {
     if (visible_.contains(name) || hidden_.contains(name))
-        throw Error(ErrorKind::Argument,
-                    fmt::format("Operation '{}' has a slot '{}' already.", name_, name));
+        throw argumentError("Operation '{}' has a slot '{}' already.", name_, name);
     slot.belongTo(queue_.context(), fmt::format("Slot '{}' of '{}'", name, name_));
     into.emplace(name, slot);
 }

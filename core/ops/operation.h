@@ -10,6 +10,7 @@ class OperationTemplate;
 
 using SlotsByName = std::map<std::string, Slot, std::less<>>;
 
+/// One part of a sequence.
 struct NamedOperation {
     std::string name;
     std::shared_ptr<Operation> operation;

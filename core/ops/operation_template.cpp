@@ -1,6 +1,5 @@
+#include <kernelpad/model/basics/formatted_errors.h>
 #include <kernelpad/ops/operation_template.h>
-
-#include <fmt/core.h>
 
 namespace kernelpad {
 namespace {
@@ -32,16 +31,12 @@ std::size_t OperationTemplate::tuned(std::string_view name) const
 {
     const auto found = tuning_.find(name);
     if (found == tuning_.end())
-        throw Error(
-            ErrorKind::Argument,
-            fmt::format("Operation '{}' has no tuning value '{}'. Add it to the defaults of "
-                        "its TuningRequest.",
-                        name_, name));
+        throw argumentError(
+            "Operation '{}' has no tuning value '{}'. Add it to the defaults of its TuningRequest.",
+            name_, name);
     if (found->second < 0)
-        throw Error(
-            ErrorKind::Argument,
-            fmt::format("The tuning value '{}' of operation '{}' is a size, so it can't be {}.",
-                        name, name_, found->second));
+        throw argumentError("The tuning value '{}' of operation '{}' is a size, so it can't be {}.",
+                            name, name_, found->second);
     return static_cast<std::size_t>(found->second);
 }
 

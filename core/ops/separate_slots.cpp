@@ -1,7 +1,6 @@
 #include <kernelpad/compute/status.h>
+#include <kernelpad/model/basics/formatted_errors.h>
 #include <kernelpad/ops/separate_slots.h>
-
-#include <fmt/core.h>
 
 #include <algorithm>
 
@@ -30,10 +29,9 @@ void requireSeparateSlots(const Operation& operation)
             continue;
         for (const auto& [name, other] : operation.visibleSlots())
             if (name != output && overlap(written, other))
-                throw Error(ErrorKind::Argument,
-                            fmt::format("Operation '{0}' can't work in place, and '{1}' and '{2}' "
-                                        "share memory. Give '{2}' memory of its own.",
-                                        operation.name(), name, output));
+                throw argumentError("Operation '{0}' can't work in place, and '{1}' and '{2}' "
+                                    "share memory. Give '{2}' memory of its own.",
+                                    operation.name(), name, output);
     }
 }
 

@@ -10,6 +10,7 @@ struct SlotGroup {
     std::vector<std::string> members; ///< those that don't exist are left out
 };
 
+/// How the slots of a sequence's parts are joined.
 struct SequenceOptions {
     /// Slots that share one array, as one operation's output and the next one's input do. A group
     /// of one renames a slot.

@@ -1,4 +1,4 @@
-#include <kernelpad/model/basics/error.h>
+#include <kernelpad/model/basics/formatted_errors.h>
 #include <kernelpad/model/basics/units.h>
 #include <kernelpad/ops/slot.h>
 
@@ -11,7 +11,7 @@ namespace kernelpad {
 struct Slot::Node {
     [[noreturn]] void refuse(std::string_view reason) const
     {
-        throw Error(ErrorKind::Argument, fmt::format("{} {}", title, reason));
+        throw argumentError("{} {}", title, reason);
     }
 
     void requireTyped() const
@@ -58,7 +58,7 @@ Slot Slot::alias(std::vector<Slot> children)
 Slot Slot::gather(std::vector<Slot> children, bool shareArray)
 {
     if (children.empty())
-        throw Error(ErrorKind::Argument, "A compound or alias needs at least one slot under it.");
+        throw argumentError("A compound or alias needs at least one slot under it.");
     const Slot& first = children.front();
     const auto parent = std::make_shared<Node>();
     for (const Slot& child : children) {

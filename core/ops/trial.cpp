@@ -1,3 +1,4 @@
+#include <kernelpad/model/basics/formatted_errors.h>
 #include <kernelpad/model/basics/random.h>
 #include <kernelpad/model/devices/device_filter.h>
 #include <kernelpad/ops/operation.h>
@@ -10,7 +11,7 @@ namespace kernelpad {
 bool Trial::passes() const
 {
     if (!operation || !isCorrect)
-        throw Error(ErrorKind::Usage, "A Trial needs both an operation and isCorrect.");
+        throw usageError("A Trial needs both an operation and isCorrect.");
     operation->ensureAllBound();
     // As a float this is about -1.7e38, which no tolerance lets through; NaN slips past many.
     const std::array poison{std::byte{0xfe}};

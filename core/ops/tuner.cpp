@@ -1,8 +1,7 @@
+#include <kernelpad/model/basics/formatted_errors.h>
 #include <kernelpad/model/basics/text.h>
 #include <kernelpad/ops/autotune.h>
 #include <kernelpad/ops/tuner.h>
-
-#include <fmt/core.h>
 
 namespace kernelpad {
 namespace {
@@ -118,17 +117,14 @@ Tuning Tuner::choose(const Context& context, const TuningRequest& request) const
         names.push_back(entry.first);
     for (const auto& [name, value] : function_(context, request)) {
         if (!chosen.contains(name))
-            throw Error(ErrorKind::Argument,
-                        fmt::format("Operation '{}' has no tuning value '{}'. It has {}.",
-                                    request.operation, name,
-                                    names.empty() ? "none" : joinWords(names)));
+            throw argumentError("Operation '{}' has no tuning value '{}'. It has {}.",
+                                request.operation, name, names.empty() ? "none" : joinWords(names));
         chosen[name] = value;
     }
     if (chosen != request.defaults && request.allows && !request.allows(chosen))
-        throw Error(ErrorKind::Argument,
-                    fmt::format("Operation '{}' can't work with {} on {}. Its defaults are {}.",
-                                request.operation, formatTuning(chosen), context.device().name(),
-                                formatTuning(request.defaults)));
+        throw argumentError("Operation '{}' can't work with {} on {}. Its defaults are {}.",
+                            request.operation, formatTuning(chosen), context.device().name(),
+                            formatTuning(request.defaults));
     return chosen;
 }
 

@@ -49,6 +49,7 @@ struct TuningProgress {
     std::size_t total = 0;
 };
 
+/// How a tuner's search runs and reports.
 struct TuningOptions {
     /// Called on the thread that makes the template.
     std::function<void(const TuningProgress&)> progress = {};

@@ -1,5 +1,6 @@
 #include <kernelpad/measure/statistics.h>
 #include <kernelpad/model/basics/clock.h>
+#include <kernelpad/model/basics/formatted_errors.h>
 #include <kernelpad/model/basics/text.h>
 #include <kernelpad/model/basics/units.h>
 #include <kernelpad/ops/built_in/benchmark.h>
@@ -34,18 +35,16 @@ bool fits(std::size_t side, const DeviceInfo& device)
 std::size_t chooseSide(std::size_t wanted, const DeviceInfo& device)
 {
     if (wanted != 0 && wanted < smallestSide)
-        throw Error(ErrorKind::Usage,
-                    fmt::format("A side of {} is too small to measure. Give {} or more.", wanted,
-                                smallestSide));
+        throw usageError("A side of {} is too small to measure. Give {} or more.", wanted,
+                         smallestSide);
     std::size_t side = wanted != 0 ? wanted : device.type == DeviceType::Gpu ? 16384 : 8192;
     while (side > smallestSide && !fits(side, device))
         side /= 2;
     if (wanted != 0 && side != wanted)
-        throw Error(ErrorKind::Device,
-                    fmt::format("A side of {} is too large for {}, which has {} of memory and "
-                                "allows {} in one array. Try {}.",
-                                wanted, device.name, formatBytes(device.globalMemSize),
-                                formatBytes(device.maxAllocSize), side));
+        throw deviceError("A side of {} is too large for {}, which has {} of memory and allows {} "
+                          "in one array. Try {}.",
+                          wanted, device.name, formatBytes(device.globalMemSize),
+                          formatBytes(device.maxAllocSize), side);
     return side;
 }
 
@@ -59,9 +58,8 @@ std::vector<detail::BenchmarkCase> chooseCases(std::size_t side, bool padded,
             names.push_back(one.operation);
     for (const std::string& name : only)
         if (std::ranges::count(names, name) == 0)
-            throw Error(ErrorKind::Usage,
-                        fmt::format("There is no built-in operation '{}'. The benchmark has {}.",
-                                    name, joinWords(names)));
+            throw usageError("There is no built-in operation '{}'. The benchmark has {}.", name,
+                             joinWords(names));
     std::erase_if(cases, [&](const detail::BenchmarkCase& one) {
         return !only.empty() && std::ranges::count(only, one.operation) == 0;
     });
@@ -160,7 +158,7 @@ std::vector<OperationTiming> benchmarkOperations(const Context& context,
                                                  const OperationBenchmarkOptions& options)
 {
     if (options.repeats == 0)
-        throw Error(ErrorKind::Usage, "A benchmark needs at least one repeat.");
+        throw usageError("A benchmark needs at least one repeat.");
     const std::size_t side = chooseSide(options.side, context.device().info());
     const std::vector<detail::BenchmarkCase> cases =
         chooseCases(side, options.padded, options.only);

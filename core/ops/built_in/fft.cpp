@@ -1,29 +1,24 @@
 #include <kernelpad/compute/kernel.h>
+#include <kernelpad/model/basics/formatted_errors.h>
 #include <kernelpad/model/basics/units.h>
 #include <kernelpad/ops/built_in/benchmark_cases.h>
 #include <kernelpad/ops/built_in/fft.h>
 #include <kernelpad/ops/built_in/fft_trial.h>
 #include <kernelpad/ops/built_in/known_outputs.h>
+#include <kernelpad/ops/built_in/tunables.h>
 #include <kernelpad/ops/built_in/vkfft.h>
 #include <kernelpad/ops/kernel_style.h>
 #include <kernelpad/ops/separate_slots.h>
-
-#include <fmt/core.h>
 
 #include <utility>
 
 namespace kernelpad {
 namespace {
 
+using detail::addTunable;
 using detail::FftExtent;
 using detail::VkFftPlan;
 using detail::VkFftProblem;
-
-template <typename... Args>
-[[noreturn]] void refuse(fmt::format_string<Args...> message, Args&&... args)
-{
-    throw Error(ErrorKind::Argument, fmt::format(message, std::forward<Args>(args)...));
-}
 
 bool isDouble(DType dtype)
 {
@@ -41,9 +36,9 @@ Shape checkedPadding(DType type, const Shape& shape, const Shape& padded, std::s
 {
     Shape result = ArrayLayout(type, shape, padded).paddedShape();
     if (!std::equal(shape.begin(), shape.end() - static_cast<std::ptrdiff_t>(dims), result.begin()))
-        refuse("An FFT can't have padding along the axes that count its batches, and {} is padded "
-               "to {}. Pad only the last {}.",
-               formatShape(shape), formatShape(result), dims == 1 ? "axis" : "axes");
+        throw argumentError("An FFT can't have padding along the axes that count its batches, and "
+                            "{} is padded to {}. Pad only the last {}.",
+                            formatShape(shape), formatShape(result), dims == 1 ? "axis" : "axes");
     return result;
 }
 
@@ -52,16 +47,17 @@ FftDescription completed(FftDescription fft)
     if (std::min(fft.srcType, fft.destType) < DType::Float32 ||
         !(isComplex(fft.srcType) || isComplex(fft.destType)) ||
         isDouble(fft.srcType) != isDouble(fft.destType))
-        refuse("There is no FFT from {} to {}. Use complex64 with itself or float32, or complex128 "
-               "with itself or float64.",
-               dtypeName(fft.srcType), dtypeName(fft.destType));
+        throw argumentError("There is no FFT from {} to {}. Use complex64 with itself or float32, "
+                            "or complex128 with itself or float64.",
+                            dtypeName(fft.srcType), dtypeName(fft.destType));
     if (fft.dims < 1 || fft.dims > std::min<std::size_t>(3, fft.shape.size()))
-        refuse("An FFT can't transform {} axes of the shape {}. It takes 1 to 3, and no more than "
-               "the shape has.",
-               fft.dims, formatShape(fft.shape));
+        throw argumentError("An FFT can't transform {} axes of the shape {}. It takes 1 to 3, and "
+                            "no more than the shape has.",
+                            fft.dims, formatShape(fft.shape));
     if (fft.inverse && !isComplex(fft.srcType))
-        refuse("An FFT from {} is always forward. For the inverse, convert the source to {} first.",
-               dtypeName(fft.srcType), dtypeName(fft.destType));
+        throw argumentError(
+            "An FFT from {} is always forward. For the inverse, convert the source to {} first.",
+            dtypeName(fft.srcType), dtypeName(fft.destType));
 
     fft.inverse = fft.inverse || !isComplex(fft.destType);
     fft.srcPaddedShape = checkedPadding(fft.srcType, fft.srcShape(), fft.srcPaddedShape, fft.dims);
@@ -74,18 +70,16 @@ FftDescription completed(FftDescription fft)
 void requireAbility(const DeviceInfo& device, const FftDescription& fft)
 {
     if (isDouble(fft.srcType) && !device.fp64)
-        throw Error(ErrorKind::Device,
-                    fmt::format("An FFT of {} needs double precision, which {} lacks. Use "
-                                "complex64 and float32, or another device.",
-                                dtypeName(fft.srcType), device.name));
+        throw deviceError("An FFT of {} needs double precision, which {} lacks. Use complex64 and "
+                          "float32, or another device.",
+                          dtypeName(fft.srcType), device.name);
     const std::size_t bytes = std::max(byteCount(fft.srcPaddedShape, itemSize(fft.srcType)),
                                        byteCount(fft.destPaddedShape, itemSize(fft.destType)));
     if (device.maxAllocSize != 0 && bytes > device.maxAllocSize)
-        throw Error(ErrorKind::Device,
-                    fmt::format("An FFT of shape {} needs {} in one array, and {} allows {}. Split "
-                                "the batch, or use a shorter length.",
-                                formatShape(fft.shape), formatBytes(bytes), device.name,
-                                formatBytes(device.maxAllocSize)));
+        throw deviceError("An FFT of shape {} needs {} in one array, and {} allows {}. Split the "
+                          "batch, or use a shorter length.",
+                          formatShape(fft.shape), formatBytes(bytes), device.name,
+                          formatBytes(device.maxAllocSize));
 }
 
 FftExtent extentOf(const Shape& shape, std::size_t dims)
@@ -125,13 +119,11 @@ TuningRequest requestFor(const Context& context, const FftDescription& fft)
                           .arguments = argumentsOf(fft),
                           .shapeClass = shapeClassOf({extentOf(fft.shape, fft.dims)[3]})};
     const bool cpu = resolveStyle(KernelStyle::Automatic, context) == KernelStyle::Cpu;
-    request.defaults = {{"THREADS", 128}, {"LOCAL_KIB", 64}, {"TABLES", cpu ? 1 : 0}};
-    request.allows = [](const Tuning& tuning) {
-        return isWithin(tuning, "THREADS", 1, 1024) && isWithin(tuning, "LOCAL_KIB", 16, 128) &&
-               isWithin(tuning, "TABLES", 0, 1);
-    };
-    if (elementCount(fft.shape) != 0)
-        request.space = {{"THREADS", {32, 128, 256}}, {"LOCAL_KIB", {32, 64}}, {"TABLES", {0, 1}}};
+    addTunable(request, "THREADS", 128, {32, 128, 256}, {.most = 1024});
+    addTunable(request, "LOCAL_KIB", 64, {32, 64}, {.least = 16, .most = 128});
+    addTunable(request, "TABLES", cpu ? 1 : 0, {0, 1}, {.least = 0, .most = 1});
+    if (elementCount(fft.shape) == 0)
+        request.space.clear();
     request.prepare = [fft](const Queue& queue) -> TrialMaker {
         const FftDescription sample = withTuningBatch(fft, queue.context());
         const detail::FftTestData data(queue, sample);
@@ -212,9 +204,9 @@ Slot slotFor(DType type, const Shape& shape, const Shape& padded)
 void requirePadding(std::string_view slot, const DeviceArray& array, const Shape& planned)
 {
     if (array.paddedShape() != planned)
-        refuse("The FFT was planned for '{}' padded to {}, but that slot now has {}. Give that "
-               "padding in the FftDescription.",
-               slot, formatShape(planned), formatShape(array.paddedShape()));
+        throw argumentError("The FFT was planned for '{}' padded to {}, but that slot now has {}. "
+                            "Give that padding in the FftDescription.",
+                            slot, formatShape(planned), formatShape(array.paddedShape()));
 }
 
 cl_ulong4 asVector(const Shape& shape, std::size_t dims)
@@ -281,8 +273,8 @@ Fft::Fft(FftTemplate fft, const Queue& queue) : Operation("fft", queue), fft_(st
 {
     const Context& context = fft_.state_->context;
     if (context != queue.context())
-        refuse("The template of 'fft' was built for another context than the queue's. Make both "
-               "from one Context.");
+        throw argumentError("The template of 'fft' was built for another context than the queue's. "
+                            "Make both from one Context.");
     // A wrapped queue may be on a part of one of the context's devices.
     const std::vector<Device>& devices = context.devices();
     const auto found = std::ranges::find(devices, queue.device());

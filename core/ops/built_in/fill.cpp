@@ -1,14 +1,16 @@
+#include <kernelpad/model/basics/formatted_errors.h>
 #include <kernelpad/ops/built_in/benchmark_cases.h>
 #include <kernelpad/ops/built_in/fill.h>
 #include <kernelpad/ops/built_in/known_outputs.h>
-
-#include <fmt/core.h>
+#include <kernelpad/ops/built_in/tunables.h>
 
 #include <cstring>
 #include <numeric>
 
 namespace kernelpad {
 namespace {
+
+using detail::addTunable;
 
 std::size_t vectorBytes(KernelStyle style)
 {
@@ -57,17 +59,13 @@ TuningRequest requestFor(const Context& context, const ElementType& type, Kernel
         .operation = "fill",
         .arguments = {{"element_size", std::to_string(type.size())}, {"style", styleName(style)}}};
     if (style == KernelStyle::Gpu) {
-        request.defaults = {{"GROUP", fittingGroupSize(context, 256)}, {"STORES", 2}};
-        request.space = {{"GROUP", {128, 256, 512}}, {"STORES", {1, 2, 4, 8}}};
-        request.allows = [largest = fittingGroupSize(context, 1024)](const Tuning& tuning) {
-            return isWithin(tuning, "GROUP", 1, largest) && isWithin(tuning, "STORES", 1, 64);
-        };
+        addTunable(request, "GROUP", fittingGroupSize(context, 256), {128, 256, 512},
+                   {.most = fittingGroupSize(context, 1024)});
+        addTunable(request, "STORES", 2, {1, 2, 4, 8}, {.most = 64});
     } else {
-        request.defaults = {{"RUN", 4096}, {"STREAM", streamsSlowly(context) ? 0 : 1}};
-        request.space = {{"RUN", {64, 256, 1024, 4096, 16384, 65536}}, {"STREAM", {0, 1}}};
-        request.allows = [](const Tuning& tuning) {
-            return isWithin(tuning, "RUN", 1, 1 << 24) && isWithin(tuning, "STREAM", 0, 1);
-        };
+        addTunable(request, "RUN", 4096, {64, 256, 1024, 4096, 16384, 65536}, {.most = 1 << 24});
+        addTunable(request, "STREAM", streamsSlowly(context) ? 0 : 1, {0, 1},
+                   {.least = 0, .most = 1});
     }
     request.prepare = [type, style](const Queue& queue) -> TrialMaker {
         // Ordinary stores beat streaming ones for as long as a good part stays in the cache.
@@ -112,18 +110,16 @@ Fill::Fill(const FillTemplate& fill, const Queue& queue, const Shape& shape)
 void Fill::requireType(const ElementType& type) const
 {
     if (const ElementType wanted = slot("data").type(); type != wanted)
-        throw Error(ErrorKind::Argument,
-                    fmt::format("This fill takes a value of type {}, and was given one of type {}. "
-                                "Convert the value first.",
-                                wanted.name(), type.name()));
+        throw argumentError("This fill takes a value of type {}, and was given one of type {}. "
+                            "Convert the value first.",
+                            wanted.name(), type.name());
 }
 
 void Fill::setValueBytes(std::span<const std::byte> value)
 {
     if (const ElementType type = slot("data").type(); value.size() != type.size())
-        throw Error(ErrorKind::Argument,
-                    fmt::format("This fill takes one {} of {} bytes, and was given {} bytes.",
-                                type.name(), type.size(), value.size()));
+        throw argumentError("This fill takes one {} of {} bytes, and was given {} bytes.",
+                            type.name(), type.size(), value.size());
     const HostArray pattern(DType::UInt8, pattern_.shape());
     for (std::size_t start = 0; start < pattern.size(); start += value.size())
         std::ranges::copy(value, pattern.bytes().data() + start);

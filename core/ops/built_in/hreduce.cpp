@@ -1,7 +1,9 @@
+#include <kernelpad/model/basics/formatted_errors.h>
 #include <kernelpad/model/source/identity.h>
 #include <kernelpad/ops/built_in/benchmark_cases.h>
 #include <kernelpad/ops/built_in/hreduce.h>
 #include <kernelpad/ops/built_in/reduction_support.h>
+#include <kernelpad/ops/built_in/tunables.h>
 #include <kernelpad/ops/separate_slots.h>
 
 #include <fmt/core.h>
@@ -11,6 +13,8 @@
 
 namespace kernelpad {
 namespace {
+
+using detail::addTunable;
 
 /// The elements in one load of a GPU.
 std::size_t packOf(const ElementType& type)
@@ -23,10 +27,9 @@ void requireSupport(const Context& context, const ElementType& type)
     for (const Device& device : context.devices())
         if ((type.scalar() == DType::Float16 && !device.info().fp16) ||
             (type.scalar() == DType::Float64 && !device.info().fp64))
-            throw Error(ErrorKind::Device,
-                        fmt::format("'hreduce' can't combine {} elements, because {} has no {} "
-                                    "arithmetic. Convert them to float32, or use another device.",
-                                    type.name(), device.name(), dtypeName(*type.scalar())));
+            throw deviceError("'hreduce' can't combine {} elements, because {} has no {} "
+                              "arithmetic. Convert them to float32, or use another device.",
+                              type.name(), device.name(), dtypeName(*type.scalar()));
 }
 
 ElementType resultTypeOf(const ElementType& type, const HReduceOptions& options)
@@ -35,10 +38,9 @@ ElementType resultTypeOf(const ElementType& type, const HReduceOptions& options)
         return type;
     if (!type.dtype() || !isInteger(*type.dtype()) || !isInteger(*options.resultType) ||
         itemSize(*options.resultType) <= type.size())
-        throw Error(ErrorKind::Argument,
-                    fmt::format("'hreduce' can't combine {} elements as {}. The result's type is "
-                                "theirs or, for integers, a wider integer.",
-                                type.name(), dtypeName(*options.resultType)));
+        throw argumentError("'hreduce' can't combine {} elements as {}. The result's type is "
+                            "theirs or, for integers, a wider integer.",
+                            type.name(), dtypeName(*options.resultType));
     return *options.resultType;
 }
 
@@ -51,7 +53,7 @@ FoundIdentity identityFor(const ElementType& type, const HReduceOptions& options
                             type.dtype().value_or(*type.scalar()), !type.dtype());
     if (options.combine == HReduceOptions().combine)
         return {{}, "0"};
-    throw Error(ErrorKind::Argument, "'hreduce' needs an identity for a type of your own.");
+    throw argumentError("'hreduce' needs an identity for a type of your own.");
 }
 
 /// On a queue of its own, so that it is no part of the operation's time or of its launches.
@@ -61,9 +63,9 @@ void requireIdentity(const OperationTemplate& compiled, const Queue& queue)
     const DeviceArray fits(queue.context(), DType::Int32, {1});
     compiled.kernel("hreduce_has_identity").launch(aside, {.global = 1}, fits);
     if (fits.toVector<std::int32_t>(aside).front() == 0)
-        throw Error(ErrorKind::Argument,
-                    "None of the usual identities suits the 'combine' of 'hreduce'. Set 'identity' "
-                    "to the value that changes nothing when it is combined with another.");
+        throw argumentError(
+            "None of the usual identities suits the 'combine' of 'hreduce'. Set 'identity' to the "
+            "value that changes nothing when it is combined with another.");
 }
 
 /// The user's texts are parts of their own, so that the compiler's messages point into them.
@@ -107,10 +109,9 @@ void requireSameSize(const Program& program, const ElementType& type)
 {
     const std::size_t size = program.signature("hreduce").args.front().type.size;
     if (size != 0 && size != type.size())
-        throw Error(ErrorKind::Argument,
-                    fmt::format("The type {} has {} bytes in the kernel, and {} in the arrays. "
-                                "Give its definition the same fields and alignment on both sides.",
-                                type.name(), size, type.size()));
+        throw argumentError("The type {} has {} bytes in the kernel, and {} in the arrays. Give "
+                            "its definition the same fields and alignment on both sides.",
+                            type.name(), size, type.size());
 }
 
 /// Random rows, and what the plain kernel makes of them: the host can't run the user's expression.
@@ -140,11 +141,8 @@ struct TestData {
 template <typename Float>
 bool holdSameSums(const HostArray& got, const HostArray& wanted)
 {
-    const auto floats = [](const HostArray& array) {
-        return std::span(reinterpret_cast<const Float*>(array.bytes().data()),
-                         array.bytes().size() / sizeof(Float));
-    };
-    return std::ranges::equal(floats(got), floats(wanted), detail::isSameSum);
+    return std::ranges::equal(detail::memoryAs<Float>(got), detail::memoryAs<Float>(wanted),
+                              detail::isSameSum);
 }
 
 Trial makeTrial(const HReduceTemplate& compiled, const Queue& queue, const TestData& data)
@@ -180,22 +178,16 @@ TuningRequest requestFor(const Context& context, const ElementType& type,
                                                     resultTypeOf(type, options).size());
         const std::int64_t largest =
             fittingGroupSize(context, std::clamp<std::int64_t>(room, 1, 1024));
-        request.defaults = {
-            {"GROUP", std::min<std::int64_t>(largest, 256)}, {"LOADS", 4}, {"WAVES", 64}};
-        request.space = {{"GROUP", {256, 512}}, {"LOADS", {2, 4, 8}}, {"WAVES", {16, 64}}};
-        request.allows = [largest](const Tuning& tuning) {
-            return detail::isPowerOfTwo(tuning, "GROUP", largest) &&
-                   isWithin(tuning, "LOADS", 1, 32) && isWithin(tuning, "WAVES", 1, 4096);
-        };
+        addTunable(request, "GROUP", std::min<std::int64_t>(largest, 256), {256, 512},
+                   {.most = largest, .powerOfTwo = true});
+        addTunable(request, "LOADS", 4, {2, 4, 8}, {.most = 32});
+        addTunable(request, "WAVES", 64, {16, 64}, {.most = 4096});
     } else {
         const auto line = static_cast<std::int64_t>(std::bit_ceil(divUp(64, type.size())));
-        request.defaults = {{"WIDTH", line}, {"RUN", 1 << 16}};
-        request.space = {{"WIDTH", {line, 2 * line, 4 * line}},
-                         {"RUN", {1 << 14, 1 << 16, 1 << 17, 1 << 18}}};
-        request.allows = [](const Tuning& tuning) {
-            return detail::isPowerOfTwo(tuning, "WIDTH", 256) &&
-                   isWithin(tuning, "RUN", 64, 1 << 24);
-        };
+        addTunable(request, "WIDTH", line, {line, 2 * line, 4 * line},
+                   {.most = 256, .powerOfTwo = true});
+        addTunable(request, "RUN", 1 << 16, {1 << 14, 1 << 16, 1 << 17, 1 << 18},
+                   {.least = 64, .most = 1 << 24});
     }
     if (!type.scalar() || type.scalar() == DType::Float16 || resultTypeOf(type, options) != type)
         request.space.clear();

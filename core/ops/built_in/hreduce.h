@@ -35,7 +35,8 @@ public:
 
     /// Of `dest`; `type()` is that of `src`.
     const ElementType& resultType() const { return resultType_; }
-    /// If so, an operation's first run waits for a test of it, and throws if there is none.
+    /// Whether the identity is found by trial. If so, an operation's first run waits for a test
+    /// kernel, and throws if no identity fits.
     bool guessesIdentity() const { return guessesIdentity_; }
 
 private:

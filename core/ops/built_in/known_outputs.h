@@ -4,9 +4,9 @@
 
 namespace kernelpad::detail {
 
-/// The same trials, except that outputs with the bytes of some that have passed `isCorrect` pass
-/// without it. They are compared on the device: reading a large output back takes far longer than
-/// timing its variant. Only for an `isCorrect` that depends on nothing but the outputs.
+/// Makes the same trials, but skips `isCorrect` for outputs whose bytes have passed it before. The
+/// bytes are compared on the device, since reading a large output back takes far longer than
+/// timing its variant. `isCorrect` must depend on nothing but the outputs.
 TrialMaker rememberingOutputs(const Queue& queue, TrialMaker makeTrial);
 
 } // namespace kernelpad::detail

@@ -1,9 +1,9 @@
+#include <kernelpad/model/basics/formatted_errors.h>
 #include <kernelpad/ops/built_in/benchmark_cases.h>
 #include <kernelpad/ops/built_in/masked_sum.h>
 #include <kernelpad/ops/built_in/reduction_support.h>
+#include <kernelpad/ops/built_in/tunables.h>
 #include <kernelpad/ops/separate_slots.h>
-
-#include <fmt/core.h>
 
 #include <algorithm>
 #include <bit>
@@ -12,16 +12,17 @@
 namespace kernelpad {
 namespace {
 
+using detail::addTunable;
+
 /// As in masked_sum_cpu.cl.
 constexpr std::int64_t maxStrip = 4096;
 
 DType checkedType(const ElementType& type)
 {
     if (type != DType::Complex64 && type != DType::Float32)
-        throw Error(ErrorKind::Argument,
-                    fmt::format("'masked_sum' takes complex64 or float32 elements, and was given "
-                                "{}. Convert the array first.",
-                                type.name()));
+        throw argumentError("'masked_sum' takes complex64 or float32 elements, and was given {}. "
+                            "Convert the array first.",
+                            type.name());
     return *type.dtype();
 }
 
@@ -37,7 +38,7 @@ struct TestData {
     {
         const bool magnitudes = amplitudes && rows.type() == DType::Complex64;
         std::vector<double> sums(rows.shape()[1] * (magnitudes ? 1 : floatsIn(rows.type())));
-        const auto* row = reinterpret_cast<const float*>(rows.memory().bytes().data());
+        const float* row = detail::memoryAs<float>(rows).data();
         for (const double weight : weights.values<float>()) {
             for (std::size_t i = 0; i < sums.size(); ++i)
                 sums[i] += weight * (magnitudes ? std::hypot(row[2 * i], row[2 * i + 1]) : row[i]);
@@ -82,21 +83,15 @@ TuningRequest requestFor(const Context& context, DType type, const MaskedSumOpti
                                         {"style", styleName(style)}},
                           .shapeClass = shapeClassOf(shape)};
     if (style == KernelStyle::Gpu) {
-        request.defaults = {
-            {"GROUP", fittingGroupSize(context, 256)}, {"LOADS", 4}, {"LANES", 32}, {"WAVES", 32}};
-        request.space = {{"GROUP", {256, 512}}, {"LOADS", {4, 8}}, {"WAVES", {8, 32, 64}}};
-        request.allows = [largest = fittingGroupSize(context, 1024)](const Tuning& tuning) {
-            return detail::isPowerOfTwo(tuning, "GROUP", largest) &&
-                   detail::isPowerOfTwo(tuning, "LANES", 1024) &&
-                   isWithin(tuning, "LOADS", 1, 32) && isWithin(tuning, "WAVES", 1, 4096);
-        };
+        addTunable(request, "GROUP", fittingGroupSize(context, 256), {256, 512},
+                   {.most = fittingGroupSize(context, 1024), .powerOfTwo = true});
+        addTunable(request, "LOADS", 4, {4, 8}, {.most = 32});
+        addTunable(request, "LANES", 32, {}, {.most = 1024, .powerOfTwo = true});
+        addTunable(request, "WAVES", 32, {8, 32, 64}, {.most = 4096});
     } else {
-        request.defaults = {{"ROWS", 4}, {"STRIP", maxStrip}, {"WAVES", 16}};
-        request.space = {{"ROWS", {4, 8}}, {"STRIP", {1024, maxStrip}}, {"WAVES", {4, 16, 64}}};
-        request.allows = [](const Tuning& tuning) {
-            return isWithin(tuning, "ROWS", 1, 32) && isWithin(tuning, "STRIP", 1, maxStrip) &&
-                   isWithin(tuning, "WAVES", 1, 4096);
-        };
+        addTunable(request, "ROWS", 4, {4, 8}, {.most = 32});
+        addTunable(request, "STRIP", maxStrip, {1024, maxStrip}, {.most = maxStrip});
+        addTunable(request, "WAVES", 16, {4, 16, 64}, {.most = 4096});
     }
     request.prepare = [=](const Queue& queue) -> TrialMaker {
         const TestData data = makeTestData(queue, type, shape, options.amplitudes);
@@ -144,10 +139,9 @@ MaskedSum::MaskedSum(const MaskedSumTemplate& sum, const Queue& queue, const Sha
       partsKernel_(sum.compiled().kernel("add_parts"))
 {
     if (shape.size() != 2)
-        throw Error(ErrorKind::Argument,
-                    fmt::format("'masked_sum' adds up rows, so its source needs two axes, and the "
-                                "shape {} has {}. Reshape it to [rows, columns].",
-                                formatShape(shape), shape.size()));
+        throw argumentError("'masked_sum' adds up rows, so its source needs two axes, and the "
+                            "shape {} has {}. Reshape it to [rows, columns].",
+                            formatShape(shape), shape.size());
     const std::size_t rows = shape[0];
     addSlot("src", Slot(sum.type(), shape));
     addSlot("mask", Slot(DType::Float32, Shape{rows}));

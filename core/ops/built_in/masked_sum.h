@@ -5,6 +5,7 @@
 
 namespace kernelpad {
 
+/// What MaskedSum adds up, and what it is tuned for.
 struct MaskedSumOptions {
     /// Sums the absolute values, which makes `dest` float32.
     bool amplitudes = false;

@@ -1,7 +1,9 @@
+#include <kernelpad/model/basics/formatted_errors.h>
 #include <kernelpad/model/basics/units.h>
 #include <kernelpad/ops/built_in/benchmark_cases.h>
 #include <kernelpad/ops/built_in/percentile5.h>
 #include <kernelpad/ops/built_in/reduction_support.h>
+#include <kernelpad/ops/built_in/tunables.h>
 #include <kernelpad/ops/separate_slots.h>
 
 #include <fmt/core.h>
@@ -13,7 +15,9 @@
 namespace kernelpad {
 namespace {
 
-// These are the kernels' too.
+using detail::addTunable;
+
+// The kernels have the same three constants.
 constexpr std::size_t sortedRowsOnCpu = 16;
 constexpr std::size_t mostHeldByItem = 64;
 constexpr std::size_t searchWords = 32;
@@ -35,21 +39,18 @@ std::size_t partSizeOf(const Percentile5Template& percentile)
 DType checkedType(const ElementType& type)
 {
     if (type != DType::Float32 && type != DType::Complex64)
-        throw Error(ErrorKind::Argument,
-                    fmt::format("'percentile5' takes float32 or complex64 elements, and was given "
-                                "{}. Convert the array first.",
-                                type.name()));
+        throw argumentError("'percentile5' takes float32 or complex64 elements, and was given {}. "
+                            "Convert the array first.",
+                            type.name());
     return *type.dtype();
 }
 
 std::size_t checkedColumns(std::size_t columns)
 {
     if (columns > Percentile5Template::columnLimit)
-        throw Error(
-            ErrorKind::Argument,
-            fmt::format("'percentile5' ranks at most {} columns, and was asked for {}. Give "
-                        "it a narrower range of columns.",
-                        formatCount(Percentile5Template::columnLimit), formatCount(columns)));
+        throw argumentError("'percentile5' ranks at most {} columns, and was asked for {}. Give it "
+                            "a narrower range of columns.",
+                            formatCount(Percentile5Template::columnLimit), formatCount(columns));
     return columns;
 }
 
@@ -95,10 +96,9 @@ struct TestData {
     TestData(const Queue& queue, const HostArray& rows) : src(queue, rows), ranked(rows)
     {
         if (rows.type() == DType::Complex64) {
-            const HostArray padded = rows.withPadding();
             ranked = HostArray(DType::Float32, rows.shape(), rows.paddedShape());
-            std::ranges::transform(padded.values<std::complex<float>>(),
-                                   reinterpret_cast<float*>(ranked.memory().bytes().data()),
+            std::ranges::transform(detail::memoryAs<std::complex<float>>(rows),
+                                   detail::memoryAs<float>(ranked).begin(),
                                    [](std::complex<float> value) { return std::abs(value); });
         }
     }
@@ -111,7 +111,7 @@ struct TestData {
         const std::size_t last = src.shape()[1] - 1;
         const std::array<std::size_t, 5> positions{0, last, last / 4, 3 * last / 4, last / 2};
         const float slack = src.type() == DType::Complex64 ? 1e-6F : 0;
-        const auto* values = reinterpret_cast<const float*>(ranked.memory().bytes().data());
+        const float* values = detail::memoryAs<float>(ranked).data();
         for (std::size_t row = 0; row < rows; ++row)
             for (std::size_t i = 0; i < positions.size(); ++i)
                 if (!liesAt({values + row * ranked.paddedShape()[1], last + 1}, positions[i],
@@ -136,7 +136,7 @@ Trial makeTrial(const Percentile5Template& compiled, const Queue& queue, const T
             }};
 }
 
-void addGpuValues(TuningRequest& request, const Context& context, std::size_t columns)
+void addGroupSize(TuningRequest& request, const Context& context, std::size_t columns)
 {
     const Capacity capacity(columns);
     const auto room = static_cast<std::int64_t>(context.device().info().localMemSize /
@@ -147,20 +147,7 @@ void addGpuValues(TuningRequest& request, const Context& context, std::size_t co
         capacity.sorted != 0 ? std::clamp<std::size_t>(2048 / capacity.sorted, 32, 128)
                              : std::clamp<std::size_t>(std::bit_ceil(columns) / 32, 32, 512));
     const std::int64_t group = std::min(wanted, largest);
-    request.defaults["GROUP"] = group;
-    request.space["GROUP"] = {group / 2, group, 2 * group};
-    request.allows = [largest, ranks = request.allows](const Tuning& tuning) {
-        return isWithin(tuning, "GROUP", 1, largest) && ranks(tuning);
-    };
-}
-
-void addCpuValues(TuningRequest& request)
-{
-    request.defaults["RUN"] = 1 << 17;
-    request.space["RUN"] = {1 << 15, 1 << 17, 1 << 19};
-    request.allows = [ranks = request.allows](const Tuning& tuning) {
-        return isWithin(tuning, "RUN", 1, 1 << 24) && ranks(tuning);
-    };
+    addTunable(request, "GROUP", group, {group / 2, group, 2 * group}, {.most = largest});
 }
 
 TuningRequest requestFor(const Context& context, DType type, std::size_t columns, KernelStyle style)
@@ -174,16 +161,14 @@ TuningRequest requestFor(const Context& context, DType type, std::size_t columns
     TuningRequest request{
         .operation = "percentile5",
         .arguments = {{"type", std::string(dtypeName(type))}, {"style", styleName(style)}},
-        .shapeClass = fmt::format("up to {} columns", std::bit_ceil(columns)),
-        .defaults = {{"RANK_BITS", bits}, {"RANK_FEW", 64}},
-        .space = {{"RANK_BITS", {bits == 9 ? 10 : bits - 1, bits}}, {"RANK_FEW", {64, 128}}},
-        .allows = [](const Tuning& tuning) {
-            return isWithin(tuning, "RANK_BITS", 9, 12) && isWithin(tuning, "RANK_FEW", 1, 128);
-        }};
+        .shapeClass = fmt::format("up to {} columns", std::bit_ceil(columns))};
+    addTunable(request, "RANK_BITS", bits, {bits == 9 ? 10 : bits - 1, bits},
+               {.least = 9, .most = 12});
+    addTunable(request, "RANK_FEW", 64, {64, 128}, {.most = 128});
     if (style == KernelStyle::Gpu)
-        addGpuValues(request, context, columns);
+        addGroupSize(request, context, columns);
     else
-        addCpuValues(request);
+        addTunable(request, "RUN", 1 << 17, {1 << 15, 1 << 17, 1 << 19}, {.most = 1 << 24});
     request.prepare = [=](const Queue& queue) -> TrialMaker {
         const TestData data(queue,
                             detail::randomInput(type, {divUp(elements, columns), columns}, 1));
@@ -199,16 +184,14 @@ detail::RowWindow checkedWindow(const Percentile5Template& percentile, const Sha
 {
     const detail::RowWindow window("percentile5", shape, columns);
     if (window.columns == 0 && window.rows > 0)
-        throw Error(ErrorKind::Argument,
-                    fmt::format("'percentile5' has nothing to rank: the range {} of the shape {} "
-                                "holds no column. Give it at least one.",
-                                window.describeRange(), formatShape(shape)));
+        throw argumentError("'percentile5' has nothing to rank: the range {} of the shape {} holds "
+                            "no column. Give it at least one.",
+                            window.describeRange(), formatShape(shape));
     if (window.columns > percentile.maxColumns())
-        throw Error(ErrorKind::Argument,
-                    fmt::format("This 'percentile5' was compiled for up to {}, and was given {}. "
-                                "Make a template for that many.",
-                                formatCount(percentile.maxColumns(), "column"),
-                                formatCount(window.columns)));
+        throw argumentError("This 'percentile5' was compiled for up to {}, and was given {}. Make "
+                            "a template for that many.",
+                            formatCount(percentile.maxColumns(), "column"),
+                            formatCount(window.columns));
     return window;
 }
 

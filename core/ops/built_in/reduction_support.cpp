@@ -21,12 +21,6 @@ std::size_t partLength(std::size_t length, std::size_t wanted, std::size_t unit,
     return roundUp(std::max({even, divUp(length, mostParts), unit}), unit);
 }
 
-bool isPowerOfTwo(const Tuning& tuning, const std::string& name, std::int64_t most)
-{
-    return isWithin(tuning, name, 1, most) &&
-           std::has_single_bit(static_cast<std::uint64_t>(tuning.at(name)));
-}
-
 Shape tuningShape(const Shape& like, std::size_t elements)
 {
     const auto side = std::max<std::size_t>(
@@ -48,13 +42,12 @@ HostArray randomInput(const ElementType& type, const Shape& shape, std::uint64_t
     HostArray host(type, shape, testPadding(type, shape, padded));
     const std::span<std::byte> bytes = host.withPadding().bytes();
     if (type.scalar() == DType::Float32) {
-        setRandom({reinterpret_cast<float*>(bytes.data()), bytes.size() / sizeof(float)}, seed);
+        setRandom(memoryAs<float>(host), seed);
         return host;
     }
     setRandom(bytes, seed);
     if (type.scalar() == DType::Float64)
-        for (double& value :
-             std::span(reinterpret_cast<double*>(bytes.data()), bytes.size() / sizeof(double)))
+        for (double& value : memoryAs<double>(host))
             value = static_cast<double>(std::bit_cast<std::uint64_t>(value) >> 11) * 0x1p-53;
     if (type.dtype() == DType::Bool)
         for (std::byte& value : bytes)

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <kernelpad/compute/device_array.h>
-#include <kernelpad/ops/tuner.h>
+#include <kernelpad/ops/trial.h>
 
 // What the reductions share, and Transpose with them.
 
@@ -10,14 +10,11 @@ namespace kernelpad::detail {
 /// At least 1.
 std::size_t computeUnitsOf(const Queue& queue);
 
-/// How long the parts of an axis must be for there to be about `wanted`: a multiple of `unit`.
-/// `longest` bounds the rounding error of a running total, and gives way only where the parts would
-/// be too many for a launch.
+/// The length, a multiple of `unit`, that cuts an axis into about `wanted` parts. It is at most
+/// `longest`, which bounds the rounding error of a running total, unless that would make too many
+/// parts for one launch.
 std::size_t partLength(std::size_t length, std::size_t wanted, std::size_t unit,
                        std::size_t longest);
-
-/// For `allows`: whether the value of this name is a power of two up to `most`.
-bool isPowerOfTwo(const Tuning& tuning, const std::string& name, std::int64_t most);
 
 /// A matrix of about this many elements to tune on, whose short axis is that of `like` if it can
 /// be. It is square if `like` is empty, and one row if that has one axis.
@@ -25,6 +22,14 @@ Shape tuningShape(const Shape& like, std::size_t elements);
 
 /// The padded shape of test data: as a slot would have it, or else with no padding.
 Shape testPadding(const ElementType& type, const Shape& shape, bool padded);
+
+/// All of the array's memory, padding included, as values of T.
+template <typename T>
+std::span<T> memoryAs(const HostArray& array)
+{
+    const std::span<std::byte> bytes = array.memory().bytes();
+    return {reinterpret_cast<T*>(bytes.data()), bytes.size() / sizeof(T)};
+}
 
 /// Random numbers: in [0, 1) for each float, and any bits otherwise.
 HostArray randomInput(const ElementType& type, const Shape& shape, std::uint64_t seed,

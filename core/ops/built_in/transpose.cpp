@@ -1,10 +1,10 @@
+#include <kernelpad/model/basics/formatted_errors.h>
 #include <kernelpad/ops/built_in/benchmark_cases.h>
 #include <kernelpad/ops/built_in/known_outputs.h>
 #include <kernelpad/ops/built_in/reduction_support.h>
 #include <kernelpad/ops/built_in/transpose.h>
+#include <kernelpad/ops/built_in/tunables.h>
 #include <kernelpad/ops/separate_slots.h>
-
-#include <fmt/core.h>
 
 #include <bit>
 #include <cstring>
@@ -13,7 +13,7 @@
 namespace kernelpad {
 namespace {
 
-using detail::isPowerOfTwo;
+using detail::addTunable;
 
 constexpr std::size_t lineBytes = 64;
 constexpr std::size_t sectorBytes = 32;
@@ -123,12 +123,8 @@ private:
 void describeGpuSpace(TuningRequest& request, const Context& context, const ElementType& type)
 {
     const std::int64_t largestGroup = fittingGroupSize(context, 1024);
-    request.defaults = {
-        {"GROUP", std::min<std::int64_t>(largestGroup, type.size() == 4 ? 512 : 256)}};
-    request.space = {{"GROUP", {128, 256, 512}}};
-    request.allows = [=](const Tuning& tuning) {
-        return isWithin(tuning, "GROUP", 1, largestGroup);
-    };
+    const std::int64_t group = std::min<std::int64_t>(largestGroup, type.size() == 4 ? 512 : 256);
+    addTunable(request, "GROUP", group, {128, 256, 512}, {.most = largestGroup});
     if (!usesTiles(type, KernelStyle::Gpu))
         return;
 
@@ -144,23 +140,16 @@ void describeGpuSpace(TuningRequest& request, const Context& context, const Elem
     };
     // A tile of 16 to 20 KiB leaves room for several work-groups on a compute unit.
     const std::int64_t side = sideWithin(21 << 10);
-    request.defaults.insert({{"SIDE", side}, {"DOWN", 1}});
-    request.space.insert({{"SIDE", {side / 2, side * 2}}, {"DOWN", {0, 1}}});
-    request.allows = [groupFits = request.allows,
-                      largestSide = sideWithin(localMemory)](const Tuning& tuning) {
-        return groupFits(tuning) && isPowerOfTwo(tuning, "SIDE", largestSide) &&
-               isWithin(tuning, "DOWN", 0, 1);
-    };
+    addTunable(request, "SIDE", side, {side / 2, side * 2},
+               {.most = sideWithin(localMemory), .powerOfTwo = true});
+    addTunable(request, "DOWN", 1, {0, 1}, {.least = 0, .most = 1});
 }
 
 void describeCpuSpace(TuningRequest& request)
 {
-    request.defaults = {{"ROWS", 1024}, {"COLUMNS", 512}, {"LINES", 2}};
-    request.space = {{"ROWS", {256, 1024}}, {"COLUMNS", {256, 512}}, {"LINES", {1, 2, 4}}};
-    request.allows = [](const Tuning& tuning) {
-        return isPowerOfTwo(tuning, "ROWS", 1 << 15) && isPowerOfTwo(tuning, "COLUMNS", 1 << 15) &&
-               isWithin(tuning, "LINES", 1, 4);
-    };
+    addTunable(request, "ROWS", 1024, {256, 1024}, {.most = 1 << 15, .powerOfTwo = true});
+    addTunable(request, "COLUMNS", 512, {256, 512}, {.most = 1 << 15, .powerOfTwo = true});
+    addTunable(request, "LINES", 2, {1, 2, 4}, {.most = 4});
 }
 
 TuningRequest requestFor(const Context& context, const ElementType& type, KernelStyle style)
@@ -216,10 +205,9 @@ Transpose::Transpose(const TransposeTemplate& transpose, const Queue& queue, con
     : Operation(transpose.compiled(), queue), kernel_(transpose.compiled().kernel("transpose"))
 {
     if (shape.size() != 2)
-        throw Error(ErrorKind::Argument,
-                    fmt::format("Transpose takes an array of two axes, and was given the shape {}. "
-                                "Reshape it to [rows, columns].",
-                                formatShape(shape)));
+        throw argumentError("Transpose takes an array of two axes, and was given the shape {}. "
+                            "Reshape it to [rows, columns].",
+                            formatShape(shape));
     addSlot("src", Slot(transpose.type(), shape));
     addSlot("dest", Slot(transpose.type(), Shape{shape[1], shape[0]}));
     tile_ = tileFor(transpose, shape);

@@ -2,6 +2,7 @@
 // that we need, so a few of the calls that it makes are redirected here.
 
 #include <kernelpad/compute/status.h>
+#include <kernelpad/model/basics/formatted_errors.h>
 #include <kernelpad/ops/built_in/vkfft.h>
 
 #include <fmt/core.h>
@@ -272,10 +273,9 @@ std::unique_ptr<VkFftPlan> VkFftPlan::make(const Context& context, const Device&
     if (result == VKFFT_ERROR_UNSUPPORTED_FFT_LENGTH_R2C)
         return nullptr;
     if (result != VKFFT_SUCCESS)
-        throw Error(ErrorKind::Device,
-                    fmt::format("The FFT can't be planned on {} with {}: VkFFT gave error {}. Try "
-                                "a shorter length, or one whose prime factors are at most 13.",
-                                device.name(), formatTuning(tuning), static_cast<int>(result)));
+        throw deviceError("The FFT can't be planned on {} with {}: VkFFT gave error {}. Try a "
+                          "shorter length, or one whose prime factors are at most 13.",
+                          device.name(), formatTuning(tuning), static_cast<int>(result));
     return plan->isSound() ? std::move(plan) : nullptr;
 }
 
