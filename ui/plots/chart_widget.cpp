@@ -295,6 +295,13 @@ bool ChartWidget::event(QEvent* event)
     return true;
 }
 
+void ChartWidget::resizeEvent(QResizeEvent* event)
+{
+    // QCustomPlot would draw at once, and complain that it has no room.
+    if (!size().isEmpty())
+        QCustomPlot::resizeEvent(event);
+}
+
 void ChartWidget::paintEvent(QPaintEvent* event)
 {
     // The window may have moved to a screen of another density.

@@ -75,6 +75,7 @@ protected:
     void updateLayout() override;
     bool event(QEvent* event) override;
     void paintEvent(QPaintEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
     /// A chart that doesn't zoom leaves the wheel to the page that it is on.
     void wheelEvent(QWheelEvent* event) override { event->ignore(); }
 
