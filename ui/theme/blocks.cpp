@@ -6,7 +6,6 @@
 #include <QLabel>
 #include <QPainter>
 #include <QToolButton>
-#include <QVBoxLayout>
 
 #include <cmath>
 
@@ -14,8 +13,7 @@ namespace kernelpad::ui {
 
 QLabel* makeParagraph(const QString& text, const char* role)
 {
-    QLabel* label = makeLabel(text, role);
-    label->setWordWrap(true);
+    QLabel* label = makeWrappedLabel(text, role);
     label->setAlignment(Qt::AlignTop);
     label->setTextInteractionFlags(Qt::TextSelectableByMouse);
     // A long word, such as a path, must not widen the window.
@@ -25,13 +23,10 @@ QLabel* makeParagraph(const QString& text, const char* role)
 
 QWidget* makeColumn(std::initializer_list<QWidget*> parts, const QWidget* stretched)
 {
-    auto* column = new QWidget;
-    auto* layout = new QVBoxLayout(column);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
+    QVBoxLayout* layout = columnLayout({}, tight);
     for (QWidget* part : parts)
         layout->addWidget(part, part == stretched ? 1 : 0);
-    return column;
+    return widgetWith(layout);
 }
 
 QToolButton* makeTabButton(const QString& text, const QString& description, bool checkable)

@@ -21,7 +21,7 @@ QToolButton* makeTabButton(const QString& text, const QString& description, bool
 /// A hidden box of plain text that floats over a drawing, and lets the mouse through.
 QLabel* makeReadOut(QWidget* drawing);
 
-/// A rounded sheet on the window's background.
+/// A container that is drawn as a rounded sheet on the window's background.
 class Card : public QWidget {
 public:
     explicit Card(bool warning = false) : warning_(warning) {}
@@ -37,8 +37,8 @@ private:
 /// areas use these, since two see-through colours would blend into a third that means nothing.
 QColor paled(const QColor& color, float share, const QPalette& palette);
 
-/// Empty if the user cancels. A name without an extension gets that of the chosen filter, each of
-/// which is like "Table (*.csv)".
+/// Asks for a file name, and returns an empty one if the user cancels. Filters look like
+/// "Table (*.csv)". A name typed without an extension gets that of the chosen filter.
 QString askWhereToSave(QWidget* window, const QString& title, const QString& suggestion,
                        const QStringList& filters);
 

@@ -1,18 +1,19 @@
 #include <kernelpad/ui/theme/widgets.h>
 
-#include <QAbstractItemView>
 #include <QApplication>
 #include <QFontDatabase>
 #include <QFrame>
-#include <QHBoxLayout>
+#include <QHeaderView>
 #include <QIconEngine>
 #include <QLabel>
+#include <QMenu>
 #include <QPainter>
 #include <QRegularExpression>
 #include <QStyle>
 #include <QStyledItemDelegate>
 #include <QSvgRenderer>
 #include <QToolButton>
+#include <QTreeView>
 
 namespace kernelpad::ui {
 namespace {
@@ -69,7 +70,54 @@ private:
     QColor color_;
 };
 
+template <typename Layout>
+Layout* makeLayout(LayoutParts parts, const LayoutGaps& gaps)
+{
+    auto* layout = new Layout;
+    layout->setContentsMargins(gaps.margins);
+    layout->setSpacing(gaps.spacing);
+    for (const LayoutPart& part : parts) {
+        if (part.widget)
+            layout->addWidget(part.widget, part.stretch, part.alignment);
+        else if (part.layout)
+            layout->addLayout(part.layout, part.stretch);
+        else
+            layout->addStretch(part.stretch);
+    }
+    return layout;
+}
+
 } // namespace
+
+LayoutPart spacer(int stretch)
+{
+    return {static_cast<QWidget*>(nullptr), stretch};
+}
+
+QHBoxLayout* rowLayout(LayoutParts parts, const LayoutGaps& gaps)
+{
+    return makeLayout<QHBoxLayout>(parts, gaps);
+}
+
+QVBoxLayout* columnLayout(LayoutParts parts, const LayoutGaps& gaps)
+{
+    return makeLayout<QVBoxLayout>(parts, gaps);
+}
+
+QWidget* widgetWith(QLayout* layout)
+{
+    auto* widget = new QWidget;
+    widget->setLayout(layout);
+    return widget;
+}
+
+QStringList toList(const std::vector<std::string>& texts)
+{
+    QStringList list;
+    for (const std::string& text : texts)
+        list << qt(text);
+    return list;
+}
 
 QIcon icon(const QString& name, const QColor& color)
 {
@@ -116,6 +164,15 @@ void shortenCellsOf(QAbstractItemView* view)
     view->setItemDelegate(new ShorteningDelegate(view));
 }
 
+void showAsTable(QTreeView* view, int stretchedColumn)
+{
+    view->setFrameShape(QFrame::NoFrame);
+    view->setRootIsDecorated(false);
+    view->header()->setStretchLastSection(false);
+    view->header()->setSectionResizeMode(QHeaderView::ResizeToContents);
+    view->header()->setSectionResizeMode(stretchedColumn, QHeaderView::Stretch);
+}
+
 void setRole(QWidget* widget, const char* role)
 {
     if (widget->property("role").toString() == role)
@@ -134,6 +191,20 @@ QLabel* makeLabel(const QString& text, const char* role)
     return label;
 }
 
+QLabel* makeWrappedLabel(const QString& text, const char* role)
+{
+    QLabel* label = makeLabel(text, role);
+    label->setWordWrap(true);
+    return label;
+}
+
+void showOrHide(QLabel* label, const QString& text, const char* role)
+{
+    label->setText(text);
+    label->setVisible(!text.isEmpty());
+    setRole(label, role);
+}
+
 QToolButton* makeIconButton(const QString& iconName, const QString& description)
 {
     auto* button = new QToolButton;
@@ -143,14 +214,34 @@ QToolButton* makeIconButton(const QString& iconName, const QString& description)
     return button;
 }
 
-QFrame* makeBar()
+QToolButton* makeMenuButton(const QString& iconName, const QString& description,
+                            const std::function<void(QMenu*)>& fill)
 {
-    auto* bar = new QFrame;
-    bar->setProperty("role", "bar");
-    auto* layout = new QHBoxLayout(bar);
-    layout->setContentsMargins(8, 4, 6, 4);
-    layout->setSpacing(4);
-    return bar;
+    QToolButton* button = makeIconButton(iconName, description);
+    auto* menu = new QMenu(button);
+    if (fill)
+        QObject::connect(menu, &QMenu::aboutToShow, menu, [menu, fill] { fill(menu); });
+    button->setMenu(menu);
+    button->setPopupMode(QToolButton::InstantPopup);
+    return button;
+}
+
+QFrame* makeFrame(const char* role, QLayout* layout)
+{
+    auto* frame = new QFrame;
+    frame->setProperty("role", role);
+    frame->setLayout(layout);
+    return frame;
+}
+
+QFrame* makeBar(LayoutParts parts)
+{
+    return makeFrame("bar", rowLayout(parts, {.margins = {8, 4, 6, 4}, .spacing = 4}));
+}
+
+QString plainCaption(QString text)
+{
+    return text.replace('&', "&&");
 }
 
 QString plainToolTip(const QString& text)
