@@ -5,7 +5,8 @@
 
 namespace kernelpad::ui {
 
-/// All that a result was made from. Session::changesSince tells whether it is out of date.
+/// A snapshot of all that a result was made from. Session::changesSince tells whether it is out of
+/// date.
 struct Basis {
     Notebook notebook;
     std::map<std::filesystem::path, std::string> sources; ///< the text of each file
@@ -13,7 +14,7 @@ struct Basis {
     std::map<std::string, int> dataVersions; ///< how often each array's file has changed
 };
 
-/// One inspection or run, and how it stands to the notebook as it is now.
+/// The outcome of one inspection or run, and what has changed since it started.
 struct Attempt : Basis {
     RunOutcome outcome;
     OutsideChanges since;
@@ -26,7 +27,7 @@ struct NotebookState {
     std::optional<Attempt> lastRun;    ///< however it ended
     std::optional<Attempt> results;    ///< the last run that got as far as reading back
     std::optional<BuildResult> build;  ///< the latest, from either
-    /// Of the last build that worked, so that forms stay put while the source has a slip in it.
+    /// From the last build that worked, so that the steps' forms survive an error in the source.
     std::vector<KernelSignature> kernels;
     std::optional<Progress> running;
     std::vector<ArrayResult> live; ///< from the loop that is running

@@ -31,6 +31,12 @@ Attempt attemptOf(const Basis& basis, const RunOutcome& outcome)
 
 } // namespace
 
+Problem noDeviceProblem()
+{
+    return {ErrorKind::Device,
+            "There is no OpenCL device to run on. The Devices page says what to install."};
+}
+
 Session::Session(Document& document) : document_(document)
 {
     pause_.setSingleShot(true);
@@ -84,7 +90,7 @@ void Session::useDevice(const std::string& id)
 RunRequest Session::request(RunRequest::Depth depth) const
 {
     RunRequest result{.depth = depth,
-                      .device = device_ ? device_->id : "",
+                      .device = deviceId(),
                       .notebook = document_.notebook(),
                       .folder = document_.folder(),
                       .overlays = document_.overlays(),
@@ -148,7 +154,7 @@ void Session::takeBuild(const RunReport& report)
 
 void Session::takeInspection(const Basis& basis, RunOutcome outcome)
 {
-    // Until its previews are made, the last inspection's stand in.
+    // Keep the last inspection's previews until this one has made its own.
     if (state_.inspection && inspecting_) {
         const RunReport& old = state_.inspection->outcome.report;
         outcome.report.inputs = old.inputs;
@@ -200,9 +206,7 @@ void Session::startRunning()
         return;
     runIsWaiting_ = false;
     if (!device_)
-        return takeOutcome(
-            basis(), {{.errors = {{ErrorKind::Device, "There is no OpenCL device to run on. The "
-                                                      "Devices page says what to install."}}}});
+        return takeOutcome(basis(), {{.errors = {noDeviceProblem()}}});
     const auto onProgress = [this](const Progress& progress) {
         state_.running = progress;
         emit progressed();
@@ -275,13 +279,12 @@ void Session::stopInspecting()
 
 Basis Session::basis() const
 {
-    return {document_.notebook(), document_.sourceTexts(), device_ ? device_->id : "",
-            dataVersions_};
+    return {document_.notebook(), document_.sourceTexts(), deviceId(), dataVersions_};
 }
 
 OutsideChanges Session::changesSince(const Basis& basis) const
 {
-    OutsideChanges changes{.program = basis.device != (device_ ? device_->id : "")};
+    OutsideChanges changes{.program = basis.device != deviceId()};
     for (const auto& [file, text] : document_.sourceTexts())
         changes.program |= basis.sources.contains(file) && basis.sources.at(file) != text;
     for (const auto& [array, version] : dataVersions_)

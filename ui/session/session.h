@@ -8,6 +8,9 @@
 
 namespace kernelpad::ui {
 
+/// The error of a run or sweep that has no device.
+Problem noDeviceProblem();
+
 /// Inspects and runs one document on one device, and keeps what came of it. One worker inspects the
 /// document as it changes and another runs it on request, so neither waits for the other.
 class Session : public QObject {
@@ -22,22 +25,26 @@ public:
     const DeviceList& devices() const { return devices_; }
     /// Null if there is none.
     const DeviceInfo* device() const { return device_ ? &*device_ : nullptr; }
+    /// Empty if there is no device.
+    std::string deviceId() const { return device_ ? device_->id : ""; }
     void useDevice(const std::string& id);
 
     /// If devices or a first step are still to be found, the run starts when they are.
     void run();
-    /// The run or the task.
+    /// Stops the run or the task.
     void stop();
     bool isRunning() const { return state_.running.has_value(); }
-    /// What the inspection is at, if it is under way.
+    /// Whether a run or a task is under way.
+    bool isBusy() const { return isRunning() || task(); }
+    /// The progress of the inspection, if one is under way.
     const std::optional<Progress>& inspecting() const { return inspecting_; }
     void stopInspecting();
-    /// Whether the state is that of the document as it is, with no work under way.
+    /// Whether the state is up to date with the document, and no work is under way.
     bool isSettled() const
     {
-        return !searching_ && !inspecting_ && !pause_.isActive() && !isRunning() && !task();
+        return !searching_ && !inspecting_ && !pause_.isActive() && !isBusy();
     }
-    /// Has the first kernel's step guessed as soon as the program builds.
+    /// Once the program builds, adds a guessed step that launches its first kernel.
     void guessFirstStep() { wantsStep_ = true; }
 
     /// Starts long work other than a run, such as a sweep or a check. There is one at a time, so
@@ -48,19 +55,18 @@ public:
     std::optional<Progress> task() const;
     /// The worker of runs, which a task may use. It is warm, and loads only drivers that work.
     Client& worker() { return runner_; }
-    /// For the document as it is, with unsaved edits and known inputs, on the device if there is
-    /// one.
+    /// A request to run the document on the current device, with unsaved edits and known inputs.
     RunRequest request(RunRequest::Depth depth = RunRequest::Depth::Run) const;
 
     const NotebookState& state() const { return state_; }
-    /// What a result that is asked for now rests on.
+    /// A snapshot to keep with a result that is started now.
     Basis basis() const;
     /// What has changed outside the notebook: a source file, a data file or the device.
     OutsideChanges changesSince(const Basis& basis) const;
-    /// The cells whose results no longer follow from the notebook. `kernels` are those of the time.
+    /// The cells whose results are out of date. `kernels` are those built when `basis` was taken.
     Outdated outdatedSince(const Basis& basis, std::vector<KernelSignature> kernels = {}) const;
     Scratch& scratch() { return scratch_; }
-    /// Spares the workers from reading again what a preview has read.
+    /// Passes on arrays that a preview has read, so that the workers needn't read them again.
     void offer(std::vector<Input> inputs) { offered_ = std::move(inputs); }
     qint64 runWorkerId() const { return runner_.processId(); }
 
@@ -68,11 +74,11 @@ signals:
     void devicesChanged();
     /// The device in use has changed.
     void deviceChanged();
-    /// Also whenever the document, a data file or the device changes.
+    /// `state()` has changed. Also emitted when the document, a data file or the device changes.
     void stateChanged();
     void buildStarted();
     void buildEnded();
-    /// Often: of the run, or of the inspection.
+    /// The run, task or inspection has made progress. This is emitted very often.
     void progressed();
     void runStarted();
     void printed(const kernelpad::Output& output);
@@ -104,10 +110,25 @@ private:
     std::weak_ptr<Task::State> task_;
     std::vector<Input> offered_;
     std::map<std::string, int> dataVersions_;
-    QTimer pause_; ///< in the typing, after which the inspection starts
+    QTimer pause_; ///< starts the inspection when the user pauses in typing
     bool wantsStep_ = false;
     bool runIsWaiting_ = false;
-    bool buildIsNew_ = false; ///< the inspection under way has yet to tell of its build
+    bool buildIsNew_ = false; ///< the inspection under way has not yet reported its build
 };
+
+/// Keeps a DevicePicker or a DevicesPage up to date with the session's devices.
+template <typename View>
+void followDevices(const Session& session, View* view)
+{
+    QObject::connect(&session, &Session::devicesChanged, view, [&session, view] {
+        if (session.isSearching())
+            view->setSearching();
+        else
+            view->setDevices(session.devices().platforms, session.devices().problems);
+    });
+    QObject::connect(&session, &Session::deviceChanged, view, [&session, view] {
+        view->setCurrentDevice(QString::fromStdString(session.deviceId()));
+    });
+}
 
 } // namespace kernelpad::ui

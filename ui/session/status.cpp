@@ -282,7 +282,7 @@ std::vector<PlotItem> plotItems(const Notebook& notebook, const NotebookState& s
         const ArrayResult* result = arrayIn(state.results);
         const ArrayResult* preview = arrayIn(state.inspection);
         const bool stale = result && state.results->outdated.arrays.contains(name);
-        // Who has just loaded a file wants to see that, and not what came of the last one.
+        // After a file is loaded, plot its values rather than the result of the earlier file.
         const auto fileIn = [&](const Notebook& form) {
             const ArrayDef* array = findNamed(form.arrays, name);
             return array ? array->file : "";

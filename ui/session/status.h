@@ -12,6 +12,7 @@ namespace kernelpad::ui {
 
 enum class CellState { NotRun, Running, Done, Outdated, Failed };
 
+/// What a cell shows about its latest inspection and run.
 struct CellStatus {
     CellState state = CellState::NotRun;
     QString figure;     ///< a few characters for the cell's header: its time, or its value
@@ -39,7 +40,7 @@ Verdict verdictOn(const Notebook& notebook, const NotebookState& state);
 
 std::vector<PlotItem> plotItems(const Notebook& notebook, const NotebookState& state);
 
-/// Whether anything in the results no longer follows from the notebook.
+/// Whether any array, step or check of the results is out of date.
 bool resultsAreOutdated(const NotebookState& state);
 
 } // namespace kernelpad::ui

@@ -7,7 +7,7 @@
 
 namespace kernelpad::ui {
 
-/// The owner's handle on long work, from Session::beginTask. It is true until the work ends or the
+/// A handle on long work, from Session::beginTask. It converts to true until the work ends or the
 /// session stops it. After that its functions do nothing, so an owner needs no flag of its own.
 class Task {
 public:
@@ -15,7 +15,7 @@ public:
 
     explicit operator bool() const { return state_ && state_->isUnderWay; }
 
-    /// Shows in the window's progress bar.
+    /// Shows the progress in the window's progress bar.
     void report(const Progress& progress) const
     {
         if (*this) {
@@ -32,7 +32,7 @@ public:
         }
     }
 
-    /// `report`, for an Observer. This handle must stay where it is until the work has ended.
+    /// `report` as a callback for an Observer. Don't move this handle until the work has ended.
     auto reporter() const { return std::bind_front(&Task::report, this); }
 
     // One owner: the session forgets the task when its handle goes.
