@@ -29,24 +29,25 @@ public:
 
     Document();
 
-    /// As the current variant makes it: what the cells show, and what runs.
+    /// The notebook with the current variant applied: what the cells show, and what runs.
     const Notebook& notebook() const { return view_; }
-    /// As its file has it, with all the variants.
+    /// The notebook as its file stores it, with all the variants.
     const Notebook& whole() const { return whole_; }
     /// The current one of `variantNames`.
     const std::string& variant() const { return variant_; }
-    /// This is no edit. Undo and redo return to the variant in which an edit was made.
+    /// Switches variant, without an undo step. Undo and redo return to the variant in which an edit
+    /// was made.
     void showVariant(const std::string& name);
     /// Empty until the notebook has a file.
     const std::filesystem::path& path() const { return path_; }
-    /// Where the notebook's own paths start.
+    /// The folder that the notebook's relative paths start from.
     const std::filesystem::path& folder() const { return folder_; }
     QString displayName() const;
-    /// In any way: the notebook, or a source file.
+    /// Whether the notebook or any source file has unsaved changes.
     bool isModified() const { return isNotebookModified() || !overlays().empty(); }
     bool isNotebookModified() const;
-    /// For a notebook that is stored as it changes, and so never counts as modified. It ends with
-    /// `reset`, or with saving to a file.
+    /// Marks a notebook that something else stores after each change, so that it never counts as
+    /// modified. `reset` and saving to a file clear the mark.
     void setKeptElsewhere(bool kept);
     QUndoStack& undoStack() { return undoStack_; }
 
@@ -66,13 +67,14 @@ public:
     /// Changes `whole()`, and goes on to `variant` if that is given.
     void editWhole(const QString& label, const std::function<void(Notebook&)>& change,
                    const std::optional<std::string>& variant = {});
-    /// For what Kernelpad itself fills in: a notebook that had no changes to save still has none.
+    /// An edit that Kernelpad makes by itself. An unchanged notebook without a file stays
+    /// unmodified.
     void complete(const QString& label, const std::function<void(Notebook&)>& change);
 
     /// The program's files, its own source, the headers, and any other file with unsaved edits.
     std::vector<Source> sources() const;
     void editSource(const std::filesystem::path& file, const std::string& bytes);
-    /// What the last build read, of which the headers are then shown, edited and watched too.
+    /// Takes the files that the last build read, so that its headers are shown and watched too.
     void setBuiltSources(const std::vector<SourcePart>& parts);
     /// The source files with unsaved edits, or that are in use but gone from the disk.
     Overlays overlays() const;
@@ -86,7 +88,7 @@ public:
     /// Lets the next save replace the file as it now is on disk. Returns a new copy of that
     /// version.
     std::filesystem::path keepMine(const std::filesystem::path& file);
-    /// For a file whose edits here started from another version than the one on disk.
+    /// Records that the file's edits here started from another version than the one on disk.
     void noteConflict(const std::filesystem::path& file);
     /// A path of the notebook, made absolute.
     std::filesystem::path resolve(const std::string& file) const;

@@ -8,7 +8,7 @@
 namespace kernelpad::ui {
 
 /// Keeps a copy of a document's unsaved work in the user's data folder. The copy goes when the work
-/// is saved or this object ends, so one that is left stands for a kill or a power cut.
+/// is saved or this object ends, so a copy that remains means that Kernelpad was killed.
 class Recovery : public QObject {
 public:
     explicit Recovery(Document& document);
