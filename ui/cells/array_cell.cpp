@@ -117,9 +117,7 @@ CellSpec describeArray(const Notebook& notebook, std::size_t index, const Kernel
                                 copy.name = unusedName(edited, copy.name);
                                 edited.arrays.push_back(copy);
                             }});
-    addListActions(
-        spec, index, notebook.arrays.size(),
-        [](Notebook & edited) -> auto& { return edited.arrays; });
+    addListActions(spec, index, notebook.arrays.size(), std::mem_fn(&Notebook::arrays));
     return spec;
 }
 

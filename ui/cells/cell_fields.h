@@ -10,7 +10,7 @@
 
 #include <QObject>
 
-// What the descriptions of the different cells are made of.
+// Helpers for building the CellSpec of each kind of cell.
 
 namespace kernelpad::ui {
 
@@ -24,7 +24,6 @@ inline QString tr(const char* text)
 CellSpec describeArray(const Notebook& notebook, std::size_t index, const Kernels& kernels);
 CellSpec describeStep(const Notebook& notebook, const StepPath& path, const Kernels& kernels);
 
-QStringList toList(const std::vector<std::string>& texts);
 /// "a, b"
 QString listText(const std::vector<std::string>& texts);
 
@@ -57,17 +56,17 @@ public:
         next_ = first;
     }
 
-    /// Good until the next field is added.
+    /// The reference is valid until the next field is added.
     FieldSpec& operator[](const std::string& key)
     {
         return *std::ranges::find(spec_.fields, key, &FieldSpec::key);
     }
 
-    /// Fields are added before those of the table or, after this call, behind the one of this key.
+    /// Puts later fields after the one with this key. By default they go before the table's.
     void goBehind(const std::string& key) { next_ = &(*this)[key] - spec_.fields.data() + 1; }
 
     /// `store` is given the cell and the text.
-    FieldSpec& add(FieldSpec field, Store store)
+    FieldSpec& add(FieldSpec field, const Store& store)
     {
         const std::string fileKey = field.key.substr(0, field.key.find('.'));
         const bool trims = field.kind != FieldSpec::Kind::Text;

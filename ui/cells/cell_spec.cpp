@@ -14,9 +14,8 @@ CellSpec describeHeading(const Notebook& notebook)
     CellSpec spec{.title = !notebook.lesson.empty() ? tr("The lesson's notebook")
                            : notebook.title.empty() ? tr("Untitled")
                                                     : qt(notebook.title)};
-    const FieldMaker<Notebook> fields(
-        spec, {.title = notebook.title, .notes = notebook.notes},
-        [](Notebook & edited) -> auto& { return edited; });
+    const FieldMaker<Notebook> fields(spec, {.title = notebook.title, .notes = notebook.notes},
+                                      std::identity());
     return spec;
 }
 
@@ -34,9 +33,7 @@ CellSpec describeParam(const Notebook& notebook, std::size_t index, const Kernel
     spec.fields.push_back({"value", qt(param.name), qt(param.value), apply, tr("a number"),
                            tr("A number or an expression, such as 1 << 20")});
     spec.fields.push_back(nameField(param.name, kernels));
-    addListActions(
-        spec, index, notebook.params.size(),
-        [](Notebook & edited) -> auto& { return edited.params; });
+    addListActions(spec, index, notebook.params.size(), std::mem_fn(&Notebook::params));
     return spec;
 }
 
@@ -72,8 +69,7 @@ CellSpec describeProgram(const Notebook& notebook, const Kernels& kernels)
     CellSpec spec{.place = {Section::Program},
                   .title = program.files.empty() ? tr("source") : listText(program.files),
                   .summary = listText(namesOf(kernels))};
-    FieldMaker<ProgramDef> fields(
-        spec, program, [](Notebook & edited) -> auto& { return edited.program; });
+    FieldMaker<ProgramDef> fields(spec, program, &Notebook::program);
     fields["files"].kind = FieldSpec::Kind::File;
     fields.goBehind("files");
     std::vector<std::string> defines;
@@ -117,21 +113,11 @@ CellSpec describeCheck(const Notebook& notebook, std::size_t index)
     fields.choice("array", tr("Check"), subjects,
                   check.array.empty() ? subjects.size() - 1 : subjects.indexOf(qt(check.array)),
                   choose, tr("An array, element by element, or one value"));
-    addListActions(
-        spec, index, notebook.checks.size(),
-        [](Notebook & edited) -> auto& { return edited.checks; });
+    addListActions(spec, index, notebook.checks.size(), std::mem_fn(&Notebook::checks));
     return spec;
 }
 
 } // namespace
-
-QStringList toList(const std::vector<std::string>& texts)
-{
-    QStringList list;
-    for (const std::string& text : texts)
-        list << qt(text);
-    return list;
-}
 
 QString listText(const std::vector<std::string>& texts)
 {
@@ -145,9 +131,8 @@ FieldSpec nameField(const std::string& name, const Kernels& kernels)
         arguments[kernel.name] = namesOf(kernel.args);
     const auto apply = [name, arguments](Notebook& notebook, const std::string& text) {
         const std::string wanted(trim(text));
-        if (wanted == name)
-            return;
-        rename(notebook, name, wanted, arguments);
+        if (wanted != name)
+            rename(notebook, name, wanted, arguments);
     };
     return {.key = "name",
             .label = tr("Name"),

@@ -14,6 +14,7 @@ namespace kernelpad::ui {
 
 using Edit = std::function<void(Notebook&)>;
 
+/// One field of a cell's form: what it shows, and how its text is stored in the notebook.
 struct FieldSpec {
     enum class Kind {
         Line,   ///< applied at each keystroke
@@ -35,15 +36,17 @@ struct FieldSpec {
     Kind kind = Kind::Line;
     bool rare = false; ///< behind "More" while it is empty
     bool guess = false;
-    /// Its problems can come of what is typed into the next field, which they must not push away.
+    /// Shows its problems below the next field. Typing there can cause them, and must not move it.
     bool problemsAfterNext = false;
 };
 
+/// An entry of a cell's menu.
 struct CellAction {
     QString label;
     Edit edit;
 };
 
+/// One cell: its header, its form and its menu.
 struct CellSpec {
     Place place;
     QString title;
@@ -55,7 +58,7 @@ struct CellSpec {
     bool hasSource = false; ///< that can be opened in the editor
 };
 
-/// In the order of the workflow. `kernels` give the steps their arguments.
+/// All the cells, in the order of the workflow. `kernels` give the steps their arguments.
 std::vector<CellSpec> describeCells(const Notebook& notebook,
                                     const std::vector<KernelSignature>& kernels);
 

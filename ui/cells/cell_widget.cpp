@@ -16,7 +16,7 @@ CellWidget::CellWidget(Document& document)
     : document_(document), header_(new CellHeader),
       menuButton_(makeIconButton("more", tr("More actions"))), form_(new QWidget),
       grid_(new QGridLayout(form_)), source_(new QToolButton), more_(new QToolButton),
-      detail_(makeLabel({}, "muted")), problems_(makeProblemList())
+      detail_(makeWrappedLabel({}, "muted")), problems_(makeProblemList())
 {
     connect(header_, &CellHeader::clicked, this, &CellWidget::toggled);
     auto* menu = new QMenu(this);
@@ -31,7 +31,6 @@ CellWidget::CellWidget(Document& document)
     grid_->setHorizontalSpacing(8);
     grid_->setVerticalSpacing(4);
     grid_->setColumnStretch(1, 1);
-    detail_->setWordWrap(true);
     detail_->setMinimumWidth(1);
     source_->setText(tr("Open Source"));
     source_->setToolTip(tr("Copies the kernel for this device into a new variant, to study"));
@@ -52,10 +51,8 @@ CellWidget::CellWidget(Document& document)
     layout->addWidget(menuButton_, 0, 2);
     layout->addWidget(problems_, 1, 0, 1, 3);
     layout->addWidget(form_, 2, 0, 1, 3);
-    auto* footer = new QHBoxLayout;
-    footer->setContentsMargins(4, 0, 0, 0);
-    footer->addWidget(detail_, 1);
-    footer->addWidget(more_, 0, Qt::AlignRight | Qt::AlignTop);
+    QLayout* footer = rowLayout({{detail_, 1}, {more_, 0, Qt::AlignRight | Qt::AlignTop}},
+                                {.margins = {4, 0, 0, 0}});
     layout->addLayout(footer, 3, 0, 1, 3);
     layout->addWidget(source_, 4, 0, 1, 3, Qt::AlignLeft);
     layout->setColumnStretch(0, 1);
@@ -87,8 +84,7 @@ void CellWidget::setContent(CellSpec spec, CellStatus status, bool open)
     for (const FieldSpec& field : spec_.fields)
         if (open || (spec_.firstFieldInHeader && fields.empty()))
             fields.push_back(&field);
-    if (!rowsSuit(fields))
-        rebuildRows(fields);
+    updateRows(fields);
     for (std::size_t i = 0; i < rows_.size(); ++i)
         rows_[i].editor->setSpec(*fields[i]);
     form_->setVisible(open);
@@ -99,14 +95,7 @@ void CellWidget::setContent(CellSpec spec, CellStatus status, bool open)
     showProblems();
 }
 
-bool CellWidget::rowsSuit(const std::vector<const FieldSpec*>& fields) const
-{
-    return std::ranges::equal(rows_, fields, [](const Row& row, const FieldSpec* field) {
-        return row.editor->suits(*field);
-    });
-}
-
-void CellWidget::rebuildRows(const std::vector<const FieldSpec*>& fields)
+void CellWidget::updateRows(const std::vector<const FieldSpec*>& fields)
 {
     // Rows that still suit are kept, and with them the focus.
     std::size_t kept = 0;

@@ -27,7 +27,7 @@ public:
 
     const Place& place() const { return spec_.place; }
     void setContent(CellSpec spec, CellStatus status, bool open);
-    /// An empty or unknown key is the first field. Null if none is on show.
+    /// An empty or unknown key gives the first field. Null if the cell shows no fields.
     FieldEditor* field(const std::string& key) const;
     void commitEdits();
 
@@ -46,8 +46,7 @@ private:
         ProblemList* problems;
     };
 
-    bool rowsSuit(const std::vector<const FieldSpec*>& fields) const;
-    void rebuildRows(const std::vector<const FieldSpec*>& fields);
+    void updateRows(const std::vector<const FieldSpec*>& fields);
     ProblemList* makeProblemList();
     void apply(FieldEditor* editor, const QString& text);
     void showRows();

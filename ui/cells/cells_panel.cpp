@@ -17,7 +17,6 @@
 #include <QMessageBox>
 #include <QScrollBar>
 #include <QToolButton>
-#include <QVBoxLayout>
 
 namespace kernelpad::ui {
 namespace {
@@ -60,11 +59,20 @@ void addCheck(Notebook& notebook)
                                                                         : all.front()});
 }
 
+std::map<std::string, ArrayType> arrayTypesIn(const NotebookState& state)
+{
+    std::map<std::string, ArrayType> types;
+    if (state.inspection)
+        for (const ArrayResult& array : state.inspection->outcome.report.arrays)
+            types[array.name] = {array.dtype, array.shape};
+    return types;
+}
+
 } // namespace
 
 CellsPanel::CellsPanel(Document& document, Session& session, const SpeedTracker& tracker)
-    : document_(document), session_(session), tracker_(tracker), column_(new QVBoxLayout),
-      notes_(new NotesView)
+    : document_(document), session_(session), tracker_(tracker),
+      column_(columnLayout({}, {.margins = {6, 6, 6, 10}, .spacing = 0})), notes_(new NotesView)
 {
     setAccessibleName(tr("Cells"));
     setFrameShape(QFrame::NoFrame);
@@ -72,11 +80,7 @@ CellsPanel::CellsPanel(Document& document, Session& session, const SpeedTracker&
     setWidgetResizable(true);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     setMinimumWidth(260);
-    auto* page = new QWidget;
-    page->setLayout(column_);
-    column_->setContentsMargins(6, 6, 6, 10);
-    column_->setSpacing(0);
-    setWidget(page);
+    setWidget(widgetWith(column_));
 
     addGroup(Section::Notebook, {}, {});
     column_->addWidget(notes_);
@@ -101,23 +105,14 @@ CellsPanel::CellsPanel(Document& document, Session& session, const SpeedTracker&
 void CellsPanel::addGroup(Section section, const QString& title, const QString& hint)
 {
     if (!title.isEmpty()) {
-        auto* heading = new QHBoxLayout;
-        heading->setContentsMargins(8, 8, 5, 0);
-        heading->addWidget(makeLabel(title.toUpper(), "section"), 1);
-        QToolButton* button = makeIconButton("add", tr("Add to %1").arg(title));
-        auto* menu = new QMenu(button);
-        connect(menu, &QMenu::aboutToShow, this,
-                [this, menu, section] { fillAddMenu(menu, section); });
-        button->setMenu(menu);
-        button->setPopupMode(QToolButton::InstantPopup);
-        heading->addWidget(button);
-        column_->addLayout(heading);
+        QToolButton* button =
+            makeMenuButton("add", tr("Add to %1").arg(title),
+                           [this, section](QMenu* menu) { fillAddMenu(menu, section); });
+        column_->addLayout(rowLayout({{makeLabel(title.toUpper(), "section"), 1}, button},
+                                     {.margins = {8, 8, 5, 0}}));
     }
     Group& group = groups_[section];
-    group.layout = new QVBoxLayout;
-    group.layout->setSpacing(1);
-    group.hint = makeLabel(hint, "muted");
-    group.hint->setWordWrap(true);
+    group = {columnLayout({}, {.spacing = 1}), makeWrappedLabel(hint, "muted")};
     group.hint->setContentsMargins(8, 0, 8, 2);
     column_->addWidget(group.hint);
     column_->addLayout(group.layout);
@@ -126,23 +121,22 @@ void CellsPanel::addGroup(Section section, const QString& title, const QString& 
 void CellsPanel::fillAddMenu(QMenu* menu, Section section)
 {
     menu->clear();
-    const auto offer = [=, this](const QString& label, const Edit& edit, const std::string& field) {
-        menu->addAction(label, this,
-                        [=, this] { add(tr("Add %1").arg(label), section, edit, field); });
+    // Choosing an entry adds its cell, and puts the caret in `field`.
+    const auto offer = [=, this](const QString& label, const std::string& field, const Edit& edit) {
+        return menu->addAction(label, this, [=, this] {
+            document_.edit(tr("Add %1").arg(label), edit);
+            reveal({section, {cellCount(document_.notebook(), section) - 1}, field}, true);
+        });
     };
     if (section == Section::Params) {
-        offer(
-            tr("Parameter"),
-            [](Notebook& notebook) {
-                notebook.params.push_back({unusedName(notebook, "n"), "1024"});
-            },
-            "name");
+        offer(tr("Parameter"), "name", [](Notebook& notebook) {
+            notebook.params.push_back({unusedName(notebook, "n"), "1024"});
+        });
     } else if (section == Section::Arrays) {
-        offer(
-            tr("Generated Array"), [](Notebook& notebook) { addArray(notebook, "b", "random"); },
-            "name");
-        offer(
-            tr("Output Array"), [](Notebook& notebook) { addArray(notebook, "out", ""); }, "name");
+        offer(tr("Generated Array"), "name",
+              [](Notebook& notebook) { addArray(notebook, "b", "random"); });
+        offer(tr("Output Array"), "name",
+              [](Notebook& notebook) { addArray(notebook, "out", ""); });
         menu->addAction(tr("Array from a File…"), this, [this] { emit loadRequested({}); });
     } else if (section == Section::Program) {
         menu->addAction(tr("Source File…"), this, &CellsPanel::sourceFileRequested);
@@ -151,40 +145,25 @@ void CellsPanel::fillAddMenu(QMenu* menu, Section section)
         const std::string source = state.build ? programText(*state.build) : "";
         for (const KernelSignature& kernel : state.kernels)
             offer(
-                tr("Launch of %1").arg(qt(kernel.name)),
-                [kernel, source](Notebook& notebook) { addGuessedStep(notebook, kernel, source); },
-                "global");
+                tr("Launch of %1").arg(qt(kernel.name)), "global",
+                [kernel, source](Notebook& notebook) { addGuessedStep(notebook, kernel, source); });
         if (state.kernels.empty())
             menu->addAction(tr("No kernel has been built yet"))->setEnabled(false);
-        offer(
-            tr("Loop"),
-            [](Notebook& notebook) { notebook.steps.push_back({.kind = LoopStep{"10"}}); },
-            "repeat");
-        offerOperations(menu);
+        offer(tr("Loop"), "repeat",
+              [](Notebook& notebook) { notebook.steps.push_back({.kind = LoopStep{"10"}}); });
+        menu->addSeparator();
+        menu->setToolTipsVisible(true);
+        for (const OperationInfo& operation : builtInOperations()) {
+            const Edit edit = [&operation, types = arrayTypesIn(state)](Notebook& notebook) {
+                addOperationStep(notebook, operation, types);
+            };
+            offer(tr("Built-in %1").arg(qt(operation.title)), "op", edit)
+                ->setToolTip(qt(operation.summary));
+        }
     } else {
-        offer(tr("Check of an Array"), addCheck, "equals");
-        offer(
-            tr("Check of a Value"), [](Notebook& notebook) { notebook.checks.emplace_back(); },
-            "value");
-    }
-}
-
-void CellsPanel::offerOperations(QMenu* menu)
-{
-    std::map<std::string, ArrayType> types;
-    if (const std::optional<Attempt>& inspection = session_.state().inspection)
-        for (const ArrayResult& array : inspection->outcome.report.arrays)
-            types[array.name] = {array.dtype, array.shape};
-    menu->addSeparator();
-    menu->setToolTipsVisible(true);
-    for (const OperationInfo& operation : builtInOperations()) {
-        const QString label = tr("Built-in %1").arg(qt(operation.title));
-        const Edit edit = [&operation, types](Notebook& notebook) {
-            addOperationStep(notebook, operation, types);
-        };
-        menu->addAction(label, this,
-                        [=, this] { add(tr("Add %1").arg(label), Section::Steps, edit, "op"); })
-            ->setToolTip(qt(operation.summary));
+        offer(tr("Check of an Array"), "equals", addCheck);
+        offer(tr("Check of a Value"), "value",
+              [](Notebook& notebook) { notebook.checks.emplace_back(); });
     }
 }
 
@@ -213,13 +192,6 @@ void CellsPanel::openSource(const StepPath& path)
     };
     task_ = session_.beginTask(tr("Opening the source"), [this] { session_.worker().abandon(); });
     startRun(session_.worker(), requestToOpenOperations(session_.request()), {.onEnd = onEnd});
-}
-
-void CellsPanel::add(const QString& label, Section section, const Edit& edit,
-                     const std::string& field)
-{
-    document_.edit(label, edit);
-    reveal({section, {cellCount(document_.notebook(), section) - 1}, field}, true);
 }
 
 CellWidget* CellsPanel::makeCell()
@@ -283,11 +255,8 @@ void CellsPanel::showCells()
     for (CellSpec& spec : describeCells(notebook, session_.state().kernels)) {
         Group& group = groups_[spec.place.section];
         const std::size_t position = used[spec.place.section]++;
-        if (position == group.cells.size()) {
-            auto* indent = new QHBoxLayout;
-            indent->addWidget(group.cells.emplace_back(makeCell()));
-            group.layout->addLayout(indent);
-        }
+        if (position == group.cells.size()) // each cell has a row of its own, to indent it
+            group.layout->addLayout(rowLayout({group.cells.emplace_back(makeCell())}));
         const int depth = std::max(static_cast<int>(spec.place.path.size()) - 1, 0);
         group.layout->itemAt(static_cast<int>(position))
             ->layout()

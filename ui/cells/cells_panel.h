@@ -58,11 +58,8 @@ private:
     };
 
     void addGroup(Place::Section section, const QString& title, const QString& hint);
-    void offerOperations(QMenu* menu);
     void openSource(const StepPath& path);
     CellWidget* makeCell();
-    void add(const QString& label, Place::Section section, const Edit& edit,
-             const std::string& field);
     void refresh();
     void showCells();
     void scrollTo(CellWidget& cell);

@@ -2,7 +2,6 @@
 #include <kernelpad/ui/theme/widgets.h>
 
 #include <QComboBox>
-#include <QHBoxLayout>
 #include <QKeyEvent>
 #include <QLineEdit>
 #include <QMenu>
@@ -39,9 +38,7 @@ FieldEditor::FieldEditor(const FieldSpec& spec) : spec_(spec)
     control->setObjectName(qt(spec.key));
     control->installEventFilter(this);
     setFocusProxy(control);
-    auto* layout = new QHBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->addWidget(control);
+    setLayout(rowLayout({control}));
     setSpec(spec);
     showValue();
 }
@@ -135,7 +132,7 @@ void FieldEditor::suggest()
     auto* menu = new QMenu(this);
     menu->setAttribute(Qt::WA_DeleteOnClose);
     for (const QString& choice : spec_.choices)
-        menu->addAction(QString(choice).replace('&', "&&"), this, [this, choice] {
+        menu->addAction(plainCaption(choice), this, [this, choice] {
             line_->setText(choice);
             announce(choice);
         });

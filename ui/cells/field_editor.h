@@ -20,7 +20,7 @@ public:
     const FieldSpec& spec() const { return spec_; }
     /// Whether `setSpec` can turn this control into one for the other field.
     bool suits(const FieldSpec& other) const;
-    /// What the user is typing stays, unless something else has changed the value.
+    /// Keeps what the user is typing, unless something else has changed the value.
     void setSpec(const FieldSpec& spec);
     void selectEnd(int characters);
     void setInvalid(bool invalid);

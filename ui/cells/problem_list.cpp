@@ -3,15 +3,12 @@
 
 #include <QLabel>
 #include <QPushButton>
-#include <QVBoxLayout>
 
 namespace kernelpad::ui {
 
 ProblemList::ProblemList()
 {
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->setSpacing(4);
+    setLayout(columnLayout({}, {.spacing = 4}));
     hide();
 }
 
@@ -35,23 +32,16 @@ void ProblemList::setProblems(const std::vector<Problem>& errors,
 
 void ProblemList::add(const Problem& problem, bool isError)
 {
-    auto* box = new QFrame;
-    box->setProperty("role", isError ? "errorBox" : "warningBox");
-    auto* rows = new QVBoxLayout(box);
-    rows->setContentsMargins(8, 5, 6, 6);
-    rows->setSpacing(4);
-
     // The build log has room for the compiler's messages, and links them to the source.
-    QLabel* message =
-        makeLabel(problem.kind == ErrorKind::Build && problem.place.section != Place::Section::Steps
-                      ? tr("It doesn't build: see the build log.")
-                      : (isError ? "" : tr("Warning: ")) + qt(problem.message));
+    QLabel* message = makeWrappedLabel(
+        problem.kind == ErrorKind::Build && problem.place.section != Place::Section::Steps
+            ? tr("It doesn't build: see the build log.")
+            : (isError ? "" : tr("Warning: ")) + qt(problem.message));
     message->setObjectName("problem");
-    message->setWordWrap(true);
     message->setMinimumWidth(1); // a long path must not widen the panel
     message->setTextInteractionFlags(Qt::TextSelectableByMouse);
-    rows->addWidget(message);
 
+    QVBoxLayout* rows = columnLayout({message}, {.margins = {8, 5, 6, 6}, .spacing = 4});
     for (const Fix& fix : problem.fixes) {
         auto* button = new QPushButton(qt(fix.label));
         button->setMinimumWidth(1);
@@ -59,7 +49,7 @@ void ProblemList::add(const Problem& problem, bool isError)
                 [this, place = problem.place, fix] { emit fixRequested(place, fix); });
         rows->addWidget(button, 0, Qt::AlignLeft);
     }
-    layout()->addWidget(box);
+    layout()->addWidget(makeFrame(isError ? "errorBox" : "warningBox", rows));
 }
 
 } // namespace kernelpad::ui
