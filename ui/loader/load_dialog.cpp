@@ -35,15 +35,8 @@ LoadDialog::LoadDialog(Notebook notebook, std::filesystem::path folder, std::str
     connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
 
-    auto* side = new QVBoxLayout;
-    side->setContentsMargins(14, 14, 14, 14);
-    side->addWidget(makeForm(target), 1);
-    side->addWidget(buttons);
-    auto* layout = new QHBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
-    layout->addLayout(side);
-    layout->addWidget(preview_, 1);
+    QLayout* side = columnLayout({{makeForm(target), 1}, buttons}, {.margins = {14, 14, 14, 14}});
+    setLayout(rowLayout({side, {preview_, 1}}, tight));
     preview_->setEmptyText(tr("The preview shows here once the file has been read."));
     resize(900, 480);
 
@@ -130,11 +123,10 @@ QWidget* LoadDialog::makeForm(const std::string& target)
     form_->setRowVisible(key_, false);
     showOptions(io::optionsByName(file_));
 
-    status_ = makeLabel();
-    remarks_ = makeLabel({}, "warning");
+    status_ = makeWrappedLabel();
+    remarks_ = makeWrappedLabel({}, "warning");
     status_->setObjectName("status");
     for (QLabel* label : {status_, remarks_}) {
-        label->setWordWrap(true);
         label->setContentsMargins(0, 6, 0, 0);
         label->setTextInteractionFlags(Qt::TextSelectableByMouse);
         form_->addRow(label);
@@ -227,13 +219,10 @@ void LoadDialog::showResult(const ReadResult& result)
     load_->setEnabled(input_.has_value());
     const bool lacksDType = result.options.needsDType && chosen(dtype_).empty();
     setRole(status_, input_ ? "" : lacksDType ? "muted" : "error");
-    QStringList warnings;
     if (input_) {
         const Array& array = input_->array;
         status_->setText(
             qt(formatArrayType(array.dtype(), array.shape()) + " (" + input_->description + ")"));
-        for (const std::string& warning : input_->warnings)
-            warnings << qt(warning);
         preview_->setItems({{.name = qt(chosen(target_)),
                              .before = array,
                              .beforeSummary = input_->summary,
@@ -243,7 +232,7 @@ void LoadDialog::showResult(const ReadResult& result)
                                     : qt(result.error));
         preview_->setItems({});
     }
-    remarks_->setText(warnings.join('\n'));
+    remarks_->setText(input_ ? toList(input_->warnings).join('\n') : QString());
 }
 
 } // namespace kernelpad::ui

@@ -32,10 +32,7 @@ ArrayCommands::ArrayCommands(Document& document, Session& session, NotebookPage&
 
 QString ArrayCommands::patterns()
 {
-    QStringList patterns;
-    for (const std::string& extension : io::readableExtensions())
-        patterns << "*." + qt(extension);
-    return patterns.join(' ');
+    return "*." + toList(io::readableExtensions()).join(" *.");
 }
 
 void ArrayCommands::load(const QStringList& files)
@@ -128,8 +125,7 @@ void ArrayCommands::save(const std::vector<std::string>& names)
     writer_.start([this, file, arrays, inputs, cautions] {
         QStringList remarks = cautions;
         try {
-            for (const std::string& warning : io::writeArrays(file.toStdString(), arrays, inputs))
-                remarks << qt(warning);
+            remarks << toList(io::writeArrays(file.toStdString(), arrays, inputs));
         } catch (const std::exception& error) {
             remarks = QStringList{error.what()};
         }

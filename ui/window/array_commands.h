@@ -26,7 +26,8 @@ public:
 
     /// Previews each file, for the array that it is likeliest to be meant for.
     void load(const QStringList& files);
-    /// An empty name offers a new array, and no name the likeliest one.
+    /// Asks for a file to load into `array`. An empty name means a new array; without a name, the
+    /// likeliest array is offered.
     void chooseAndLoad(const std::optional<std::string>& array);
     void saveAll();
 

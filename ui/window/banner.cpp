@@ -1,7 +1,6 @@
 #include <kernelpad/ui/theme/widgets.h>
 #include <kernelpad/ui/window/banner.h>
 
-#include <QHBoxLayout>
 #include <QLabel>
 #include <QPushButton>
 #include <QToolButton>
@@ -20,25 +19,19 @@ void removeBanner(QWidget* banner)
 
 Banners::Banners()
 {
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
+    setLayout(columnLayout({}, tight));
 }
 
 void Banners::post(const QString& id, const QString& text, const std::vector<Button>& buttons)
 {
     if (auto* old = findChild<QFrame*>(id))
         removeBanner(old);
-    auto* banner = new QFrame;
-    banner->setObjectName(id);
-    banner->setProperty("role", "banner");
-    auto* row = new QHBoxLayout(banner);
-    row->setContentsMargins(12, 5, 6, 5);
-    QLabel* label = makeLabel(text);
-    label->setWordWrap(true);
+    QLabel* label = makeWrappedLabel(text);
     label->setMinimumWidth(1);
     label->setTextInteractionFlags(Qt::TextSelectableByMouse);
-    row->addWidget(label, 1);
+    QHBoxLayout* row = rowLayout({{label, 1}}, {.margins = {12, 5, 6, 5}});
+    QFrame* banner = makeFrame("banner", row);
+    banner->setObjectName(id);
     for (const Button& spec : buttons) {
         auto* button = new QPushButton(spec.label);
         connect(button, &QPushButton::clicked, this, [banner, action = spec.action] {

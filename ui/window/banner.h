@@ -18,7 +18,7 @@ public:
 
     /// Replaces the notice with this id. Any of its buttons dismisses it.
     void post(const QString& id, const QString& text, const std::vector<Button>& buttons = {});
-    /// Those whose id starts with this.
+    /// Removes the notices whose id starts with `prefix`.
     void dismiss(const QString& prefix);
 };
 

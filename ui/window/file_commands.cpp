@@ -164,7 +164,7 @@ bool FileCommands::save()
     page_.cells().commitEdits();
     if (!saveTo(document_.path()))
         return false;
-    // Who opened a .cl file and changed only that doesn't want to be asked for a notebook's name.
+    // If the user opened a .cl file and changed only that, don't ask for a notebook's name.
     const bool onlySources =
         !document_.isNotebookModified() && !document_.notebook().program.files.empty();
     return !document_.path().empty() || onlySources || saveAs();

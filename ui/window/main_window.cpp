@@ -21,7 +21,6 @@
 #include <QScreen>
 #include <QStackedWidget>
 #include <QToolButton>
-#include <QVBoxLayout>
 
 namespace kernelpad::ui {
 namespace {
@@ -52,16 +51,8 @@ MainWindow::MainWindow(const QString& file)
     connect(benchmark, &BenchmarkPage::historyChanged, &page_->speed(), &SpeedTracker::reloadRoofs);
     pages_->addWidget(benchmark);
     pages_->addWidget(learn_);
-    auto* column = new QVBoxLayout;
-    column->addWidget(runBar_);
-    column->addWidget(banners_);
-    column->addWidget(pages_, 1);
-    setCentralWidget(new QWidget);
-    auto* layout = new QHBoxLayout(centralWidget());
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
-    layout->addWidget(makeRail());
-    layout->addLayout(column, 1);
+    QLayout* column = columnLayout({runBar_, banners_, {pages_, 1}});
+    setCentralWidget(widgetWith(rowLayout({makeRail(), {column, 1}}, tight)));
     addFileMenu();
     addEditMenu();
     addViewMenu();
@@ -128,11 +119,7 @@ MainWindow::~MainWindow()
 
 QWidget* MainWindow::makeRail()
 {
-    auto* rail = new QFrame;
-    rail->setProperty("role", "rail");
-    auto* layout = new QVBoxLayout(rail);
-    layout->setContentsMargins(4, 6, 5, 6);
-    layout->setSpacing(4);
+    QVBoxLayout* layout = columnLayout({}, {.margins = {4, 6, 5, 6}, .spacing = 4});
     for (const auto& [name, title] :
          {std::pair("notebook", tr("&Notebook")), std::pair("chip", tr("&Devices")),
           std::pair("gauge", tr("&Benchmark")), std::pair("learn", tr("&Learn"))}) {
@@ -156,7 +143,7 @@ QWidget* MainWindow::makeRail()
         layout->addWidget(button);
     }
     layout->addStretch();
-    return rail;
+    return makeFrame("rail", layout);
 }
 
 QWidget* MainWindow::makeDevicesPage()
@@ -165,15 +152,7 @@ QWidget* MainWindow::makeDevicesPage()
     connect(page, &DevicesPage::useRequested, this, &MainWindow::chooseDevice);
     connect(page, &DevicesPage::refreshRequested, this,
             [this] { session_.findDevices(session_.device() ? session_.device()->name : ""); });
-    connect(&session_, &Session::devicesChanged, page, [this, page] {
-        if (session_.isSearching())
-            page->setSearching();
-        else
-            page->setDevices(session_.devices().platforms, session_.devices().problems);
-    });
-    connect(&session_, &Session::deviceChanged, page, [this, page] {
-        page->setCurrentDevice(session_.device() ? qt(session_.device()->id) : "");
-    });
+    followDevices(session_, page);
     return page;
 }
 

@@ -16,6 +16,7 @@ class ManualWindow;
 class NotebookPage;
 class RunBar;
 
+/// The application's window: its menus, the run bar and the pages, around one document and session.
 class MainWindow : public QMainWindow {
     Q_OBJECT
 
@@ -45,7 +46,7 @@ private:
     void connectCourse();
     void showPage(int index);
     void focusPanel(bool forwards);
-    /// Shows the notebook with all that has been typed, and keeps it safe from what follows.
+    /// Applies pending edits, shows the notebook page, and updates the recovery copy.
     void prepareToRun();
     void chooseDevice(const QString& id);
     void reportDevices();

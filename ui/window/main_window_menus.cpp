@@ -22,12 +22,6 @@
 namespace kernelpad::ui {
 namespace {
 
-/// Users' text as a menu's entry, where & would mark a shortcut.
-QString entry(QString text)
-{
-    return text.replace('&', "&&");
-}
-
 /// A menu that is filled each time that it opens.
 void addLiveMenu(QMenu* parent, const QString& title, const std::function<void(QMenu*)>& fill)
 {
@@ -48,7 +42,7 @@ void MainWindow::addFileMenu()
     menu->addAction(tr("&Open…"), QKeySequence::Open, files, &FileCommands::chooseAndOpen);
     addLiveMenu(menu, tr("Open &Recent"), [files](QMenu* recent) {
         for (const QString& file : Settings().recentFiles())
-            recent->addAction(entry(file), files, [files, file] { files->open({file}); });
+            recent->addAction(plainCaption(file), files, [files, file] { files->open({file}); });
         if (recent->isEmpty())
             recent->addAction(tr("No files yet"))->setEnabled(false);
     });
@@ -58,7 +52,7 @@ void MainWindow::addFileMenu()
         auto* operations = new QMenu(tr("Built-in &Operations"), examples);
         for (const std::string& name : exampleNames())
             (name.starts_with("op-") ? operations : examples)
-                ->addAction(entry(qt(loadExample(name).notebook.title)), files,
+                ->addAction(plainCaption(qt(loadExample(name).notebook.title)), files,
                             [files, name] { files->openExample(name); });
         examples->addMenu(operations);
     });

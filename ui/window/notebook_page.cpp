@@ -135,7 +135,7 @@ void NotebookPage::connectRuns()
     connect(&session_, &Session::runStarted, this, [this] {
         output_->clear();
         dropped_ = 0;
-        // An array that came up with its cell was no choice, and gives way to the results.
+        // After a run, plot the result, unless the user picked an array in the plot's own list.
         if (std::exchange(shownForCell_, {}) == plots_->currentName())
             plots_->showArray({});
     });
@@ -249,7 +249,7 @@ void NotebookPage::moveLessonBack()
     left_->setSizes(std::exchange(sizesWithLesson_, {}));
 }
 
-/// NotebookState and host code need more lines than a build log. They get them until the notebook
+/// Findings and host code need more lines than a build log. They get them until the notebook
 /// is left, or the user chooses a height.
 void NotebookPage::raiseLogs()
 {

@@ -66,7 +66,7 @@ public:
 
 signals:
     void sourceFileRequested();
-    /// "2 state" while Check has some for the notebook as it is, and otherwise empty.
+    /// `count` is like "2 findings" while Check has findings that are up to date, and else empty.
     void checkFindingsChanged(const QString& count);
 
 protected:

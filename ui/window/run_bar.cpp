@@ -6,7 +6,6 @@
 
 #include <QAction>
 #include <QEvent>
-#include <QHBoxLayout>
 #include <QLabel>
 #include <QProgressBar>
 #include <QToolButton>
@@ -19,7 +18,16 @@ constexpr int momentMs = 400;
 constexpr int inspectionMomentMs = 2000;
 constexpr int suspectMs = 8000;
 
-QToolButton* buttonFor(QAction* action, const char* role)
+void setUpAction(QAction* action, const char* name, const QList<QKeySequence>& keys,
+                 const QString& toolTip)
+{
+    action->setObjectName(name);
+    action->setShortcuts(keys);
+    action->setToolTip(toolTip);
+    action->setIconVisibleInMenu(false);
+}
+
+QToolButton* buttonFor(QAction* action, const char* role = "")
 {
     auto* button = new QToolButton;
     button->setDefaultAction(action);
@@ -39,38 +47,21 @@ RunBar::RunBar(Document& document, Session& session)
       showCause_(new QAction(tr("Show the &Cause"), this)), activity_(makeLabel({}, "muted")),
       progress_(new QProgressBar), verdict_(new QToolButton)
 {
-    run_->setObjectName("run");
-    run_->setShortcuts({Qt::Key_F5, Qt::CTRL | Qt::Key_Return, Qt::CTRL | Qt::Key_Enter});
-    run_->setToolTip(tr("Upload the inputs, run every step and check the results (F5)"));
-    run_->setIconVisibleInMenu(false);
+    setUpAction(run_, "run", {Qt::Key_F5, Qt::CTRL | Qt::Key_Return, Qt::CTRL | Qt::Key_Enter},
+                tr("Upload the inputs, run every step and check the results (F5)"));
+    setUpAction(stop_, "stop", {Qt::SHIFT | Qt::Key_F5, Qt::CTRL | Qt::Key_Period},
+                tr("Stop at once, even an endless kernel (Shift+F5)"));
+    setUpAction(check_, "check", {Qt::Key_F7},
+                tr("Look for data races, bad accesses and divergent barriers (F7)"));
+    setUpAction(tune_, "tune", {Qt::Key_F8},
+                tr("Find the fastest local size, parameters or variant (F8)"));
     connect(run_, &QAction::triggered, this, &RunBar::runRequested);
-    stop_->setObjectName("stop");
-    stop_->setShortcuts({Qt::SHIFT | Qt::Key_F5, Qt::CTRL | Qt::Key_Period});
-    stop_->setToolTip(tr("Stop at once, even an endless kernel (Shift+F5)"));
-    stop_->setIconVisibleInMenu(false);
-    connect(stop_, &QAction::triggered, this, [this] {
-        session_.isRunning() || session_.task() ? session_.stop() : session_.stopInspecting();
-    });
-    check_->setObjectName("check");
-    check_->setShortcut(Qt::Key_F7);
-    check_->setToolTip(tr("Look for data races, bad accesses and divergent barriers (F7)"));
-    check_->setIconVisibleInMenu(false);
-    tune_->setObjectName("tune");
-    tune_->setShortcut(Qt::Key_F8);
-    tune_->setToolTip(tr("Find the fastest local size, parameters or variant (F8)"));
-    tune_->setIconVisibleInMenu(false);
+    connect(stop_, &QAction::triggered, this,
+            [this] { session_.isBusy() ? session_.stop() : session_.stopInspecting(); });
 
     auto* picker = new DevicePicker;
     connect(picker, &DevicePicker::deviceChosen, this, &RunBar::deviceChosen);
-    connect(&session, &Session::devicesChanged, picker, [&session, picker] {
-        if (session.isSearching())
-            picker->setSearching();
-        else
-            picker->setDevices(session.devices().platforms, session.devices().problems);
-    });
-    connect(&session, &Session::deviceChanged, picker, [&session, picker] {
-        picker->setCurrentDevice(session.device() ? qt(session.device()->id) : "");
-    });
+    followDevices(session, picker);
 
     progress_->setAccessibleName(tr("Progress"));
     progress_->setTextVisible(false);
@@ -90,25 +81,16 @@ RunBar::RunBar(Document& document, Session& session)
     connect(verdict_, &QToolButton::clicked, showCause_, &QAction::trigger);
 
     setProperty("role", "bar");
-    auto* layout = new QHBoxLayout(this);
-    layout->setContentsMargins(10, 6, 10, 6);
-    layout->setSpacing(8);
-    layout->addWidget(picker);
-    layout->addWidget(buttonFor(run_, "primary"));
-    layout->addWidget(buttonFor(stop_, ""));
-    layout->addWidget(buttonFor(check_, ""));
-    layout->addWidget(buttonFor(tune_, ""));
-    layout->addStretch();
-    layout->addWidget(activity_);
-    layout->addWidget(progress_);
-    layout->addWidget(verdict_);
+    setLayout(rowLayout({picker, buttonFor(run_, "primary"), buttonFor(stop_), buttonFor(check_),
+                         buttonFor(tune_), spacer(), activity_, progress_, verdict_},
+                        {.margins = {10, 6, 10, 6}, .spacing = 8}));
 
     ticker_.callOnTimeout(this, &RunBar::refresh);
     connect(&session, &Session::progressed, this, &RunBar::progressed);
     connect(&session, &Session::stateChanged, this, &RunBar::refresh);
     for (const auto start : {&Session::runStarted, &Session::taskStarted, &Session::buildStarted})
         connect(&session, start, this, [this, start] {
-            if (start != &Session::buildStarted || !(session_.isRunning() || session_.task()))
+            if (start != &Session::buildStarted || !session_.isBusy())
                 busySince_.start();
             refresh();
         });
@@ -123,7 +105,7 @@ void RunBar::setCheckFindings(const QString& count)
 
 void RunBar::progressed()
 {
-    if (!session_.isRunning() && !session_.task() && !session_.inspecting()) {
+    if (!session_.isBusy() && !session_.inspecting()) {
         ticker_.stop();
         refresh();
     } else if (!ticker_.isActive()) {
@@ -133,7 +115,7 @@ void RunBar::progressed()
 
 void RunBar::refresh()
 {
-    const bool isWanted = session_.isRunning() || session_.task();
+    const bool isWanted = session_.isBusy();
     const std::optional<Progress>& work = session_.isRunning() ? session_.state().running
                                           : session_.task()    ? session_.task()
                                                                : session_.inspecting();
@@ -158,7 +140,7 @@ void RunBar::refresh()
     if (!checkFindings_.isEmpty() && verdict.state != CellState::Failed && !session_.isRunning())
         verdict = {CellState::Failed, tr("Check has %1").arg(checkFindings_)};
     cause_ = verdict.cause;
-    verdict_->setText(QString(verdict.text).replace('&', "&&"));
+    verdict_->setText(plainCaption(verdict.text));
     verdict_->setIcon(stateIcon(verdict.state, verdict.warns, palette()));
     const bool hasCause = cause_ || verdict.state == CellState::Failed;
     showCause_->setEnabled(hasCause);

@@ -28,7 +28,7 @@ public:
     QAction* tuneAction() const { return tune_; }
     QAction* causeAction() const { return showCause_; }
 
-    /// "2 findings", or empty. They take the place of any verdict but a failure.
+    /// `count` is like "2 findings", or empty. It replaces the verdict, unless that is a failure.
     void setCheckFindings(const QString& count);
 
 signals:

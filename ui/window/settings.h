@@ -15,7 +15,7 @@ public:
     QStringList recentFiles() const { return value("recent").toStringList(); }
     void addRecentFile(const QString& file);
 
-    /// Until one has been chosen, that of the application's palette, and so of the desktop.
+    /// The chosen theme or, until the user chooses one, the desktop's.
     Theme theme() const;
     void setTheme(Theme theme) { setValue("theme", theme == Theme::Dark ? "dark" : "light"); }
 };
