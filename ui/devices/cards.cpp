@@ -4,7 +4,6 @@
 #include <kernelpad/ui/theme/widgets.h>
 
 #include <QApplication>
-#include <QBoxLayout>
 #include <QClipboard>
 #include <QGridLayout>
 #include <QLabel>
@@ -16,6 +15,7 @@ namespace kernelpad::ui {
 namespace {
 
 constexpr int gap = 12;
+constexpr QMargins cardMargins(14, gap, 14, gap);
 constexpr int figuresPerRow = 4;
 constexpr int featuresPerRow = 2;
 
@@ -42,26 +42,19 @@ private:
 /// Fills `block` with the symbol and, beside it, a column that starts with the title.
 QVBoxLayout* layOutWithSymbol(QWidget* block, Symbol* symbol, const QString& title)
 {
-    auto* row = new QHBoxLayout(block);
-    row->setContentsMargins(14, gap, 14, gap);
-    row->setSpacing(10);
-    row->addWidget(symbol, 0, Qt::AlignTop);
-    auto* column = new QVBoxLayout;
-    row->addLayout(column, 1);
-    column->setSpacing(3);
-    column->addWidget(makeParagraph(title, "heading"));
+    QVBoxLayout* column = columnLayout({makeParagraph(title, "heading")}, {.spacing = 3});
+    block->setLayout(rowLayout({{symbol, 0, Qt::AlignTop}, {column, 1}},
+                               {.margins = cardMargins, .spacing = 10}));
     return column;
 }
 
 QWidget* makeFigure(const SummaryLine& line)
 {
     auto* card = new Card;
-    auto* layout = new QVBoxLayout(card);
-    layout->setContentsMargins(14, gap, 14, gap);
-    layout->setSpacing(4);
-    layout->addWidget(makeLabel(qt(line.title)));
-    layout->addWidget(makeParagraph(qt(line.value), "title"));
-    layout->addWidget(makeParagraph(qt(line.detail), "muted"), 1);
+    card->setLayout(columnLayout({makeLabel(qt(line.title)),
+                                  makeParagraph(qt(line.value), "title"),
+                                  {makeParagraph(qt(line.detail), "muted"), 1}},
+                                 {.margins = cardMargins, .spacing = 4}));
     return card;
 }
 
@@ -101,12 +94,9 @@ void CardColumn::clear()
         old->hide();
         old->deleteLater();
     }
-    auto* content = new QWidget;
+    blocks_ = columnLayout({spacer(1)}, {.margins = {16, 16, 16, 16}, .spacing = gap});
+    QWidget* content = widgetWith(blocks_);
     content->setMaximumWidth(maximumWidth_);
-    blocks_ = new QVBoxLayout(content);
-    blocks_->setContentsMargins(16, 16, 16, 16);
-    blocks_->setSpacing(gap);
-    blocks_->addStretch(1);
     setWidget(content);
 }
 
@@ -117,17 +107,12 @@ void CardColumn::add(QWidget* block)
 
 QWidget* makeSummaryCards(const std::vector<SummaryLine>& lines)
 {
-    auto* block = new QWidget;
     auto* figures = new QGridLayout;
     auto* featureCard = new Card;
     auto* features = new QGridLayout(featureCard);
     features->setContentsMargins(14, 14, 14, 14);
     features->setSpacing(14);
-    auto* layout = new QVBoxLayout(block);
-    layout->setContentsMargins({});
-    layout->setSpacing(gap);
-    layout->addLayout(figures);
-    layout->addWidget(featureCard);
+    QWidget* block = widgetWith(columnLayout({figures, featureCard}, {.spacing = gap}));
 
     for (const SummaryLine& line : lines) {
         if (line.supported)
@@ -163,10 +148,7 @@ QWidget* makeAdviceCard(const DriverAdvice& advice)
         layOutWithSymbol(card, new Symbol("note", &Colors::accent), qt(advice.title));
     column->addWidget(makeParagraph(qt(advice.text), "muted"));
     column->addSpacing(4);
-    auto* row = new QHBoxLayout;
-    column->addLayout(row);
-    row->addWidget(command);
-    row->addWidget(copy);
+    column->addLayout(rowLayout({command, copy}));
     return card;
 }
 

@@ -28,9 +28,9 @@ private:
 
 /// A grid of the figures, and under it a list of the features.
 QWidget* makeSummaryCards(const std::vector<SummaryLine>& lines);
-/// Something that went wrong.
+/// A card about something that went wrong.
 QWidget* makeWarningCard(const QString& title, const QString& text);
-/// With the command in a field, and a button that copies it.
+/// A card with the command that installs a driver, and a button that copies it.
 QWidget* makeAdviceCard(const DriverAdvice& advice);
 
 } // namespace kernelpad::ui

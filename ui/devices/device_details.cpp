@@ -7,7 +7,6 @@
 #include <kernelpad/ui/theme/widgets.h>
 
 #include <QApplication>
-#include <QBoxLayout>
 #include <QClipboard>
 #include <QFileInfo>
 #include <QLabel>
@@ -34,12 +33,7 @@ DeviceDetails::DeviceDetails(const DeviceTreeModel& devices)
     tabs_->addTab(properties_, tr("Properties"));
     tabs_->addTab(comparison_, tr("Compare"));
     tabs_->setStyleSheet("QTabWidget::tab-bar { left: 6px; }");
-
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
-    layout->addWidget(makeHeader());
-    layout->addWidget(tabs_, 1);
+    setLayout(columnLayout({makeHeader(), {tabs_, 1}}, tight));
 
     connect(use_, &QPushButton::clicked, this, [this] { emit useRequested(id_); });
     connect(other_, &DevicePicker::deviceChosen, this, &DeviceDetails::compare);
@@ -61,18 +55,9 @@ QWidget* DeviceDetails::makeHeader()
     use_->setAccessibleName(tr("Use This Device"));
     use_->setToolTip(tr("Build and run notebooks on this device"));
 
-    auto* names = new QVBoxLayout;
-    names->setSpacing(2);
-    names->addWidget(title_);
-    names->addWidget(subtitle_);
-    auto* header = new QWidget;
-    auto* row = new QHBoxLayout(header);
-    row->setContentsMargins(16, 12, 16, 6);
-    row->setSpacing(8);
-    row->addLayout(names, 1);
-    row->addWidget(copy);
-    row->addWidget(use_);
-    return header;
+    QLayout* names = columnLayout({title_, subtitle_}, {.spacing = 2});
+    return widgetWith(
+        rowLayout({{names, 1}, copy, use_}, {.margins = {16, 12, 16, 6}, .spacing = 8}));
 }
 
 void DeviceDetails::showSubject(const DeviceTreeModel::Subject& subject)

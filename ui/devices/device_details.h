@@ -27,7 +27,7 @@ public:
     /// Shown above every summary, from the next showSubject on.
     void setAdvice(std::vector<DriverAdvice> advice) { advice_ = std::move(advice); }
     void showSubject(const DeviceTreeModel::Subject& subject);
-    /// Goes to the search field of the comparison if that is open, and else of the properties.
+    /// Focuses the search field of the Compare tab if that is open, and otherwise of Properties.
     void focusSearch();
 
 signals:

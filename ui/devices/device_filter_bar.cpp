@@ -4,7 +4,6 @@
 #include <kernelpad/ui/theme/widgets.h>
 
 #include <QAbstractItemView>
-#include <QBoxLayout>
 #include <QComboBox>
 #include <QLineEdit>
 #include <QMenu>
@@ -14,7 +13,7 @@ namespace kernelpad::ui {
 
 DeviceFilterBar::DeviceFilterBar()
     : text_(new QLineEdit), type_(new QComboBox), order_(new QComboBox),
-      more_(makeIconButton("filter", tr("Leave out platforms or vendors"))), menu_(new QMenu(this)),
+      more_(makeMenuButton("filter", tr("Leave out platforms or vendors"))),
       gpusFirst_(new QAction(tr("List GPUs First"), this))
 {
     setProperty("role", "bar");
@@ -33,20 +32,8 @@ DeviceFilterBar::DeviceFilterBar()
     order_->setMaxVisibleItems(16);
     gpusFirst_->setCheckable(true);
     gpusFirst_->setChecked(true);
-    more_->setMenu(menu_);
-    more_->setPopupMode(QToolButton::InstantPopup);
-
-    auto* first = new QHBoxLayout;
-    first->addWidget(text_);
-    first->addWidget(more_);
-    auto* second = new QHBoxLayout;
-    second->addWidget(type_);
-    second->addWidget(order_, 1);
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins(8, 6, 6, 8);
-    layout->setSpacing(6);
-    layout->addLayout(first);
-    layout->addLayout(second);
+    setLayout(columnLayout({rowLayout({text_, more_}), rowLayout({type_, {order_, 1}})},
+                           {.margins = {8, 6, 6, 8}, .spacing = 6}));
 
     setChoices({});
     connect(text_, &QLineEdit::textChanged, this, &DeviceFilterBar::changed);
@@ -64,8 +51,8 @@ void DeviceFilterBar::setChoices(const std::vector<DeviceInfo>& devices)
         platforms << qt(device.platform);
         vendors << qt(device.vendor);
     }
-    menu_->clear();
-    menu_->addAction(gpusFirst_);
+    more_->menu()->clear();
+    more_->menu()->addAction(gpusFirst_);
     addExclusions(tr("Platforms shown"), platforms, excludedPlatforms_);
     addExclusions(tr("Vendors shown"), vendors, excludedVendors_);
 }
@@ -88,7 +75,7 @@ void DeviceFilterBar::showAll()
 {
     text_->clear();
     type_->setCurrentIndex(0);
-    for (QAction* action : menu_->actions())
+    for (QAction* action : more_->menu()->actions())
         if (action != gpusFirst_)
             action->setChecked(true);
 }
@@ -121,9 +108,9 @@ void DeviceFilterBar::addExclusions(const QString& title, QStringList names,
                                     QSet<QString>& excluded)
 {
     names.removeDuplicates();
-    menu_->addSection(title);
+    more_->menu()->addSection(title);
     for (const QString& name : names) {
-        QAction* action = menu_->addAction(QString(name).replace('&', "&&"));
+        QAction* action = more_->menu()->addAction(plainCaption(name));
         action->setCheckable(true);
         action->setChecked(!excluded.contains(name));
         connect(action, &QAction::toggled, this, [this, name, &excluded](bool shown) {

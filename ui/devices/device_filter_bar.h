@@ -8,7 +8,6 @@
 class QAction;
 class QComboBox;
 class QLineEdit;
-class QMenu;
 class QToolButton;
 
 namespace kernelpad::ui {
@@ -23,7 +22,7 @@ public:
     /// Offers these devices' platforms, vendors and numeric properties, and keeps what was chosen.
     void setChoices(const std::vector<DeviceInfo>& devices);
     DeviceFilter filter() const;
-    /// Leaves the order as it is.
+    /// Clears the filters, but keeps the order.
     void showAll();
 
 signals:
@@ -37,7 +36,6 @@ private:
     QComboBox* type_;
     QComboBox* order_;
     QToolButton* more_;
-    QMenu* menu_;
     QAction* gpusFirst_;
     QSet<QString> excludedPlatforms_;
     QSet<QString> excludedVendors_;

@@ -6,10 +6,11 @@
 
 namespace kernelpad::ui {
 
-/// A chip or a card; a warning sign if the device can't be used.
+/// The icon of a chip or a graphics card, or a warning sign if the device can't be used.
 QIcon deviceIcon(const DeviceInfo& device);
 
-/// Platforms with their devices, best first; then platforms without any, and drivers that failed.
+/// The tree of the device browser: platforms with their devices, best first, then platforms without
+/// any, and drivers that failed.
 class DeviceTreeModel : public QStandardItemModel {
     Q_OBJECT
 

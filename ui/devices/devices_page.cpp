@@ -9,7 +9,6 @@
 #include <kernelpad/ui/theme/widgets.h>
 
 #include <QApplication>
-#include <QBoxLayout>
 #include <QClipboard>
 #include <QLabel>
 #include <QPushButton>
@@ -58,9 +57,8 @@ DevicesPage::DevicesPage(QWidget* parent, std::filesystem::path pciFolder)
         if (device && device->usable() && qt(device->id) != model_->currentDevice())
             emit useRequested(qt(device->id));
     });
-    auto* search = new QShortcut(QKeySequence::Find, browser_);
-    search->setContext(Qt::WidgetWithChildrenShortcut);
-    connect(search, &QShortcut::activated, details_, &DeviceDetails::focusSearch);
+    new QShortcut(QKeySequence::Find, browser_, details_, &DeviceDetails::focusSearch,
+                  Qt::WidgetWithChildrenShortcut);
     setSearching();
 }
 
@@ -72,22 +70,9 @@ QWidget* DevicesPage::makeSidebar()
             model_->platforms(), model_->problems(), model_->filter(), ReportDetail::Properties)));
     });
     connect(refresh_, &QToolButton::clicked, this, &DevicesPage::refreshRequested);
-    QFrame* bar = makeBar();
-    auto* row = static_cast<QHBoxLayout*>(bar->layout());
-    row->addWidget(makeLabel(tr("Devices"), "heading"), 1);
-    row->addWidget(copy);
-    row->addWidget(refresh_);
-
+    QFrame* bar = makeBar({{makeLabel(tr("Devices"), "heading"), 1}, copy, refresh_});
     tree_->setHeaderHidden(true);
-    auto* sidebar = new QWidget;
-    auto* layout = new QVBoxLayout(sidebar);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
-    layout->addWidget(bar);
-    layout->addWidget(filters_);
-    layout->addWidget(tree_, 1);
-    layout->addWidget(makeFooter());
-    return sidebar;
+    return makeColumn({bar, filters_, tree_, makeFooter()}, tree_);
 }
 
 QWidget* DevicesPage::makeFooter()
@@ -95,12 +80,8 @@ QWidget* DevicesPage::makeFooter()
     showAll_->setText(tr("Show All"));
     showAll_->setAccessibleName(showAll_->text());
     connect(showAll_, &QToolButton::clicked, filters_, &DeviceFilterBar::showAll);
-    auto* footer = new QWidget;
+    QWidget* footer = widgetWith(rowLayout({{status_, 1}, showAll_}, {.margins = {8, 0, 6, 0}}));
     footer->setMinimumHeight(showAll_->sizeHint().height() + 6);
-    auto* row = new QHBoxLayout(footer);
-    row->setContentsMargins(8, 0, 6, 0);
-    row->addWidget(status_, 1);
-    row->addWidget(showAll_);
     return footer;
 }
 

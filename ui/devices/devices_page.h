@@ -26,14 +26,15 @@ public:
     explicit DevicesPage(QWidget* parent = nullptr,
                          std::filesystem::path pciFolder = systemPciFolder);
 
-    /// Until the next setDevices. Devices that are already listed stay in view.
+    /// Shows that a search is under way, until the next setDevices. Devices that are already listed
+    /// stay in view.
     void setSearching();
     void setDevices(std::vector<PlatformInfo> platforms, std::vector<DriverProblem> problems);
     /// Marks the device as in use. It may come before or after setDevices.
     void setCurrentDevice(const QString& id);
 
 signals:
-    /// The mark moves only when setCurrentDevice is called.
+    /// The user chose a device. The "In use" mark moves only when setCurrentDevice is called.
     void useRequested(QString id);
     void refreshRequested();
 

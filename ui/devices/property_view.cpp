@@ -5,7 +5,6 @@
 #include <kernelpad/ui/theme/widgets.h>
 
 #include <QApplication>
-#include <QBoxLayout>
 #include <QClipboard>
 #include <QHeaderView>
 #include <QKeyEvent>
@@ -70,26 +69,15 @@ PropertyView::PropertyView(QWidget* otherPicker)
     nothing_->setAlignment(Qt::AlignCenter);
     (new QVBoxLayout(view_->viewport()))->addWidget(nothing_);
 
-    QFrame* bar = makeBar();
-    auto* row = static_cast<QHBoxLayout*>(bar->layout());
-    row->setSpacing(6);
-    row->addWidget(search_, 100);
-    row->addWidget(tally_);
-    row->addStretch(1);
     QToolButton* all = makeSwitch(tr("All"));
+    QFrame* bar = makeBar({{search_, 100}, tally_, spacer(1), all, differencesOnly_});
+    bar->layout()->setSpacing(6);
     all->setChecked(true);
-    for (QToolButton* button : {all, differencesOnly_}) {
-        row->addWidget(button);
+    for (QToolButton* button : {all, differencesOnly_})
         button->setHidden(!otherPicker);
-    }
     if (otherPicker)
-        row->addWidget(otherPicker);
-
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
-    layout->addWidget(bar);
-    layout->addWidget(view_);
+        bar->layout()->addWidget(otherPicker);
+    setLayout(columnLayout({bar, view_}, tight));
 
     const auto narrow = [this] {
         model_->narrow(search_->text(), differencesOnly_->isChecked());

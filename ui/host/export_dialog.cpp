@@ -1,6 +1,7 @@
 #include <kernelpad/model/basics/text.h>
 #include <kernelpad/ui/host/export_dialog.h>
 #include <kernelpad/ui/session/session.h>
+#include <kernelpad/ui/theme/blocks.h>
 #include <kernelpad/ui/theme/widgets.h>
 
 #include <QButtonGroup>
@@ -34,7 +35,7 @@ QString whyNoProgram(const Session& session)
 ExportDialog::ExportDialog(const Document& document, const Session& session, host::Target target,
                            QWidget* parent)
     : QDialog(parent), document_(document), session_(session), form_(new QWidget),
-      targets_(new QButtonGroup(this)), folder_(new QLineEdit), message_(makeLabel())
+      targets_(new QButtonGroup(this)), folder_(new QLineEdit), message_(makeParagraph())
 {
     setWindowTitle(tr("Export Program"));
     auto* grid = new QGridLayout(form_);
@@ -66,9 +67,6 @@ ExportDialog::ExportDialog(const Document& document, const Session& session, hos
     grid->addWidget(folder_, row, 0, 1, 2);
     grid->addWidget(browse, row, 2);
 
-    message_->setWordWrap(true);
-    message_->setAlignment(Qt::AlignTop);
-    message_->setTextInteractionFlags(Qt::TextSelectableByMouse);
     message_->setMinimumSize(520, 4 * fontMetrics().lineSpacing());
     auto* buttons = new QDialogButtonBox;
     save_ = buttons->addButton(tr("Export"), QDialogButtonBox::AcceptRole);

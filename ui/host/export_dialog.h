@@ -13,7 +13,7 @@ namespace kernelpad::ui {
 class Document;
 class Session;
 
-/// What keeps the latest inspection from being written as a program; empty if nothing does.
+/// Why no host program can be written from the latest inspection; empty if one can.
 QString whyNoProgram(const Session& session);
 
 /// Asks for a kind of program and a folder, and saves it there.

@@ -7,7 +7,6 @@
 #include <kernelpad/ui/theme/widgets.h>
 #include <kernelpad/ui/timing/speed_tracker.h>
 
-#include <QBoxLayout>
 #include <QButtonGroup>
 #include <QComboBox>
 #include <QLabel>
@@ -33,37 +32,27 @@ bool wasMeasured(const host::Section& section, const Notebook& ran, const Notebo
 
 HostPanel::HostPanel(Document& document, Session& session, const SpeedTracker& tracker)
     : document_(document), session_(session), tracker_(tracker), languages_(new QButtonGroup(this)),
-      sections_(new QComboBox), note_(makeLabel({}, "muted")), view_(new HostView)
+      sections_(new QComboBox), note_(makeWrappedLabel({}, "muted")), view_(new HostView)
 {
-    QFrame* bar = makeBar();
-    auto* row = static_cast<QHBoxLayout*>(bar->layout());
-    row->setContentsMargins(6, 2, 6, 2);
-    for (QToolButton* button : {makeTabButton("PyOpenCL", tr("Show the calls in Python")),
-                                makeTabButton("C++", tr("Show the calls in C++"))}) {
-        languages_->addButton(button, static_cast<int>(languages_->buttons().size()));
-        row->addWidget(button);
-    }
-    languages_->button(0)->setChecked(true);
+    QToolButton* python = makeTabButton("PyOpenCL", tr("Show the calls in Python"));
+    QToolButton* cpp = makeTabButton("C++", tr("Show the calls in C++"));
+    languages_->addButton(python, static_cast<int>(host::Language::Python));
+    languages_->addButton(cpp, static_cast<int>(host::Language::Cpp));
+    python->setChecked(true);
     sections_->setAccessibleName(tr("Part of the program"));
     sections_->setToolTip(tr("Go to a part of the program. The times are from the last run; Σ "
                              "marks one that all launches share."));
     sections_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     sections_->setMaxVisibleItems(20);
-    row->addWidget(sections_, 1);
     auto* save = new QToolButton;
     save->setText(tr("Export…"));
     save->setToolTip(tr("Save this as a program that runs without Kernelpad (Ctrl+E)"));
-    row->addWidget(save);
+    QFrame* bar = makeBar({python, cpp, {sections_, 1}, save});
+    bar->layout()->setContentsMargins(6, 2, 6, 2);
 
-    note_->setWordWrap(true);
     note_->setContentsMargins(8, 4, 8, 4);
     note_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
-    layout->addWidget(bar);
-    layout->addWidget(note_);
-    layout->addWidget(view_, 1);
+    setLayout(columnLayout({bar, note_, {view_, 1}}, tight));
 
     connect(save, &QToolButton::clicked, this, &HostPanel::exportProgram);
     connect(sections_, &QComboBox::activated, this, [this](int index) {
@@ -155,8 +144,7 @@ void HostPanel::rewrite()
         program_.sections.clear();
         note = qt(describe(problemFrom(error, {}), inspection->notebook));
     }
-    note_->setText(note);
-    note_->setVisible(!note.isEmpty());
+    showOrHide(note_, note, "muted");
 }
 
 void HostPanel::showTimes()

@@ -15,7 +15,7 @@ class HostView;
 class Session;
 class SpeedTracker;
 
-/// The OpenCL calls behind the notebook, as a program.
+/// The Host tab, which shows the OpenCL calls behind the notebook as a program.
 class HostPanel : public QWidget {
     Q_OBJECT
 

@@ -12,16 +12,16 @@ class HostView : public CodeView {
 public:
     HostView();
 
-    /// It stays at the same place in the same section.
+    /// Keeps the view scrolled to the same place in the same section.
     void setListing(host::Listing listing, host::Language language);
-    /// One for each section; `stale` dims them.
+    /// Takes one time for each section; `stale` dims them.
     void setTimes(const QStringList& times, bool stale);
     /// Returns the first marked line, or -1. A loop's lines include those of its steps.
     int mark(const Place& cell);
 
     void showSection(int index);
     void scrollTo(int line);
-    /// The one that the top line belongs to.
+    /// The index of the section that the top line belongs to.
     int sectionAtTop() const;
 
 protected:
