@@ -8,7 +8,6 @@
 #include <QLabel>
 #include <QSortFilterProxyModel>
 #include <QTreeView>
-#include <QVBoxLayout>
 
 namespace kernelpad::ui {
 namespace {
@@ -32,17 +31,13 @@ SweepDisplay::SweepDisplay()
     choice_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
     choice_->setMaximumWidth(260);
     hint_->setMinimumWidth(1);
-    QFrame* chooser = makeBar();
-    chooser->layout()->addWidget(choice_);
-    static_cast<QHBoxLayout*>(chooser->layout())->addWidget(hint_, 1);
 
     sorted_->setSourceModel(model_);
     sorted_->setSortRole(TrialModel::sortRole);
     table_->setObjectName("trials");
     table_->setAccessibleName(tr("All that was tried"));
     table_->setModel(sorted_);
-    table_->setFrameShape(QFrame::NoFrame);
-    table_->setRootIsDecorated(false);
+    showAsTable(table_, TrialModel::Label);
     shortenCellsOf(table_);
     table_->setUniformRowHeights(true);
     table_->setAllColumnsShowFocus(true);
@@ -50,13 +45,10 @@ SweepDisplay::SweepDisplay()
     table_->setMinimumHeight(70);
     table_->setProperty("role", "rows");
     table_->header()->setSortIndicatorShown(false);
-    table_->header()->setStretchLastSection(false);
-    table_->header()->setSectionResizeMode(QHeaderView::ResizeToContents);
-    table_->header()->setSectionResizeMode(TrialModel::Label, QHeaderView::Stretch);
     detail_->setObjectName("trialDetail");
     detail_->setMargin(8);
 
-    addWidget(charts_ = makeColumn({bars_, chooser, plot_}, plot_));
+    addWidget(charts_ = makeColumn({bars_, makeBar({choice_, {hint_, 1}}), plot_}, plot_));
     addWidget(makeColumn({table_, detail_}, table_));
     setChildrenCollapsible(false);
     setHandleWidth(1);

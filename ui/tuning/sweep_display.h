@@ -21,12 +21,12 @@ class SweepDisplay : public QSplitter {
 public:
     SweepDisplay();
 
-    /// A later state of the same sweep, or an empty one.
+    /// Takes a later state of the sweep on show, or an empty sweep to start afresh.
     void setSweep(const SharedSweep& sweep);
     void setDimmed(bool dimmed);
 
 signals:
-    /// By a double click or Enter.
+    /// The user double-clicked a trial, or pressed Enter on it.
     void activated(std::size_t trial);
 
 private:

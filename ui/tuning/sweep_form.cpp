@@ -29,14 +29,6 @@ std::vector<std::string> valuesAround(const std::string& value)
     return values;
 }
 
-QString listed(const std::vector<std::string>& values)
-{
-    QStringList texts;
-    for (const std::string& value : values)
-        texts << qt(value);
-    return texts.join(", ");
-}
-
 } // namespace
 
 SweepForm::SweepForm(Document& document) : document_(document)
@@ -65,12 +57,9 @@ void SweepForm::rebuild()
     for (const SweepAxis& axis : document_.whole().sweep.axes)
         addLine(grid, axis.name, true);
     if (lines_.empty()) {
-        QLabel* hint =
-            makeLabel(tr("With nothing here, Tune tries the sensible local sizes. Press + "
-                         "to vary a parameter instead."),
-                      "muted");
-        hint->setWordWrap(true);
-        grid->addWidget(hint, 0, 0, 1, 3);
+        const QString hint = tr("With nothing here, Tune tries the sensible local sizes. Press + "
+                                "to vary a parameter instead.");
+        grid->addWidget(makeWrappedLabel(hint, "muted"), 0, 0, 1, 3);
     } else {
         addLine(grid, "where", false);
     }
@@ -80,7 +69,7 @@ void SweepForm::rebuild()
 void SweepForm::addLine(QGridLayout* grid, const std::string& name, bool isAxis)
 {
     const int row = 2 * static_cast<int>(lines_.size());
-    const Line line = lines_.emplace_back(Line{name, new QLineEdit, makeLabel({}, "error")});
+    const Line line = lines_.emplace_back(Line{name, new QLineEdit, makeWrappedLabel({}, "error")});
     line.text->setObjectName("sweep." + qt(name));
     line.text->setAccessibleName(isAxis ? tr("Values of %1").arg(qt(name)) : tr("Condition"));
     line.text->setToolTip(isAxis ? tr("The values to try, with commas between them")
@@ -88,7 +77,6 @@ void SweepForm::addLine(QGridLayout* grid, const std::string& name, bool isAxis)
                                       "tile * tile <= device.max_work_group_size"));
     line.text->setPlaceholderText(isAxis ? "4, 8, 16" : tr("every combination"));
     line.text->setMaxLength(std::numeric_limits<int>::max());
-    line.error->setWordWrap(true);
     QLabel* label = makeLabel(qt(name), isAxis ? "heading" : "muted");
     label->setMaximumWidth(150);
     grid->addWidget(label, row, 0);
@@ -131,7 +119,7 @@ void SweepForm::refresh()
         const std::string typed = line.text->text().toStdString();
         const bool isAxis = i < sweep.axes.size();
         if (isAxis ? splitList(typed) != sweep.axes[i].values : trim(typed) != trim(sweep.where)) {
-            line.text->setText(isAxis ? listed(sweep.axes[i].values) : qt(sweep.where));
+            line.text->setText(isAxis ? toList(sweep.axes[i].values).join(", ") : qt(sweep.where));
             line.text->setCursorPosition(0);
         }
         setRole(line.text, "");
@@ -162,7 +150,7 @@ void SweepForm::fillMenu(QMenu* menu)
     const auto offer = [&](const std::string& name, const QString& kind,
                            const std::vector<std::string>& values) {
         if (!findNamed(view.sweep.axes, name) && offered.insert(name).second)
-            menu->addAction(qt(name).replace('&', "&&") + '\t' + kind, this,
+            menu->addAction(plainCaption(qt(name)) + '\t' + kind, this,
                             [=, this] { addAxis(name, values); });
     };
     for (const Definition& param : view.params)

@@ -21,10 +21,9 @@ class SweepForm : public QScrollArea {
 public:
     explicit SweepForm(Document& document);
 
-    /// With what could be varied and isn't yet.
+    /// Fills the menu with the values that could be varied and aren't yet.
     void fillMenu(QMenu* menu);
-    /// A fault that only showed on the device; it stays until the notebook changes. False if it
-    /// belongs to no line.
+    /// Shows an error under its line until the notebook changes. False if it belongs to no line.
     bool showProblem(const Problem& problem);
 
 protected:

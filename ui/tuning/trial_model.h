@@ -11,7 +11,7 @@ namespace kernelpad::ui {
 /// Never null.
 using SharedSweep = std::shared_ptr<const SweepResult>;
 
-/// Its label and its figures, or why it has none.
+/// The trial's label and its figures, or why it has none.
 QString explain(const SweepTrial& trial, bool flops);
 
 /// A row for each trial, in the order in which they were tried.

@@ -54,15 +54,10 @@ TunePanel::TunePanel(Document& document, Session& session)
     empty_->setMargin(24);
     empty_->setAutoFillBackground(true);
     empty_->setBackgroundRole(QPalette::Base);
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
-    layout->addWidget(makeHeader());
-    layout->addWidget(form_);
-    layout->addWidget(fix_, 0, Qt::AlignHCenter);
-    layout->addWidget(verdict_ = makeVerdict());
-    layout->addWidget(display_, 1);
-    layout->addWidget(empty_, 1);
+    verdict_ = makeVerdict();
+    setLayout(columnLayout(
+        {makeHeader(), form_, {fix_, 0, Qt::AlignHCenter}, verdict_, {display_, 1}, {empty_, 1}},
+        tight));
 
     fix_->setObjectName("sweepFix");
     connect(fix_, &QPushButton::clicked, this, [this] {
@@ -89,17 +84,11 @@ TunePanel::~TunePanel() = default;
 
 QWidget* TunePanel::makeHeader()
 {
-    QFrame* bar = makeBar();
+    QToolButton* add = makeMenuButton("add", tr("Vary a parameter, a define or the local size"),
+                                      std::bind_front(&SweepForm::fillMenu, form_));
+    add->menu()->setObjectName("sweepMenu");
+    QFrame* bar = makeBar({makeLabel(tr("SWEEP"), "section"), add, spacer()});
     auto* row = static_cast<QHBoxLayout*>(bar->layout());
-    QToolButton* add = makeIconButton("add", tr("Vary a parameter, a define or the local size"));
-    auto* menu = new QMenu(add);
-    menu->setObjectName("sweepMenu");
-    connect(menu, &QMenu::aboutToShow, form_, [this, menu] { form_->fillMenu(menu); });
-    add->setMenu(menu);
-    add->setPopupMode(QToolButton::InstantPopup);
-    row->addWidget(makeLabel(tr("SWEEP"), "section"));
-    row->addWidget(add);
-    row->addStretch();
     budget_ =
         addSeconds(row, tr("Budget"),
                    tr("No further trial starts after this long, and the most promising go "
@@ -114,13 +103,11 @@ QWidget* TunePanel::makeHeader()
 
 QWidget* TunePanel::makeVerdict()
 {
-    auto* frame = new QFrame;
-    frame->setProperty("role", "bar");
     apply_ = new QPushButton;
     apply_->setObjectName("applyBest");
     apply_->setToolTip(tr("Give the notebook the best values, and go to that variant"));
     connect(apply_, &QPushButton::clicked, this, [this] { apply(*result_->best); });
-    auto* grid = new QGridLayout(frame);
+    auto* grid = new QGridLayout;
     grid->setContentsMargins(8, 4, 6, 6);
     grid->setVerticalSpacing(2);
     grid->setColumnStretch(0, 1);
@@ -129,7 +116,7 @@ QWidget* TunePanel::makeVerdict()
     grid->addWidget(apply_, 0, 1);
     grid->addWidget(gain_ = makeParagraph({}, "muted"), 1, 0, 1, 2);
     grid->addWidget(warnings_ = makeParagraph({}, "warning"), 2, 0, 1, 2);
-    return frame;
+    return makeFrame("bar", grid);
 }
 
 void TunePanel::start()
@@ -139,8 +126,7 @@ void TunePanel::start()
         return refresh();
     if (!session_.device()) {
         basis_.reset();
-        return take({.error = Problem{ErrorKind::Device, "There is no OpenCL device to run on. The "
-                                                         "Devices page says what to install."}});
+        return take({.error = noDeviceProblem()});
     }
     task_ = session_.beginTask(tr("Tuning"), [this] { sweep_->stop(); });
     basis_ = session_.basis();
@@ -208,7 +194,7 @@ void TunePanel::refresh()
     const bool hasFix = result.error && !result.error->fixes.empty() && !isOutdated();
     fix_->setVisible(hasFix);
     if (hasFix)
-        fix_->setText(qt(result.error->fixes.front().label).replace('&', "&&"));
+        fix_->setText(plainCaption(qt(result.error->fixes.front().label)));
     verdict_->setVisible(hasResults);
     display_->setVisible(hasResults);
     empty_->setVisible(!hasResults);
@@ -241,9 +227,7 @@ void TunePanel::refresh()
     const QString gain = qt(describeGain(result, hasChanged));
     gain_->setText(outdated ? tr("These results are out of date. Press Tune (F8) for new ones.")
                             : (gain + ' ' + qt(describeTally(result)) + ' ' + failure_).trimmed());
-    QStringList warnings;
-    for (const std::string& warning : result.warnings)
-        warnings << qt(warning);
+    const QStringList warnings = toList(result.warnings);
     warnings_->setText(warnings.mid(0, mostWarnings).join('\n'));
     warnings_->setToolTip(plainToolTip(warnings.join('\n')));
     warnings_->setVisible(!warnings.isEmpty() && !outdated);

@@ -21,7 +21,7 @@ class Session;
 class SweepDisplay;
 class SweepForm;
 
-/// Sweeps and variants: what to try, the results as they come, and the best.
+/// The Tune tab, for sweeps and variants: what to try, the results as they come, and the best.
 class TunePanel : public QWidget {
     Q_OBJECT
 
@@ -29,7 +29,7 @@ public:
     TunePanel(Document& document, Session& session);
     ~TunePanel() override;
 
-    /// The Tune button.
+    /// Starts a sweep, as the Tune button does.
     void start();
 
     const SweepResult& result() const { return *result_; }

@@ -12,7 +12,6 @@
 #include <QMenu>
 #include <QTabBar>
 #include <QToolButton>
-#include <QVBoxLayout>
 
 namespace kernelpad::ui {
 namespace {
@@ -49,7 +48,7 @@ QString sharedParts(const VariantDef* variant)
 
 VariantBar::VariantBar(Document& document)
     : document_(document), tabs_(new QTabBar), name_(new QLineEdit), note_(makeLabel({}, "muted")),
-      refusal_(makeLabel({}, "error"))
+      refusal_(makeWrappedLabel({}, "error"))
 {
     tabs_->setObjectName("variants");
     tabs_->setAccessibleName(tr("Variants"));
@@ -63,29 +62,17 @@ VariantBar::VariantBar(Document& document)
     name_->hide();
     note_->setToolTip(tr("An edit of a shared part changes it for every variant that shares it"));
     note_->setMinimumWidth(1);
-    refusal_->setWordWrap(true);
     refusal_->setMargin(6);
     refusal_->hide();
     QToolButton* add = makeIconButton("add", tr("Add a variant: a copy of this one"));
-    QToolButton* more = makeIconButton("more", tr("More for this variant"));
-    auto* menu = new QMenu(more);
+    QToolButton* more = makeMenuButton("more", tr("More for this variant"),
+                                       std::bind_front(&VariantBar::fillMenu, this));
+    QMenu* menu = more->menu();
     menu->setObjectName("variantMenu");
-    more->setMenu(menu);
-    more->setPopupMode(QToolButton::InstantPopup);
 
-    QFrame* bar = makeBar();
-    auto* row = static_cast<QHBoxLayout*>(bar->layout());
-    row->setContentsMargins(0, 0, 6, 0);
-    for (QWidget* widget : std::initializer_list<QWidget*>{tabs_, name_, add})
-        row->addWidget(widget);
-    row->addStretch();
-    row->addWidget(note_);
-    row->addWidget(more);
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
-    layout->addWidget(bar);
-    layout->addWidget(refusal_);
+    QFrame* bar = makeBar({tabs_, name_, add, spacer(), note_, more});
+    bar->layout()->setContentsMargins(0, 0, 6, 0);
+    setLayout(columnLayout({bar, refusal_}, tight));
 
     connect(tabs_, &QTabBar::currentChanged, this,
             [this](int index) { document_.showVariant(std::string(names_.at(index))); });
@@ -97,7 +84,6 @@ VariantBar::VariantBar(Document& document)
         menu->popup(tabs_->mapToGlobal(point));
     });
     connect(add, &QToolButton::clicked, this, &VariantBar::addVariant);
-    connect(menu, &QMenu::aboutToShow, this, [this, menu] { fillMenu(menu); });
     connect(name_, &QLineEdit::editingFinished, this, [this] { endRename(true); });
     connect(&document, &Document::changed, menu, &QMenu::close);
     connect(&document, &Document::changed, this, &VariantBar::refresh);
@@ -117,7 +103,7 @@ void VariantBar::refresh()
         while (tabs_->count() > 0)
             tabs_->removeTab(0);
         for (const std::string& name : names_)
-            tabs_->addTab(qt(variantTitle(name)).replace('&', "&&"));
+            tabs_->addTab(plainCaption(qt(variantTitle(name))));
     }
     tabs_->setCurrentIndex(current);
     note_->setText(sharedParts(findNamed(whole.variants, document_.variant())));
@@ -145,14 +131,12 @@ void VariantBar::fillMenu(QMenu* menu)
     menu->clear();
     menu->addAction(tr("&Rename"), this, &VariantBar::beginRename);
     menu->addAction(tr("&Duplicate"), this, &VariantBar::addVariant);
-    menu->addAction(tr("Re&move"), this,
-                    [this, name] {
-                        document_.editWhole(tr("Remove Variant"), [&](Notebook& notebook) {
-                            removeVariant(notebook, name);
-                        });
-                    })
-        ->setEnabled(!isMain || (variant && std::ranges::count_if(document_.whole().variants,
-                                                                  replacesNothing) > 1));
+    QAction* remove = menu->addAction(tr("Re&move"), this, [this, name] {
+        document_.editWhole(tr("Remove Variant"),
+                            [&](Notebook& notebook) { removeVariant(notebook, name); });
+    });
+    remove->setEnabled(!isMain || (variant && std::ranges::count_if(document_.whole().variants,
+                                                                    replacesNothing) > 1));
     if (isMain)
         return;
 
@@ -179,7 +163,7 @@ void VariantBar::fillMenu(QMenu* menu)
         each.steps = each.steps ? std::nullopt : std::optional(view.steps);
     });
     for (const Definition& shared : document_.whole().params)
-        offer(tr("Its Own Value of %1").arg(qt(shared.name).replace('&', "&&")),
+        offer(tr("Its Own Value of %1").arg(plainCaption(qt(shared.name))),
               findNamed(variant->params, shared.name) != nullptr, [&](VariantDef& each) {
                   if (std::erase_if(each.params, [&](const Definition& own) {
                           return own.name == shared.name;
