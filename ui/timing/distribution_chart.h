@@ -5,7 +5,7 @@
 
 namespace kernelpad::ui {
 
-/// How a run's samples are spread, and on the same axis those of what it was compared with.
+/// A histogram of a run's times and, on the same axis, of the run that it was compared with.
 class DistributionChart : public ChartWidget {
 public:
     enum class Size { Thumbnail, Full };

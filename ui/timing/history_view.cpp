@@ -10,7 +10,6 @@
 #include <QDateTime>
 #include <QDialog>
 #include <QPushButton>
-#include <QVBoxLayout>
 
 namespace kernelpad::ui {
 namespace {
@@ -39,7 +38,7 @@ QString shortVerdict(const PastRun& run)
 QString timeOf(const PastRun& run)
 {
     if (run.timing)
-        return qt(describeEstimate(estimate(run.timing->subjects.front().total.seconds)));
+        return qt(describeEstimate(kernelTimeOf(*run.timing)));
     return run.number == 0 ? QString() : qt(formatDuration(run.seconds));
 }
 
@@ -57,17 +56,9 @@ HistoryView::HistoryView(SpeedTracker& tracker)
     table_->setEmptyText(tr("Each run is listed here, with what changed and whether it helped."));
     restore_->setToolTip(
         tr("Bring back this run's source, parameters, arrays and steps. Undo takes it back."));
-    auto* buttons = new QHBoxLayout;
-    buttons->setContentsMargins(10, 6, 10, 8);
-    buttons->setSpacing(6);
-    for (QPushButton* button : {pin_, source_, restore_})
-        buttons->addWidget(button);
-    buttons->addStretch();
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
-    layout->addWidget(table_, 1);
-    layout->addLayout(buttons);
+    QLayout* buttons =
+        rowLayout({pin_, source_, restore_, spacer()}, {.margins = {10, 6, 10, 8}, .spacing = 6});
+    setLayout(columnLayout({{table_, 1}, buttons}, tight));
 
     connect(pin_, &QPushButton::clicked, this, [this] {
         const PastRun* baseline = tracker_.history().baseline();
@@ -146,8 +137,7 @@ void HistoryView::showSource()
     editor->setSources(sources);
     for (const EditorSource& source : sources)
         editor->editorOf(source.name)->setReadOnly(true);
-    (new QVBoxLayout(dialog))->addWidget(editor);
-    dialog->layout()->setContentsMargins({});
+    dialog->setLayout(columnLayout({editor}));
     dialog->resize(600, 480);
     dialog->show();
 }

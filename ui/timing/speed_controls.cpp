@@ -40,20 +40,17 @@ std::pair<QString, const char*> verdictOf(const SpeedTracker& tracker)
 
 QLabel* makeVerdictLabel(const SpeedTracker& tracker)
 {
-    QLabel* label = makeLabel();
+    QLabel* label = makeWrappedLabel();
     label->setObjectName("speedVerdict");
-    label->setWordWrap(true);
     label->hide();
     QObject::connect(&tracker, &SpeedTracker::changed, label, [&tracker, label] {
         const auto [text, role] = verdictOf(tracker);
-        label->setText(text);
-        label->setVisible(!text.isEmpty());
+        showOrHide(label, text, role);
         label->setToolTip(
             tracker.current() && tracker.current()->against
                 ? QObject::tr("The two were timed in turns, so that both met the same noise.\n"
                               "In brackets: where the ratio lies, with 99 % confidence.")
                 : QString());
-        setRole(label, role);
     });
     return label;
 }

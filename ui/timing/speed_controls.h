@@ -6,7 +6,8 @@ namespace kernelpad::ui {
 
 class SpeedTracker;
 
-/// Whether the latest change helped, or else why that isn't known. It follows the tracker.
+/// A label that says whether the latest change helped, or why that isn't known. It follows the
+/// tracker.
 QLabel* makeVerdictLabel(const SpeedTracker& tracker);
 
 /// Pins the current run as the baseline, and unpins it again. It follows the tracker.

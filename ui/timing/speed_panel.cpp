@@ -15,7 +15,6 @@
 #include <QPushButton>
 #include <QTabWidget>
 #include <QToolButton>
-#include <QVBoxLayout>
 
 namespace kernelpad::ui {
 namespace {
@@ -24,15 +23,12 @@ constexpr std::size_t mostSentences = 3;
 constexpr int mostStepRows = 4;
 
 /// A padded page on the base colour.
-QVBoxLayout* makeSheet()
+QWidget* makeSheet(LayoutParts parts)
 {
-    auto* sheet = new QWidget;
+    QWidget* sheet = widgetWith(columnLayout(parts, {.margins = {12, 8, 12, 8}, .spacing = 4}));
     sheet->setAutoFillBackground(true);
     sheet->setBackgroundRole(QPalette::Base);
-    auto* layout = new QVBoxLayout(sheet);
-    layout->setContentsMargins(12, 8, 12, 8);
-    layout->setSpacing(4);
-    return layout;
+    return sheet;
 }
 
 QString rate(double amount, double seconds, std::string_view unit)
@@ -46,20 +42,15 @@ QString nameOfOther(const PastRun& run)
                                : QObject::tr("run %1").arg(run.against.value_or(0));
 }
 
-double medianOf(const DeviceRun& run)
-{
-    return estimate(run.timing->subjects.front().total.seconds).median;
-}
-
 } // namespace
 
 SpeedPanel::SpeedPanel(SpeedTracker& tracker)
-    : tracker_(tracker), headline_(makeLabel({}, "title")), method_(makeLabel({}, "muted")),
+    : tracker_(tracker), headline_(makeLabel({}, "title")), method_(makeWrappedLabel({}, "muted")),
       distribution_(new DistributionChart(DistributionChart::Size::Full)),
       steps_(new TextTable(
           tr("Times of the steps"),
           {tr("Step"), tr("Device"), tr("Host"), tr("Bandwidth"), tr("Arithmetic")}, 0, 1)),
-      pages_(new QTabWidget), bounds_(makeLabel()), roofline_(new RooflineChart),
+      pages_(new QTabWidget), bounds_(makeWrappedLabel()), roofline_(new RooflineChart),
       measureRoofs_(new QPushButton(tr("Measure This Device"))),
       devices_(new TextTable(tr("Times on each device"),
                              {tr("Device"), tr("Kernel time"), tr("Result")}, 0, 1))
@@ -77,13 +68,8 @@ SpeedPanel::SpeedPanel(SpeedTracker& tracker)
     pages_->addTab(makeRooflinePage(), tr("Roofline"));
     pages_->addTab(makeDevicesPage(), tr("Devices"));
 
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
-    layout->addWidget(makeControls());
-    layout->addWidget(summary_ = makeSummary());
-    layout->addWidget(steps_);
-    layout->addWidget(pages_, 1);
+    summary_ = makeSummary();
+    setLayout(columnLayout({makeControls(), summary_, steps_, {pages_, 1}}, tight));
 
     for (const auto show :
          {&SpeedPanel::showTiming, &SpeedPanel::showRoofline, &SpeedPanel::showDevices}) {
@@ -107,44 +93,25 @@ QWidget* SpeedPanel::makeControls()
     auto* pin = new QToolButton;
     pin->setDefaultAction(makePinAction(tracker_, this));
     pin->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
-
-    QFrame* bar = makeBar();
-    auto* layout = static_cast<QHBoxLayout*>(bar->layout());
-    layout->addWidget(measure);
-    layout->addWidget(cache);
-    layout->addStretch();
-    layout->addWidget(pin);
-    return bar;
+    return makeBar({measure, cache, spacer(), pin});
 }
 
 QWidget* SpeedPanel::makeSummary()
 {
     headline_->setObjectName("speedHeadline");
-    method_->setWordWrap(true);
     method_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
-    auto* top = new QHBoxLayout;
-    top->addWidget(headline_);
-    top->addWidget(method_, 1);
-    QVBoxLayout* layout = makeSheet();
-    layout->addLayout(top);
-    layout->addWidget(makeVerdictLabel(tracker_));
-    layout->addWidget(distribution_);
-    return layout->parentWidget();
+    return makeSheet(
+        {rowLayout({headline_, {method_, 1}}), makeVerdictLabel(tracker_), distribution_});
 }
 
 QWidget* SpeedPanel::makeRooflinePage()
 {
     bounds_->setObjectName("bounds");
-    bounds_->setWordWrap(true);
     connect(measureRoofs_, &QPushButton::clicked, this, [this] {
         pages_->setFocus(); // the button is about to go
         tracker_.measureRoofs();
     });
-    QVBoxLayout* layout = makeSheet();
-    layout->addWidget(bounds_);
-    layout->addWidget(roofline_, 1);
-    layout->addWidget(measureRoofs_, 1, Qt::AlignLeft | Qt::AlignTop);
-    return layout->parentWidget();
+    return makeSheet({bounds_, {roofline_, 1}, {measureRoofs_, 1, Qt::AlignLeft | Qt::AlignTop}});
 }
 
 QWidget* SpeedPanel::makeDevicesPage()
@@ -155,16 +122,8 @@ QWidget* SpeedPanel::makeDevicesPage()
     auto* run = new QPushButton(tr("Run on Every Device"));
     run->setToolTip(tr("Run, check and time the notebook on each device in turn"));
     connect(run, &QPushButton::clicked, this, &SpeedPanel::runOnEveryDevice);
-    auto* buttons = new QHBoxLayout;
-    buttons->setContentsMargins(10, 6, 10, 8);
-    buttons->addWidget(run, 0, Qt::AlignLeft);
-    auto* page = new QWidget;
-    auto* layout = new QVBoxLayout(page);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
-    layout->addWidget(devices_, 1);
-    layout->addLayout(buttons);
-    return page;
+    QLayout* buttons = rowLayout({{run, 0, Qt::AlignLeft}}, {.margins = {10, 6, 10, 8}});
+    return widgetWith(columnLayout({{devices_, 1}, buttons}, tight));
 }
 
 void SpeedPanel::runOnEveryDevice()
@@ -183,7 +142,7 @@ void SpeedPanel::showTiming()
 {
     const PastRun* run = tracker_.current();
     const TimingReport* timing = run && run->timing ? &*run->timing : nullptr;
-    headline_->setText(timing ? qt(describeEstimate(estimate(timing->subjects[0].total.seconds)))
+    headline_->setText(timing ? qt(describeEstimate(kernelTimeOf(*timing)))
                        : run  ? qt(formatDuration(run->seconds))
                               : tr("No time yet"));
     method_->setText(timing ? qt(describeMethod(*timing))
@@ -240,22 +199,20 @@ void SpeedPanel::showDevices()
 {
     double best = std::numeric_limits<double>::infinity();
     for (const DeviceRun& run : tracker_.deviceRuns())
-        best = std::min(best, run.timing && !run.error ? medianOf(run) : best);
+        if (run.timing && !run.error)
+            best = std::min(best, kernelTimeOf(*run.timing).median);
+    const Colors colors = colorsOf(palette());
     devices_->clear();
     for (const DeviceRun& run : tracker_.deviceRuns()) {
+        const Estimate time = run.timing ? kernelTimeOf(*run.timing) : Estimate();
         QString result = run.timing ? tr("wrong") : tr("failed");
         if (!run.error)
             result = !run.timing ? tr("nothing to time")
-                     : medianOf(run) == best
+                     : time.median == best
                          ? tr("fastest")
-                         : tr("%1× as long").arg(qt(formatFigure(medianOf(run) / best)));
-        const Colors colors = colorsOf(palette());
+                         : tr("%1× as long").arg(qt(formatFigure(time.median / best)));
         devices_
-            ->addRow({qt(run.device.name),
-                      run.timing
-                          ? qt(describeEstimate(estimate(run.timing->subjects[0].total.seconds)))
-                          : "",
-                      result},
+            ->addRow({qt(run.device.name), run.timing ? qt(describeEstimate(time)) : "", result},
                      qt(run.error ? run.error->message : run.device.platform))
             ->setIcon(0, run.error ? icon("error", colors.error) : icon("done", colors.success));
     }

@@ -13,12 +13,13 @@ class RooflineChart;
 class SpeedTracker;
 class TextTable;
 
-/// Whether a change helped, and how near the device's limits the kernels are.
+/// The Speed tab, which shows whether a change helped, and how near the device's limits the kernels
+/// are.
 class SpeedPanel : public QWidget {
 public:
     explicit SpeedPanel(SpeedTracker& tracker);
 
-    /// Dims what no longer follows from the notebook.
+    /// Dims the figures while they are out of date.
     void setOutdated(bool outdated);
     void runOnEveryDevice();
 

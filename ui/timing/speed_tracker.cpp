@@ -84,7 +84,7 @@ void SpeedTracker::takeRun()
 
 void SpeedTracker::measureIfQuick()
 {
-    if (!isCurrent_ || session_.isRunning() || session_.task() || session_.isSearching() ||
+    if (!isCurrent_ || session_.isBusy() || session_.isSearching() ||
         session_.state().results->since.program)
         return emit changed();
     const PastRun* reference = history_.reference();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <kernelpad/benchmark/roofs.h>
+#include <kernelpad/measure/statistics.h>
 #include <kernelpad/runner/every_device.h>
 #include <kernelpad/runner/history.h>
 #include <kernelpad/ui/session/task.h>
@@ -13,8 +14,14 @@ namespace kernelpad::ui {
 class Document;
 class Session;
 
-/// Keeps each run of the session, and times it against the baseline: by itself if that is quick,
-/// and otherwise on request.
+/// The kernel time of the run that was timed, as opposed to the one it was compared with.
+inline Estimate kernelTimeOf(const TimingReport& timing)
+{
+    return estimate(timing.subjects.front().total.seconds);
+}
+
+/// Keeps the history of the session's runs, and times each against the baseline. Timing starts
+/// automatically if it is quick, and otherwise on request.
 class SpeedTracker : public QObject {
     Q_OBJECT
 
@@ -33,7 +40,7 @@ public:
     /// Times the current run at length, after running the notebook if that has changed.
     void measure();
     void setColdCache(bool cold);
-    /// Nothing unpins.
+    /// Makes the run with this number the baseline. Without a number, unpins the baseline.
     void pin(std::optional<std::size_t> number);
     /// Brings back a run's parameters, arrays, program, steps and source files, as one edit.
     void restore(std::size_t number);
@@ -61,10 +68,10 @@ private:
     Session& session_;
     RunHistory history_;
     bool isCurrent_ = false;
-    bool printed_ = false; ///< the current run did
+    bool printed_ = false; ///< the current run used printf
     Task timing_;
     Task survey_;                  ///< a run on every device, or the measuring of the roofs
-    bool measureAtLength_ = false; ///< the run under way
+    bool measureAtLength_ = false; ///< when the run under way ends
     bool coldCache_ = false;
     QString note_;
     QTimer soon_; ///< so that the plots are drawn first, and don't disturb a CPU's timing

@@ -2,7 +2,6 @@
 #include <kernelpad/ui/theme/widgets.h>
 #include <kernelpad/ui/timing/text_table.h>
 
-#include <QHeaderView>
 #include <QPainter>
 
 namespace kernelpad::ui {
@@ -13,13 +12,9 @@ TextTable::TextTable(const QString& name, const QStringList& headers, int stretc
 {
     setAccessibleName(name);
     setHeaderLabels(headers);
-    setFrameShape(QFrame::NoFrame);
-    setRootIsDecorated(false);
+    showAsTable(this, stretched);
     setUniformRowHeights(true);
     setProperty("role", "rows");
-    header()->setStretchLastSection(false);
-    header()->setSectionResizeMode(QHeaderView::ResizeToContents);
-    header()->setSectionResizeMode(stretched, QHeaderView::Stretch);
     for (int column = firstFigure; column < columnCount(); ++column)
         headerItem()->setTextAlignment(column, Qt::AlignRight | Qt::AlignVCenter);
 }
@@ -28,7 +23,7 @@ QTreeWidgetItem* TextTable::addRow(const QStringList& cells, const QString& tool
 {
     auto* item = new QTreeWidgetItem(this, cells);
     for (int column = 0; column < columnCount(); ++column) {
-        item->setToolTip(column, toolTip.isEmpty() ? toolTip : plainToolTip(toolTip));
+        item->setToolTip(column, plainToolTip(toolTip));
         item->setSizeHint(column, {fontMetrics().horizontalAdvance(cells.value(column)) + 18 +
                                        (column == 0 ? 18 : 0),
                                    fontMetrics().height() + 8});

@@ -30,49 +30,34 @@ void TimingModel::setReport(const RunReport* report)
         addTransfer(tr("read-back"), report->readBack,
                     tr("Copying %1 from the device to the host"));
     }
+    if (std::exchange(phases_, phases) != phases)
+        fill();
+}
+
+void TimingModel::fill()
+{
     double total = 0;
-    for (Phase& phase : phases)
-        phase.start = std::exchange(total, total + (phase.isToScale ? phase.seconds : 0));
-    if (phases == phases_)
-        return;
-    beginResetModel();
-    phases_ = std::move(phases);
-    total_ = total;
-    endResetModel();
-}
-
-int TimingModel::rowCount(const QModelIndex& parent) const
-{
-    return parent.isValid() ? 0 : static_cast<int>(phases_.size());
-}
-
-int TimingModel::columnCount(const QModelIndex& parent) const
-{
-    return parent.isValid() ? 0 : ColumnCount;
-}
-
-QVariant TimingModel::data(const QModelIndex& index, int role) const
-{
-    if (!index.isValid())
-        return {};
-    const Phase& phase = phases_.at(static_cast<std::size_t>(index.row()));
-    switch (role) {
-    case Qt::DisplayRole:
-        return QStringList{phase.name, {}, qt(formatDuration(phase.seconds)), phase.rate}.value(
-            index.column());
-    case Qt::TextAlignmentRole:
-        return static_cast<int>(Qt::AlignVCenter |
-                                (index.column() == Name ? Qt::AlignLeft : Qt::AlignRight));
-    case Qt::ToolTipRole:
-        return plainToolTip(phase.explanation);
-    case Start:
-        return total_ > 0 ? phase.start / total_ : 0.0;
-    case Share:
-        return !phase.isToScale ? -1.0 : total_ > 0 ? phase.seconds / total_ : 0.0;
-    case IsKernel:
-        return phase.isKernel;
-    default:
-        return {};
+    for (const Phase& phase : phases_)
+        total += phase.isToScale ? phase.seconds : 0;
+    const auto shareOf = [total](double seconds) { return total > 0 ? seconds / total : 0.0; };
+    setRowCount(0);
+    double start = 0;
+    for (const Phase& phase : phases_) {
+        QList<QStandardItem*> row;
+        for (const QString& text :
+             {phase.name, QString(), qt(formatDuration(phase.seconds)), phase.rate}) {
+            auto* item = new QStandardItem(text);
+            item->setEditable(false);
+            item->setTextAlignment(Qt::AlignVCenter |
+                                   (row.empty() ? Qt::AlignLeft : Qt::AlignRight));
+            item->setToolTip(plainToolTip(phase.explanation));
+            row << item;
+        }
+        row[Bar]->setData(shareOf(start), Start);
+        row[Bar]->setData(phase.isToScale ? shareOf(phase.seconds) : -1.0, Share);
+        row[Bar]->setData(phase.isKernel, IsKernel);
+        appendRow(row);
+        start += phase.isToScale ? phase.seconds : 0;
     }
 }
 

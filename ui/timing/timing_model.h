@@ -2,28 +2,25 @@
 
 #include <kernelpad/protocol/report.h>
 
-#include <QAbstractTableModel>
+#include <QStandardItemModel>
 
 namespace kernelpad::ui {
 
 /// A run's phases in order: build, upload, each kernel step, read-back.
-class TimingModel : public QAbstractTableModel {
+class TimingModel : public QStandardItemModel {
 public:
     enum Column { Name, Bar, Time, Rate, ColumnCount };
+    /// What the Bar column holds.
     enum Role {
         Start = Qt::UserRole, ///< on the timeline of the work on the device, from 0 to 1
         Share,                ///< of that timeline; negative for the build, which is not to scale
         IsKernel,
     };
 
-    using QAbstractTableModel::QAbstractTableModel;
+    explicit TimingModel(QObject* parent = nullptr) : QStandardItemModel(0, ColumnCount, parent) {}
 
     /// Null empties it.
     void setReport(const RunReport* report);
-
-    int rowCount(const QModelIndex& parent = {}) const override;
-    int columnCount(const QModelIndex& parent = {}) const override;
-    QVariant data(const QModelIndex& index, int role) const override;
 
 private:
     struct Phase {
@@ -33,13 +30,13 @@ private:
         QString explanation;
         bool isKernel = false;
         bool isToScale = true;
-        double start = 0;
 
         bool operator==(const Phase&) const = default;
     };
 
+    void fill();
+
     std::vector<Phase> phases_;
-    double total_ = 0;
 };
 
 } // namespace kernelpad::ui

@@ -9,13 +9,11 @@
 #include <kernelpad/ui/timing/timing_model.h>
 #include <kernelpad/ui/timing/timing_panel.h>
 
-#include <QHeaderView>
 #include <QLabel>
 #include <QPainter>
 #include <QStyledItemDelegate>
 #include <QToolButton>
 #include <QTreeView>
-#include <QVBoxLayout>
 
 namespace kernelpad::ui {
 namespace {
@@ -81,20 +79,15 @@ TimingPanel::TimingPanel(SpeedTracker& tracker)
       distribution_(new DistributionChart(DistributionChart::Size::Thumbnail)),
       verdict_(makeVerdictLabel(tracker)), method_(makeLabel({}, "muted")),
       headline_(makeLabel({}, "heading")), note_(makeLabel({}, "muted")), phases_(new QTreeView),
-      empty_(makeLabel(tr("Run the notebook to see where its time goes."), "muted"))
+      empty_(makeWrappedLabel(tr("Run the notebook to see where its time goes."), "muted"))
 {
     headline_->setObjectName("kernelTime");
     headline_->setContentsMargins(0, 0, 6, 0);
     note_->setMinimumWidth(1);
-    QFrame* bar = makeBar();
-    bar->setMinimumHeight(fontMetrics().height() + 15);
-    bar->layout()->addWidget(headline_);
-    bar->layout()->addWidget(distribution_);
-    static_cast<QHBoxLayout*>(bar->layout())->addStretch();
-    bar->layout()->addWidget(note_);
     auto* pin = new QToolButton;
     pin->setDefaultAction(makePinAction(tracker, this));
-    bar->layout()->addWidget(pin);
+    QFrame* bar = makeBar({headline_, distribution_, spacer(), note_, pin});
+    bar->setMinimumHeight(fontMetrics().height() + 15);
     method_->setObjectName("timingMethod");
     method_->setMinimumWidth(1);
     verdict_->setContentsMargins(10, 5, 10, 0);
@@ -105,25 +98,13 @@ TimingPanel::TimingPanel(SpeedTracker& tracker)
     phases_->setAccessibleName(tr("Times of the last run"));
     phases_->setModel(model_);
     phases_->setItemDelegate(new BarDelegate(this));
-    phases_->setFrameShape(QFrame::NoFrame);
+    showAsTable(phases_, TimingModel::Bar);
     phases_->setHeaderHidden(true);
-    phases_->setRootIsDecorated(false);
     phases_->setSelectionMode(QAbstractItemView::NoSelection);
     phases_->setProperty("role", "padded");
-    phases_->header()->setStretchLastSection(false);
-    phases_->header()->setSectionResizeMode(QHeaderView::ResizeToContents);
-    phases_->header()->setSectionResizeMode(TimingModel::Bar, QHeaderView::Stretch);
     empty_->setAlignment(Qt::AlignCenter);
-    empty_->setWordWrap(true);
 
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
-    layout->addWidget(bar);
-    layout->addWidget(verdict_);
-    layout->addWidget(phases_, 1);
-    layout->addWidget(method_);
-    layout->addWidget(empty_, 1);
+    setLayout(columnLayout({bar, verdict_, {phases_, 1}, method_, {empty_, 1}}, tight));
     setReport(nullptr, false);
 }
 
@@ -148,7 +129,7 @@ void TimingPanel::setReport(const RunReport* report, bool outdated)
         return note_->clear();
     }
     const Estimate time =
-        own ? estimate(own->total.seconds) : Estimate{.median = kernelSeconds(*report)};
+        timing ? kernelTimeOf(*timing) : Estimate{.median = kernelSeconds(*report)};
     headline_->setText(tr("Kernel time %1").arg(qt(describeEstimate(time))));
     note_->setText(
         outdated ? tr("out of date")

@@ -13,7 +13,7 @@ class DistributionChart;
 class SpeedTracker;
 class TimingModel;
 
-/// Where the last run's time went, and whether it was faster than before.
+/// Shows where the last run's time went, and whether it was faster than before.
 class TimingPanel : public QWidget {
 public:
     explicit TimingPanel(SpeedTracker& tracker);
