@@ -9,7 +9,6 @@
 #include <kernelpad/ui/theme/blocks.h>
 #include <kernelpad/ui/theme/widgets.h>
 
-#include <QBoxLayout>
 #include <QDateTime>
 #include <QFileDialog>
 #include <QLabel>
@@ -62,8 +61,7 @@ BenchmarkPage::BenchmarkPage(Session& session)
     splitter->setChildrenCollapsible(false);
     splitter->setStretchFactor(1, 1);
     splitter->setSizes({280, 700});
-    (new QVBoxLayout(this))->addWidget(splitter);
-    layout()->setContentsMargins({});
+    setLayout(columnLayout({splitter}));
 
     connect(list_, &RunList::shownChanged, this, &BenchmarkPage::refresh);
     connect(&session, &Session::devicesChanged, this, &BenchmarkPage::refreshHeader);
@@ -74,11 +72,7 @@ BenchmarkPage::BenchmarkPage(Session& session)
 
 QWidget* BenchmarkPage::makeSidebar()
 {
-    QFrame* bar = makeBar();
-    auto* row = static_cast<QHBoxLayout*>(bar->layout());
-    row->addWidget(makeLabel(tr("Results"), "heading"), 1);
-    row->addWidget(import_);
-    row->addWidget(remove_);
+    QFrame* bar = makeBar({{makeLabel(tr("Results"), "heading"), 1}, import_, remove_});
     connect(import_, &QToolButton::clicked, this, [this] {
         const QString file =
             QFileDialog::getOpenFileName(this, tr("Import Results"), {}, tr("JSON (*.json)"));
@@ -111,25 +105,15 @@ QWidget* BenchmarkPage::makeHeader()
     connect(stop_, &QPushButton::clicked, &session_, &Session::stop);
     connect(export_, &QPushButton::clicked, this, &BenchmarkPage::chooseExport);
 
-    auto* row = new QHBoxLayout;
-    row->addWidget(makeColumn({title_, subtitle_}), 1);
-    for (QPushButton* button : {run_, stop_, operations_, export_})
-        row->addWidget(button);
-    auto* header = new QFrame;
-    setRole(header, "bar");
-    auto* column = new QVBoxLayout(header);
-    column->setContentsMargins(16, 10, 16, 10);
-    column->addLayout(row);
-    column->addWidget(message_);
-    return header;
+    QLayout* row =
+        rowLayout({{makeColumn({title_, subtitle_}), 1}, run_, stop_, operations_, export_});
+    return makeFrame("bar", columnLayout({row, message_}, {.margins = {16, 10, 16, 10}}));
 }
 
 QWidget* BenchmarkPage::makeCards()
 {
-    auto* content = new QWidget;
-    auto* column = new QVBoxLayout(content);
-    column->setContentsMargins(16, 14, 16, 16);
-    column->setSpacing(12);
+    QVBoxLayout* column = columnLayout({}, {.margins = {16, 14, 16, 16}, .spacing = 12});
+    QWidget* content = widgetWith(column);
     QHBoxLayout* row = nullptr;
     const auto add = [&](ResultCard* card, bool startsRow) {
         if (startsRow)
@@ -215,8 +199,7 @@ void BenchmarkPage::finish(const BenchOutcome& outcome)
         lines << (keepsPart ? tr("Stopped. What was measured is kept.") : qt(error.message));
         hasFailed = hasFailed || error.kind != ErrorKind::Cancelled;
     }
-    for (const std::string& warning : outcome.warnings)
-        lines << qt(warning);
+    lines << toList(outcome.warnings);
 
     std::vector<std::int64_t> ids = list_->shownIds();
     std::ranges::replace(ids, 0, outcome.run.id);
@@ -361,9 +344,7 @@ void BenchmarkPage::removeCurrent()
 
 void BenchmarkPage::say(const QString& text, const char* role)
 {
-    message_->setText(text);
-    message_->setVisible(!text.isEmpty());
-    setRole(message_, role);
+    showOrHide(message_, text, role);
 }
 
 } // namespace kernelpad::ui

@@ -28,9 +28,9 @@ class BenchmarkPage : public QWidget {
 public:
     explicit BenchmarkPage(Session& session);
 
-    /// On the session's device, whichever the plan names.
+    /// Runs the plan on the session's device, ignoring any device that the plan names.
     void start(BenchPlan plan);
-    /// The runs that are shown. This and `importFrom` say on the page how it went.
+    /// Saves the runs that are shown. This and `importFrom` report success or failure on the page.
     void exportTo(const QString& file);
     void importFrom(const QString& file);
 

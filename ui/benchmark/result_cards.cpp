@@ -6,7 +6,6 @@
 #include <kernelpad/ui/theme/colors.h>
 #include <kernelpad/ui/theme/widgets.h>
 
-#include <QBoxLayout>
 #include <QDialog>
 #include <QEvent>
 #include <QLabel>
@@ -16,6 +15,8 @@
 
 namespace kernelpad::ui {
 namespace {
+
+constexpr QMargins cardMargins(14, 10, 14, 12);
 
 QPolygonF pointsOf(const ChartMark& mark)
 {
@@ -50,29 +51,17 @@ private:
     int run_;
 };
 
-QVBoxLayout* layOutCard(QWidget* card, int spacing)
-{
-    auto* column = new QVBoxLayout(card);
-    column->setContentsMargins(14, 10, 14, 12);
-    column->setSpacing(spacing);
-    return column;
-}
-
 class HeadlineCard : public ResultCard {
 public:
     explicit HeadlineCard(const BenchTest& test) : test_(test)
     {
-        QVBoxLayout* column = layOutCard(this, 2);
-        column->addWidget(makeLabel(qt(test.title)));
+        QVBoxLayout* column =
+            columnLayout({makeLabel(qt(test.title))}, {.margins = cardMargins, .spacing = 2});
+        setLayout(column);
         for (int run = 0; run < std::ssize(lines_); ++run) {
             Line& line = lines_[run] = {new RunKey(run), makeLabel(), makeLabel({}, "muted")};
             line.remark->setMinimumWidth(1);
-            auto* row = new QHBoxLayout;
-            row->setSpacing(6);
-            row->addWidget(line.key);
-            row->addWidget(line.figure);
-            row->addWidget(line.remark, 1);
-            column->addLayout(row);
+            column->addLayout(rowLayout({line.key, line.figure, {line.remark, 1}}, {.spacing = 6}));
         }
         column->addStretch();
     }
@@ -125,8 +114,7 @@ void showKernels(QWidget* parent, std::string_view file)
         view->setAccessibleName(qt(name));
         tabs->addTab(view, qt(name));
     }
-    (new QVBoxLayout(dialog))->addWidget(tabs);
-    dialog->layout()->setContentsMargins({});
+    dialog->setLayout(columnLayout({tabs}));
     dialog->resize(920, 620);
     dialog->show();
 }
@@ -136,9 +124,8 @@ public:
     explicit ChartCard(const BenchTest& test)
         : test_(test), chart_(new ChartView(test)), notes_(makeParagraph({}))
     {
-        auto* head = new QHBoxLayout;
-        head->addWidget(makeLabel(qt(test.title), "heading"));
-        head->addWidget(makeLabel(qt(test.unit), "muted"), 1);
+        QHBoxLayout* head = rowLayout(
+            {makeLabel(qt(test.title), "heading"), {makeLabel(qt(test.unit), "muted"), 1}});
         head->addStrut(26);
         if (!test.kernels.empty()) {
             QToolButton* source = makeTabButton(
@@ -148,12 +135,9 @@ public:
                     [this] { showKernels(this, test_.kernels); });
             head->addWidget(source);
         }
-        QVBoxLayout* column = layOutCard(this, 6);
-        column->addLayout(head);
-        column->addWidget(chart_);
-        column->addWidget(notes_);
-        column->addStretch();
-        column->addWidget(makeParagraph(qt(test.meaning), "muted"));
+        setLayout(
+            columnLayout({head, chart_, notes_, spacer(), makeParagraph(qt(test.meaning), "muted")},
+                         {.margins = cardMargins, .spacing = 6}));
         setObjectName(qt(test.name));
     }
 
@@ -179,9 +163,7 @@ public:
             notes << (test_.name == operationsTest
                           ? tr("Not measured yet. Press Operations, above.")
                           : tr("Not measured yet."));
-        notes_->setText(notes.join('\n'));
-        notes_->setVisible(!notes.empty());
-        setRole(notes_, hasFailed ? "error" : "");
+        showOrHide(notes_, notes.join('\n'), hasFailed ? "error" : "");
     }
 
 private:

@@ -11,6 +11,7 @@ namespace kernelpad::ui {
 /// A square in the run's colour with its number, as the charts use them.
 void paintRunKey(QPainter& painter, const QRectF& rect, int run, const QPalette& palette);
 
+/// Draws the chart of one test, as laid out by `layOutChart`.
 class ChartView : public ChartWidget {
     Q_OBJECT
 
@@ -19,7 +20,7 @@ public:
 
     void setRuns(std::span<const BenchRun> runs);
     const Chart& chart() const { return chart_; }
-    /// Of the bar or dot at this place, if there is one.
+    /// The tool tip of the bar or dot at this place, if there is one.
     QString tipAt(const QPointF& place) const override;
 
 protected:
@@ -34,6 +35,7 @@ private:
     Chart chart_;
 };
 
+/// A card that shows one test's results.
 class ResultCard : public Card {
 public:
     virtual void setRuns(std::span<const BenchRun> runs) = 0;
@@ -41,7 +43,7 @@ public:
 
 /// The test's headline figure.
 ResultCard* makeHeadlineCard(const BenchTest& test);
-/// Its chart, why a run has none, and what it means.
+/// The test's chart, what it means, and why any run is missing from it.
 ResultCard* makeChartCard(const BenchTest& test);
 
 } // namespace kernelpad::ui

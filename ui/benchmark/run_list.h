@@ -24,7 +24,7 @@ public:
     /// In the order in which they were ticked.
     std::vector<BenchRun> shown() const;
     const std::vector<std::int64_t>& shownIds() const { return shown_; }
-    /// Those past the charts' last colour are left out.
+    /// Ticks these runs, up to `mostComparedRuns` of them.
     void setShown(const std::vector<std::int64_t>& ids);
 
     int rowCount(const QModelIndex& parent = {}) const override;
