@@ -15,7 +15,7 @@ std::string readFile(const std::filesystem::path& path, std::size_t sizeLimit)
         if (file.size() > sizeLimit)
             refuse("It holds {}, and the limit for such a file is {}.", formatBytes(file.size()),
                    formatBytes(sizeLimit));
-        return file.readText(0, file.size());
+        return file.readAll();
     } catch (const Error& error) {
         throw aboutFile("read", path, error);
     }

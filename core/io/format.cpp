@@ -1,12 +1,5 @@
-#include <kernelpad/io/format.h>
-#include <kernelpad/io/input_file.h>
+#include <kernelpad/io/format_functions.h>
 #include <kernelpad/io/npy.h>
-#include <kernelpad/io/npz.h>
-#include <kernelpad/io/picture.h>
-#include <kernelpad/io/raw.h>
-#include <kernelpad/io/table/csv_writer.h>
-#include <kernelpad/io/table/table.h>
-#include <kernelpad/io/tiff.h>
 #include <kernelpad/model/basics/text.h>
 
 #include <QStringConverter>
@@ -15,11 +8,6 @@ namespace kernelpad::io {
 namespace {
 
 using namespace std::string_view_literals;
-
-std::string textOf(InputFile& file)
-{
-    return file.readText(0, file.size());
-}
 
 /// Null if no format has this extension.
 const Format* formatNamed(const std::string& extension)
@@ -78,41 +66,24 @@ const std::vector<Format>& formats()
     // clang-format off
     static const std::vector<Format> all{
         {.title = "NumPy array", .extensions = {"npy"}, .signatures = {npySignature},
-         .read = [](InputFile& file, const ReadOptions&) { return readNpy(file); },
-         .write = [](const Writing& to) { return writeNpy(to.arrays.front().array, to.sink); }},
+         .read = readNpy, .write = writeNpy},
 
         {.title = "NumPy archive", .extensions = {"npz"}, .signatures = {"PK\3\4", "PK\5\6"},
          .options = {.needsKey = true},
-         .read = [](InputFile& file, const ReadOptions& how) { return readNpz(file.path(), how.key); },
-         .listKeys = [](InputFile& file, const ReadOptions&) { return npzMembers(file.path()); },
-         .write = [](const Writing& to) {
-             writeNpz(to.arrays, to.path, to.sink);
-             return std::vector<std::string>();
-         },
-         .holdsSeveral = true},
+         .read = readNpz, .listKeys = npzMembers, .write = writeNpz, .holdsSeveral = true},
 
         {.title = "Table", .extensions = {"csv", "tsv", "txt"}, .options = {.table = true},
-         .read = [](InputFile& file, const ReadOptions& how) { return readTable(textOf(file), how); },
-         .listKeys = [](InputFile& file, const ReadOptions& how) {
-             constexpr std::size_t enoughForNames = 4 << 20;
-             return tableColumns(file.readText(0, enoughForNames), how);
-         },
-         .write = [](const Writing& to) { return writeCsv(to.arrays, to.header, to.sink); },
-         .holdsSeveral = true},
+         .read = readTable, .listKeys = tableColumns, .write = writeCsv, .holdsSeveral = true},
 
         {.title = "Picture", .extensions = {"png"}, .signatures = {"\x89PNG\r\n\x1a\n"},
-         .options = {.channels = true},
-         .read = [](InputFile& file, const ReadOptions&) { return readPng(textOf(file)); },
-         .write = [](const Writing& to) { return writePng(to.arrays.front().array, to.sink); }},
+         .options = {.channels = true}, .read = readPng, .write = writePng},
 
         {.title = "JPEG", .extensions = {"jpg", "jpeg"}, .signatures = {"\xff\xd8\xff"},
-         .options = {.channels = true},
-         .read = [](InputFile& file, const ReadOptions&) { return readJpeg(textOf(file)); }},
+         .options = {.channels = true}, .read = readJpeg},
 
         {.title = "TIFF", .extensions = {"tif", "tiff"},
          .signatures = {"II*\0"sv, "MM\0*"sv, "II+\0"sv, "MM\0+"sv}, .options = {.channels = true},
-         .read = [](InputFile& file, const ReadOptions& how) { return readTiff(file.path(), how.key); },
-         .listKeys = [](InputFile& file, const ReadOptions&) { return tiffPages(file.path()); }},
+         .read = readTiff, .listKeys = tiffPages},
 
         {.title = "Raw bytes", .extensions = {"raw", "bin"},
          .options = {.offset = true, .needsDType = true}, .read = readRaw}};

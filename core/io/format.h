@@ -3,8 +3,8 @@
 #include <kernelpad/io/files.h>
 #include <kernelpad/io/write.h>
 
-// The formats of array files. A format is one entry of the table in format.cpp, with its own
-// reader.
+// The formats of array files. A format is one entry of the table in format.cpp, and its functions
+// are declared in format_functions.h.
 
 namespace kernelpad::io {
 
@@ -27,6 +27,7 @@ struct Writing {
     const ByteSink& sink;
 };
 
+/// How files of one format are recognised, read and written.
 struct Format {
     std::string title;
     std::vector<std::string> extensions; ///< in lower case; a file is saved with the first
@@ -37,7 +38,7 @@ struct Format {
     std::vector<std::string> (*listKeys)(InputFile&, const ReadOptions&) = nullptr;
     /// Returns warnings. Null for a format that is only read.
     std::vector<std::string> (*write)(const Writing&) = nullptr;
-    bool holdsSeveral = false; ///< arrays, when it is written
+    bool holdsSeveral = false; ///< whether several arrays can be saved in one file
 };
 
 const std::vector<Format>& formats();

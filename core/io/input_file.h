@@ -9,7 +9,7 @@
 #include <span>
 #include <string>
 
-// What the formats share. They say what is wrong with "it"; the public functions add which file.
+// What the formats share. Their errors call the file "it", and the public functions add its name.
 
 namespace kernelpad::io {
 
@@ -38,12 +38,12 @@ public:
 
     const std::filesystem::path& path() const { return path_; }
     std::size_t size() const { return size_; }
-    QFile& device() { return file_; }
 
     /// Fills all of `bytes`, or throws.
     void read(std::size_t offset, std::span<std::byte> bytes);
     /// `count` bytes, or fewer where the file ends.
     std::string readText(std::size_t offset, std::size_t count);
+    std::string readAll() { return readText(0, size_); }
 
 private:
     std::filesystem::path path_;

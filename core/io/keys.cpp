@@ -1,10 +1,10 @@
 #include <kernelpad/io/input_file.h>
 #include <kernelpad/io/keys.h>
+#include <kernelpad/io/scan.h>
 #include <kernelpad/model/basics/text.h>
 #include <kernelpad/model/basics/units.h>
 
 #include <algorithm>
-#include <charconv>
 
 namespace kernelpad::io {
 
@@ -30,10 +30,8 @@ std::size_t requireKey(const std::vector<std::string>& names, std::string_view k
 {
     if (const auto named = findName(names, key))
         return *named;
-    std::size_t number = 0;
-    const auto [end, failure] = std::from_chars(key.data(), key.data() + key.size(), number);
-    if (failure == std::errc() && end == key.data() + key.size() && number < names.size())
-        return number;
+    if (const auto number = parseExactly<std::size_t>(key); number && *number < names.size())
+        return *number;
     constexpr std::size_t mostWorthComparing = 10'000;
     refuse("It has no {} '{}'.{} Set 'key' to one of {}.", part, excerpt(key),
            names.size() <= mostWorthComparing ? didYouMean(key, names) : "", listNames(names));

@@ -9,10 +9,12 @@
 
 namespace kernelpad::io {
 
-/// The place of the name `key`, in any letter case if none has its own. Refuses a repeated name.
+/// The index of the name `key`. Letter case is ignored unless there is an exact match. Refuses a
+/// name that is there twice.
 std::optional<std::size_t> findName(const std::vector<std::string>& names, std::string_view key);
 
-/// The place that `key` names or, counting from 0, numbers. `part` is their noun, for the refusal.
+/// The index that `key` gives, as a name or as a number from 0. `part` is the noun for the error
+/// message, such as "column".
 std::size_t requireKey(const std::vector<std::string>& names, std::string_view key,
                        std::string_view part);
 

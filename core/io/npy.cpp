@@ -1,4 +1,4 @@
-#include <kernelpad/io/input_file.h>
+#include <kernelpad/io/format_functions.h>
 #include <kernelpad/io/npy.h>
 #include <kernelpad/io/npy_header.h>
 #include <kernelpad/model/basics/units.h>
@@ -108,7 +108,7 @@ void swapBytes(std::span<std::byte> bytes, DType dtype)
 
 } // namespace
 
-LoadedArray readNpy(const ByteSource& source, std::size_t size)
+LoadedArray readNpyFrom(const ByteSource& source, std::size_t size)
 {
     const NpyLayout layout = readLayout(source, size);
     const std::size_t needed = byteCount(layout.shape, itemSize(layout.dtype));
@@ -152,20 +152,21 @@ std::string npyHeader(const Array& array)
     return header;
 }
 
-LoadedArray readNpy(InputFile& file)
+LoadedArray readNpy(InputFile& file, const ReadOptions&)
 {
     std::size_t offset = 0;
-    return readNpy(
+    return readNpyFrom(
         [&](std::span<std::byte> bytes) {
             file.read(std::exchange(offset, offset + bytes.size()), bytes);
         },
         file.size());
 }
 
-std::vector<std::string> writeNpy(const Array& array, const ByteSink& sink)
+std::vector<std::string> writeNpy(const Writing& to)
 {
-    sink(npyHeader(array));
-    sink({reinterpret_cast<const char*>(array.bytes().data()), array.bytes().size()});
+    const Array& array = to.arrays.front().array;
+    to.sink(npyHeader(array));
+    to.sink({reinterpret_cast<const char*>(array.bytes().data()), array.bytes().size()});
     return {};
 }
 

@@ -1,13 +1,10 @@
 #pragma once
 
-#include <kernelpad/io/files.h>
 #include <kernelpad/io/read.h>
 
 #include <functional>
 
 namespace kernelpad::io {
-
-class InputFile;
 
 inline constexpr std::string_view npySignature = "\x93NUMPY";
 
@@ -15,11 +12,7 @@ inline constexpr std::string_view npySignature = "\x93NUMPY";
 using ByteSource = std::function<void(std::span<std::byte>)>;
 
 /// Reads an npy file of `size` bytes into C order and this computer's byte order.
-LoadedArray readNpy(const ByteSource& source, std::size_t size);
-LoadedArray readNpy(InputFile& file);
-
-/// Returns no warnings, as the format holds any array.
-std::vector<std::string> writeNpy(const Array& array, const ByteSink& sink);
+LoadedArray readNpyFrom(const ByteSource& source, std::size_t size);
 
 /// What comes before the array's own bytes in its npy file.
 std::string npyHeader(const Array& array);

@@ -1,5 +1,6 @@
 #include <kernelpad/io/input_file.h>
 #include <kernelpad/io/npy_header.h>
+#include <kernelpad/io/scan.h>
 #include <kernelpad/model/basics/text.h>
 
 #include <charconv>
@@ -69,10 +70,7 @@ private:
     bool take(std::string_view token)
     {
         rest_ = trim(rest_);
-        const bool found = rest_.starts_with(token);
-        if (found)
-            rest_.remove_prefix(token.size());
-        return found;
+        return io::take(rest_, token);
     }
 
     void expect(std::string_view token)

@@ -1,7 +1,6 @@
-#include <kernelpad/io/input_file.h>
+#include <kernelpad/io/format_functions.h>
 #include <kernelpad/io/keys.h>
 #include <kernelpad/io/npy.h>
-#include <kernelpad/io/npz.h>
 #include <kernelpad/model/basics/units.h>
 #include <kernelpad/model/system/memory.h>
 
@@ -138,18 +137,18 @@ void copyOtherMembers(zip_t* from, zip_t* to)
 
 } // namespace
 
-std::vector<std::string> npzMembers(const std::filesystem::path& path)
+std::vector<std::string> npzMembers(InputFile& file, const ReadOptions&)
 {
-    return findMembers(openArchive(path).get()).names;
+    return findMembers(openArchive(file.path()).get()).names;
 }
 
-LoadedArray readNpz(const std::filesystem::path& path, const std::string& key)
+LoadedArray readNpz(InputFile& file, const ReadOptions& options)
 {
-    const Archive archive = openArchive(path);
+    const Archive archive = openArchive(file.path());
     const Members members = findMembers(archive.get());
-    const std::size_t chosen = chooseMember(members.names, key);
+    const std::size_t chosen = chooseMember(members.names, options.key);
     const zip_uint64_t entry = members.entries[chosen];
-    const std::size_t size = memberSize(archive.get(), entry, InputFile(path).size());
+    const std::size_t size = memberSize(archive.get(), entry, file.size());
 
     const std::unique_ptr<zip_file_t, decltype(&zip_fclose)> member(
         zip_fopen_index(archive.get(), entry, 0), zip_fclose);
@@ -162,7 +161,7 @@ LoadedArray readNpz(const std::filesystem::path& path, const std::string& key)
             refuseArchive(zip_file_strerror(member.get()));
         return static_cast<std::size_t>(count);
     };
-    LoadedArray loaded = readNpy(
+    LoadedArray loaded = readNpyFrom(
         [&](std::span<std::byte> bytes) {
             while (!bytes.empty()) {
                 const std::size_t count = readSome(bytes);
@@ -181,16 +180,15 @@ LoadedArray readNpz(const std::filesystem::path& path, const std::string& key)
     return loaded;
 }
 
-void writeNpz(const std::vector<NamedArray>& arrays, const std::filesystem::path& old,
-              const ByteSink& sink)
+std::vector<std::string> writeNpz(const Writing& to)
 {
     // A zip writer goes back to fill in sizes, so the archive is made in memory.
     std::error_code missing;
-    const std::uintmax_t oldSize = std::filesystem::file_size(old, missing);
+    const std::uintmax_t oldSize = std::filesystem::file_size(to.path, missing);
     const Archive earlier =
-        missing || oldSize == 0 ? Archive(nullptr, zip_discard) : openArchive(old);
+        missing || oldSize == 0 ? Archive(nullptr, zip_discard) : openArchive(to.path);
     std::size_t total = earlier ? oldSize : 0;
-    for (const NamedArray& named : arrays)
+    for (const NamedArray& named : to.arrays)
         total += named.array.bytes().size();
     requireFreeMemory(total, "Making an npz file, unlike an npy file,");
 
@@ -201,7 +199,7 @@ void writeNpz(const std::vector<NamedArray>& arrays, const std::filesystem::path
     zip_source_keep(memory.get());
 
     std::deque<std::string> headers;
-    for (const auto& [name, array] : arrays) {
+    for (const auto& [name, array] : to.arrays) {
         const std::string key = name.empty() ? fmt::format("arr_{}", headers.size()) : name;
         addMember(archive.get(), key, headers.emplace_back(npyHeader(array)), array.bytes());
     }
@@ -217,8 +215,9 @@ void writeNpz(const std::vector<NamedArray>& arrays, const std::filesystem::path
         if (count < 0)
             refuse("The archive can't be made ({}).",
                    zip_error_strerror(zip_source_error(memory.get())));
-        sink({piece.data(), static_cast<std::size_t>(count)});
+        to.sink({piece.data(), static_cast<std::size_t>(count)});
     }
+    return {};
 }
 
 } // namespace kernelpad::io

@@ -1,4 +1,4 @@
-#include <kernelpad/io/orientation.h>
+#include <kernelpad/io/picture.h>
 
 #include <cstring>
 

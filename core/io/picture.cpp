@@ -1,4 +1,4 @@
-#include <kernelpad/io/input_file.h>
+#include <kernelpad/io/format_functions.h>
 #include <kernelpad/io/picture.h>
 #include <kernelpad/model/arrays/summary.h>
 #include <kernelpad/model/basics/units.h>
@@ -75,12 +75,11 @@ LoadedArray toArray(QImage image, std::size_t channels, std::string_view format)
         image.convertTo(wide ? QImage::Format_RGBA64 : QImage::Format_RGBA8888);
     if (image.isNull())
         refuse("There isn't enough free memory to decode it.");
-    return {wide ? takeChannels<std::uint16_t>(image, channels)
-                 : takeChannels<std::uint8_t>(image, channels),
-            {},
-            fmt::format("{}, {}-bit {}", format, wide ? 16 : 8, channelNames.at(channels)),
-            {},
-            Origin::Picture};
+    return {.array = wide ? takeChannels<std::uint16_t>(image, channels)
+                          : takeChannels<std::uint8_t>(image, channels),
+            .description =
+                fmt::format("{}, {}-bit {}", format, wide ? 16 : 8, channelNames.at(channels)),
+            .origin = Origin::Picture};
 }
 
 /// The bytes of the first chunk of this type that stands before the pixels; empty if there is none.
@@ -180,8 +179,9 @@ Shape pictureShape(std::size_t height, std::size_t width, std::size_t channels)
     return channels == 1 ? Shape{height, width} : Shape{height, width, channels};
 }
 
-LoadedArray readPng(std::string_view bytes)
+LoadedArray readPng(InputFile& file, const ReadOptions&)
 {
+    std::string bytes = file.readAll();
     if (const std::string_view frames = findChunk(bytes, "acTL");
         frames.size() > 12 && qFromBigEndian<quint32>(&frames[8]) > 1)
         refuse(
@@ -193,26 +193,27 @@ LoadedArray readPng(std::string_view bytes)
     const char colourType = bytes.size() > colourTypeOffset ? bytes[colourTypeOffset] : '\0';
     const bool palette = (colourType & 1) != 0;
     // Qt would clear the pixels of the one value that such a chunk calls transparent.
-    std::string stored(bytes);
     if (const std::string_view key = findChunk(bytes, "tRNS"); !key.empty() && !palette)
-        stored.erase(static_cast<std::size_t>(key.data() - bytes.data()), key.size());
-    QImage image = decode(stored, "PNG");
+        bytes.erase(static_cast<std::size_t>(key.data() - bytes.data()), key.size());
+    QImage image = decode(bytes, "PNG");
     const bool alpha = palette ? image.hasAlphaChannel() : (colourType & 4) != 0;
     const std::size_t channels = ((colourType & 2) != 0 ? 3 : 1) + (alpha ? 1 : 0);
     return toArray(std::move(image), channels, "PNG");
 }
 
-LoadedArray readJpeg(std::string_view bytes)
+LoadedArray readJpeg(InputFile& file, const ReadOptions&)
 {
+    const std::string bytes = file.readAll();
     QImage image = decode(bytes, "JPEG");
     requireWholeJpeg(bytes, image.size());
     const std::size_t channels = image.depth() == 8 ? 1 : 3;
     return toArray(std::move(image), channels, "JPEG");
 }
 
-std::vector<std::string> writePng(const Array& array, const ByteSink& sink)
+std::vector<std::string> writePng(const Writing& to)
 {
     constexpr std::size_t longestSide = 1'000'000; // libpng's limit
+    const Array& array = to.arrays.front().array;
     const Shape& shape = array.shape();
     const std::size_t channels = shape.size() == 3 ? shape[2] : 1;
     if (shape.size() < 2 || shape.size() > 3 || channels > 4 || array.size() == 0 ||
@@ -233,7 +234,7 @@ std::vector<std::string> writePng(const Array& array, const ByteSink& sink)
     QBuffer buffer;
     if (!image.save(&buffer, "PNG"))
         refuse("The picture can't be encoded as PNG. Save it as npy.");
-    sink({buffer.data().constData(), static_cast<std::size_t>(buffer.size())});
+    to.sink({buffer.data().constData(), static_cast<std::size_t>(buffer.size())});
     return warnings;
 }
 

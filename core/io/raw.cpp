@@ -1,4 +1,4 @@
-#include <kernelpad/io/raw.h>
+#include <kernelpad/io/format_functions.h>
 #include <kernelpad/model/basics/units.h>
 
 namespace kernelpad::io {

@@ -9,7 +9,7 @@
 
 namespace kernelpad::io {
 
-/// An empty field leaves the choice to the file.
+/// How to read an array file. An empty field leaves the choice to the file.
 struct ReadOptions {
     /// An npz member, or a table column by its name or its number from 0.
     std::string key;
@@ -39,6 +39,7 @@ enum class Origin {
     Picture, ///< the channels, if there are three axes
 };
 
+/// An array from a file, with how it was read.
 struct LoadedArray {
     Array array;
     /// Whole sentences.

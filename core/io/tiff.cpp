@@ -1,8 +1,6 @@
-#include <kernelpad/io/input_file.h>
+#include <kernelpad/io/format_functions.h>
 #include <kernelpad/io/keys.h>
-#include <kernelpad/io/orientation.h>
 #include <kernelpad/io/picture.h>
-#include <kernelpad/io/tiff.h>
 #include <kernelpad/model/basics/units.h>
 #include <kernelpad/model/system/memory.h>
 
@@ -18,7 +16,7 @@ namespace {
 /// An open file, whose faults become errors and never reach stderr.
 class TiffFile {
 public:
-    explicit TiffFile(const std::filesystem::path& path)
+    explicit TiffFile(const InputFile& input) : size_(input.size())
     {
         TIFFOpenOptions* options = TIFFOpenOptionsAlloc();
         TIFFOpenOptionsSetErrorHandlerExtR(options, keepMessage, &fault_);
@@ -26,7 +24,7 @@ public:
         TIFFOpenOptionsSetMaxSingleMemAlloc(
             options, static_cast<tmsize_t>(std::min<std::size_t>(freeMemory(), PTRDIFF_MAX)));
         // "m": no mapping, which would crash if the file shrank.
-        handle_.reset(TIFFOpenExt(path.string().c_str(), "rm", options));
+        handle_.reset(TIFFOpenExt(input.path().string().c_str(), "rm", options));
         TIFFOpenOptionsFree(options);
         check(handle_ != nullptr);
     }
@@ -34,6 +32,7 @@ public:
     TiffFile& operator=(const TiffFile&) = delete;
 
     TIFF* get() const { return handle_.get(); }
+    std::size_t size() const { return size_; }
 
     template <typename T>
     T field(std::uint32_t tag) const
@@ -61,6 +60,7 @@ private:
         return 1;
     }
 
+    std::size_t size_;
     Message fault_{};
     std::unique_ptr<TIFF, decltype(&TIFFClose)> handle_{nullptr, TIFFClose};
 };
@@ -146,8 +146,7 @@ Array readColours(const TiffFile& file, const Page& page, std::size_t channels)
     return std::move(builder).finish();
 }
 
-void requireCredibleSize(const TiffFile& file, const Page& page, std::uint16_t colours,
-                         std::size_t fileSize)
+void requireCredibleSize(const TiffFile& file, const Page& page, std::uint16_t colours)
 {
     // Zstandard, the best of the usual methods, packs a blank picture 32,768 to 1.
     constexpr std::size_t bestRatio = 100'000;
@@ -155,10 +154,11 @@ void requireCredibleSize(const TiffFile& file, const Page& page, std::uint16_t c
                         colours == PHOTOMETRIC_YCBCR;
     const std::size_t needed = byteCount({page.height, page.width, page.channels}, page.bits) / 8;
     const std::size_t tile = TIFFIsTiled(file.get()) != 0 ? TIFFTileSize64(file.get()) : 0;
-    if (std::max(needed, tile) / (packed ? bestRatio : 1) > fileSize)
+    if (std::max(needed, tile) / (packed ? bestRatio : 1) > file.size())
         refuse("The file is shorter than its header says: {} × {} pixels need {}, and it has {}. "
                "Save or copy it again.",
-               page.width, page.height, formatBytes(std::max(needed, tile)), formatBytes(fileSize));
+               page.width, page.height, formatBytes(std::max(needed, tile)),
+               formatBytes(file.size()));
 }
 
 /// Some programs keep a whole stack in one page, behind the pixels of its first plane.
@@ -187,14 +187,14 @@ void refuseHiddenPlanes(const TiffFile& file, std::size_t pages)
                kind);
 }
 
-Array readStored(const TiffFile& file, std::size_t fileSize)
+Array readStored(const TiffFile& file)
 {
     const Page page{file.field<std::uint32_t>(TIFFTAG_IMAGELENGTH),
                     file.field<std::uint32_t>(TIFFTAG_IMAGEWIDTH),
                     file.field<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL),
                     file.field<std::uint16_t>(TIFFTAG_BITSPERSAMPLE)};
     const auto colours = file.field<std::uint16_t>(TIFFTAG_PHOTOMETRIC);
-    requireCredibleSize(file, page, colours, fileSize);
+    requireCredibleSize(file, page, colours);
     if (colours == PHOTOMETRIC_PALETTE || colours == PHOTOMETRIC_YCBCR)
         return readColours(file, page, 3);
     if (page.bits < 8)
@@ -202,13 +202,8 @@ Array readStored(const TiffFile& file, std::size_t fileSize)
     return readSamples(file, page);
 }
 
-Array readPage(const TiffFile& file, std::size_t fileSize)
-{
-    return upright(readStored(file, fileSize), file.field<std::uint16_t>(TIFFTAG_ORIENTATION));
-}
-
 /// Every page from the current one on, but for previews and masks. Several get one more axis.
-Array readPages(const TiffFile& file, std::size_t pages, std::size_t fileSize)
+Array readPages(const TiffFile& file, std::size_t pages)
 {
     std::vector<Array> planes;
     for (std::size_t page = 0; page < pages; ++page) {
@@ -217,7 +212,8 @@ Array readPages(const TiffFile& file, std::size_t pages, std::size_t fileSize)
         if ((kind & (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK)) != 0 &&
             (page + 1 < pages || !planes.empty()))
             continue;
-        const Array& plane = planes.emplace_back(readPage(file, fileSize));
+        const Array& plane = planes.emplace_back(
+            upright(readStored(file), file.field<std::uint16_t>(TIFFTAG_ORIENTATION)));
         if (plane.dtype() != planes[0].dtype() || plane.shape() != planes[0].shape())
             refuse(
                 "Its pages differ: the first is {}, and page {} is {}. Choose one with 'key', by "
@@ -238,29 +234,29 @@ Array readPages(const TiffFile& file, std::size_t pages, std::size_t fileSize)
 
 } // namespace
 
-std::vector<std::string> tiffPages(const std::filesystem::path& path)
+std::vector<std::string> tiffPages(InputFile& file, const ReadOptions&)
 {
-    const std::size_t count = TIFFNumberOfDirectories(TiffFile(path).get());
+    const std::size_t count = TIFFNumberOfDirectories(TiffFile(file).get());
     return numberedKeys(count > 1 ? count : 0);
 }
 
-LoadedArray readTiff(const std::filesystem::path& path, const std::string& key)
+LoadedArray readTiff(InputFile& file, const ReadOptions& options)
 {
-    const TiffFile file(path);
-    const std::size_t pages = TIFFNumberOfDirectories(file.get());
-    file.check(pages > 0);
+    const std::string& key = options.key;
+    const TiffFile tiff(file);
+    const std::size_t pages = TIFFNumberOfDirectories(tiff.get());
+    tiff.check(pages > 0);
     const std::size_t first = key.empty() ? 0 : requireKey(numberedKeys(pages), key, "page");
-    file.check(TIFFSetDirectory(file.get(), static_cast<tdir_t>(first)) != 0);
-    if (key.empty() || file.field<std::uint32_t>(TIFFTAG_IMAGEDEPTH) > 1)
-        refuseHiddenPlanes(file, pages);
+    tiff.check(TIFFSetDirectory(tiff.get(), static_cast<tdir_t>(first)) != 0);
+    if (key.empty() || tiff.field<std::uint32_t>(TIFFTAG_IMAGEDEPTH) > 1)
+        refuseHiddenPlanes(tiff, pages);
 
     const std::size_t axes =
-        file.field<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL) > 1 ||
-                file.field<std::uint16_t>(TIFFTAG_PHOTOMETRIC) == PHOTOMETRIC_PALETTE
+        tiff.field<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL) > 1 ||
+                tiff.field<std::uint16_t>(TIFFTAG_PHOTOMETRIC) == PHOTOMETRIC_PALETTE
             ? 3
             : 2;
-    LoadedArray loaded{
-        readPages(file, key.empty() ? pages : 1, InputFile(path).size()), {}, "TIFF"};
+    LoadedArray loaded{readPages(tiff, key.empty() ? pages : 1), {}, "TIFF"};
     if (loaded.array.shape().size() > axes)
         loaded.description += ", " + formatCount(loaded.array.shape()[0], "page");
     else

@@ -1,3 +1,4 @@
+#include <kernelpad/io/scan.h>
 #include <kernelpad/io/table/cell.h>
 #include <kernelpad/model/basics/text.h>
 
@@ -16,14 +17,6 @@ constexpr double notANumber = std::numeric_limits<double>::quiet_NaN();
 bool isDigit(char letter)
 {
     return letter >= '0' && letter <= '9';
-}
-
-bool take(std::string_view& text, std::string_view prefix)
-{
-    const bool found = text.starts_with(prefix);
-    if (found)
-        text.remove_prefix(prefix.size());
-    return found;
 }
 
 std::string_view takeDigits(std::string_view& text)

@@ -1,14 +1,12 @@
-#include <kernelpad/io/input_file.h>
+#include <kernelpad/io/format_functions.h>
 #include <kernelpad/io/table/cell.h>
-#include <kernelpad/io/table/csv_writer.h>
 #include <kernelpad/io/table/number_header.h>
 #include <kernelpad/model/basics/text.h>
 #include <kernelpad/model/basics/units.h>
 
-#include <utility>
-
 #include <charconv>
 #include <cmath>
+#include <utility>
 
 namespace kernelpad::io {
 namespace {
@@ -108,19 +106,19 @@ void markAsValues(std::string& rows)
 
 } // namespace
 
-std::vector<std::string> writeCsv(const std::vector<NamedArray>& arrays,
-                                  const std::vector<std::string>& header, const ByteSink& sink)
+std::vector<std::string> writeCsv(const Writing& to)
 {
+    const std::vector<NamedArray>& arrays = to.arrays;
     const Array& first = arrays.front().array;
-    std::string text = arrays.size() > 1 ? headerRow(arrays) : keptHeader(header, first);
+    std::string text = arrays.size() > 1 ? headerRow(arrays) : keptHeader(to.header, first);
     bool startsBareMatrix = text.empty() && !isInteger(first.dtype()) && columnCount(first) > 1;
     const auto flush = [&] {
         if (std::exchange(startsBareMatrix, false) && !text.empty())
             markAsValues(text);
-        sink(text);
+        to.sink(text);
         text.clear();
     };
-    const std::size_t rows = rowCount(arrays.front().array);
+    const std::size_t rows = rowCount(first);
     for (std::size_t row = 0; row < rows; ++row) {
         for (const NamedArray& named : arrays) {
             const std::size_t columns = columnCount(named.array);

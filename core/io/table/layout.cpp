@@ -239,6 +239,11 @@ std::string_view TableLayout::name(std::size_t column) const
     return headers.empty() ? std::string_view() : headers.front()[column];
 }
 
+std::string TableLayout::label(std::size_t column) const
+{
+    return name(column).empty() ? std::to_string(column) : std::string(name(column));
+}
+
 TableLayout findLayout(std::string_view text, char delimiter, std::optional<bool> header)
 {
     Rows rows = sampleRows(text, delimiter);

@@ -43,6 +43,8 @@ struct TableLayout {
 
     /// Empty for a column without one.
     std::string_view name(std::size_t column) const;
+    /// For messages: the column's name, or else its number.
+    std::string label(std::size_t column) const;
 };
 
 /// `header` says whether the first row of numbers is a header, if no row of names stands above it.

@@ -11,9 +11,8 @@ bool isWhole(std::string_view cell);
 /// Whether the cells are 0, 1, 2, ...
 bool countsFromZero(std::span<const std::string_view> cells);
 
-/// Whether the first of these rows of numbers is the header of the others, of which there is at
-/// least one. It is where pandas has clearly written it. Where it is unlike the others in another
-/// way, the table is refused or, on slight evidence, gets a warning.
+/// Whether the first of two or more rows of numbers is a header. True only if pandas has clearly
+/// written it. If the row only might be a header, the table is refused or gets a warning.
 bool isNumberHeader(std::span<const SampleRow> rows, std::vector<std::string>& warnings);
 
 } // namespace kernelpad::io

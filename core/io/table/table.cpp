@@ -1,7 +1,6 @@
-#include <kernelpad/io/input_file.h>
+#include <kernelpad/io/format_functions.h>
 #include <kernelpad/io/keys.h>
 #include <kernelpad/io/table/dialect.h>
-#include <kernelpad/io/table/table.h>
 #include <kernelpad/io/table/values.h>
 
 #include <QStringDecoder>
@@ -92,17 +91,15 @@ std::string describe(const TableForm& form, std::optional<std::size_t> column)
     else if (form.layout.bodyLine > 1)
         text += fmt::format(", values from line {}", form.layout.bodyLine);
     if (column)
-        text += fmt::format(", column '{}'", excerpt(form.layout.name(*column).empty()
-                                                         ? std::to_string(*column)
-                                                         : std::string(form.layout.name(*column))));
+        text += fmt::format(", column '{}'", excerpt(form.layout.label(*column)));
     return text;
 }
 
 } // namespace
 
-LoadedArray readTable(std::string bytes, const ReadOptions& options)
+LoadedArray readTable(InputFile& file, const ReadOptions& options)
 {
-    std::string text = toText(std::move(bytes));
+    std::string text = toText(file.readAll());
     std::vector<std::string> warnings;
     TableForm form = findForm(text, options, warnings);
     const std::optional<std::size_t> column = chooseColumn(form.layout, options.key);
@@ -128,9 +125,10 @@ LoadedArray readTable(std::string bytes, const ReadOptions& options)
     return loaded;
 }
 
-std::vector<std::string> tableColumns(std::string bytes, const ReadOptions& options)
+std::vector<std::string> tableColumns(InputFile& file, const ReadOptions& options)
 {
-    std::string text = toText(std::move(bytes));
+    constexpr std::size_t enoughForNames = 4 << 20;
+    std::string text = toText(file.readText(0, enoughForNames));
     std::vector<std::string> warnings;
     return columnKeys(findForm(text, options, warnings).layout);
 }

@@ -1,5 +1,6 @@
 #include <kernelpad/io/input_file.h>
 #include <kernelpad/io/keys.h>
+#include <kernelpad/io/scan.h>
 #include <kernelpad/io/table/cell.h>
 #include <kernelpad/io/table/values.h>
 #include <kernelpad/model/arrays/convert.h>
@@ -7,7 +8,6 @@
 
 #include <QRegularExpression>
 
-#include <charconv>
 #include <cmath>
 #include <cstring>
 
@@ -17,27 +17,20 @@ namespace {
 /// Cells of one kind: how many there are, and the first.
 struct Tally {
     std::size_t count = 0;
-    const char* first = nullptr;
-    std::size_t length = 0;
+    std::string_view first;
 
     void add(std::string_view cell)
     {
-        if (count++ == 0) {
-            first = cell.data();
-            length = cell.size();
-        }
+        if (count++ == 0)
+            first = cell;
     }
 
     void add(const Tally& other)
     {
-        if (other.count > 0 && (count == 0 || other.first < first)) {
+        if (other.count > 0 && (count == 0 || other.first.data() < first.data()))
             first = other.first;
-            length = other.length;
-        }
         count += other.count;
     }
-
-    std::string_view example() const { return {first, length}; }
 };
 
 struct Column {
@@ -53,15 +46,6 @@ struct Extra {
     std::size_t index;
     T value;
 };
-
-template <typename T>
-std::optional<T> parseInteger(std::string_view text)
-{
-    T value = 0;
-    const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), value);
-    return failure == std::errc() && end == text.data() + text.size() ? std::optional(value)
-                                                                      : std::nullopt;
-}
 
 /// A number with the wrong decimal mark, in brackets, or with a unit or a currency, is a fault and
 /// not a label.
@@ -126,13 +110,7 @@ public:
 private:
     std::size_t lineOf(const Tally& tally) const
     {
-        return layout_.bodyLine + std::count(layout_.body.data(), tally.first, '\n');
-    }
-
-    std::string label(std::size_t column) const
-    {
-        const std::string_view name = layout_.name(firstColumn_ + column);
-        return name.empty() ? std::to_string(firstColumn_ + column) : std::string(name);
+        return layout_.bodyLine + std::count(layout_.body.data(), tally.first.data(), '\n');
     }
 
     void takePlainRows(RowReader& reader)
@@ -181,8 +159,8 @@ private:
     {
         if (std::isinf(value) && text.find_first_of("123456789") != std::string_view::npos)
             overflowed_.add(text);
-        const auto asSigned = parseInteger<std::int64_t>(text);
-        const auto asUnsigned = parseInteger<std::uint64_t>(text);
+        const auto asSigned = parseExactly<std::int64_t>(text);
+        const auto asUnsigned = parseExactly<std::uint64_t>(text);
         if ((wanted_ == DType::Int64 && asSigned) || (wanted_ == DType::UInt64 && asUnsigned)) {
             integers_.push_back({count_, asUnsigned.value_or(asSigned.value_or(0))});
             return 0;
@@ -195,9 +173,10 @@ private:
     [[noreturn]] void refuseText(std::size_t column) const
     {
         const Tally& text = columns_[column].text;
-        const std::string place = fmt::format("Line {} has '{}' in column '{}'", lineOf(text),
-                                              excerpt(text.example()), excerpt(label(column)));
-        if (guessCell(text.example()).isNumber())
+        const std::string place =
+            fmt::format("Line {} has '{}' in column '{}'", lineOf(text), excerpt(text.first),
+                        excerpt(layout_.label(firstColumn_ + column)));
+        if (guessCell(text.first).isNumber())
             refuse("{}, but the table's decimal mark is '{}'. Use one mark throughout, or set "
                    "'decimal' to the right one.",
                    place, form_.decimal);
@@ -212,11 +191,10 @@ private:
         std::optional<std::size_t> firstTextColumn;
         for (std::size_t i = 0; i < columns_.size(); ++i) {
             const Column& column = columns_[i];
-            if (column.text.count > 0 &&
-                (column.hasNumbers || isSpoiltNumber(column.text.example())))
+            if (column.text.count > 0 && (column.hasNumbers || isSpoiltNumber(column.text.first)))
                 refuseText(i);
             if (column.text.count > 0) {
-                textColumns.push_back(label(i));
+                textColumns.push_back(layout_.label(firstColumn_ + i));
                 firstTextColumn = firstTextColumn.value_or(i);
             } else if (i == 0 && layout_.indexed && !chosen_) {
                 warnings_.emplace_back("The first column has no name and only numbers the rows, so "
@@ -240,7 +218,7 @@ private:
         warnings_.push_back(fmt::format(
             "{} {} left out for holding no numbers: line {} has '{}'.",
             (textColumns.size() == 1 ? "Column " : "Columns ") + listNames(textColumns),
-            textColumns.size() == 1 ? "was" : "were", lineOf(text), excerpt(text.example())));
+            textColumns.size() == 1 ? "was" : "were", lineOf(text), excerpt(text.first)));
     }
 
     void warnOfCells()
@@ -259,7 +237,7 @@ private:
                 "{} {} {} ({}{}on line {}).",
                 one ? fmt::format("One {}", noun) : formatCount(tally.count, noun),
                 one ? "was" : "were", fate, one ? "" : "the first is ",
-                tally.length > 0 ? "'" + excerpt(tally.example()) + "' " : "", lineOf(tally)));
+                !tally.first.empty() ? "'" + excerpt(tally.first) + "' " : "", lineOf(tally)));
         };
         warn(empty, "empty cell", "read as NaN");
         warn(missing, "missing value", "read as NaN");
