@@ -17,7 +17,7 @@ struct BenchTest {
     Headline headline = Headline::Best; ///< which of its points stands for it
     std::string_view axis = {};         ///< what a curve runs along; empty for bars
     std::string_view kernels = {};      ///< the built-in file that it runs
-    std::string_view meaning;           ///< for writing kernels, in two sentences
+    std::string_view meaning;           ///< two sentences on what it means for writing kernels
 };
 
 /// The test of the built-in operations, which runs only on request.

@@ -10,6 +10,7 @@ namespace kernelpad {
 /// One for each colour of a chart.
 inline constexpr std::size_t mostComparedRuns = 4;
 
+/// One shape of a chart.
 struct ChartMark {
     enum class Kind {
         Bar,  ///< between two corners

@@ -1,14 +1,12 @@
 #include <kernelpad/benchmark/history.h>
 #include <kernelpad/benchmark/json.h>
+#include <kernelpad/measure/sqlite_file.h>
 #include <kernelpad/model/basics/error.h>
 #include <kernelpad/model/basics/units.h>
 
 #include <QStandardPaths>
-#include <SQLiteCpp/SQLiteCpp.h>
+#include <SQLiteCpp/VariadicBind.h>
 #include <fmt/core.h>
-#include <sqlite3.h>
-
-#include <functional>
 
 namespace kernelpad {
 namespace {
@@ -34,13 +32,6 @@ int checkedVersion(SQLite::Database& database)
                                 "Kernelpad. It is left as it is.",
                                 database.getFilename(), version));
     return version;
-}
-
-/// SQLITE_ERROR is what a table with other columns gives.
-bool meansDamage(const SQLite::Exception& error)
-{
-    const int code = error.getErrorCode();
-    return code == SQLITE_CORRUPT || code == SQLITE_NOTADB || code == SQLITE_ERROR;
 }
 
 /// Calls `take` with each run that meets the SQL condition, the latest first, until it returns
@@ -71,7 +62,7 @@ std::string read(const fs::path& file, const std::string& condition, const std::
     } catch (const SQLite::Exception& error) {
         return fmt::format(
             "The benchmark history in '{}' can't be read: {}.{}", file.string(), error.what(),
-            meansDamage(error) ? " The next run sets it aside and starts anew." : "");
+            sqlite::meansDamage(error) ? " The next run sets it aside and starts anew." : "");
     } catch (const Error& error) {
         return error.what();
     }
@@ -80,38 +71,22 @@ std::string read(const fs::path& file, const std::string& condition, const std::
                                       file.string(), formatCount(damaged, "damaged run"));
 }
 
-using Change = std::function<void(SQLite::Database&)>;
-
-void commit(const fs::path& file, const Change& change)
+void write(const fs::path& file, const sqlite::Change& change)
 {
-    // Closing the database rolls back whatever was not committed.
-    SQLite::Database database(file.string(), SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE,
-                              patienceMs);
-    database.exec("BEGIN IMMEDIATE");
-    if (checkedVersion(database) == 0)
-        database.exec(
-            fmt::format("CREATE TABLE runs (id INTEGER PRIMARY KEY AUTOINCREMENT, kind "
-                        "TEXT, device TEXT, date TEXT, json TEXT); PRAGMA user_version = {}",
-                        historyFormat));
-    if (database.execAndGet("PRAGMA quick_check(1)").getString() != "ok")
-        throw SQLite::Exception("it is damaged", SQLITE_CORRUPT);
-    change(database);
-    database.exec("COMMIT");
-}
-
-void write(const fs::path& file, const Change& change)
-{
-    std::error_code reportedByOpening;
-    fs::create_directories(file.parent_path(), reportedByOpening);
+    const auto prepareAndChange = [&](SQLite::Database& database) {
+        if (checkedVersion(database) == 0)
+            database.exec(
+                fmt::format("CREATE TABLE runs (id INTEGER PRIMARY KEY AUTOINCREMENT, kind "
+                            "TEXT, device TEXT, date TEXT, json TEXT); PRAGMA user_version = {}",
+                            historyFormat));
+        sqlite::requireIntact(database);
+        change(database);
+    };
     try {
-        try {
-            commit(file, change);
-        } catch (const SQLite::Exception& error) {
-            if (!meansDamage(error))
-                throw;
+        sqlite::commit(file, patienceMs, prepareAndChange, [&] {
+            std::error_code reportedByOpening;
             fs::rename(file, file.string() + ".damaged", reportedByOpening);
-            commit(file, change);
-        }
+        });
     } catch (const SQLite::Exception& error) {
         throw Error(ErrorKind::Input,
                     fmt::format("The benchmark history in '{}' can't be written: {}. Check that "
@@ -124,10 +99,7 @@ void write(const fs::path& file, const Change& change)
 std::int64_t insert(SQLite::Database& database, const char* kind, const BenchRun& run)
 {
     SQLite::Statement statement(database, "INSERT INTO runs VALUES (NULL, ?, ?, ?, ?)");
-    statement.bind(1, kind);
-    statement.bind(2, keyOf(run.device));
-    statement.bind(3, run.date);
-    statement.bind(4, benchJsonText({&run, 1}));
+    SQLite::bind(statement, kind, keyOf(run.device), run.date, benchJsonText({&run, 1}));
     statement.exec();
     return database.getLastInsertRowid();
 }

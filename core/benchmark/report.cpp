@@ -85,9 +85,8 @@ std::string benchText(std::span<const BenchRun> runs)
                                                : "");
         }
         if (!trim(row).empty())
-            summary += std::string(2, ' ') +
-                       std::string(trim(fmt::format("{:<16}{}", benchTest(name).title, row))) +
-                       '\n';
+            summary +=
+                fmt::format("  {}\n", trim(fmt::format("{:<16}{}", benchTest(name).title, row)));
     }
     return text + (summary.empty() ? "" : "\nIn short\n" + summary);
 }

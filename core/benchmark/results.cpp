@@ -90,16 +90,9 @@ std::string describeScope(const BenchRun& run)
 
 std::string describeStatus(const BenchResult& result)
 {
-    switch (result.status) {
-    case BenchResult::Status::Unsupported:
+    if (result.status == BenchResult::Status::Unsupported)
         return "Not supported. " + result.reason;
-    case BenchResult::Status::Failed:
-        return "Failed. " + result.reason;
-    case BenchResult::Status::Unfinished:
-    case BenchResult::Status::Measured:
-        break;
-    }
-    return result.reason;
+    return (result.status == BenchResult::Status::Failed ? "Failed. " : "") + result.reason;
 }
 
 std::string titleOf(const BenchRun& run)

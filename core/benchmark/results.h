@@ -20,6 +20,7 @@ struct BenchPoint {
     bool operator==(const BenchPoint&) const = default;
 };
 
+/// What one test gave.
 struct BenchResult {
     enum class Status { Unfinished, Measured, Unsupported, Failed };
 
@@ -43,6 +44,7 @@ struct BenchDevice {
 
 BenchDevice benchDeviceOf(const DeviceInfo& device);
 
+/// The tests of one device at one time.
 struct BenchRun {
     /// Above zero in the history, below zero for a shipped run, and otherwise zero.
     std::int64_t id = 0;

@@ -10,7 +10,7 @@ namespace kernelpad {
 
 struct SamplingRule {
     double budget = 1;       ///< seconds of the wall's clock, warm-up included
-    double precision = 0.01; ///< wanted of each median: half its interval's width, over itself
+    double precision = 0.01; ///< the wanted half-width of a median's interval, over the median
     std::size_t fewest = 3;  ///< taken even past the budget
     std::size_t most = 2000;
 };

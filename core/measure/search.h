@@ -52,7 +52,7 @@ public:
     /// Throws an Input error for a space past the limit, and a Usage error for a start outside it.
     explicit ParameterSearch(SearchSpace space);
 
-    /// Of the space, allowed or not.
+    /// The number of variants in the space, allowed or not.
     std::size_t size() const { return size_; }
 
     /// Nothing when all have been proposed. Several proposals may await their outcomes at once.
@@ -78,7 +78,7 @@ private:
     std::set<Variant> awaited_;
     std::vector<TriedVariant> tried_;
     std::optional<std::size_t> best_;
-    std::optional<Variant> leap_; ///< twice the last move that paid, taken from where it led
+    std::optional<Variant> leap_; ///< the best so far, plus twice the move that led to it
 };
 
 } // namespace kernelpad

@@ -1,12 +1,10 @@
+#include <kernelpad/measure/sqlite_file.h>
 #include <kernelpad/measure/tuning_cache.h>
 #include <kernelpad/model/basics/error.h>
 #include <kernelpad/model/system/system.h>
 
-#include <SQLiteCpp/SQLiteCpp.h>
+#include <SQLiteCpp/VariadicBind.h>
 #include <fmt/core.h>
-#include <sqlite3.h>
-
-#include <cstdlib>
 
 namespace kernelpad {
 namespace {
@@ -42,28 +40,14 @@ SQLite::Statement statementFor(const SQLite::Database& database, const std::stri
         arguments += fmt::format("{}:{}={}:{};", name.size(), name, value.size(), value);
 
     SQLite::Statement statement(database, sql);
-    statement.bind(1, key.device);
-    statement.bind(2, key.platform);
-    statement.bind(3, key.driver);
-    statement.bind(4, key.operation);
-    statement.bind(5, key.version);
-    statement.bind(6, arguments);
-    statement.bind(7, key.shapeClass);
+    SQLite::bind(statement, key.device, key.platform, key.driver, key.operation, key.version,
+                 arguments, key.shapeClass);
     return statement;
 }
 
-SQLite::Database openToWrite(const fs::path& file)
+void replaceEntry(SQLite::Database& database, const TuningKey& key, const Tuning& tuning)
 {
-    return {file.string(), SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE, writePatienceMs};
-}
-
-void write(const fs::path& file, const TuningKey& key, const Tuning& tuning)
-{
-    // Closing the database rolls back whatever was not committed.
-    SQLite::Database database = openToWrite(file);
-    database.exec("BEGIN IMMEDIATE");
-    if (database.execAndGet("PRAGMA quick_check(1)").getString() != "ok")
-        throw SQLite::Exception("it is damaged", SQLITE_CORRUPT);
+    sqlite::requireIntact(database);
     database.exec(createTable);
     statementFor(database, fmt::format("DELETE FROM tuning {}", whereKey), key).exec();
     for (const auto& [name, value] : tuning) {
@@ -73,20 +57,13 @@ void write(const fs::path& file, const TuningKey& key, const Tuning& tuning)
         insert.bind(9, value);
         insert.exec();
     }
-    database.exec("COMMIT");
-}
-
-/// SQLITE_ERROR is what a table with other columns gives.
-bool meansDamage(const SQLite::Exception& error)
-{
-    const int code = error.getErrorCode();
-    return code == SQLITE_CORRUPT || code == SQLITE_NOTADB || code == SQLITE_ERROR;
 }
 
 /// Unlike removing the file, this respects the locks of other processes.
 void startAfresh(const fs::path& file)
 {
-    SQLite::Database database = openToWrite(file);
+    SQLite::Database database(file.string(), SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE,
+                              writePatienceMs);
     sqlite3_db_config(database.getHandle(), SQLITE_DBCONFIG_RESET_DATABASE, 1, nullptr);
     database.exec("VACUUM");
 }
@@ -139,17 +116,11 @@ void TuningCache::store(const TuningKey& key, const Tuning& tuning) const
     if (file_.empty())
         throw Error(ErrorKind::Input, "The tuning can't be saved, as there is no cache folder. Set "
                                       "HOME or XDG_CACHE_HOME.");
-    std::error_code reportedByOpening;
-    fs::create_directories(file_.parent_path(), reportedByOpening);
     try {
-        try {
-            write(file_, key, tuning);
-        } catch (const SQLite::Exception& error) {
-            if (!meansDamage(error))
-                throw;
-            startAfresh(file_);
-            write(file_, key, tuning);
-        }
+        sqlite::commit(
+            file_, writePatienceMs,
+            [&](SQLite::Database& database) { replaceEntry(database, key, tuning); },
+            [&] { startAfresh(file_); });
     } catch (const SQLite::Exception& error) {
         throw Error(ErrorKind::Input,
                     fmt::format("The tuning can't be saved in '{}': {}. Check that the folder can "

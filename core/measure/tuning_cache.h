@@ -21,7 +21,7 @@ std::string formatTuning(const Tuning& tuning);
 /// [16, 65535] are both "16+ x 4096+".
 std::string shapeClassOf(const Shape& shape);
 
-/// All that a tuning holds for.
+/// What a tuning was found for. It is used only where all of this is equal.
 struct TuningKey {
     std::string device;
     std::string platform;
