@@ -13,7 +13,7 @@ namespace kernelpad {
 
 class Scratch;
 
-/// How a request ended. Every way is a value.
+/// How a request ended. A crash or a time-out is such a value too, and no exception.
 struct Ending {
     enum class Kind { Answered, Died, TimedOut, Stopped };
 
@@ -80,11 +80,12 @@ private:
     std::uint64_t lastTag_ = 0;
     std::optional<Job> wanted_;
     std::uint64_t workingOn_ = 0; ///< the tag that the worker has yet to answer, or 0
-    /// What that request has named, as the worker may name the same array files again.
+    /// That request and its partial reports are kept so that their array files stay, as the worker
+    /// may name those again.
     std::optional<Request> sent_;
     std::vector<Notice> partials_;
     QTimer limit_;
-    QTimer patience_; ///< with an outdated request, before its worker is replaced
+    QTimer patience_; ///< how long a worker may go on with an abandoned request
 };
 
 } // namespace kernelpad

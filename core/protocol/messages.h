@@ -11,7 +11,7 @@
 
 namespace kernelpad {
 
-/// Holds a message whose header only the two ends that speak it have to include. Never null.
+/// A message behind a pointer, so that only its sender and receiver need its header. Never null.
 template <typename Message>
 using Boxed = std::shared_ptr<const Message>;
 
@@ -50,6 +50,7 @@ struct DevicesRequest {
     std::string device; ///< a selector
 };
 
+/// Builds, inspects or runs a notebook.
 struct RunRequest {
     enum class Depth {
         Build,   ///< only the program

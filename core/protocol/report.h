@@ -72,6 +72,8 @@ struct StepResult {
     bool timed = true;
     /// An operation's program, its launches as steps, and the further arrays that those need.
     std::optional<Notebook> asKernels;
+
+    bool hasTimedLaunch() const { return timed && launches > 0; }
 };
 
 struct LoopResult {

@@ -27,11 +27,11 @@ public:
 
     /// The arrays whose elements an expression reads, before or after the steps.
     std::set<std::string> readBy(const std::string& expression) const;
-    /// Whether `equals` can't be the formula that the steps compute. It can if one launch makes the
-    /// results from the very arrays that it reads.
+    /// Whether the steps may compute the result in another way than `equals` does. False only if a
+    /// single launch makes it, from the arrays that `equals` reads.
     bool isOpaque(const Check& check) const;
-    /// The inputs that `equals` reads as they are after the steps, if it says neither `.before` nor
-    /// `.after` of anything. Arrays that a loop swaps, or that start as zeros, are results.
+    /// The inputs that `equals` names, and so reads as they are after the steps. None if it uses
+    /// `.before` or `.after`. An array that a loop swaps, or that starts as zeros, is no input.
     std::vector<std::string> plainInputs(const Check& check) const;
     /// Whether a step that makes the check's results could also spoil this input unnoticed.
     bool isExposed(const std::string& input, const Check& check) const;

@@ -15,6 +15,7 @@ struct TraceRequest {
     std::size_t maxBytes = 16 << 20; ///< an access takes 48 and its value
 };
 
+/// Checks or traces a notebook on Oclgrind.
 struct SimulationRequest {
     RunRequest run; ///< its `device` is the user's own
     /// The user's own device, whose limits Oclgrind then takes on, also for `device.*` in

@@ -13,8 +13,8 @@ struct Baseline {
 
 /// Nothing if there is none, or it can't be read.
 std::optional<Baseline> loadBaseline(const std::filesystem::path& notebook);
-/// Nothing removes it. Throws an Input error if it can't be written, or a later Kernelpad's is
-/// there.
+/// An empty `baseline` removes the stored one. Throws an Input error if the file can't be written,
+/// or if a newer Kernelpad wrote it.
 void storeBaseline(const std::filesystem::path& notebook, const std::optional<Baseline>& baseline);
 
 } // namespace kernelpad

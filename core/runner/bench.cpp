@@ -12,7 +12,7 @@ namespace {
 
 using Status = BenchResult::Status;
 
-/// Lives as long as the client holds its handlers.
+/// Sends the tests one after another. It lives as long as the client holds its handlers.
 class Driver : public std::enable_shared_from_this<Driver> {
 public:
     Driver(Client& client, BenchPlan plan, BenchObserver observer, BenchHistory history)

@@ -18,7 +18,7 @@ struct BenchPlan {
 
 struct BenchOutcome {
     BenchRun run; ///< all that was measured, also before an error or a stop
-    /// Those of tests that failed, and last, if the run ended early, why. A stop is Cancelled.
+    /// One for each failed test. If the run ended early, the last says why; a stop is Cancelled.
     std::vector<Problem> errors;
     std::vector<std::string> warnings;
 };

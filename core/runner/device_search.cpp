@@ -22,8 +22,6 @@ std::chrono::milliseconds driverPatience()
     return std::chrono::seconds(std::min(seconds > 0 ? seconds : 10, 3600));
 }
 
-DeviceSearch::DeviceSearch(Client& client) : client_(client) {}
-
 void DeviceSearch::start(DevicesRequest request, Done done)
 {
     patience_ = driverPatience() * (request.test == DevicesRequest::Test::All ? 3 : 1);

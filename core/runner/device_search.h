@@ -15,7 +15,7 @@ public:
 
     /// A driver has hung if it takes longer than 10 seconds to answer, or than
     /// KERNELPAD_DRIVER_TIMEOUT; for a test of all devices, three times that.
-    explicit DeviceSearch(Client& client);
+    explicit DeviceSearch(Client& client) : client_(client) {}
 
     void start(DevicesRequest request, Done done);
 

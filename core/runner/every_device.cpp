@@ -4,7 +4,7 @@
 namespace kernelpad {
 namespace {
 
-/// Lives as long as the client holds a handler of its.
+/// Runs and times on one device after another. It lives as long as the client holds its handlers.
 struct Tour : std::enable_shared_from_this<Tour> {
     Client* client = nullptr;
     std::vector<DeviceInfo> devices;

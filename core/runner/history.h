@@ -7,6 +7,7 @@
 
 namespace kernelpad {
 
+/// One entry of the run history.
 struct PastRun {
     std::size_t number = 0; ///< from 1; a baseline from an earlier day is 0
     std::string date;       ///< ISO 8601
@@ -33,7 +34,7 @@ public:
     PastRun* find(std::size_t number);
     const PastRun* find(std::size_t number) const;
 
-    /// Numbers it, and says what has changed.
+    /// Sets the run's `number` and `change`.
     void add(PastRun run);
     /// Starts with a baseline that was stored, as number 0.
     void restore(Version version, std::string date);

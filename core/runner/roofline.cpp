@@ -54,7 +54,7 @@ std::vector<RooflinePoint> placeUnder(const Roofs& roofs, const SubjectTiming& t
 {
     std::vector<RooflinePoint> points;
     for (const StepTiming& step : timing.steps)
-        if (step.step.timed && step.step.launches > 0 && step.step.seconds > 0)
+        if (step.step.hasTimedLaunch() && step.step.seconds > 0)
             points.push_back(place(roofs, step, coldCache));
     return points;
 }

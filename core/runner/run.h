@@ -27,8 +27,8 @@ void startRun(Client& client, RunRequest request, RunObserver observer,
 void findCulprit(Client& client, const std::string& device, const Problem& fault,
                  std::function<void(const Problem&)> then);
 
-/// Why a request of any kind has no answer of its own, at the cell that `progress` last named.
-/// Nothing if it has one.
+/// The error for a request that crashed, timed out, was stopped or got a Failure, at the cell that
+/// `progress` names. Nothing if the request got its proper answer.
 std::optional<Problem> failureOf(const Ending& ending, const Progress& progress,
                                  std::chrono::milliseconds limit);
 

@@ -46,9 +46,7 @@ bool canBeTimed(const RunReport& report)
            std::ranges::all_of(
                report.errors,
                [](const Problem& error) { return error.kind == ErrorKind::Check; }) &&
-           std::ranges::any_of(report.steps, [](const StepResult& step) {
-               return step.timed && step.launches > 0;
-           });
+           std::ranges::any_of(report.steps, &StepResult::hasTimedLaunch);
 }
 
 std::optional<Comparison> comparisonIn(const TimingReport& report)

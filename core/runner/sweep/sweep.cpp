@@ -29,14 +29,6 @@ std::vector<std::size_t> ranking(const std::vector<SweepTrial>& trials)
     return order;
 }
 
-std::optional<std::size_t> fastest(const std::vector<SweepTrial>& trials)
-{
-    const auto best = std::ranges::min_element(trials, {}, [](const SweepTrial& trial) {
-        return std::pair(!trial.isOk(), trial.time.median);
-    });
-    return best->isOk() ? std::optional<std::size_t>(best - trials.begin()) : std::nullopt;
-}
-
 /// Twelve rounds leave a verdict room for an outlier; long runs make do with fewer.
 SamplingRule finalRule(double secondsPerRound)
 {
@@ -89,8 +81,6 @@ private:
     {
         observer_.onProgress({.text = activity, .fraction = fraction});
     }
-
-    void publish() const { observer_.onUpdate(result_); }
 
     Notebook notebookOf(const SweepTrial& trial) const
     {
@@ -165,7 +155,7 @@ private:
     void tryNext()
     {
         result_.total = order_->total();
-        publish();
+        observer_.onUpdate(result_);
         const auto next = std::make_shared<std::optional<SweepTrial>>();
         judge_.inBackground(
             [this, next, late = budgetSpent() >= 1] { *next = order_->propose(late); },
@@ -211,7 +201,8 @@ private:
             current_ = index;
         if (!result_.variesSize) {
             failIncomplete();
-            result_.best = fastest(result_.trials);
+            const std::vector<std::size_t> ranked = ranking(result_.trials);
+            result_.best = ranked.empty() ? std::nullopt : std::optional(ranked.front());
         }
         if (current_)
             result_.current = result_.trials[*current_];
@@ -309,7 +300,7 @@ private:
             notebooks.push_back(notebookOf(*trial));
             seconds += trial->time.median;
         }
-        publish();
+        observer_.onUpdate(result_);
         announce(fmt::format("Timing {} finalists in turns", finalists.size()));
         judge_.time(notebooks, finalRule(seconds), [=, this](const TimingReport& report) {
             if (report.error) {

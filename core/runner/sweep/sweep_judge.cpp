@@ -23,12 +23,6 @@ constexpr double growthWithSize = 1.5;
 /// Enough to rank the trials roughly: the finalists are timed again.
 constexpr SamplingRule screening{.budget = 0.1, .precision = 0.02, .most = 200};
 
-void fail(SweepTrial& trial, const Problem& problem, const Notebook& notebook)
-{
-    trial.status = problem.kind == ErrorKind::Check ? VariantStatus::Wrong : VariantStatus::Failed;
-    trial.problem = {problem.kind, describe(problem, notebook), problem.place};
-}
-
 } // namespace
 
 struct SweepJudge::Case {
@@ -40,7 +34,8 @@ struct SweepJudge::Case {
 
     void lose(const Problem& why)
     {
-        fail(trial, why, notebook);
+        trial.status = why.kind == ErrorKind::Check ? VariantStatus::Wrong : VariantStatus::Failed;
+        trial.problem = {why.kind, describe(why, notebook), why.place};
         then(trial, {});
     }
 };
@@ -99,6 +94,17 @@ RunRequest SweepJudge::requestFor(const Notebook& notebook) const
     return request;
 }
 
+/// Starts the watchdog for a request, and returns the handler of that request's progress.
+std::function<void(const Progress&)> SweepJudge::beginWatch(double limit)
+{
+    limit_ = limit;
+    watch({.text = "Starting the device"});
+    return [self = QPointer(this)](const Progress& progress) {
+        if (self)
+            self->watch(progress);
+    };
+}
+
 /// Making inputs and evaluating checks always end, however long they take, so they have no limit.
 void SweepJudge::watch(const Progress& progress)
 {
@@ -140,19 +146,13 @@ double SweepJudge::limitFor(const ProblemSize& size) const
 
 void SweepJudge::run(RunRequest request, double limit, std::function<void(const RunReport&)> then)
 {
-    limit_ = limit;
-    watch({.text = "Starting the device"});
+    const auto onProgress = beginWatch(limit);
     launching_ = 0;
-    const QPointer self(this);
-    startRun(client_, std::move(request),
-             {[self](const Progress& progress) {
-                  if (self)
-                      self->watch(progress);
-              },
-              [self, then = std::move(then)](const RunOutcome& outcome) {
-                  if (self)
-                      self->endRun(outcome.report, then);
-              }});
+    const auto onEnd = [self = QPointer(this), then = std::move(then)](const RunOutcome& outcome) {
+        if (self)
+            self->endRun(outcome.report, then);
+    };
+    startRun(client_, std::move(request), {onProgress, onEnd});
 }
 
 void SweepJudge::endRun(RunReport report, const std::function<void(const RunReport&)>& then)
@@ -211,8 +211,7 @@ void SweepJudge::verify(const std::shared_ptr<Case>& each, const RunReport& repo
     }
     if (!report.errors.empty())
         return each->lose(report.errors.front());
-    if (std::ranges::none_of(
-            report.steps, [](const StepResult& step) { return step.timed && step.launches > 0; }))
+    if (std::ranges::none_of(report.steps, &StepResult::hasTimedLaunch))
         return each->lose({ErrorKind::Launch, "No timed step launches anything, so there is "
                                               "nothing to measure. Add a step, or give it work."});
     if (!each->notebook.checks.empty())
@@ -282,20 +281,14 @@ void SweepJudge::time(const std::vector<Notebook>& notebooks, const SamplingRule
         request.subjects.push_back(requestFor(notebook));
     // Each has run to its end before, so the limit is only for one that hangs now and then.
     const auto passes = static_cast<double>(notebooks.size() * (rule.fewest + 2));
-    limit_ = rule.budget + limitFor({}) + 2 * passes * longestLaunch_;
-    watch({.text = "Starting the device"});
-    const QPointer self(this);
-    startTiming(client_, std::move(request),
-                {[self](const Progress& progress) {
-                     if (self)
-                         self->watch(progress);
-                 },
-                 [self, then = std::move(then)](TimingReport report) {
-                     if (!self || !self->endWatch(report.error ? &*report.error : nullptr))
-                         return;
-                     self->usedHostClock_ |= report.hostClock;
-                     then(report);
-                 }});
+    const double limit = rule.budget + limitFor({}) + 2 * passes * longestLaunch_;
+    const auto onEnd = [self = QPointer(this), then = std::move(then)](TimingReport report) {
+        if (!self || !self->endWatch(report.error ? &*report.error : nullptr))
+            return;
+        self->usedHostClock_ |= report.hostClock;
+        then(report);
+    };
+    startTiming(client_, std::move(request), {beginWatch(limit), onEnd});
 }
 
 } // namespace kernelpad

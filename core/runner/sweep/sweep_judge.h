@@ -14,8 +14,8 @@ namespace kernelpad {
 class SweepJudge : public QObject {
 public:
     /// `base` gives all of a request but the notebook. `timeout` is the time that a run's kernels
-    /// may take; zero scales it from the runs so far. `goesOn` is asked after each request, and
-    /// told whether something else has cancelled that.
+    /// may take; zero scales it from the runs so far. `goesOn` is called after each request,
+    /// with whether that was cancelled. If it returns false, the judge does no more.
     SweepJudge(Client& client, RunRequest base, double timeout,
                std::function<bool(bool cancelled)> goesOn);
 
@@ -39,6 +39,7 @@ public:
               std::function<void(const TimingReport&)> then);
 
 private:
+    /// The results that later trials of the same problem must match.
     struct Reference {
         ProblemSize size;
         std::vector<SweepValue> problem;
@@ -50,6 +51,7 @@ private:
     RunRequest requestFor(const Notebook& notebook) const;
     void run(RunRequest request, double limit, std::function<void(const RunReport&)> then);
     void endRun(RunReport report, const std::function<void(const RunReport&)>& then);
+    std::function<void(const Progress&)> beginWatch(double limit);
     void watch(const Progress& progress);
     bool endWatch(Problem* error);
     double limitFor(const ProblemSize& size) const;

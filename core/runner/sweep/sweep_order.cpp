@@ -37,9 +37,7 @@ SweepOrder::SweepOrder(SweepPlan plan, double budget, const std::atomic<bool>& c
     else if (budget_ == 0 && total() > mostWithoutBudget)
         budget_ = sweepBudget;
     // A search would be drawn to the smallest problem.
-    if (budget_ == 0 || std::ranges::any_of(plan_.spaces, [](const PlannedSpace& planned) {
-            return std::ranges::any_of(planned.space.axes, &SweepDimension::changesSize);
-        }))
+    if (budget_ == 0 || std::ranges::any_of(plan_.spaces, &PlannedSpace::variesSize))
         for (Lane& lane : lanes_)
             lane.search.reset();
 }

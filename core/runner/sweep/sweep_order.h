@@ -17,17 +17,18 @@ public:
     const SweepPlan& plan() const { return plan_; }
     /// Seconds; zero if there is none.
     double budget() const { return budget_; }
-    /// Of a large space, at most.
+    /// The number of trials. For a large space it is an upper bound.
     std::size_t total() const;
 
-    /// A trial with only its place and values. Out of time, it is only of a variant that has had
-    /// none yet.
+    /// The next trial, with only its place and values set. When out of time, it proposes only
+    /// variants that have had no trial yet.
     std::optional<SweepTrial> propose(bool outOfTime);
     void tell(const SweepTrial& trial);
     /// Leaves out what is left of the spaces that `isPointless` picks.
     void drop(const std::function<bool(const SweepSpace&)>& isPointless);
 
 private:
+    /// How far the trials of one space have come.
     struct Lane {
         Shape sizes;
         std::function<bool(const Variant&)> allows;

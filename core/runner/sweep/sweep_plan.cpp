@@ -300,9 +300,7 @@ SweepPlan planSweep(const Notebook& notebook, const std::vector<Contender>& cont
         }
     }
     plan.variesSize =
-        sizes.size() > 1 || std::ranges::any_of(plan.spaces, [](const auto& planned) {
-            return std::ranges::any_of(planned.space.axes, &SweepDimension::changesSize);
-        });
+        sizes.size() > 1 || std::ranges::any_of(plan.spaces, &PlannedSpace::variesSize);
     return plan;
 }
 

@@ -4,6 +4,7 @@
 #include <kernelpad/protocol/report.h>
 #include <kernelpad/runner/sweep/sweep_result.h>
 
+#include <algorithm>
 #include <set>
 
 // What a sweep tries. Nothing here runs a kernel, but expressions are evaluated, which can be slow.
@@ -40,11 +41,17 @@ struct SweepSetting {
     }
 };
 
+/// A space of a sweep, with the positions in it that may be tried.
 struct PlannedSpace {
     SweepSpace space;
     /// Left out, every position is allowed. It may throw an Error.
     std::function<bool(const Variant&)> allows;
     std::optional<Variant> standing; ///< where the variant is as it stands
+
+    bool variesSize() const
+    {
+        return std::ranges::any_of(space.axes, &SweepDimension::changesSize);
+    }
 };
 
 struct SweepPlan {

@@ -14,7 +14,7 @@ struct SweepDimension {
     std::string name;
     std::vector<std::string> values; ///< numbers
     StepPath step;                   ///< whose local size; empty for all that are timed
-    bool changesSize = false;        ///< of the problem, so that its times aren't rivals
+    bool changesSize = false;        ///< of the problem, so its times can't be compared
 };
 
 /// One variant, with what is varied in it.
@@ -59,7 +59,7 @@ struct SweepResult {
     std::optional<DeviceInfo> device; ///< known before the first trial
     std::vector<SweepSpace> spaces;
     std::vector<SweepTrial> trials; ///< in the order in which they were tried
-    std::size_t total = 0;          ///< of a large space, at most
+    std::size_t total = 0;          ///< of trials planned; an upper bound for a large space
     bool variesSize = false;        ///< then there is no best
     std::optional<std::size_t> best;
     std::optional<SweepTrial> current; ///< the notebook as it stands, once it has been tried
