@@ -22,7 +22,7 @@ public:
 
     /// Keeps a copy of each input on the device, for `restore`, instead of uploading it each time.
     void keepCopies();
-    /// Gives the inputs that a step may have changed their first values again, or else `all`.
+    /// Gives inputs their first values again: `all` of them, or those that a step may have changed.
     void restore(bool all);
     /// From now on `checkGuards` does nothing.
     void ignoreGuards() { guarded_ = false; }

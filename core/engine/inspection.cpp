@@ -10,8 +10,6 @@
 namespace kernelpad {
 namespace {
 
-using Section = Place::Section;
-
 /// Larger arrays are generated only for a run, not for a preview.
 constexpr std::size_t maxPreviewElements = 1 << 22;
 
@@ -19,7 +17,7 @@ void describeParams(Job& job)
 {
     for (std::size_t i = 0; i < job.notebook().params.size(); ++i) {
         const std::string& name = job.notebook().params[i].name;
-        attempt(job.report.errors, {Section::Params, {i}}, [&] {
+        attempt(job.report.errors, {Place::Section::Params, {i}}, [&] {
             const std::string value = expr::formatValue(*job.workspace.number(name));
             job.report.params.push_back({name, value, job.workspace.fileBehind(name)});
         });
@@ -62,7 +60,7 @@ void inspectOperationStep(Job& job, const StepPath& path, const StepScope& scope
     const Step& step = *findStep(job.notebook(), path);
     job.report.steps.push_back({.path = path, .name = stepTitle(step), .timed = step.timed});
     if (const std::optional<OperationLaunch> launch = bindOperation(path, scope, job.report.errors))
-        attempt(job.report.errors, {Section::Steps, path}, [&] { testUserCode(job, *launch); });
+        attempt(job.report.errors, stepPlace(path), [&] { testUserCode(job, *launch); });
 }
 
 /// A loop that makes no pass now may make some later, with other values of the counters.

@@ -25,4 +25,15 @@ void Job::checkpoint()
     channel.send(Partial{report});
 }
 
+void StepAnnouncer::announce(Job& job, const StepPath& path, std::string_view verb, double fraction)
+{
+    if (path == last_ && Clock::now() < next_)
+        return;
+    last_ = path;
+    next_ = Clock::now() + std::chrono::milliseconds(100);
+    job.channel.send(Progress{Progress::Stage::Launching,
+                              std::string(verb) + ' ' + stepTitle(*findStep(job.notebook(), path)),
+                              stepPlace(path), fraction});
+}
+
 } // namespace kernelpad

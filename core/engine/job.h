@@ -26,7 +26,19 @@ struct Job {
     OpenDevice& device;
     Channel& channel;
     RunReport report;
-    bool quiet = false; ///< tell of no launch, as the client would wake up in the midst of it
+    bool quiet = false; ///< announce no launches, as waking the client would disturb a timing
+};
+
+/// Tells the client which step is running, in case it never hears from the worker again. A step
+/// that goes on is announced ten times a second at most.
+class StepAnnouncer {
+public:
+    /// `verb` starts the text: "Running".
+    void announce(Job& job, const StepPath& path, std::string_view verb, double fraction);
+
+private:
+    StepPath last_;
+    Clock::time_point next_;
 };
 
 } // namespace kernelpad

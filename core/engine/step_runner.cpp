@@ -5,11 +5,6 @@
 #include <fmt/core.h>
 
 namespace kernelpad {
-namespace {
-
-constexpr std::chrono::milliseconds progressInterval(100);
-
-} // namespace
 
 StepRunner::StepRunner(Job& job, const Plan& plan, DeviceArrays& arrays, Hooks hooks)
     : job_(job), program_(plan.program), arrays_(arrays), hooks_(std::move(hooks))
@@ -136,16 +131,10 @@ StepResult& StepRunner::record(const StepPath& path, const CommandTime& time, do
     return result;
 }
 
-/// The client must know which step is running, in case it never hears from the worker again.
 void StepRunner::announce(const StepPath& path)
 {
-    if (job_.quiet || (path == announced_ && Clock::now() < nextProgress_))
-        return;
-    announced_ = path;
-    nextProgress_ = Clock::now() + progressInterval;
-    job_.channel.send(Progress{Progress::Stage::Launching,
-                               "Running " + stepTitle(*findStep(job_.notebook(), path)),
-                               stepPlace(path), fraction_});
+    if (!job_.quiet)
+        announcer_.announce(job_, path, "Running", fraction_);
 }
 
 CommandTime StepRunner::launchAndWait(const Launch& launch)

@@ -45,9 +45,8 @@ private:
     Hooks hooks_;
     std::map<std::string, Kernel> kernels_;
     OperationSteps operations_{job_, arrays_};
-    StepPath announced_;
+    StepAnnouncer announcer_;
     double fraction_ = -1;
-    Clock::time_point nextProgress_;
 };
 
 } // namespace kernelpad

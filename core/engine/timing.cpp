@@ -167,6 +167,7 @@ private:
     Samples total_;
 };
 
+/// Takes the samples of all subjects, in turns.
 class Stopwatch {
 public:
     Stopwatch(const TimingRequest& request, Channel& channel) : request_(request), channel_(channel)

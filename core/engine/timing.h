@@ -5,7 +5,7 @@
 
 namespace kernelpad {
 
-/// Warms up, and then takes samples until the request's rule is content. Inputs are restored
+/// Warms up, and then takes samples until the request's rule says to stop. Inputs are restored
 /// between passes, outside the timed spans.
 TimingReport timeSubjects(const TimingRequest& request, OpenDevice& device, Channel& channel);
 

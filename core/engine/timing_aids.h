@@ -19,8 +19,9 @@ private:
     Kernel kernel_;
 };
 
-/// On an idle queue, a driver may start a kernel's clock while the host is still sending it. That
-/// adds a few microseconds and most of the noise. Behind a held queue, the kernel is there in full.
+/// Keeps the queue busy while a timed kernel is being sent. On an idle queue, a driver may start a
+/// kernel's clock before the host has sent all of it, which adds microseconds and most of the
+/// noise.
 class QueueHolder {
 public:
     explicit QueueHolder(Queue queue);

@@ -12,25 +12,18 @@ using std::uint32_t;
 constexpr size_t depth = 4;
 
 /// Far beyond any cache. Drivers understate those, so the size also grows with the device.
-size_t largeBytes(const Meter& meter)
+Buffer largeBuffer(const Meter& meter)
 {
     const size_t cache =
         numericProperty(meter.device(), "CL_DEVICE_GLOBAL_MEM_CACHE_SIZE").value_or(0);
-    return meter.fitting(
-        std::clamp<size_t>(std::max(std::bit_ceil(8 * cache), meter.device().computeUnits << 24),
-                           256 << 20, 2U << 30));
+    const size_t wanted = std::max(std::bit_ceil(8 * cache), meter.device().computeUnits << 24);
+    return {meter.queue().context(),
+            meter.fitting(std::clamp<size_t>(wanted, 256 << 20, 2U << 30))};
 }
 
 size_t suitedWidth(const Meter& meter)
 {
     return meter.isCpu() ? 16 : 4;
-}
-
-std::vector<size_t> widthsOf(const Meter& meter)
-{
-    if (meter.options().peaksOnly)
-        return {suitedWidth(meter)};
-    return {1, 4, 16};
 }
 
 /// The kernels of bench_memory.cl at one width.
@@ -48,6 +41,7 @@ public:
     }
 
     Kernel get(std::string_view name) const { return {program_, name}; }
+    size_t width() const { return width_; }
     size_t tileBytes() const { return 4 * width_ * depth * meter_.groupSize(); }
 
     /// A CPU gets a few long runs. A GPU gets many short ones, of `itemBytes` for each work-item.
@@ -111,10 +105,9 @@ size_t scatteringStep(size_t count)
 /// read.
 class Circuit {
 public:
-    Circuit(Meter& meter, const Kernels& kernels, Buffer data, size_t width, size_t bytes,
-            size_t groups)
+    Circuit(Meter& meter, const Kernels& kernels, Buffer data, size_t bytes, size_t groups)
         : meter_(meter), kernel_(kernels.get("sum_run")), data_(std::move(data)),
-          sums_(meter.queue().context(), groups * 4), vectors_(bytes / (4 * width)),
+          sums_(meter.queue().context(), groups * 4), vectors_(bytes / (4 * kernels.width())),
           tiles_(bytes / kernels.tileBytes()), tileWords_(kernels.tileBytes() / 4), groups_(groups)
     {
     }
@@ -168,11 +161,12 @@ private:
 template <typename Measure>
 void forEachWidth(Meter& meter, const Kernels& suited, Measure measure)
 {
-    const std::vector<size_t> widths = widthsOf(meter);
+    const std::vector<size_t> widths =
+        meter.options().peaksOnly ? std::vector{suitedWidth(meter)} : std::vector<size_t>{1, 4, 16};
     for (const size_t width : widths) {
         const std::string label = vectorName("uint", width);
         meter.announce(label, widths.size());
-        measure(width == suitedWidth(meter) ? suited : Kernels(meter, width), width, label);
+        measure(width == suitedWidth(meter) ? suited : Kernels(meter, width), label);
     }
 }
 
@@ -181,57 +175,52 @@ void forEachWidth(Meter& meter, const Kernels& suited, Measure measure)
 void measureRead(Meter& meter)
 {
     const Kernels suited(meter, suitedWidth(meter));
-    const Buffer data(meter.queue().context(), largeBytes(meter));
+    const Buffer data = largeBuffer(meter);
     suited.writeDifferences(data, 1);
-    forEachWidth(meter, suited,
-                 [&](const Kernels& kernels, size_t width, const std::string& label) {
-                     const auto [groups, tiles] = kernels.divide(data.size(), 256);
-                     Circuit(meter, kernels, data, width, data.size(), groups)
-                         .measure({label}, tiles, false);
-                 });
+    forEachWidth(meter, suited, [&](const Kernels& kernels, const std::string& label) {
+        const auto [groups, tiles] = kernels.divide(data.size(), 256);
+        Circuit(meter, kernels, data, data.size(), groups).measure({label}, tiles, false);
+    });
 }
 
 void measureWrite(Meter& meter)
 {
     const Kernels suited(meter, suitedWidth(meter));
-    const Buffer data(meter.queue().context(), largeBytes(meter));
-    forEachWidth(meter, suited,
-                 [&](const Kernels& kernels, size_t width, const std::string& label) {
-                     const auto seed = static_cast<uint32_t>(width);
-                     Kernel kernel = kernels.get("write_run");
-                     const Meter::Timing timing =
-                         meter.time([&] { return kernels.write(kernel, data, seed); });
-                     meter.require(suited.holds(data, seed), label);
-                     meter.addRate({label}, static_cast<double>(data.size()), timing);
-                 });
+    const Buffer data = largeBuffer(meter);
+    forEachWidth(meter, suited, [&](const Kernels& kernels, const std::string& label) {
+        const auto seed = static_cast<uint32_t>(kernels.width());
+        Kernel kernel = kernels.get("write_run");
+        const Meter::Timing timing = meter.time([&] { return kernels.write(kernel, data, seed); });
+        meter.require(suited.holds(data, seed), label);
+        meter.addRate({label}, static_cast<double>(data.size()), timing);
+    });
 }
 
 void measureCopy(Meter& meter)
 {
     const Kernels suited(meter, suitedWidth(meter));
-    const Buffer from(meter.queue().context(), largeBytes(meter));
+    const Buffer from = largeBuffer(meter);
     const Buffer to(meter.queue().context(), from.size());
     Kernel writer = suited.get("write_run");
-    forEachWidth(meter, suited,
-                 [&](const Kernels& kernels, size_t width, const std::string& label) {
-                     const auto seed = static_cast<uint32_t>(100 + width);
-                     suited.write(writer, from, seed).wait();
-                     Kernel kernel = kernels.get("copy_run");
-                     const Kernels::Division division = kernels.divide(from.size());
-                     const Meter::Timing timing = meter.time([&] {
-                         return kernel.launch(meter.queue(), meter.rangeOf(division.groups), from,
-                                              to, division.tiles);
-                     });
-                     meter.require(suited.holds(to, seed), label);
-                     meter.addRate({label}, 2 * static_cast<double>(from.size()), timing);
-                 });
+    forEachWidth(meter, suited, [&](const Kernels& kernels, const std::string& label) {
+        const auto seed = static_cast<uint32_t>(100 + kernels.width());
+        suited.write(writer, from, seed).wait();
+        Kernel kernel = kernels.get("copy_run");
+        const Kernels::Division division = kernels.divide(from.size());
+        const Meter::Timing timing = meter.time([&] {
+            return kernel.launch(meter.queue(), meter.rangeOf(division.groups), from, to,
+                                 division.tiles);
+        });
+        meter.require(suited.holds(to, seed), label);
+        meter.addRate({label}, 2 * static_cast<double>(from.size()), timing);
+    });
 }
 
 void measureWorkingSet(Meter& meter)
 {
     const Kernels kernels(meter, suitedWidth(meter));
     const size_t smallest = std::max<size_t>(16 << 10, kernels.tileBytes());
-    const Buffer data(meter.queue().context(), largeBytes(meter));
+    const Buffer data = largeBuffer(meter);
     kernels.writeDifferences(data, 1);
     // A CPU's groups run one after another, and so must each go on where the last one ended. A
     // GPU's run all at once: scattered, none finds what another has only just brought in.
@@ -240,7 +229,7 @@ void measureWorkingSet(Meter& meter)
     for (size_t bytes = smallest; bytes <= data.size(); bytes *= 2) {
         const std::string label = sizeName(bytes);
         meter.announce(label, std::bit_width(data.size() / smallest));
-        Circuit circuit(meter, kernels, data, suitedWidth(meter), bytes, groups);
+        Circuit circuit(meter, kernels, data, bytes, groups);
         const size_t tiles =
             meter.calibrate([&](uint32_t count) { return circuit.launch(count, scattered); },
                             1 << 24, scattered ? 0.25 : 1);
@@ -254,7 +243,7 @@ void measureStride(Meter& meter)
     constexpr size_t widest = 64;
     const Kernels suited(meter, suitedWidth(meter));
     const Kernels scalar(meter, 1);
-    const Buffer data(meter.queue().context(), largeBytes(meter));
+    const Buffer data = largeBuffer(meter);
     Kernel kernel = scalar.get("sum_strided");
     for (size_t stride = 1; stride <= widest; stride *= 2) {
         const std::string label = std::to_string(stride);

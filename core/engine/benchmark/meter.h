@@ -35,7 +35,8 @@ public:
     /// On a GPU fewer, about as many as run at once.
     std::size_t steadyGroups() const { return busyGroups() / (isCpu_ ? 1 : 6); }
     NdRange rangeOf(std::size_t groups) const;
-    /// The largest power of two up to `bytes`, scaled down, of which two arrays fit with ease.
+    /// The size for an array: `bytes` times the options' scale, or less so that two such arrays fit
+    /// with ease, rounded down to a power of two.
     std::size_t fitting(std::size_t bytes) const;
 
     /// The test's file of kernels, at this vector width.

@@ -12,7 +12,7 @@
 
 namespace kernelpad {
 
-/// What such a function works from.
+/// What each of those functions is given: the step's launch, and a cache of compiled templates.
 struct OperationMaker {
     Job& job;
     const OperationLaunch& launch;
@@ -42,6 +42,7 @@ struct OperationMaker {
     struct Templates : std::deque<std::pair<std::vector<std::string>, std::any>> {};
 };
 
+/// An operation that is ready for its arrays.
 struct MadeOperation {
     std::shared_ptr<Operation> operation;
     /// Only for an operation whose kernels are generated and launched by another library.

@@ -13,7 +13,7 @@ namespace kernelpad {
 Notebook asKernels(const std::vector<KernelCall>& calls, const OperationLaunch& launch,
                    const Job& job, DeviceArrays& arrays);
 
-/// Only a program, from the kernels that VkFFT wrote, as it launches them in ways of its own.
+/// From the kernels that VkFFT wrote. The result has no steps, as VkFFT launches them itself.
 Notebook asKernels(const std::vector<std::string>& generated, const OperationLaunch& launch,
                    const Job& job);
 

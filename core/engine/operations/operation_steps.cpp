@@ -55,9 +55,8 @@ void testUserCode(Job& job, const OperationLaunch& launch)
 {
     if (!hasUserCode(launch))
         return;
-    job.channel.send(Progress{Progress::Stage::Building,
-                              "Building " + launch.operation->name,
-                              {Place::Section::Steps, launch.path}});
+    job.channel.send(Progress{Progress::Stage::Building, "Building " + launch.operation->name,
+                              stepPlace(launch.path)});
     makeOperation(job, launch);
 }
 

@@ -269,20 +269,11 @@ bool SimulatedRun::afterPass(const StepPath& path, std::size_t passes)
     return true;
 }
 
-/// The client must know which step is running, in case Oclgrind crashes.
 void SimulatedRun::announce(const StepPath& path, std::uint64_t instructions)
 {
-    if (path == announced_ && Clock::now() < nextProgress_)
-        return;
-    announced_ = path;
-    nextProgress_ = Clock::now() + std::chrono::milliseconds(100);
-    job_.channel.send(
-        Progress{Progress::Stage::Launching,
-                 (traced_ ? "Tracing " : "Checking ") + stepTitle(*findStep(job_.notebook(), path)),
-                 stepPlace(path),
-                 std::min(static_cast<double>(spent_ + instructions) /
-                              static_cast<double>(request_.budget + 1),
-                          1.0)});
+    const double done =
+        static_cast<double>(spent_ + instructions) / static_cast<double>(request_.budget + 1);
+    announcer_.announce(job_, path, traced_ ? "Tracing" : "Checking", std::min(done, 1.0));
 }
 
 void SimulatedRun::forget(const std::string& array)

@@ -60,13 +60,12 @@ private:
     std::size_t bytesReadBack_ = 0;
 
     std::uint64_t spent_ = 0;
-    std::optional<std::size_t> topStep_; ///< that the following are for
+    std::optional<std::size_t> topStep_; ///< the top-level step whose share is being spent
     std::size_t kernels_ = 1;
     std::uint64_t share_ = 0;
     std::uint64_t shareEnd_ = 0;
 
-    StepPath announced_;
-    Clock::time_point nextProgress_;
+    StepAnnouncer announcer_;
 };
 
 } // namespace kernelpad
