@@ -54,8 +54,7 @@ void describeArray(const ArrayOptions& options, Result& result)
                     loaded.description, describeSummary(values));
     if (options.save.empty())
         return;
-    for (std::string& warning : io::writeArrays(options.save, {{name, loaded.array}}, inputs))
-        result.warnings.push_back(std::move(warning));
+    result.addWarnings(io::writeArrays(options.save, {{name, loaded.array}}, inputs));
 }
 
 } // namespace

@@ -49,10 +49,9 @@ std::vector<BenchRun> findRuns(const std::string& wanted, const std::vector<Benc
         if (nameOf(run) == wanted || (wanted == "last" && !run.isShipped()) ||
             (!isNumber && containsIgnoringCase(run.device.name, wanted)))
             return {run};
-    throw Error(ErrorKind::Usage,
-                fmt::format("There is no run '{}'. Give one that --history lists, part of its "
-                            "device's name, 'last', or a .json file.",
-                            wanted));
+    refuse("There is no run '{}'. Give one that --history lists, part of its "
+           "device's name, 'last', or a .json file.",
+           wanted);
 }
 
 void listHistory(Result& result)
@@ -80,7 +79,7 @@ BenchPlan planOf(const BenchFlags& flags)
         plan.tests.emplace_back(operationsTest);
     if ((plan.options.side != 0 || plan.options.tune) &&
         std::ranges::count(plan.tests, operationsTest) == 0)
-        throw Error(ErrorKind::Usage, "--side and --tune are for the operations. Add --ops.");
+        refuse("--side and --tune are for the operations. Add --ops.");
     return plan;
 }
 
@@ -92,7 +91,7 @@ BenchRun measure(const BenchPlan& plan, Result& result)
         if (std::exchange(said, line) != line)
             fmt::print(stderr, "{:3.0f} %  {}\n", 100 * progress.fraction, line);
     };
-    Connection connection(result, plan.device);
+    Connection connection(result, DevicesRequest{.device = plan.device});
     Client& client = connection.client();
     const Interruption interruption([&] { client.stop(); });
     const auto outcome = await<BenchOutcome>([&](const auto& onEnd) {
@@ -104,7 +103,7 @@ BenchRun measure(const BenchPlan& plan, Result& result)
         else
             result.errors.emplace_back(error.kind, error.message);
     }
-    std::ranges::copy(outcome.warnings, std::back_inserter(result.warnings));
+    result.addWarnings(outcome.warnings);
     return outcome.run;
 }
 
@@ -114,13 +113,12 @@ void bench(const BenchFlags& flags, Result& result)
     const bool asksToMeasure = flags.all || plan.tests != deviceTestNames() || !plan.device.empty();
     const bool asksToShow = !flags.show.empty() || !flags.compare.empty() || !flags.exports.empty();
     if (flags.history ? asksToMeasure || asksToShow : asksToMeasure && !flags.show.empty())
-        throw Error(ErrorKind::Usage,
-                    "--history and --show measure nothing. Give --history alone, and --show with "
-                    "no more than --compare and --export.");
+        refuse("--history and --show measure nothing. Give --history alone, and --show with "
+               "no more than --compare and --export.");
     if (flags.history)
         return listHistory(result);
 
-    // All that can be refused is, before the measuring.
+    // Refuse bad flags now, before the long measuring.
     std::ranges::for_each(flags.exports, requireBenchFormat);
     std::vector<std::string> wanted = flags.compare;
     if (!flags.show.empty())
@@ -131,9 +129,8 @@ void bench(const BenchFlags& flags, Result& result)
     for (const std::string& name : wanted)
         std::ranges::copy(findRuns(name, known), std::back_inserter(runs));
     if (runs.size() > mostComparedRuns)
-        throw Error(ErrorKind::Usage,
-                    fmt::format("That makes {} runs, and at most {} can be compared at once.",
-                                runs.size(), mostComparedRuns));
+        refuse("That makes {} runs, and at most {} can be compared at once.", runs.size(),
+               mostComparedRuns);
 
     if (flags.show.empty())
         runs.front() = measure(plan, result);
@@ -141,10 +138,7 @@ void bench(const BenchFlags& flags, Result& result)
         return;
     result.text = benchText(runs);
     result.json = benchJson(runs.front());
-    QJsonArray compared;
-    for (const BenchRun& run : std::span(runs).subspan(1))
-        compared.append(benchJson(run));
-    result.json["compared"] = compared;
+    result.json["compared"] = listJson(std::span(runs).subspan(1), benchJson);
     for (const std::string& file : flags.exports)
         exportBenchRuns(file, runs);
 }

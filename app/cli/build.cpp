@@ -40,15 +40,14 @@ std::string describeKernel(const KernelSignature& kernel)
 void build(const BuildOptions& options, Result& result)
 {
     if (options.program.files.empty())
-        throw Error(ErrorKind::Usage, "Name the .cl files or the notebook to build. See --help.");
+        refuse("Name the .cl files or the notebook to build. See --help.");
     RunRequest request = requestFor(options.program, RunRequest::Depth::Build);
     request.notebook = withVariant(request.notebook, options.program.variant);
-    const RunOutcome outcome =
-        Connection(result, options.program.device).run(request, options.program.timeout);
+    const RunOutcome outcome = Connection(result, options.program).run(request);
     addProblems(result, outcome, request.notebook);
 
     const BuildResult built = outcome.report.build.value_or(BuildResult());
-    result.json["device"] = outcome.report.device ? toJson(*outcome.report.device) : QJsonValue();
+    result.json["device"] = toJson(outcome.report.device);
     result.json["diagnostics"] = toJson(built.diagnostics);
     result.json["kernels"] = toJson(built.kernels);
     if (!built.ok)
@@ -62,7 +61,7 @@ void build(const BuildOptions& options, Result& result)
         result.json["ptx"] = toJson(built.ptx);
         result.text += built.ptx;
         if (built.ptx.empty())
-            result.warnings.emplace_back("Only NVIDIA's driver gives PTX.");
+            result.warn("Only NVIDIA's driver gives PTX.");
     }
 }
 

@@ -18,24 +18,19 @@ struct CheckOptions {
 
 constexpr std::array accessNames{"read", "write", "atomic"};
 
-QJsonArray findingsJson(const std::vector<Finding>& findings)
+QJsonObject findingJson(const Finding& finding)
 {
-    QJsonArray list;
-    for (const Finding& finding : findings) {
-        const bool hasOther = finding.other.line != 0;
-        list.append(
-            QJsonObject{{"kind", toJson(findingKindName(finding.kind))},
-                        {"file", toJson(finding.place.file)},
-                        {"line", finding.place.line},
-                        {"other_file", hasOther ? toJson(finding.other.file) : QJsonValue()},
-                        {"other_line", hasOther ? finding.other.line : QJsonValue()},
-                        {"kernel", toJson(finding.kernel)},
-                        {"array", toJson(finding.array)},
-                        {"message", toJson(finding.message)},
-                        {"advice", toJson(finding.advice)},
-                        {"count", toJson(finding.count)}});
-    }
-    return list;
+    const bool hasOther = finding.other.line != 0;
+    return {{"kind", toJson(findingKindName(finding.kind))},
+            {"file", toJson(finding.place.file)},
+            {"line", finding.place.line},
+            {"other_file", hasOther ? toJson(finding.other.file) : QJsonValue()},
+            {"other_line", hasOther ? finding.other.line : QJsonValue()},
+            {"kernel", toJson(finding.kernel)},
+            {"array", toJson(finding.array)},
+            {"message", toJson(finding.message)},
+            {"advice", toJson(finding.advice)},
+            {"count", toJson(finding.count)}};
 }
 
 QJsonObject stepJson(const SimulatedStep& step)
@@ -97,8 +92,8 @@ void check(const CheckOptions& options, Result& result)
 {
     result.json["findings"] = QJsonArray();
     if (options.notebook.program.files.empty())
-        throw Error(ErrorKind::Usage, "Name the notebook or the .cl files to check. See --help.");
-    Connection connection(result, options.notebook.program.device);
+        refuse("Name the notebook or the .cl files to check. See --help.");
+    Connection connection(result, options.notebook.program);
     SimulationRequest request{.run = openNotebook(options.notebook, connection, result),
                               .budget = std::min<std::uint64_t>(options.instructions, 1'000'000) *
                                         1'000'000};
@@ -106,24 +101,21 @@ void check(const CheckOptions& options, Result& result)
     request.device = usersDevice(connection, request.run.device);
     SimulatorClient checker(connection.scratch(),
                             request.device ? connection.client().drivers() : DriverChoice());
-    const auto report = await<SimulationReport>([&](const auto& onEnd) {
-        checker.start(request, {.onEnd = onEnd}, limitOf(options.notebook.program.timeout));
-    });
+    const auto report = await<SimulationReport>(
+        [&](const auto& onEnd) { checker.start(request, {.onEnd = onEnd}, connection.limit()); });
 
     result.text = describeFindings(report.findings, false) + describeFindings(report.notes, true);
-    QJsonArray steps;
     for (const SimulatedStep& step : report.steps) {
-        steps.append(stepJson(step));
         result.text += "Checked " + describeCoverage(step) + ".\n";
         if (options.counts)
             result.text += describeCounts(step.counts);
     }
-    result.json = {{"findings", findingsJson(report.findings)},
-                   {"notes", findingsJson(report.notes)},
-                   {"steps", steps},
+    result.json = {{"findings", listJson(report.findings, findingJson)},
+                   {"notes", listJson(report.notes, findingJson)},
+                   {"steps", listJson(report.steps, stepJson)},
                    {"not_checked", toJson(report.gaps)},
                    {"diagnostics", toJson(report.diagnostics)}};
-    result.warnings.insert(result.warnings.end(), report.gaps.begin(), report.gaps.end());
+    result.addWarnings(report.gaps);
     if (!report.findings.empty())
         result.errors.emplace_back(
             ErrorKind::Finding,

@@ -10,6 +10,11 @@
 
 namespace kernelpad::cli {
 
+Connection::Connection(Result& result, DevicesRequest search, double timeout)
+    : result_(result), search_(std::move(search)), limit_(std::llround(std::ceil(timeout * 1e3)))
+{
+}
+
 const DeviceList& Connection::devices()
 {
     if (!devices_) {
@@ -43,16 +48,11 @@ Client& Connection::client()
     return client_;
 }
 
-RunOutcome Connection::run(RunRequest request, double timeout)
+RunOutcome Connection::run(RunRequest request)
 {
     return await<RunOutcome>([&](const auto& onEnd) {
-        startRun(client(), std::move(request), {.onEnd = onEnd}, limitOf(timeout));
+        startRun(client(), std::move(request), {.onEnd = onEnd}, limit_);
     });
-}
-
-std::chrono::milliseconds limitOf(double seconds)
-{
-    return std::chrono::milliseconds(std::llround(std::ceil(seconds * 1e3)));
 }
 
 void addProblems(Result& result, const RunOutcome& outcome, const Notebook& notebook)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "result.h"
+#include "program_files.h"
 
 #include <kernelpad/protocol/scratch.h>
 #include <kernelpad/runner/run.h>
@@ -13,13 +13,10 @@ namespace kernelpad::cli {
 class Connection {
 public:
     /// It looks for devices when they are first needed, and then warns of drivers that had to be
-    /// left out.
-    Connection(Result& result, DevicesRequest search) : result_(result), search_(std::move(search))
-    {
-    }
-    /// For work on the device that this selector names.
-    Connection(Result& result, const std::string& device)
-        : Connection(result, DevicesRequest{.device = device})
+    /// left out. `timeout` is the --timeout, or zero for none.
+    Connection(Result& result, DevicesRequest search, double timeout = 0);
+    Connection(Result& result, const ProgramOptions& options)
+        : Connection(result, {.device = options.device}, options.timeout)
     {
     }
 
@@ -29,13 +26,14 @@ public:
     /// On the drivers that work. It requires a device.
     Client& client();
     Scratch& scratch() { return scratch_; }
+    std::chrono::milliseconds limit() const { return limit_; }
 
-    /// A `timeout` of zero is none.
-    RunOutcome run(RunRequest request, double timeout = 0);
+    RunOutcome run(RunRequest request);
 
 private:
     Result& result_;
     DevicesRequest search_;
+    std::chrono::milliseconds limit_;
     Scratch scratch_;
     Client client_{scratch_};
     std::optional<DeviceList> devices_;
@@ -55,9 +53,6 @@ Outcome await(Start start)
         loop.exec();
     return std::move(*outcome);
 }
-
-/// A --timeout as a client's limit.
-std::chrono::milliseconds limitOf(double seconds);
 
 /// Adds the report's errors and warnings, each after its place, and the compiler's warnings.
 void addProblems(Result& result, const RunOutcome& outcome, const Notebook& notebook);

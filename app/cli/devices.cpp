@@ -30,13 +30,11 @@ void listDevices(const DevicesOptions& options, Result& result)
 
     Connection connection(result, DevicesRequest{DevicesRequest::Test::All});
     const std::vector<PlatformInfo>& platforms = connection.devices().platforms;
-    QJsonArray devices;
-    for (const DeviceInfo& device : filterDevices(allDevices(platforms), filter)) {
-        QJsonObject json = toJson(device);
-        json["properties"] = toJson(propertiesWithPlatform(device, platforms));
-        devices.append(json);
-    }
-    result.json["devices"] = devices;
+    const auto withProperties = [&](const DeviceInfo& device) {
+        return merged(toJson(device),
+                      {{"properties", toJson(propertiesWithPlatform(device, platforms))}});
+    };
+    result.json["devices"] = listJson(filterDevices(allDevices(platforms), filter), withProperties);
     if (!platforms.empty())
         result.text =
             devicesReport(platforms, {}, filter,

@@ -4,7 +4,6 @@
 #include <kernelpad/export/export.h>
 #include <kernelpad/model/basics/text.h>
 
-#include <QJsonArray>
 #include <fmt/core.h>
 
 namespace kernelpad::cli {
@@ -20,15 +19,14 @@ struct ExportOptions {
 void exportNotebook(const ExportOptions& options, Result& result)
 {
     if (options.to.empty() || options.out.empty())
-        throw Error(ErrorKind::Usage,
-                    "Say what to write and where, as in --to python --out FOLDER. "
-                    "The kinds are cpp, python and ipynb.");
+        refuse("Say what to write and where, as in --to python --out FOLDER. "
+               "The kinds are cpp, python and ipynb.");
     const host::Target target = host::parseTarget(options.to);
-    Connection connection(result, options.notebook.program.device);
+    Connection connection(result, options.notebook.program);
     RunRequest request = openNotebook(options.notebook, connection, result);
     request.depth = RunRequest::Depth::Inspect;
     const Notebook& notebook = request.notebook;
-    const RunOutcome outcome = connection.run(request, options.notebook.program.timeout);
+    const RunOutcome outcome = connection.run(request);
     warnOfFlags(notebook, options.notebook, outcome.report, result);
     addProblems(result, outcome, notebook);
     if (!result.errors.empty())
@@ -43,18 +41,13 @@ void exportNotebook(const ExportOptions& options, Result& result)
     }
     if (const std::vector<std::string> atRisk = host::filesAtRisk(options.out, files);
         !options.force && !atRisk.empty())
-        throw Error(
-            ErrorKind::Usage,
-            fmt::format("'{}' already holds {}, which no export left that way. Nothing was "
-                        "written. Choose another folder, or add --force to replace what is there.",
-                        options.out, joinWords(atRisk)));
+        refuse("'{}' already holds {}, which no export left that way. Nothing was "
+               "written. Choose another folder, or add --force to replace what is there.",
+               options.out, joinWords(atRisk));
     host::saveFiles(options.out, files);
 
-    QJsonArray names;
-    for (const host::DataFile& file : files)
-        names.append(toJson(file.name));
     result.json = {{"folder", toJson(std::filesystem::absolute(options.out).string())},
-                   {"files", names}};
+                   {"files", toJson(namesOf(files))}};
     result.text = fmt::format("Wrote {} to '{}'.\nTo run it there: {}\n", joinWords(namesOf(files)),
                               options.out, host::commandToRun(target));
 }

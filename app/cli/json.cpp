@@ -9,11 +9,6 @@
 namespace kernelpad::cli {
 namespace {
 
-QJsonValue figure(double number)
-{
-    return toJson(std::optional(number));
-}
-
 QJsonValue indexJson(const std::optional<expr::Mismatch>& mismatch)
 {
     return mismatch ? toJson(mismatch->index) : QJsonValue();
@@ -22,10 +17,10 @@ QJsonValue indexJson(const std::optional<expr::Mismatch>& mismatch)
 QJsonObject checkJson(const CheckResult& result, const Check& check)
 {
     const expr::CheckOutcome& outcome = result.outcome;
-    return {{"array", check.array.empty() ? QJsonValue() : toJson(check.array)},
-            {"value", check.value.empty() ? QJsonValue() : toJson(check.value)},
+    return {{"array", nullIfEmpty(check.array)},
+            {"value", nullIfEmpty(check.value)},
             {"passed", outcome.passed},
-            {"error_norm", figure(outcome.errorNorm)},
+            {"error_norm", toJson(outcome.errorNorm)},
             {"mismatches", toJson(outcome.mismatches)},
             {"first_mismatch", indexJson(outcome.first)},
             {"worst_mismatch", indexJson(outcome.worst)},
@@ -45,9 +40,9 @@ QJsonValue toJson(std::uint64_t number)
                                : QJsonValue(static_cast<double>(number));
 }
 
-QJsonValue toJson(std::optional<double> number)
+QJsonValue toJson(double number)
 {
-    return number && std::isfinite(*number) ? QJsonValue(*number) : QJsonValue();
+    return std::isfinite(number) ? QJsonValue(number) : QJsonValue();
 }
 
 QJsonObject toJson(const DeviceInfo& device)
@@ -128,13 +123,13 @@ QJsonObject toJson(const ArrayValues& values)
 QJsonObject toJson(const StepResult& step)
 {
     return {{"name", toJson(step.name)},
-            {"ms", figure(step.seconds * 1e3)},
+            {"ms", toJson(step.seconds * 1e3)},
             {"launches", toJson(step.launches)},
             {"global", toJson(step.global)},
-            {"local", step.local.empty() ? QJsonValue() : toJson(step.local)}};
+            {"local", nullIfEmpty(step.local)}};
 }
 
-QJsonObject toJson(const std::optional<Comparison>& comparison)
+QJsonObject comparisonJson(const std::optional<Comparison>& comparison)
 {
     if (!comparison)
         return {{"verdict", "unknown"},
@@ -156,7 +151,7 @@ QJsonObject errorJson(ErrorKind kind, std::string_view message)
 QJsonObject figuresJson(const Estimate& time, double bytes, double flops)
 {
     const auto rate = [&](double amount) {
-        return amount > 0 ? figure(amount / time.median / 1e9) : QJsonValue();
+        return amount > 0 ? toJson(amount / time.median / 1e9) : QJsonValue();
     };
     return {
         {"ms", time.median * 1e3},     {"low_ms", time.low * 1e3}, {"high_ms", time.high * 1e3},
@@ -169,7 +164,7 @@ QJsonValue valueJson(const std::string& text)
     try {
         const expr::Value value = expr::evaluate(expr::Expression::parse(text), expr::MapScope());
         const auto* whole = std::get_if<std::int64_t>(&value);
-        return whole ? QJsonValue(qint64{*whole}) : figure(expr::toDouble(value, ""));
+        return whole ? QJsonValue(qint64{*whole}) : toJson(expr::toDouble(value, ""));
     } catch (const Error&) {
         return toJson(text);
     }
@@ -189,21 +184,21 @@ QJsonObject toJson(const RunReport& report, const Notebook& notebook)
         if (!array.after)
             continue;
         QJsonObject json = toJson(*array.after);
-        json["before"] = array.before ? toJson(*array.before) : QJsonValue();
+        json["before"] = toJson(array.before);
         arrays[QString::fromStdString(array.name)] = json;
     }
     QJsonArray checks;
     for (const CheckResult& check : report.checks)
         checks.append(checkJson(check, notebook.checks.at(check.index)));
     const BuildResult build = report.build.value_or(BuildResult());
-    return {{"device", report.device ? toJson(*report.device) : QJsonValue()},
+    return {{"device", toJson(report.device)},
             {"diagnostics", toJson(build.diagnostics)},
             {"arrays", arrays},
             {"steps", report.ran ? toJson(report.steps) : QJsonArray()},
             {"checks", checks},
-            {"times", QJsonObject{{"build_ms", figure(build.seconds * 1e3)},
-                                  {"upload_ms", figure(report.upload.seconds * 1e3)},
-                                  {"read_back_ms", figure(report.readBack.seconds * 1e3)},
+            {"times", QJsonObject{{"build_ms", toJson(build.seconds * 1e3)},
+                                  {"upload_ms", toJson(report.upload.seconds * 1e3)},
+                                  {"read_back_ms", toJson(report.readBack.seconds * 1e3)},
                                   {"clock", report.hostClock ? "host" : "device"}}}};
 }
 

@@ -12,8 +12,8 @@ namespace kernelpad::cli {
 
 QJsonValue toJson(std::string_view text);
 QJsonValue toJson(std::uint64_t number);
-/// Null for nothing, NaN and infinity, which JSON can't spell.
-QJsonValue toJson(std::optional<double> number);
+/// Null for NaN and infinity, which JSON can't spell.
+QJsonValue toJson(double number);
 QJsonObject toJson(const DeviceInfo& device);
 QJsonObject toJson(const Diagnostic& diagnostic);
 QJsonObject toJson(const KernelArgument& argument);
@@ -21,8 +21,8 @@ QJsonObject toJson(const KernelSignature& kernel);
 QJsonObject toJson(const ArrayValues& values);
 QJsonObject toJson(const StepResult& step);
 QJsonObject toJson(const std::vector<Property>& properties);
-QJsonObject toJson(const std::optional<Comparison>& comparison);
 
+QJsonObject comparisonJson(const std::optional<Comparison>& comparison);
 QJsonObject errorJson(ErrorKind kind, std::string_view message);
 /// A time, and the rates of so many bytes and operations in it.
 QJsonObject figuresJson(const Estimate& time, double bytes, double flops);
@@ -31,13 +31,33 @@ QJsonValue valueJson(const std::string& text);
 /// With the keys of both; those of `more` win.
 QJsonObject merged(QJsonObject json, const QJsonObject& more);
 
+/// A list of what `convert` makes of each item.
+template <typename List, typename Convert>
+QJsonArray listJson(const List& list, Convert convert)
+{
+    QJsonArray array;
+    for (const auto& item : list)
+        array.append(convert(item));
+    return array;
+}
+
 template <typename T>
 QJsonArray toJson(const std::vector<T>& list)
 {
-    QJsonArray array;
-    for (const T& item : list)
-        array.append(toJson(item));
-    return array;
+    return listJson(list, [](const T& item) { return toJson(item); });
+}
+
+template <typename T>
+QJsonValue toJson(const std::optional<T>& value)
+{
+    return value ? QJsonValue(toJson(*value)) : QJsonValue();
+}
+
+/// Null for an empty text or list.
+template <typename T>
+QJsonValue nullIfEmpty(const T& value)
+{
+    return value.empty() ? QJsonValue() : QJsonValue(toJson(value));
 }
 
 /// The keys of `run`.

@@ -41,7 +41,7 @@ Course courseOf(const LessonOptions& options)
 GradeOptions gradeOptions(const LessonOptions& options, Connection& connection)
 {
     if (options.seed > UINT32_MAX)
-        throw Error(ErrorKind::Usage, "--seed takes a number that an earlier grade has reported.");
+        refuse("--seed takes a number that an earlier grade has reported.");
     const std::string selector =
         options.device.empty() ? selectorFromEnvironment() : options.device;
     try {
@@ -50,7 +50,7 @@ GradeOptions gradeOptions(const LessonOptions& options, Connection& connection)
     } catch (const Error& error) {
         throw Error(error.kind(), std::string("The answers could not be graded. ") + error.what());
     }
-    return {selector, static_cast<std::uint32_t>(options.seed), limitOf(options.timeout)};
+    return {selector, static_cast<std::uint32_t>(options.seed), connection.limit()};
 }
 
 QJsonObject gradeJson(const Grade& grade)
@@ -122,16 +122,15 @@ void start(const LessonOptions& options, Result& result)
     const Lesson& lesson = course.lesson(options.id);
     const fs::path file = options.file.empty() ? lesson.id + ".kpad" : options.file;
     if (kindOfFile(file) != FileKind::Notebook)
-        throw Error(ErrorKind::Usage, "--out takes the name of a notebook, which ends in .kpad.");
+        refuse("--out takes the name of a notebook, which ends in .kpad.");
     Notebook notebook = lesson.notebook;
     if (!lesson.folder.empty())
         relocate(notebook, lesson.folder, fs::absolute(file).parent_path());
     if (QFileInfo(file.c_str()).size() > 0 &&
         io::readFile(file, maxNotebookBytes) != formatNotebook(notebook))
-        throw Error(ErrorKind::Usage,
-                    fmt::format("'{}' exists, and may hold your work. Give --out another name, or "
-                                "remove the file to start again.",
-                                file.string()));
+        refuse("'{}' exists, and may hold your work. Give --out another name, or "
+               "remove the file to start again.",
+               file.string());
     writeNotebook(file, notebook);
     describeLesson(lesson, options, result);
     result.json["file"] = toJson(file.string());
@@ -158,13 +157,9 @@ void reportOne(const Grade& grade, Result& result)
 
 void reportMany(const std::vector<Grade>& grades, Result& result)
 {
-    QJsonArray rows;
-    for (const Grade& grade : grades) {
-        QJsonObject row = gradeJson(grade);
-        row["submission"] = toJson(grade.name);
-        rows.append(row);
-    }
-    result.json["grades"] = rows;
+    result.json["grades"] = listJson(grades, [](const Grade& grade) {
+        return merged(gradeJson(grade), {{"submission", toJson(grade.name)}});
+    });
     const auto graded = static_cast<std::size_t>(std::ranges::count_if(grades, &Grade::graded));
     if (graded < grades.size())
         result.errors.emplace_back(
@@ -192,13 +187,13 @@ void grade(const LessonOptions& options, Result& result)
     if (!options.id.empty())
         course.lesson(options.id);
     if (!options.csv.empty() && !toLower(options.csv).ends_with(".csv"))
-        throw Error(ErrorKind::Usage, "--out takes the name of a table, which ends in .csv.");
+        refuse("--out takes the name of a table, which ends in .csv.");
     const bool isFolder = QFileInfo(options.file.c_str()).isDir();
     const auto [files, warning] =
         isFolder ? findSubmissions(options.file) : FoundSubmissions{{options.file}};
     if (!warning.empty())
         result.warnings.push_back(warning);
-    Connection connection(result, options.device);
+    Connection connection(result, {.device = options.device}, options.timeout);
     const GradeOptions how = gradeOptions(options, connection);
     Grader grader(connection.client());
     std::vector<Grade> grades;
@@ -234,7 +229,7 @@ void verify(const LessonOptions& options, Result& result)
     const Course course = courseOf(options);
     for (const std::string& id : options.ids)
         course.lesson(id);
-    Connection connection(result, options.device);
+    Connection connection(result, {.device = options.device}, options.timeout);
     const GradeOptions how = gradeOptions(options, connection);
     Grader grader(connection.client());
     QJsonArray answers;
@@ -252,10 +247,8 @@ void verify(const LessonOptions& options, Result& result)
                 throw Error(ErrorKind::Device, fmt::format("{}, {}: {}", lesson.id, specimen.name,
                                                            describeFault(*given.fault)));
             const std::string objection = specimen.objectionTo(given);
-            QJsonObject row = gradeJson(given);
-            row["answer"] = toJson(specimen.name);
-            row["as_promised"] = objection.empty();
-            answers.append(row);
+            answers.append(merged(gradeJson(given), {{"answer", toJson(specimen.name)},
+                                                     {"as_promised", objection.empty()}}));
             result.text += fmt::format("{}, {}: {}\n\n", lesson.id, specimen.name,
                                        given.fault ? describeFault(*given.fault) : "Passed.");
             if (given.passed())

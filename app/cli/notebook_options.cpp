@@ -12,11 +12,6 @@
 namespace kernelpad::cli {
 namespace {
 
-[[noreturn]] void refuse(const std::string& message)
-{
-    throw Error(ErrorKind::Usage, message);
-}
-
 /// The NAME=VALUE of a flag, with the parameter or array that NAME is.
 template <typename Cell>
 std::pair<Cell*, std::string> assignment(std::string_view flag, const std::string& text,
@@ -25,13 +20,13 @@ std::pair<Cell*, std::string> assignment(std::string_view flag, const std::strin
     constexpr const char* noun = std::is_same_v<Cell, ArrayDef> ? "array" : "parameter";
     const std::size_t equals = text.find('=');
     if (equals == std::string::npos || equals + 1 == text.size())
-        refuse(fmt::format("{} takes the {}'s name, '=' and a value, not '{}'.", flag, noun, text));
+        refuse("{} takes the {}'s name, '=' and a value, not '{}'.", flag, noun, text);
     const std::string_view name = assignedName(text);
     Cell* cell = findNamed(cells, name);
     if (!cell)
-        refuse(fmt::format("{}: there is no {} '{}'.{} The notebook has {}.", flag, noun, name,
-                           didYouMean(name, namesOf(cells)),
-                           cells.empty() ? "none" : joinWords(namesOf(cells))));
+        refuse("{}: there is no {} '{}'.{} The notebook has {}.", flag, noun, name,
+               didYouMean(name, namesOf(cells)),
+               cells.empty() ? "none" : joinWords(namesOf(cells)));
     return {cell, text.substr(equals + 1)};
 }
 
@@ -42,13 +37,13 @@ const KernelSignature& chooseKernel(const std::vector<KernelSignature>& kernels,
         throw Error(ErrorKind::Build,
                     "The program has no kernel. A kernel is a function marked __kernel.");
     if (name.empty() && kernels.size() > 1)
-        result.warnings.push_back(fmt::format("The program has the kernels {}. The first is run; "
-                                              "choose another with --kernel.",
-                                              joinWords(namesOf(kernels))));
+        result.warn("The program has the kernels {}. The first is run; "
+                    "choose another with --kernel.",
+                    joinWords(namesOf(kernels)));
     const KernelSignature* kernel = name.empty() ? &kernels.front() : findNamed(kernels, name);
     if (!kernel)
-        refuse(fmt::format("--kernel: there is no kernel '{}'.{} The program has {}.", name,
-                           didYouMean(name, namesOf(kernels)), joinWords(namesOf(kernels))));
+        refuse("--kernel: there is no kernel '{}'.{} The program has {}.", name,
+               didYouMean(name, namesOf(kernels)), joinWords(namesOf(kernels)));
     return *kernel;
 }
 
@@ -108,18 +103,19 @@ void applyFlags(Notebook& notebook, const NotebookOptions& options)
         array->decimal = table.decimal;
         array->header = table.hasHeader();
     }
+    const auto ofFile = [&](std::string_view flag, const std::string& text) {
+        auto given = assignment(flag, text, notebook.arrays);
+        if (given.first->file.empty())
+            refuse("{}: '{}' comes from no file. Give it one with --load.", flag,
+                   given.first->name);
+        return given;
+    };
     for (const std::string& text : options.convert) {
-        const auto [array, words] = assignment("--convert", text, notebook.arrays);
-        if (array->file.empty())
-            refuse(fmt::format("--convert: '{}' comes from no file. Give it one with --load.",
-                               array->name));
+        const auto [array, words] = ofFile("--convert", text);
         std::ranges::copy(splitList(words), std::back_inserter(array->convert));
     }
     for (const std::string& text : options.keys) {
-        const auto [array, key] = assignment("--key", text, notebook.arrays);
-        if (array->file.empty())
-            refuse(fmt::format("--key: '{}' comes from no file. Give it one with --load.",
-                               array->name));
+        const auto [array, key] = ofFile("--key", text);
         array->key = key;
     }
 }
@@ -137,9 +133,9 @@ void warnOfGuesses(const Notebook& notebook, const RunReport& report, Result& re
                                           definition->isOutput() ? "an output" : definition->init,
                                           formatArrayType(array.dtype, array.shape)));
     if (!guesses.empty())
-        result.warnings.push_back(fmt::format("Guessed from the signature: {}. Change them with "
-                                              "--set, --load, --global and --local.",
-                                              fmt::join(guesses, "; ")));
+        result.warn("Guessed from the signature: {}. Change them with "
+                    "--set, --load, --global and --local.",
+                    fmt::join(guesses, "; "));
 }
 
 void warnOfOverruledFlags(const NotebookOptions& options, const RunReport& report, Result& result)
@@ -147,9 +143,8 @@ void warnOfOverruledFlags(const NotebookOptions& options, const RunReport& repor
     for (const std::string& text : options.set) {
         const ParamResult* param = findNamed(report.params, assignedName(text));
         if (param && !param->fileOf.empty())
-            result.warnings.push_back(
-                fmt::format("--set {} has no effect: the file of '{}' makes it {}.", text,
-                            param->fileOf, param->value));
+            result.warn("--set {} has no effect: the file of '{}' makes it {}.", text,
+                        param->fileOf, param->value);
     }
 }
 
@@ -173,7 +168,7 @@ std::optional<bool> TableOptions::hasHeader() const
 {
     const std::string word = toLower(header);
     if (!word.empty() && word != "true" && word != "yes" && word != "false" && word != "no")
-        refuse(fmt::format("--header takes true or false, not '{}'.", header));
+        refuse("--header takes true or false, not '{}'.", header);
     return word.empty() ? std::nullopt : std::optional(word == "true" || word == "yes");
 }
 
@@ -192,7 +187,7 @@ RunRequest openNotebook(const NotebookOptions& options, Connection& connection, 
     Notebook& notebook = request.notebook;
     if (areSources(options.program.files)) {
         // With no steps yet, this only builds.
-        const RunOutcome built = connection.run(request, options.program.timeout);
+        const RunOutcome built = connection.run(request);
         if (!built.report.errors.empty())
             return request;
         addStep(notebook, *built.report.build, options, result);
@@ -205,8 +200,8 @@ RunRequest openNotebook(const NotebookOptions& options, Connection& connection, 
     notebook = withVariant(notebook, options.program.variant);
     for (const std::string& text : options.set)
         if (!findNamed(notebook.params, assignedName(text)))
-            result.warnings.push_back(fmt::format(
-                "--set {} has no effect on this variant, which lacks that parameter.", text));
+            result.warn("--set {} has no effect on this variant, which lacks that parameter.",
+                        text);
     return request;
 }
 
@@ -216,7 +211,7 @@ void warnOfFlags(const Notebook& notebook, const NotebookOptions& options, const
     if (!report.build || !report.build->ok)
         return;
     if (notebook.steps.empty())
-        result.warnings.emplace_back("The notebook has no steps, so no kernel is launched.");
+        result.warn("The notebook has no steps, so no kernel is launched.");
     warnOfGuesses(notebook, report, result);
     warnOfOverruledFlags(options, report, result);
 }
@@ -227,8 +222,7 @@ void warnOfGuessedStep(RunRequest request, const NotebookOptions& options, Conne
     if (!areSources(options.program.files))
         return;
     request.depth = RunRequest::Depth::Inspect;
-    warnOfFlags(request.notebook, options, connection.run(request, options.program.timeout).report,
-                result);
+    warnOfFlags(request.notebook, options, connection.run(request).report, result);
 }
 
 std::string_view assignedName(std::string_view text)

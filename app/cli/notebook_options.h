@@ -5,7 +5,7 @@
 
 namespace kernelpad::cli {
 
-/// The answers to a table that can be read in several ways.
+/// The flags that say how to read a table.
 struct TableOptions {
     std::string delimiter;
     std::string decimal;
@@ -32,8 +32,8 @@ struct NotebookOptions {
 void addFlags(Verb& verb, NotebookOptions& options);
 void addFlags(Verb& verb, TableOptions& options);
 
-/// A request to run the notebook as the flags make it. For .cl files it builds them, and guesses a
-/// step; if they don't build it has none, and so fails in the same way when it is run.
+/// A request to run the notebook, with the flags applied. For .cl files it builds them and guesses
+/// a step. If they don't build, the notebook has no step, and running it reports the build error.
 RunRequest openNotebook(const NotebookOptions& options, Connection& connection, Result& result);
 
 /// Warns of what was guessed, and of flags that had no effect.

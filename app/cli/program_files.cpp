@@ -21,11 +21,11 @@ bool areSources(const std::vector<std::string>& files)
     for (const std::string& file : files) {
         const FileKind kind = kindOfFile(file);
         if (kind == FileKind::Array)
-            throw Error(ErrorKind::Usage, "'" + file +
-                                              "' is an array file. Give it to an array of a "
-                                              "notebook with --load NAME=PATH.");
+            refuse(
+                "'{}' is an array file. Give it to an array of a notebook with --load NAME=PATH.",
+                file);
         if (kind == FileKind::Notebook && files.size() > 1)
-            throw Error(ErrorKind::Usage, "Give either one notebook, or .cl files.");
+            refuse("Give either one notebook, or .cl files.");
     }
     return !files.empty() && kindOfFile(files.front()) == FileKind::Source;
 }

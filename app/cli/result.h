@@ -3,19 +3,37 @@
 #include <kernelpad/model/basics/error.h>
 
 #include <QJsonObject>
+#include <fmt/core.h>
 
 #include <vector>
 
 namespace kernelpad::cli {
 
-/// What a verb has to say, in both forms. A verb fills it as it goes, so all that it found out
+/// A verb's output, as JSON and as text. A verb fills it as it goes, so all that it found out
 /// before an error is still printed.
 struct Result {
     QJsonObject json;
     std::string text;
     std::vector<std::string> warnings;
     std::vector<Error> errors; ///< the first decides the exit code
+
+    template <typename... Arguments>
+    void warn(fmt::format_string<Arguments...> message, Arguments&&... arguments)
+    {
+        warnings.push_back(fmt::format(message, std::forward<Arguments>(arguments)...));
+    }
+    void addWarnings(const std::vector<std::string>& more)
+    {
+        warnings.insert(warnings.end(), more.begin(), more.end());
+    }
 };
+
+/// Throws a Usage error.
+template <typename... Arguments>
+[[noreturn]] void refuse(fmt::format_string<Arguments...> message, Arguments&&... arguments)
+{
+    throw Error(ErrorKind::Usage, fmt::format(message, std::forward<Arguments>(arguments)...));
+}
 
 /// Prints the result, and returns the exit code.
 int finish(Result result, bool asJson);

@@ -45,17 +45,16 @@ void write(const Save& save, const RunRequest& request, const RunReport& report,
 {
     const std::vector<io::InputSource> inputs = inputSources(request.notebook, request.folder);
     if (!report.errors.empty() && io::isInput(save.path, inputs)) {
-        result.warnings.push_back(fmt::format(
+        result.warn(
             "The run failed, so its input '{}' was not replaced. To look at the result, save it to "
             "another file.",
-            save.path.string()));
+            save.path.string());
         return;
     }
     std::vector<io::NamedArray> arrays;
     for (const std::string& name : save.names)
         arrays.push_back({name, findNamed(report.arrays, name)->after->array});
-    for (std::string& warning : io::writeArrays(save.path, arrays, inputs))
-        result.warnings.push_back(std::move(warning));
+    result.addWarnings(io::writeArrays(save.path, arrays, inputs));
 }
 
 void report(const RunOutcome& outcome, const Notebook& notebook, Result& result)
@@ -65,32 +64,29 @@ void report(const RunOutcome& outcome, const Notebook& notebook, Result& result)
     result.json["output"] = toJson(outcome.output.text);
     result.text = describeRun(outcome, notebook);
     if (outcome.output.droppedBytes > 0)
-        result.warnings.push_back(fmt::format(
+        result.warn(
             "The kernels printed {} more than the {} that is kept. Print from fewer work-items.",
-            formatBytes(outcome.output.droppedBytes), formatBytes(maxOutputBytes)));
+            formatBytes(outcome.output.droppedBytes), formatBytes(maxOutputBytes));
 }
 
 void run(const RunOptions& options, Result& result)
 {
-    Connection connection(result,
-                          DevicesRequest{options.timing.everyDevice ? DevicesRequest::Test::All
-                                                                    : DevicesRequest::Test::Chosen,
-                                         options.notebook.program.device});
+    using enum DevicesRequest::Test;
+    const ProgramOptions& program = options.notebook.program;
+    Connection connection(result, {options.timing.everyDevice ? All : Chosen, program.device},
+                          program.timeout);
     const RunRequest request = openNotebook(options.notebook, connection, result);
     const Notebook& notebook = request.notebook;
-    const double timeout = options.notebook.program.timeout;
     if (options.timing.everyDevice) {
-        if (!options.save.empty() ||
-            !(options.timing.baseline + options.notebook.program.device).empty())
-            throw Error(ErrorKind::Usage,
-                        "--every-device can't go with --device, --save or --baseline.");
-        return runOnEveryDevice(request, options.timing, timeout, connection, result);
+        if (!options.save.empty() || !(options.timing.baseline + program.device).empty())
+            refuse("--every-device can't go with --device, --save or --baseline.");
+        return runOnEveryDevice(request, options.timing, connection, result);
     }
     const std::optional<RunRequest> baseline =
         openBaseline(options.timing, options.notebook, connection);
-    const bool isUnbuilt = notebook.steps.empty() && areSources(options.notebook.program.files);
+    const bool isUnbuilt = notebook.steps.empty() && areSources(program.files);
     const std::vector<Save> saves = isUnbuilt ? std::vector<Save>() : savesOf(options, request);
-    const RunOutcome outcome = connection.run(request, timeout);
+    const RunOutcome outcome = connection.run(request);
     warnOfFlags(notebook, options.notebook, outcome.report, result);
     report(outcome, notebook, result);
 
@@ -98,7 +94,7 @@ void run(const RunOptions& options, Result& result)
         for (const Save& save : saves)
             write(save, request, outcome.report, result);
     if (options.timing.isWanted())
-        addTiming(request, outcome.report, baseline, options.timing, timeout, connection, result);
+        addTiming(request, outcome.report, baseline, options.timing, connection, result);
 }
 
 } // namespace

@@ -1,6 +1,8 @@
 #include "text.h"
+#include "result.h"
 
 #include <kernelpad/io/format.h>
+#include <kernelpad/io/scan.h>
 #include <kernelpad/io/write.h>
 #include <kernelpad/model/basics/text.h>
 #include <kernelpad/model/basics/units.h>
@@ -8,8 +10,6 @@
 #include <kernelpad/runner/wording.h>
 
 #include <fmt/core.h>
-
-#include <charconv>
 
 namespace kernelpad::cli {
 namespace {
@@ -90,14 +90,12 @@ Shape parseSizes(std::string_view flag, std::string text)
     std::erase_if(text, [](char c) { return c == '(' || c == ')'; });
     Shape sizes;
     for (const std::string& entry : splitList(text)) {
-        const char* end = entry.data() + entry.size();
-        const auto read = std::from_chars(entry.data(), end, sizes.emplace_back());
-        if (read.ec != std::errc() || read.ptr != end || (entry.size() > 1 && entry[0] == '0') ||
-            typed.starts_with("0x"))
-            throw Error(ErrorKind::Usage,
-                        fmt::format("{} takes a whole number for each dimension, such as 4096 or "
-                                    "64,64, not '{}'.",
-                                    flag, typed));
+        const auto size = io::parseExactly<std::size_t>(entry);
+        if (!size || (entry.size() > 1 && entry[0] == '0') || typed.starts_with("0x"))
+            refuse("{} takes a whole number for each dimension, such as 4096 or "
+                   "64,64, not '{}'.",
+                   flag, typed);
+        sizes.push_back(*size);
     }
     return sizes;
 }
@@ -105,9 +103,8 @@ Shape parseSizes(std::string_view flag, std::string text)
 void requireWritableFormat(const std::filesystem::path& path)
 {
     if (!io::formatToWrite(path))
-        throw Error(ErrorKind::Usage,
-                    fmt::format("--save: the extension of '{}' chooses the format, and must be {}.",
-                                path.string(), joinWords(io::writableExtensions(), "or")));
+        refuse("--save: the extension of '{}' chooses the format, and must be {}.", path.string(),
+               joinWords(io::writableExtensions(), "or"));
 }
 
 } // namespace kernelpad::cli

@@ -124,9 +124,8 @@ void addFigures(const TimingReport& report, const DeviceInfo& device, Result& re
         result.text +=
             "  After `kernelpad-cli bench`, this also says how near the device's limits that is.\n";
     if (report.subjects.size() > 1) {
-        QJsonObject baseline = merged(timingJson(report, 1), toJson(comparisonIn(report)));
-        baseline["difference"] =
-            report.difference.empty() ? QJsonValue() : toJson(report.difference);
+        QJsonObject baseline = merged(timingJson(report, 1), comparisonJson(comparisonIn(report)));
+        baseline["difference"] = nullIfEmpty(report.difference);
         if (roofs)
             baseline["roofline"] = placeSteps(*roofs, report, 1, "The baseline's ", result.text);
         result.json["baseline"] = baseline;
@@ -134,9 +133,9 @@ void addFigures(const TimingReport& report, const DeviceInfo& device, Result& re
 }
 
 /// False if it can't be timed, which is then an error.
-bool tryBaseline(RunRequest& baseline, double timeout, Connection& connection, Result& result)
+bool tryBaseline(RunRequest& baseline, Connection& connection, Result& result)
 {
-    const RunReport report = connection.run(baseline, timeout).report;
+    const RunReport report = connection.run(baseline).report;
     baseline.inputs = report.inputs;
     const std::string fault = report.errors.empty()
                                   ? "It launches no timed step."
@@ -176,25 +175,24 @@ std::optional<RunRequest> openBaseline(const TimingOptions& options, NotebookOpt
 }
 
 void addTiming(RunRequest request, const RunReport& report, std::optional<RunRequest> baseline,
-               const TimingOptions& options, double timeout, Connection& connection, Result& result)
+               const TimingOptions& options, Connection& connection, Result& result)
 {
     if (!canBeTimed(report)) {
         if (report.errors.empty())
-            result.warnings.emplace_back(
-                "No timed step was launched, so there is nothing to time.");
+            result.warn("No timed step was launched, so there is nothing to time.");
         return;
     }
     request.inputs = report.inputs;
     std::vector<RunRequest> subjects{request};
     if (baseline) {
         baseline->inputs = report.inputs;
-        if (tryBaseline(*baseline, timeout, connection, result))
+        if (tryBaseline(*baseline, connection, result))
             subjects.push_back(*baseline);
     }
     const TimingRequest wanted = timingRequest(subjects, options);
     const auto timing = await<TimingReport>([&](const auto& onEnd) {
         startTiming(connection.client(), wanted, {.onEnd = onEnd},
-                    withBudget(limitOf(timeout), wanted.rule));
+                    withBudget(connection.limit(), wanted.rule));
     });
     if (timing.error)
         throw Error(timing.error->kind,
@@ -203,20 +201,19 @@ void addTiming(RunRequest request, const RunReport& report, std::optional<RunReq
     if (timing.hostClock && !report.hostClock)
         result.warnings.emplace_back(hostClockWarning);
     if (!timing.difference.empty())
-        result.warnings.push_back(
-            "The results aren't those of the baseline, so there is no verdict "
-            "on the speed. " +
+        result.warn(
+            "The results aren't those of the baseline, so there is no verdict on the speed. {}",
             timing.difference);
     addFigures(timing, *report.device, result);
 }
 
-void runOnEveryDevice(const RunRequest& request, const TimingOptions& options, double timeout,
+void runOnEveryDevice(const RunRequest& request, const TimingOptions& options,
                       Connection& connection, Result& result)
 {
     Client& client = connection.client();
     const auto runs = await<std::vector<DeviceRun>>([&](const auto& onEnd) {
         startOnEveryDevice(client, filterDevices(allDevices(connection.devices().platforms), {}),
-                           timingRequest({request}, options), {.onEnd = onEnd}, limitOf(timeout));
+                           timingRequest({request}, options), {.onEnd = onEnd}, connection.limit());
     });
     QJsonArray devices;
     for (const DeviceRun& run : runs) {
@@ -231,7 +228,7 @@ void runOnEveryDevice(const RunRequest& request, const TimingOptions& options, d
                          : "failed",
             run.device.name);
         if (run.timing && run.timing->hostClock)
-            result.warnings.push_back(fmt::format("On {}: {}", run.device.name, hostClockWarning));
+            result.warn("On {}: {}", run.device.name, hostClockWarning);
         if (run.error) {
             const std::string message = describe(*run.error, request.notebook);
             json["error"] = errorJson(run.error->kind, message);

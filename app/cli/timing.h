@@ -2,7 +2,7 @@
 
 #include "notebook_options.h"
 
-// What `run` adds for --time and its kin.
+// The timing flags of `run`, and their output.
 
 namespace kernelpad::cli {
 
@@ -24,10 +24,9 @@ std::optional<RunRequest> openBaseline(const TimingOptions& options, NotebookOpt
 
 /// Times a notebook that has just run, and adds the figures to that run's result.
 void addTiming(RunRequest request, const RunReport& report, std::optional<RunRequest> baseline,
-               const TimingOptions& options, double timeout, Connection& connection,
-               Result& result);
+               const TimingOptions& options, Connection& connection, Result& result);
 
-void runOnEveryDevice(const RunRequest& request, const TimingOptions& options, double timeout,
+void runOnEveryDevice(const RunRequest& request, const TimingOptions& options,
                       Connection& connection, Result& result);
 
 } // namespace kernelpad::cli

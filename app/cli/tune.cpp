@@ -54,14 +54,12 @@ std::vector<SweepTrial> inOrderOfSpace(std::vector<SweepTrial> trials)
 
 QJsonObject sweepJson(const SweepResult& sweep, const Notebook& notebook)
 {
-    QJsonArray variants;
-    for (const SweepTrial& trial : inOrderOfSpace(sweep.trials))
-        variants.append(trialJson(trial, notebook));
-    return {{"device", sweep.device ? toJson(*sweep.device) : QJsonValue()},
-            {"variants", variants},
-            {"best", sweep.best ? trialJson(sweep.trials[*sweep.best], notebook) : QJsonValue()},
-            {"current", sweep.current ? trialJson(*sweep.current, notebook) : QJsonValue()},
-            {"gain", sweep.gain ? toJson(sweep.gain) : QJsonValue()},
+    const auto jsonOf = [&](const SweepTrial& trial) { return trialJson(trial, notebook); };
+    return {{"device", toJson(sweep.device)},
+            {"variants", listJson(inOrderOfSpace(sweep.trials), jsonOf)},
+            {"best", sweep.best ? jsonOf(sweep.trials[*sweep.best]) : QJsonValue()},
+            {"current", sweep.current ? jsonOf(*sweep.current) : QJsonValue()},
+            {"gain", sweep.gain ? comparisonJson(sweep.gain) : QJsonValue()},
             {"varies_size", sweep.variesSize},
             {"total", toJson(std::uint64_t{sweep.total})},
             {"complete", sweep.end == SweepResult::End::Complete && !sweep.error}};
@@ -119,7 +117,7 @@ SweepResult runSweep(Connection& connection, SweepRequest request)
 
 void tune(const TuneOptions& options, Result& result)
 {
-    Connection connection(result, options.notebook.program.device);
+    Connection connection(result, options.notebook.program);
     const ProgramOptions& program = options.notebook.program;
     const RunRequest request = openNotebook(options.notebook, connection, result);
     const Notebook& notebook = request.notebook;
@@ -130,12 +128,11 @@ void tune(const TuneOptions& options, Result& result)
 
     result.json = sweepJson(sweep, notebook);
     result.text = describeSweep(sweep, notebook);
-    std::ranges::copy(sweep.warnings, std::back_inserter(result.warnings));
+    result.addWarnings(sweep.warnings);
     for (const std::string& text : options.notebook.set)
         if (const SweepAxis* axis = findNamed(notebook.sweep.axes, assignedName(text)))
-            result.warnings.push_back(
-                fmt::format("'{}' is swept, so --set changes only what the best is compared with.",
-                            axis->name));
+            result.warn("'{}' is swept, so --set changes only what the best is compared with.",
+                        axis->name);
     if (sweep.end == SweepResult::End::OutOfTime)
         result.warnings.push_back(describeTally(sweep) + " A larger --budget tries more.");
     if (sweep.end == SweepResult::End::Stopped)

@@ -1,10 +1,10 @@
 #include "verb.h"
 
+#include <kernelpad/io/scan.h>
 #include <kernelpad/model/basics/text.h>
 
 #include <CLI/CLI.hpp>
 
-#include <charconv>
 #include <cmath>
 
 namespace kernelpad::cli {
@@ -20,15 +20,6 @@ void requireVerb(const CLI::App& parser)
         requireVerb(*parser.get_subcommands().front());
     else if (!names.empty())
         throw CLI::RequiredError("A verb (" + joinWords(names, "or") + ")");
-}
-
-/// The parser's own conversion takes 010 for eight, and a number too large for the largest.
-template <typename Number>
-bool readNumber(const std::string& text, Number& number)
-{
-    const char* end = text.data() + text.size();
-    const auto read = std::from_chars(text.data(), end, number);
-    return read.ec == std::errc() && read.ptr == end;
 }
 
 } // namespace
@@ -74,13 +65,16 @@ void Verb::texts(const std::string& name, std::vector<std::string>& values, cons
     parser_.add_option(name, values, help)->type_name(form)->allow_extra_args(false);
 }
 
+// The parser's own conversion takes 010 for eight, and a number too large for the largest.
 void Verb::count(const std::string& name, std::size_t& value, const std::string& form,
                  const std::string& help)
 {
     const auto take = [name, &value](const std::string& text) {
-        if (!readNumber(text, value))
+        const auto number = io::parseExactly<std::size_t>(text);
+        if (!number)
             throw CLI::ValidationError(name + " takes a whole number from 0 up, not '" + text +
                                        "'");
+        value = *number;
     };
     parser_.add_option_function<std::string>(name, take, help)->type_name(form);
 }
@@ -89,7 +83,8 @@ void Verb::seconds(const std::string& name, double& value, const std::string& he
 {
     const auto take = [name, &value](const std::string& text) {
         constexpr double aWeek = 604800;
-        if (!readNumber(text, value) || std::isnan(value) || value < 0.001 || value > aWeek)
+        value = io::parseExactly<double>(text).value_or(0);
+        if (std::isnan(value) || value < 0.001 || value > aWeek)
             throw CLI::ValidationError(name + " takes seconds, from 0.001 to a week, not '" + text +
                                        "'");
     };
