@@ -6,6 +6,7 @@
 #include <kernelpad/benchmark/chart.h>
 #include <kernelpad/benchmark/json.h>
 #include <kernelpad/benchmark/report.h>
+#include <kernelpad/model/basics/formatted_errors.h>
 #include <kernelpad/model/basics/text.h>
 #include <kernelpad/runner/bench.h>
 
@@ -49,9 +50,9 @@ std::vector<BenchRun> findRuns(const std::string& wanted, const std::vector<Benc
         if (nameOf(run) == wanted || (wanted == "last" && !run.isShipped()) ||
             (!isNumber && containsIgnoringCase(run.device.name, wanted)))
             return {run};
-    refuse("There is no run '{}'. Give one that --history lists, part of its "
-           "device's name, 'last', or a .json file.",
-           wanted);
+    throw usageError("There is no run '{}'. Give one that --history lists, part of its "
+                     "device's name, 'last', or a .json file.",
+                     wanted);
 }
 
 void listHistory(Result& result)
@@ -79,7 +80,7 @@ BenchPlan planOf(const BenchFlags& flags)
         plan.tests.emplace_back(operationsTest);
     if ((plan.options.side != 0 || plan.options.tune) &&
         std::ranges::count(plan.tests, operationsTest) == 0)
-        refuse("--side and --tune are for the operations. Add --ops.");
+        throw usageError("--side and --tune are for the operations. Add --ops.");
     return plan;
 }
 
@@ -113,8 +114,9 @@ void bench(const BenchFlags& flags, Result& result)
     const bool asksToMeasure = flags.all || plan.tests != deviceTestNames() || !plan.device.empty();
     const bool asksToShow = !flags.show.empty() || !flags.compare.empty() || !flags.exports.empty();
     if (flags.history ? asksToMeasure || asksToShow : asksToMeasure && !flags.show.empty())
-        refuse("--history and --show measure nothing. Give --history alone, and --show with "
-               "no more than --compare and --export.");
+        throw usageError(
+            "--history and --show measure nothing. Give --history alone, and --show with "
+            "no more than --compare and --export.");
     if (flags.history)
         return listHistory(result);
 
@@ -129,8 +131,8 @@ void bench(const BenchFlags& flags, Result& result)
     for (const std::string& name : wanted)
         std::ranges::copy(findRuns(name, known), std::back_inserter(runs));
     if (runs.size() > mostComparedRuns)
-        refuse("That makes {} runs, and at most {} can be compared at once.", runs.size(),
-               mostComparedRuns);
+        throw usageError("That makes {} runs, and at most {} can be compared at once.", runs.size(),
+                         mostComparedRuns);
 
     if (flags.show.empty())
         runs.front() = measure(plan, result);

@@ -2,6 +2,7 @@
 #include "json.h"
 #include "program_files.h"
 
+#include <kernelpad/model/basics/formatted_errors.h>
 #include <kernelpad/model/basics/units.h>
 #include <kernelpad/notebook/editing/variants.h>
 
@@ -40,7 +41,7 @@ std::string describeKernel(const KernelSignature& kernel)
 void build(const BuildOptions& options, Result& result)
 {
     if (options.program.files.empty())
-        refuse("Name the .cl files or the notebook to build. See --help.");
+        throw usageError("Name the .cl files or the notebook to build. See --help.");
     RunRequest request = requestFor(options.program, RunRequest::Depth::Build);
     request.notebook = withVariant(request.notebook, options.program.variant);
     const RunOutcome outcome = Connection(result, options.program).run(request);

@@ -1,6 +1,7 @@
 #include "json.h"
 #include "notebook_options.h"
 
+#include <kernelpad/model/basics/formatted_errors.h>
 #include <kernelpad/model/basics/units.h>
 #include <kernelpad/model/devices/device_filter.h>
 #include <kernelpad/runner/simulation.h>
@@ -92,7 +93,7 @@ void check(const CheckOptions& options, Result& result)
 {
     result.json["findings"] = QJsonArray();
     if (options.notebook.program.files.empty())
-        refuse("Name the notebook or the .cl files to check. See --help.");
+        throw usageError("Name the notebook or the .cl files to check. See --help.");
     Connection connection(result, options.notebook.program);
     SimulationRequest request{.run = openNotebook(options.notebook, connection, result),
                               .budget = std::min<std::uint64_t>(options.instructions, 1'000'000) *

@@ -2,6 +2,7 @@
 #include "notebook_options.h"
 
 #include <kernelpad/export/export.h>
+#include <kernelpad/model/basics/formatted_errors.h>
 #include <kernelpad/model/basics/text.h>
 
 #include <fmt/core.h>
@@ -19,8 +20,8 @@ struct ExportOptions {
 void exportNotebook(const ExportOptions& options, Result& result)
 {
     if (options.to.empty() || options.out.empty())
-        refuse("Say what to write and where, as in --to python --out FOLDER. "
-               "The kinds are cpp, python and ipynb.");
+        throw usageError("Say what to write and where, as in --to python --out FOLDER. "
+                         "The kinds are cpp, python and ipynb.");
     const host::Target target = host::parseTarget(options.to);
     Connection connection(result, options.notebook.program);
     RunRequest request = openNotebook(options.notebook, connection, result);
@@ -41,9 +42,9 @@ void exportNotebook(const ExportOptions& options, Result& result)
     }
     if (const std::vector<std::string> atRisk = host::filesAtRisk(options.out, files);
         !options.force && !atRisk.empty())
-        refuse("'{}' already holds {}, which no export left that way. Nothing was "
-               "written. Choose another folder, or add --force to replace what is there.",
-               options.out, joinWords(atRisk));
+        throw usageError("'{}' already holds {}, which no export left that way. Nothing was "
+                         "written. Choose another folder, or add --force to replace what is there.",
+                         options.out, joinWords(atRisk));
     host::saveFiles(options.out, files);
 
     result.json = {{"folder", toJson(std::filesystem::absolute(options.out).string())},

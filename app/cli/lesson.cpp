@@ -4,6 +4,7 @@
 
 #include <kernelpad/io/files.h>
 #include <kernelpad/lessons/grader.h>
+#include <kernelpad/model/basics/formatted_errors.h>
 #include <kernelpad/model/basics/text.h>
 #include <kernelpad/model/basics/units.h>
 #include <kernelpad/model/devices/device_filter.h>
@@ -41,7 +42,7 @@ Course courseOf(const LessonOptions& options)
 GradeOptions gradeOptions(const LessonOptions& options, Connection& connection)
 {
     if (options.seed > UINT32_MAX)
-        refuse("--seed takes a number that an earlier grade has reported.");
+        throw usageError("--seed takes a number that an earlier grade has reported.");
     const std::string selector =
         options.device.empty() ? selectorFromEnvironment() : options.device;
     try {
@@ -122,15 +123,15 @@ void start(const LessonOptions& options, Result& result)
     const Lesson& lesson = course.lesson(options.id);
     const fs::path file = options.file.empty() ? lesson.id + ".kpad" : options.file;
     if (kindOfFile(file) != FileKind::Notebook)
-        refuse("--out takes the name of a notebook, which ends in .kpad.");
+        throw usageError("--out takes the name of a notebook, which ends in .kpad.");
     Notebook notebook = lesson.notebook;
     if (!lesson.folder.empty())
         relocate(notebook, lesson.folder, fs::absolute(file).parent_path());
     if (QFileInfo(file.c_str()).size() > 0 &&
         io::readFile(file, maxNotebookBytes) != formatNotebook(notebook))
-        refuse("'{}' exists, and may hold your work. Give --out another name, or "
-               "remove the file to start again.",
-               file.string());
+        throw usageError("'{}' exists, and may hold your work. Give --out another name, or "
+                         "remove the file to start again.",
+                         file.string());
     writeNotebook(file, notebook);
     describeLesson(lesson, options, result);
     result.json["file"] = toJson(file.string());
@@ -187,7 +188,7 @@ void grade(const LessonOptions& options, Result& result)
     if (!options.id.empty())
         course.lesson(options.id);
     if (!options.csv.empty() && !toLower(options.csv).ends_with(".csv"))
-        refuse("--out takes the name of a table, which ends in .csv.");
+        throw usageError("--out takes the name of a table, which ends in .csv.");
     const bool isFolder = QFileInfo(options.file.c_str()).isDir();
     const auto [files, warning] =
         isFolder ? findSubmissions(options.file) : FoundSubmissions{{options.file}};
@@ -244,8 +245,8 @@ void verify(const LessonOptions& options, Result& result)
                 grader.start(lesson, {.source = specimen.source}, how, {.onEnd = onEnd});
             });
             if (!given.graded && given.fault->kind == ErrorKind::Device)
-                throw Error(ErrorKind::Device, fmt::format("{}, {}: {}", lesson.id, specimen.name,
-                                                           describeFault(*given.fault)));
+                throw deviceError("{}, {}: {}", lesson.id, specimen.name,
+                                  describeFault(*given.fault));
             const std::string objection = specimen.objectionTo(given);
             answers.append(merged(gradeJson(given), {{"answer", toJson(specimen.name)},
                                                      {"as_promised", objection.empty()}}));

@@ -1,6 +1,7 @@
 #include "notebook_options.h"
 #include "text.h"
 
+#include <kernelpad/model/basics/formatted_errors.h>
 #include <kernelpad/model/basics/text.h>
 #include <kernelpad/notebook/editing/edits.h>
 #include <kernelpad/notebook/editing/variants.h>
@@ -20,13 +21,13 @@ std::pair<Cell*, std::string> assignment(std::string_view flag, const std::strin
     constexpr const char* noun = std::is_same_v<Cell, ArrayDef> ? "array" : "parameter";
     const std::size_t equals = text.find('=');
     if (equals == std::string::npos || equals + 1 == text.size())
-        refuse("{} takes the {}'s name, '=' and a value, not '{}'.", flag, noun, text);
+        throw usageError("{} takes the {}'s name, '=' and a value, not '{}'.", flag, noun, text);
     const std::string_view name = assignedName(text);
     Cell* cell = findNamed(cells, name);
     if (!cell)
-        refuse("{}: there is no {} '{}'.{} The notebook has {}.", flag, noun, name,
-               didYouMean(name, namesOf(cells)),
-               cells.empty() ? "none" : joinWords(namesOf(cells)));
+        throw usageError("{}: there is no {} '{}'.{} The notebook has {}.", flag, noun, name,
+                         didYouMean(name, namesOf(cells)),
+                         cells.empty() ? "none" : joinWords(namesOf(cells)));
     return {cell, text.substr(equals + 1)};
 }
 
@@ -42,8 +43,8 @@ const KernelSignature& chooseKernel(const std::vector<KernelSignature>& kernels,
                     joinWords(namesOf(kernels)));
     const KernelSignature* kernel = name.empty() ? &kernels.front() : findNamed(kernels, name);
     if (!kernel)
-        refuse("--kernel: there is no kernel '{}'.{} The program has {}.", name,
-               didYouMean(name, namesOf(kernels)), joinWords(namesOf(kernels)));
+        throw usageError("--kernel: there is no kernel '{}'.{} The program has {}.", name,
+                         didYouMean(name, namesOf(kernels)), joinWords(namesOf(kernels)));
     return *kernel;
 }
 
@@ -53,7 +54,7 @@ void addStep(Notebook& notebook, const BuildResult& build, const NotebookOptions
     const Shape global = parseSizes("--global", options.global);
     const Shape local = parseSizes("--local", options.local);
     if (global.size() > 3 || local.size() > 3)
-        refuse("--global and --local have at most three dimensions.");
+        throw usageError("--global and --local have at most three dimensions.");
     // The guesses must suit a given local size just as they would a required one.
     KernelSignature kernel = chooseKernel(build.kernels, options.kernel, result);
     if (!local.empty() && elementCount(local) != 0) {
@@ -94,8 +95,9 @@ void applyFlags(Notebook& notebook, const NotebookOptions& options)
     }
     const TableOptions& table = options.table;
     if (options.load.empty() && !(table.delimiter + table.decimal + table.header).empty())
-        refuse("--delimiter, --decimal and --header are for the tables that --load gives. A "
-               "notebook's own arrays have the keys 'delimiter', 'decimal' and 'header'.");
+        throw usageError(
+            "--delimiter, --decimal and --header are for the tables that --load gives. A "
+            "notebook's own arrays have the keys 'delimiter', 'decimal' and 'header'.");
     for (const std::string& text : options.load) {
         const auto [array, path] = assignment("--load", text, notebook.arrays);
         giveFile(*array, std::filesystem::absolute(path).string());
@@ -106,8 +108,8 @@ void applyFlags(Notebook& notebook, const NotebookOptions& options)
     const auto ofFile = [&](std::string_view flag, const std::string& text) {
         auto given = assignment(flag, text, notebook.arrays);
         if (given.first->file.empty())
-            refuse("{}: '{}' comes from no file. Give it one with --load.", flag,
-                   given.first->name);
+            throw usageError("{}: '{}' comes from no file. Give it one with --load.", flag,
+                             given.first->name);
         return given;
     };
     for (const std::string& text : options.convert) {
@@ -168,7 +170,7 @@ std::optional<bool> TableOptions::hasHeader() const
 {
     const std::string word = toLower(header);
     if (!word.empty() && word != "true" && word != "yes" && word != "false" && word != "no")
-        refuse("--header takes true or false, not '{}'.", header);
+        throw usageError("--header takes true or false, not '{}'.", header);
     return word.empty() ? std::nullopt : std::optional(word == "true" || word == "yes");
 }
 
@@ -192,7 +194,8 @@ RunRequest openNotebook(const NotebookOptions& options, Connection& connection, 
             return request;
         addStep(notebook, *built.report.build, options, result);
     } else if (!(options.kernel + options.global + options.local).empty()) {
-        refuse("--kernel, --global and --local are for .cl files. A notebook has its own steps.");
+        throw usageError(
+            "--kernel, --global and --local are for .cl files. A notebook has its own steps.");
     }
     applyFlags(notebook, options);
     if (options.keepVariants)

@@ -1,5 +1,6 @@
 #include "program_files.h"
 
+#include <kernelpad/model/basics/formatted_errors.h>
 #include <kernelpad/notebook/editing/edits.h>
 #include <kernelpad/notebook/editing/include_folders.h>
 #include <kernelpad/notebook/file/file_kind.h>
@@ -21,11 +22,11 @@ bool areSources(const std::vector<std::string>& files)
     for (const std::string& file : files) {
         const FileKind kind = kindOfFile(file);
         if (kind == FileKind::Array)
-            refuse(
+            throw usageError(
                 "'{}' is an array file. Give it to an array of a notebook with --load NAME=PATH.",
                 file);
         if (kind == FileKind::Notebook && files.size() > 1)
-            refuse("Give either one notebook, or .cl files.");
+            throw usageError("Give either one notebook, or .cl files.");
     }
     return !files.empty() && kindOfFile(files.front()) == FileKind::Source;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <kernelpad/model/basics/error.h>
+#include <kernelpad/model/basics/formatted_errors.h>
 
 #include <QJsonObject>
 #include <fmt/core.h>
@@ -27,13 +27,6 @@ struct Result {
         warnings.insert(warnings.end(), more.begin(), more.end());
     }
 };
-
-/// Throws a Usage error.
-template <typename... Arguments>
-[[noreturn]] void refuse(fmt::format_string<Arguments...> message, Arguments&&... arguments)
-{
-    throw Error(ErrorKind::Usage, fmt::format(message, std::forward<Arguments>(arguments)...));
-}
 
 /// Prints the result, and returns the exit code.
 int finish(Result result, bool asJson);

@@ -4,11 +4,10 @@
 #include "timing.h"
 
 #include <kernelpad/io/write.h>
+#include <kernelpad/model/basics/formatted_errors.h>
 #include <kernelpad/model/basics/units.h>
 #include <kernelpad/model/source/source.h>
 #include <kernelpad/notebook/values/file_fit.h>
-
-#include <fmt/format.h>
 
 namespace kernelpad::cli {
 namespace {
@@ -79,7 +78,7 @@ void run(const RunOptions& options, Result& result)
     const Notebook& notebook = request.notebook;
     if (options.timing.everyDevice) {
         if (!options.save.empty() || !(options.timing.baseline + program.device).empty())
-            refuse("--every-device can't go with --device, --save or --baseline.");
+            throw usageError("--every-device can't go with --device, --save or --baseline.");
         return runOnEveryDevice(request, options.timing, connection, result);
     }
     const std::optional<RunRequest> baseline =

@@ -92,9 +92,9 @@ Shape parseSizes(std::string_view flag, std::string text)
     for (const std::string& entry : splitList(text)) {
         const auto size = io::parseExactly<std::size_t>(entry);
         if (!size || (entry.size() > 1 && entry[0] == '0') || typed.starts_with("0x"))
-            refuse("{} takes a whole number for each dimension, such as 4096 or "
-                   "64,64, not '{}'.",
-                   flag, typed);
+            throw usageError("{} takes a whole number for each dimension, such as 4096 or "
+                             "64,64, not '{}'.",
+                             flag, typed);
         sizes.push_back(*size);
     }
     return sizes;
@@ -103,8 +103,8 @@ Shape parseSizes(std::string_view flag, std::string text)
 void requireWritableFormat(const std::filesystem::path& path)
 {
     if (!io::formatToWrite(path))
-        refuse("--save: the extension of '{}' chooses the format, and must be {}.", path.string(),
-               joinWords(io::writableExtensions(), "or"));
+        throw usageError("--save: the extension of '{}' chooses the format, and must be {}.",
+                         path.string(), joinWords(io::writableExtensions(), "or"));
 }
 
 } // namespace kernelpad::cli

@@ -1,8 +1,7 @@
 #include <kernelpad/benchmark/catalogue.h>
 #include <kernelpad/model/basics/error.h>
+#include <kernelpad/model/basics/formatted_errors.h>
 #include <kernelpad/model/basics/text.h>
-
-#include <fmt/core.h>
 
 namespace kernelpad {
 namespace {
@@ -79,8 +78,8 @@ const BenchTest& benchTest(std::string_view name)
             return test;
         names.emplace_back(test.name);
     }
-    throw Error(ErrorKind::Usage, fmt::format("The benchmark has no test '{}'.{} Its tests are {}.",
-                                              name, didYouMean(name, names), joinWords(names)));
+    throw usageError("The benchmark has no test '{}'.{} Its tests are {}.", name,
+                     didYouMean(name, names), joinWords(names));
 }
 
 std::vector<std::string> deviceTestNames()

@@ -1,10 +1,11 @@
 #include <kernelpad/benchmark/history.h>
 #include <kernelpad/benchmark/json.h>
+#include <kernelpad/io/files.h>
 #include <kernelpad/measure/sqlite_file.h>
 #include <kernelpad/model/basics/error.h>
+#include <kernelpad/model/basics/formatted_errors.h>
 #include <kernelpad/model/basics/units.h>
 
-#include <QStandardPaths>
 #include <SQLiteCpp/VariadicBind.h>
 #include <fmt/core.h>
 
@@ -27,10 +28,9 @@ int checkedVersion(SQLite::Database& database)
 {
     const int version = database.execAndGet("PRAGMA user_version").getInt();
     if (version > historyFormat)
-        throw Error(ErrorKind::Input,
-                    fmt::format("The benchmark history in '{}' has format {}, and needs a newer "
-                                "Kernelpad. It is left as it is.",
-                                database.getFilename(), version));
+        throw inputError("The benchmark history in '{}' has format {}, and needs a newer "
+                         "Kernelpad. It is left as it is.",
+                         database.getFilename(), version);
     return version;
 }
 
@@ -88,11 +88,10 @@ void write(const fs::path& file, const sqlite::Change& change)
             fs::rename(file, file.string() + ".damaged", reportedByOpening);
         });
     } catch (const SQLite::Exception& error) {
-        throw Error(ErrorKind::Input,
-                    fmt::format("The benchmark history in '{}' can't be written: {}. Check that "
-                                "its folder can be written to, or set XDG_DATA_HOME to one that "
-                                "can.",
-                                file.string(), error.what()));
+        throw inputError("The benchmark history in '{}' can't be written: {}. Check that "
+                         "its folder can be written to, or set XDG_DATA_HOME to one that "
+                         "can.",
+                         file.string(), error.what());
     }
 }
 
@@ -106,11 +105,7 @@ std::int64_t insert(SQLite::Database& database, const char* kind, const BenchRun
 
 } // namespace
 
-BenchHistory::BenchHistory()
-    : file_(QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation).toStdString() +
-            "/kernelpad/benchmarks.sqlite")
-{
-}
+BenchHistory::BenchHistory() : file_(io::userDataFolder() / "benchmarks.sqlite") {}
 
 BenchHistory::Listing BenchHistory::list() const
 {

@@ -2,6 +2,7 @@
 #include <kernelpad/benchmark/json.h>
 #include <kernelpad/io/files.h>
 #include <kernelpad/model/basics/error.h>
+#include <kernelpad/model/basics/formatted_errors.h>
 
 #include <QDateTime>
 #include <QDir>
@@ -63,9 +64,8 @@ QJsonObject pointJson(const BenchPoint& point, const BenchTest& test)
 
 [[noreturn]] void refuse(std::string_view source, std::string_view why)
 {
-    throw Error(ErrorKind::Input,
-                fmt::format("{} can't be read as benchmark results: {}. Export them again as JSON.",
-                            source, why));
+    throw inputError("{} can't be read as benchmark results: {}. Export them again as JSON.",
+                     source, why);
 }
 
 BenchPoint parsePoint(const QJsonValue& json, const BenchTest& test, std::string_view source)
@@ -171,8 +171,8 @@ std::vector<BenchRun> parseBenchRuns(std::string_view text, std::string_view sou
         refuse(source, fmt::format("it isn't JSON in UTF-8 ({} at byte {})",
                                    error.errorString().toStdString(), error.offset));
     if (json["format"].toDouble() > exportFormat)
-        throw Error(ErrorKind::Input, fmt::format("{} has format {}, and needs a newer Kernelpad.",
-                                                  source, json["format"].toDouble()));
+        throw inputError("{} has format {}, and needs a newer Kernelpad.", source,
+                         json["format"].toDouble());
     const QJsonArray list = json["tests"].isObject() ? QJsonArray{json} : json["runs"].toArray();
     if (json["format"] != exportFormat || list.empty())
         refuse(source, "it holds no runs");
@@ -193,9 +193,8 @@ std::vector<BenchRun> shippedBenchRuns()
 {
     std::vector<BenchRun> runs;
     for (const QFileInfo& entry : QDir(":/benchmark").entryInfoList({"*.json"})) {
-        QFile file(entry.filePath());
-        file.open(QIODevice::ReadOnly);
-        for (BenchRun& run : parseBenchRuns(file.readAll().toStdString(), "A shipped file")) {
+        const std::string text = io::readResource(entry.filePath().toStdString());
+        for (BenchRun& run : parseBenchRuns(text, "A shipped file")) {
             run.id = -1 - std::ssize(runs);
             runs.push_back(std::move(run));
         }

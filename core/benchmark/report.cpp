@@ -4,6 +4,7 @@
 #include <kernelpad/io/csv_field.h>
 #include <kernelpad/io/files.h>
 #include <kernelpad/model/basics/error.h>
+#include <kernelpad/model/basics/formatted_errors.h>
 #include <kernelpad/model/basics/text.h>
 #include <kernelpad/model/basics/units.h>
 
@@ -120,10 +121,9 @@ void requireBenchFormat(const std::filesystem::path& file)
 {
     const std::string extension = toLower(file.extension().string());
     if (extension != ".json" && extension != ".csv" && extension != ".html")
-        throw Error(ErrorKind::Usage,
-                    fmt::format("The extension of '{}' chooses the format, and must be html, json "
-                                "or csv.",
-                                file.string()));
+        throw usageError("The extension of '{}' chooses the format, and must be html, json "
+                         "or csv.",
+                         file.string());
 }
 
 void exportBenchRuns(const std::filesystem::path& file, std::span<const BenchRun> runs)

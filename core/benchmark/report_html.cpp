@@ -1,8 +1,8 @@
 #include <kernelpad/benchmark/chart.h>
 #include <kernelpad/benchmark/report.h>
+#include <kernelpad/io/files.h>
 #include <kernelpad/model/basics/units.h>
 
-#include <QFile>
 #include <fmt/core.h>
 
 #include <array>
@@ -118,15 +118,13 @@ std::string sectionOf(const BenchTest& test, Runs runs)
 
 std::string benchHtml(Runs runs)
 {
-    QFile style(":/benchmark/report.css");
-    style.open(QIODevice::ReadOnly);
     const std::string title = escaped(
         runs.size() == 1 ? runs.front().device.name + ": OpenCL benchmark" : "OpenCL benchmark");
     std::string html =
         fmt::format("<!DOCTYPE html>\n<html lang=\"en-GB\">\n<meta charset=\"utf-8\">\n"
                     "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
                     "<title>{0}</title>\n<style>\n{1}</style>\n<h1>{0}</h1>\n",
-                    title, style.readAll().toStdString());
+                    title, io::readResource(":/benchmark/report.css"));
     for (std::size_t i = 0; i < runs.size(); ++i) {
         const BenchDevice& device = runs[i].device;
         html += fmt::format(

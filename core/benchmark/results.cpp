@@ -1,5 +1,6 @@
 #include <kernelpad/benchmark/catalogue.h>
 #include <kernelpad/benchmark/results.h>
+#include <kernelpad/model/basics/lists.h>
 #include <kernelpad/model/basics/units.h>
 
 #include <QDateTime>
@@ -18,8 +19,7 @@ BenchDevice benchDeviceOf(const DeviceInfo& device)
 
 const BenchResult* BenchRun::find(std::string_view test) const
 {
-    const auto found = std::ranges::find(results, test, &BenchResult::test);
-    return found == results.end() ? nullptr : &*found;
+    return findBy(results, test, &BenchResult::test);
 }
 
 const BenchPoint* headlineOf(const BenchRun& run, std::string_view test)

@@ -1,6 +1,7 @@
 #include <kernelpad/export/export.h>
 #include <kernelpad/export/internal/spelling.h>
 #include <kernelpad/export/internal/support.h>
+#include <kernelpad/model/basics/formatted_errors.h>
 #include <kernelpad/model/basics/text.h>
 #include <kernelpad/model/devices/device_filter.h>
 
@@ -143,9 +144,8 @@ Target parseTarget(std::string_view name)
     const std::vector<std::string> names{"cpp", "python", "ipynb"}; // in the order of the enum
     const auto found = std::ranges::find(names, name);
     if (found == names.end())
-        throw Error(ErrorKind::Usage,
-                    fmt::format("A notebook is exported to {}, and not to '{}'.{}",
-                                joinWords(names, "or"), name, didYouMean(name, names)));
+        throw usageError("A notebook is exported to {}, and not to '{}'.{}", joinWords(names, "or"),
+                         name, didYouMean(name, names));
     return static_cast<Target>(found - names.begin());
 }
 

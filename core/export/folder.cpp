@@ -2,9 +2,9 @@
 // own.
 
 #include <kernelpad/export/export.h>
-#include <kernelpad/expr/refuse.h>
 #include <kernelpad/io/files.h>
 #include <kernelpad/io/npy.h>
+#include <kernelpad/model/basics/formatted_errors.h>
 
 #include <QCryptographicHash>
 #include <QFile>
@@ -62,7 +62,7 @@ QJsonObject readRecord(const fs::path& folder)
 
 [[noreturn]] void refuse(const fs::path& folder, const std::string& cause)
 {
-    refuseInput("Can't export to '{}'. {}. Choose another folder.", folder.string(), cause);
+    throw inputError("Can't export to '{}'. {}. Choose another folder.", folder.string(), cause);
 }
 
 void writeAll(const fs::path& folder, std::vector<DataFile> files)

@@ -1,7 +1,7 @@
 #include <kernelpad/expr/expression.h>
 #include <kernelpad/expr/internal/messages.h>
 #include <kernelpad/expr/internal/tree_builder.h>
-#include <kernelpad/expr/refuse.h>
+#include <kernelpad/model/basics/formatted_errors.h>
 #include <kernelpad/model/basics/text.h>
 #include <kernelpad/model/basics/units.h>
 
@@ -44,11 +44,12 @@ void collectNames(const Node& node, std::vector<std::string_view>& variables, Na
 Expression Expression::parse(std::string_view text)
 {
     if (trim(text).empty())
-        refuseInput("The expression is empty. Write a number or a formula, such as 2 * n.");
+        throw inputError("The expression is empty. Write a number or a formula, such as 2 * n.");
     if (text.size() > maxExpressionBytes)
-        refuseInput("The expression {} has {}, and the limit is {}. Move parts of it into "
-                    "parameters or arrays.",
-                    quote(text), formatCount(text.size(), "byte"), formatCount(maxExpressionBytes));
+        throw inputError("The expression {} has {}, and the limit is {}. Move parts of it into "
+                         "parameters or arrays.",
+                         quote(text), formatCount(text.size(), "byte"),
+                         formatCount(maxExpressionBytes));
     Parsed parsed{.text = std::string(text), .root = parseTree(text)};
     std::vector<std::string_view> variables;
     collectNames(parsed.root, variables, parsed.names);

@@ -4,7 +4,7 @@
 #include <kernelpad/expr/internal/random.h>
 #include <kernelpad/expr/internal/storage.h>
 #include <kernelpad/expr/internal/tasks.h>
-#include <kernelpad/expr/refuse.h>
+#include <kernelpad/model/basics/formatted_errors.h>
 #include <kernelpad/model/basics/text.h>
 
 #include <fmt/core.h>
@@ -66,9 +66,10 @@ void fillPattern(Pattern pattern, std::uint64_t seed, std::span<T> values, std::
 Array fromPattern(Pattern pattern, DType dtype, const Shape& shape, std::uint64_t seed)
 {
     if (pattern == Pattern::Normal && isInteger(dtype))
-        refuseInput("'normal' gives fractions around 0, which {} can't hold. Use a float type, or "
-                    "'random' for integers.",
-                    dtypeName(dtype));
+        throw inputError(
+            "'normal' gives fractions around 0, which {} can't hold. Use a float type, or "
+            "'random' for integers.",
+            dtypeName(dtype));
     ArrayBuilder builder(dtype, shape);
     Tasks(elementCount(shape), false).run([&](std::size_t, std::size_t first, std::size_t count) {
         visitDType(dtype, [&]<typename T>(T) {

@@ -1,11 +1,11 @@
 #include <kernelpad/expr/scope.h>
+#include <kernelpad/model/basics/lists.h>
 
 namespace kernelpad::expr {
 
 std::optional<Value> MapScope::number(const std::string& name) const
 {
-    const auto found = numbers.find(name);
-    return found == numbers.end() ? std::nullopt : std::optional(found->second);
+    return valueAt(numbers, name);
 }
 
 std::optional<Shape> MapScope::shape(const std::string& name) const
@@ -21,8 +21,7 @@ Array MapScope::array(const std::string& name, bool before) const
 
 std::optional<Array> MapScope::unwritten(const std::string& name) const
 {
-    const auto found = unwrittenElements.find(name);
-    return found == unwrittenElements.end() ? std::nullopt : std::optional(found->second);
+    return valueAt(unwrittenElements, name);
 }
 
 std::vector<std::string> MapScope::names() const

@@ -1,6 +1,6 @@
 #include <kernelpad/expr/internal/storage.h>
-#include <kernelpad/expr/refuse.h>
 #include <kernelpad/expr/value.h>
+#include <kernelpad/model/basics/formatted_errors.h>
 
 #include <fmt/core.h>
 
@@ -41,7 +41,7 @@ std::size_t toSize(const Value& value, std::string_view what)
 {
     const std::int64_t size = toInteger(value, what);
     if (size < 0)
-        refuseInput("{} is {}, but it can't be negative.", what, size);
+        throw inputError("{} is {}, but it can't be negative.", what, size);
     return static_cast<std::size_t>(size);
 }
 
@@ -49,17 +49,16 @@ double toDouble(const Value& value, std::string_view what)
 {
     const Complex number = toComplex(toNumber(value));
     if (number.imag() != 0)
-        refuseInput("{} is {}, but it must be a real number. Take abs(z) or z.real.", what,
-                    formatValue(value));
+        throw inputError("{} is {}, but it must be a real number. Take abs(z) or z.real.", what,
+                         formatValue(value));
     return number.real();
 }
 
 void storeValue(const Value& value, DType dtype, std::span<std::byte> bytes, std::string_view what)
 {
     if (bytes.size() < itemSize(dtype))
-        throw Error(ErrorKind::Argument,
-                    fmt::format("{} needs {} bytes as {}, and has room for {}.", what,
-                                itemSize(dtype), dtypeName(dtype), bytes.size()));
+        throw argumentError("{} needs {} bytes as {}, and has room for {}.", what, itemSize(dtype),
+                            dtypeName(dtype), bytes.size());
     const Number number = toNumber(value);
     const Complex rough = toComplex(number);
     // Larger floats are all whole, and what is wrong with them is their range.

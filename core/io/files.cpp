@@ -3,8 +3,9 @@
 #include <kernelpad/model/basics/error.h>
 #include <kernelpad/model/basics/units.h>
 
+#include <QResource>
 #include <QSaveFile>
-#include <fmt/core.h>
+#include <QStandardPaths>
 
 namespace kernelpad::io {
 
@@ -13,8 +14,8 @@ std::string readFile(const std::filesystem::path& path, std::size_t sizeLimit)
     try {
         InputFile file(path);
         if (file.size() > sizeLimit)
-            refuse("It holds {}, and the limit for such a file is {}.", formatBytes(file.size()),
-                   formatBytes(sizeLimit));
+            throw inputError("It holds {}, and the limit for such a file is {}.",
+                             formatBytes(file.size()), formatBytes(sizeLimit));
         return file.readAll();
     } catch (const Error& error) {
         throw aboutFile("read", path, error);
@@ -35,13 +36,13 @@ void writeFile(const std::filesystem::path& path,
         if (std::filesystem::exists(path, missing))
             requireOrdinaryFile(path);
         else if (path.has_parent_path() && !std::filesystem::exists(path.parent_path(), missing))
-            refuse("There is no folder '{}'.", path.parent_path().string());
+            throw inputError("There is no folder '{}'.", path.parent_path().string());
 
         QSaveFile file(toQString(path));
         const auto check = [&file](bool succeeded) {
             if (!succeeded)
-                refuse("{}. Nothing was changed; try another place.",
-                       file.errorString().toStdString());
+                throw inputError("{}. Nothing was changed; try another place.",
+                                 file.errorString().toStdString());
         };
         check(file.open(QIODevice::WriteOnly));
         produce([&](std::string_view bytes) {
@@ -53,6 +54,17 @@ void writeFile(const std::filesystem::path& path,
     } catch (const Error& error) {
         throw aboutFile("save", path, error);
     }
+}
+
+std::string readResource(const std::string& name)
+{
+    return QResource(QString::fromStdString(name)).uncompressedData().toStdString();
+}
+
+std::filesystem::path userDataFolder()
+{
+    return QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation).toStdString() +
+           "/kernelpad";
 }
 
 } // namespace kernelpad::io

@@ -24,4 +24,10 @@ using ByteSink = std::function<void(std::string_view)>;
 void writeFile(const std::filesystem::path& path,
                const std::function<void(const ByteSink&)>& produce);
 
+/// A file that is compiled into the program, such as ":/lessons/a.lesson". Empty if there is none.
+std::string readResource(const std::string& name);
+
+/// Where Kernelpad keeps the user's data, such as baselines and progress. It may not exist yet.
+std::filesystem::path userDataFolder();
+
 } // namespace kernelpad::io

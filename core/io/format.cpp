@@ -1,5 +1,6 @@
 #include <kernelpad/io/format_functions.h>
 #include <kernelpad/io/npy.h>
+#include <kernelpad/model/basics/formatted_errors.h>
 #include <kernelpad/model/basics/text.h>
 
 #include <QStringConverter>
@@ -48,9 +49,10 @@ std::string_view foreignFormatOf(std::string_view start, bool isNamedTable)
 
 [[noreturn]] void refuseForeign(std::string_view format)
 {
-    refuse("Kernelpad doesn't read {} files. Save the values as npy, CSV, PNG or TIFF. If they are "
-           "bare numbers, give the length of the header as 'offset', which may be 0.",
-           format);
+    throw inputError(
+        "Kernelpad doesn't read {} files. Save the values as npy, CSV, PNG or TIFF. If they are "
+        "bare numbers, give the length of the header as 'offset', which may be 0.",
+        format);
 }
 
 bool hasControlBytes(std::string_view bytes)
@@ -112,7 +114,7 @@ const Format& detectFormat(InputFile& file, const ReadOptions& options)
             if (start.starts_with(signature))
                 return format;
     if (start.empty())
-        refuse("It is empty. Save or export it again.");
+        throw inputError("It is empty. Save or export it again.");
 
     const bool text =
         !hasControlBytes(start) || QStringConverter::encodingForData(std::string_view(start));
@@ -127,11 +129,13 @@ const Format& detectFormat(InputFile& file, const ReadOptions& options)
     if (named == &raw || (named == &table && text))
         return *named;
     if (named == &table)
-        refuse("It has NUL or other control bytes, which a table doesn't. Save it again as UTF-8 "
-               "text or, if it holds bare numbers, give it the extension .raw.");
-    refuse("It isn't the {} file that its name says: it starts with '{}'. Give it the extension "
-           "of its real format, which is .raw for bare numbers.",
-           extension, excerpt(start));
+        throw inputError(
+            "It has NUL or other control bytes, which a table doesn't. Save it again as UTF-8 "
+            "text or, if it holds bare numbers, give it the extension .raw.");
+    throw inputError(
+        "It isn't the {} file that its name says: it starts with '{}'. Give it the extension "
+        "of its real format, which is .raw for bare numbers.",
+        extension, excerpt(start));
 }
 
 FormatOptions optionsByName(const std::filesystem::path& path)

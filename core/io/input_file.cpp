@@ -36,20 +36,20 @@ void requireOrdinaryFile(const std::filesystem::path& path)
     std::error_code failure;
     const auto status = std::filesystem::status(path, failure);
     if (status.type() == std::filesystem::file_type::not_found)
-        refuse("There is no such file.{}", backslashHint(path.string()));
+        throw inputError("There is no such file.{}", backslashHint(path.string()));
     if (failure)
-        refuse("{}.", failure.message());
+        throw inputError("{}.", failure.message());
     if (std::filesystem::is_directory(status))
-        refuse("It is a folder, not a file.");
+        throw inputError("It is a folder, not a file.");
     if (!std::filesystem::is_regular_file(status))
-        refuse("It is a pipe or a device, not an ordinary file.");
+        throw inputError("It is a pipe or a device, not an ordinary file.");
 }
 
 InputFile::InputFile(const std::filesystem::path& path) : path_(path), file_(toQString(path))
 {
     requireOrdinaryFile(path);
     if (!file_.open(QIODevice::ReadOnly | QIODevice::Unbuffered))
-        refuse("{}.", file_.errorString().toStdString());
+        throw inputError("{}.", file_.errorString().toStdString());
     size_ = static_cast<std::size_t>(file_.size());
 }
 
@@ -61,9 +61,10 @@ void InputFile::read(std::size_t offset, std::span<std::byte> bytes)
                              ? file_.read(reinterpret_cast<char*>(bytes.data()), std::ssize(bytes))
                              : -1;
     if (count < 0)
-        refuse("{}.", file_.errorString().toStdString());
+        throw inputError("{}.", file_.errorString().toStdString());
     if (count < std::ssize(bytes))
-        refuse("It became shorter while it was being read. Try again when it is complete.");
+        throw inputError(
+            "It became shorter while it was being read. Try again when it is complete.");
 }
 
 std::string InputFile::readText(std::size_t offset, std::size_t count)

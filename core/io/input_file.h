@@ -1,6 +1,6 @@
 #pragma once
 
-#include <kernelpad/model/basics/error.h>
+#include <kernelpad/model/basics/formatted_errors.h>
 
 #include <QFile>
 #include <fmt/core.h>
@@ -12,13 +12,6 @@
 // What the formats share. Their errors call the file "it", and the public functions add its name.
 
 namespace kernelpad::io {
-
-/// Throws an Input error.
-template <typename... Arguments>
-[[noreturn]] void refuse(fmt::format_string<Arguments...> message, Arguments&&... arguments)
-{
-    throw Error(ErrorKind::Input, fmt::format(message, std::forward<Arguments>(arguments)...));
-}
 
 /// "Can't read 'a.csv'. " and then the cause.
 Error aboutFile(std::string_view verb, const std::filesystem::path& path, const Error& cause);

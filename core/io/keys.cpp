@@ -17,9 +17,10 @@ std::optional<std::size_t> findName(const std::vector<std::string>& names, std::
         if (exact ? names[i] != key : toLower(names[i]) != lower)
             continue;
         if (found)
-            refuse("The name '{}' is there twice. Set 'key' to {} for the first, or {} for the "
-                   "second.",
-                   excerpt(key), *found, i);
+            throw inputError(
+                "The name '{}' is there twice. Set 'key' to {} for the first, or {} for the "
+                "second.",
+                excerpt(key), *found, i);
         found = i;
     }
     return found;
@@ -33,8 +34,9 @@ std::size_t requireKey(const std::vector<std::string>& names, std::string_view k
     if (const auto number = parseExactly<std::size_t>(key); number && *number < names.size())
         return *number;
     constexpr std::size_t mostWorthComparing = 10'000;
-    refuse("It has no {} '{}'.{} Set 'key' to one of {}.", part, excerpt(key),
-           names.size() <= mostWorthComparing ? didYouMean(key, names) : "", listNames(names));
+    throw inputError("It has no {} '{}'.{} Set 'key' to one of {}.", part, excerpt(key),
+                     names.size() <= mostWorthComparing ? didYouMean(key, names) : "",
+                     listNames(names));
 }
 
 std::string listNames(const std::vector<std::string>& names)

@@ -1,6 +1,7 @@
 #include <kernelpad/io/format_functions.h>
 #include <kernelpad/io/npy.h>
 #include <kernelpad/io/npy_header.h>
+#include <kernelpad/model/basics/formatted_errors.h>
 #include <kernelpad/model/basics/units.h>
 
 #include <QtEndian>
@@ -15,22 +16,23 @@ NpyLayout readLayout(const ByteSource& source, std::size_t& remaining)
 {
     const auto next = [&](std::size_t count) {
         if (count > remaining)
-            refuse("It ends in the middle of its header. Save or copy it again.");
+            throw inputError("It ends in the middle of its header. Save or copy it again.");
         remaining -= count;
         std::string text(count, '\0');
         source(std::as_writable_bytes(std::span(text)));
         return text;
     };
     if (next(npySignature.size()) != npySignature)
-        refuse("It doesn't start as an npy file does.");
+        throw inputError("It doesn't start as an npy file does.");
     const int version = static_cast<unsigned char>(next(2).front());
     if (version < 1 || version > 3)
-        refuse("It has version {} of the npy format, and Kernelpad reads 1 to 3.", version);
+        throw inputError("It has version {} of the npy format, and Kernelpad reads 1 to 3.",
+                         version);
     const std::size_t length = version == 1 ? qFromLittleEndian<quint16>(next(2).data())
                                             : qFromLittleEndian<quint32>(next(4).data());
     if (length > longestHeader)
-        refuse("Its header claims to be {} long, and the limit is {}.", formatBytes(length),
-               formatBytes(longestHeader));
+        throw inputError("Its header claims to be {} long, and the limit is {}.",
+                         formatBytes(length), formatBytes(longestHeader));
     return parseNpyLayout(next(length));
 }
 
@@ -113,10 +115,11 @@ LoadedArray readNpyFrom(const ByteSource& source, std::size_t size)
     const NpyLayout layout = readLayout(source, size);
     const std::size_t needed = byteCount(layout.shape, itemSize(layout.dtype));
     if (needed > size)
-        refuse("The file is shorter than its header says: {} needs {}, and it has {}. Save or "
-               "copy it again.",
-               formatArrayType(layout.dtype, layout.shape), formatCount(needed, "byte"),
-               formatCount(size));
+        throw inputError(
+            "The file is shorter than its header says: {} needs {}, and it has {}. Save or "
+            "copy it again.",
+            formatArrayType(layout.dtype, layout.shape), formatCount(needed, "byte"),
+            formatCount(size));
 
     ArrayBuilder builder(layout.dtype, layout.shape);
     if (layout.fortranOrder && layout.shape.size() > 1 && needed > 0)

@@ -22,15 +22,18 @@ DType parseTypeCode(std::string_view code)
     if (code == "?")
         return DType::Bool;
     if (code.starts_with('O'))
-        refuse("It holds Python objects, not numbers. Save it again as numbers, such as with "
-               "np.save(path, np.asarray(a, dtype=float)).");
+        throw inputError(
+            "It holds Python objects, not numbers. Save it again as numbers, such as with "
+            "np.save(path, np.asarray(a, dtype=float)).");
     if (code.starts_with('U') || code.starts_with('S'))
-        refuse("It holds text, not numbers. Save it again after a.astype(float).");
+        throw inputError("It holds text, not numbers. Save it again after a.astype(float).");
     if (code.starts_with('M') || code.starts_with('m'))
-        refuse("It holds dates or durations, not numbers. Save it again after a.astype('int64').");
-    refuse("It holds values of the type '{}', which OpenCL doesn't have. Save it again as another "
-           "type, such as after a.astype('float64').",
-           excerpt(code));
+        throw inputError(
+            "It holds dates or durations, not numbers. Save it again after a.astype('int64').");
+    throw inputError(
+        "It holds values of the type '{}', which OpenCL doesn't have. Save it again as another "
+        "type, such as after a.astype('float64').",
+        excerpt(code));
 }
 
 class DictionaryParser {
@@ -44,7 +47,8 @@ public:
         while (!take("}")) {
             const std::string_view key = string();
             if (std::erase(missing, key) == 0)
-                refuse("Its header is damaged: the key '{}' doesn't belong.", excerpt(key));
+                throw inputError("Its header is damaged: the key '{}' doesn't belong.",
+                                 excerpt(key));
             expect(":");
             if (key == "descr")
                 parseType();
@@ -57,14 +61,15 @@ public:
             take(",");
         }
         if (!missing.empty())
-            refuse("Its header is damaged: it lacks {}.", joinWords(missing));
+            throw inputError("Its header is damaged: it lacks {}.", joinWords(missing));
         return layout_;
     }
 
 private:
     [[noreturn]] void damaged() const
     {
-        refuse("Its header is damaged at '{}'. Save or copy the file again.", excerpt(rest_));
+        throw inputError("Its header is damaged at '{}'. Save or copy the file again.",
+                         excerpt(rest_));
     }
 
     bool take(std::string_view token)
@@ -92,8 +97,9 @@ private:
     void parseType()
     {
         if (take("["))
-            refuse("It holds records with named fields, not plain numbers. Save one field, such "
-                   "as a['x'], or each field as a member of an npz file.");
+            throw inputError(
+                "It holds records with named fields, not plain numbers. Save one field, such "
+                "as a['x'], or each field as a member of an npz file.");
         std::string_view code = string();
         if (code.starts_with('<') || code.starts_with('>'))
             layout_.byteOrder = code.front() == '<' ? std::endian::little : std::endian::big;
@@ -107,7 +113,7 @@ private:
         expect("(");
         while (!take(")")) {
             if (layout_.shape.size() == maxRank)
-                refuse("It has more than {} axes, which is the limit.", maxRank);
+                throw inputError("It has more than {} axes, which is the limit.", maxRank);
             const auto [end, failure] = std::from_chars(rest_.data(), rest_.data() + rest_.size(),
                                                         layout_.shape.emplace_back());
             if (failure != std::errc())

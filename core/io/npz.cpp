@@ -1,6 +1,7 @@
 #include <kernelpad/io/format_functions.h>
 #include <kernelpad/io/keys.h>
 #include <kernelpad/io/npy.h>
+#include <kernelpad/model/basics/formatted_errors.h>
 #include <kernelpad/model/basics/units.h>
 #include <kernelpad/model/system/memory.h>
 
@@ -23,7 +24,8 @@ struct Members {
 
 [[noreturn]] void refuseArchive(std::string_view cause)
 {
-    refuse("It is a damaged or unreadable zip archive ({}). Save or copy it again.", cause);
+    throw inputError("It is a damaged or unreadable zip archive ({}). Save or copy it again.",
+                     cause);
 }
 
 Archive openArchive(const std::filesystem::path& path)
@@ -59,13 +61,14 @@ Members findMembers(zip_t* archive)
 std::size_t chooseMember(const std::vector<std::string>& names, const std::string& key)
 {
     if (names.empty())
-        refuse("It is a zip archive with no npy arrays in it. If it is a spreadsheet, save it as "
-               "CSV; if it holds other files, unpack it.");
+        throw inputError(
+            "It is a zip archive with no npy arrays in it. If it is a spreadsheet, save it as "
+            "CSV; if it holds other files, unpack it.");
     if (!key.empty())
         return requireKey(names, key, "array");
     if (names.size() > 1)
-        refuse("It holds {} arrays: {}. Choose one with 'key'.", formatCount(names.size()),
-               listNames(names));
+        throw inputError("It holds {} arrays: {}. Choose one with 'key'.",
+                         formatCount(names.size()), listNames(names));
     return 0;
 }
 
@@ -77,12 +80,14 @@ std::size_t memberSize(zip_t* archive, zip_uint64_t entry, std::uintmax_t archiv
     if (zip_stat_index(archive, entry, 0, &facts) != 0)
         refuseArchive(zip_strerror(archive));
     if (facts.comp_method != ZIP_CM_STORE && facts.comp_method != ZIP_CM_DEFLATE)
-        refuse("It is compressed by a method that NumPy doesn't write. Save it again with "
-               "np.savez or np.savez_compressed.");
+        throw inputError(
+            "It is compressed by a method that NumPy doesn't write. Save it again with "
+            "np.savez or np.savez_compressed.");
     const zip_uint64_t ratio = facts.comp_method == ZIP_CM_STORE ? 1 : bestDeflateRatio;
     if (facts.size / ratio > std::min<zip_uint64_t>(facts.comp_size, archiveSize))
-        refuse("It claims to unpack to {}, which a file of {} can't. Save or copy it again.",
-               formatBytes(facts.size), formatBytes(archiveSize));
+        throw inputError(
+            "It claims to unpack to {}, which a file of {} can't. Save or copy it again.",
+            formatBytes(facts.size), formatBytes(archiveSize));
     return facts.size;
 }
 
@@ -101,8 +106,9 @@ void addMember(zip_t* archive, const std::string& name, std::string_view header,
     if (added < 0) {
         zip_source_free(source);
         if (zip_error_code_zip(zip_get_error(archive)) == ZIP_ER_EXISTS)
-            refuse("Two arrays have the name '{}'. Rename one.", excerpt(name));
-        refuse("The array '{}' can't be added ({}).", excerpt(name), zip_strerror(archive));
+            throw inputError("Two arrays have the name '{}'. Rename one.", excerpt(name));
+        throw inputError("The array '{}' can't be added ({}).", excerpt(name),
+                         zip_strerror(archive));
     }
     const auto entry = static_cast<zip_uint64_t>(added);
     zip_set_file_compression(archive, entry, ZIP_CM_STORE, 0);
@@ -127,8 +133,8 @@ void copyOtherMembers(zip_t* from, zip_t* to)
         const zip_int64_t added =
             source ? zip_file_add(to, name, source.get(), ZIP_FL_ENC_UTF_8) : -1;
         if (added < 0)
-            refuse("Its member '{}' can't be kept ({}). Save to another file.",
-                   excerpt(name ? name : ""), zip_strerror(to));
+            throw inputError("Its member '{}' can't be kept ({}). Save to another file.",
+                             excerpt(name ? name : ""), zip_strerror(to));
         std::ignore = source.release();
         if (facts.comp_method == ZIP_CM_STORE)
             zip_set_file_compression(to, static_cast<zip_uint64_t>(added), ZIP_CM_STORE, 0);
@@ -206,15 +212,15 @@ std::vector<std::string> writeNpz(const Writing& to)
     if (earlier)
         copyOtherMembers(earlier.get(), archive.get());
     if (zip_close(archive.get()) != 0)
-        refuse("The archive can't be made ({}).", zip_strerror(archive.get()));
+        throw inputError("The archive can't be made ({}).", zip_strerror(archive.get()));
     std::ignore = archive.release();
 
     std::string piece(1 << 20, '\0');
     zip_source_open(memory.get());
     while (const zip_int64_t count = zip_source_read(memory.get(), piece.data(), piece.size())) {
         if (count < 0)
-            refuse("The archive can't be made ({}).",
-                   zip_error_strerror(zip_source_error(memory.get())));
+            throw inputError("The archive can't be made ({}).",
+                             zip_error_strerror(zip_source_error(memory.get())));
         to.sink({piece.data(), static_cast<std::size_t>(count)});
     }
     return {};

@@ -11,11 +11,9 @@ namespace fs = std::filesystem;
 
 [[noreturn]] void refuseToLose(const fs::path& path, const std::string& what)
 {
-    throw Error(
-        ErrorKind::Usage,
-        fmt::format("Saving would replace '{}' and lose {}. Save to another file, or remove "
-                    "this one first.",
-                    path.string(), what));
+    throw usageError("Saving would replace '{}' and lose {}. Save to another file, or remove "
+                     "this one first.",
+                     path.string(), what);
 }
 
 /// Whether it holds only what one array is saved as, so that no reader has to guess at it.

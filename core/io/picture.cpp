@@ -1,6 +1,7 @@
 #include <kernelpad/io/format_functions.h>
 #include <kernelpad/io/picture.h>
 #include <kernelpad/model/arrays/summary.h>
+#include <kernelpad/model/basics/formatted_errors.h>
 #include <kernelpad/model/basics/units.h>
 #include <kernelpad/model/system/memory.h>
 
@@ -28,15 +29,16 @@ QImage decode(std::string_view bytes, const char* format)
     QImageReader reader(&buffer, format);
     const QSize size = reader.size();
     if (size.isEmpty())
-        refuse("It is a damaged {} picture. Save or copy it again.", format);
+        throw inputError("It is a damaged {} picture. Save or copy it again.", format);
 
     // Deflate packs at most 1032 bytes into one, and a byte holds at most 8 pixels.
     constexpr std::size_t mostPixelsPerByte = 1032 * 8;
     const std::size_t pixels = static_cast<std::size_t>(size.width()) * size.height();
     const std::string what = fmt::format("{} × {} pixels", size.width(), size.height());
     if (pixels / mostPixelsPerByte > bytes.size())
-        refuse("The file is shorter than its header says: {} can't hold {}. Save or copy it again.",
-               formatBytes(bytes.size()), what);
+        throw inputError(
+            "The file is shorter than its header says: {} can't hold {}. Save or copy it again.",
+            formatBytes(bytes.size()), what);
     // The decoded picture and the array exist together.
     requireFreeMemory(2 * pixels * QImage::toPixelFormat(reader.imageFormat()).bitsPerPixel() / 8,
                       "Decoding " + what);
@@ -45,7 +47,8 @@ QImage decode(std::string_view bytes, const char* format)
     reader.setAutoTransform(true);
     QImage image = reader.read();
     if (image.isNull())
-        refuse("It is a damaged or incomplete {} picture. Save or copy it again.", format);
+        throw inputError("It is a damaged or incomplete {} picture. Save or copy it again.",
+                         format);
     return image;
 }
 
@@ -74,7 +77,7 @@ LoadedArray toArray(QImage image, std::size_t channels, std::string_view format)
     if (channels > 1 || (!grey16 && image.format() != QImage::Format_Grayscale8))
         image.convertTo(wide ? QImage::Format_RGBA64 : QImage::Format_RGBA8888);
     if (image.isNull())
-        refuse("There isn't enough free memory to decode it.");
+        throw inputError("There isn't enough free memory to decode it.");
     return {.array = wide ? takeChannels<std::uint16_t>(image, channels)
                           : takeChannels<std::uint8_t>(image, channels),
             .description =
@@ -107,9 +110,10 @@ void requireWholeJpeg(std::string_view bytes, const QSize& size)
         return;
     const std::string_view fault = tjGetErrorStr2(decoder.get());
     if (fault.starts_with("Premature"))
-        refuse("It is an incomplete JPEG picture: its end is missing. Save or copy it again.");
+        throw inputError(
+            "It is an incomplete JPEG picture: its end is missing. Save or copy it again.");
     if (fault.starts_with("Corrupt"))
-        refuse("It is a damaged JPEG picture ({}). Save or copy it again.", fault);
+        throw inputError("It is a damaged JPEG picture ({}). Save or copy it again.", fault);
 }
 
 template <typename T>
@@ -122,7 +126,7 @@ QImage toImage(const Array& array, std::size_t channels)
     QImage image(static_cast<int>(array.shape()[1]), static_cast<int>(array.shape()[0]),
                  std::array{grey, clear, opaque, clear}.at(channels - 1));
     if (image.isNull())
-        refuse("There isn't enough free memory to encode it.");
+        throw inputError("There isn't enough free memory to encode it.");
     const T* pixel = array.values<T>().data();
     for (int y = 0; y < image.height(); ++y) {
         auto* next = reinterpret_cast<T*>(image.scanLine(y));
@@ -184,7 +188,7 @@ LoadedArray readPng(InputFile& file, const ReadOptions&)
     std::string bytes = file.readAll();
     if (const std::string_view frames = findChunk(bytes, "acTL");
         frames.size() > 12 && qFromBigEndian<quint32>(&frames[8]) > 1)
-        refuse(
+        throw inputError(
             "It is an animated PNG of {} frames, which Kernelpad doesn't read. Save the frames as "
             "a TIFF stack or as npy.",
             qFromBigEndian<quint32>(&frames[8]));
@@ -218,9 +222,10 @@ std::vector<std::string> writePng(const Writing& to)
     const std::size_t channels = shape.size() == 3 ? shape[2] : 1;
     if (shape.size() < 2 || shape.size() > 3 || channels > 4 || array.size() == 0 ||
         std::max(shape[0], shape[1]) > longestSide)
-        refuse("A picture has the shape [height, width] or [height, width, 1 to 4 channels], with "
-               "sides of 1 to {}, and this array has {}. Reshape it, or save it as npy or CSV.",
-               formatCount(longestSide), formatShape(shape));
+        throw inputError(
+            "A picture has the shape [height, width] or [height, width, 1 to 4 channels], with "
+            "sides of 1 to {}, and this array has {}. Reshape it, or save it as npy or CSV.",
+            formatCount(longestSide), formatShape(shape));
 
     std::vector<std::string> warnings;
     const QImage image = array.dtype() == DType::UInt8
@@ -233,7 +238,7 @@ std::vector<std::string> writePng(const Writing& to)
         warnings.emplace_back("The two channels were taken as grey and alpha, and saved as RGBA.");
     QBuffer buffer;
     if (!image.save(&buffer, "PNG"))
-        refuse("The picture can't be encoded as PNG. Save it as npy.");
+        throw inputError("The picture can't be encoded as PNG. Save it as npy.");
     to.sink({buffer.data().constData(), static_cast<std::size_t>(buffer.size())});
     return warnings;
 }

@@ -1,4 +1,5 @@
 #include <kernelpad/io/format_functions.h>
+#include <kernelpad/model/basics/formatted_errors.h>
 #include <kernelpad/model/basics/units.h>
 
 namespace kernelpad::io {
@@ -7,26 +8,28 @@ LoadedArray readRaw(InputFile& file, const ReadOptions& options)
 {
     const std::size_t offset = options.offset.value_or(0);
     if (!options.dtype)
-        refuse("It isn't npy, npz, a table, PNG, JPEG or TIFF. If it holds bare numbers, give "
-               "their type as 'dtype', and a 'shape' if they have one.");
+        throw inputError(
+            "It isn't npy, npz, a table, PNG, JPEG or TIFF. If it holds bare numbers, give "
+            "their type as 'dtype', and a 'shape' if they have one.");
     if (offset > file.size())
-        refuse("The offset {} lies beyond its {}.", formatCount(offset),
-               formatCount(file.size(), "byte"));
+        throw inputError("The offset {} lies beyond its {}.", formatCount(offset),
+                         formatCount(file.size(), "byte"));
     const DType dtype = *options.dtype;
     const std::size_t available = file.size() - offset;
     const std::string holds =
         formatCount(available, "byte") + (offset > 0 ? " after the offset" : "");
     if (!options.shape && available % itemSize(dtype) != 0)
-        refuse("It has {}, which is no whole number of {} values of {} bytes. Check 'dtype' and "
-               "'offset'.",
-               holds, dtypeName(dtype), itemSize(dtype));
+        throw inputError(
+            "It has {}, which is no whole number of {} values of {} bytes. Check 'dtype' and "
+            "'offset'.",
+            holds, dtypeName(dtype), itemSize(dtype));
     const Shape shape = options.shape.value_or(Shape{available / itemSize(dtype)});
     const std::size_t needed = byteCount(shape, itemSize(dtype));
     const std::string sizes =
         fmt::format("{} takes {}, and the file has {}", formatArrayType(dtype, shape),
                     formatCount(needed, "byte"), holds);
     if (needed > available)
-        refuse("It is too short: {}. Check 'dtype', 'shape' and 'offset'.", sizes);
+        throw inputError("It is too short: {}. Check 'dtype', 'shape' and 'offset'.", sizes);
 
     ArrayBuilder builder(dtype, shape);
     file.read(offset, builder.bytes());

@@ -27,8 +27,8 @@ void applyConversions(const ReadOptions& options, LoadedArray& loaded)
     for (const std::string& word : options.convert) {
         words.push_back(toLower(word) == "gray" ? "grey" : toLower(word));
         if (std::ranges::count(conversionNames(), words.back()) == 0)
-            refuse("'{}' is no conversion. 'convert' takes {}.", excerpt(word),
-                   joinWords(conversionNames(), "or"));
+            throw inputError("'{}' is no conversion. 'convert' takes {}.", excerpt(word),
+                             joinWords(conversionNames(), "or"));
     }
     const auto asks = [&](const char* word) { return std::ranges::count(words, word) > 0; };
     for (const auto& [word, channels] : {std::pair("grey", 1), {"rgb", 3}, {"rgba", 4}}) {
@@ -40,7 +40,7 @@ void applyConversions(const ReadOptions& options, LoadedArray& loaded)
     }
     if (asks("scale")) {
         if (!options.dtype)
-            refuse("'scale' needs a 'dtype', whose range the values are stretched over.");
+            throw inputError("'scale' needs a 'dtype', whose range the values are stretched over.");
         loaded.array = scaleTo(loaded.array, *options.dtype);
         loaded.description += ", scaled";
     } else if (options.dtype) {

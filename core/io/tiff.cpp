@@ -1,6 +1,7 @@
 #include <kernelpad/io/format_functions.h>
 #include <kernelpad/io/keys.h>
 #include <kernelpad/io/picture.h>
+#include <kernelpad/model/basics/formatted_errors.h>
 #include <kernelpad/model/basics/units.h>
 #include <kernelpad/model/system/memory.h>
 
@@ -45,9 +46,10 @@ public:
     void check(bool succeeded) const
     {
         if (!succeeded)
-            refuse("It is a damaged or unsupported TIFF picture ({}). Save or copy it again.",
-                   fault_[0] != 0 ? QString::fromUtf8(fault_.data()).simplified().toStdString()
-                                  : "its sizes don't agree");
+            throw inputError(
+                "It is a damaged or unsupported TIFF picture ({}). Save or copy it again.",
+                fault_[0] != 0 ? QString::fromUtf8(fault_.data()).simplified().toStdString()
+                               : "its sizes don't agree");
     }
 
 private:
@@ -81,9 +83,10 @@ DType sampleType(const TiffFile& file, const Page& page)
     for (const DType dtype : allDTypes)
         if (dtypeName(dtype) == name)
             return dtype;
-    refuse("Its samples have the type {}, which OpenCL doesn't have. Save it again with 8, 16, 32 "
-           "or 64 bits to a sample.",
-           name);
+    throw inputError(
+        "Its samples have the type {}, which OpenCL doesn't have. Save it again with 8, 16, 32 "
+        "or 64 bits to a sample.",
+        name);
 }
 
 /// Copies the samples as they are stored, from strips or tiles, with the channels mixed or apart.
@@ -155,10 +158,10 @@ void requireCredibleSize(const TiffFile& file, const Page& page, std::uint16_t c
     const std::size_t needed = byteCount({page.height, page.width, page.channels}, page.bits) / 8;
     const std::size_t tile = TIFFIsTiled(file.get()) != 0 ? TIFFTileSize64(file.get()) : 0;
     if (std::max(needed, tile) / (packed ? bestRatio : 1) > file.size())
-        refuse("The file is shorter than its header says: {} × {} pixels need {}, and it has {}. "
-               "Save or copy it again.",
-               page.width, page.height, formatBytes(std::max(needed, tile)),
-               formatBytes(file.size()));
+        throw inputError(
+            "The file is shorter than its header says: {} × {} pixels need {}, and it has {}. "
+            "Save or copy it again.",
+            page.width, page.height, formatBytes(std::max(needed, tile)), formatBytes(file.size()));
 }
 
 /// Some programs keep a whole stack in one page, behind the pixels of its first plane.
@@ -182,9 +185,10 @@ void refuseHiddenPlanes(const TiffFile& file, std::size_t pages)
             ? "a stack of planes in one page"
             : "";
     if (!kind.empty())
-        refuse("It is {}, which Kernelpad doesn't read. Save it with a page for each plane, or as "
-               "npy.",
-               kind);
+        throw inputError(
+            "It is {}, which Kernelpad doesn't read. Save it with a page for each plane, or as "
+            "npy.",
+            kind);
 }
 
 Array readStored(const TiffFile& file)
@@ -215,7 +219,7 @@ Array readPages(const TiffFile& file, std::size_t pages)
         const Array& plane = planes.emplace_back(
             upright(readStored(file), file.field<std::uint16_t>(TIFFTAG_ORIENTATION)));
         if (plane.dtype() != planes[0].dtype() || plane.shape() != planes[0].shape())
-            refuse(
+            throw inputError(
                 "Its pages differ: the first is {}, and page {} is {}. Choose one with 'key', by "
                 "its number from 0.",
                 formatArrayType(planes[0].dtype(), planes[0].shape()), page,

@@ -19,13 +19,14 @@ std::vector<std::string> writeArrays(const std::filesystem::path& path,
     writeFile(path, [&](const ByteSink& sink) {
         const Format* format = formatToWrite(path);
         if (arrays.empty())
-            refuse("There are no arrays to save.");
+            throw inputError("There are no arrays to save.");
         if (!format)
-            refuse("The extension chooses the format, so end the name in {}.",
-                   joinWords(endings, "or"));
+            throw inputError("The extension chooses the format, so end the name in {}.",
+                             joinWords(endings, "or"));
         if (arrays.size() > 1 && !format->holdsSeveral)
-            refuse("A .{} file holds one array, not {}. Save them as .npz, or one by one.",
-                   extensionOf(path), arrays.size());
+            throw inputError(
+                "A .{} file holds one array, not {}. Save them as .npz, or one by one.",
+                extensionOf(path), arrays.size());
         warnings = format->write({path, arrays, header, sink});
     });
     return warnings;

@@ -1,6 +1,8 @@
 #include <kernelpad/io/files.h>
 #include <kernelpad/lessons/course.h>
 #include <kernelpad/model/basics/error.h>
+#include <kernelpad/model/basics/formatted_errors.h>
+#include <kernelpad/model/basics/lists.h>
 #include <kernelpad/model/basics/text.h>
 #include <kernelpad/notebook/file/file.h>
 
@@ -12,32 +14,25 @@ namespace kernelpad {
 
 const Lesson* Course::find(std::string_view id) const
 {
-    const auto found = std::ranges::find(lessons, id, &Lesson::id);
-    return found == lessons.end() ? nullptr : &*found;
+    return findBy(lessons, id, &Lesson::id);
 }
 
 const Lesson& Course::lesson(const std::string& id) const
 {
     if (const Lesson* found = find(id))
         return *found;
-    std::vector<std::string> ids;
-    for (const Lesson& each : lessons)
-        ids.push_back(each.id);
-    throw Error(ErrorKind::Usage,
-                fmt::format("The course '{}' has no lesson '{}'.{} Its lessons are {}. A teacher's "
-                            "lesson needs the folder of its own course.",
-                            title, id, didYouMean(id, ids), joinWords(ids)));
+    const std::vector<std::string> ids = listOf(lessons, &Lesson::id);
+    throw usageError("The course '{}' has no lesson '{}'.{} Its lessons are {}. A teacher's "
+                     "lesson needs the folder of its own course.",
+                     title, id, didYouMean(id, ids), joinWords(ids));
 }
 
 Course builtInCourse()
 {
     Course course{.title = "OpenCL by doing"};
-    for (const QFileInfo& entry : QDir(":/lessons").entryInfoList()) {
-        QFile file(entry.filePath());
-        file.open(QIODevice::ReadOnly);
-        course.lessons.push_back(
-            parseLesson(file.readAll().toStdString(), entry.fileName().toStdString()));
-    }
+    for (const QFileInfo& entry : QDir(":/lessons").entryInfoList())
+        course.lessons.push_back(parseLesson(io::readResource(entry.filePath().toStdString()),
+                                             entry.fileName().toStdString()));
     return course;
 }
 
@@ -46,12 +41,10 @@ Course readCourse(const std::filesystem::path& folder)
     const QDir directory(QDir(folder.c_str()).absolutePath());
     QStringList names = directory.entryList({"*.lesson"}, QDir::Files);
     if (names.isEmpty() || std::cmp_greater(names.size(), maxLessons))
-        throw Error(
-            ErrorKind::Input,
-            fmt::format("A course is a folder with 1 to {} files named *.lesson, and '{}' "
-                        "{}.",
-                        maxLessons, folder.string(),
-                        directory.exists() ? fmt::format("has {}", names.size()) : "is no folder"));
+        throw inputError("A course is a folder with 1 to {} files named *.lesson, and '{}' "
+                         "{}.",
+                         maxLessons, folder.string(),
+                         directory.exists() ? fmt::format("has {}", names.size()) : "is no folder");
     QCollator collator{QLocale(QLocale::English)};
     collator.setNumericMode(true);
     std::ranges::sort(names, collator);
@@ -61,10 +54,8 @@ Course readCourse(const std::filesystem::path& folder)
         const std::string name = entry.toStdString();
         Lesson lesson = parseLesson(io::readFile(course.folder / name, maxNotebookBytes), name);
         if (const Lesson* other = course.find(lesson.id))
-            throw Error(ErrorKind::Input,
-                        fmt::format("{} and {} both have the id '{}'. Give each lesson its own.",
-                                    names[other - course.lessons.data()].toStdString(), name,
-                                    lesson.id));
+            throw inputError("{} and {} both have the id '{}'. Give each lesson its own.",
+                             names[other - course.lessons.data()].toStdString(), name, lesson.id);
         lesson.folder = course.folder;
         course.lessons.push_back(std::move(lesson));
     }

@@ -1,5 +1,6 @@
 #include <kernelpad/lessons/exam.h>
 #include <kernelpad/lessons/grader.h>
+#include <kernelpad/model/basics/formatted_errors.h>
 #include <kernelpad/model/basics/units.h>
 #include <kernelpad/runner/run.h>
 
@@ -107,10 +108,9 @@ void Grader::startFile(const Course& course, const std::string& lesson,
     try {
         submission = readSubmission(file);
         if (lesson.empty() && submission.lesson.empty())
-            throw Error(ErrorKind::Usage,
-                        fmt::format("'{}' doesn't say which lesson it answers. Name the lesson, or "
-                                    "begin with the lesson's own notebook.",
-                                    file.filename().string()));
+            throw usageError("'{}' doesn't say which lesson it answers. Name the lesson, or "
+                             "begin with the lesson's own notebook.",
+                             file.filename().string());
         answered = &course.lesson(lesson.empty() ? submission.lesson : lesson);
     } catch (const Error& error) {
         return observer.onEnd({.lesson = lesson, .fault = unreadable(error)});

@@ -1,6 +1,7 @@
 #include <kernelpad/expr/expression.h>
 #include <kernelpad/lessons/lesson.h>
 #include <kernelpad/model/basics/error.h>
+#include <kernelpad/model/basics/formatted_errors.h>
 #include <kernelpad/model/basics/text.h>
 #include <kernelpad/notebook/file/file.h>
 #include <kernelpad/notebook/file/toml_reader.h>
@@ -263,7 +264,7 @@ auto inFile(const std::string& name, Action action)
     try {
         return action();
     } catch (const Error& error) {
-        throw Error(ErrorKind::Input, fmt::format("{}: {}", name, error.what()));
+        throw inputError("{}: {}", name, error.what());
     }
 }
 

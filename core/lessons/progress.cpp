@@ -8,7 +8,6 @@
 #include <QJsonDocument>
 #include <QJsonObject>
 #include <QLockFile>
-#include <QStandardPaths>
 
 namespace kernelpad {
 namespace {
@@ -51,11 +50,9 @@ Stored load(const fs::path& file)
 } // namespace
 
 CourseProgress::CourseProgress(const Course& course)
-    : course_(course),
-      folder_(QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation).toStdString())
+    : course_(course), folder_(io::userDataFolder() / "progress" /
+                               (course.folder.empty() ? "built-in" : "course-" + course.title))
 {
-    folder_ /= course.folder.empty() ? "kernelpad/progress/built-in"
-                                     : "kernelpad/progress/course-" + course.title;
 }
 
 fs::path CourseProgress::fileOf(const Lesson& lesson) const

@@ -1,6 +1,7 @@
 #include <kernelpad/io/keys.h>
 #include <kernelpad/lessons/submission.h>
 #include <kernelpad/model/basics/error.h>
+#include <kernelpad/model/basics/formatted_errors.h>
 #include <kernelpad/model/basics/units.h>
 #include <kernelpad/model/source/source.h>
 #include <kernelpad/notebook/editing/variants.h>
@@ -76,16 +77,14 @@ ProgramDef programOf(const Lesson& lesson, const Submission& submission)
 {
     for (const SourcePart& part : partsOf(submission)) {
         if (!part.file.empty() && !isInside(part.file, submission.folder))
-            throw Error(ErrorKind::Input,
-                        fmt::format("The program uses '{}', which is outside the notebook's "
-                                    "folder. Keep all of an answer's files in that folder.",
-                                    part.name));
+            throw inputError("The program uses '{}', which is outside the notebook's "
+                             "folder. Keep all of an answer's files in that folder.",
+                             part.name);
         if (part.file.empty() && part.name != inlineSourceName &&
             lesson.solution.find(part.name) == std::string::npos)
-            throw Error(ErrorKind::Input,
-                        fmt::format("This lesson is to be done without <{}>. Remove the #include, "
-                                    "and write that part yourself.",
-                                    part.name));
+            throw inputError("This lesson is to be done without <{}>. Remove the #include, "
+                             "and write that part yourself.",
+                             part.name);
     }
     ProgramDef program = lesson.notebook.program;
     program.source = submission.source;
@@ -101,11 +100,10 @@ FoundSubmissions findSubmissions(const fs::path& folder)
          entries.hasNext() && files.size() <= maxSubmissions;)
         files.insert(entries.next().toStdString());
     if (files.empty() || files.size() > maxSubmissions)
-        throw Error(ErrorKind::Input,
-                    fmt::format("'{}' holds {} files named *.kpad or *.cl. Choose the folder with "
-                                "the submissions.",
-                                folder.string(),
-                                files.empty() ? "no" : "over " + formatCount(maxSubmissions)));
+        throw inputError("'{}' holds {} files named *.kpad or *.cl. Choose the folder with "
+                         "the submissions.",
+                         folder.string(),
+                         files.empty() ? "no" : "over " + formatCount(maxSubmissions));
 
     std::set<fs::path> used;
     for (const fs::path& file : files) {

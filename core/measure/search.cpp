@@ -1,6 +1,7 @@
 #include <kernelpad/measure/search.h>
 #include <kernelpad/model/arrays/shape.h>
 #include <kernelpad/model/basics/error.h>
+#include <kernelpad/model/basics/formatted_errors.h>
 #include <kernelpad/model/basics/units.h>
 
 #include <fmt/core.h>
@@ -20,10 +21,9 @@ std::size_t checkedSize(const std::vector<std::size_t>& sizes)
     std::size_t product = 1;
     for (const std::size_t size : sizes) {
         if (size > maxSearchSpace / product)
-            throw Error(ErrorKind::Input,
-                        fmt::format("Parameters with {} values make more than the limit of {} "
-                                    "variants. Vary fewer parameters, or give them fewer values.",
-                                    formatShape(sizes), formatCount(maxSearchSpace)));
+            throw inputError("Parameters with {} values make more than the limit of {} "
+                             "variants. Vary fewer parameters, or give them fewer values.",
+                             formatShape(sizes), formatCount(maxSearchSpace));
         product *= size;
     }
     return product;
@@ -53,9 +53,8 @@ ParameterSearch::ParameterSearch(SearchSpace space)
       seen_(size_)
 {
     if (space_.start && !std::ranges::equal(*space_.start, space_.sizes, std::less()))
-        throw Error(ErrorKind::Usage,
-                    fmt::format("The search can't start at {}: its parameters have {} values.",
-                                formatShape(*space_.start), formatShape(space_.sizes)));
+        throw usageError("The search can't start at {}: its parameters have {} values.",
+                         formatShape(*space_.start), formatShape(space_.sizes));
 }
 
 std::optional<Variant> ParameterSearch::propose()
@@ -109,10 +108,9 @@ bool ParameterSearch::claim(const Variant& variant)
 void ParameterSearch::tell(const Variant& variant, VariantOutcome outcome)
 {
     if (awaited_.erase(variant) == 0)
-        throw Error(ErrorKind::Usage,
-                    fmt::format("The search awaits no outcome for variant {}. Tell it once about "
-                                "each variant that it proposes.",
-                                formatShape(variant)));
+        throw usageError("The search awaits no outcome for variant {}. Tell it once about "
+                         "each variant that it proposes.",
+                         formatShape(variant));
     if (outcome.status == VariantStatus::Ok &&
         !(std::isfinite(outcome.seconds) && outcome.seconds >= 0))
         outcome = {.status = VariantStatus::Failed,

@@ -1,6 +1,7 @@
 #include <kernelpad/measure/sqlite_file.h>
 #include <kernelpad/measure/tuning_cache.h>
 #include <kernelpad/model/basics/error.h>
+#include <kernelpad/model/basics/formatted_errors.h>
 #include <kernelpad/model/system/system.h>
 
 #include <SQLiteCpp/VariadicBind.h>
@@ -122,10 +123,9 @@ void TuningCache::store(const TuningKey& key, const Tuning& tuning) const
             [&](SQLite::Database& database) { replaceEntry(database, key, tuning); },
             [&] { startAfresh(file_); });
     } catch (const SQLite::Exception& error) {
-        throw Error(ErrorKind::Input,
-                    fmt::format("The tuning can't be saved in '{}': {}. Check that the folder can "
-                                "be written to, or set XDG_CACHE_HOME to one that can.",
-                                file_.string(), error.what()));
+        throw inputError("The tuning can't be saved in '{}': {}. Check that the folder can "
+                         "be written to, or set XDG_CACHE_HOME to one that can.",
+                         file_.string(), error.what());
     }
 }
 

@@ -1,3 +1,4 @@
+#include <kernelpad/model/basics/lists.h>
 #include <kernelpad/notebook/notebook.h>
 
 #include <algorithm>
@@ -76,8 +77,7 @@ std::string stepTitle(const Step& step)
 
 const Setting* findSetting(const std::vector<Setting>& settings, std::string_view key)
 {
-    const auto found = std::ranges::find(settings, key, &Setting::key);
-    return found == settings.end() ? nullptr : &*found;
+    return findBy(settings, key, &Setting::key);
 }
 
 void putSetting(std::vector<Setting>& settings, Setting setting)

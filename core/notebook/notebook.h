@@ -1,6 +1,7 @@
 #pragma once
 
 #include <kernelpad/model/arrays/array.h>
+#include <kernelpad/model/basics/lists.h>
 
 #include <map>
 #include <optional>
@@ -255,20 +256,14 @@ std::string stepTitle(const Step& step);
 template <typename List>
 auto* findNamed(List& list, std::string_view name)
 {
-    for (auto& element : list)
-        if (element.name == name)
-            return &element;
-    return static_cast<decltype(list.data())>(nullptr);
+    return findBy(
+        list, name, [](const auto& element) -> const auto& { return element.name; });
 }
 
 template <typename List>
 std::vector<std::string> namesOf(const List& list)
 {
-    std::vector<std::string> names;
-    names.reserve(list.size());
-    for (const auto& element : list)
-        names.push_back(element.name);
-    return names;
+    return listOf(list, [](const auto& element) { return std::string(element.name); });
 }
 
 const Setting* findSetting(const std::vector<Setting>& settings, std::string_view key);

@@ -1,4 +1,5 @@
 #include <kernelpad/model/basics/formatted_errors.h>
+#include <kernelpad/model/basics/lists.h>
 #include <kernelpad/model/basics/text.h>
 #include <kernelpad/ops/operation.h>
 #include <kernelpad/ops/operation_template.h>
@@ -27,9 +28,8 @@ Slot Operation::slot(std::string_view name) const
     for (const SlotsByName* kind : {&visible_, &hidden_})
         if (const auto found = kind->find(name); found != kind->end())
             return found->second;
-    std::vector<std::string> names;
-    for (const auto& entry : visible_)
-        names.push_back(entry.first);
+    const std::vector<std::string> names =
+        listOf(visible_, [](const auto& entry) { return entry.first; });
     throw argumentError("Operation '{}' has no slot '{}'. It has {}.", name_, name,
                         names.empty() ? "none" : joinWords(names));
 }

@@ -1,4 +1,5 @@
 #include <kernelpad/model/basics/formatted_errors.h>
+#include <kernelpad/model/basics/lists.h>
 #include <kernelpad/model/basics/text.h>
 #include <kernelpad/ops/autotune.h>
 #include <kernelpad/ops/tuner.h>
@@ -112,9 +113,8 @@ Tuning Tuner::choose(const Context& context, const TuningRequest& request) const
     Tuning chosen = request.defaults;
     if (!function_)
         return chosen;
-    std::vector<std::string> names;
-    for (const auto& entry : chosen)
-        names.push_back(entry.first);
+    const std::vector<std::string> names =
+        listOf(chosen, [](const auto& entry) { return entry.first; });
     for (const auto& [name, value] : function_(context, request)) {
         if (!chosen.contains(name))
             throw argumentError("Operation '{}' has no tuning value '{}'. It has {}.",

@@ -1,4 +1,5 @@
 #include <kernelpad/model/basics/error.h>
+#include <kernelpad/model/basics/formatted_errors.h>
 #include <kernelpad/model/basics/units.h>
 #include <kernelpad/protocol/array_files.h>
 
@@ -16,9 +17,8 @@ public:
             data_ = reinterpret_cast<const std::byte*>(file_.map(0, file_.size()));
         }
         if (!data_)
-            throw Error(ErrorKind::Device,
-                        fmt::format("The temporary file {} can't be read: {}.", path.toStdString(),
-                                    file_.errorString().toStdString()));
+            throw deviceError("The temporary file {} can't be read: {}.", path.toStdString(),
+                              file_.errorString().toStdString());
         file_.close();
     }
 
@@ -79,11 +79,9 @@ void ArrayFiles::write(const Array& array, const std::string& name) const
         return;
     const std::string cause = file.errorString().toStdString();
     file.remove();
-    throw Error(ErrorKind::Device,
-                fmt::format("An array of {} can't be stored in {}: {}. Make room there, or set "
-                            "TMPDIR to a larger disk.",
-                            formatBytes(array.bytes().size()), folder_.path().toStdString(),
-                            cause));
+    throw deviceError("An array of {} can't be stored in {}: {}. Make room there, or set "
+                      "TMPDIR to a larger disk.",
+                      formatBytes(array.bytes().size()), folder_.path().toStdString(), cause);
 }
 
 Array ArrayFiles::open(const std::string& name, DType dtype, Shape shape)

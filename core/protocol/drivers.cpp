@@ -1,3 +1,4 @@
+#include <kernelpad/model/basics/lists.h>
 #include <kernelpad/model/system/system.h>
 #include <kernelpad/protocol/drivers.h>
 
@@ -35,10 +36,7 @@ std::vector<std::string> installedDrivers()
     libraries.removeAll(QString());
     libraries.removeDuplicates();
 
-    std::vector<std::string> drivers;
-    for (const QString& library : libraries)
-        drivers.push_back(library.toStdString());
-    return drivers;
+    return listOf(libraries, &QString::toStdString);
 }
 
 QProcessEnvironment environmentWith(const std::vector<std::string>& drivers, const QString& scratch)

@@ -6,7 +6,6 @@
 #include <QDir>
 #include <QJsonDocument>
 #include <QJsonObject>
-#include <QStandardPaths>
 
 namespace kernelpad {
 namespace {
@@ -17,8 +16,7 @@ QString fileFor(const std::filesystem::path& notebook)
 {
     const QByteArray key =
         QByteArray::fromStdString(std::filesystem::weakly_canonical(notebook).string());
-    return QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation) +
-           "/kernelpad/baselines/" +
+    return QString::fromStdString(io::userDataFolder() / "baselines/") +
            QCryptographicHash::hash(key, QCryptographicHash::Sha256).toHex().left(32) + ".json";
 }
 

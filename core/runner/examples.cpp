@@ -1,3 +1,4 @@
+#include <kernelpad/io/files.h>
 #include <kernelpad/runner/examples.h>
 
 #include <QDir>
@@ -15,9 +16,7 @@ std::vector<std::string> exampleNames()
 
 NotebookFile loadExample(const std::string& name)
 {
-    QFile file(QString::fromStdString(":/examples/" + name + ".kpad"));
-    file.open(QIODevice::ReadOnly);
-    std::string text = file.readAll().toStdString();
+    std::string text = io::readResource(":/examples/" + name + ".kpad");
     Notebook notebook = parseNotebook(text, name);
     return {std::move(notebook), std::move(text)};
 }

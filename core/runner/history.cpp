@@ -1,3 +1,4 @@
+#include <kernelpad/model/basics/lists.h>
 #include <kernelpad/runner/history.h>
 #include <kernelpad/runner/timing.h>
 #include <kernelpad/runner/wording.h>
@@ -8,8 +9,7 @@ namespace kernelpad {
 
 const PastRun* RunHistory::find(std::size_t number) const
 {
-    const auto run = std::ranges::find(runs_, number, &PastRun::number);
-    return run == runs_.end() ? nullptr : &*run;
+    return findBy(runs_, number, &PastRun::number);
 }
 
 PastRun* RunHistory::find(std::size_t number)

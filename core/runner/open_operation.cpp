@@ -1,3 +1,4 @@
+#include <kernelpad/model/basics/formatted_errors.h>
 #include <kernelpad/notebook/editing/variants.h>
 #include <kernelpad/notebook/operations/operations.h>
 #include <kernelpad/notebook/values/workspace.h>
@@ -96,10 +97,8 @@ OpenedOperation openOperation(Notebook& notebook, const std::string& from, const
         throw Error(report.errors.at(0).kind, describe(report.errors.front(), view));
     Notebook opened = *result->asKernels;
     if (opened.program.source.empty())
-        throw Error(
-            ErrorKind::Argument,
-            fmt::format("'{}' launches no kernel for so small an array. Give it a larger one.",
-                        op));
+        throw argumentError("'{}' launches no kernel for so small an array. Give it a larger one.",
+                            op);
 
     ProgramDef program;
     if (launchesKernels(view)) {

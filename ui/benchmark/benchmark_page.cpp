@@ -56,7 +56,7 @@ BenchmarkPage::BenchmarkPage(Session& session)
     scroll_->setAccessibleName(tr("Charts"));
     auto* splitter = new QSplitter;
     splitter->addWidget(makeSidebar());
-    splitter->addWidget(makeColumn({makeHeader(), scroll_}, scroll_));
+    splitter->addWidget(makeColumn({makeHeader(), {scroll_, 1}}));
     splitter->setHandleWidth(1);
     splitter->setChildrenCollapsible(false);
     splitter->setStretchFactor(1, 1);
@@ -86,7 +86,7 @@ QWidget* BenchmarkPage::makeSidebar()
     QLabel* hint =
         makeParagraph(tr("Tick up to %1 to compare them.").arg(mostComparedRuns), "muted");
     hint->setContentsMargins(8, 6, 8, 6);
-    return makeColumn({bar, view_, hint}, view_);
+    return makeColumn({bar, {view_, 1}, hint});
 }
 
 QWidget* BenchmarkPage::makeHeader()

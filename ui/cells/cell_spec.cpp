@@ -1,7 +1,7 @@
+#include <kernelpad/model/basics/formatted_errors.h>
 #include <kernelpad/ui/cells/cell_fields.h>
 
 #include <QRegularExpression>
-#include <fmt/core.h>
 
 namespace kernelpad::ui {
 namespace {
@@ -56,9 +56,9 @@ void storeDefines(ProgramDef& program, const std::string& text)
         const std::string value =
             equals == std::string::npos ? "1" : std::string(trim(entry.substr(equals + 1)));
         if (isOpenClText(value))
-            throw Error(ErrorKind::Input, fmt::format("A define here is a number or an expression. "
-                                                      "For OpenCL C text, put -D {}={} in Options.",
-                                                      name, value));
+            throw inputError("A define here is a number or an expression. "
+                             "For OpenCL C text, put -D {}={} in Options.",
+                             name, value);
         program.defines.push_back({name, value});
     }
 }

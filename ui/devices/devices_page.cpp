@@ -72,7 +72,7 @@ QWidget* DevicesPage::makeSidebar()
     connect(refresh_, &QToolButton::clicked, this, &DevicesPage::refreshRequested);
     QFrame* bar = makeBar({{makeLabel(tr("Devices"), "heading"), 1}, copy, refresh_});
     tree_->setHeaderHidden(true);
-    return makeColumn({bar, filters_, tree_, makeFooter()}, tree_);
+    return makeColumn({bar, filters_, {tree_, 1}, makeFooter()});
 }
 
 QWidget* DevicesPage::makeFooter()

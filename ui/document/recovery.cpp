@@ -7,7 +7,6 @@
 #include <QDir>
 #include <QJsonDocument>
 #include <QJsonObject>
-#include <QStandardPaths>
 #include <QUuid>
 
 namespace kernelpad::ui {
@@ -17,8 +16,7 @@ constexpr int recoveryFormat = 1;
 
 QDir recoveryFolder()
 {
-    const QDir folder(QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation) +
-                      "/kernelpad/recovery");
+    const QDir folder(io::userDataFolder() / "recovery");
     folder.mkpath(".");
     return folder;
 }

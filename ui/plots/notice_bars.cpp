@@ -3,7 +3,6 @@
 #include <kernelpad/ui/theme/blocks.h>
 #include <kernelpad/ui/theme/widgets.h>
 
-#include <QHBoxLayout>
 #include <QLabel>
 #include <QProgressBar>
 #include <QToolButton>
@@ -15,13 +14,8 @@ FailureBar::FailureBar()
       firstButton_(makeTabButton(tr("First"), tr("Go to the first element that fails"), false)),
       worstButton_(makeTabButton(tr("Worst"), tr("Go to the element that is most wrong"), false))
 {
-    auto* row = new QHBoxLayout(this);
-    row->setContentsMargins(10, 1, 6, 1);
-    row->setSpacing(2);
     label_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    row->addWidget(label_, 1);
-    row->addWidget(firstButton_);
-    row->addWidget(worstButton_);
+    setLayout(rowLayout({{label_, 1}, firstButton_, worstButton_}, {{10, 1, 6, 1}, 2}));
     connect(firstButton_, &QToolButton::clicked, this, [this] { emit elementChosen(first_); });
     connect(worstButton_, &QToolButton::clicked, this, [this] { emit elementChosen(worst_); });
 }
@@ -43,15 +37,12 @@ ProgressStrip::ProgressStrip(QWidget* parent) : QWidget(parent), bar_(new QProgr
 {
     setAutoFillBackground(true);
     setBackgroundRole(QPalette::Window);
-    auto* row = new QHBoxLayout(this);
-    row->setContentsMargins(10, 2, 6, 2);
     bar_->setAccessibleName(tr("Progress of the plot"));
     bar_->setTextVisible(false);
     bar_->setFixedHeight(6);
     QToolButton* stop = makeIconButton("stop", tr("Stop plotting"));
-    row->addWidget(makeLabel(tr("Reading the values"), "muted"));
-    row->addWidget(bar_, 1);
-    row->addWidget(stop);
+    setLayout(rowLayout({makeLabel(tr("Reading the values"), "muted"), {bar_, 1}, stop},
+                        {{10, 2, 6, 2}}));
     connect(stop, &QToolButton::clicked, this, &ProgressStrip::stopClicked);
     hide();
 }

@@ -1,10 +1,9 @@
+#include <kernelpad/model/basics/formatted_errors.h>
 #include <kernelpad/ui/plots/picture_file.h>
 #include <kernelpad/ui/plots/plot_canvas.h>
 #include <kernelpad/ui/theme/blocks.h>
 
 #include <QSaveFile>
-
-#include <fmt/core.h>
 
 namespace kernelpad::ui {
 
@@ -17,9 +16,8 @@ void writePicture(PlotCanvas& canvas, const QString& path)
     else if (written)
         written = canvas.picture().save(&file, "PNG");
     if (!written || !file.commit())
-        throw Error(ErrorKind::Input,
-                    fmt::format("The picture could not be written to '{}': {}. Try another folder.",
-                                path.toStdString(), file.errorString().toStdString()));
+        throw inputError("The picture could not be written to '{}': {}. Try another folder.",
+                         path.toStdString(), file.errorString().toStdString());
 }
 
 QString askForPicturePath(QWidget* parent, const QString& arrayName)

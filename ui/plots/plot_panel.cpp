@@ -17,7 +17,6 @@
 #include <QMenu>
 #include <QMetaMethod>
 #include <QToolButton>
-#include <QVBoxLayout>
 
 namespace kernelpad::ui {
 namespace {
@@ -67,12 +66,8 @@ PlotPanel::PlotPanel(QWidget* parent)
     problem_->setMinimumWidth(1);
     problem_->hide();
 
-    auto* column = new QVBoxLayout(this);
-    column->setContentsMargins({});
-    column->setSpacing(0);
-    for (QWidget* part : std::initializer_list<QWidget*>{header_, options_, slices_, stage_,
-                                                         problem_, failures_, footer_})
-        column->addWidget(part, part == stage_ ? 1 : 0);
+    setLayout(columnLayout({header_, options_, slices_, {stage_, 1}, problem_, failures_, footer_},
+                           tight));
     connectControls();
     refresh();
 }
@@ -105,12 +100,8 @@ void PlotPanel::buildHeader()
         });
     }
 
-    QToolButton* more = makeIconButton("more", tr("Export, save and more"));
-    auto* menu = new QMenu(more);
-    more->setMenu(menu);
-    more->setPopupMode(QToolButton::InstantPopup);
-    row->addWidget(more);
-    connect(menu, &QMenu::aboutToShow, this, [this, menu] { fillMenu(*menu); });
+    row->addWidget(makeMenuButton("more", tr("Export, save and more"),
+                                  [this](QMenu* menu) { fillMenu(*menu); }));
 }
 
 void PlotPanel::connectControls()

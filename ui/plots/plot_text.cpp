@@ -1,3 +1,4 @@
+#include <kernelpad/model/basics/formatted_errors.h>
 #include <kernelpad/model/basics/units.h>
 #include <kernelpad/ui/plots/plot_choice.h>
 #include <kernelpad/ui/plots/plot_text.h>
@@ -5,8 +6,6 @@
 
 #include <QObject>
 #include <QRegularExpression>
-
-#include <fmt/core.h>
 
 namespace kernelpad::ui {
 
@@ -71,11 +70,10 @@ std::size_t parseIndex(const QString& text, const Shape& shape)
         return index;
     const std::string perAxis =
         ", or one for each axis, up to " + indexText(size - 1, shape).toStdString();
-    throw Error(ErrorKind::Input,
-                fmt::format("There is no element '{}' in an array of shape {}. Give an index from "
-                            "0 to {}{}.",
-                            text.toStdString(), formatShape(shape), formatCount(size - 1),
-                            shape.size() > 1 ? perAxis : ""));
+    throw inputError("There is no element '{}' in an array of shape {}. Give an index from "
+                     "0 to {}{}.",
+                     text.toStdString(), formatShape(shape), formatCount(size - 1),
+                     shape.size() > 1 ? perAxis : "");
 }
 
 QString valueText(const PlotItem& item, Role role, std::size_t flatIndex)

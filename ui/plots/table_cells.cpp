@@ -1,9 +1,8 @@
+#include <kernelpad/model/basics/formatted_errors.h>
 #include <kernelpad/model/basics/units.h>
 #include <kernelpad/ui/plots/plot_choice.h>
 #include <kernelpad/ui/plots/plot_text.h>
 #include <kernelpad/ui/plots/table_cells.h>
-
-#include <fmt/core.h>
 
 namespace kernelpad::ui {
 
@@ -48,10 +47,9 @@ QString TableCells::copy(const Cell& corner, const Cell& opposite) const
     const auto [top, bottom] = std::minmax(corner.row, opposite.row);
     const auto [left, right] = std::minmax(corner.column, opposite.column);
     if (const std::size_t count = (bottom - top + 1) * (right - left + 1); count > mostCopied)
-        throw Error(ErrorKind::Input,
-                    fmt::format("{} cells are selected, and at most {} can be copied. Select "
-                                "fewer, or save the array to a file.",
-                                formatCount(count), formatCount(mostCopied)));
+        throw inputError("{} cells are selected, and at most {} can be copied. Select "
+                         "fewer, or save the array to a file.",
+                         formatCount(count), formatCount(mostCopied));
     QString lines;
     for (std::size_t row = top; row <= bottom; ++row)
         for (std::size_t column = left; column <= right; ++column)

@@ -1,3 +1,4 @@
+#include <kernelpad/model/basics/lists.h>
 #include <kernelpad/model/basics/units.h>
 #include <kernelpad/notebook/operations/operations.h>
 #include <kernelpad/runner/wording.h>
@@ -107,13 +108,6 @@ const RunReport* reportOn(const Place& cell, const std::optional<Attempt>& attem
     return attempt && isSameCell(cell, *attempt, notebook) ? &attempt->outcome.report : nullptr;
 }
 
-template <typename Result, typename Key>
-const Result* resultAt(const std::vector<Result>& results, const Key& key, Key Result::*member)
-{
-    const auto found = std::ranges::find(results, key, member);
-    return found == results.end() ? nullptr : &*found;
-}
-
 void addInspected(CellStatus& status, const Place& cell, const Notebook& notebook,
                   const RunReport& report)
 {
@@ -137,7 +131,7 @@ void addInspected(CellStatus& status, const Place& cell, const Notebook& noteboo
     } else if (cell.section == Section::Steps) {
         if (const OperationInfo* operation = operationOf(*findStep(notebook, cell.path)))
             status.detail = qt(operation->summary);
-        else if (const StepResult* step = resultAt(report.steps, cell.path, &StepResult::path))
+        else if (const StepResult* step = findBy(report.steps, cell.path, &StepResult::path))
             status.detail = qt(describeSizes(*step));
     }
 }
@@ -147,15 +141,15 @@ bool addResult(CellStatus& status, const Place& cell, const RunReport& report,
                const std::vector<StepResult>& times)
 {
     if (cell.section == Section::Steps) {
-        if (const StepResult* step = resultAt(times, cell.path, &StepResult::path))
+        if (const StepResult* step = findBy(times, cell.path, &StepResult::path))
             status.figure = qt(formatDuration(step->seconds));
-        else if (const LoopResult* loop = resultAt(report.loops, cell.path, &LoopResult::path))
+        else if (const LoopResult* loop = findBy(report.loops, cell.path, &LoopResult::path))
             status.figure = qt(formatCount(loop->passes)) + " ×";
         return !status.figure.isEmpty();
     }
     if (cell.section != Section::Checks)
         return true;
-    const CheckResult* check = resultAt(report.checks, cell.path.front(), &CheckResult::index);
+    const CheckResult* check = findBy(report.checks, cell.path.front(), &CheckResult::index);
     if (check && check->outcome.passed)
         status.detail = qt(check->message);
     return check != nullptr;

@@ -21,14 +21,6 @@ QLabel* makeParagraph(const QString& text, const char* role)
     return label;
 }
 
-QWidget* makeColumn(std::initializer_list<QWidget*> parts, const QWidget* stretched)
-{
-    QVBoxLayout* layout = columnLayout({}, tight);
-    for (QWidget* part : parts)
-        layout->addWidget(part, part == stretched ? 1 : 0);
-    return widgetWith(layout);
-}
-
 QToolButton* makeTabButton(const QString& text, const QString& description, bool checkable)
 {
     auto* button = new QToolButton;

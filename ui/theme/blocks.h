@@ -12,9 +12,6 @@ namespace kernelpad::ui {
 /// Plain text that wraps and can be selected.
 QLabel* makeParagraph(const QString& text = {}, const char* role = "");
 
-/// The parts from the top down, with no room around them. `stretched` takes the spare height.
-QWidget* makeColumn(std::initializer_list<QWidget*> parts, const QWidget* stretched = nullptr);
-
 /// A flat button for a row of views or options.
 QToolButton* makeTabButton(const QString& text, const QString& description, bool checkable = true);
 

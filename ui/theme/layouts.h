@@ -45,4 +45,10 @@ QVBoxLayout* columnLayout(LayoutParts parts, const LayoutGaps& gaps = {});
 /// A plain widget that holds the layout.
 QWidget* widgetWith(QLayout* layout);
 
+/// A plain widget with the parts from the top down, and no room around them.
+inline QWidget* makeColumn(LayoutParts parts)
+{
+    return widgetWith(columnLayout(parts, tight));
+}
+
 } // namespace kernelpad::ui

@@ -1,3 +1,4 @@
+#include <kernelpad/model/basics/lists.h>
 #include <kernelpad/model/devices/device_filter.h>
 #include <kernelpad/notebook/editing/edits.h>
 #include <kernelpad/runner/baseline.h>
@@ -41,10 +42,7 @@ std::vector<StepResult> SpeedTracker::stepTimes() const
     const std::optional<Attempt>& results = session_.state().results;
     if (!isCurrent_ || !current()->timing)
         return results ? results->outcome.report.steps : std::vector<StepResult>();
-    std::vector<StepResult> medians;
-    for (const StepTiming& step : current()->timing->subjects.front().steps)
-        medians.push_back(step.step);
-    return medians;
+    return listOf(current()->timing->subjects.front().steps, &StepTiming::step);
 }
 
 void SpeedTracker::reset()

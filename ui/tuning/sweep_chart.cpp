@@ -75,7 +75,7 @@ public:
             entries.push_back({tr("- - before tuning")});
         legend(entries);
         include(now);
-        area_.adjust(0, metrics_.height() / 2.0, 0, -2 * metrics_.height() - 2);
+        area_.adjust(0, metrics_.height() / 2.0, 0, -2 * metrics_.height() - 6);
         // From zero, unless the values lie so far apart that the small ones would be flattened.
         const bool byDecades = high_ > 20 * low_;
         const int most = std::max(2, static_cast<int>(area_.height()) / 30);
@@ -113,7 +113,7 @@ public:
     {
         const QRect rest = legend({});
         addColorBar(rest);
-        area_.adjust(0, 2, 0, -2 * metrics_.height() - 2);
+        area_.adjust(0, 2, 0, -2 * metrics_.height() - 6);
         Ruler rows = nameRuler(grid_.rows, area_.height(), metrics_.height());
         std::swap(rows.range.low, rows.range.high);
         const Pane pane = addAxes(rows, qt(view().down));

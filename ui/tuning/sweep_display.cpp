@@ -48,8 +48,8 @@ SweepDisplay::SweepDisplay()
     detail_->setObjectName("trialDetail");
     detail_->setMargin(8);
 
-    addWidget(charts_ = makeColumn({bars_, makeBar({choice_, {hint_, 1}}), plot_}, plot_));
-    addWidget(makeColumn({table_, detail_}, table_));
+    addWidget(charts_ = makeColumn({bars_, makeBar({choice_, {hint_, 1}}), {plot_, 1}}));
+    addWidget(makeColumn({{table_, 1}, detail_}));
     setChildrenCollapsible(false);
     setHandleWidth(1);
 

@@ -50,7 +50,7 @@ NotebookPage::NotebookPage(Document& document, Session& session, QWidget* lesson
       speed_(new SpeedPanel(*tracker_)), tune_(new TunePanel(document, session)),
       variants_(new VariantBar(document)), workItems_(new WorkItemPanel(document, session)),
       views_(new QTabWidget), left_(stack("left", lesson, cells_)),
-      middle_(stack("middle", makeColumn({variants_, editor_}, editor_), logs_)),
+      middle_(stack("middle", makeColumn({variants_, {editor_, 1}}), logs_)),
       right_(stack("right", plots_, timing_))
 {
     setObjectName("columns");

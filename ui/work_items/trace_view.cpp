@@ -31,8 +31,8 @@ TraceView::TraceView(TraceModel model)
     setFocusPolicy(Qt::ClickFocus);
     lower_->addWidget(makeSites());
     lower_->addWidget(pane_);
-    addWidget(makeColumn({makeFaults(), canvas_}, canvas_));
-    addWidget(makeColumn({makePhaseBar(), lower_}, lower_));
+    addWidget(makeColumn({makeFaults(), {canvas_, 1}}));
+    addWidget(makeColumn({makePhaseBar(), {lower_, 1}}));
     for (QSplitter* splitter : {static_cast<QSplitter*>(this), lower_}) {
         splitter->setHandleWidth(1);
         splitter->setChildrenCollapsible(false);
@@ -172,7 +172,7 @@ QWidget* TraceView::makeSites()
         "muted");
     hardwareModel->setToolTip(plainToolTip(qt(describeHardwareModel())));
     hardwareModel->setStyleSheet("font-size: 11px; padding: 3px 4px;");
-    return makeColumn({sites_, hardwareModel}, sites_);
+    return makeColumn({{sites_, 1}, hardwareModel});
 }
 
 void TraceView::paintLegend()

@@ -1,3 +1,4 @@
+#include <kernelpad/model/basics/lists.h>
 #include <kernelpad/ui/session/session.h>
 #include <kernelpad/ui/theme/blocks.h>
 #include <kernelpad/ui/theme/widgets.h>
@@ -267,9 +268,7 @@ void WorkItemPanel::display(const SimulationReport& report, TraceModel model, co
 
     const auto step = std::ranges::find(report.steps, origin.step, &SimulatedStep::path);
     coverage_->setText(coverageText(trace, step != report.steps.end() && step->localChosen));
-    std::vector<std::uint64_t> groups;
-    for (const TracedGroup& group : trace.groups)
-        groups.push_back(group.group);
+    const std::vector<std::uint64_t> groups = listOf(trace.groups, &TracedGroup::group);
     groups_->setPlaceholderText(groupListText(groups));
 }
 

@@ -1,5 +1,6 @@
 #include <kernelpad/engine/simulation/simulated_run.h>
 #include <kernelpad/engine/simulation/traced_argument.h>
+#include <kernelpad/model/basics/formatted_errors.h>
 #include <kernelpad/model/basics/units.h>
 #include <kernelpad/notebook/mentions.h>
 #include <kernelpad/notebook/operations/operations.h>
@@ -38,9 +39,8 @@ std::vector<std::uint64_t> groupsToTrace(const TraceRequest& trace, const Launch
 {
     const std::set<std::uint64_t> groups(trace.groups.begin(), trace.groups.end());
     if (!groups.empty() && *groups.rbegin() >= range.groupCount())
-        throw Error(ErrorKind::Usage,
-                    fmt::format("There is no work-group {}: the launch has {}, counted from 0.",
-                                *groups.rbegin(), formatCount(range.groupCount())));
+        throw usageError("There is no work-group {}: the launch has {}, counted from 0.",
+                         *groups.rbegin(), formatCount(range.groupCount()));
     return {groups.begin(), groups.end()};
 }
 

@@ -1,9 +1,9 @@
 #include <kernelpad/engine/checks.h>
 #include <kernelpad/engine/simulation/simulated_run.h>
 #include <kernelpad/engine/simulation/simulation.h>
+#include <kernelpad/model/basics/formatted_errors.h>
 
 #include <QLibrary>
-#include <fmt/core.h>
 
 namespace kernelpad {
 namespace {
@@ -13,10 +13,9 @@ ListenFunction loadPlugIn(const std::filesystem::path& file)
     QLibrary library(QString::fromStdString(file.string()));
     const QFunctionPointer listen = library.resolve(listenFunctionName);
     if (!listen)
-        throw Error(ErrorKind::Device,
-                    fmt::format("Kernelpad's plug-in for Oclgrind can't be loaded. Install the "
-                                "version of Oclgrind that it was built for, or build it again. {}",
-                                library.errorString().toStdString()));
+        throw deviceError("Kernelpad's plug-in for Oclgrind can't be loaded. Install the "
+                          "version of Oclgrind that it was built for, or build it again. {}",
+                          library.errorString().toStdString());
     return reinterpret_cast<ListenFunction>(listen);
 }
 

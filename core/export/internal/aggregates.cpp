@@ -3,7 +3,7 @@
 
 #include <kernelpad/export/internal/printer.h>
 #include <kernelpad/export/internal/spelling.h>
-#include <kernelpad/expr/refuse.h>
+#include <kernelpad/model/basics/formatted_errors.h>
 
 #include <fmt/core.h>
 
@@ -131,7 +131,7 @@ Printer::Loop Printer::printLoop(const Node& node, bool atOnce)
     if (!wholeArrays)
         return loop;
     if (!position_->array)
-        refuseInput("{0}() needs an array, as in {0}(a), or a range.", node.name);
+        throw inputError("{0}() needs an array, as in {0}(a), or a range.", node.name);
     const Code count = size(*position_->array);
     loop.passes = count.range.high;
     loop.clauses.push_back(dialect_.say("for_clause", variables_.back().code.text, count.text));

@@ -4,6 +4,7 @@
 #include <kernelpad/export/internal/writer.h>
 #include <kernelpad/expr/check.h>
 #include <kernelpad/expr/expression.h>
+#include <kernelpad/model/basics/lists.h>
 #include <kernelpad/protocol/results.h>
 
 #include <cmath>
@@ -20,10 +21,8 @@ std::string usualRtol(DType dtype)
 std::vector<DType> typesIn(const std::string& text, const Notebook& notebook,
                            const RunReport& report)
 {
-    std::vector<DType> types;
-    for (const std::string& name : CheckedArrays(notebook, report).readBy(text))
-        types.push_back(findNamed(report.arrays, name)->dtype);
-    return types;
+    return listOf(CheckedArrays(notebook, report).readBy(text),
+                  [&](const std::string& name) { return findNamed(report.arrays, name)->dtype; });
 }
 
 /// The NaN of an unwritten output would match that of another, so none may.

@@ -55,7 +55,7 @@ Code elementCode(std::string text, DType dtype)
     const int bits = dtype == DType::Bool ? 1 : static_cast<int>(8 * itemSize(dtype));
     const long double half = std::ldexp(1.0L, bits - 1);
     // The lowest int64 is left out, so that the rest can be negated.
-    return integerCode(std::move(text), dtypeName(dtype).starts_with('i')
+    return integerCode(std::move(text), isSignedInteger(dtype)
                                             ? Range{bits == 64 ? 1 - half : -half, half - 1}
                                             : Range{0, 2 * half - 1});
 }

@@ -3,7 +3,7 @@
 #include <kernelpad/export/internal/spelling.h>
 #include <kernelpad/export/internal/support.h>
 #include <kernelpad/export/internal/writer.h>
-#include <kernelpad/expr/refuse.h>
+#include <kernelpad/model/basics/formatted_errors.h>
 #include <kernelpad/model/basics/text.h>
 #include <kernelpad/model/source/source_options.h>
 #include <kernelpad/notebook/operations/operations.h>
@@ -15,7 +15,7 @@ std::string channelType(DType dtype, bool normalized)
 {
     if (!isInteger(dtype))
         return dtype == DType::Float16 ? "CL_HALF_FLOAT" : "CL_FLOAT";
-    const bool isSigned = dtypeName(dtype).starts_with('i');
+    const bool isSigned = isSignedInteger(dtype);
     return fmt::format("CL_{}_INT{}",
                        normalized ? (isSigned ? "SNORM" : "UNORM")
                                   : (isSigned ? "SIGNED" : "UNSIGNED"),
@@ -100,10 +100,11 @@ void Writer::planOperation(const StepPath& path)
         return planLaunch(path, withNumbers, std::move(launch));
     }
     if (!dialect_.hasWholeArrays)
-        refuseInput("A stand-alone C++ program can't express the built-in operation '{}', which "
-                    "needs a library of its own. Export to Python, where NumPy does it, or put a "
-                    "kernel in its place.",
-                    operation.name);
+        throw inputError(
+            "A stand-alone C++ program can't express the built-in operation '{}', which "
+            "needs a library of its own. Export to Python, where NumPy does it, or put a "
+            "kernel in its place.",
+            operation.name);
     for (const StepArgument& argument : argumentsOf(step, {})) {
         ArrayEntry& array = arrays_.at(argument.array);
         array.copies.resize(std::max<std::size_t>(array.copies.size(), 1));

@@ -4,7 +4,7 @@
 #include <kernelpad/export/internal/writer.h>
 #include <kernelpad/expr/expression.h>
 #include <kernelpad/expr/generate.h>
-#include <kernelpad/expr/refuse.h>
+#include <kernelpad/model/basics/formatted_errors.h>
 #include <kernelpad/model/basics/text.h>
 #include <kernelpad/notebook/operations/operations.h>
 
@@ -28,9 +28,10 @@ constexpr DeviceFact deviceFacts[] = {
 
 [[noreturn]] void refuseCycle(const std::string& name)
 {
-    refuseInput("'{}' depends on itself in a branch that isn't taken, so a program can't put it in "
-                "order. Remove that branch.",
-                name);
+    throw inputError(
+        "'{}' depends on itself in a branch that isn't taken, so a program can't put it in "
+        "order. Remove that branch.",
+        name);
 }
 
 void flatten(const Setting& values, std::vector<const std::string*>& leaves)
@@ -111,9 +112,10 @@ bool Writer::isTrue(const std::string& text)
         cursor.numbers[counter] = integerCode(name, {0, 0x1p62L});
     const Range range = print(cursor, text).range;
     if (range.holds(0) && range.magnitude() != 0)
-        refuseInput("A program must know whether '{}' holds before it runs. Write true or false "
-                    "there, or the name of a parameter.",
-                    text);
+        throw inputError(
+            "A program must know whether '{}' holds before it runs. Write true or false "
+            "there, or the name of a parameter.",
+            text);
     return !range.holds(0);
 }
 

@@ -1,6 +1,6 @@
 #include <kernelpad/export/internal/printer.h>
 #include <kernelpad/export/internal/spelling.h>
-#include <kernelpad/expr/refuse.h>
+#include <kernelpad/model/basics/formatted_errors.h>
 
 #include <fmt/core.h>
 
@@ -57,8 +57,8 @@ Code Printer::size(const HostArray& array) const
 Code Printer::length(const HostArray& array, std::size_t axis) const
 {
     if (axis >= array.shape.size())
-        refuseInput("'{}' has the shape {}, so it has no shape{}.", array.name,
-                    formatShape(array.shape), axis);
+        throw inputError("'{}' has the shape {}, so it has no shape{}.", array.name,
+                         formatShape(array.shape), axis);
     return exactly(fmt::format("{}.shape[{}]", array.name, axis), array.shape[axis]);
 }
 
@@ -162,7 +162,7 @@ HostArray Printer::findArray(const Node& node, Symbols::Use how) const
     std::optional<HostArray> array =
         symbols_.array(node.name, node.before ? Symbols::Use::Before : how);
     if (!array)
-        refuseInput("There is no parameter or array named '{}'.", node.name);
+        throw inputError("There is no parameter or array named '{}'.", node.name);
     return std::move(*array);
 }
 
@@ -202,9 +202,10 @@ Code Printer::printBareArray(const Node& node)
         (!position_->array || elementCount(position_->array->shape) == 1))
         position_->array = array;
     if (!single && (!position_ || position_->array->shape != array.shape))
-        refuseInput("'{0}' has the shape {1}, which doesn't fit here. Say which element is meant, "
-                    "as in {0}[0].",
-                    node.name, formatShape(array.shape));
+        throw inputError(
+            "'{0}' has the shape {1}, which doesn't fit here. Say which element is meant, "
+            "as in {0}[0].",
+            node.name, formatShape(array.shape));
     const bool varying = !single && variables_[position_->variable].code.varying;
     if (varying && !(selected_ && position_->variable == 0))
         return element(array, array.name, true);
@@ -220,9 +221,10 @@ Code Printer::printIndex(const Node& node)
     const HostArray array = findArray(node, Symbols::Use::Elements);
     const bool flat = node.operands.size() != array.shape.size();
     if (flat && node.operands.size() != 1)
-        refuseInput("'{}' has the shape {} and is given {} indices. Give one for each axis, or one "
-                    "flat index.",
-                    node.name, formatShape(array.shape), node.operands.size());
+        throw inputError(
+            "'{}' has the shape {} and is given {} indices. Give one for each axis, or one "
+            "flat index.",
+            node.name, formatShape(array.shape), node.operands.size());
     std::vector<std::string> indices;
     bool varying = false;
     for (const Node& operand : node.operands) {

@@ -1,7 +1,6 @@
 #include <kernelpad/export/internal/spelling.h>
 #include <kernelpad/export/internal/support.h>
-
-#include <QFile>
+#include <kernelpad/io/files.h>
 
 #include <ranges>
 
@@ -36,8 +35,7 @@ std::vector<Part> partsOf(Language language)
 
 std::string resource(const std::string& name)
 {
-    QFile file(QString::fromStdString(":/export/" + name));
-    return file.open(QIODevice::ReadOnly) ? file.readAll().toStdString() : std::string();
+    return io::readResource(":/export/" + name);
 }
 
 std::set<std::string> supportNames(Language language)

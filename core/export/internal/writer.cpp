@@ -1,6 +1,6 @@
 #include <kernelpad/export/internal/spelling.h>
 #include <kernelpad/export/internal/writer.h>
-#include <kernelpad/expr/refuse.h>
+#include <kernelpad/model/basics/formatted_errors.h>
 #include <kernelpad/model/basics/text.h>
 #include <kernelpad/protocol/results.h>
 
@@ -53,8 +53,9 @@ Notebook withInputsGuarded(Notebook notebook, const RunReport& report)
 Program writeProgram(const Notebook& notebook, const RunReport& report, const Form& form)
 {
     if (!isComplete(notebook, report))
-        refuseInput("The notebook wasn't read to its end, so there is no program yet. Edit it, and "
-                    "it is read again.");
+        throw inputError(
+            "The notebook wasn't read to its end, so there is no program yet. Edit it, and "
+            "it is read again.");
     return Writer(withInputsGuarded(notebook, report), report, form).write();
 }
 

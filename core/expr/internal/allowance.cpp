@@ -1,6 +1,6 @@
 #include <kernelpad/expr/internal/allowance.h>
 #include <kernelpad/expr/internal/precision.h>
-#include <kernelpad/expr/refuse.h>
+#include <kernelpad/model/basics/formatted_errors.h>
 
 #include <cmath>
 
@@ -15,8 +15,8 @@ Allowance::Allowance(DType dtype, const Tolerance& tolerance)
     for (const auto& [name, value] :
          {std::pair("rtol", tolerance.rtol), std::pair("atol", tolerance.atol)})
         if (value && (*value < 0 || !std::isfinite(*value)))
-            refuseInput("The tolerance {} is {}, but it must be finite and not negative.", name,
-                        formatValue(*value));
+            throw inputError("The tolerance {} is {}, but it must be finite and not negative.",
+                             name, formatValue(*value));
 }
 
 double Allowance::of(const Expected& expected, const Tolerance& stated) const

@@ -1,6 +1,7 @@
 #include <kernelpad/io/format_functions.h>
 #include <kernelpad/io/table/cell.h>
 #include <kernelpad/io/table/number_header.h>
+#include <kernelpad/model/basics/formatted_errors.h>
 #include <kernelpad/model/basics/text.h>
 #include <kernelpad/model/basics/units.h>
 
@@ -61,10 +62,11 @@ std::string headerRow(const std::vector<NamedArray>& arrays)
     std::string text;
     for (const auto& [name, array] : arrays) {
         if (rowCount(array) != rowCount(arrays.front().array))
-            refuse("The arrays of a CSV file stand side by side, but '{}' has {} and '{}' has {}. "
-                   "Save them as .npz, or one by one.",
-                   excerpt(arrays.front().name), formatCount(rowCount(arrays.front().array), "row"),
-                   excerpt(name), formatCount(rowCount(array)));
+            throw inputError(
+                "The arrays of a CSV file stand side by side, but '{}' has {} and '{}' has {}. "
+                "Save them as .npz, or one by one.",
+                excerpt(arrays.front().name), formatCount(rowCount(arrays.front().array), "row"),
+                excerpt(name), formatCount(rowCount(array)));
         const std::size_t columns = array.size() == 0 ? 1 : columnCount(array);
         for (std::size_t column = 0; column < columns; ++column)
             text += nameCell(columns == 1 ? name : fmt::format("{}[{}]", name, column)) + ',';
@@ -78,8 +80,8 @@ std::string keptHeader(const std::vector<std::string>& header, const Array& arra
     if (header.empty())
         return {};
     if (header.size() != columnCount(array))
-        refuse("The table has {} with names, and the array has {}. Save to another file.",
-               formatCount(header.size(), "column"), formatCount(columnCount(array)));
+        throw inputError("The table has {} with names, and the array has {}. Save to another file.",
+                         formatCount(header.size(), "column"), formatCount(columnCount(array)));
     const bool isNumbers = std::ranges::all_of(header, isWhole);
     std::string text;
     for (const std::string& name : header)

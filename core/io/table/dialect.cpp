@@ -133,9 +133,10 @@ char settleLoneCommas(std::string_view text, char best, char decimal,
         return noDelimiter;
     }
     if (const auto lone = std::find_if_not(values, rows.end(), hasComma); lone != rows.end())
-        refuse("{} is ambiguous. If it is one number with a decimal comma, set 'decimal' to ','. "
-               "If it is two, then line {} has 1 value where it should have 2.",
-               line, lone->line);
+        throw inputError(
+            "{} is ambiguous. If it is one number with a decimal comma, set 'decimal' to ','. "
+            "If it is two, then line {} has 1 value where it should have 2.",
+            line, lone->line);
     warnings.push_back(line + " was read as two numbers. If it is one with a decimal comma, set "
                               "'decimal' to ','; to confirm two, set 'delimiter' to ','.");
     return ',';
@@ -165,9 +166,10 @@ void refuseDoubtfulPoints(const TableLayout& layout, char delimiter)
     }
     for (std::size_t column = 0; column < layout.width; ++column)
         if (hasBare[column] && padded[column].first != 0)
-            refuse("'{}' on line {} is ambiguous. Set 'decimal' to ',' if its point stands between "
-                   "thousands, or to '.' if it is a decimal mark.",
-                   excerpt(padded[column].second), padded[column].first);
+            throw inputError(
+                "'{}' on line {} is ambiguous. Set 'decimal' to ',' if its point stands between "
+                "thousands, or to '.' if it is a decimal mark.",
+                excerpt(padded[column].second), padded[column].first);
 }
 
 } // namespace
@@ -181,14 +183,16 @@ char parseDelimiter(const std::string& option)
             return delimiter.letter;
     if (option.empty() || (option.size() == 1 && contains(":&~^/", option[0])))
         return option.c_str()[0];
-    refuse("'{}' can't be a delimiter. Set 'delimiter' to ',', ';', '|', ':', 'tab' or 'space'.",
-           excerpt(option));
+    throw inputError(
+        "'{}' can't be a delimiter. Set 'delimiter' to ',', ';', '|', ':', 'tab' or 'space'.",
+        excerpt(option));
 }
 
 char parseDecimalMark(const std::string& option)
 {
     if (!option.empty() && option != "." && option != ",")
-        refuse("'{}' can't be a decimal mark. Set 'decimal' to '.' or ','.", excerpt(option));
+        throw inputError("'{}' can't be a decimal mark. Set 'decimal' to '.' or ','.",
+                         excerpt(option));
     return option.c_str()[0];
 }
 
@@ -240,9 +244,10 @@ char findDecimalMark(const TableLayout& layout, char delimiter, std::vector<std:
                                        mark, excerpt(doubtful), doubtfulLine,
                                        mark == ',' ? '.' : ','));
     else if (mark == ',')
-        refuse("'{}' on line {} is ambiguous. Set 'decimal' to ',' if its comma is a decimal "
-               "mark, or to '.' if it stands between thousands.",
-               excerpt(doubtful), doubtfulLine);
+        throw inputError(
+            "'{}' on line {} is ambiguous. Set 'decimal' to ',' if its comma is a decimal "
+            "mark, or to '.' if it stands between thousands.",
+            excerpt(doubtful), doubtfulLine);
     return mark;
 }
 

@@ -248,13 +248,14 @@ TableLayout findLayout(std::string_view text, char delimiter, std::optional<bool
 {
     Rows rows = sampleRows(text, delimiter);
     if (rows.empty())
-        refuse("It has no rows, only blank lines and comments.");
+        throw inputError("It has no rows, only blank lines and comments.");
     std::size_t first = findFirstValues(rows);
     if (first == rows.size())
-        refuse("It has no row of numbers{}: line {} is '{}'. A table needs plain numbers, such "
-               "as -1.5, between commas, semicolons, tabs or spaces.",
-               rows.size() == mostSampledRows ? " among its first 1,000" : "", rows.back().line,
-               excerpt(rows.back().text));
+        throw inputError(
+            "It has no row of numbers{}: line {} is '{}'. A table needs plain numbers, such "
+            "as -1.5, between commas, semicolons, tabs or spaces.",
+            rows.size() == mostSampledRows ? " among its first 1,000" : "", rows.back().line,
+            excerpt(rows.back().text));
 
     TableLayout layout;
     const bool hasNames = first > 0 && rows[first - 1].cells.size() == rows[first].cells.size() &&

@@ -79,9 +79,10 @@ bool isNumberHeader(std::span<const SampleRow> rows, std::vector<std::string>& w
         return true;
     }
     if (areYears || (isWide && isOrderly) || (isSetApart && rows.size() > 2))
-        refuse("{} is ambiguous: it may be a header of numbers, such as years or wavelengths. Set "
-               "'header' to true if it is, or to false if it holds values.",
-               line);
+        throw inputError(
+            "{} is ambiguous: it may be a header of numbers, such as years or wavelengths. Set "
+            "'header' to true if it is, or to false if it holds values.",
+            line);
     if (isFromPandas)
         warnings.push_back(line + " was read as values, but may be the header that pandas gives "
                                   "columns without names. Set 'header' to true or false.");

@@ -156,9 +156,10 @@ void RowReader::takeCells(Row& row)
         if (next_ == end_ || *next_ == '\n')
             return;
         if (row.cells.size() == mostCellsInRow)
-            refuse("Line {} has more than {} cells, which is the limit. Put one value on each "
-                   "line, or save the data as npy.",
-                   row.line, formatCount(mostCellsInRow));
+            throw inputError(
+                "Line {} has more than {} cells, which is the limit. Put one value on each "
+                "line, or save the data as npy.",
+                row.line, formatCount(mostCellsInRow));
         if (delimiter_ != ' ') {
             ++next_;
             skipBlanks();

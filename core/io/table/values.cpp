@@ -129,10 +129,11 @@ private:
         while (row.cells.size() > layout_.width && row.cells.back().empty())
             row.cells.pop_back();
         if (row.cells.size() < layout_.leastWidth || row.cells.size() > layout_.width)
-            refuse("Its rows differ in length: line {} has {} where the others have {}. Mend that "
-                   "line ('{}'), or put # before it to skip it.",
-                   row.line, formatCount(row.cells.size(), "value"), layout_.leastWidth,
-                   excerpt(row.text));
+            throw inputError(
+                "Its rows differ in length: line {} has {} where the others have {}. Mend that "
+                "line ('{}'), or put # before it to skip it.",
+                row.line, formatCount(row.cells.size(), "value"), layout_.leastWidth,
+                excerpt(row.text));
         row.cells.resize(layout_.width, row.text.substr(row.text.size()));
     }
 
@@ -177,12 +178,14 @@ private:
             fmt::format("Line {} has '{}' in column '{}'", lineOf(text), excerpt(text.first),
                         excerpt(layout_.label(firstColumn_ + column)));
         if (guessCell(text.first).isNumber())
-            refuse("{}, but the table's decimal mark is '{}'. Use one mark throughout, or set "
-                   "'decimal' to the right one.",
-                   place, form_.decimal);
-        refuse("{}, which is not a number. Write it as a plain number such as -1.5, leave the "
-               "cell empty for NaN, {}or put # before the line to skip it.",
-               place, layout_.width > 1 ? "choose another column with 'key', " : "");
+            throw inputError(
+                "{}, but the table's decimal mark is '{}'. Use one mark throughout, or set "
+                "'decimal' to the right one.",
+                place, form_.decimal);
+        throw inputError(
+            "{}, which is not a number. Write it as a plain number such as -1.5, leave the "
+            "cell empty for NaN, {}or put # before the line to skip it.",
+            place, layout_.width > 1 ? "choose another column with 'key', " : "");
     }
 
     void keepNumberColumns()

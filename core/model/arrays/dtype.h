@@ -101,6 +101,24 @@ constexpr bool isComplex(DType dtype)
     return dtype >= DType::Complex64;
 }
 
+constexpr bool isSignedInteger(DType dtype)
+{
+    return isInteger(dtype) &&
+           visitDType(dtype, [](auto element) { return std::is_signed_v<decltype(element)>; });
+}
+
+/// A kernel sees a complex number as a vector of two floats. Other types are their own lane type.
+constexpr DType laneTypeOf(DType dtype)
+{
+    return !isComplex(dtype) ? dtype : dtype == DType::Complex64 ? DType::Float32 : DType::Float64;
+}
+
+/// The complex type whose parts are float32 or float64.
+constexpr DType complexOfLanes(DType lane)
+{
+    return lane == DType::Float32 ? DType::Complex64 : DType::Complex128;
+}
+
 /// NumPy's name: "float32".
 std::string_view dtypeName(DType dtype);
 /// The OpenCL C type of an element: "float", "uchar" for bool, "float2" for complex64.

@@ -1,3 +1,4 @@
+#include <kernelpad/model/basics/lists.h>
 #include <kernelpad/model/devices/device_catalogue.h>
 
 #include <kernelpad/model/basics/text.h>
@@ -29,8 +30,7 @@ std::span<const PropertySpec> platformProperties()
 const PropertySpec* findPropertySpec(std::string_view name)
 {
     const auto specs = name.starts_with("CL_PLATFORM_") ? platformProperties() : deviceProperties();
-    const auto found = std::ranges::find(specs, name, &PropertySpec::name);
-    return found == specs.end() ? nullptr : &*found;
+    return findBy(specs, name, &PropertySpec::name);
 }
 
 std::string_view propertyGroupTitle(PropertyGroup group)

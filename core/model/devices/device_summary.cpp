@@ -1,3 +1,4 @@
+#include <kernelpad/model/basics/lists.h>
 #include <kernelpad/model/devices/device_summary.h>
 
 #include <kernelpad/model/basics/text.h>
@@ -257,9 +258,7 @@ std::vector<SummaryLine> deviceSummary(const DeviceInfo& device)
 
 std::vector<SummaryLine> platformSummary(const PlatformInfo& platform)
 {
-    Names names;
-    for (const DeviceInfo& device : platform.devices)
-        names.push_back(device.name);
+    const Names names = listOf(platform.devices, &DeviceInfo::name);
     std::vector<SummaryLine> lines{{"Devices", formatCount(names.size()), joinWords(names)}};
     if (const std::string found = versionIn(platform.version); !found.empty())
         lines.push_back({"OpenCL version", found, platform.version});

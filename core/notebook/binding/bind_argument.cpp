@@ -1,4 +1,4 @@
-#include <kernelpad/expr/refuse.h>
+#include <kernelpad/model/basics/formatted_errors.h>
 #include <kernelpad/model/basics/text.h>
 #include <kernelpad/model/basics/units.h>
 #include <kernelpad/notebook/binding/bind_argument.h>
@@ -251,8 +251,8 @@ bool readStatedWork(const StepPath& path, const StepScope& scope, double& bytes,
                    const expr::Value value = scope.evaluate(text);
                    amount = expr::toDouble(value, what);
                    if (amount < 0 || !std::isfinite(amount))
-                       refuseInput("{} is {}, but it must be finite and not negative.", what,
-                                   expr::formatValue(value));
+                       throw inputError("{} is {}, but it must be finite and not negative.", what,
+                                        expr::formatValue(value));
                });
     };
     const Step& step = *findStep(scope.workspace().notebook(), path);

@@ -1,8 +1,6 @@
-#include <kernelpad/expr/refuse.h>
+#include <kernelpad/model/basics/formatted_errors.h>
 #include <kernelpad/model/basics/text.h>
 #include <kernelpad/notebook/binding/loop.h>
-
-#include <fmt/core.h>
 
 namespace kernelpad {
 namespace {
@@ -10,15 +8,14 @@ namespace {
 void checkSwap(const std::vector<std::string>& names, const Workspace& workspace)
 {
     if (names.size() % 2 != 0)
-        refuseInput("A swap names arrays in pairs, such as old, new.");
+        throw inputError("A swap names arrays in pairs, such as old, new.");
     for (std::size_t i = 0; i < names.size(); i += 2) {
         const ArrayType& first = workspace.layout(workspace.definition(names[i]));
         const ArrayType& second = workspace.layout(workspace.definition(names[i + 1]));
         if (first != second)
-            throw Error(ErrorKind::Argument,
-                        fmt::format("'{}' is {} and '{}' is {}. Arrays that change places need the "
-                                    "same dtype and shape.",
-                                    names[i], first.text(), names[i + 1], second.text()));
+            throw argumentError("'{}' is {} and '{}' is {}. Arrays that change places need the "
+                                "same dtype and shape.",
+                                names[i], first.text(), names[i + 1], second.text());
     }
 }
 
@@ -39,8 +36,8 @@ bool inspectLoop(const StepPath& path, StepScope& scope, std::vector<Problem>& e
         const bool taken = scope.number(loop.index) || scope.shape(loop.index);
         scope.define(loop.index, 0);
         if (taken || !isIdentifier(loop.index))
-            refuseInput("The counter needs a name of its own, such as k; '{}' is {}.", loop.index,
-                        taken ? "taken" : "no name");
+            throw inputError("The counter needs a name of its own, such as k; '{}' is {}.",
+                             loop.index, taken ? "taken" : "no name");
     });
     field("while", [&] {
         if (!loop.condition.empty())

@@ -1,3 +1,4 @@
+#include <kernelpad/model/basics/lists.h>
 #include <kernelpad/model/basics/text.h>
 #include <kernelpad/notebook/binding/resolve.h>
 #include <kernelpad/notebook/operations/operations.h>
@@ -30,9 +31,7 @@ void collect(NumberField field, const Setting& setting, std::vector<NumberField>
 void collectStruct(const NumberField& whole, const Setting& setting,
                    std::vector<NumberField>& fields)
 {
-    std::vector<std::string> names;
-    for (const TypeLayout& member : whole.type.members)
-        names.push_back(member.fieldName);
+    const std::vector<std::string> names = listOf(whole.type.members, &TypeLayout::fieldName);
     if (setting.kind != Setting::Kind::Table)
         refuseArgument(
             fmt::format("{} is a struct, so it takes a table with the fields {}, such as "

@@ -46,18 +46,6 @@ using ResolvedArgument = std::variant<ValueArgument, ArrayArgument, LocalArgumen
 inline const std::vector<std::string> samplerAddressNames{"none", "clamp_to_edge", "clamp",
                                                           "repeat", "mirrored_repeat"};
 
-/// A kernel sees a complex number as a vector of two floats. Other types are their own lane type.
-constexpr DType laneTypeOf(DType dtype)
-{
-    return !isComplex(dtype) ? dtype : dtype == DType::Complex64 ? DType::Float32 : DType::Float64;
-}
-
-/// The complex type whose parts are float32 or float64.
-constexpr DType complexOfLanes(DType lane)
-{
-    return lane == DType::Float32 ? DType::Complex64 : DType::Complex128;
-}
-
 /// What the step gives the argument or, if nothing, the argument's own name.
 Setting settingFor(const Step& step, const KernelArgument& argument);
 

@@ -1,6 +1,6 @@
 #include <kernelpad/expr/expression.h>
 #include <kernelpad/expr/generate.h>
-#include <kernelpad/expr/refuse.h>
+#include <kernelpad/model/basics/formatted_errors.h>
 #include <kernelpad/model/basics/text.h>
 #include <kernelpad/model/source/build_log.h>
 #include <kernelpad/notebook/editing/edits.h>
@@ -136,15 +136,16 @@ bool isTaken(const Notebook& notebook, const std::string& name)
 void requireSafeRenaming(const Notebook& notebook, const std::string& from, const std::string& to)
 {
     if (!isIdentifier(to))
-        refuseInput("A name has letters, digits and underscores, and doesn't start with a digit.");
+        throw inputError(
+            "A name has letters, digits and underscores, and doesn't start with a digit.");
     if (isReserved(to) || isTaken(notebook, to))
-        refuseInput("'{}' already means something else.", to);
+        throw inputError("'{}' already means something else.", to);
     if (isLoopVariable(notebook, to))
-        refuseInput(
+        throw inputError(
             "'{}' already means something else: it is the variable of a loop or a comprehension.",
             to);
     if (isLoopVariable(notebook, from))
-        refuseInput(
+        throw inputError(
             "'{}' is also the variable of a loop or a comprehension. Give that another name first.",
             from);
 }

@@ -1,9 +1,7 @@
-#include <kernelpad/expr/refuse.h>
+#include <kernelpad/model/basics/formatted_errors.h>
 #include <kernelpad/model/basics/text.h>
 #include <kernelpad/model/source/source_scanner.h>
 #include <kernelpad/notebook/editing/variants.h>
-
-#include <fmt/core.h>
 
 #include <algorithm>
 #include <utility>
@@ -37,10 +35,9 @@ VariantDef* findVariant(Notebook& notebook, const std::string& name)
     if (name == variantTitle({}) && names.front().empty())
         return nullptr;
     std::ranges::transform(names, names.begin(), variantTitle);
-    throw Error(ErrorKind::Usage,
-                fmt::format("There is no variant '{}'.{} The notebook has {}.", name,
-                            didYouMean(name, names),
-                            notebook.variants.empty() ? "none" : joinWords(names)));
+    throw usageError("There is no variant '{}'.{} The notebook has {}.", name,
+                     didYouMean(name, names),
+                     notebook.variants.empty() ? "none" : joinWords(names));
 }
 
 /// Its parameters return to the variant, and `shared` has the values that they stood in for.
@@ -151,9 +148,9 @@ void renameVariant(Notebook& notebook, const std::string& from, const std::strin
         return;
     if (to.empty() ||
         !std::ranges::all_of(to, [](char c) { return c == '-' || isWordCharacter(c); }))
-        refuseInput("A variant's name has letters, digits, underscores and hyphens.");
+        throw inputError("A variant's name has letters, digits, underscores and hyphens.");
     if (std::ranges::count(variantNames(notebook), to, variantTitle) > 0)
-        refuseInput("Another variant is called '{}'.", to);
+        throw inputError("Another variant is called '{}'.", to);
     if (VariantDef* variant = findVariant(notebook, from))
         variant->name = to;
     else

@@ -1,4 +1,4 @@
-#include <kernelpad/expr/refuse.h>
+#include <kernelpad/model/basics/formatted_errors.h>
 #include <kernelpad/model/basics/text.h>
 #include <kernelpad/model/basics/units.h>
 #include <kernelpad/notebook/fields.h>
@@ -266,7 +266,7 @@ Notebook parseNotebook(std::string_view text, const std::string& name)
         const toml::key key{name};
         return Parser(text).notebook({&key, &root});
     } catch (const Error& error) {
-        refuseInput("{}: {}", name, error.what());
+        throw inputError("{}: {}", name, error.what());
     }
 }
 

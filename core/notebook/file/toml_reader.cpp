@@ -1,4 +1,5 @@
-#include <kernelpad/expr/refuse.h>
+#include <kernelpad/model/basics/formatted_errors.h>
+#include <kernelpad/model/basics/lists.h>
 #include <kernelpad/model/basics/text.h>
 #include <kernelpad/model/basics/units.h>
 #include <kernelpad/notebook/file/file.h>
@@ -61,17 +62,17 @@ std::string_view adviceFor(std::string_view fault)
 toml::table parseToml(std::string_view text)
 {
     if (text.size() > maxNotebookBytes)
-        refuseInput("it has {}, and a notebook may have {}. Keep large data in files.",
-                    formatBytes(text.size()), formatBytes(maxNotebookBytes));
+        throw inputError("it has {}, and a notebook may have {}. Keep large data in files.",
+                         formatBytes(text.size()), formatBytes(maxNotebookBytes));
     if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"))
-        refuseInput("it is UTF-16 text. Save it as UTF-8.");
+        throw inputError("it is UTF-16 text. Save it as UTF-8.");
     constexpr std::size_t mostKeys = 50 * maxCells;
     const toml_text::KeyCount count = toml_text::countKeys(text);
     if (count.keys > mostKeys)
-        refuseInput("it has {} keys, and a notebook may have {}.", formatCount(count.keys),
-                    formatCount(mostKeys));
+        throw inputError("it has {} keys, and a notebook may have {}.", formatCount(count.keys),
+                         formatCount(mostKeys));
     if (count.mostDots > 3 * maxNesting)
-        refuseInput("its keys are nested more than {} deep.", maxNesting);
+        throw inputError("its keys are nested more than {} deep.", maxNesting);
     try {
         return toml::parse(text);
     } catch (const toml::parse_error& error) {
@@ -87,7 +88,7 @@ toml::table parseToml(std::string_view text)
 
 void fail(const toml::source_region& where, const std::string& message)
 {
-    refuseInput("line {}: {}", where.begin.line, message);
+    throw inputError("line {}: {}", where.begin.line, message);
 }
 
 void Entry::mustBe(std::string_view what) const
@@ -155,10 +156,7 @@ std::vector<Entry> Entry::elements() const
 
 std::vector<std::string> Entry::list(std::string (Entry::*read)() const) const
 {
-    std::vector<std::string> all;
-    for (const Entry& element : elements())
-        all.push_back((element.*read)());
-    return all;
+    return listOf(elements(), read);
 }
 
 std::vector<Entry> Entry::entries() const
@@ -179,10 +177,7 @@ std::vector<Entry> Entry::entries() const
 
 std::vector<Setting> Entry::settings() const
 {
-    std::vector<Setting> all;
-    for (const Entry& entry : entries())
-        all.push_back(entry.setting());
-    return all;
+    return listOf(entries(), [](const Entry& entry) { return entry.setting(); });
 }
 
 bool Entry::has(std::string_view innerKey) const
@@ -202,8 +197,7 @@ Fields::Fields(const Entry& table, std::string_view what, const std::vector<std:
 
 const Entry* Fields::find(std::string_view key) const
 {
-    const auto found = std::ranges::find(entries_, key, &Entry::name);
-    return found == entries_.end() ? nullptr : &*found;
+    return findBy(entries_, key, &Entry::name);
 }
 
 } // namespace kernelpad::toml_reader

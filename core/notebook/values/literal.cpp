@@ -1,5 +1,5 @@
 #include <kernelpad/expr/evaluate.h>
-#include <kernelpad/expr/refuse.h>
+#include <kernelpad/model/basics/formatted_errors.h>
 #include <kernelpad/notebook/values/literal.h>
 
 #include <fmt/core.h>
@@ -15,9 +15,10 @@ void flatten(const Setting& values, const Shape& shape, Shape& position,
                              : values.kind == Setting::Kind::List &&
                                    values.items.size() == shape[position.size()];
     if (!fits)
-        refuseInput("The rows of the values differ: like the first, the entry at {} should be {}.",
-                    formatShape(position),
-                    isLeaf ? "a number" : fmt::format("a list of {}", shape[position.size()]));
+        throw inputError(
+            "The rows of the values differ: like the first, the entry at {} should be {}.",
+            formatShape(position),
+            isLeaf ? "a number" : fmt::format("a list of {}", shape[position.size()]));
     if (isLeaf)
         leaves.push_back(&values.text);
     for (std::size_t i = 0; i < values.items.size(); ++i) {

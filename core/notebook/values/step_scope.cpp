@@ -1,4 +1,4 @@
-#include <kernelpad/expr/refuse.h>
+#include <kernelpad/model/basics/formatted_errors.h>
 #include <kernelpad/notebook/values/step_scope.h>
 
 namespace kernelpad {
@@ -37,7 +37,8 @@ std::optional<expr::Value> StepScope::number(const std::string& name) const
         return found->second;
     std::optional<expr::Value> value = workspace_->number(name);
     if (!value && (name == "local0" || name == "local1" || name == "local2"))
-        refuseInput("'{}' has a value only in a step whose local size has that dimension.", name);
+        throw inputError("'{}' has a value only in a step whose local size has that dimension.",
+                         name);
     return value;
 }
 

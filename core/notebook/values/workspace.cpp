@@ -1,8 +1,9 @@
 #include <kernelpad/expr/evaluate.h>
 #include <kernelpad/expr/generate.h>
-#include <kernelpad/expr/refuse.h>
 #include <kernelpad/io/read.h>
 #include <kernelpad/model/arrays/convert.h>
+#include <kernelpad/model/basics/formatted_errors.h>
+#include <kernelpad/model/basics/lists.h>
 #include <kernelpad/model/basics/text.h>
 #include <kernelpad/model/basics/units.h>
 #include <kernelpad/model/system/system.h>
@@ -54,12 +55,13 @@ const T& Workspace::once(Memo<T>& memo, const std::string& name, const Place& pl
             for (; first != underWay_.end(); ++first)
                 if (chain.empty() || chain.back() != first->second)
                     chain.push_back(first->second);
-            refuseInput("These definitions form a cycle: {} → {}. Give one of them a value that "
-                        "doesn't depend on the others.",
-                        fmt::join(chain, " → "), name);
+            throw inputError(
+                "These definitions form a cycle: {} → {}. Give one of them a value that "
+                "doesn't depend on the others.",
+                fmt::join(chain, " → "), name);
         }
         if (underWay_.size() >= maxDefinitionChain)
-            refuseInput(
+            throw inputError(
                 "More than {} definitions wait on one another. Put each after those that it uses.",
                 maxDefinitionChain);
         underWay_.push_back(job);
@@ -97,9 +99,9 @@ std::optional<Shape> Workspace::shape(const std::string& name) const
 Array Workspace::array(const std::string& name, bool /*before*/) const
 {
     if (definition(name).isOutput())
-        refuseInput("'{}' is an output, so it has no values before the steps. Give it initial "
-                    "values, or use it in a check without '.before'.",
-                    name);
+        throw inputError("'{}' is an output, so it has no values before the steps. Give it initial "
+                         "values, or use it in a check without '.before'.",
+                         name);
     return input(definition(name)).array;
 }
 
@@ -127,8 +129,8 @@ const ArrayDef& Workspace::definition(const std::string& array) const
     if (const ArrayDef* found = findNamed(arrays_, array))
         return *found;
     const std::vector<std::string> known = namesOf(arrays_);
-    refuseInput("There is no array '{}'.{} The notebook has {}.", array, didYouMean(array, known),
-                known.empty() ? "none" : joinWords(known));
+    throw inputError("There is no array '{}'.{} The notebook has {}.", array,
+                     didYouMean(array, known), known.empty() ? "none" : joinWords(known));
 }
 
 const expr::Expression& Workspace::parse(const std::string& text) const
@@ -160,20 +162,18 @@ std::string Workspace::fileBehind(const std::string& param) const
 
 std::vector<Input> Workspace::inputs() const
 {
-    std::vector<Input> all;
-    for (const auto& entry : used_)
-        all.push_back(entry.second);
-    return all;
+    return listOf(used_, [](const auto& entry) { return entry.second; });
 }
 
 void Workspace::checkName(const std::string& name) const
 {
     if (!isIdentifier(name))
-        refuseInput("'{}' can't be a name. Use letters, digits and underscores, and don't start "
-                    "with a digit.",
-                    name);
+        throw inputError(
+            "'{}' can't be a name. Use letters, digits and underscores, and don't start "
+            "with a digit.",
+            name);
     if (findNamed(notebook_.params, name) && findNamed(arrays_, name))
-        refuseInput("'{}' is the name of both a parameter and an array.", name);
+        throw inputError("'{}' is the name of both a parameter and an array.", name);
 }
 
 expr::Value Workspace::paramValue(const Definition& param) const
@@ -188,7 +188,7 @@ expr::Value Workspace::paramValue(const Definition& param) const
         if (found == lengths.end())
             continue;
         if (length && *length != found->second)
-            refuseInput(
+            throw inputError(
                 "The files disagree: that of '{}' makes {} = {}, and that of '{}' makes it {}.",
                 fileBehind(param.name), param.name, formatCount(*length), array.name,
                 formatCount(found->second));
@@ -210,10 +210,11 @@ void Workspace::requireSameShapes(const ArrayDef& first, const ArrayDef& second)
     if (*first.shape == *second.shape && shapes[0] != shapes[1] &&
         shapes[0].size() > first.shape->size() && shapes[1].size() > first.shape->size() &&
         first.reshape != true && second.reshape != true)
-        refuseInput("The files disagree: that of '{}' has the shape {}, and that of '{}' has {}. "
-                    "To take them as flat lists all the same, set reshape = true on one.",
-                    first.name, formatShape(stored(first).array.shape()), second.name,
-                    formatShape(stored(second).array.shape()));
+        throw inputError(
+            "The files disagree: that of '{}' has the shape {}, and that of '{}' has {}. "
+            "To take them as flat lists all the same, set reshape = true on one.",
+            first.name, formatShape(stored(first).array.shape()), second.name,
+            formatShape(stored(second).array.shape()));
 }
 
 const Workspace::Lengths& Workspace::lengthsFromFile(const ArrayDef& array) const
@@ -246,14 +247,14 @@ const Workspace::Lengths& Workspace::lengthsFromFile(const ArrayDef& array) cons
                                 (bare.front() > 0 || row == 0 || loaded.shape().back() % row != 0);
         if (isOnlyUnknown && !hasOwnRows) {
             if (row == 0 || loaded.size() % row != 0)
-                refuseInput("The file holds {}, which don't make whole rows of {}.",
-                            formatCount(loaded.size(), "element"), formatCount(row));
+                throw inputError("The file holds {}, which don't make whole rows of {}.",
+                                 formatCount(loaded.size(), "element"), formatCount(row));
             lengths[first] = loaded.size() / row;
         } else if (sameRank || (array.keepsFileShape() && bare.back() < loaded.shape().size())) {
             for (const std::size_t axis : bare)
                 if (lengths.emplace(entries[axis], loaded.shape()[axis]).first->second !=
                     loaded.shape()[axis])
-                    refuseInput(
+                    throw inputError(
                         "The file's shape is {}, so its axes can't both have the length '{}'.",
                         formatShape(loaded.shape()), entries[axis]);
         }
@@ -264,9 +265,9 @@ const Workspace::Lengths& Workspace::lengthsFromFile(const ArrayDef& array) cons
 Shape Workspace::declaredShape(const ArrayDef& array) const
 {
     if (!array.shape)
-        refuseInput(R"(The array needs a shape, such as [1000] or ["rows", "columns"].)");
+        throw inputError(R"(The array needs a shape, such as [1000] or ["rows", "columns"].)");
     if (array.shape->size() > maxRank)
-        refuseInput("An array has at most {} axes.", maxRank);
+        throw inputError("An array has at most {} axes.", maxRank);
     return shapeFrom(*array.shape);
 }
 
@@ -301,7 +302,8 @@ const ArrayType& Workspace::layout(const ArrayDef& array) const
             if (int{!array.init.empty()} + int{array.values.has_value()} +
                     int{!array.file.empty()} >
                 1)
-                refuseInput("An array takes its values from one of 'init', 'values' and 'file'.");
+                throw inputError(
+                    "An array takes its values from one of 'init', 'values' and 'file'.");
         });
         ArrayType result = unpaddedLayout(array);
         if (const auto length = static_cast<std::size_t>(array.pad); length != 0) {

@@ -1,3 +1,4 @@
+#include <kernelpad/model/basics/lists.h>
 #include <kernelpad/trace/monitor/launch_monitor.h>
 
 #include <fmt/core.h>
@@ -47,8 +48,7 @@ void LaunchMonitor::addArgument(std::size_t argument, TracedArray array, Shadow*
 
 std::optional<std::size_t> LaunchMonitor::arrayOfArgument(std::size_t argument) const
 {
-    const auto found = arguments_.find(argument);
-    return found == arguments_.end() ? std::nullopt : std::optional(found->second);
+    return valueAt(arguments_, argument);
 }
 
 std::size_t LaunchMonitor::declare(TracedArray variable)
