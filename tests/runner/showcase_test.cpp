@@ -58,7 +58,7 @@ class ShowcaseTest : public QObject {
             report = ended;
             loop.quit();
         };
-        simulator_.start({.run = {.notebook = notebook}, .budget = 1'000'000}, {{}, onEnd});
+        simulator_.start({.run = {.notebook = notebook}, .budget = 1'000'000}, {.onEnd = onEnd});
         loop.exec();
         return report;
     }

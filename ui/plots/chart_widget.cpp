@@ -30,6 +30,19 @@ QCPRange middlesOf(double low, double high, std::size_t cells)
     return {low + half, high - half};
 }
 
+/// Bars with no outline. QCPBars draws each as a polygon, which takes several times as long.
+class FilledBars : public QCPBars {
+public:
+    using QCPBars::QCPBars;
+
+    void draw(QCPPainter* painter) override
+    {
+        painter->setAntialiasing(false);
+        for (const QCPBarsData& bar : *data())
+            painter->fillRect(getBarRect(bar.key, bar.value), brush());
+    }
+};
+
 void place(QCPItemPosition* position, const QPointF& pixel)
 {
     position->setType(QCPItemPosition::ptAbsolute);
@@ -97,19 +110,23 @@ QCPGraph& ChartWidget::addPoints(std::size_t pane, const QPolygonF& points, bool
     return graph;
 }
 
-void ChartWidget::addLine(std::size_t pane, const QPolygonF& points, QPen pen, bool smooth)
+void ChartWidget::addLine(std::size_t pane, const QPolygonF& points, const QPen& pen, bool smooth)
 {
-    QCPGraph& graph = addPoints(pane, points, true);
+    const QSizeF range(axesOf(pane).axis(QCPAxis::atBottom)->range().size(),
+                       axesOf(pane).axis(QCPAxis::atLeft)->range().size());
     double climb = 0;
     for (qsizetype i = 1; i < points.size(); ++i)
         climb += std::fmax(std::abs(points[i].y() - points[i - 1].y()), 0);
-    // Qt draws plain hairlines many times faster than smooth or wide ones, and in noise nobody sees
-    // the difference. QCustomPlot takes a width of just 1 for a hairline, however dense the screen.
-    const bool isNoise = climb > 30 * graph.valueAxis()->range().size();
-    if (pen.widthF() == 1 && resolution() > 1 && !isNoise)
-        pen.setWidthF(1.05);
-    graph.setAntialiased(smooth && !isNoise);
-    graph.setPen(pen);
+    // Qt draws hairlines many times faster than wide lines, so a dense screen gets several side by
+    // side. Smoothing is slow too, and in noise nobody sees it.
+    const int passes = pen.widthF() == 1 ? qRound(devicePixelRatioF()) : 1;
+    const QPointF shift(range.width() / axesOf(pane).width(),
+                        0.7 * range.height() / axesOf(pane).height());
+    for (int pass = 0; pass < passes; ++pass) {
+        QCPGraph& graph = addPoints(pane, points.translated(shift * pass / passes), true);
+        graph.setAntialiased(smooth && climb < 30 * range.height());
+        graph.setPen(pen);
+    }
 }
 
 void ChartWidget::addDots(std::size_t pane, const QPolygonF& points, double diameter,
@@ -147,7 +164,7 @@ void ChartWidget::addBars(std::size_t pane, const std::vector<Bar>& bars, double
     const QCPRange seen(value->range().lower - value->range().size(),
                         value->range().upper + value->range().size());
     auto* hidden = new QCPBars(key, value);
-    auto* shown = new QCPBars(key, value);
+    auto* shown = new FilledBars(key, value);
     for (const Bar& bar : bars) {
         const double low = std::clamp(bar.low, seen.lower, seen.upper);
         hidden->addData(bar.middle, low - seen.lower);
@@ -160,7 +177,6 @@ void ChartWidget::addBars(std::size_t pane, const std::vector<Bar>& bars, double
     shown->setWidth(thickness);
     shown->setPen(Qt::NoPen);
     shown->setBrush(brush);
-    shown->setAntialiased(false);
 }
 
 void ChartWidget::addMap(std::size_t pane, const QRectF& area, std::size_t columns,

@@ -50,7 +50,7 @@ protected:
     /// Returns its number.
     std::size_t addPane(const Pane& pane);
     /// The points go from left to right. A NaN leaves a gap.
-    void addLine(std::size_t pane, const QPolygonF& points, QPen pen, bool smooth = true);
+    void addLine(std::size_t pane, const QPolygonF& points, const QPen& pen, bool smooth = true);
     void addDots(std::size_t pane, const QPolygonF& points, double diameter, const QPen& pen,
                  const QBrush& brush);
     void addBars(std::size_t pane, const std::vector<Bar>& bars, double thickness,

@@ -132,7 +132,7 @@ void HistogramCanvas::addData()
         }
     for (const auto& [key, bars] : byDepth)
         addBars(0, bars, bins().width,
-                tint(paled(roleColor(scene(), key.second, palette()), 0.3F, palette()), 0.88));
+                paled(roleColor(scene(), key.second, palette()), 0.27F, palette()));
     for (const auto& [role, outline] : outlines)
         addLine(0, outline, roleColor(scene(), role, palette()), false);
     addFailedParts();

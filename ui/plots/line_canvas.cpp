@@ -186,7 +186,8 @@ QPolygonF LineCanvas::pointsOf(const Curve& curve, double Extent::*value) const
     return points;
 }
 
-/// A bar for each block. Qt takes tens of milliseconds to fill a polygon as jagged as noise.
+/// An opaque bar for each block. Qt takes tens of milliseconds to fill see-through bars, or a
+/// polygon as jagged as noise.
 void LineCanvas::addBands(std::size_t pane)
 {
     // The wider band goes behind, so that it can't hide the other.
@@ -207,7 +208,7 @@ void LineCanvas::addBands(std::size_t pane)
     }
     for (const auto& [area, band] : byArea)
         addBars(pane, band.second, static_cast<double>(blocks_.step),
-                tint(paled(band.first, 0.27F, palette()), 0.88));
+                paled(band.first, 0.24F, palette()));
 }
 
 void LineCanvas::addCurve(const Curve& curve)
