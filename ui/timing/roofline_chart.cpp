@@ -69,7 +69,7 @@ Pane RooflineChart::arrange() const
         }
     top += (top - bottom) * 0.14;
     const int line = fontMetrics().height();
-    Pane pane{rect().adjusted(0, line / 2, -2, -2 * line - 4)};
+    Pane pane{rect().adjusted(0, line / 2, -2, -2 * line - 9)};
     pane.y = decadeRuler({top, bottom}, pane.rect.height() / line, powerName);
     pane.rect.setLeft(pane.y.labelWidth(fontMetrics()) + line + 4);
     pane.x = decadeRuler({left, right}, pane.rect.width() / 60, powerName);
