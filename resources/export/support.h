@@ -61,7 +61,8 @@ inline cl::Device choose_device(const std::vector<cl::Platform>& platforms, std:
             cl_bool shared = CL_FALSE;
             devices[d].getInfo(CL_DEVICE_HOST_UNIFIED_MEMORY, &shared);
             const bool software = name.find("llvmpipe") < name.size();
-            const std::pair rank(software ? 0 : 2 * kind + (shared ? 1 : 2), devices[d].getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>());
+            const std::pair rank(software ? 0 : 2 * kind + (shared ? 1 : 2),
+                                 devices[d].getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>());
             const bool fits = by_kind ? wanted == kinds[kind]
                                       : wanted == id || lower(name).find(wanted) < name.size();
             if (fits && rank > best_rank) {
