@@ -3,6 +3,8 @@
 #include <kernelpad/io/files.h>
 #include <kernelpad/model/basics/units.h>
 
+#include <QString>
+
 #include <fmt/core.h>
 
 #include <array>
