@@ -16,6 +16,8 @@ using Archive = std::unique_ptr<zip_t, decltype(&zip_discard)>;
 using Source = std::unique_ptr<zip_source_t, decltype(&zip_source_free)>;
 
 constexpr std::string_view memberSuffix = ".npy";
+/// ZIP_ER_TRUNCATED_ZIP, which libzip has from 1.11 on. Earlier versions give ZIP_ER_NOZIP.
+constexpr int truncatedArchive = 35;
 
 struct Members {
     std::vector<std::string> names;
@@ -35,8 +37,9 @@ Archive openArchive(const std::filesystem::path& path)
     if (!archive) {
         zip_error_t error;
         zip_error_init_with_code(&error, code);
-        const std::string cause =
-            code == ZIP_ER_NOZIP ? "its end is missing" : zip_error_strerror(&error);
+        const std::string cause = code == ZIP_ER_NOZIP || code == truncatedArchive
+                                      ? "its end is missing"
+                                      : zip_error_strerror(&error);
         zip_error_fini(&error);
         refuseArchive(cause);
     }
@@ -117,6 +120,15 @@ void addMember(zip_t* archive, const std::string& name, std::string_view header,
     zip_file_set_dostime(archive, entry, 0, firstOfJanuary1980, 0);
 }
 
+zip_source_t* packedMember(zip_t* to, zip_t* from, zip_uint64_t entry)
+{
+#if LIBZIP_VERSION_MAJOR == 1 && LIBZIP_VERSION_MINOR < 10
+    return zip_source_zip(to, from, entry, 0, 0, -1);
+#else
+    return zip_source_zip_file(to, from, entry, ZIP_FL_COMPRESSED, 0, -1, nullptr);
+#endif
+}
+
 /// Each as it is stored, without unpacking it.
 void copyOtherMembers(zip_t* from, zip_t* to)
 {
@@ -127,7 +139,7 @@ void copyOtherMembers(zip_t* from, zip_t* to)
             continue;
         zip_stat_t facts;
         Source source(name && zip_stat_index(from, entry, 0, &facts) == 0
-                          ? zip_source_zip(to, from, entry, 0, 0, -1)
+                          ? packedMember(to, from, entry)
                           : nullptr,
                       zip_source_free);
         const zip_int64_t added =

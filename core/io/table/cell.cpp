@@ -33,7 +33,7 @@ std::optional<double> takeNumber(std::string_view& text, char decimal)
     const char* last = text.data() + text.size();
     double value = 0;
     const auto [end, failure] = fast_float::from_chars_advanced(
-        first, last, value, fast_float::parse_options(fast_float::general, decimal));
+        first, last, value, fast_float::parse_options(fast_float::chars_format::general, decimal));
     // A number doesn't end in a comma, though it may end in a point.
     if (end == first || failure == std::errc::invalid_argument || end[-1] == ',')
         return std::nullopt;

@@ -105,7 +105,7 @@ std::vector<std::string> namesIn(const Row& row, std::size_t width)
         if (cell.starts_with('\'')) // it keeps a spreadsheet from taking the name as a formula
             cell = cell.substr(1, cell.size() - (cell.ends_with('\'') ? 2 : 1));
         names[column] = QString::fromUtf8(cell.data(), std::ssize(cell))
-                            .replace(u"\"\""_qs, u"\""_qs)
+                            .replace(QStringLiteral("\"\""), QStringLiteral("\""))
                             .simplified()
                             .toStdString();
     }

@@ -61,7 +61,7 @@ bool RowReader::nextPlain(char decimal, std::span<double> values)
 {
     if (decimal == delimiter_)
         return false;
-    const fast_float::parse_options notation(fast_float::general, decimal);
+    const fast_float::parse_options notation(fast_float::chars_format::general, decimal);
     const char* at = next_;
     for (double& value : values) {
         while (at != end_ && *at == ' ')
