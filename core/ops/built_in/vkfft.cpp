@@ -7,6 +7,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <clocale>
 #include <cstdio>
 #include <cstring>
@@ -64,9 +65,9 @@ cl_int recordedLaunch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensio
     return status;
 }
 
-/// VkFFT switches the whole process's locale to print numbers, and then restores it from a freed
-/// string. Planning sets this thread's locale instead.
-char* keepLocale(int /*category*/, const char* /*name*/)
+/// VkFFT 1.2 switches the whole process's locale to print numbers, and then restores it from a
+/// freed string. Planning sets this thread's locale instead, which VkFFT 1.3 needs too.
+[[maybe_unused]] char* keepLocale(int /*category*/, const char* /*name*/)
 {
     return nullptr;
 }
@@ -109,6 +110,16 @@ struct Side {
         bytes = strides[2] * padded[3] * elementSize;
     }
 };
+
+/// Whether each real row is read as half as many complex numbers, as is done for long even rows.
+/// VkFFT 1.3 renamed the flag, and has no macro for its version.
+bool halvesRealRows(const auto& steps)
+{
+    if constexpr (requires { steps.bigSequenceEvenR2C; })
+        return steps.bigSequenceEvenR2C != 0;
+    else
+        return steps.multiUploadR2C != 0;
+}
 
 class Plan : public VkFftPlan {
 public:
@@ -153,7 +164,7 @@ public:
     {
         // A long real row is read as complex numbers, with half the stride rounded down.
         const FftExtent& realPadded = toReal() ? problem_.destPadded : problem_.srcPadded;
-        const bool oddStride = steps().multiUploadR2C != 0 && realPadded[0] % 2 != 0;
+        const bool oddStride = halvesRealRows(steps()) && realPadded[0] % 2 != 0;
         // Bluestein's algorithm in several passes along the third axis lets the batches overlap.
         const bool overlap = problem_.dims == 3 && problem_.shape[3] > 1 &&
                              app_.useBluesteinFFT[2] != 0 && steps().numAxisUploads[2] > 1;
@@ -162,16 +173,25 @@ public:
 
     std::size_t tempBytes() const override
     {
-        for (std::size_t axis = 0; axis < problem_.dims; ++axis)
-            if (steps().numAxisUploads[axis] > 1)
-                return temp_.bytes;
-        return 0;
+        std::size_t most = 0;
+        for (std::size_t axis = 0; axis < problem_.dims; ++axis) {
+            if (steps().numAxisUploads[axis] <= 1)
+                continue;
+            // These are the lengths while this axis is transformed. Bluestein's algorithm pads it.
+            const auto& lengths = steps().actualFFTSizePerAxis[axis];
+            std::size_t elements = lengths[0] + (axis == 0 && halvesRealRows(steps()) ? 1 : 0);
+            for (std::size_t other = 1; other < problem_.dims; ++other)
+                elements *= lengths[other];
+            most = std::max<std::size_t>(
+                {most, main_.bytes, elements * problem_.shape[3] * complexSize()});
+        }
+        return most;
     }
 
     bool overwritesSource() const override
     {
         return toReal() &&
-               (problem_.dims > 1 || steps().multiUploadR2C != 0 || steps().numAxisUploads[0] > 1);
+               (problem_.dims > 1 || halvesRealRows(steps()) || steps().numAxisUploads[0] > 1);
     }
 
     const std::vector<std::string>& sources() const override { return sources_; }
@@ -201,6 +221,7 @@ public:
 
 private:
     bool toReal() const { return problem_.real && problem_.inverse; }
+    std::size_t complexSize() const { return problem_.doubles ? 16 : 8; }
 
     const VkFFTPlan& steps() const
     {
@@ -224,14 +245,13 @@ private:
         // Two real rows in one complex one would let a NaN or a huge value spoil its neighbour.
         config.disableMergeSequencesR2C = 1;
 
-        const std::size_t complexSize = problem_.doubles ? 16 : 8;
-        main_.describe(toReal() ? problem_.srcPadded : problem_.destPadded, complexSize,
+        main_.describe(toReal() ? problem_.srcPadded : problem_.destPadded, complexSize(),
                        config.bufferStride);
         config.buffer = &main_.handle;
         config.bufferSize = &main_.bytes;
         if (!problem_.inPlace) {
             input_.describe(toReal() ? problem_.destPadded : problem_.srcPadded,
-                            problem_.real ? complexSize / 2 : complexSize,
+                            problem_.real ? complexSize() / 2 : complexSize(),
                             config.inputBufferStride);
             config.isInputFormatted = 1;
             config.inverseReturnToInputBuffer = toReal();
@@ -240,13 +260,15 @@ private:
         }
 
         // The temporary buffer that VkFFT would make leaves out the padding, and is overrun.
-        // Planning raises this size where Bluestein's algorithm needs more.
-        temp_.bytes = main_.bytes;
+        // VkFFT 1.3 refuses one that is too small without saying what it needs. So it is told a
+        // size that always suffices, and tempBytes works out the true one from the plan.
+        temp_.bytes = 16 * main_.bytes;
         config.userTempBuffer = 1;
         config.tempBuffer = &temp_.handle;
         config.tempBufferSize = &temp_.bytes;
-        // That can be four times the elements, which VkFFT overlooks when it sizes its indices.
-        config.useUint64 = std::max(main_.bytes, input_.bytes) / complexSize >= 1U << 29;
+        // The true size can be four times the elements, which VkFFT overlooks when it sizes its
+        // indices.
+        config.useUint64 = std::max(main_.bytes, input_.bytes) / complexSize() >= 1U << 29;
         return config;
     }
 
