@@ -1,5 +1,6 @@
 #include <kernelpad/compute/introspection.h>
 #include <kernelpad/compute/status.h>
+#include <kernelpad/model/source/local_probe.h>
 #include <kernelpad/model/source/source_scanner.h>
 #include <kernelpad/model/source/type_probe.h>
 
@@ -111,22 +112,61 @@ void sortBySource(std::vector<KernelSignature>& kernels, std::string_view text)
         kernels, {}, [&](const KernelSignature& kernel) { return places[kernel.name].offset; });
 }
 
-std::optional<std::map<std::string, std::string>> compileProbe(const Context& context,
-                                                               cl_device_id device,
-                                                               const std::string& text,
-                                                               std::string options)
+/// Nothing if the text doesn't build.
+std::optional<std::vector<Handle<cl_kernel>>> buildProbe(const Context& context,
+                                                         cl_device_id device,
+                                                         const std::string& text,
+                                                         std::string options)
 {
     // NVIDIA can't describe a kernel without arguments.
     const Handle<cl_program> program = createProgram(context, withFillerArguments(text));
     options += " -w -cl-kernel-arg-info";
     if (clBuildProgram(program.get(), 1, &device, options.c_str(), nullptr, nullptr) != CL_SUCCESS)
         return std::nullopt;
+    return createKernels(program.get());
+}
+
+std::optional<std::map<std::string, std::string>> compileProbe(const Context& context,
+                                                               cl_device_id device,
+                                                               const std::string& text,
+                                                               const std::string& options)
+{
+    const auto kernels = buildProbe(context, device, text, options);
+    if (!kernels)
+        return std::nullopt;
     std::map<std::string, std::string> types;
-    for (const Handle<cl_kernel>& kernel : createKernels(program.get()))
+    for (const Handle<cl_kernel>& kernel : *kernels)
         if (queryValue<cl_uint>(clGetKernelInfo, kernel.get(), CL_KERNEL_NUM_ARGS) > 0)
             types[queryText(clGetKernelInfo, kernel.get(), CL_KERNEL_FUNCTION_NAME)] =
                 queryText(clGetKernelArgInfo, kernel.get(), 0, CL_KERNEL_ARG_TYPE_NAME);
     return types;
+}
+
+/// PoCL 6 says that no kernel uses local memory, yet aborts the process if one uses too much.
+bool hidesLocalMemory(const DeviceInfo& device)
+{
+    return device.platform == "Portable Computing Language" &&
+           device.driverVersion.starts_with("6.");
+}
+
+void probeLocalMemory(std::vector<KernelSignature>& kernels, const Context& context,
+                      const Device& device, const AssembledSource& program)
+{
+    const LocalProbe probe = localProbeFor(program.text, kernels);
+    if (probe.owners.empty())
+        return;
+    const auto built = buildProbe(context, device.handle(), probe.text, program.options);
+    if (!built)
+        return;
+    std::map<std::string, std::size_t> declared;
+    for (const Handle<cl_kernel>& handle : *built) {
+        const KernelSignature added = readKernel(handle.get(), device);
+        if (probe.owners.contains(added.name) && !added.requiredLocalSize.empty())
+            declared[probe.owners.at(added.name)] += added.requiredLocalSize[0];
+    }
+    for (KernelSignature& kernel : kernels)
+        if (kernel.localMemory == 0)
+            kernel.localMemory = declared[kernel.name];
 }
 
 } // namespace
@@ -178,6 +218,8 @@ std::vector<KernelSignature> readSignatures(cl_program program, const Context& c
             restoreName(argument.name);
     }
     sortBySource(kernels, source.text);
+    if (hidesLocalMemory(device.info()))
+        probeLocalMemory(kernels, context, device, source);
     resolveTypes(kernels, source.text, [&](const std::string& text) {
         return compileProbe(context, device.handle(), text, source.options);
     });

@@ -210,6 +210,32 @@ private slots:
         QVERIFY(zebra.preferredMultiple > 0 && zebra.maxWorkGroupSize >= zebra.preferredMultiple);
         QVERIFY(zebra.requiredLocalSize.empty());
     }
+
+    void localMemoryIsWhatEachKernelDeclares()
+    {
+        const Program program(context_, R"(
+            #define USE(t) t[get_local_id(0)] = *a; barrier(CLK_LOCAL_MEM_FENCE); *a = t[a[1]];
+            kernel void several(global int *a, local int *given) {
+                enum { side = 16 };
+                typedef local int *Pointer;
+                __local int square[side][2 * side], *p = given, row[side * 16];
+                local int (*rows)[32] = square;
+                volatile local int last[256] __attribute__((aligned(16)));
+                USE(rows[a[2]]) USE(row) USE(last) USE(p)
+            }
+            kernel void chosen(global int *a) {
+            #if 0
+                local int tile[4096];
+            #else
+                local int tile[128];
+            #endif
+                USE(tile)
+            }
+            kernel void none(global int *a, local int *given) { USE(given) })");
+        QCOMPARE(program.signature("several").localMemory, 4096U);
+        QCOMPARE(program.signature("chosen").localMemory, 512U);
+        QCOMPARE(program.signature("none").localMemory, 0U);
+    }
 };
 
 KERNELPAD_TEST(IntrospectionTest)
