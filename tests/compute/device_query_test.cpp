@@ -89,7 +89,8 @@ QString disagreements(const QString& output, const std::vector<Property>& proper
 {
     // These change from one moment to the next, or clinfo has a notation of its own for them.
     static const QRegularExpression nameOnly("FREE_MEMORY|TIMER_OFFSET|TEMPERATURE|PCI_BUS_INFO|"
-                                             "TOPOLOGY|LUID_KHR|QUEUE_FAMILY|INTEROPS");
+                                             "TOPOLOGY|LUID_KHR|QUEUE_FAMILY|INTEROPS|"
+                                             "FP_ATOMIC");
     static const QRegularExpression line(R"(\b(CL_(?:DEVICE|DRIVER|PLATFORM)_\w+) *(.*))");
     static const QRegularExpression separators("[ |;]+");
     QStringList found;

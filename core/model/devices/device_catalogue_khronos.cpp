@@ -59,6 +59,15 @@ constexpr auto dotForms = std::to_array<NamedConstant>({
     {0x5, "accumulating_saturating_mixed_signedness"},
 });
 
+constexpr auto floatAtomics = std::to_array<NamedConstant>({
+    {0x1, "CL_DEVICE_GLOBAL_FP_ATOMIC_LOAD_STORE_EXT"},
+    {0x2, "CL_DEVICE_GLOBAL_FP_ATOMIC_ADD_EXT"},
+    {0x4, "CL_DEVICE_GLOBAL_FP_ATOMIC_MIN_MAX_EXT"},
+    {0x10000, "CL_DEVICE_LOCAL_FP_ATOMIC_LOAD_STORE_EXT"},
+    {0x20000, "CL_DEVICE_LOCAL_FP_ATOMIC_ADD_EXT"},
+    {0x40000, "CL_DEVICE_LOCAL_FP_ATOMIC_MIN_MAX_EXT"},
+});
+
 constexpr auto fissions = std::to_array<NamedConstant>({
     {0x4050, "CL_DEVICE_PARTITION_EQUALLY_EXT"},
     {0x4051, "CL_DEVICE_PARTITION_BY_COUNTS_EXT"},
@@ -106,6 +115,15 @@ constexpr auto deviceTable = std::to_array<PropertySpec>({
     {"CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_4x8BIT_PACKED_KHR", 0x1075,
      As::Switches, In::Arithmetic, {0, "cl_khr_integer_dot_product"},
      "Which dot products of bytes packed in a uint beat a hand-written one.", Unit::None, dotForms},
+    {"CL_DEVICE_SINGLE_FP_ATOMIC_CAPABILITIES_EXT", 0x4231, As::Flags, In::Arithmetic,
+     {0, "cl_ext_float_atomics"},
+     "The atomic operations on float, in global and in local memory.", Unit::None, floatAtomics},
+    {"CL_DEVICE_DOUBLE_FP_ATOMIC_CAPABILITIES_EXT", 0x4232, As::Flags, In::Arithmetic,
+     {0, "cl_ext_float_atomics"},
+     "The atomic operations on double, in global and in local memory.", Unit::None, floatAtomics},
+    {"CL_DEVICE_HALF_FP_ATOMIC_CAPABILITIES_EXT", 0x4233, As::Flags, In::Arithmetic,
+     {0, "cl_ext_float_atomics"},
+     "The atomic operations on half, in global and in local memory.", Unit::None, floatAtomics},
 
     {"CL_DEVICE_OPENCL_C_NUMERIC_VERSION_KHR", 0x105F, As::Version, In::Language,
      {0, "cl_khr_extended_versioning", 300},
