@@ -4,6 +4,7 @@
 #define CL_HPP_ENABLE_EXCEPTIONS
 #define CL_HPP_TARGET_OPENCL_VERSION 120
 #define CL_HPP_MINIMUM_OPENCL_VERSION 120
+#define CL_HPP_CL_1_2_DEFAULT_BUILD // or CLHPP asks for OpenCL C 2.0, which many drivers refuse
 #include <CL/opencl.hpp>
 
 #include <algorithm>
