@@ -89,7 +89,14 @@ private slots:
         const Image volume(context_, {2, 3, 4}, {DType::UInt16, 2});
         volume.set(queue_, Array::of(counting<std::uint16_t>(48), {2, 3, 4, 2}));
         Kernel(program_, "at3").launch(queue_, {1}, volume, integers);
-        QCOMPARE(integers.toVector<unsigned>(queue_), (std::vector<unsigned>{46, 47, 0, 1}));
+        // The driver supplies the alpha if it has two-channel images, and PoCL 6 gets it wrong.
+        QCOMPARE(integers.region({Slice{0, 3}}).toVector<unsigned>(queue_),
+                 (std::vector<unsigned>{46, 47, 0}));
+
+        const Image colours(context_, {2, 3, 4}, {DType::UInt16, 3});
+        colours.set(queue_, Array::of(counting<std::uint16_t>(72), {2, 3, 4, 3}));
+        Kernel(program_, "at3").launch(queue_, {1}, colours, integers);
+        QCOMPARE(integers.toVector<unsigned>(queue_), (std::vector<unsigned>{69, 70, 71, 1}));
     }
 
     void threeChannelsReadAsOpaque()
