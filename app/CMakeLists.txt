@@ -2,7 +2,14 @@ find_package(CLI11 REQUIRED)
 
 add_executable(kernelpad-worker worker.cpp)
 target_link_libraries(kernelpad-worker PRIVATE Kernelpad::engine kernelpad_warnings)
-add_subdirectory(oclgrind)
+
+# A driver exports nothing else, so that no program mistakes its code for another library's.
+add_library(kernelpad-simulator MODULE simulator.cpp)
+set_target_properties(kernelpad-simulator PROPERTIES
+    LIBRARY_OUTPUT_DIRECTORY "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
+target_link_libraries(kernelpad-simulator PRIVATE Kernelpad::simulator kernelpad_warnings)
+target_link_options(kernelpad-simulator PRIVATE LINKER:--exclude-libs,ALL)
+add_dependencies(kernelpad-worker kernelpad-simulator)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp cli/*.h)
 add_executable(kernelpad-cli ${cli_sources})

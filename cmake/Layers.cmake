@@ -19,6 +19,13 @@ function(kernelpad_optimise_lightly target)
         $<$<AND:$<CONFIG:Release>,$<CXX_COMPILER_ID:GNU,Clang>>:-O1>)
 endfunction()
 
+# kernelpad_optimise_fully(TARGET): for code that runs at each simulated access. Unoptimised, checks
+# run into their time limits; and GCC inlines little of position-independent code unless it is told.
+function(kernelpad_optimise_fully target)
+    target_compile_options(${target} PRIVATE
+        $<$<CXX_COMPILER_ID:GNU,Clang>:-O2 -fno-semantic-interposition>)
+endfunction()
+
 # kernelpad_add_layer(NAME): the current folder as the static library Kernelpad::NAME.
 #
 # Its headers are reached as <kernelpad/NAME/...> through an include folder that holds this layer

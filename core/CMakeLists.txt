@@ -2,5 +2,5 @@
 kernelpad_add_folders(model measure compute ops)
 
 if(KERNELPAD_BUILD_APPS)
-    kernelpad_add_folders(expr io notebook benchmark trace protocol runner engine export lessons)
+    kernelpad_add_folders(expr io notebook benchmark trace simulator protocol runner engine export lessons)
 endif()

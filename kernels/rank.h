@@ -175,7 +175,7 @@ Ranked rank_finish(__local RankScratch *s, const RankSearch *search)
 // are below `count`. Every work-item gets the result. Put a barrier before the next use of `s`.
 //
 // `length` should be a constant: once this is inlined, its loops unroll and the keys stay in
-// registers. Oclgrind can't load an inlined function that returns a struct, hence `ranked`.
+// registers.
 static inline __attribute__((always_inline))
 void rank_select(__local RankScratch *s, uint *keys, int length, uint count, uint3 positions,
                  Ranked *ranked)

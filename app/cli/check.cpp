@@ -1,3 +1,4 @@
+#include "findings.h"
 #include "json.h"
 #include "notebook_options.h"
 
@@ -19,21 +20,6 @@ struct CheckOptions {
 
 constexpr std::array accessNames{"read", "write", "atomic"};
 
-QJsonObject findingJson(const Finding& finding)
-{
-    const bool hasOther = finding.other.line != 0;
-    return {{"kind", toJson(findingKindName(finding.kind))},
-            {"file", toJson(finding.place.file)},
-            {"line", finding.place.line},
-            {"other_file", hasOther ? toJson(finding.other.file) : QJsonValue()},
-            {"other_line", hasOther ? finding.other.line : QJsonValue()},
-            {"kernel", toJson(finding.kernel)},
-            {"array", toJson(finding.array)},
-            {"message", toJson(finding.message)},
-            {"advice", toJson(finding.advice)},
-            {"count", toJson(finding.count)}};
-}
-
 QJsonObject stepJson(const SimulatedStep& step)
 {
     QJsonArray accesses;
@@ -54,18 +40,6 @@ QJsonObject stepJson(const SimulatedStep& step)
             {"accesses", accesses}};
 }
 
-std::string describeFindings(const std::vector<Finding>& findings, bool areNotes)
-{
-    std::string text;
-    for (const Finding& finding : findings)
-        text += fmt::format(
-            "{}:{}: {}: {}{}\n  {}\n", finding.place.file, finding.place.line,
-            areNotes ? "note" : findingKindName(finding.kind), finding.message,
-            finding.count > 1 ? fmt::format(" ({} times)", formatCount(finding.count)) : "",
-            finding.advice);
-    return text;
-}
-
 std::string describeCounts(const LaunchCounts& counts)
 {
     std::string text;
@@ -80,7 +54,7 @@ std::string describeCounts(const LaunchCounts& counts)
     return text;
 }
 
-/// Nothing if there is none and none is asked for: Oclgrind can do without.
+/// Nothing if there is none and none is asked for: the simulator can do without.
 std::optional<DeviceInfo> usersDevice(Connection& connection, const std::string& selector)
 {
     const std::vector<DeviceInfo> devices = allDevices(connection.devices().platforms);
@@ -95,13 +69,15 @@ void check(const CheckOptions& options, Result& result)
     if (options.notebook.program.files.empty())
         throw usageError("Name the notebook or the .cl files to check. See --help.");
     Connection connection(result, options.notebook.program);
+    connection.simulator().warmUp();
     SimulationRequest request{.run = openNotebook(options.notebook, connection, result),
                               .budget = std::min<std::uint64_t>(options.instructions, 1'000'000) *
                                         1'000'000};
     warnOfGuessedStep(request.run, options.notebook, connection, result);
     request.device = usersDevice(connection, request.run.device);
-    SimulatorClient checker(connection.scratch(),
-                            request.device ? connection.client().drivers() : DriverChoice());
+    SimulatorClient& checker = connection.simulator();
+    if (request.device)
+        checker.setDrivers(connection.client().drivers());
     const auto report = await<SimulationReport>(
         [&](const auto& onEnd) { checker.start(request, {.onEnd = onEnd}, connection.limit()); });
 
@@ -111,11 +87,14 @@ void check(const CheckOptions& options, Result& result)
         if (options.counts)
             result.text += describeCounts(step.counts);
     }
-    result.json = {{"findings", listJson(report.findings, findingJson)},
-                   {"notes", listJson(report.notes, findingJson)},
-                   {"steps", listJson(report.steps, stepJson)},
-                   {"not_checked", toJson(report.gaps)},
-                   {"diagnostics", toJson(report.diagnostics)}};
+    if (!report.unreached.empty())
+        result.text += describeUnreached(report) + '\n';
+    const auto lineJson = [](const SourceLine& place) {
+        return QJsonObject{{"file", toJson(place.file)}, {"line", place.line}};
+    };
+    result.json = merged(findingsJson(report), {{"steps", listJson(report.steps, stepJson)},
+                                                {"unreached", listJson(report.unreached, lineJson)},
+                                                {"diagnostics", toJson(report.diagnostics)}});
     result.addWarnings(report.gaps);
     if (!report.findings.empty())
         result.errors.emplace_back(
@@ -132,7 +111,7 @@ void check(const CheckOptions& options, Result& result)
 void addCheck(Verb& program)
 {
     Verb& verb = program.add(
-        "check", "Look for races, bad indices, divergent barriers and uninitialised reads");
+        "check", "Look for races, bad indices, divergent barriers and undefined values");
     CheckOptions& options = verb.does(check);
     addFlags(verb, options.notebook);
     verb.count("--instructions", options.instructions, "MILLIONS",

@@ -5,6 +5,7 @@
 #include <kernelpad/model/devices/device_report.h>
 #include <kernelpad/model/source/build_log.h>
 #include <kernelpad/runner/device_search.h>
+#include <kernelpad/runner/run_check.h>
 
 #include <cmath>
 
@@ -31,6 +32,9 @@ void Connection::requireDevice()
     const std::vector<PlatformInfo>& platforms = devices().platforms;
     if (std::ranges::any_of(allDevices(platforms), &DeviceInfo::usable))
         return;
+    if (const std::string missing = missingForSimulation();
+        !missing.empty() && choosesSimulator(search_.device))
+        throw Error(ErrorKind::Device, missing);
     std::string finding = platforms.empty() && devices().problems.empty()
                               ? "No OpenCL platform was found.\n"
                               : "No OpenCL device can be used.\n";
@@ -53,6 +57,17 @@ RunOutcome Connection::run(RunRequest request)
     return await<RunOutcome>([&](const auto& onEnd) {
         startRun(client(), std::move(request), {.onEnd = onEnd}, limit_);
     });
+}
+
+SimulationReport Connection::check(RunRequest request, RunReport& report)
+{
+    if (!needsCheck(request.notebook, report))
+        return {};
+    request.inputs = report.inputs;
+    const auto found = await<SimulationReport>(
+        [&](const auto& onEnd) { startRunCheck(simulator_, request, *report.device, onEnd); });
+    addCheck(report, request.notebook, found);
+    return found;
 }
 
 void addProblems(Result& result, const RunOutcome& outcome, const Notebook& notebook)

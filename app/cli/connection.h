@@ -4,6 +4,7 @@
 
 #include <kernelpad/protocol/scratch.h>
 #include <kernelpad/runner/run.h>
+#include <kernelpad/runner/simulation.h>
 
 #include <QEventLoop>
 
@@ -28,7 +29,12 @@ public:
     Scratch& scratch() { return scratch_; }
     std::chrono::milliseconds limit() const { return limit_; }
 
+    SimulatorClient& simulator() { return simulator_; }
+
     RunOutcome run(RunRequest request);
+    /// The check that follows a run, which it also adds to `report`. It is empty if the run has
+    /// nothing to check.
+    SimulationReport check(RunRequest request, RunReport& report);
 
 private:
     Result& result_;
@@ -36,6 +42,7 @@ private:
     std::chrono::milliseconds limit_;
     Scratch scratch_;
     Client client_{scratch_};
+    SimulatorClient simulator_{scratch_};
     std::optional<DeviceList> devices_;
 };
 

@@ -148,15 +148,28 @@ QJsonObject errorJson(ErrorKind kind, std::string_view message)
     return {{"kind", toJson(errorKindName(kind))}, {"message", toJson(message)}};
 }
 
-QJsonObject figuresJson(const Estimate& time, double bytes, double flops)
+QJsonObject figuresJson(const Estimate& time, const StepResult& work)
 {
     const auto rate = [&](double amount) {
-        return amount > 0 ? toJson(amount / time.median / 1e9) : QJsonValue();
+        return amount > 0 && !work.simulated ? toJson(amount / time.median / 1e9) : QJsonValue();
     };
-    return {
-        {"ms", time.median * 1e3},     {"low_ms", time.low * 1e3}, {"high_ms", time.high * 1e3},
-        {"min_ms", time.min * 1e3},    {"max_ms", time.max * 1e3}, {"spread", time.spread},
-        {"count", toJson(time.count)}, {"gb_per_s", rate(bytes)},  {"gflop_per_s", rate(flops)}};
+    return {{"ms", time.median * 1e3},
+            {"low_ms", time.low * 1e3},
+            {"high_ms", time.high * 1e3},
+            {"min_ms", time.min * 1e3},
+            {"max_ms", time.max * 1e3},
+            {"spread", time.spread},
+            {"count", toJson(time.count)},
+            {"gb_per_s", rate(work.bytes)},
+            {"gflop_per_s", rate(work.flops)},
+            {"bytes", work.knowsBytes ? toJson(work.bytes) : QJsonValue()},
+            {"flops", work.knowsFlops ? toJson(work.flops) : QJsonValue()},
+            {"scaled", work.scaled}};
+}
+
+const char* clockName(bool isHosts, bool isSimulated)
+{
+    return isSimulated ? "simulated" : isHosts ? "host" : "device";
 }
 
 QJsonValue valueJson(const std::string& text)
@@ -191,15 +204,17 @@ QJsonObject toJson(const RunReport& report, const Notebook& notebook)
     for (const CheckResult& check : report.checks)
         checks.append(checkJson(check, notebook.checks.at(check.index)));
     const BuildResult build = report.build.value_or(BuildResult());
-    return {{"device", toJson(report.device)},
-            {"diagnostics", toJson(build.diagnostics)},
-            {"arrays", arrays},
-            {"steps", report.ran ? toJson(report.steps) : QJsonArray()},
-            {"checks", checks},
-            {"times", QJsonObject{{"build_ms", toJson(build.seconds * 1e3)},
-                                  {"upload_ms", toJson(report.upload.seconds * 1e3)},
-                                  {"read_back_ms", toJson(report.readBack.seconds * 1e3)},
-                                  {"clock", report.hostClock ? "host" : "device"}}}};
+    return {
+        {"device", toJson(report.device)},
+        {"diagnostics", toJson(build.diagnostics)},
+        {"arrays", arrays},
+        {"steps", report.ran ? toJson(report.steps) : QJsonArray()},
+        {"checks", checks},
+        {"times", QJsonObject{{"build_ms", toJson(build.seconds * 1e3)},
+                              {"upload_ms", toJson(report.upload.seconds * 1e3)},
+                              {"read_back_ms", toJson(report.readBack.seconds * 1e3)},
+                              {"clock", clockName(report.hostClock,
+                                                  report.device && isSimulator(*report.device))}}}};
 }
 
 } // namespace kernelpad::cli

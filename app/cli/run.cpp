@@ -1,3 +1,4 @@
+#include "findings.h"
 #include "json.h"
 #include "notebook_options.h"
 #include "text.h"
@@ -68,12 +69,28 @@ void report(const RunOutcome& outcome, const Notebook& notebook, Result& result)
             formatBytes(outcome.output.droppedBytes), formatBytes(maxOutputBytes));
 }
 
+/// Its findings are among the run's errors. That it leaves work out is usual, and no warning.
+void report(const SimulationReport& check, Result& result)
+{
+    result.json = merged(result.json, findingsJson(check));
+    if (check.steps.empty() && check.gaps.empty())
+        return;
+    const bool ranNothing = std::ranges::all_of(
+        check.steps, [](const SimulatedStep& step) { return step.groups.empty(); });
+    result.text += '\n' + describeFindings(check.notes, true) +
+                   (ranNothing && !check.gaps.empty() ? check.gaps.front()
+                                                      : "Check: " + describeVerdict(check) + '.') +
+                   '\n';
+}
+
 void run(const RunOptions& options, Result& result)
 {
     using enum DevicesRequest::Test;
     const ProgramOptions& program = options.notebook.program;
     Connection connection(result, {options.timing.everyDevice ? All : Chosen, program.device},
                           program.timeout);
+    if (!options.timing.noCheck)
+        connection.simulator().warmUp();
     const RunRequest request = openNotebook(options.notebook, connection, result);
     const Notebook& notebook = request.notebook;
     if (options.timing.everyDevice) {
@@ -85,15 +102,19 @@ void run(const RunOptions& options, Result& result)
         openBaseline(options.timing, options.notebook, connection);
     const bool isUnbuilt = notebook.steps.empty() && areSources(program.files);
     const std::vector<Save> saves = isUnbuilt ? std::vector<Save>() : savesOf(options, request);
-    const RunOutcome outcome = connection.run(request);
+    RunOutcome outcome = connection.run(request);
+    const SimulationReport check =
+        options.timing.noCheck ? SimulationReport() : connection.check(request, outcome.report);
     warnOfFlags(notebook, options.notebook, outcome.report, result);
     report(outcome, notebook, result);
+    if (!options.timing.noCheck)
+        report(check, result);
 
     if (outcome.report.ran)
         for (const Save& save : saves)
             write(save, request, outcome.report, result);
     if (options.timing.isWanted())
-        addTiming(request, outcome.report, baseline, options.timing, connection, result);
+        addTiming(request, outcome.report, check, baseline, options.timing, connection, result);
 }
 
 } // namespace

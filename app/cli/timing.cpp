@@ -7,6 +7,7 @@
 #include <kernelpad/model/devices/device_filter.h>
 #include <kernelpad/runner/every_device.h>
 #include <kernelpad/runner/roofline.h>
+#include <kernelpad/runner/run_check.h>
 #include <kernelpad/runner/wording.h>
 
 #include <fmt/core.h>
@@ -23,17 +24,17 @@ TimingRequest timingRequest(std::vector<RunRequest> subjects, const TimingOption
             options.cold};
 }
 
-QJsonObject samplesJson(const Samples& samples, double bytes, double flops)
+QJsonObject samplesJson(const Samples& samples, const StepResult& work)
 {
-    return merged(figuresJson(estimate(samples.seconds), bytes, flops),
+    return merged(figuresJson(estimate(samples.seconds), work),
                   {{"host_ms", estimate(samples.hostSeconds).median * 1e3}});
 }
 
 QJsonObject timingJson(const TimingReport& report, std::size_t subject = 0)
 {
     const SubjectTiming& timing = report.subjects.at(subject);
-    QJsonObject json = samplesJson(timing.total, timing.bytes, timing.flops);
-    json["clock"] = report.hostClock ? "host" : "device";
+    QJsonObject json = samplesJson(timing.total, timing.sum());
+    json["clock"] = clockName(report.hostClock, report.simulated);
     json["cache"] = report.coldCache ? "cold" : "warm";
     json["stable"] = report.stable;
     return json;
@@ -45,8 +46,7 @@ void addStepFigures(const SubjectTiming& timing, QJsonObject& json)
     QJsonArray steps = json["steps"].toArray();
     for (qsizetype i = 0; i < steps.size(); ++i) {
         const StepTiming& step = timing.steps.at(static_cast<std::size_t>(i));
-        steps[i] = merged(steps[i].toObject(),
-                          samplesJson(step.samples, step.step.bytes, step.step.flops));
+        steps[i] = merged(steps[i].toObject(), samplesJson(step.samples, step.step));
     }
     json["steps"] = steps;
 }
@@ -70,27 +70,25 @@ std::string describeTiming(const TimingReport& report)
     for (const StepTiming& step : timing.steps)
         width = std::max(width, step.step.name.size());
     std::string text = fmt::format("\nTiming: {}\n", describeMethod(report));
-    const auto row = [&](const std::string& name, const Samples& samples, double bytes,
-                         double flops) {
+    const auto row = [&](const std::string& name, const Samples& samples, StepResult work) {
         const Estimate time = estimate(samples.seconds);
-        const std::string rates =
-            describeRates({.seconds = time.median, .bytes = bytes, .flops = flops});
+        work.seconds = time.median;
+        const std::string rates = describeRates(work);
         text += fmt::format("  {:{}}  {:16}  host {}{}{}\n", name, width, describeEstimate(time),
                             formatDuration(estimate(samples.hostSeconds).median),
                             rates.empty() ? "" : ", ", rates);
     };
     for (const StepTiming& step : timing.steps)
-        row(step.step.name, step.samples, step.step.bytes, step.step.flops);
+        row(step.step.name, step.samples, step.step);
     if (timing.steps.size() > 1)
-        row("timed", timing.total, timing.bytes, timing.flops);
+        row("timed", timing.total, timing.sum());
     if (report.subjects.size() > 1)
-        row("baseline", report.subjects[1].total, report.subjects[1].bytes,
-            report.subjects[1].flops);
+        row("baseline", report.subjects[1].total, report.subjects[1].sum());
     if (timing.total.seconds.size() >= 20)
         text += fmt::format("  {:{}}  {}\n", "", width, sketch(timing.total.seconds));
     if (report.subjects.size() > 1)
         text += fmt::format(
-            fmt::runtime(report.difference.empty() ? "  Verdict: {}.\n" : "  There is {}.\n"),
+            fmt::runtime(comparisonIn(report) ? "  Verdict: {}.\n" : "  There is {}.\n"),
             describeVerdict(report, "the baseline"));
     return text;
 }
@@ -120,7 +118,7 @@ void addFigures(const TimingReport& report, const DeviceInfo& device, Result& re
     const std::optional<Roofs> roofs = BenchHistory().roofs(device);
     if (roofs)
         result.json["roofline"] = placeSteps(*roofs, report, 0, "", result.text);
-    else
+    else if (!report.simulated)
         result.text +=
             "  After `kernelpad-cli bench`, this also says how near the device's limits that is.\n";
     if (report.subjects.size() > 1) {
@@ -132,10 +130,13 @@ void addFigures(const TimingReport& report, const DeviceInfo& device, Result& re
     }
 }
 
-/// False if it can't be timed, which is then an error.
-bool tryBaseline(RunRequest& baseline, Connection& connection, Result& result)
+/// False if it can't be timed, which is then an error. It is checked unless `check` is null.
+bool tryBaseline(RunRequest& baseline, SimulationReport* check, Connection& connection,
+                 Result& result)
 {
-    const RunReport report = connection.run(baseline).report;
+    RunReport report = connection.run(baseline).report;
+    if (check)
+        *check = connection.check(baseline, report);
     baseline.inputs = report.inputs;
     const std::string fault = report.errors.empty()
                                   ? "It launches no timed step."
@@ -159,6 +160,8 @@ void addFlags(Verb& verb, TimingOptions& options)
     verb.text("--baseline", options.baseline, "VARIANT|FILE",
               "Time in turns with this, and compare");
     verb.toggle("--every-device", options.everyDevice, "Run, check and time on each device");
+    verb.toggle("--no-check", options.noCheck,
+                "Leave out the check on the simulator, and the rates that it counts");
 }
 
 std::optional<RunRequest> openBaseline(const TimingOptions& options, NotebookOptions notebook,
@@ -174,8 +177,9 @@ std::optional<RunRequest> openBaseline(const TimingOptions& options, NotebookOpt
     return openNotebook(notebook, connection, unheard);
 }
 
-void addTiming(RunRequest request, const RunReport& report, std::optional<RunRequest> baseline,
-               const TimingOptions& options, Connection& connection, Result& result)
+void addTiming(RunRequest request, const RunReport& report, const SimulationReport& check,
+               std::optional<RunRequest> baseline, const TimingOptions& options,
+               Connection& connection, Result& result)
 {
     if (!canBeTimed(report)) {
         if (report.errors.empty())
@@ -184,13 +188,14 @@ void addTiming(RunRequest request, const RunReport& report, std::optional<RunReq
     }
     request.inputs = report.inputs;
     std::vector<RunRequest> subjects{request};
+    SimulationReport baselineCheck;
     if (baseline) {
         baseline->inputs = report.inputs;
-        if (tryBaseline(*baseline, connection, result))
+        if (tryBaseline(*baseline, options.noCheck ? nullptr : &baselineCheck, connection, result))
             subjects.push_back(*baseline);
     }
     const TimingRequest wanted = timingRequest(subjects, options);
-    const auto timing = await<TimingReport>([&](const auto& onEnd) {
+    auto timing = await<TimingReport>([&](const auto& onEnd) {
         startTiming(connection.client(), wanted, {.onEnd = onEnd},
                     withBudget(connection.limit(), wanted.rule));
     });
@@ -198,12 +203,16 @@ void addTiming(RunRequest request, const RunReport& report, std::optional<RunReq
         throw Error(timing.error->kind,
                     "While timing: " +
                         describe(*timing.error, subjects.at(timing.subjectAtFault).notebook));
+    addCheck(timing, 0, check);
+    addCheck(timing, 1, baselineCheck);
     if (timing.hostClock && !report.hostClock)
         result.warnings.emplace_back(hostClockWarning);
     if (!timing.difference.empty())
         result.warn(
             "The results aren't those of the baseline, so there is no verdict on the speed. {}",
             timing.difference);
+    else if (subjects.size() > 1 && !comparisonIn(timing))
+        result.warn("There is no verdict on the speed. {}", objectionTo(timing));
     addFigures(timing, *report.device, result);
 }
 
@@ -212,7 +221,8 @@ void runOnEveryDevice(const RunRequest& request, const TimingOptions& options,
 {
     Client& client = connection.client();
     const auto runs = await<std::vector<DeviceRun>>([&](const auto& onEnd) {
-        startOnEveryDevice(client, filterDevices(allDevices(connection.devices().platforms), {}),
+        startOnEveryDevice(client, options.noCheck ? nullptr : &connection.simulator(),
+                           filterDevices(allDevices(connection.devices().platforms), {}),
                            timingRequest({request}, options), {.onEnd = onEnd}, connection.limit());
     });
     QJsonArray devices;

@@ -10,6 +10,7 @@ struct TimingOptions {
     bool time = false;
     bool cold = false;
     bool everyDevice = false;
+    bool noCheck = false;
     double budget = 0;
     std::string baseline;
 
@@ -23,8 +24,9 @@ std::optional<RunRequest> openBaseline(const TimingOptions& options, NotebookOpt
                                        Connection& connection);
 
 /// Times a notebook that has just run, and adds the figures to that run's result.
-void addTiming(RunRequest request, const RunReport& report, std::optional<RunRequest> baseline,
-               const TimingOptions& options, Connection& connection, Result& result);
+void addTiming(RunRequest request, const RunReport& report, const SimulationReport& check,
+               std::optional<RunRequest> baseline, const TimingOptions& options,
+               Connection& connection, Result& result);
 
 void runOnEveryDevice(const RunRequest& request, const TimingOptions& options,
                       Connection& connection, Result& result);

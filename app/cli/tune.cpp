@@ -6,6 +6,7 @@
 #include <kernelpad/model/source/source_scanner.h>
 #include <kernelpad/notebook/editing/variants.h>
 #include <kernelpad/runner/sweep/sweep.h>
+#include <kernelpad/runner/wording.h>
 
 #include <fmt/core.h>
 
@@ -41,7 +42,7 @@ QJsonObject trialJson(const SweepTrial& trial, const Notebook& notebook)
     if (!trial.isOk())
         return merged(json, {{"ms", QJsonValue()},
                              {"error", errorJson(trial.problem.kind, trial.problem.message)}});
-    return merged(merged(json, figuresJson(trial.time, trial.bytes, trial.flops)),
+    return merged(merged(json, figuresJson(trial.time, trial.work)),
                   {{"settled", trial.settled}, {"tied", trial.tied}});
 }
 
@@ -93,6 +94,8 @@ std::string describeSweep(const SweepResult& sweep, const Notebook& notebook)
                                   describeSpread(row), describeRate(row, flops))
                     : fmt::format("{}: {}\n", describeFault(row), why.substr(0, why.find('\n')));
     }
+    if (std::ranges::any_of(rows, [](const SweepTrial& row) { return row.work.scaled; }))
+        text += fmt::format("\n{}", scaledRates);
     text += fmt::format("\n{}{}\n{}\n", describeTally(sweep),
                         isCut ? fmt::format(" The fastest {} are listed; --json has all.", mostRows)
                               : "",

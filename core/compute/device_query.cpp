@@ -2,6 +2,7 @@
 
 #include <kernelpad/compute/status.h>
 #include <kernelpad/model/devices/device_decode.h>
+#include <kernelpad/model/devices/device_filter.h>
 
 namespace kernelpad {
 namespace {
@@ -32,6 +33,8 @@ DeviceInfo queryDevice(cl_device_id device, std::string id)
     if (auto* platform =
             detail::queryOrZero<cl_platform_id>(clGetDeviceInfo, device, CL_DEVICE_PLATFORM))
         info.platform = queryPlatform(platform).name;
+    if (isSimulator(info))
+        info.id = simulatorId;
     return info;
 }
 

@@ -4,6 +4,7 @@
 #include <kernelpad/compute/status.h>
 #include <kernelpad/model/basics/clock.h>
 #include <kernelpad/model/basics/formatted_errors.h>
+#include <kernelpad/model/devices/device_filter.h>
 
 #include <algorithm>
 #include <atomic>
@@ -219,14 +220,16 @@ CommandTime Queue::time(const std::function<Event()>& command) const
 
 bool Queue::hasRightClock() const
 {
-    // A simulator's times mean nothing, and its checks must see only the user's kernels.
-    if (!state_->clockTested && device().info().platform != "Oclgrind")
+    if (!state_->clockTested)
         testDevice();
     return state_->rightClock;
 }
 
 void Queue::testDevice() const
 {
+    // The simulator comes with Kernelpad, and a check must see only the user's kernels.
+    if (isSimulator(device().info()))
+        return;
     const detail::TestKernel kernel(context(), device());
     kernel.requireRightResult(Queue(context(), device()));
     state_->rightClock = kernel.hasRightClock();

@@ -13,7 +13,7 @@ class DeviceArrays {
 public:
     enum class Protection {
         Guarded, ///< guard bytes around each buffer, and poison in the outputs
-        Bare,    ///< buffers of just the arrays' sizes and untouched outputs, for Oclgrind to watch
+        Bare,    ///< buffers of just the arrays' sizes and untouched outputs, for the simulator
     };
 
     /// Uploads the inputs among `names`.

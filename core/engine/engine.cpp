@@ -8,6 +8,7 @@
 #include <kernelpad/engine/simulation/simulation.h>
 #include <kernelpad/engine/timing.h>
 #include <kernelpad/io/read.h>
+#include <kernelpad/model/basics/formatted_errors.h>
 #include <kernelpad/notebook/values/file_fit.h>
 
 namespace kernelpad {
@@ -75,13 +76,14 @@ public:
 
     Answer operator()(const Boxed<BenchRequest>& request)
     {
+        if (choosesSimulator(request->device))
+            throw usageError("The simulator has no speed to measure. Choose a real device.");
         return box(benchmarkDevice(*request, open(request->device), channel_));
     }
 
     Answer operator()(const Boxed<SimulationRequest>& request)
     {
-        prepareOclgrind(*request);
-        return box(simulateNotebook(*request, open("", false), channel_));
+        return box(simulateNotebook(*request, open(simulatorId, limitsFor(*request)), channel_));
     }
 
 private:
@@ -94,20 +96,24 @@ private:
         setup_.platforms = secondsSince(start);
     }
 
-    /// The best device that the selector names and that runs a test kernel. The simulator is spared
-    /// the test, which would count as the user's work.
-    OpenDevice& open(const std::string& selector, bool test = true)
+    /// The best device that the selector names and that runs a test kernel. The simulator takes on
+    /// the limits of `imitated`, or else has its own.
+    OpenDevice& open(const std::string& selector, const std::optional<DeviceInfo>& imitated = {})
     {
-        if (open_ && (selector == selector_ || selector == open_->info().id))
+        if (open_ && (selector == selector_ || selector == open_->info().id) &&
+            imitated == imitated_)
             return *open_;
         open_.reset();
         loadDrivers();
+        if (choosesSimulator(selector))
+            simulatorControl().imitate(imitated);
+        imitated_ = imitated;
         const Clock::time_point start = Clock::now();
         const std::vector<Device> candidates = candidateDevices({}, selector);
         setup_.device = secondsSince(start);
         for (const Device& candidate : candidates) {
             try {
-                open_.emplace(queueFor(candidate, test), setup_);
+                open_.emplace(queueFor(candidate), setup_);
                 selector_ = selector;
                 return *open_;
             } catch (const Error& error) {
@@ -118,7 +124,7 @@ private:
                                            unusable_[candidates.front().info().id]);
     }
 
-    Queue queueFor(const Device& device, bool test)
+    Queue queueFor(const Device& device)
     {
         Clock::time_point lap = Clock::now();
         const auto sinceLap = [&lap] { return secondsSince(std::exchange(lap, Clock::now())); };
@@ -126,14 +132,14 @@ private:
         setup_.context = sinceLap();
         Queue queue(context, {.profiling = true});
         setup_.queue = sinceLap();
-        if (test)
-            queue.testDevice();
+        queue.testDevice();
         return queue;
     }
 
     Channel& channel_;
     SetupTimes setup_;
     std::string selector_;
+    std::optional<DeviceInfo> imitated_;
     std::map<std::string, std::string> unusable_; ///< the reasons, by the devices' ids
     std::optional<OpenDevice> open_;
 };

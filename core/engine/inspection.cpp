@@ -3,6 +3,7 @@
 #include <kernelpad/engine/conditions.h>
 #include <kernelpad/engine/inspection.h>
 #include <kernelpad/engine/operations/operation_steps.h>
+#include <kernelpad/model/devices/device_filter.h>
 #include <kernelpad/notebook/binding/bind_step.h>
 #include <kernelpad/notebook/binding/launch_limits.h>
 #include <kernelpad/notebook/binding/loop.h>
@@ -33,11 +34,22 @@ void describeArrays(Job& job)
         });
 }
 
-void inspectKernelStep(Job& job, const StepPath& path, const StepScope& scope, const Plan& plan)
+StepResult resultFor(const Job& job, const StepPath& path)
 {
     const Step& step = *findStep(job.notebook(), path);
+    const bool isOperation = step.as<OperationStep>() != nullptr;
+    return {.path = path,
+            .name = stepTitle(step),
+            .timed = step.timed,
+            .knowsBytes = isOperation || !step.bytes.empty(),
+            .knowsFlops = isOperation || !step.flops.empty(),
+            .simulated = isSimulator(job.device.info())};
+}
+
+void inspectKernelStep(Job& job, const StepPath& path, const StepScope& scope, const Plan& plan)
+{
     const std::vector<KernelSignature>& kernels = job.report.build->kernels;
-    StepResult result{.path = path, .name = stepTitle(step), .timed = step.timed};
+    StepResult result = resultFor(job, path);
     if (const std::optional<Launch> launch = bindStep(path, kernels, scope, job.report.errors)) {
         result.global = launch->global;
         result.local = launch->local;
@@ -57,8 +69,7 @@ void inspectKernelStep(Job& job, const StepPath& path, const StepScope& scope, c
 
 void inspectOperationStep(Job& job, const StepPath& path, const StepScope& scope)
 {
-    const Step& step = *findStep(job.notebook(), path);
-    job.report.steps.push_back({.path = path, .name = stepTitle(step), .timed = step.timed});
+    job.report.steps.push_back(resultFor(job, path));
     if (const std::optional<OperationLaunch> launch = bindOperation(path, scope, job.report.errors))
         attempt(job.report.errors, stepPlace(path), [&] { testUserCode(job, *launch); });
 }

@@ -16,7 +16,7 @@ void StepRunner::run()
     job_.report.loops.clear();
     for (StepResult& step : job_.report.steps) {
         step.launches = 0;
-        step.seconds = step.bytes = step.flops = 0;
+        step.seconds = step.bytes = step.flops = step.items = 0;
     }
     runSteps({}, StepScope(job_.workspace,
                            [this](const ArrayDef& array) { return arrays_.contents(array); }));
@@ -99,6 +99,7 @@ void StepRunner::runKernel(const StepPath& path, const StepScope& scope)
     if (hooks_.beforeKernel && !hooks_.beforeKernel(path, *launch))
         return;
     StepResult& result = record(path, launchAndWait(*launch), launch->bytes, launch->flops);
+    result.items += static_cast<double>(elementCount(launch->global));
     // Reading the guards costs more than a small kernel, so later passes leave it to the loop.
     if (result.launches == 1) {
         result.global = launch->global;

@@ -3,6 +3,7 @@
 #include <kernelpad/engine/timing.h>
 #include <kernelpad/engine/timing_aids.h>
 #include <kernelpad/measure/statistics.h>
+#include <kernelpad/model/devices/device_filter.h>
 
 #include <numeric>
 #include <random>
@@ -117,8 +118,6 @@ public:
             StepTiming step{job_.report.steps[i], byClock(samples_[i]),
                             usesDouble(job_.report.steps[i].path)};
             step.step.seconds = estimate(step.samples.seconds).median;
-            timing.bytes += step.step.timed ? step.step.bytes : 0;
-            timing.flops += step.step.timed ? step.step.flops : 0;
             timing.steps.push_back(std::move(step));
         }
         return timing;
@@ -176,7 +175,8 @@ public:
 
     TimingReport run(OpenDevice& device)
     {
-        TimingReport report{.coldCache = request_.coldCache};
+        TimingReport report{.coldCache = request_.coldCache,
+                            .simulated = isSimulator(device.info())};
         try {
             if (request_.subjects.size() == 2 && !request_.sameResults)
                 report.difference =

@@ -18,8 +18,8 @@ struct GradeOptions {
 using GradeObserver = Observer<Grade>;
 
 /// Runs an answer on a lesson's cases until one fails. The small cases come first, on Check's
-/// simulator, as its findings explain most. The others run on the device, as all do if Oclgrind is
-/// missing. It needs an event loop.
+/// simulator, as its findings explain most. The others run on the device, as all do if the
+/// simulator is missing. It needs an event loop.
 ///
 /// A crash or a time-out may be the computer's fault. It counts only if the lesson's solution then
 /// passes the same case, and otherwise the answer is left ungraded.

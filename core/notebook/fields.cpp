@@ -105,11 +105,11 @@ std::vector<Field> fieldsOf(Step& step)
                   {"name", &step.name, Text, Rarely, "Name", "", "What results call the step"});
     if (step.as<LoopStep>())
         return fields;
-    const char* counted = step.as<OperationStep>() ? "as the operation counts" : nullptr;
+    const char* counted = step.as<OperationStep>() ? "as the operation counts" : "counted";
     fields.insert(fields.end(), {
-        {"bytes", &step.bytes, Expression, Rarely, "Bytes", counted ? counted : "the arguments' sizes",
+        {"bytes", &step.bytes, Expression, Rarely, "Bytes", counted,
          "The bytes that a launch moves, for GB/s"},
-        {"flops", &step.flops, Expression, Rarely, "Operations", counted ? counted : "unknown",
+        {"flops", &step.flops, Expression, Rarely, "Operations", counted,
          "The floating-point operations of a launch, for GFLOP/s"},
         {"timed", &step.timed, Text, step.timed ? Rarely : Always, "Timed", "",
          "Whether the step counts towards the kernel time", {"yes", "no, it is a reference"}}});

@@ -1,7 +1,10 @@
+#include <kernelpad/model/devices/device_filter.h>
 #include <kernelpad/model/system/system.h>
+#include <kernelpad/protocol/bench_messages.h>
 #include <kernelpad/protocol/client.h>
 #include <kernelpad/protocol/drivers.h>
 #include <kernelpad/protocol/scratch.h>
+#include <kernelpad/protocol/timing_messages.h>
 #include <kernelpad/protocol/wire.h>
 
 #include <QCoreApplication>
@@ -32,6 +35,21 @@ bool spoilsWorker(const Answer& answer)
     return report && std::ranges::any_of(report->errors, [](const Problem& error) {
                return error.kind == ErrorKind::Crash || error.kind == ErrorKind::Overrun;
            });
+}
+
+/// Nothing for a request that any worker can serve.
+std::optional<bool> needsSimulator(const Request& request)
+{
+    // The list of all devices never has the simulator, whatever the environment chooses.
+    if (const auto* devices = std::get_if<DevicesRequest>(&request))
+        return devices->test != DevicesRequest::Test::All && choosesSimulator(devices->device);
+    if (const auto* run = std::get_if<RunRequest>(&request))
+        return choosesSimulator(run->device);
+    if (const auto* timing = unbox<TimingRequest>(request))
+        return choosesSimulator(timing->subjects.at(0).device);
+    if (const auto* bench = unbox<BenchRequest>(request))
+        return choosesSimulator(bench->device);
+    return unbox<SimulationRequest>(request) ? std::optional(true) : std::nullopt;
 }
 
 } // namespace
@@ -107,8 +125,8 @@ qint64 Client::processId() const
 void Client::startWorker()
 {
     worker_ = new QProcess(this);
-    if (drivers_)
-        worker_->setProcessEnvironment(environmentWith(*drivers_, scratch_.path()));
+    if (const DriverChoice drivers = simulates_ ? std::vector{simulatorDriver()} : drivers_)
+        worker_->setProcessEnvironment(environmentWith(*drivers, scratch_.path()));
     connect(worker_, &QProcess::readyReadStandardOutput, this, &Client::readReplies);
     connect(worker_, &QProcess::readyReadStandardError, this, &Client::readDriverMessages);
     connect(worker_, &QProcess::finished, this, [this](int code, QProcess::ExitStatus status) {
@@ -155,6 +173,9 @@ void Client::dispatch()
     if (!wanted_)
         return;
     scratch_.restore();
+    if (const bool simulates = needsSimulator(wanted_->request).value_or(simulates_);
+        std::exchange(simulates_, simulates) != simulates)
+        discardWorker();
     if (!worker_)
         startWorker();
     driverMessages_.clear();

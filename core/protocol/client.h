@@ -27,7 +27,8 @@ struct Ending {
 using DriverChoice = std::optional<std::vector<std::string>>;
 
 /// Owns one worker process, started when it is first needed and again after it has ended. It never
-/// blocks, and needs an event loop.
+/// blocks, and needs an event loop. A request for the simulator gets a worker that has no other
+/// driver, as those bring other versions of LLVM.
 class Client : public QObject {
 public:
     struct Handlers {
@@ -75,6 +76,7 @@ private:
     Scratch& scratch_;
     DriverChoice drivers_;
     QProcess* worker_ = nullptr;
+    bool simulates_ = false; ///< the worker has the simulator's driver in place of `drivers_`
     QByteArray received_;
     QByteArray driverMessages_;
     std::uint64_t lastTag_ = 0;

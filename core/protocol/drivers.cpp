@@ -2,6 +2,7 @@
 #include <kernelpad/model/system/system.h>
 #include <kernelpad/protocol/drivers.h>
 
+#include <QCoreApplication>
 #include <QDir>
 
 namespace kernelpad {
@@ -39,6 +40,15 @@ std::vector<std::string> installedDrivers()
     return listOf(libraries, &QString::toStdString);
 }
 
+std::string simulatorDriver()
+{
+    const QString chosen = qEnvironmentVariable(simulatorVariable);
+    return (!chosen.isEmpty() ? QFileInfo(chosen).absoluteFilePath()
+                              : QCoreApplication::applicationDirPath() + '/' +
+                                    libraryFileName("kernelpad-simulator").c_str())
+        .toStdString();
+}
+
 QProcessEnvironment environmentWith(const std::vector<std::string>& drivers, const QString& scratch)
 {
     QStringList libraries;
@@ -57,6 +67,7 @@ QProcessEnvironment environmentWith(const std::vector<std::string>& drivers, con
     // name.
     environment.insert(vendorsVariable, folder.path() + '/');
     environment.remove(filesVariable);
+    environment.insert(simulatorVariable, QString::fromStdString(simulatorDriver()));
     return environment;
 }
 

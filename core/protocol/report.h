@@ -67,9 +67,15 @@ struct StepResult {
     Shape local;
     std::size_t launches = 0;
     double seconds = 0;
+    /// As the step or its operation states them. `addCheck` fills in the others from their counts.
     double bytes = 0;
     double flops = 0;
     bool timed = true;
+    bool knowsBytes = false;
+    bool knowsFlops = false;
+    double items = 0;       ///< the work-items of a kernel's launches
+    bool scaled = false;    ///< its counts are estimated from a part of its work
+    bool simulated = false; ///< its time is the simulator's, and so gives no rate
     /// An operation's program, its launches as steps, and the further arrays that those need.
     std::optional<Notebook> asKernels;
 
@@ -121,6 +127,7 @@ struct RunReport {
     bool hostClock = false; ///< the device's clock is wrong, so the times are the host's
 };
 
+inline constexpr auto simulatedTimes = "The times are simulated, and say nothing of a real device.";
 inline constexpr auto hostClockWarning = "The driver's profiling times are implausible, so the "
                                          "host's clock was used. Its times include the launch.";
 

@@ -30,8 +30,25 @@ struct StepTiming {
 struct SubjectTiming {
     std::vector<StepTiming> steps;
     Samples total; ///< of the timed steps
-    double bytes = 0;
-    double flops = 0;
+
+    /// The timed steps as one, without a time. It has only the bytes or flops that all of them
+    /// know.
+    StepResult sum() const
+    {
+        StepResult all{.knowsBytes = true, .knowsFlops = true};
+        for (const StepTiming& timing : steps) {
+            const StepResult& step = timing.step;
+            if (!step.hasTimedLaunch())
+                continue;
+            all.knowsBytes = all.knowsBytes && step.knowsBytes;
+            all.knowsFlops = all.knowsFlops && step.knowsFlops;
+            all.bytes = all.knowsBytes ? all.bytes + step.bytes : 0;
+            all.flops = all.knowsFlops ? all.flops + step.flops : 0;
+            all.scaled = all.scaled || step.scaled;
+            all.simulated = step.simulated;
+        }
+        return all;
+    }
 };
 
 struct TimingReport {
@@ -44,6 +61,9 @@ struct TimingReport {
     /// How the first subject's results differ from the second's. If they do, the two have done
     /// different jobs, and neither is faster than the other.
     std::string difference;
+    /// What Check has found in one of the subjects. A faulty kernel is no faster than another.
+    std::string finding;
+    bool simulated = false; ///< the times are the simulator's, and are never compared
 };
 
 } // namespace kernelpad

@@ -1,5 +1,6 @@
 #include <kernelpad/runner/every_device.h>
 #include <kernelpad/runner/run.h>
+#include <kernelpad/runner/run_check.h>
 
 namespace kernelpad {
 namespace {
@@ -7,6 +8,7 @@ namespace {
 /// Runs and times on one device after another. It lives as long as the client holds its handlers.
 struct Tour : std::enable_shared_from_this<Tour> {
     Client* client = nullptr;
+    SimulatorClient* simulator = nullptr;
     std::vector<DeviceInfo> devices;
     TimingRequest request;
     EveryDeviceObserver observer;
@@ -26,19 +28,35 @@ struct Tour : std::enable_shared_from_this<Tour> {
         request.subjects[0].live = false;
         startRun(*client, request.subjects[0],
                  {.onEnd = [self = shared_from_this()](
-                               const RunOutcome& outcome) { self->time(outcome.report); }},
+                               const RunOutcome& outcome) { self->check(outcome.report); }},
                  limit);
     }
 
-    void time(const RunReport& report)
+    void check(const RunReport& report)
     {
+        RunRequest& run = request.subjects[0];
+        if (!report.inputs.empty())
+            run.inputs = report.inputs;
+        if (!simulator || !needsCheck(run.notebook, report))
+            return time(report, {});
+        startRunCheck(*simulator, run, *report.device,
+                      [self = shared_from_this(), report](const SimulationReport& checked) {
+                          self->time(report, checked);
+                      });
+    }
+
+    void time(RunReport report, const SimulationReport& checked)
+    {
+        if (!checked.errors.empty())
+            return observer.onEnd(runs);
+        addCheck(report, request.subjects[0].notebook, checked);
         DeviceRun run{devices[runs.size()]};
         if (!report.errors.empty())
             run.error = report.errors.front();
         if (!canBeTimed(report))
             return finish(run);
-        request.subjects[0].inputs = report.inputs;
-        const auto onEnd = [self = shared_from_this(), run](const TimingReport& timing) {
+        const auto onEnd = [self = shared_from_this(), run, checked](TimingReport timing) {
+            addCheck(timing, 0, checked);
             self->finish(timing.error ? DeviceRun{run.device, timing.error}
                                       : DeviceRun{run.device, run.error, timing});
         };
@@ -56,12 +74,14 @@ struct Tour : std::enable_shared_from_this<Tour> {
 
 } // namespace
 
-void startOnEveryDevice(Client& client, std::vector<DeviceInfo> devices, TimingRequest request,
-                        EveryDeviceObserver observer, std::chrono::milliseconds limit)
+void startOnEveryDevice(Client& client, SimulatorClient* simulator, std::vector<DeviceInfo> devices,
+                        TimingRequest request, EveryDeviceObserver observer,
+                        std::chrono::milliseconds limit)
 {
     std::erase_if(devices, [](const DeviceInfo& device) { return !device.usable(); });
     const auto tour = std::make_shared<Tour>();
     tour->client = &client;
+    tour->simulator = simulator;
     tour->devices = std::move(devices);
     tour->request = std::move(request);
     tour->observer = std::move(observer);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <kernelpad/runner/observer.h>
+#include <kernelpad/runner/simulation.h>
 #include <kernelpad/runner/timing.h>
 
 namespace kernelpad {
@@ -16,8 +17,9 @@ struct DeviceRun {
 using EveryDeviceObserver = Observer<std::vector<DeviceRun>>;
 
 /// Takes the usable ones of `devices` in turn. The request has one subject, and `limit` is for each
-/// run.
-void startOnEveryDevice(Client& client, std::vector<DeviceInfo> devices, TimingRequest request,
-                        EveryDeviceObserver observer, std::chrono::milliseconds limit = {});
+/// run. Without a `simulator` the runs go unchecked.
+void startOnEveryDevice(Client& client, SimulatorClient* simulator, std::vector<DeviceInfo> devices,
+                        TimingRequest request, EveryDeviceObserver observer,
+                        std::chrono::milliseconds limit = {});
 
 } // namespace kernelpad

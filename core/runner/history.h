@@ -1,5 +1,6 @@
 #pragma once
 
+#include <kernelpad/protocol/simulation_messages.h>
 #include <kernelpad/protocol/timing_messages.h>
 #include <kernelpad/runner/version.h>
 
@@ -14,12 +15,13 @@ struct PastRun {
     Version version;
     std::string device;
     std::string change;  ///< since the run before
-    bool isRight = true; ///< no check failed
+    bool isRight = true; ///< no check failed, and Check found nothing
     double seconds = 0;  ///< of the run's own single pass
     /// Its own samples, and then those of the run `against`, if it was compared with one.
     std::optional<TimingReport> timing;
     std::optional<std::size_t> against;
     bool againstBaseline = false;
+    std::optional<SimulationReport> check; ///< that followed it; none for a stored baseline
 };
 
 /// The runs of the open notebook, of which one may be pinned as the baseline.

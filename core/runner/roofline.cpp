@@ -39,7 +39,9 @@ RooflinePoint place(const Roofs& roofs, const StepTiming& timing, bool coldCache
                         .bound = isCached ? Cache : Memory,
                         .share = std::max(memorySeconds, computeSeconds) / step.seconds,
                         .bandwidth = isCached ? warm : roofs.bandwidth,
-                        .usesDouble = timing.usesDouble};
+                        .usesDouble = timing.usesDouble,
+                        .knowsFlops = step.knowsFlops,
+                        .scaled = step.scaled};
     if (step.seconds / launches < shortLaunch && point.share < 0.5)
         point.bound = Launch;
     else if (computeSeconds > memorySeconds)
@@ -54,7 +56,8 @@ std::vector<RooflinePoint> placeUnder(const Roofs& roofs, const SubjectTiming& t
 {
     std::vector<RooflinePoint> points;
     for (const StepTiming& step : timing.steps)
-        if (step.step.hasTimedLaunch() && step.step.seconds > 0)
+        if (step.step.hasTimedLaunch() && step.step.seconds > 0 && !step.step.simulated &&
+            step.step.bytes + step.step.flops > 0)
             points.push_back(place(roofs, step, coldCache));
     return points;
 }
@@ -63,8 +66,10 @@ std::string describeBound(const RooflinePoint& point)
 {
     using enum RooflinePoint::Bound;
     const double percent = 100 * point.share;
-    const std::string share =
-        percent < 0.1 ? "under 0.1 %" : fmt::format("{:.{}f} %", percent, percent < 9.95 ? 1 : 0);
+    const std::string share = percent < 0.1
+                                  ? "under 0.1 %"
+                                  : fmt::format("{}{:.{}f} %", point.scaled ? "about " : "",
+                                                percent, percent < 9.95 ? 1 : 0);
     if (point.bound == Launch)
         return fmt::format("too short to fill the device, {} of what it can do; try a larger size",
                            share);
@@ -72,7 +77,7 @@ std::string describeBound(const RooflinePoint& point)
         return fmt::format("{} of what this device can do, so its {} probably overstate the work",
                            share, point.bound == Compute ? "flops" : "bytes");
     const char* store = point.bound == Cache ? "cache" : "memory";
-    if (point.flopsPerSecond <= 0)
+    if (!point.knowsFlops)
         return fmt::format(
             "{} of this device's {} bandwidth; give the step its flops to see what bounds it",
             share, store);

@@ -15,15 +15,17 @@ struct RooflinePoint {
     };
 
     std::string name;
-    double intensity = 0; ///< FLOP per byte; zero if the step doesn't state its `flops`
+    double intensity = 0; ///< FLOP per byte; zero without flops
     double flopsPerSecond = 0;
     Bound bound = Bound::Memory;
     double share = 0;     ///< of the roof that is over it
     double bandwidth = 0; ///< the roof that its data has, in B/s
     bool usesDouble = false;
+    bool knowsFlops = false;
+    bool scaled = false; ///< from a part of the work
 };
 
-/// The timed steps that launched anything.
+/// The timed steps whose work is known.
 std::vector<RooflinePoint> placeUnder(const Roofs& roofs, const SubjectTiming& timing,
                                       bool coldCache);
 

@@ -1,56 +1,33 @@
 #include <kernelpad/model/basics/units.h>
-#include <kernelpad/model/system/system.h>
 #include <kernelpad/notebook/binding/launch_limits.h>
+#include <kernelpad/protocol/drivers.h>
 #include <kernelpad/runner/run.h>
 #include <kernelpad/runner/simulation.h>
 #include <kernelpad/trace/monitor/sampling.h>
 
-#include <QCoreApplication>
 #include <QFileInfo>
 #include <fmt/core.h>
 
 namespace kernelpad {
 namespace {
 
-std::string firstFile(const QStringList& candidates)
-{
-    for (const QString& candidate : candidates)
-        if (QFileInfo(candidate).isFile())
-            return QFileInfo(candidate).absoluteFilePath().toStdString();
-    return {};
-}
-
-std::string findPlugIn()
-{
-    return firstFile({QCoreApplication::applicationDirPath() + '/' +
-                      libraryFileName("kernelpad-oclgrind").c_str()});
-}
-
-std::vector<std::uint64_t> limitsOf(const std::optional<DeviceInfo>& device)
-{
-    if (!device)
-        return {};
-    return {device->maxWorkGroupSize, device->localMemSize, device->computeUnits,
-            device->maxConstantBufferSize};
-}
-
-/// Whether it may be Oclgrind that lacks something, and not the notebook.
-bool mayBeOclgrinds(const Problem& error)
+/// Whether it may be the simulator that lacks something, and not the notebook.
+bool mayBeSimulators(const Problem& error)
 {
     return error.kind == ErrorKind::Build || error.kind == ErrorKind::Launch ||
            error.kind == ErrorKind::Device;
 }
 
-/// Oclgrind has refused the notebook, and `real` is what the user's own device makes of it.
+/// The simulator has refused the notebook, and `real` is what the user's own device makes of it.
 SimulationReport withSecondOpinion(SimulationReport report, const RunReport& real)
 {
     if (real.errors.empty()) {
         const Problem& first = report.errors.front();
         report.errors = {
             {ErrorKind::Device,
-             fmt::format("Could not check: {} takes this notebook, but Oclgrind, which "
-                         "simulates OpenCL 1.2, does not. It says: {}",
-                         real.device->name, first.message),
+             fmt::format(
+                 "Could not check: {} takes this notebook, but the simulator does not. It says: {}",
+                 real.device->name, first.message),
              first.place}};
         report.diagnostics.clear();
     } else if (real.build || real.errors.front().kind == ErrorKind::Cancelled) {
@@ -63,65 +40,45 @@ SimulationReport withSecondOpinion(SimulationReport report, const RunReport& rea
 
 } // namespace
 
-std::string findOclgrind()
-{
-    if (const QString chosen = qEnvironmentVariable("KERNELPAD_OCLGRIND"); !chosen.isEmpty())
-        return firstFile({chosen});
-    QStringList candidates;
-    for (const QString folder : systemLibraryFolders)
-        for (const char* inner : {"/oclgrind/", "/"})
-            candidates << folder + inner + libraryFileName("oclgrind-rt-icd").c_str();
-    return firstFile(candidates);
-}
-
 std::string missingForSimulation()
 {
-    if (findPlugIn().empty())
-        return "This needs Oclgrind, a simulator of OpenCL devices, and Kernelpad was built "
-               "without it. Install the packages oclgrind, liboclgrind-dev and llvm-14-dev, and "
-               "build again.";
-    if (findOclgrind().empty())
-        return "This needs Oclgrind, a simulator of OpenCL devices. Install the package oclgrind "
-               "(sudo apt install oclgrind), or set KERNELPAD_OCLGRIND to its "
-               "liboclgrind-rt-icd.so.";
-    return {};
+    const std::string driver = simulatorDriver();
+    return QFileInfo(QString::fromStdString(driver)).isFile()
+               ? ""
+               : fmt::format("This needs Kernelpad's simulator, which is not at {}. Install "
+                             "Kernelpad again.",
+                             driver);
+}
+
+DeviceInfo simulatedDevice()
+{
+    return {.id = simulatorId,
+            .platform = simulatorPlatform,
+            .name = "Simulated GPU",
+            .type = DeviceType::Gpu};
 }
 
 struct SimulatorClient::Attempt {
     RunRequest run;
+    bool followsRun = false;
     SimulationObserver observer;
     std::chrono::milliseconds limit;
-    Progress progress{.text = "Starting Oclgrind"};
+    Progress progress{.text = "Starting the simulator"};
     SimulationReport report;
 };
 
 SimulatorClient::SimulatorClient(Scratch& scratch, DriverChoice drivers)
-    : worker_(scratch, std::vector<std::string>()), device_(scratch, std::move(drivers))
+    : worker_(scratch), device_(scratch, std::move(drivers))
 {
-    refusal_.setSingleShot(true);
 }
 
 void SimulatorClient::start(SimulationRequest request, SimulationObserver observer,
                             std::chrono::milliseconds limit)
 {
-    const auto attempt =
-        std::make_shared<Attempt>(Attempt{request.run, std::move(observer), limit});
+    const auto attempt = std::make_shared<Attempt>(
+        Attempt{request.run, request.followsRun, std::move(observer), limit});
     current_ = attempt;
-    refusal_.stop();
     device_.abandon();
-    worker_.abandon();
-    worker_.setDrivers(std::vector{findOclgrind()});
-    if (std::exchange(limits_, limitsOf(request.device)) != limits_)
-        worker_.stop();
-
-    if (const std::string missing = missingForSimulation(); !missing.empty()) {
-        refusal_.disconnect();
-        refusal_.callOnTimeout([this, missing] {
-            finish({.errors = {{ErrorKind::Device, missing}}});
-        });
-        return refusal_.start(0);
-    }
-    request.plugIn = findPlugIn();
     worker_.send(box(std::move(request)),
                  {[attempt](const Notice& notice) {
                       if (const auto* update = unbox<SimulationUpdate>(notice))
@@ -137,12 +94,8 @@ void SimulatorClient::start(SimulationRequest request, SimulationObserver observ
 
 void SimulatorClient::stop()
 {
-    if (refusal_.isActive()) {
-        refusal_.stop();
-        finish({.errors = {{ErrorKind::Cancelled, "Stopped."}}});
-    } else if (isBusy()) {
+    if (isBusy())
         (device_.isBusy() ? device_ : worker_).stop();
-    }
 }
 
 void SimulatorClient::finish(const SimulationReport& report)
@@ -157,7 +110,7 @@ void SimulatorClient::end(const Ending& ending)
         if (failure->kind == ErrorKind::Crash)
             *failure = {
                 ErrorKind::Device,
-                fmt::format("Could not check from here on: Oclgrind ended with {}. That need "
+                fmt::format("Could not check from here on: the simulator ended with {}. That need "
                             "not be the kernel's fault.",
                             ending.cause.empty() ? failure->message : ending.cause),
                 failure->place};
@@ -170,7 +123,8 @@ void SimulatorClient::end(const Ending& ending)
         return finish(report);
     }
     report = *unbox<SimulationReport>(ending.answer);
-    if (!report.steps.empty() || std::ranges::none_of(report.errors, mayBeOclgrinds))
+    if (current_->followsRun || !report.steps.empty() ||
+        std::ranges::none_of(report.errors, mayBeSimulators))
         return finish(report);
 
     current_->run.depth = RunRequest::Depth::Inspect;
@@ -209,6 +163,19 @@ std::string describeCoverage(const SimulatedStep& step)
     if (step.launches > 1)
         text += fmt::format(", in the first of {} launches", formatCount(step.launches));
     return text;
+}
+
+std::string describeUnreached(const SimulationReport& report)
+{
+    std::map<std::string, std::vector<std::uint64_t>> files;
+    for (const SourceLine& place : report.unreached)
+        files[place.file].push_back(static_cast<std::uint64_t>(place.line));
+    std::string text;
+    for (const auto& [file, lines] : files)
+        text += fmt::format("{} {} {}{}", text.empty() ? "No checked work-item ran" : ", or",
+                            lines.size() == 1 ? "line" : "lines", formatRuns(lines),
+                            file == inlineSourceName ? "" : " of " + file);
+    return text.empty() ? text : text + '.';
 }
 
 } // namespace kernelpad

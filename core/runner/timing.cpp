@@ -43,15 +43,25 @@ std::chrono::milliseconds withBudget(std::chrono::milliseconds limit, const Samp
 bool canBeTimed(const RunReport& report)
 {
     return report.ran &&
-           std::ranges::all_of(
-               report.errors,
-               [](const Problem& error) { return error.kind == ErrorKind::Check; }) &&
+           std::ranges::all_of(report.errors,
+                               [](const Problem& error) {
+                                   return error.kind == ErrorKind::Check ||
+                                          error.kind == ErrorKind::Finding;
+                               }) &&
            std::ranges::any_of(report.steps, &StepResult::hasTimedLaunch);
+}
+
+std::string objectionTo(const TimingReport& report)
+{
+    return !report.difference.empty() ? report.difference
+           : !report.finding.empty()  ? report.finding
+           : report.simulated         ? simulatedTimes
+                                      : "";
 }
 
 std::optional<Comparison> comparisonIn(const TimingReport& report)
 {
-    if (report.subjects.size() < 2 || !report.difference.empty())
+    if (report.subjects.size() < 2 || !objectionTo(report).empty())
         return std::nullopt;
     return compareInTurns(report.subjects[1].total.seconds, report.subjects[0].total.seconds);
 }
@@ -60,6 +70,8 @@ std::string describeVerdict(const TimingReport& report, std::string_view other)
 {
     if (const std::optional<Comparison> comparison = comparisonIn(report))
         return describeComparison(*comparison, other);
+    if (report.difference.empty())
+        return fmt::format("no verdict against {}", other);
     return fmt::format("no verdict, as the results aren't those of {}", other);
 }
 
@@ -67,6 +79,7 @@ std::string describeMethod(const TimingReport& report)
 {
     return formatCount(report.subjects.at(0).total.seconds.size(), "sample") +
            (report.coldCache ? ", cold cache" : ", warm cache") +
+           (report.simulated ? ", simulated" : "") +
            (report.hostClock ? ", by the host's clock, as the driver's times are implausible" : "");
 }
 

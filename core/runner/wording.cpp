@@ -29,14 +29,23 @@ std::string describeSizes(const StepResult& step)
                        step.local.empty() ? "" : " in groups of " + formatRange(step.local));
 }
 
+std::string describeRate(const StepResult& step, Work work)
+{
+    const double amount = work == Work::Bytes ? step.bytes : step.flops;
+    if (step.seconds <= 0 || amount <= 0 || step.simulated)
+        return {};
+    return (step.scaled ? "≈ " : "") +
+           formatRate(amount / step.seconds, work == Work::Bytes ? "B/s" : "FLOP/s");
+}
+
 std::string describeRates(const StepResult& step)
 {
-    std::vector<std::string> rates;
-    if (step.seconds > 0 && step.bytes > 0)
-        rates.push_back(formatRate(step.bytes / step.seconds, "B/s"));
-    if (step.seconds > 0 && step.flops > 0)
-        rates.push_back(formatRate(step.flops / step.seconds, "FLOP/s"));
-    return fmt::format("{}", fmt::join(rates, ", "));
+    if (step.simulated)
+        return "simulated time";
+    std::vector rates{describeRate(step, Work::Bytes), describeRate(step, Work::Flops)};
+    std::erase(rates, "");
+    return fmt::format("{}{}", fmt::join(rates, ", "),
+                       step.scaled && !rates.empty() ? " (scaled up from a part)" : "");
 }
 
 std::string describeChecks(const RunReport& report, const Notebook& notebook)

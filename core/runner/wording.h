@@ -11,6 +11,11 @@ namespace kernelpad {
 std::string describeTransfer(const Transfer& transfer);
 /// "50,000 work-items in groups of 64", after the number of launches if there were several.
 std::string describeSizes(const StepResult& step);
+enum class Work { Bytes, Flops };
+
+/// "12.1 GB/s", with ≈ before it if it is scaled up from a part. Empty if it isn't known.
+std::string describeRate(const StepResult& step, Work work);
+inline constexpr auto scaledRates = "A rate with ≈ is scaled up from a part of the work.";
 /// "33.0 GB/s, 4.10 GFLOP/s", as far as they are known.
 std::string describeRates(const StepResult& step);
 /// "1 of 1 checks hold"

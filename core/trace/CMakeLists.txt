@@ -1,2 +1,3 @@
 kernelpad_add_layer(trace)
 target_link_libraries(kernelpad_trace PUBLIC Kernelpad::model)
+kernelpad_optimise_fully(kernelpad_trace)

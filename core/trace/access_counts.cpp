@@ -54,7 +54,10 @@ AccessCounts& AccessCounts::operator+=(const AccessCounts& other)
 AccessCounts countRequest(std::span<const LaneAccess> lanes, AddressSpace space)
 {
     AccessCounts counts{.accesses = lanes.size(), .requests = 1};
-    std::vector<std::int64_t> strides;
+    // Kept between calls, as a check counts millions of requests.
+    thread_local std::vector<std::int64_t> strides;
+    thread_local std::vector<LaneAccess> sorted;
+    strides.clear();
     for (std::size_t i = 0; i < lanes.size(); ++i) {
         counts.bytes += lanes[i].bytes;
         if (i == 0 || lanes[i].item != lanes[i - 1].item + 1)
@@ -76,7 +79,7 @@ AccessCounts countRequest(std::span<const LaneAccess> lanes, AddressSpace space)
     }
 
     // In ascending order, each access adds only what lies beyond those before it.
-    std::vector<LaneAccess> sorted(lanes.begin(), lanes.end());
+    sorted.assign(lanes.begin(), lanes.end());
     std::ranges::sort(sorted, {}, &LaneAccess::offset);
     const bool local = space == AddressSpace::Local;
     const std::size_t unitBytes = local ? hardware::bankBytes : hardware::segmentBytes;

@@ -90,6 +90,16 @@ struct LaunchCounts {
     bool operator==(const LaunchCounts&) const = default;
 };
 
+/// What launches ask of the device, for their GB/s and GFLOP/s.
+struct CountedWork {
+    /// The different bytes of global memory that each reads, plus those that it writes.
+    double bytes = 0;
+    /// Each float add, subtract, multiply or divide is 1 for each lane, and a multiply-add is 2.
+    double flops = 0;
+    double items = 0;    ///< the work-items that the figures are for
+    bool scaled = false; ///< only a part ran, and the figures are estimated from that
+};
+
 /// "adjacent", "the same element", "64 elements apart", "scattered", "mixed", or nothing.
 std::string describeNeighbours(const LineCounts& line);
 /// "32 segments per warp, where 4 would do", "coalesced", "16-way bank conflict", "no bank

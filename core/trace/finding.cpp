@@ -8,20 +8,21 @@ namespace kernelpad {
 
 std::string_view findingKindName(FindingKind kind)
 {
-    return std::array{"race", "bounds", "barrier", "uninitialised"}.at(
+    return std::array{"race", "bounds", "barrier", "uninitialised", "arithmetic"}.at(
         static_cast<std::size_t>(kind));
 }
 
 std::string_view findingTitle(FindingKind kind)
 {
-    return std::array{"Data race", "Out of bounds", "Divergent barrier", "Uninitialised read"}.at(
-        static_cast<std::size_t>(kind));
+    return std::array{"Data race", "Out of bounds", "Divergent barrier", "Uninitialised read",
+                      "Arithmetic"}
+        .at(static_cast<std::size_t>(kind));
 }
 
 void addFinding(std::vector<Finding>& findings, Finding finding)
 {
     const auto key = [](const Finding& f) {
-        return std::pair(std::tie(f.place, f.kind, f.other, f.array, f.kernel), !f.beforeStart);
+        return std::tie(f.place, f.kind, f.other, f.array, f.kernel, f.cause);
     };
     const auto at = std::ranges::lower_bound(findings, key(finding), {}, key);
     if (at != findings.end() && key(*at) == key(finding))

@@ -17,9 +17,9 @@ struct SourceLine {
     auto operator<=>(const SourceLine&) const = default;
 };
 
-enum class FindingKind { Race, Bounds, Barrier, Uninitialised };
+enum class FindingKind { Race, Bounds, Barrier, Uninitialised, Arithmetic };
 
-/// The spelling that JSON output uses: "race", "bounds", "barrier", "uninitialised".
+/// The spelling that JSON output uses: "race", "bounds", ...
 std::string_view findingKindName(FindingKind kind);
 /// "Data race"
 std::string_view findingTitle(FindingKind kind);
@@ -38,7 +38,7 @@ struct Finding {
     std::string message;
     std::string advice; ///< what to try
     std::uint64_t count = 1;
-    bool beforeStart = false; ///< the access was before the array's start, not past its end
+    int cause = 0; ///< tells apart faults that agree in all else, such as the two ends of an array
 
     bool operator==(const Finding&) const = default;
 };

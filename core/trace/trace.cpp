@@ -92,7 +92,7 @@ Shape LaunchRange::groups() const
 {
     Shape counts = global;
     for (std::size_t axis = 0; axis < counts.size(); ++axis)
-        counts[axis] /= local[axis];
+        counts[axis] = divUp(global[axis], local[axis]);
     return counts;
 }
 
@@ -117,6 +117,14 @@ Shape LaunchRange::groupId(std::uint64_t group) const
     return idOf(group, groups());
 }
 
+Shape LaunchRange::localOf(std::uint64_t group) const
+{
+    Shape sizes = groupId(group);
+    for (std::size_t axis = 0; axis < sizes.size(); ++axis)
+        sizes[axis] = std::min(local[axis], global[axis] - sizes[axis] * local[axis]);
+    return sizes;
+}
+
 std::uint64_t LaunchRange::groupOf(std::uint64_t item) const
 {
     std::uint64_t group = 0;
@@ -124,18 +132,28 @@ std::uint64_t LaunchRange::groupOf(std::uint64_t item) const
     for (std::size_t axis = 0; axis < global.size(); ++axis) {
         group += item % global[axis] / local[axis] * stride;
         item /= global[axis];
-        stride *= global[axis] / local[axis];
+        stride *= divUp(global[axis], local[axis]);
     }
     return group;
 }
 
 std::uint64_t LaunchRange::itemOf(std::uint64_t group, std::size_t index) const
 {
-    Shape id = idOf(index, local);
+    Shape id = idOf(index, localOf(group));
     const Shape corner = groupId(group);
     for (std::size_t axis = 0; axis < id.size(); ++axis)
         id[axis] += corner[axis] * local[axis];
     return numberOf(id, global);
+}
+
+void LaunchRange::listItems(std::uint64_t group, std::vector<std::uint64_t>& items) const
+{
+    const Shape sizes = localOf(group);
+    items.assign(1, itemOf(group, 0));
+    std::uint64_t stride = 1;
+    for (std::size_t axis = 0; axis < sizes.size(); stride *= global[axis++])
+        for (std::size_t i = 0, more = items.size() * (sizes[axis] - 1); i < more; ++i)
+            items.push_back(items[i] + stride);
 }
 
 std::string formatId(const Shape& id)

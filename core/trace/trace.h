@@ -16,7 +16,9 @@ struct LaunchRange {
 
     Shape groups() const; ///< how many along each dimension
     std::size_t groupCount() const { return elementCount(groups()); }
-    std::size_t groupSize() const { return elementCount(local); }
+    /// The last work-group along a dimension is smaller where `local` doesn't divide `global`.
+    Shape localOf(std::uint64_t group) const;
+    std::size_t groupSize(std::uint64_t group = 0) const { return elementCount(localOf(group)); }
 
     Shape globalId(std::uint64_t item) const; ///< get_global_id, so with the offset
     Shape localId(std::uint64_t item) const;
@@ -24,6 +26,8 @@ struct LaunchRange {
     std::uint64_t groupOf(std::uint64_t item) const;
     /// The number of a work-group's `index`-th work-item.
     std::uint64_t itemOf(std::uint64_t group, std::size_t index) const;
+    /// Sets `items` to the numbers of all of them.
+    void listItems(std::uint64_t group, std::vector<std::uint64_t>& items) const;
 
     bool operator==(const LaunchRange&) const = default;
 };

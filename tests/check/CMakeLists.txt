@@ -1,3 +1,2 @@
-# All of these need Oclgrind.
 kernelpad_add_tests(Kernelpad::runner)
 add_dependencies(test-check kernelpad-cli)

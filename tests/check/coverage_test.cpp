@@ -1,5 +1,7 @@
 #include "simulator.h"
 
+#include <csignal>
+
 using namespace kernelpad;
 using namespace kernelpad::test;
 using namespace std::chrono_literals;
@@ -15,7 +17,7 @@ SimulationRequest large(const std::string& source, const std::string& steps)
         arrays.b = { dtype = "int32", shape = ["n"] }
         arrays.c = { dtype = "int32", shape = ["n"] }
         steps = [)" + steps + "]");
-    request.budget = 200'000;
+    request.budget = 1'000'000;
     return request;
 }
 
@@ -102,18 +104,22 @@ private slots:
         VERIFY_CONTAINS(simulator_.gaps(), "Step 2 (g): It was left out");
     }
 
-    void aBuiltInOperationIsLeftOutWithoutFalseFindings()
+    void aBuiltInOperationRunsIfItIsSmallAndInventsNoFaultIfItIsNot()
     {
-        QCOMPARE(
-            simulator_.check(requestOf("__kernel void f(__global int *b, __global int *c) { "
-                                       "c[b[get_global_id(0)]] = get_global_id(0); }",
-                                       R"(arrays.a = { dtype = "int32", shape = [4, 4], init = "i" }
-                                               arrays.b = { dtype = "int32", shape = [4, 4] }
-                                               arrays.c = { dtype = "int32", shape = [16] }
-                                               steps = [{ op = "transpose", args = { src = "a", dest = "b" } },
-                                                        { kernel = "f", global = [16] }])")),
-            "");
-        VERIFY_CONTAINS(simulator_.gaps(), "Built-in operations are left out");
+        SimulationRequest request = requestOf(
+            "__kernel void f(__global int *b, __global int *c) { c[b[get_global_id(0)]] = 1; }",
+            R"(params.n = 4
+               arrays.a = { dtype = "int32", shape = ["n", "n"], init = "i" }
+               arrays.b = { dtype = "int32", shape = ["n", "n"] }
+               arrays.c = { dtype = "int32", shape = [15] }
+               steps = [{ op = "transpose", args = { src = "a", dest = "b" } },
+                        { kernel = "f", global = [16] }])");
+        VERIFY_CONTAINS(simulator_.check(request), "Work-item 15 writes c[15]");
+        QCOMPARE(simulator_.gaps(), "");
+        request.run.notebook.params[0].value = "512";
+        request.budget = 1'000'000;
+        QCOMPARE(simulator_.check(request), "");
+        VERIFY_CONTAINS(simulator_.gaps(), "too large to simulate");
     }
 
     void aLoopIsCheckedAsFarAsTheBudgetGoes()
@@ -129,7 +135,7 @@ private slots:
         QCOMPARE(simulator_.report.steps.at(0).launches, 20);
 
         request.run.notebook.steps[0].as<LoopStep>()->repeat = "1000000000";
-        request.budget = 100'000;
+        request.budget = 2'000'000;
         VERIFY_CONTAINS(simulator_.check(request), "bounds: Work-item 7 writes b[8]");
         VERIFY_CONTAINS(simulator_.gaps(), fmt::format("Only its first {} passes",
                                                        simulator_.report.steps.at(0).launches));
@@ -147,10 +153,11 @@ private slots:
 
     void theLastWorkItemOfASlowKernelReachesItsEnd()
     {
-        VERIFY_CONTAINS(simulator_.check(large("__kernel void f(__global int *b) { int s = 0; for "
-                                               "(int j = 0; j < 500; ++j) s += j; b[I + 1] = s; }",
-                                               step("f"))),
-                        "writes b[1048576]");
+        VERIFY_CONTAINS(
+            simulator_.check(large("__kernel void f(__global int *b) { int s = 0; for "
+                                   "(int j = 0; j < 1000000; ++j) s ^= j; b[I + 1] = s; }",
+                                   step("f"))),
+            "writes b[1048576]");
         VERIFY_CONTAINS(simulator_.gaps(), "stopped before their end");
     }
 
@@ -168,20 +175,24 @@ private slots:
         QCOMPARE(simulator_.check(smallKernel("out[i] = 1;")), "");
     }
 
-    void aCrashOfOclgrindIsNotBlamedOnTheKernelAndKeepsEarlierFindings()
+    void aCrashOfTheSimulatorIsNotBlamedOnTheKernelAndKeepsEarlierFindings()
     {
-        // Oclgrind takes a vector's component from its own memory, without testing the index.
         SimulationRequest request = smallKernel(
-            "out[i + 1] = 0;",
-            "__kernel void g(__global float *a) { float4 v = 1; a[0] = v[(int)(a[0] + 1e9f)]; }");
+            "out[i + 1] = 0;", "__kernel void g(__global int *k) { while (k[0] == 0) {} }");
         request.run.notebook.steps.push_back({.kind = KernelStep{"g", {"1"}}});
+        request.budget = UINT64_MAX / 8;
+        simulator_.onProgress = [this](const Progress& progress) {
+            if (progress.text == "Checking g")
+                kill(static_cast<pid_t>(simulator_.checker.processId()), SIGSEGV);
+        };
         const std::string said = simulator_.check(request);
+        simulator_.onProgress = [](const Progress&) {};
         VERIFY_CONTAINS(said, "bounds: Work-item 31");
-        VERIFY_CONTAINS(said,
-                        "device: Step 2 (g): Could not check from here on: Oclgrind ended with");
+        VERIFY_CONTAINS(
+            said, "device: Step 2 (g): Could not check from here on: the simulator ended with");
     }
 
-    void aKernelThatOclgrindCannotRunIsNamedAndTheOthersAreChecked()
+    void aKernelThatTheSimulatorCannotRunIsNamedAndTheOthersAreChecked()
     {
         SimulationRequest request =
             smallKernel("out[i] = 0;", "__kernel void g() { __builtin_unreachable(); }");
@@ -189,10 +200,85 @@ private slots:
         steps.insert(steps.begin(), {.kind = KernelStep{"g", {"1"}}});
         QCOMPARE(simulator_.check(request), "");
         VERIFY_CONTAINS(simulator_.gaps(),
-                        "Step 1 (g): Could not check: Oclgrind can't run this kernel.");
+                        "Step 1 (g): Could not check: the simulator can't run this kernel.");
         QVERIFY(simulator_.report.steps.at(1).whole);
         steps.pop_back();
         VERIFY_CONTAINS(simulator_.check(request), "device: Step 1 (g): Could not check");
+    }
+
+    void aKernelReachesNothingOfTheHosts_data()
+    {
+        QTest::addColumn<QString>("before");
+        QTest::addColumn<QString>("body");
+        QTest::addColumn<QString>("expected");
+        const auto row = [](const char* name, const char* before, const char* body,
+                            const char* expected) {
+            QTest::newRow(name) << before << body << expected;
+        };
+        row("assembly", "", "__asm__ volatile(\"nop\");", "It uses inline assembly");
+        row("a function of the C library", "int getpid(void);", "k[i] = getpid();",
+            "'getpid' is declared, but never defined");
+        row("a private function of libclc", "float __clc_log2_tbl(ulong);",
+            "out[i] = __clc_log2_tbl(1L << 40);", "It uses the function __clc_log2_tbl");
+        row("a built-in function in disguise", "float pick(long) __asm__(\"_Z4modffPf\");",
+            "out[i] = pick(8);", "It uses the function modf");
+        row("the stack", "", "k[i] = (long)__builtin_frame_address(0);",
+            "the compiler's function llvm.frameaddress");
+        row("a huge private array", "", "float p[1 << 28]; p[i] = 1; out[i] = p[i];",
+            "Each work-item has 1.00 GiB of private memory");
+        row("recursion", "int down(int n) { return n ? down(n - 1) : 0; }", "k[i] = down(i);",
+            "'down' calls itself");
+    }
+
+    void aKernelReachesNothingOfTheHosts()
+    {
+        QFETCH(const QString, before);
+        QFETCH(const QString, body);
+        QFETCH(const QString, expected);
+        SimulationRequest request = smallKernel(body.toStdString(), before.toStdString());
+        request.followsRun = true;
+        VERIFY_CONTAINS(simulator_.check(request), expected.toStdString());
+        QVERIFY(simulator_.report.findings.empty());
+    }
+
+    void callsThatMultiplyAreRefusedQuickly()
+    {
+        std::string functions = "float f0(float x) { return x + 1; }";
+        for (int level = 1; level <= 40; ++level)
+            functions +=
+                fmt::format("float f{0}(float x) {{ return f{1}(f{1}(x)); }}", level, level - 1);
+        VERIFY_CONTAINS(simulator_.check(smallKernel("out[i] = f40(1);", functions)),
+                        "more than 1,000,000 instructions");
+    }
+
+    void linesThatNoWorkItemRanAreListed()
+    {
+        simulator_.check(smallKernel(
+            "if (k[i] > 0) {\nout[i] = half_of(1);\nreturn;\n} else {\nout[i] = 0;\n}",
+            "float unused(void)\n{ return 1; }\nfloat half_of(float x)\n{ return x / 2; }\n"));
+        QCOMPARE(describeUnreached(simulator_.report), "No checked work-item ran lines 4, 9–10.");
+        simulator_.check(smallKernel("if (i == 31)\nout[i] = 1;"));
+        QVERIFY(simulator_.report.unreached.empty());
+    }
+
+    void theProgramsVariablesStartAfreshInEachCheck()
+    {
+        SimulationRequest request =
+            smallKernel("if (i == 0) out[runs++ * 32] = 1;", "global int runs;");
+        request.run.notebook.program.options = "-cl-std=CL3.0";
+        QCOMPARE(simulator_.check(request), "");
+        QCOMPARE(simulator_.check(request), "");
+        request.run.notebook.steps.push_back(request.run.notebook.steps[0]);
+        VERIFY_CONTAINS(simulator_.check(request), "writes out[32]");
+    }
+
+    void aSourceThatAsksForAnExtensionGoesTheDevicesWay()
+    {
+        SimulationRequest request = smallKernel("#ifdef cl_khr_fp16\nout[-1] = 0;\n#endif");
+        VERIFY_CONTAINS(simulator_.check(request), "writes out[-1]");
+        request.device = DeviceInfo{
+            .properties = {{"CL_DEVICE_EXTENSIONS", std::vector<std::string>{"cl_khr_fp64"}}}};
+        QCOMPARE(simulator_.check(request), "");
     }
 
     void aNewRequestTakesThePlaceOfOneUnderWay()
@@ -228,10 +314,11 @@ private slots:
                  "");
     }
 
-    void whatOnlyOclgrindCannotBuildIsNotTheUsersFault()
+    void whatOnlyTheSimulatorCannotBuildIsNotTheUsersFault()
     {
-        VERIFY_CONTAINS(simulator_.check(smallKernel("#ifdef __SPIR__\n#error no\n#endif")),
-                        "device: Could not check: ");
+        VERIFY_CONTAINS(
+            simulator_.check(smallKernel("#ifdef __KERNELPAD_SIMULATOR__\n#error no\n#endif")),
+            "device: Could not check: ");
         QVERIFY(simulator_.report.diagnostics.empty());
         VERIFY_CONTAINS(simulator_.check(smallKernel("out[i] = slip;")), "build: ");
         QCOMPARE(simulator_.report.diagnostics.at(0).line, 4);

@@ -4,9 +4,6 @@
 #include <kernelpad/notebook/guessing/guess.h>
 #include <kernelpad/runner/examples.h>
 
-#include <QRegularExpression>
-#include <QScopeGuard>
-
 using namespace kernelpad;
 using namespace kernelpad::test;
 
@@ -16,6 +13,7 @@ constexpr auto helpers = "typedef struct { char tag; float mass; float3 place; }
                          "float twice(float x) { return 2 * x; } "
                          "float half_done(int l) { if (l < 4) return 1; } "
                          "float massOf(Body b) { return b.mass; } "
+                         "Body weigh(float m) { Body b; b.mass = m; return b; } "
                          "void put(__global float *p, int at) { p[at] = at; } "
                          "void meet(void) { barrier(CLK_LOCAL_MEM_FENCE); } "
                          "__constant float table[3] = {1, 2, 3};";
@@ -63,7 +61,6 @@ void addRaces()
         "race: Work-item 0 writes out[0] on line 1 while work-item 8 also writes it on line 4");
 }
 
-/// Those that Oclgrind sees in an ordinary run, where global arrays have guard bytes round them.
 void addBadAccessesAndBarriers()
 {
     row("write beyond the guards", "out[i * 1000000] = 0;",
@@ -112,7 +109,6 @@ class FindingsTest : public QObject {
     Q_OBJECT
 
     Simulator simulator_;
-    Worker peer_;
 
 private slots:
     void faultsAreToldInTheUsersTerms_data()
@@ -169,10 +165,58 @@ private slots:
         row("selected", "float2 v; v.x = 1; out[i] = select(v, v.yx, (int2)(0, -(l == 3))).y;",
             "uninitialised: Work-item 0 reads v on line 4");
         row("field", "Body b; b.tag = 1; out[i] = massOf(b);",
-            "uninitialised: Work-item 0 reads b on line 1");
+            "uninitialised: Work-item 0 reads b.mass on line 1");
+        row("copy without a barrier",
+            "t[l] = 1;\nevent_t e = async_work_group_copy(out + i - l, t, 8, 0); "
+            "wait_group_events(1, &e);",
+            "race: Work-item 0 writes t[0] on line 4");
         row("no return", "out[i] = half_done(l);",
             "uninitialised: Work-item 4 leaves a function on line 1 without a return, and the "
             "result ends up in out[4] on line 4.");
+        row("one cause in two arrays", "a[i + 1] = k[i + 1];", "bounds: Work-item 31 writes a[32]");
+        row("one cause on three lines", "t[l] = a[i];\nout[i] = t[7 - l];\na[i] = t[l ^ 1];",
+            "race: ");
+        row("passes of a loop",
+            "for (int p = 0; p < 2; ++p) { t[l] = p;\nWAIT;\nout[i] = t[7 - l]; }",
+            "race: Work-item 3 writes t[3] on line 4 while work-item 4 reads it on line 6. The two "
+            "are in different passes of the loop");
+        row("component beyond a vector", "float4 v = 1; out[i] = v[l];",
+            "bounds: Work-item 4 takes component 4 of a vector on line 4, which has 4.");
+        row("pointer made of a number", "*(__global int *)(0x7ffc12345678 + 4 * i) = 1;",
+            "bounds: Work-item 0 writes memory that belongs to no array");
+        row("beyond all addresses", "a[(1L << 46) + i] = 0;",
+            "bounds: Work-item 0 writes a[70368744177664]");
+        row("struct past the end", "Body b = {0}; ((__global Body *)out)[i] = b;",
+            "bounds: Work-item 4 writes out[32] to out[39]");
+        row("division by zero", "int q = 7 / k[i];\nout[i] = t[q] = 0;",
+            "arithmetic: Work-item 0 makes an integer division by zero on line 4, and the result "
+            "is used as an index on line 5.");
+        row("remainder in one lane", "k[i] = ((int2)(7) % (int2)(1, l)).y;",
+            "arithmetic: Work-item 0 makes an integer division by zero");
+        row("overflow", "int j = i * 1000000000;\nout[j / 1000000000] = 1;",
+            "arithmetic: Work-item 3 computes 3 * 1000000000 on line 4, which overflows the type "
+            "int.");
+        row("the one quotient that overflows", "k[i] = INT_MIN / (k[i] - 1);",
+            "arithmetic: Work-item 0 computes -2147483648 / -1");
+        row("first NaN", "float r = sqrt(a[i] * 0 - 4);\nout[i] = r * 2 + 0 / (a[i] * 0);",
+            "note: Work-item 0 makes the first NaN on line 4, from sqrt(-4).");
+        row("NaN from an infinity", "out[i] = k[i] * rsqrt((float)k[i]);",
+            "note: Work-item 0 makes the first NaN on line 4, from 0 * inf.");
+        row("needless double", "out[i] = a[i] * 0.1;",
+            "note: The code on line 4 computes in double");
+        row("update in two atomics", "int old = atomic_add(k, 0);\natomic_xchg(k, old + 1);",
+            "race: Work-item 0 reads k[0] on line 4 and stores a new value with an atomic function "
+            "on line 5. Work-item 1 can change it");
+        row("compare and swap, once",
+            "if (l == 0) { int old = k[0]; atomic_cmpxchg(k, old, old + 1); }",
+            "race: Work-item 0 reads k[0] on line 4 and stores a new value with an atomic function "
+            "on the same line. Work-item 8");
+        row("maximum in two atomics", "if (i > atomic_or(k, 0)) atomic_xchg(k, i);",
+            "race: Work-item 1 reads k[0]");
+        row("fence that reaches one group",
+            "if (i == 0) { out[0] = 1; mem_fence(CLK_GLOBAL_MEM_FENCE); atomic_inc(k); }\n"
+            "if (i == 8 && atomic_or(k, 0)) a[0] = out[0];",
+            "race: Work-item 0 writes out[0]");
         row("same value", "k[0] = 1;",
             "note: Work-item 0 writes k[0] on line 4 while work-item 1 also writes it on the same "
             "line, with the same value.");
@@ -217,7 +261,25 @@ private slots:
             "__local float tile[2][4]; (&tile[0][0])[l] = 1; WAIT; out[i] = tile[1][3];");
         row("asynchronous copy", "event_t e = async_work_group_copy(t, a + i - l, 8, 0); "
                                  "wait_group_events(1, &e); out[i] = t[7 - l];");
+        row("copy in and out",
+            "event_t e = async_work_group_copy(t, a + i - l, 8, 0); wait_group_events(1, &e); t[l] "
+            "*= 2; WAIT; e = async_work_group_copy(a + i - l, t, 8, 0); wait_group_events(1, &e); "
+            "out[i] = a[i ^ 1];");
+        row("a word that is written in part", "int p[1]; *(char *)p = 1; k[i] = p[0] & 255;");
         row("exchange", "atomic_xchg((__global int *)out, i);");
+        row("unused quotient", "k[i] = select(0, 7 / (l & 1), l & 1);");
+        row("unsigned and vector wrapping", "k[i] = i * 4000000000u + ((int2)(INT_MAX) + i).x;");
+        row("a hash of the id", "uint h = get_global_id(0) * 2654435761u; k[i] = h >> 1;");
+        row("chosen doubles",
+            "double x = a[i]; out[i] = x * 0.1 + (float)((double)a[i] * a[i]) * 0.1f;");
+        row("a NaN that is asked for", "out[i] = NAN + nan(0u) * a[i];");
+        row("masked away", "int2 v; v.x = 1; k[i] = ((int2)(-1, 0) ? v : v.yx).y;");
+        row("a struct that is returned in part", "Body b = weigh(2); out[i] = b.mass;");
+        row("a claim by compare and swap",
+            "if (atomic_or(k, 0) == 0) atomic_cmpxchg(k, 0, i + 1);");
+        row("an update of one's own element", "atomic_xchg(k + i, atomic_add(k + i, 0) + 1);");
+        row("one work-item waits for a later one",
+            "if (l == 7) atomic_inc(k + i / 8); else while (!atomic_or(k + i / 8, 0)) {}");
         row("printf", "printf(\"%d %s\\n\", i, \"text\");");
     }
 
@@ -228,33 +290,111 @@ private slots:
         QCOMPARE(describeVerdict(simulator_.report), "No findings");
     }
 
-    void oclgrindsOwnDetectorSeesTheSameFaults_data()
+    void laterFeaturesAreJudgedFromBothSides_data()
     {
         addColumns();
-        addRaces();
-        addBadAccessesAndBarriers();
-        addCorrectKernels();
+        const QByteArray flag = "global atomic_int *flag = (global atomic_int *)k;";
+        const QByteArray handOver =
+            flag + "if (i == 0) { out[0] = 1; atomic_store_explicit(flag, 1, ORDER); }\n"
+                   "if (i > 0) { while (!atomic_load(flag)) {} a[i] = out[0]; }";
+        row("release", QByteArray(handOver).replace("ORDER", "memory_order_release"));
+        row("no release", QByteArray(handOver).replace("ORDER", "memory_order_relaxed"),
+            "race: Work-item 0 writes out[0]");
+        row("release to one group",
+            QByteArray(handOver).replace("ORDER", "memory_order_release, memory_scope_work_group"),
+            "race: Work-item 0 writes out[0]");
+        row("lock", flag + "while (atomic_exchange(flag, 1)) {} k[1] += i; atomic_store(flag, 0);");
+        row("write after the unlock",
+            flag +
+                "while (atomic_exchange(flag, 1)) {} atomic_store(flag, 0); if (i < 8) k[1] += i;",
+            "race: ");
+        row("load and store",
+            flag + "atomic_store_explicit(flag, atomic_load(flag) + 1, memory_order_relaxed);",
+            "race: Work-item 0 reads k[0]");
+        row("load and store in the default order",
+            flag + "atomic_store(flag, atomic_load(flag) + 1);", "race: Work-item 0 reads k[0]");
+        row("load and store under a lock",
+            flag + "while (atomic_exchange(flag, 1)) {} atomic_store(flag + 1, atomic_load(flag + "
+                   "1) + 1); atomic_store(flag, 0);");
+        row("ticket lock",
+            flag + "int my = atomic_fetch_add(flag + 1, 1), now; while ((now = atomic_load(flag)) "
+                   "!= my) {} k[2] += i; atomic_store(flag, now + 1);");
+        row("a count is no barrier",
+            flag + "t[l] = 1; atomic_fetch_add(flag, 1); out[i] = t[l ? l - 1 : 0];", "race: ");
+        row("two locks",
+            flag + "while (atomic_exchange(flag + l % 2, 1)) {} k[2] += i; atomic_store(flag + l % "
+                   "2, 0);",
+            "race: ");
+        row("a chain of work-groups",
+            flag + "int g = i / 8; if (l == 0) { while (g && !atomic_load(flag + g - 1)) {} out[g] "
+                   "= g ? out[g - 1] + 1 : 1; atomic_store(flag + g, 1); }");
+        row("a wait that counts",
+            flag + "if (l == 7) atomic_store(flag + i / 8, 1); while (!atomic_load(flag + i / 8)) "
+                   "atomic_fetch_add(flag + 9, 1);");
+        row("a hand-over to a sub-group",
+            flag + "int last = 0; if (l == 0) { a[i / 8] = 5; last = atomic_fetch_add(flag, 1) == "
+                   "3; } last = sub_group_broadcast(last, 0); "
+                   "sub_group_barrier(CLK_GLOBAL_MEM_FENCE); out[i] = last ? a[l % 4] : 1;");
+        row("half to float", "\n#pragma OPENCL EXTENSION cl_khr_fp16 : enable\nout[i] = "
+                             "convert_float4((half4)(a[i])).y + convert_double((half)1);");
+        row("sub-group barrier",
+            "t[l] = 1; sub_group_barrier(CLK_LOCAL_MEM_FENCE); out[i] = t[7 - l];");
+        row("a collective is no barrier", "t[l] = 1; sub_group_any(1);\nout[i] = t[7 - l];",
+            "race: ");
+        row("shuffle in a branch", "float x = 0; if (l < 4) x = sub_group_shuffle_xor(a[i], 1); "
+                                   "out[i] = sub_group_reduce_add(x);");
+        row("reduction in a branch", "if (l < 4) out[i] = sub_group_reduce_add(a[i]);",
+            "barrier: Only 4 of the 8 work-items of sub-group 0 of work-group 0 reach the "
+            "sub-group function on line 4");
+        row("unwritten value in a reduction",
+            "float x; if (l > 0) x = 1; out[i] = work_group_reduce_max(x);",
+            "uninitialised: Work-item 0 reads x");
+        row("generic pointer", "float *p = l < 8 ? (float *)t : (float *)a; p[i] = 1;",
+            "bounds: Work-item 8 writes t[8]");
+        row("program-scope variable", "static global int total; total += i;",
+            "race: Work-item 0 writes total");
     }
 
-    void oclgrindsOwnDetectorSeesTheSameFaults()
+    void laterFeaturesAreJudgedFromBothSides()
     {
         QFETCH(const QByteArray, body);
         QFETCH(const QByteArray, expected);
-        qputenv("OCLGRIND_DATA_RACES", "1");
-        const auto restore = qScopeGuard([] { qunsetenv("OCLGRIND_DATA_RACES"); });
-        peer_.client.setDrivers(std::vector{findOclgrind()});
-        RunRequest run = smallKernel(body.toStdString(), helpers).run;
-        run.device = "Oclgrind";
-        run.notebook.program.options = "-cl-opt-disable";
-        peer_.run(run);
-        QVERIFY(peer_.outcome.report.ran);
-        const QString said = QString::fromStdString(peer_.outcome.driverMessages);
-        for (const auto& [kind, words] :
-             {std::pair("race", "data race"),
-              {"bounds", "Invalid (read|write)|exceeds static array size"},
-              {"barrier", "Work-group divergence"}})
-            QVERIFY2(said.contains(QRegularExpression(words)) == expected.startsWith(kind),
-                     qPrintable(kind + (": " + said)));
+        SimulationRequest request = smallKernel(body.toStdString());
+        request.run.notebook.program.options = "-cl-std=CL3.0";
+        const std::string said = simulator_.check(request);
+        QCOMPARE(expected.isEmpty() ? said
+                                    : said.substr(0, static_cast<std::size_t>(expected.size())),
+                 expected.toStdString());
+        QCOMPARE(simulator_.gaps(), "");
+    }
+
+    void aSubGroupBarrierOrdersNoOtherSubGroup()
+    {
+        VERIFY_CONTAINS(
+            simulator_.check(
+                requestOf("kernel void f(global int *a) { local int t[64]; int l = "
+                          "get_local_id(0); t[l] = l;\n"
+                          "sub_group_barrier(CLK_LOCAL_MEM_FENCE); a[l] = t[l ^ 32]; }",
+                          "arrays.a = { dtype = 'int32', shape = [64] }\nsteps = [{ kernel = 'f', "
+                          "global = [64], local = [64] }]")),
+            "race: Work-item 32 writes t[32] on line 1 while work-item 0 reads it on line 2");
+    }
+
+    void aPixelOutsideTheImageIsAFaultUnlessTheSamplerClamps()
+    {
+        const auto check = [this](const std::string& address) {
+            return simulator_.check(
+                requestOf("constant sampler_t s = CLK_FILTER_NEAREST | CLK_ADDRESS_" + address +
+                              ";\n"
+                              "kernel void f(read_only image2d_t a, global float *b) { *b = "
+                              "read_imagef(a, s, (int2)(3, 0)).x; }",
+                          "arrays.a = { shape = [2, 3, 4], init = 'i' }\narrays.b.shape = "
+                          "[1]\nsteps = [{ kernel = 'f', global = [1] }]"));
+        };
+        QCOMPARE(check("CLAMP"), "");
+        QCOMPARE(
+            check("NONE"),
+            "bounds: Work-item 0 reads a at the index 3 on line 2, in a dimension of length 3.\n");
     }
 
     void faultsOnOneLineAreCountedAsOneFinding()

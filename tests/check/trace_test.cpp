@@ -177,7 +177,7 @@ private slots:
         request.budget = 2000;
         QCOMPARE(simulator_.check(traced(request, {.pass = 4})), "");
         QCOMPARE(trace().describeValue(trace().accesses()[0]), "unknown");
-        VERIFY_CONTAINS(trace().limits.at(0), "some values are unknown");
+        VERIFY_CONTAINS(trace().limits.back(), "some values are unknown");
     }
 
     void theCapKeepsWholeGroupsAndSaysSo()

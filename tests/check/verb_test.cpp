@@ -54,14 +54,17 @@ private slots:
         QCOMPARE(check["steps"][0]["whole"], false);
     }
 
-    void withoutOclgrindItSaysWhatToInstall()
+    void withoutTheSimulatorCheckSaysSoAndRunStillWorks()
     {
         Command command;
-        command.environment.insert("KERNELPAD_OCLGRIND", (command.folder / "none.so").c_str());
+        command.environment.insert("KERNELPAD_SIMULATOR", (command.folder / "none.so").c_str());
         const std::string verdict =
             command.json("check " + caseFile("missing-barrier.kpad")).verdict();
         VERIFY_CONTAINS(verdict, "3 device: ");
-        VERIFY_CONTAINS(verdict, "apt install oclgrind");
+        VERIFY_CONTAINS(verdict, "none.so");
+        const Printed run = command.json("run");
+        QCOMPARE(run.verdict(), "0");
+        QVERIFY(run["not_checked"][0].toString().contains("The simulator can't be loaded"));
     }
 
     void itNeedsNoOtherDevice()

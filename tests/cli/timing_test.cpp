@@ -83,7 +83,7 @@ private slots:
         const Printed timed = cli.json("run a.kpad --baseline padded --budget 0.05");
         for (const QJsonValue& step : {timed["roofline"][0], timed["baseline"]["roofline"][0]}) {
             QCOMPARE(step["name"], "k");
-            QCOMPARE(step["flop_per_byte"].toDouble(), 0.25);
+            QCOMPARE(step["flop_per_byte"].toDouble(), 0.125);
             QVERIFY(step["share"].toDouble() > 0);
         }
     }

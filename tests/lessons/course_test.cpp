@@ -1,4 +1,4 @@
-// Every answer that the built-in lessons hold, graded in full. This needs Oclgrind.
+// Every answer that the built-in lessons hold, graded in full.
 
 #include "lessons/examiner.h"
 
@@ -70,7 +70,8 @@ private slots:
         const Lesson& lesson = course_.lesson("bounds");
         const std::string source =
             replaced(lesson.solution, "    if (i == 0)",
-                     "#ifdef __SPIR__\n" + onSimulator.toStdString() + "\n#endif\nif (i == 0)");
+                     "#ifdef __KERNELPAD_SIMULATOR__\n" + onSimulator.toStdString() +
+                         "\n#endif\nif (i == 0)");
         VERIFY_CONTAINS(examiner_.mark(lesson, {.source = source}), says.toStdString());
     }
 

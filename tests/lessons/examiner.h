@@ -41,9 +41,9 @@ private:
     }
 };
 
-inline void pretendOclgrindIsMissing(bool missing)
+inline void pretendSimulatorIsMissing(bool missing)
 {
-    qputenv("KERNELPAD_OCLGRIND", missing ? "/not/installed" : "");
+    qputenv("KERNELPAD_SIMULATOR", missing ? "/not/installed" : "");
 }
 
 /// The text with the first `old` replaced, which it must hold.

@@ -32,10 +32,10 @@ private slots:
     void init()
     {
         examiner_.options.seed = 1;
-        pretendOclgrindIsMissing(true);
+        pretendSimulatorIsMissing(true);
     }
 
-    void cleanup() { pretendOclgrindIsMissing(false); }
+    void cleanup() { pretendSimulatorIsMissing(false); }
 
     void inputsAreFreshUnlessTheSeedIsGivenAgain()
     {
@@ -154,7 +154,7 @@ private slots:
     {
         for (const bool missing : {false, true}) {
             bool ended = false;
-            pretendOclgrindIsMissing(missing);
+            pretendSimulatorIsMissing(missing);
             examiner_.grader.start(adding_, {.source = adding_.solution}, examiner_.options,
                                    {.onEnd = [&](const Grade&) { ended = true; }});
             examiner_.grader.stop();

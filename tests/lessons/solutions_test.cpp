@@ -1,4 +1,4 @@
-// The built-in solutions on the default device, which may be a GPU. This needs no Oclgrind.
+// The built-in solutions on the default device, which may be a GPU. This needs no simulator.
 
 #include "lessons/examiner.h"
 
@@ -23,9 +23,10 @@ private slots:
     {
         QFETCH(const QString, id);
         const Lesson& lesson = course_.lesson(id.toStdString());
-        pretendOclgrindIsMissing(true);
+        pretendSimulatorIsMissing(true);
         QCOMPARE(examiner_.mark(lesson, {.source = lesson.solution}), "passed");
-        VERIFY_CONTAINS(examiner_.grade.unchecked.at(0), "were not checked. This needs Oclgrind");
+        VERIFY_CONTAINS(examiner_.grade.unchecked.at(0),
+                        "were not checked. This needs Kernelpad's simulator");
 
         Notebook notebook = lesson.notebook;
         notebook.program.source = lesson.solution;
@@ -35,7 +36,7 @@ private slots:
 
     void cleanupTestCase()
     {
-        pretendOclgrindIsMissing(false);
+        pretendSimulatorIsMissing(false);
         if (const std::optional<DeviceInfo>& device = examiner_.worker.outcome.report.device)
             qInfo("On %s", device->name.c_str());
     }

@@ -75,7 +75,6 @@ private slots:
         QCOMPARE(
             listed("(): Warning: Function k is a kernel, so overriding noinline attribute. The "
                    "function may be inlined when called.\nptxas info    : 0 bytes gmem\n"
-                   "WARNING: Unable to find precompiled header:\n/usr/opencl-c-1.2-64.pch\n"
                    "warning: t.cl:1:1: AVX vector return of type 'float16' (vector of 16 'float' "
                    "values) without 'avx512f' enabled changes the ABI\n"
                    "warning: t.cl:1:1: hm\nwarning: t.cl:1:1: hm\n"

@@ -98,7 +98,7 @@ private slots:
         QCOMPARE(*arrayOf(launch_->args[0]), "a");
         QCOMPARE(*arrayOf(launch_->args[1]), "c");
         QCOMPARE(std::get<LocalBinding>(launch_->args[3]).bytes, 32U);
-        QCOMPARE(launch_->bytes, 32.0);
+        QCOMPARE(launch_->bytes, 0.0);
         QCOMPARE(launch_->flops, 2.0);
     }
 

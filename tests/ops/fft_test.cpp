@@ -333,9 +333,9 @@ private slots:
         VERIFY_ERROR(Argument, "planned for 'src' padded to [3, 17]", padded.run());
     }
 
-    void oclgrindFindsNothing()
+    void theSimulatorFindsNothing()
     {
-        runUnderOclgrind("fft", [](const Queue& queue) {
+        runOnSimulator("fft", [](const Queue& queue) {
             verifyFft(queue, {{3, 64}});
             verifyFft(queue, {{3, 17}, f32, c64, 1, false, {3, 20}});
             verifyFft(queue, {{2, 6, 8}, c64, f32, 2, false, {2, 7, 6}, {2, 6, 9}});

@@ -105,9 +105,9 @@ private slots:
         VERIFY_ERROR(Argument, "no built-in file 'spill.cl'", builtInSource("spill.cl"));
     }
 
-    void oclgrindFindsNothing()
+    void theSimulatorFindsNothing()
     {
-        runUnderOclgrind("fill", [](const Queue& queue) {
+        runOnSimulator("fill", [](const Queue& queue) {
             for (const KernelStyle style : styles)
                 for (const ElementType& type : {ElementType(DType::Int8), ElementType("Point", 12)})
                     for (const Shape& shape : {Shape{1}, Shape{37, 131}})

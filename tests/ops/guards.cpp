@@ -3,6 +3,7 @@
 #include "compute/fixtures.h"
 
 #include <kernelpad/compute/kernel.h>
+#include <kernelpad/trace/monitor/launch_monitor.h>
 
 #include <QTemporaryDir>
 
@@ -19,13 +20,6 @@ bool holdsPattern(const Queue& queue, const Buffer& buffer, std::size_t offset, 
     std::string bytes(size, '\0');
     queue.read(buffer, std::as_writable_bytes(std::span(bytes)), offset);
     return bytes == std::string(size, static_cast<char>(pattern[0]));
-}
-
-std::string oclgrindFindings()
-{
-    std::string text;
-    std::getline(std::ifstream(qgetenv("OCLGRIND_LOG").toStdString()), text, '\0');
-    return text;
 }
 
 } // namespace
@@ -67,28 +61,43 @@ bool GuardedArray::paddingIsIntact() const
            std::memcmp(bytes.data(), bytes.data() + 1, bytes.size() - 1) == 0;
 }
 
-void runUnderOclgrind(const QString& suite, const std::function<void(const Queue&)>& work)
+void runOnSimulator(const QString& suite, const std::function<void(const Queue&)>& work)
 {
     const QTemporaryDir folder;
-    std::ofstream(folder.filePath("oclgrind.icd").toStdString())
-        << "/usr/lib/oclgrind/liboclgrind-rt-icd.so\n";
-    if (!inOwnProcess(suite, {{"OCL_ICD_VENDORS", folder.path() + '/'},
-                              {"KERNELPAD_DEVICE", "Oclgrind"},
-                              {"OCLGRIND_DATA_RACES", "1"},
-                              {"OCLGRIND_BUILD_OPTIONS", "-cl-opt-disable"},
-                              {"OCLGRIND_LOG", folder.filePath("findings")}}))
+    std::ofstream(folder.filePath("simulator.icd").toStdString())
+        << QCoreApplication::applicationDirPath().toStdString() << "/libkernelpad-simulator.so\n";
+    if (!inOwnProcess(
+            suite, {{"OCL_ICD_VENDORS", folder.path() + '/'}, {"KERNELPAD_DEVICE", simulatorId}}))
         return;
 
     const Context context;
     const Queue queue(context);
+    SimulatorControl& simulator =
+        *reinterpret_cast<SimulatorControl* (*)()>(clGetExtensionFunctionAddressForPlatform(
+            context.device().platformHandle(), SimulatorControl::functionName))();
+    const AssembledSource noSource = assemble({});
+    std::optional<LaunchMonitor> monitor;
+    std::string said;
+    const auto endLaunch = [&] {
+        std::vector<Finding> findings;
+        std::vector<Finding> notes;
+        said += monitor ? monitor->finish(findings, notes).failure : "";
+        monitor.reset();
+        for (const Finding& finding : findings)
+            said += finding.kernel + ": " + finding.message + '\n';
+        return said;
+    };
+    simulator.listen([&](const std::string& kernel, const LaunchRange& range) {
+        endLaunch();
+        return &monitor.emplace(LaunchMonitor::Setup{kernel, range}, noSource);
+    });
     work(queue);
-    queue.finish();
-    QCOMPARE(oclgrindFindings(), "");
+    QCOMPARE(endLaunch(), "");
 
-    // An empty log means something only if a real race would have been in it.
+    // Silence means something only if a real race would have broken it.
     const Program racy(context, "kernel void racy(global int* a) { *a = get_global_id(0); }");
     Kernel(racy, "racy").launch(queue, {2}, DeviceArray(context, DType::Int32, {1})).wait();
-    VERIFY_CONTAINS(oclgrindFindings(), "data race");
+    VERIFY_CONTAINS(endLaunch(), "also writes it");
 }
 
 } // namespace kernelpad::test

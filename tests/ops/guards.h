@@ -40,7 +40,7 @@ inline bool wantsLongTests()
     return qEnvironmentVariableIsSet("KERNELPAD_LONG_TESTS");
 }
 
-/// Runs `work` in a process of its own on Oclgrind, and fails the test on any race or bad access.
-void runUnderOclgrind(const QString& suite, const std::function<void(const Queue&)>& work);
+/// Runs `work` in a process of its own on the simulator, and fails the test on any finding.
+void runOnSimulator(const QString& suite, const std::function<void(const Queue&)>& work);
 
 } // namespace kernelpad::test

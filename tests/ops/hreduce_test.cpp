@@ -243,9 +243,9 @@ private slots:
         QCOMPARE(out.toVector<int>(queue_), wanted);
     }
 
-    void isCleanUnderOclgrind()
+    void theSimulatorFindsNothing()
     {
-        runUnderOclgrind("hreduce", [this](const Queue& /*queue*/) {
+        runOnSimulator("hreduce", [this](const Queue& /*queue*/) {
             QCOMPARE(firstWrongSmallSum(KernelStyle::Gpu), "");
             QCOMPARE(firstWrongSmallSum(KernelStyle::Cpu), "");
             reducesAWorkGroupInAUsersKernel();

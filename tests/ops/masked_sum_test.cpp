@@ -146,9 +146,9 @@ private slots:
         QVERIFY(statuses == std::vector(2, VariantStatus::Ok));
     }
 
-    void isCleanUnderOclgrind()
+    void theSimulatorFindsNothing()
     {
-        runUnderOclgrind("masked_sum", [this](const Queue& /*queue*/) {
+        runOnSimulator("masked_sum", [this](const Queue& /*queue*/) {
             for (const bool amplitudes : {false, true}) {
                 const DType type = amplitudes ? DType::Complex64 : DType::Float32;
                 const MaskedSumTemplate gpu(context_, type, {amplitudes},

@@ -239,9 +239,9 @@ private slots:
         QCOMPARE(out.toVector<float>(queue_), (std::vector<float>{-30, 70, 60, -20, 20}));
     }
 
-    void isCleanUnderOclgrind()
+    void theSimulatorFindsNothing()
     {
-        runUnderOclgrind("percentile5", [this](const Queue& /*queue*/) {
+        runOnSimulator("percentile5", [this](const Queue& /*queue*/) {
             checkEachKernelOnSmallShapes(KernelStyle::Gpu);
             checkEachKernelOnSmallShapes(KernelStyle::Cpu);
         });

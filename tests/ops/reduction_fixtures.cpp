@@ -32,8 +32,8 @@ HostArray runGuarded(Operation& operation, const std::map<std::string, HostArray
                      std::size_t padding)
 {
     const Queue& queue = operation.queue();
-    // Oclgrind sees every stray access, reads too, but only past the end of a whole buffer.
-    const bool simulated = queue.device().name().starts_with("Oclgrind");
+    // The simulator sees every stray access itself, reads too.
+    const bool simulated = isSimulator(queue.device().info());
     std::map<std::string, GuardedArray> guarded;
     for (const auto& [name, slot] : operation.visibleSlots()) {
         Shape padded = slot.shape();

@@ -176,9 +176,9 @@ private slots:
         QCOMPARE(transpose.array("dest").get(queue_).at<int>(3, 1), static_cast<int>(shape[1]) + 3);
     }
 
-    void oclgrindFindsNothing()
+    void theSimulatorFindsNothing()
     {
-        runUnderOclgrind("transpose", [](const Queue& queue) {
+        runOnSimulator("transpose", [](const Queue& queue) {
             const std::vector<ElementType> types{DType::Float32, {"Point", 12}, {"Record", 80}};
             for (const KernelStyle style : bothStyles) {
                 for (const ElementType& type : types) {

@@ -24,6 +24,7 @@ std::string boundOf(StepResult step, bool cold = false, bool usesDouble = false)
                       .fp64 = 100e9,
                       .bandwidth = 100e9,
                       .bySize = {{1e3, 4000e9}, {4e6, 400e9}, {1e8, 100e9}}};
+    step.knowsFlops = step.flops > 0;
     step.launches = std::max<std::size_t>(step.launches, 1);
     return describeBound(placeUnder(roofs, {.steps = {{step, {}, usesDouble}}}, cold).at(0));
 }

@@ -20,7 +20,7 @@ Notebook exampleWith(const std::string& name, const std::map<std::string, std::s
     return notebook;
 }
 
-/// Fewer passes and pixels, for the tests that run an example many times or on Oclgrind.
+/// Fewer passes and pixels, for the tests that run an example many times or on the simulator.
 Notebook smallExample(const std::string& name)
 {
     if (name == "heat")
@@ -50,7 +50,7 @@ class ShowcaseTest : public QObject {
     Worker worker_;
     SimulatorClient simulator_{worker_.scratch};
 
-    SimulationReport checkOnOclgrind(const Notebook& notebook)
+    SimulationReport check(const Notebook& notebook)
     {
         SimulationReport report;
         QEventLoop loop;
@@ -123,10 +123,10 @@ private slots:
         VERIFY_CONTAINS(worker_.run({.notebook = notebook}), "check: Check");
     }
 
-    void oclgrindFindsNothing()
+    void theSimulatorFindsNothing()
     {
         for (const char* name : {"mandelbrot", "filters", "heat", "nbody"}) {
-            const SimulationReport report = checkOnOclgrind(smallExample(name));
+            const SimulationReport report = check(smallExample(name));
             QVERIFY2(report.errors.empty() && report.findings.empty(), name);
             QVERIFY2(report.steps.size() >= 2, name);
         }
@@ -137,7 +137,7 @@ private slots:
         for (const QByteArray comment : {" // all are written", " // all are read"}) {
             Notebook nbody = smallExample("nbody");
             replace(nbody, "barrier(CLK_LOCAL_MEM_FENCE);" + comment, "");
-            QVERIFY2(!checkOnOclgrind(nbody).findings.empty(), comment);
+            QVERIFY2(!check(nbody).findings.empty(), comment);
         }
     }
 

@@ -114,7 +114,7 @@ private slots:
         QCOMPARE(outcomes(result),
                  "main, n = 4 ok; main, n = 64 ok; wrong, n = 4 ok; wrong, n = 64 wrong");
         QCOMPARE(winner(result), "none");
-        QCOMPARE(result.trials[1].bytes, 512.0);
+        QCOMPARE(result.trials[1].work.bytes, 512.0);
         VERIFY_CONTAINS(describeBest(result), "no winner");
     }
 
@@ -165,7 +165,7 @@ private slots:
         QCOMPARE(outcomes(result),
                  "naive ok; tiled, tile = 2 ok; tiled, tile = 4 ok; tiled, tile = 8 ok; "
                  "tiled, tile = 16 ok; tiled, tile = 32 ok; double ok");
-        QCOMPARE(result.trials.at(result.best.value()).flops, 2.0 * 60 * 60 * 60);
+        QCOMPARE(result.trials.at(result.best.value()).work.flops, 2.0 * 60 * 60 * 60);
     }
 
     void theMatrixExampleGrowsWithTheDevice()

@@ -62,7 +62,7 @@ private slots:
         QCOMPARE(timing.total.seconds, timing.steps.at(0).samples.seconds);
         QCOMPARE(timing.steps[0].step.seconds, estimate(timing.total.seconds).median);
         QCOMPARE(timing.steps[0].step.launches, 1U);
-        QCOMPARE(timing.flops, 256.0);
+        QCOMPARE(timing.sum().flops, 256.0);
         QVERIFY(!report.hostClock && !comparisonIn(report));
         QVERIFY(estimate(timing.total.hostSeconds).min > estimate(timing.total.seconds).min);
 
@@ -113,7 +113,7 @@ steps = [{ repeat = 3, index = "pass", swap = ["old", "next"], steps = [{ kernel
         QCOMPARE(errorOf(report), "");
         QCOMPARE(report.subjects.at(0).total.seconds,
                  report.subjects[0].steps.at(1).samples.seconds);
-        QCOMPARE(report.subjects[0].flops, 256.0);
+        QCOMPARE(report.subjects[0].sum().flops, 256.0);
         QVERIFY(report.subjects[0].steps[1].usesDouble);
         QCOMPARE(describeMethod(report), "10 samples, cold cache");
     }
@@ -168,7 +168,7 @@ steps = [{ repeat = 3, index = "pass", swap = ["old", "next"], steps = [{ kernel
             runs = done;
             loop.quit();
         };
-        startOnEveryDevice(worker_.client, devices,
+        startOnEveryDevice(worker_.client, nullptr, devices,
                            {{{.notebook = worker_.notebook}}, {.budget = 0.02}},
                            {.onEnd = onEnd, .onUpdate = onNext});
         loop.exec();

@@ -68,34 +68,52 @@ private slots:
     {
         QVERIFY(rc::check([] {
             struct Seen {
-                Touch touch;
-                std::size_t offset;
-                std::size_t end;
+                int group, epoch, subEpoch;
+                std::uint32_t item, source;
+                AccessKind kind;
+                std::size_t offset, end;
             };
-            RaceDetector detector;
+            const bool local = upTo(2) == 0;
+            RaceClock clock;
+            RaceDetector detector(clock, local);
             std::vector<Seen> seen;
-            Touch touch;
-            const std::array<std::byte, 8> value{};
+            Seen now{};
+            clock.beginGroup(64);
             for (int i = 0; i < 60; ++i) {
-                touch.group += upTo(25) == 0 ? 1 : 0;
-                touch.epoch += upTo(6) == 0 ? 1 : 0;
-                touch.item = touch.group * 4 + upTo(4U);
-                touch.line = upTo(3);
-                touch.kind = static_cast<AccessKind>(upTo(3));
+                const int event = upTo(25);
+                if (event == 0) {
+                    clock.beginGroup(64);
+                    ++now.group;
+                } else if (event < 6) {
+                    const Fences fences{upTo(3) > 0, upTo(3) > 0};
+                    clock.passBarrier(fences);
+                    now.epoch += (local ? fences.local : fences.global) ? 1 : 0;
+                } else if (event < 9) {
+                    clock.passSubGroupBarrier(0, {true, true});
+                    ++now.subEpoch;
+                }
+                now.item = upTo(4U);
+                now.kind = static_cast<AccessKind>(upTo(3));
+                now.source = 3 * upTo(3U) + static_cast<std::uint32_t>(now.kind);
                 const std::size_t bytes = std::size_t{1} << upTo(4);
-                const std::size_t offset = upTo(16 / bytes) * bytes;
-                std::set<int> expected;
-                for (const auto& [old, start, end] : seen)
-                    if (start < offset + bytes && offset < end && old.item != touch.item &&
-                        (old.kind != touch.kind || old.kind == AccessKind::Write) &&
-                        (old.group != touch.group || old.epoch == touch.epoch))
-                        expected.insert(old.line);
-                std::set<int> found;
-                for (const Conflict& conflict :
-                     detector.add(touch, offset, std::span(value).first(bytes)))
-                    found.insert(conflict.earlier.line);
+                now.offset = pageBytes - 8 + upTo(16 / bytes) * bytes;
+                now.end = now.offset + bytes;
+                std::set<std::uint64_t> expected;
+                for (const Seen& old : seen)
+                    if (old.offset < now.end && now.offset < old.end &&
+                        (old.kind != now.kind || old.kind == AccessKind::Write) &&
+                        (old.group != now.group ? !local
+                                                : old.item != now.item && old.epoch == now.epoch &&
+                                                      old.subEpoch == now.subEpoch))
+                        expected.insert(old.source);
+                std::set<std::uint64_t> found;
+                if (bytes != 4 || now.kind != AccessKind::Read ||
+                    !detector.isRepeatedRead(now.source, now.offset))
+                    for (const Conflict& conflict : detector.add(
+                             Touch::of(now.item, now.source, now.kind), now.offset, bytes, true))
+                        found.insert(conflict.earlier.source);
                 RC_ASSERT(found == expected);
-                seen.push_back({touch, offset, offset + bytes});
+                seen.push_back(now);
             }
         }));
     }
@@ -131,9 +149,33 @@ private slots:
     {
         using Groups = std::vector<std::uint64_t>;
         QCOMPARE(tellingGroups({{10, 10}, {1, 1}}),
-                 (Groups{0, 1, 10, 99, 98, 89, 9, 90, 55, 56, 65}));
+                 (Groups{0, 99, 55, 1, 10, 98, 89, 9, 90, 56, 65}));
         QCOMPARE(tellingGroups({{8}, {8}}), Groups{0});
         QCOMPARE(formatRuns({0, 1, 2, 7, 9, 10}), "0–2, 7, 9–10");
+    }
+
+    void eachGroupComesOnceHoweverTheyAreSpread()
+    {
+        QVERIFY(rc::check([] {
+            const std::uint64_t count = 1 + upTo(200U);
+            GroupOrder order(count, {upTo(count)}, upTo(2) == 0);
+            std::set<std::uint64_t> groups;
+            for (std::uint64_t i = 0; i < count; ++i)
+                groups.insert(order.next());
+            RC_ASSERT(groups.size() == count && *groups.rbegin() == count - 1);
+        }));
+    }
+
+    void theLastGroupsOfARangeMayBeSmaller()
+    {
+        const LaunchRange range{{10, 5}, {4, 4}};
+        QCOMPARE(range.groups(), (Shape{3, 2}));
+        std::vector<std::uint64_t> items;
+        range.listItems(2, items);
+        QCOMPARE(items, (std::vector<std::uint64_t>{8, 9, 18, 19, 28, 29, 38, 39}));
+        QCOMPARE(range.itemOf(2, 3), 19);
+        QCOMPARE(range.groupOf(49), 5);
+        QCOMPARE(range.groupSize(5), 2);
     }
 
     void workItemsAreNumberedWithDimensionZeroFastest()

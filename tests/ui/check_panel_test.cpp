@@ -6,7 +6,9 @@
 #include <kernelpad/ui/editor/kernel_editor.h>
 #include <kernelpad/ui/log/message_list.h>
 #include <kernelpad/ui/theme/theme.h>
+#include <kernelpad/ui/window/run_bar.h>
 
+#include <QComboBox>
 #include <QLabel>
 #include <QScopeGuard>
 #include <QTabWidget>
@@ -91,6 +93,72 @@ private slots:
         QCOMPARE(user.rows(), "");
     }
 
+    void eachRunIsCheckedAfterItsPlotAndBeforeItsTiming()
+    {
+        User user;
+        QVERIFY(user.settle());
+        ui::Session& session = user.window().session();
+        std::string order;
+        connect(&session, &ui::Session::runEnded, this, [&] { order += "run "; });
+        connect(&session, &ui::Session::runChecked, this, [&] { order += "check "; });
+        connect(&session, &ui::Session::taskStarted, this, [&] { order += "timing"; });
+        QVERIFY(user.run() && user.settle());
+        QCOMPARE(user.panel().status(), "No findings");
+        QVERIFY(QTest::qWaitFor([&] { return order.ends_with("timing"); }, patience));
+        QCOMPARE(order, "run check timing");
+        QCOMPARE(user.state().results->outcome.report.steps.at(0).bytes, 400'000.0);
+
+        user.window().document().open(caseFile("simulator/race.kpad"));
+        QVERIFY(user.settle() && user.run() && user.settle());
+        QCOMPARE(user.verdict(), "Check has 1 finding");
+        QVERIFY(user.panel().isVisible());
+        VERIFY_CONTAINS(user.rows(), "Data race. Work-item 0 writes s[0]");
+    }
+
+    void aCheckThatMakesWayForOtherWorkComesAfterIt()
+    {
+        User user(caseFile("simulator/race.kpad"));
+        QVERIFY(user.settle());
+        ui::Session& session = user.window().session();
+        Task other;
+        connect(&session, &ui::Session::runEnded, this,
+                [&] { other = session.beginTask("Other", [] {}); });
+        user.press(Qt::Key_F5);
+        QVERIFY(QTest::qWaitFor([&] { return static_cast<bool>(other); }, patience));
+        QTest::qWait(300);
+        QVERIFY(session.awaitsCheck() && !session.simulator().isBusy());
+        other.end();
+        QVERIFY(user.settle());
+        QCOMPARE(user.panel().status(), "1 finding");
+    }
+
+    void linesThatNoWorkItemRanAreDimmedUntilAnEdit()
+    {
+        User user(caseFile("notebooks/missing-barrier.kpad"));
+        QVERIFY(user.settle());
+        user.retype("t[l] = a[i];", "if (i < 0)\rreturn;\rt[l] = a[i];");
+        user.check();
+        VERIFY_CONTAINS(user.rows(), "No checked work-item ran line 6.");
+        QVERIFY(user.editor().marks().isDimmed(6) && !user.editor().marks().isDimmed(5));
+        user.retype("i < 0", "i < 1");
+        QVERIFY(!user.editor().marks().isDimmed(6));
+    }
+
+    void theSimulatorCanBeChosenAsTheDevice()
+    {
+        User user;
+        QVERIFY(user.settle());
+        auto* picker = user.window().findChild<RunBar*>()->findChild<QComboBox*>();
+        QTest::keyClick(picker, Qt::Key_End);
+        QCOMPARE(picker->currentText(), "Simulated GPU");
+        QVERIFY(user.settle() && user.run() && user.settle());
+        QCOMPARE(user.verdict(), "1 of 1 checks hold");
+        VERIFY_CONTAINS(user.shownIn(stepPlace({0})), "simulated");
+        QTest::keyClick(picker, Qt::Key_Home);
+        QVERIFY(user.settle() && user.run());
+        QVERIFY(!isSimulator(*user.state().results->outcome.report.device));
+    }
+
     void anotherDeviceMakesACheckAndATraceOutOfDate()
     {
         qputenv("POCL_DEVICES", "pthread basic");
@@ -125,13 +193,13 @@ private slots:
         QCOMPARE(user.panel().status(), "Stopped");
     }
 
-    void withoutOclgrindItSaysWhatToInstall()
+    void withoutTheSimulatorItSaysSo()
     {
-        qputenv("KERNELPAD_OCLGRIND", "no such file");
-        const auto restore = qScopeGuard([] { qunsetenv("KERNELPAD_OCLGRIND"); });
+        qputenv("KERNELPAD_SIMULATOR", "no such file");
+        const auto restore = qScopeGuard([] { qunsetenv("KERNELPAD_SIMULATOR"); });
         User user;
         QCOMPARE(user.check(), "Could not check");
-        VERIFY_CONTAINS(user.rows(), "apt install oclgrind");
+        VERIFY_CONTAINS(user.rows(), "The simulator can't be loaded");
     }
 };
 

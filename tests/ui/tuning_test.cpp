@@ -88,7 +88,7 @@ SweepResult invented(const std::vector<SweepDimension>& axes, const std::vector<
         SweepTrial trial{.position = unravelIndex(i, sizes),
                          .status = times[i] > 0 ? VariantStatus::Ok : VariantStatus::Wrong,
                          .time = {.median = times[i]},
-                         .bytes = 1};
+                         .work = {.bytes = 1}};
         for (std::size_t axis = 0; axis < axes.size(); ++axis)
             trial.values.push_back({axes[axis].name, axes[axis].values[trial.position[axis]]});
         result.trials.push_back(trial);

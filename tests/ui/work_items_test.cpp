@@ -406,11 +406,11 @@ private slots:
         VERIFY_CONTAINS(user.label("traceProblem"), "No trace was made.");
 
         user.open(notebookOf("    out[i] = 1;", launch("64", "8")));
-        qputenv("KERNELPAD_OCLGRIND", "missing.so");
+        qputenv("KERNELPAD_SIMULATOR", "missing.so");
         const bool traced = user.trace();
-        qunsetenv("KERNELPAD_OCLGRIND");
+        qunsetenv("KERNELPAD_SIMULATOR");
         QVERIFY(!traced);
-        VERIFY_CONTAINS(user.label("traceEmpty"), "install");
+        VERIFY_CONTAINS(user.label("traceEmpty"), "Install");
 
         user.press(Qt::SHIFT | Qt::Key_F7);
         QVERIFY(user.window().session().task());

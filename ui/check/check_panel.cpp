@@ -23,6 +23,7 @@ bool isStopped(const SimulationReport& report)
 struct CheckPanel::Subject : Basis {
     std::vector<Document::Source> texts;
     std::optional<SimulationReport> report; ///< none while it runs
+    bool followsRun = false;
 };
 
 CheckPanel::CheckPanel(Document& document, Session& session)
@@ -47,6 +48,7 @@ CheckPanel::CheckPanel(Document& document, Session& session)
             [this] { subject_ && !subject_->report ? session_.stop() : start(); });
     connect(list_, &MessageList::placeActivated, this, &CheckPanel::placeActivated);
     connect(&session, &Session::stateChanged, this, &CheckPanel::refresh);
+    connect(&session, &Session::runChecked, this, &CheckPanel::takeRunCheck);
     connect(&document, &Document::replaced, this, [this] { subject_.reset(); });
     refresh();
 }
@@ -60,10 +62,7 @@ QString CheckPanel::status() const
 
 void CheckPanel::start()
 {
-    if (!simulator_)
-        simulator_ =
-            std::make_unique<SimulatorClient>(session_.scratch(), session_.worker().drivers());
-    task_ = session_.beginTask(tr("Checking"), [this] { simulator_->stop(); });
+    task_ = session_.beginTask(tr("Checking"), [this] { session_.simulator().stop(); });
     SimulationRequest request{.run = session_.request()};
     if (const DeviceInfo* device = session_.device())
         request.device = *device;
@@ -77,7 +76,20 @@ void CheckPanel::start()
         progress_->setRange(0, progress.fraction < 0 ? 0 : 100);
         progress_->setValue(static_cast<int>(progress.fraction * 100));
     };
-    simulator_->start(std::move(request), {onProgress, std::bind_front(&CheckPanel::finish, this)});
+    session_.simulator().start(std::move(request),
+                               {onProgress, std::bind_front(&CheckPanel::finish, this)});
+}
+
+/// A longer check that is still up to date has seen more.
+void CheckPanel::takeRunCheck()
+{
+    if (subject_ && subject_->report && !subject_->followsRun && subject_->report->errors.empty() &&
+        !isOutdated())
+        return;
+    const Attempt& run = *session_.state().lastRun;
+    subject_ = std::make_unique<Subject>(Subject{run, document_.sources(), run.check, true});
+    fillList();
+    refresh();
 }
 
 void CheckPanel::finish(const SimulationReport& report)
@@ -128,10 +140,16 @@ void CheckPanel::fillList()
         list_->addHeading(tr("Checked"));
     for (const SimulatedStep& step : report.steps)
         list_->addMessage(Severity::Note, qt(describeCoverage(step)));
-    if (!report.gaps.empty())
+    if (!report.gaps.empty() || !report.unreached.empty())
         list_->addHeading(tr("Not checked"));
     for (const std::string& gap : report.gaps)
-        list_->addMessage(Severity::Warning, qt(gap));
+        list_->addMessage(subject_->followsRun ? Severity::Note : Severity::Warning, qt(gap));
+    if (!report.unreached.empty())
+        list_->addMessage(Severity::Note, qt(describeUnreached(report)));
+    if (subject_->followsRun && !report.gaps.empty())
+        list_->addMessage(
+            Severity::Note,
+            tr("This is the short check that follows each run. Press F7 for a longer one."));
 }
 
 bool CheckPanel::isOutdated() const
@@ -160,7 +178,9 @@ void CheckPanel::refresh()
         status_->setStatus(StatusLine::warned, verdict);
 
     progress_->setVisible(running);
-    button_->setText(running ? tr("Stop") : report ? tr("Check again") : tr("Check"));
+    button_->setText(running                           ? tr("Stop")
+                     : report && !subject_->followsRun ? tr("Check again")
+                                                       : tr("Check"));
     button_->setIcon(icon(running ? "stop" : "check"));
     button_->setToolTip(running ? tr("Stop the check")
                                 : tr("Run the notebook on a simulator (F7)"));
@@ -172,18 +192,22 @@ void CheckPanel::refresh()
         !missing.empty())
         hint_->setText(qt(missing));
     else
-        hint_->setText(running
-                           ? tr("Simulating each work-item…")
-                           : tr("Press F7 to look for data races, indices out of bounds, divergent "
-                                "barriers and uninitialised reads, even where the results happen "
-                                "to be right."));
+        hint_->setText(running ? tr("Simulating each work-item…")
+                               : tr("Each run is checked for data races, indices out of bounds, "
+                                    "divergent barriers and undefined values, even where its "
+                                    "results happen to be right. Press F7 for a longer check."));
 
     std::vector<Diagnostic> marks;
+    std::vector<SourceLine> unreached;
     if (report && !outdated) {
+        unreached = report->unreached;
         marks = diagnosticsOf(report->findings, Severity::Error);
         std::ranges::copy(diagnosticsOf(report->notes, Severity::Note), std::back_inserter(marks));
     }
-    if (std::exchange(marks_, marks) != marks)
+    const bool changed = marks != marks_ || unreached != unreached_;
+    marks_ = marks;
+    unreached_ = unreached;
+    if (changed)
         emit marksChanged(marks);
 }
 

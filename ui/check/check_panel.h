@@ -1,6 +1,6 @@
 #pragma once
 
-#include <kernelpad/model/source/diagnostic.h>
+#include <kernelpad/trace/finding.h>
 #include <kernelpad/ui/session/task.h>
 
 #include <QWidget>
@@ -13,7 +13,6 @@ class QStackedWidget;
 class QToolButton;
 
 namespace kernelpad {
-class SimulatorClient;
 struct SimulationReport;
 } // namespace kernelpad
 
@@ -24,7 +23,7 @@ class MessageList;
 class Session;
 class StatusLine;
 
-/// Runs Check and lists its findings: races, bad accesses, divergent barriers, uninitialised reads.
+/// Lists the findings of the check that follows each run, or of the longer one that it runs itself.
 class CheckPanel : public QWidget {
     Q_OBJECT
 
@@ -35,16 +34,20 @@ public:
     /// Starts a check, as the Check button does.
     void start();
     QString status() const;
+    /// The lines that the editor should dim, as no checked work-item ran them.
+    const std::vector<SourceLine>& unreached() const { return unreached_; }
 
 signals:
     void placeActivated(const std::string& file, int line, int column);
-    /// The marks that the editor should show beside the compiler's.
+    /// The marks that the editor should show beside the compiler's. `unreached` may have changed
+    /// too.
     void marksChanged(const std::vector<kernelpad::Diagnostic>& marks);
 
 private:
     /// The latest check's report, and what it was made from.
     struct Subject;
 
+    void takeRunCheck();
     void finish(const SimulationReport& report);
     void fillList();
     bool isOutdated() const;
@@ -52,10 +55,10 @@ private:
 
     Document& document_;
     Session& session_;
-    std::unique_ptr<SimulatorClient> simulator_;
     std::unique_ptr<Subject> subject_;
     Task task_;
     std::vector<Diagnostic> marks_;
+    std::vector<SourceLine> unreached_;
 
     StatusLine* status_;
     QProgressBar* progress_;

@@ -2,6 +2,7 @@
 
 #include <kernelpad/model/devices/device_report.h>
 #include <kernelpad/model/devices/device_summary.h>
+#include <kernelpad/runner/simulation.h>
 #include <kernelpad/ui/devices/device_tree_model.h>
 #include <kernelpad/ui/theme/widgets.h>
 
@@ -48,10 +49,17 @@ void DevicePicker::setDevices(const std::vector<PlatformInfo>& platforms,
                                              : device.unusableReason))));
         items->appendRow(item);
     }
-    setEnabled(!devices.empty());
+    if (const DeviceInfo simulated = simulatedDevice(); offersSimulator_) {
+        addItem(deviceIcon(simulated), qt(simulated.name), qt(simulated.id));
+        setItemData(count() - 1,
+                    plainToolTip(tr("Runs kernels as a GPU would, on any computer.") + '\n' +
+                                 simulatedTimes),
+                    Qt::ToolTipRole);
+    }
+    setEnabled(count() > 0);
     setPlaceholderText(devices.empty() ? tr("No OpenCL device") : tr("Choose a device"));
     setCurrentDevice(QString(current_));
-    if (devices.empty())
+    if (devices.empty() && currentIndex() < 0)
         setToolTip(plainToolTip(qt(devicesReport(platforms, problems)).trimmed()));
 }
 

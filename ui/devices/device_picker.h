@@ -25,6 +25,9 @@ public:
     /// For lists from which a device is chosen only to be looked at. Call it before setDevices.
     void allowUnusable() { allowUnusable_ = true; }
 
+    /// For the list from which a notebook gets its device. Call it before setDevices.
+    void offerSimulator() { offersSimulator_ = true; }
+
     void showPopup() override;
 
 signals:
@@ -37,6 +40,7 @@ protected:
 private:
     QString current_;
     bool allowUnusable_ = false;
+    bool offersSimulator_ = false;
 };
 
 } // namespace kernelpad::ui

@@ -12,6 +12,8 @@ namespace {
 /// Later ones are drawn over earlier ones.
 constexpr std::array severities{Severity::Note, Severity::Warning, Severity::Error};
 
+constexpr int dimIndicator = CodeView::INDIC_CONTAINER + 8;
+
 int markerOf(Severity severity)
 {
     return static_cast<int>(severity);
@@ -68,6 +70,7 @@ DiagnosticMarks::DiagnosticMarks(CodeView& view) : view_(view)
 {
     // Glyphs, unlike Scintilla's own symbols, are smooth at any scale.
     view.setMarginType(margin, CodeView::TextMarginRightJustified);
+    view.indicatorDefine(CodeView::TextColorIndicator, dimIndicator);
     for (const Severity severity : severities) {
         view.indicatorDefine(severity == Severity::Note ? CodeView::DotsIndicator
                                                         : CodeView::SquigglePixmapIndicator,
@@ -101,8 +104,26 @@ void DiagnosticMarks::set(const std::vector<Diagnostic>& diagnostics)
     }
 }
 
+void DiagnosticMarks::dim(const std::vector<int>& lines)
+{
+    view_.send(CodeView::SCI_SETINDICATORCURRENT, dimIndicator);
+    view_.send(CodeView::SCI_INDICATORCLEARRANGE, 0, view_.length());
+    for (const int line : lines) {
+        const ByteRange range = rangeOf(view_, {.line = line});
+        view_.send(CodeView::SCI_INDICATORFILLRANGE, range.begin, range.end - range.begin);
+    }
+}
+
+bool DiagnosticMarks::isDimmed(int line) const
+{
+    return view_.send(CodeView::SCI_INDICATORVALUEAT, dimIndicator, positionOf(view_, line, 0)) !=
+           0;
+}
+
 void DiagnosticMarks::applyColors()
 {
+    view_.setIndicatorForegroundColor(view_.palette().color(QPalette::Disabled, QPalette::Text),
+                                      dimIndicator);
     for (const Severity severity : severities) {
         const QColor color = severityColor(severity, view_.palette());
         view_.setIndicatorForegroundColor(color, indicatorOf(severity));
@@ -132,7 +153,10 @@ QString DiagnosticMarks::messagesAt(QPoint point) const
             return view_.send(CodeView::SCI_INDICATORVALUEAT, indicatorOf(severity), position) != 0;
         });
     if (!inMargin && !onSquiggle)
-        return {};
+        return position >= 0 &&
+                       view_.send(CodeView::SCI_INDICATORVALUEAT, dimIndicator, position) != 0
+                   ? QObject::tr("No checked work-item ran this line.")
+                   : QString();
     QStringList messages;
     for (const Mark& mark : marks_)
         if (view_.markerLine(mark.handle) == view_.send(CodeView::SCI_LINEFROMPOSITION, position))

@@ -18,6 +18,9 @@ public:
     explicit DiagnosticMarks(CodeView& view);
 
     void set(const std::vector<Diagnostic>& diagnostics);
+    /// Greys the text of these lines, counted from 1, as no checked work-item has run them.
+    void dim(const std::vector<int>& lines);
+    bool isDimmed(int line) const;
     void applyColors();
 
     /// The underlined stretches of one severity, in order.

@@ -112,6 +112,17 @@ void EditorPanel::setDiagnostics(std::vector<Diagnostic> diagnostics)
     updateTabIcons();
 }
 
+void EditorPanel::setDimmedLines(const std::vector<SourceLine>& lines)
+{
+    for (int index = 0; index < tabs_->count(); ++index) {
+        std::vector<int> own;
+        for (const SourceLine& place : lines)
+            if (place.file == nameOf(*editorAt(index)))
+                own.push_back(place.line);
+        editorAt(index)->setDimmedLines(own);
+    }
+}
+
 void EditorPanel::showSource(const std::string& name)
 {
     if (KernelEditor* editor = editorOf(name))

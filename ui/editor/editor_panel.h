@@ -1,6 +1,6 @@
 #pragma once
 
-#include <kernelpad/model/source/diagnostic.h>
+#include <kernelpad/trace/finding.h>
 
 #include <QWidget>
 
@@ -36,6 +36,7 @@ public:
     /// change, even from a slot of `sourceEdited`.
     void setSources(const std::vector<EditorSource>& sources);
     void setDiagnostics(std::vector<Diagnostic> diagnostics);
+    void setDimmedLines(const std::vector<SourceLine>& lines);
     void showSource(const std::string& name);
     /// Shows the source and puts the caret and the focus there. False if no source has this name.
     bool showPlace(const std::string& file, int line, int column);

@@ -22,6 +22,7 @@ public:
 
     /// Marks them all, whatever file they name.
     void setDiagnostics(const std::vector<Diagnostic>& diagnostics) { marks_.set(diagnostics); }
+    void setDimmedLines(const std::vector<int>& lines) { marks_.dim(lines); }
     const DiagnosticMarks& marks() const { return marks_; }
     /// Lines and character columns count from 1; column 0 is the line's first word.
     void goTo(int line, int column);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <kernelpad/notebook/editing/outdated.h>
+#include <kernelpad/protocol/simulation_messages.h>
 #include <kernelpad/runner/run.h>
 
 namespace kernelpad::ui {
@@ -17,6 +18,7 @@ struct Basis {
 /// The outcome of one inspection or run, and what has changed since it started.
 struct Attempt : Basis {
     RunOutcome outcome;
+    std::optional<SimulationReport> check; ///< that followed a run, once it has ended
     OutsideChanges since;
     Outdated outdated; ///< against the notebook as it is now
 };

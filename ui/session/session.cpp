@@ -1,5 +1,6 @@
 #include <kernelpad/model/devices/device_filter.h>
 #include <kernelpad/notebook/guessing/guess.h>
+#include <kernelpad/runner/run_check.h>
 #include <kernelpad/runner/version.h>
 #include <kernelpad/ui/session/session.h>
 
@@ -9,6 +10,8 @@ namespace {
 std::optional<DeviceInfo> bestOf(const std::vector<DeviceInfo>& devices,
                                  const std::string& selector)
 {
+    if (!selector.empty() && choosesSimulator(selector))
+        return simulatedDevice();
     try {
         return selectDevices(devices, selector).front();
     } catch (const Error&) {
@@ -33,19 +36,23 @@ Attempt attemptOf(const Basis& basis, const RunOutcome& outcome)
 
 Problem noDeviceProblem()
 {
-    return {ErrorKind::Device,
-            "There is no OpenCL device to run on. The Devices page says what to install."};
+    return {ErrorKind::Device, "There is no OpenCL device to run on. Choose the simulated GPU, or "
+                               "see the Devices page for what to install."};
 }
 
 Session::Session(Document& document) : document_(document)
 {
     pause_.setSingleShot(true);
     pause_.callOnTimeout(this, &Session::inspect);
+    beforeCheck_.setSingleShot(true);
+    beforeCheck_.setInterval(50);
+    beforeCheck_.callOnTimeout(this, &Session::checkRun);
     connect(&document, &Document::changed, this, &Session::documentChanged);
     connect(&document, &Document::replaced, this, [this] {
         wantsStep_ = false;
         stop();
         stopInspecting();
+        unchecked_.reset();
         state_ = {};
         offered_.clear();
         emit buildEnded();
@@ -66,6 +73,7 @@ void Session::findDevices(const std::string& selector)
         searching_ = false;
         devices_ = found;
         inspector_.setDrivers(runner_.drivers());
+        simulator_.setDrivers(runner_.drivers());
         device_ = bestOf(allDevices(found.platforms), selector);
         emit devicesChanged();
         emit deviceChanged();
@@ -190,6 +198,7 @@ void Session::run()
     if (isRunning())
         return;
     stop();
+    unchecked_.reset();
     state_.running = Progress{.text = "Starting"};
     runIsWaiting_ = true;
     emit runStarted();
@@ -233,6 +242,11 @@ void Session::takeOutcome(const Basis& basis, const RunOutcome& outcome)
     state_.lastRun = attemptOf(basis, outcome);
     if (outcome.report.ran)
         state_.results = state_.lastRun;
+    if (needsCheck(basis.notebook, outcome.report)) {
+        unchecked_ =
+            requestFor(versionOf(basis.notebook, document_.folder(), outcome.report), request());
+        beforeCheck_.start();
+    }
     // A run can overtake the inspection, and its errors must then be there to be shown.
     if (outcome.report.build && (inspecting_ || pause_.isActive()) &&
         basis.notebook == document_.notebook())
@@ -242,8 +256,32 @@ void Session::takeOutcome(const Basis& basis, const RunOutcome& outcome)
     emit runEnded();
 }
 
+void Session::checkRun()
+{
+    if (unchecked_ && !isBusy() && !simulator_.isBusy())
+        startRunCheck(simulator_, *unchecked_, *state_.lastRun->outcome.report.device,
+                      std::bind_front(&Session::takeCheck, this));
+}
+
+void Session::takeCheck(const SimulationReport& report)
+{
+    // It has made way for other work, and starts again after that.
+    if (!report.errors.empty())
+        return beforeCheck_.start();
+    unchecked_.reset();
+    Attempt& run = *state_.lastRun;
+    addCheck(run.outcome.report, run.notebook, report);
+    run.check = report;
+    if (run.outcome.report.ran)
+        state_.results = run;
+    emit runChecked();
+    refresh();
+}
+
 void Session::stop()
 {
+    if (!task())
+        simulator_.stop();
     if (std::exchange(runIsWaiting_, false))
         takeOutcome(basis(), {{.errors = {{ErrorKind::Cancelled, "Stopped."}}}});
     else if (isRunning())
@@ -257,8 +295,12 @@ void Session::stop()
 Task Session::beginTask(const QString& title, std::function<void()> stopTask)
 {
     stop();
-    const auto begun = std::make_shared<Task::State>(Task::State{
-        {.text = title.toStdString()}, std::move(stopTask), [this] { emit progressed(); }});
+    const auto begun = std::make_shared<Task::State>(
+        Task::State{{.text = title.toStdString()}, std::move(stopTask), [this] {
+                        if (unchecked_ && !task())
+                            beforeCheck_.start();
+                        emit progressed();
+                    }});
     task_ = begun;
     emit taskStarted();
     emit progressed();

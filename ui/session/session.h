@@ -2,6 +2,7 @@
 
 #include <kernelpad/protocol/scratch.h>
 #include <kernelpad/runner/device_search.h>
+#include <kernelpad/runner/simulation.h>
 #include <kernelpad/ui/document/document.h>
 #include <kernelpad/ui/session/notebook_state.h>
 #include <kernelpad/ui/session/task.h>
@@ -12,7 +13,8 @@ namespace kernelpad::ui {
 Problem noDeviceProblem();
 
 /// Inspects and runs one document on one device, and keeps what came of it. One worker inspects the
-/// document as it changes and another runs it on request, so neither waits for the other.
+/// document as it changes and another runs it on request, so neither waits for the other. A third
+/// has the simulator, which checks each run while nothing else is under way.
 class Session : public QObject {
     Q_OBJECT
 
@@ -42,8 +44,10 @@ public:
     /// Whether the state is up to date with the document, and no work is under way.
     bool isSettled() const
     {
-        return !searching_ && !inspecting_ && !pause_.isActive() && !isBusy();
+        return !searching_ && !inspecting_ && !pause_.isActive() && !isBusy() && !awaitsCheck();
     }
+    /// Whether the check of the last run is still to come, or under way.
+    bool awaitsCheck() const { return unchecked_.has_value(); }
     /// Once the program builds, adds a guessed step that launches its first kernel.
     void guessFirstStep() { wantsStep_ = true; }
 
@@ -55,6 +59,8 @@ public:
     std::optional<Progress> task() const;
     /// The worker of runs, which a task may use. It is warm, and loads only drivers that work.
     Client& worker() { return runner_; }
+    /// A task may use this too.
+    SimulatorClient& simulator() { return simulator_; }
     /// A request to run the document on the current device, with unsaved edits and known inputs.
     RunRequest request(RunRequest::Depth depth = RunRequest::Depth::Run) const;
 
@@ -83,6 +89,8 @@ signals:
     void runStarted();
     void printed(const kernelpad::Output& output);
     void runEnded();
+    /// The last run has got its check. It isn't emitted for a run that needs none.
+    void runChecked();
     void taskStarted();
 
 private:
@@ -94,12 +102,15 @@ private:
     void startRunning();
     void takeNotice(const Notice& notice);
     void takeOutcome(const Basis& basis, const RunOutcome& outcome);
+    void checkRun();
+    void takeCheck(const SimulationReport& report);
     void refresh();
 
     Document& document_;
     Scratch scratch_;
     Client runner_{scratch_};
     Client inspector_{scratch_};
+    SimulatorClient simulator_{scratch_};
     DeviceSearch search_{runner_};
     bool searching_ = false;
     DeviceList devices_;
@@ -110,7 +121,9 @@ private:
     std::weak_ptr<Task::State> task_;
     std::vector<Input> offered_;
     std::map<std::string, int> dataVersions_;
-    QTimer pause_; ///< starts the inspection when the user pauses in typing
+    QTimer pause_;                        ///< starts the inspection when the user pauses in typing
+    std::optional<RunRequest> unchecked_; ///< the last run, until it has been checked
+    QTimer beforeCheck_;                  ///< so that the plots are drawn first
     bool wantsStep_ = false;
     bool runIsWaiting_ = false;
     bool buildIsNew_ = false; ///< the inspection under way has not yet reported its build

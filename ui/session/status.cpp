@@ -142,7 +142,8 @@ bool addResult(CellStatus& status, const Place& cell, const RunReport& report,
 {
     if (cell.section == Section::Steps) {
         if (const StepResult* step = findBy(times, cell.path, &StepResult::path))
-            status.figure = qt(formatDuration(step->seconds));
+            status.figure =
+                qt(formatDuration(step->seconds) + (step->simulated ? " simulated" : ""));
         else if (const LoopResult* loop = findBy(report.loops, cell.path, &LoopResult::path))
             status.figure = qt(formatCount(loop->passes)) + " ×";
         return !status.figure.isEmpty();
@@ -170,6 +171,8 @@ QString failureText(const Problem& error, const Notebook& notebook, const Notebo
         return QObject::tr("%1 crashed").arg(name);
     case ErrorKind::Overrun:
         return QObject::tr("%1 wrote outside an array").arg(name);
+    case ErrorKind::Finding:
+        return QObject::tr("Check finds a fault in %1").arg(step ? name : QObject::tr("a kernel"));
     case ErrorKind::Device:
         return QObject::tr("No device can run this");
     default:
@@ -244,7 +247,9 @@ Verdict verdictOn(const Notebook& notebook, const NotebookState& state)
         return {CellState::Running, qt(state.running->text) + "…"};
     if (const auto errors = problemsOf(notebook, state, &RunReport::errors); !errors.empty())
         return {CellState::Failed, failureText(errors.front(), notebook, state),
-                errors.front().place};
+                // The Check tab shows a finding better than its step does.
+                errors.front().kind == ErrorKind::Finding ? std::nullopt
+                                                          : std::optional(errors.front().place)};
     if (state.lastRun && !isOutdated({}, *state.lastRun, notebook) &&
         !state.lastRun->outcome.report.errors.empty())
         return {CellState::NotRun, QObject::tr("Stopped")};

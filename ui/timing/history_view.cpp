@@ -22,6 +22,8 @@ QString shortVerdict(const PastRun& run)
         return {};
     if (!run.timing->difference.empty())
         return QObject::tr("other results");
+    if (!comparisonIn(*run.timing))
+        return {};
     const Comparison comparison = *comparisonIn(*run.timing);
     switch (comparison.verdict) {
     case Comparison::Verdict::Faster:

@@ -26,8 +26,8 @@ std::pair<QString, const char*> verdictOf(const SpeedTracker& tracker)
 
     QString text = qt(describeVerdict(*run));
     text[0] = text[0].toUpper();
-    if (const std::string& difference = run->timing->difference; !difference.empty())
-        return {text + ". " + qt(difference), run->isRight ? "muted" : "error"};
+    if (const std::string objection = objectionTo(*run->timing); !objection.empty())
+        return {text + ". " + qt(objection), run->isRight ? "muted" : "error"};
     if (!run->isRight)
         return {QObject::tr("%1, but the result is wrong").arg(text), "error"};
     const Comparison::Verdict verdict = comparisonIn(*run->timing)->verdict;

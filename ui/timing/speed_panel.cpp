@@ -31,9 +31,10 @@ QWidget* makeSheet(LayoutParts parts)
     return sheet;
 }
 
-QString rate(double amount, double seconds, std::string_view unit)
+QString rate(const StepResult& step, Work work)
 {
-    return amount > 0 && seconds > 0 ? qt(formatRate(amount / seconds, unit)) : "–";
+    const std::string text = describeRate(step, work);
+    return text.empty() ? "–" : qt(text);
 }
 
 QString nameOfOther(const PastRun& run)
@@ -61,8 +62,9 @@ SpeedPanel::SpeedPanel(SpeedTracker& tracker)
     steps_->headerItem()->setToolTip(
         2, tr("From the host's call to the end of its wait, so with the cost of launching"));
     steps_->headerItem()->setToolTip(
-        3, tr("From the step's bytes, which default to the sizes of its arrays"));
-    steps_->headerItem()->setToolTip(4, tr("From the step's flops, if it states them"));
+        3, tr("From the different bytes that the step reads and writes, as counted or stated"));
+    steps_->headerItem()->setToolTip(
+        4, tr("From the step's floating-point operations, as counted or stated"));
     pages_->setObjectName("speedPages");
     pages_->addTab(new HistoryView(tracker), tr("History"));
     pages_->addTab(makeRooflinePage(), tr("Roofline"));
@@ -146,7 +148,7 @@ void SpeedPanel::showTiming()
                        : run  ? qt(formatDuration(run->seconds))
                               : tr("No time yet"));
     method_->setText(timing ? qt(describeMethod(*timing))
-                     : run  ? ""
+                     : run  ? run->device == simulatedDevice().name ? tr("simulated") : ""
                             : tr("Press Run (F5) or Measure."));
     // The last figures stay until the next ones come, so that nothing jumps about.
     if (run && !timing && tracker_.isMeasuring())
@@ -161,9 +163,9 @@ void SpeedPanel::showTiming()
         steps_
             ->addRow({qt(step.name), qt(describeEstimate(estimate(entry.samples.seconds))),
                       qt(formatDuration(estimate(entry.samples.hostSeconds).median)),
-                      rate(step.bytes, step.seconds, "B/s"),
-                      rate(step.flops, step.seconds, "FLOP/s")},
-                     qt(step.name + '\n' + describeSizes(step)))
+                      rate(step, Work::Bytes), rate(step, Work::Flops)},
+                     qt(step.name + '\n' + describeSizes(step) +
+                        (step.scaled ? std::string("\n") + scaledRates : "")))
             ->setDisabled(!step.timed);
     }
     steps_->setFixedHeight(steps_->header()->sizeHint().height() + 4 +

@@ -3,6 +3,7 @@
 #include <kernelpad/notebook/editing/edits.h>
 #include <kernelpad/runner/baseline.h>
 #include <kernelpad/runner/bench.h>
+#include <kernelpad/runner/run_check.h>
 #include <kernelpad/ui/session/session.h>
 #include <kernelpad/ui/session/status.h>
 #include <kernelpad/ui/theme/widgets.h>
@@ -29,6 +30,7 @@ SpeedTracker::SpeedTracker(Document& document, Session& session, QObject* parent
     soon_.callOnTimeout(this, &SpeedTracker::measureIfQuick);
     connect(&session, &Session::runStarted, &soon_, &QTimer::stop);
     connect(&session, &Session::runEnded, this, &SpeedTracker::takeRun);
+    connect(&session, &Session::runChecked, this, &SpeedTracker::takeCheck);
     connect(&session, &Session::deviceChanged, this, &SpeedTracker::reloadRoofs);
     connect(&document, &Document::replaced, this, &SpeedTracker::reset);
     connect(&document, &Document::changed, this, [this] {
@@ -49,7 +51,7 @@ void SpeedTracker::reset()
 {
     soon_.stop();
     history_ = {};
-    isCurrent_ = false;
+    isCurrent_ = awaitsCheck_ = false;
     note_.clear();
     deviceRuns_.clear();
     pinnedFor_ = document_.path();
@@ -64,6 +66,7 @@ void SpeedTracker::takeRun()
     const Attempt& attempt = *session_.state().lastRun;
     const RunReport& report = attempt.outcome.report;
     const bool atLength = std::exchange(measureAtLength_, false);
+    awaitsCheck_ = false;
     if (!report.ran) // the last results stay on screen, but their timing was called off
         return emit changed();
     note_.clear();
@@ -75,14 +78,28 @@ void SpeedTracker::takeRun()
                       .device = report.device->name,
                       .isRight = report.errors.empty(),
                       .seconds = kernelSeconds(report)});
-        atLength ? time(longBudget, true) : soon_.start();
+        awaitsCheck_ = session_.awaitsCheck();
+        measureAtLength_ = atLength && awaitsCheck_;
+        if (!awaitsCheck_)
+            atLength ? time(longBudget, true) : soon_.start();
     }
+    emit changed();
+}
+
+void SpeedTracker::takeCheck()
+{
+    if (!std::exchange(awaitsCheck_, false))
+        return;
+    PastRun& run = *history_.find(current()->number);
+    run.check = session_.state().lastRun->check;
+    run.isRight = run.isRight && run.check->findings.empty();
+    std::exchange(measureAtLength_, false) ? time(longBudget, true) : soon_.start();
     emit changed();
 }
 
 void SpeedTracker::measureIfQuick()
 {
-    if (!isCurrent_ || session_.isBusy() || session_.isSearching() ||
+    if (!isCurrent_ || awaitsCheck_ || session_.isBusy() || session_.isSearching() ||
         session_.state().results->since.program)
         return emit changed();
     const PastRun* reference = history_.reference();
@@ -108,7 +125,8 @@ void SpeedTracker::measure()
     soon_.stop();
     if (isCurrent_ && !results->since.program && results->outdated.steps.empty() &&
         !session_.isRunning() && !session_.isSearching()) {
-        time(longBudget, true);
+        measureAtLength_ = awaitsCheck_;
+        awaitsCheck_ ? session_.stop() : time(longBudget, true);
     } else {
         measureAtLength_ = true;
         session_.run();
@@ -131,8 +149,19 @@ void SpeedTracker::time(double budget, bool compare)
         note_.clear();
     timing_ = session_.beginTask(tr("Timing"), [this] {
         session_.worker().abandon();
+        session_.simulator().stop();
         emit changed();
     });
+    // A stored baseline, or a run that another followed too soon, has had no check yet.
+    if (against && !history_.find(*against)->check && session_.device())
+        return startRunCheck(session_.simulator(), request.subjects[1], *session_.device(),
+                             [=, this](const SimulationReport& check) {
+                                 if (!timing_)
+                                     return;
+                                 history_.find(*against)->check = check;
+                                 timing_.end();
+                                 time(budget, compare);
+                             });
     startTiming(session_.worker(), std::move(request),
                 {[this](const Progress& progress) {
                      timing_.report({.text = "Timing", .fraction = progress.fraction});
@@ -147,6 +176,9 @@ void SpeedTracker::takeTiming(const TimingReport& report, std::optional<std::siz
     PastRun& run = *history_.find(current()->number);
     if (!report.error) {
         run.timing = report;
+        addCheck(*run.timing, 0, run.check.value_or(SimulationReport()));
+        if (against)
+            addCheck(*run.timing, 1, history_.find(*against)->check.value_or(SimulationReport()));
         run.against = against;
         run.againstBaseline = history_.baseline() && history_.baseline()->number == against;
     } else if (against && report.error->kind != ErrorKind::Cancelled) {
@@ -212,8 +244,10 @@ void SpeedTracker::runOnEveryDevice()
 {
     if (session_.isSearching()) // the search has the worker
         return;
-    survey_ =
-        session_.beginTask(tr("Running on every device"), [this] { session_.worker().stop(); });
+    survey_ = session_.beginTask(tr("Running on every device"), [this] {
+        session_.worker().stop();
+        session_.simulator().stop();
+    });
     const std::vector<DeviceInfo> devices = allDevices(session_.devices().platforms);
     const auto show = [this](const std::vector<DeviceRun>& runs) {
         deviceRuns_ = runs;
@@ -223,7 +257,7 @@ void SpeedTracker::runOnEveryDevice()
         survey_.end();
         show(runs);
     };
-    startOnEveryDevice(session_.worker(), devices,
+    startOnEveryDevice(session_.worker(), &session_.simulator(), devices,
                        {{session_.request()}, {.budget = 2 * quickBudget}, coldCache_},
                        {survey_.reporter(), onEnd, show});
 }

@@ -33,7 +33,7 @@ public:
     const PastRun* current() const { return isCurrent_ ? &history_.runs().front() : nullptr; }
     /// The steps of the results on screen, with their medians once they have been timed.
     std::vector<StepResult> stepTimes() const;
-    bool isMeasuring() const { return timing_ || soon_.isActive(); }
+    bool isMeasuring() const { return timing_ || soon_.isActive() || awaitsCheck_; }
     /// Why the current run has no timing or no verdict, or what else has gone wrong.
     const QString& note() const { return note_; }
 
@@ -59,6 +59,7 @@ signals:
 private:
     void reset();
     void takeRun();
+    void takeCheck();
     void measureIfQuick();
     void time(double budget, bool compare);
     void takeTiming(const TimingReport& report, std::optional<std::size_t> against, double budget);
@@ -71,7 +72,8 @@ private:
     bool printed_ = false; ///< the current run used printf
     Task timing_;
     Task survey_;                  ///< a run on every device, or the measuring of the roofs
-    bool measureAtLength_ = false; ///< when the run under way ends
+    bool measureAtLength_ = false; ///< when the run under way has been checked
+    bool awaitsCheck_ = false;     ///< the current run is timed only after its check
     bool coldCache_ = false;
     QString note_;
     QTimer soon_; ///< so that the plots are drawn first, and don't disturb a CPU's timing

@@ -106,6 +106,8 @@ void NotebookPage::connectEditor()
         const bool found = std::ranges::count(marks, Severity::Error, &Diagnostic::severity) > 0;
         if (found)
             raiseLogs();
+        if (found && logs_->currentWidget() == buildLog_)
+            logs_->setCurrentWidget(check_);
         emit checkFindingsChanged(found ? check_->status() : QString());
     });
     connect(editor_, &EditorPanel::sourceEdited, this,
@@ -178,6 +180,7 @@ void NotebookPage::showMarks()
     std::vector<Diagnostic> marks = build ? build->diagnostics : std::vector<Diagnostic>();
     marks.insert(marks.end(), checkMarks_.begin(), checkMarks_.end());
     editor_->setDiagnostics(std::move(marks));
+    editor_->setDimmedLines(check_->unreached());
 }
 
 void NotebookPage::check()
@@ -303,8 +306,8 @@ void NotebookPage::showRunEnd()
     output_->appendDriverMessages(session_.state().lastRun->outcome.driverMessages);
     const Verdict verdict = verdictOn(document_.notebook(), session_.state());
     // Opening another cell would take the caret from someone who has gone on typing.
-    if (verdict.state == CellState::Failed && verdict.cause->section != Place::Section::Notebook &&
-        !cells_->isBeingEdited())
+    if (verdict.state == CellState::Failed && verdict.cause &&
+        verdict.cause->section != Place::Section::Notebook && !cells_->isBeingEdited())
         showCause(*verdict.cause, false);
 }
 

@@ -60,6 +60,7 @@ RunBar::RunBar(Document& document, Session& session)
             [this] { session_.isBusy() ? session_.stop() : session_.stopInspecting(); });
 
     auto* picker = new DevicePicker;
+    picker->offerSimulator();
     connect(picker, &DevicePicker::deviceChosen, this, &RunBar::deviceChosen);
     followDevices(session, picker);
 
@@ -137,7 +138,8 @@ void RunBar::refresh()
     }
 
     Verdict verdict = verdictOn(document_.notebook(), session_.state());
-    if (!checkFindings_.isEmpty() && verdict.state != CellState::Failed && !session_.isRunning())
+    if (!checkFindings_.isEmpty() && (verdict.state != CellState::Failed || !verdict.cause) &&
+        !session_.isRunning())
         verdict = {CellState::Failed, tr("Check has %1").arg(checkFindings_)};
     cause_ = verdict.cause;
     verdict_->setText(plainCaption(verdict.text));

@@ -132,12 +132,13 @@ const TracedGroup* TraceModel::recordedGroupOf(std::uint64_t item) const
 
 std::size_t TraceModel::rankOf(std::uint64_t item) const
 {
+    const Shape sizes = range().localOf(range().groupOf(item));
     std::size_t rank = 0;
     std::size_t stride = 1;
     for (std::size_t axis = 0; axis < range().global.size(); ++axis) {
         rank += item % range().global[axis] % range().local[axis] * stride;
         item /= range().global[axis];
-        stride *= range().local[axis];
+        stride *= sizes[axis];
     }
     return rank;
 }
@@ -209,7 +210,7 @@ std::vector<std::uint64_t> TraceModel::selectedItems(const TraceSelection& selec
 {
     if (selection.kind == Kind::Element)
         return {};
-    const std::size_t size = range().groupSize();
+    const std::size_t size = range().groupSize(range().groupOf(selection.item));
     const std::size_t count = selection.kind == Kind::Item    ? 1
                               : selection.kind == Kind::Group ? size
                                                               : hardware::warpSize;
@@ -270,13 +271,11 @@ TouchedCells TraceModel::knownElements(std::size_t array, std::uint64_t item) co
 TouchedCells TraceModel::knownItems() const
 {
     TouchedCells cells = itemsIn(trace().accesses(), {.kind = Kind::Element});
-    std::vector<std::uint64_t> offsets;
-    for (std::size_t rank = 0; rank < range().groupSize(); ++rank)
-        offsets.push_back(range().itemOf(0, rank));
+    std::vector<std::uint64_t> items;
     for (const TracedGroup& group : trace().groups) {
-        const std::uint64_t corner = range().itemOf(group.group, 0);
-        for (const std::uint64_t offset : offsets)
-            cells.push_back({static_cast<std::int64_t>(corner + offset)});
+        range().listItems(group.group, items);
+        for (const std::uint64_t item : items)
+            cells.push_back({static_cast<std::int64_t>(item)});
     }
     return merged(std::move(cells));
 }

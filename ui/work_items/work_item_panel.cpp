@@ -180,13 +180,11 @@ void WorkItemPanel::trace(bool asked)
     }
     if (findStepAs<KernelStep>(document_.notebook(), wanted.step)->global.size() > 1)
         wanted.maxGroups = groupsOfAPicture;
-    task_ = session_.beginTask(tr("Tracing"), [this] { simulator_->stop(); });
+    task_ = session_.beginTask(tr("Tracing"), [this] { session_.simulator().stop(); });
     ++traceNumber_;
-    if (!simulator_)
-        simulator_.emplace(session_.scratch(), session_.worker().drivers());
     const Origin origin{session_.basis(), wanted.step};
     const DeviceInfo* device = session_.device();
-    simulator_->start(
+    session_.simulator().start(
         {.run = session_.request(),
          .device = device ? std::optional(*device) : std::nullopt,
          .trace = std::move(wanted)},

@@ -61,7 +61,6 @@ private:
 
     Document& document_;
     Session& session_;
-    std::optional<SimulatorClient> simulator_;
     std::vector<StepPath> steps_;
     std::string variant_;
     bool tried_ = false;

@@ -12,12 +12,17 @@ namespace kernelpad {
 namespace {
 
 /// What a launch and a pass of a loop take by themselves, in instructions.
-constexpr std::uint64_t launchCost = 2000;
-constexpr std::uint64_t passCost = 500;
+constexpr std::uint64_t launchCost = 40'000;
+constexpr std::uint64_t passCost = 10'000;
+/// And a built-in operation, for each byte of its arrays. It runs without checks.
+constexpr std::uint64_t operationCost = 10;
+/// A work-group that has begun may take this much, however small the budget. Past it, it is taken
+/// for one that never ends.
+constexpr std::uint64_t longestGroup = 200'000'000;
 /// With fewer, a loop that swaps arrays would be seen in only one direction.
 constexpr std::size_t fewestPasses = 2;
 
-constexpr auto cannotRun = "Could not check: Oclgrind can't run this kernel. It says: ";
+constexpr auto cannotRun = "Could not check: the simulator can't run this kernel. ";
 
 bool contains(const StepPath& outer, const StepPath& inner)
 {
@@ -47,14 +52,17 @@ std::vector<std::uint64_t> groupsToTrace(const TraceRequest& trace, const Launch
 } // namespace
 
 SimulatedRun::SimulatedRun(const SimulationRequest& request, Job& job, const Plan& plan,
-                           ListenFunction listen, SimulationReport& report)
-    : request_(request), job_(job), plan_(plan), listen_(listen), report_(report)
+                           SimulatorControl& simulator, SimulationReport& report)
+    : request_(request), job_(job), plan_(plan), simulator_(simulator), report_(report)
 {
     if (request.trace)
         traced_ = stepToTrace(*request.trace, job.notebook());
     for (const std::string& name : plan.onDevice)
         shadows_.emplace(name, job.workspace.definition(name).isOutput() ? taint::unwritten
                                                                          : taint::clean);
+    simulator.resetVariables();
+    simulator.listen(
+        [this](const std::string&, const LaunchRange&) { return monitor_ ? &*monitor_ : nullptr; });
 }
 
 void SimulatedRun::run(DeviceArrays& arrays)
@@ -86,6 +94,8 @@ void SimulatedRun::run(DeviceArrays& arrays)
     describeGaps();
     if (traced_)
         finishTrace();
+    else
+        listUnreached();
 }
 
 /// Each step at the top gets a part of what is left, by the kernels in it and after it. For a
@@ -136,6 +146,17 @@ bool SimulatedRun::mustLeaveOut(const StepPath& path)
     return isUnsure || isClosed(path) || !tallies_[path].failure.empty();
 }
 
+void SimulatedRun::leaveOut(const Tally& tally, const Launch& launch)
+{
+    for (std::size_t i = 0; i < launch.args.size(); ++i)
+        if (const std::string* array = arrayOf(launch.args[i]))
+            if (launch.kernel->args[i].writable &&
+                (tally.reached == 1 || tally.written.contains(*array)))
+                forget(*array);
+    variables_.clear();
+    newVariables_ = taint::unknown;
+}
+
 bool SimulatedRun::beforeKernel(const StepPath& path, Launch& launch)
 {
     if (job_.channel.isOutdated())
@@ -145,11 +166,7 @@ bool SimulatedRun::beforeKernel(const StepPath& path, Launch& launch)
     const bool traced = path == traced_ && tally.reached == request_.trace->pass;
     ++tally.reached;
     if (mustLeaveOut(path) || (traced_ && !traced && spent_ >= shareEnd_)) {
-        for (std::size_t i = 0; i < launch.args.size(); ++i)
-            if (const std::string* array = arrayOf(launch.args[i]))
-                if (launch.kernel->args[i].writable &&
-                    (tally.reached == 1 || tally.written.contains(*array)))
-                    forget(*array);
+        leaveOut(tally, launch);
         return false;
     }
 
@@ -166,7 +183,6 @@ bool SimulatedRun::beforeKernel(const StepPath& path, Launch& launch)
             monitor_->addArgument(
                 i, *array,
                 array->notebookArray.empty() ? nullptr : &shadows_.at(array->notebookArray));
-    listen_(&*monitor_);
     announce(path, 0);
     return true;
 }
@@ -175,9 +191,13 @@ LaunchMonitor::Setup SimulatedRun::setupFor(const StepPath& path, const Launch& 
 {
     LaunchMonitor::Setup setup{.kernel = launch.kernel->name,
                                .range = {launch.global, launch.local, launch.offset},
-                               .onProgress = [this, path](std::uint64_t instructions) {
-                                   announce(path, instructions);
-                                   return !job_.channel.isOutdated();
+                               .onProgress =
+                                   [this, path](std::uint64_t instructions) {
+                                       announce(path, instructions);
+                                       return !job_.channel.isOutdated();
+                                   },
+                               .shadowOfVariable = [this](const std::string& name) -> Shadow& {
+                                   return variables_.try_emplace(name, newVariables_).first->second;
                                }};
     const std::uint64_t left = shareEnd_ - std::min(spent_, shareEnd_);
     if (traced) {
@@ -190,19 +210,25 @@ LaunchMonitor::Setup SimulatedRun::setupFor(const StepPath& path, const Launch& 
     } else if (traced_) {
         setup.allowance = setup.groupLimit = left;
     } else {
-        // The first, the last, and a neighbour along each axis.
+        // The first, the last, the middle one, and a neighbour along each axis.
         setup.groups = tellingGroups(setup.range);
-        setup.fewestGroups = std::min(2 + launch.global.size(), setup.groups.size());
+        setup.spread = request_.followsRun;
+        setup.fewestGroups = std::min(3 + launch.global.size(), setup.groups.size());
         setup.allowance = path.size() == 1 ? left : std::max(left / 2, share_ / 16) / kernels_;
-        setup.groupLimit = std::max(share_ / kernels_ / setup.fewestGroups, request_.budget / 16);
+        setup.groupLimit = std::max(request_.budget, longestGroup);
     }
     return setup;
 }
 
 void SimulatedRun::afterLaunch(const StepPath& path)
 {
+    if (!monitor_)
+        return;
     const std::size_t findings = report_.findings.size();
     LaunchMonitor::Outcome outcome = monitor_->finish(report_.findings, report_.notes);
+    monitor_.reset();
+    for (const LineRuns& line : outcome.lines)
+        reached_[line.line] |= line.runs > 0;
     spent_ += outcome.instructions + launchCost;
     bytesReadBack_ = job_.report.readBack.bytes;
 
@@ -216,6 +242,10 @@ void SimulatedRun::afterLaunch(const StepPath& path)
     SimulatedStep& step = *std::ranges::find(report_.steps, path, &SimulatedStep::path);
     step.whole = step.whole && outcome.allGroups && !outcome.stopped;
     step.counts += outcome.counts;
+    step.privateBytes = outcome.privateBytes;
+    if (const std::optional<CountedWork>& work = outcome.work)
+        step.work = {step.work.bytes + work->bytes, step.work.flops + work->flops,
+                     step.work.items + work->items, step.work.scaled || work->scaled};
     if (++step.launches == 1)
         step.groups = std::move(outcome.groups);
     if (outcome.trace) {
@@ -234,11 +264,39 @@ void SimulatedRun::afterLaunch(const StepPath& path)
         job_.channel.send(box(SimulationUpdate{report_}));
 }
 
+/// Whether a kernel or a check may come after it.
+bool SimulatedRun::isNeededLater(const StepPath& operation) const
+{
+    return request_.evaluateChecks ||
+           std::ranges::any_of(stepsOfKind<KernelStep>(job_.notebook()),
+                               [&](const StepPath& kernel) { return kernel[0] >= operation[0]; });
+}
+
+/// An operation is Kernelpad's own, so it runs only to give the steps after it their values.
 bool SimulatedRun::beforeOperation(const StepPath& path)
 {
     const Step& step = *findStep(job_.notebook(), path);
-    forget(arrayFor(step, operationOf(step)->args.back()));
-    addGap(path, "Built-in operations are left out.");
+    const auto& arguments = operationOf(step)->args;
+    const std::string result = arrayFor(step, arguments.back());
+    beginShare(path.front());
+    std::uint64_t cost = launchCost;
+    bool isKnown = true;
+    for (const auto& argument : arguments) {
+        const std::string array = arrayFor(step, argument);
+        const std::size_t bytes = job_.workspace.layout(job_.workspace.definition(array)).bytes();
+        cost += operationCost * bytes;
+        isKnown = isKnown && (&argument == &arguments.back() || shadows_.at(array).isClean(bytes));
+    }
+    const bool isNeeded = isNeededLater(path);
+    if (isNeeded && isKnown && cost <= share_ && !mustLeaveOut(path)) {
+        spent_ += cost;
+        shadows_.insert_or_assign(result, Shadow());
+        return true;
+    }
+    forget(result);
+    if (isNeeded && !isClosed(path))
+        addGap(path, isKnown ? "It was left out, as it is too large to simulate."
+                             : "It was left out, as not all of its input is known.");
     return false;
 }
 
@@ -316,6 +374,18 @@ void SimulatedRun::describeGaps()
     }
 }
 
+void SimulatedRun::listUnreached()
+{
+    // A header that is included twice has each of its lines twice.
+    std::map<SourceLine, bool> lines;
+    for (const auto& [line, isReached] : reached_)
+        if (const SourcePlace place = plan_.program->source().locate(line); !place.file.empty())
+            lines[{place.file, place.line}] |= isReached;
+    for (const auto& [line, isReached] : lines)
+        if (!isReached)
+            report_.unreached.push_back(line);
+}
+
 void SimulatedRun::finishTrace()
 {
     const Tally& tally = tallies_[*traced_];
@@ -332,9 +402,9 @@ void SimulatedRun::finishTrace()
     if (!report_.findings.empty()
             ? tally.unjudged > 0
             : std::ranges::count(accesses, Access::State::Skipped, &Access::state) > 0)
-        report_.trace->limits.emplace_back("Earlier work was too much to simulate, or is a "
-                                           "built-in operation, so some values are unknown, and "
-                                           "so is any index or branch that depends on them.");
+        report_.trace->limits.emplace_back(
+            "Earlier work was too much to simulate, so some values are unknown, and so is any "
+            "index or branch that depends on them.");
 }
 
 } // namespace kernelpad

@@ -6,13 +6,14 @@
 
 namespace kernelpad {
 
-/// One pass through a notebook's steps on Oclgrind. It shares the request's budget among the
+/// One pass through a notebook's steps on the simulator. It shares the request's budget among the
 /// launches, and remembers which arrays lack what a real run would have put there.
 class SimulatedRun {
 public:
     /// All must outlive it.
     SimulatedRun(const SimulationRequest& request, Job& job, const Plan& plan,
-                 ListenFunction listen, SimulationReport& report);
+                 SimulatorControl& simulator, SimulationReport& report);
+    ~SimulatedRun() { simulator_.listen({}); }
 
     /// Fills the report. Throws an Error for a fault of the notebook or the request.
     void run(DeviceArrays& arrays);
@@ -37,6 +38,8 @@ private:
     bool afterPass(const StepPath& path, std::size_t passes);
 
     void beginShare(std::size_t topStep);
+    bool isNeededLater(const StepPath& operation) const;
+    void leaveOut(const Tally& tally, const Launch& launch);
     bool isClosed(const StepPath& path) const;
     bool mustLeaveOut(const StepPath& path);
     bool mentionsIncomplete(const std::string& text) const;
@@ -45,18 +48,22 @@ private:
     void forget(const std::string& array);
     void addGap(const StepPath& path, const std::string& text);
     void describeGaps();
+    void listUnreached();
     void finishTrace();
 
     const SimulationRequest& request_;
     Job& job_;
     const Plan& plan_;
-    ListenFunction listen_;
+    SimulatorControl& simulator_;
     SimulationReport& report_;
     std::optional<StepPath> traced_;
     std::map<std::string, Shadow> shadows_;
     std::map<StepPath, Tally> tallies_;
-    std::set<StepPath> closed_; ///< loops that get no further pass
-    std::optional<LaunchMonitor> monitor_;
+    std::set<StepPath> closed_;               ///< loops that get no further pass
+    std::map<std::string, Shadow> variables_; ///< of the program's global variables
+    Taint newVariables_ = taint::clean;       ///< for one that no launch so far has used
+    std::map<int, bool> reached_;             ///< by line of the assembled program
+    std::optional<LaunchMonitor> monitor_;    ///< while a kernel of the notebook's runs
     std::size_t bytesReadBack_ = 0;
 
     std::uint64_t spent_ = 0;

@@ -130,7 +130,8 @@ std::string listDevices(const std::vector<DeviceInfo>& devices)
 /// A driver that runs on the processor whatever type it reports, and slowly.
 bool isEmulated(const DeviceInfo& device)
 {
-    return containsAny(device.name, {"llvmpipe", "softpipe", "lavapipe", "SwiftShader", "Oclgrind",
+    return isSimulator(device) ||
+           containsAny(device.name, {"llvmpipe", "softpipe", "lavapipe", "SwiftShader", "Oclgrind",
                                      "Basic Render", "Emulation"});
 }
 
@@ -261,6 +262,11 @@ std::string selectorFromEnvironment()
     if (context.starts_with(':'))
         return "0" + context;
     return context.empty() || context.find(':') != std::string::npos ? context : context + ':';
+}
+
+bool choosesSimulator(std::string_view selector)
+{
+    return toLower(selector.empty() ? selectorFromEnvironment() : trim(selector)) == simulatorId;
 }
 
 std::optional<DeviceInfo> bestCpuDevice(const std::vector<DeviceInfo>& devices)

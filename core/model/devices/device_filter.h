@@ -10,6 +10,18 @@
 
 namespace kernelpad {
 
+/// The id of Kernelpad's simulated GPU, and the only selector that loads its driver.
+inline constexpr auto simulatorId = "simulator";
+inline constexpr auto simulatorPlatform = "Kernelpad Simulator";
+
+inline bool isSimulator(const DeviceInfo& device)
+{
+    return device.platform == simulatorPlatform;
+}
+
+/// Whether the selector names the simulated GPU. An empty one stands for the environment's.
+bool choosesSimulator(std::string_view selector);
+
 /// "gpu", "accelerator", "cpu" or "other"
 std::string_view deviceTypeName(DeviceType type);
 /// Reads a type's name in any case; "all" gives no type. Anything else is a Usage error.

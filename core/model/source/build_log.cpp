@@ -167,8 +167,6 @@ bool isNoise(const Entry& entry)
             entry.message.ends_with("enabled changes the ABI")) ||
            entry.message.starts_with("too many errors emitted") ||
            entry.message.starts_with("Ptx assembly aborted") ||
-           (entry.message.starts_with("Unable to ") && // Oclgrind, which manages without
-            entry.message.find("precompiled header") != npos) ||
            (entry.severity == Severity::Note && isDriversFile(entry.file));
 }
 

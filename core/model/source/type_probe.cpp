@@ -127,7 +127,8 @@ public:
 
     std::optional<std::vector<Meaning>> run(const ProbeCompiler& compile) const
     {
-        const auto types = compile(fmt::format("{}\n{}{}", types_.markedText, codeMacro(), body_));
+        const auto types =
+            compile(fmt::format("{}{}{}{}", types_.markedText, probeStart, codeMacro(), body_));
         if (!types)
             return std::nullopt;
         std::vector<std::uint32_t> results(nodes_.size() * SlotCount);
@@ -306,6 +307,12 @@ std::vector<Meaning> probe(const std::vector<std::string>& names, std::string_vi
 std::string subjectOf(const KernelArgument& argument)
 {
     const std::string& name = argument.typeName;
+    // The atomic types of OpenCL C 2.0 are laid out as the plain ones.
+    for (const char* plain : {"int", "uint", "long", "ulong", "float", "double"})
+        if (name == fmt::format("atomic_{}*", plain))
+            return plain;
+    if (name == "atomic_flag*")
+        return "int";
     if (name.ends_with('*'))
         return name.substr(0, name.size() - 1);
     return argument.kind == KernelArgument::Kind::Pointer ? "*(" + name + ")0" : name;

@@ -15,6 +15,9 @@ namespace kernelpad {
 using ProbeCompiler =
     std::function<std::optional<std::map<std::string, std::string>>(const std::string& text)>;
 
+/// Stands between the user's program and a probe.
+inline constexpr std::string_view probeStart = "\n// Kernelpad's probe\n";
+
 /// Completes arguments whose `typeName` is known: their layouts, and which are images or samplers.
 ///
 /// Built-in types need no probe. All others share one, in which the device's compiler measures the

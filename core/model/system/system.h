@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <filesystem>
 #include <string>
 #include <string_view>
@@ -14,7 +13,6 @@ namespace kernelpad {
 inline constexpr std::string_view systemPciFolder = "/sys/bus/pci/devices";
 /// Has a file for each OpenCL driver, which names the driver's library.
 inline constexpr auto systemDriverFolder = "/etc/OpenCL/vendors";
-inline constexpr std::array systemLibraryFolders{"/usr/lib", "/usr/lib64", "/usr/local/lib"};
 
 /// The file name of a shared library: "libNAME.so".
 std::string libraryFileName(std::string_view name);

@@ -117,15 +117,6 @@ std::string wrongImageCall(const std::set<std::pair<std::string, std::size_t>>& 
     return wrong;
 }
 
-double argumentBytes(const Launch& launch, const Workspace& workspace)
-{
-    double total = 0;
-    for (const Binding& binding : launch.args)
-        if (const std::string* array = arrayOf(binding))
-            total += static_cast<double>(workspace.layout(workspace.definition(*array)).bytes());
-    return total;
-}
-
 } // namespace
 
 std::optional<Launch> bindStep(const StepPath& path, const std::vector<KernelSignature>& kernels,
@@ -159,7 +150,7 @@ std::optional<Launch> bindStep(const StepPath& path, const std::vector<KernelSig
 
     field("global", [&] {
         launch.global = sizes(range.global, scope, "The global size");
-        checkGlobalSize(step, launch);
+        checkGlobalSize(step, launch, workspace);
     });
     field("offset", [&] {
         launch.offset = sizes(range.offset, scope, "The offset");
@@ -170,7 +161,6 @@ std::optional<Launch> bindStep(const StepPath& path, const std::vector<KernelSig
     for (const KernelArgument& argument : kernel.args)
         field("args." + argument.name,
               [&] { launch.args.push_back(bindByName(step, kernel, argument, scope)); });
-    launch.bytes = argumentBytes(launch, workspace);
     whole = readStatedWork(path, scope, launch.bytes, launch.flops, errors) && whole;
     if (whole)
         field("", [&] { checkLocalMemory(launch, workspace.device()); });

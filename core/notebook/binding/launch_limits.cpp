@@ -1,5 +1,6 @@
 #include <kernelpad/model/basics/text.h>
 #include <kernelpad/model/basics/units.h>
+#include <kernelpad/model/devices/device_filter.h>
 #include <kernelpad/notebook/binding/launch_limits.h>
 #include <kernelpad/notebook/mentions.h>
 
@@ -43,6 +44,16 @@ Shape shrunk(Shape local, std::size_t limit)
         longest = divUp(longest, 2);
     }
     return local;
+}
+
+/// From OpenCL C 2.0 on, a device may let the last work-group along a dimension be smaller.
+bool allowsSmallerGroups(const Workspace& workspace)
+{
+    const auto has = [&](const char* option) {
+        return workspace.notebook().program.options.find(option) != std::string::npos;
+    };
+    return (has("-cl-std=CL2") || has("-cl-std=CL3")) && !has("-cl-uniform-work-group-size") &&
+           propertyOr<bool>(workspace.device().properties, "non_uniform_work_group_support");
 }
 
 } // namespace
@@ -109,7 +120,7 @@ void checkLocalSize(const Step& step, const Launch& launch, const DeviceInfo& de
     }
 }
 
-void checkGlobalSize(const Step& step, const Launch& launch)
+void checkGlobalSize(const Step& step, const Launch& launch, const Workspace& workspace)
 {
     if (launch.global.empty())
         refuseLaunch("The step needs a global size: how many work-items run, such as a.size.",
@@ -122,7 +133,8 @@ void checkGlobalSize(const Step& step, const Launch& launch)
             rounded[axis] != launch.global[axis])
             entry = fmt::format("roundup({}, local{})", entry, axis);
     }
-    if (rounded == launch.global || elementCount(launch.global) == 0)
+    if (rounded == launch.global || elementCount(launch.global) == 0 ||
+        allowsSmallerGroups(workspace))
         return;
     std::vector<Fix> fixes{{"Round up to " + formatRange(rounded), {}, roundedStep}};
     const bool driverMayChoose = launch.kernel->requiredLocalSize.empty() && !usesLocalSize(step);

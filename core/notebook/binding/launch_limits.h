@@ -11,7 +11,7 @@
 namespace kernelpad {
 
 void checkLocalSize(const Step& step, const Launch& launch, const DeviceInfo& device);
-void checkGlobalSize(const Step& step, const Launch& launch);
+void checkGlobalSize(const Step& step, const Launch& launch, const Workspace& workspace);
 void checkLocalMemory(const Launch& launch, const DeviceInfo& device);
 
 /// Whether these arrays fit the device, each by itself and all together.

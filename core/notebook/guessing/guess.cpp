@@ -107,7 +107,9 @@ private:
         local = text_.localArrayShape();
         const std::size_t most =
             kernel_.maxWorkGroupSize == 0 ? SIZE_MAX : kernel_.maxWorkGroupSize;
-        const bool followsTile = local.size() == dimensions && elementCount(local) <= most;
+        // An array of one element is a cell that the whole group shares, and no tile.
+        const bool followsTile = local.size() == dimensions && elementCount(local) <= most &&
+                                 std::ranges::min(local) > 1;
         // A tile is often padded by one against bank conflicts.
         const std::size_t side =
             followsTile ? std::ranges::min(local) : usualGroupSide.at(dimensions - 1);

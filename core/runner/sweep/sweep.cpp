@@ -202,7 +202,8 @@ private:
         if (!result_.variesSize) {
             failIncomplete();
             const std::vector<std::size_t> ranked = ranking(result_.trials);
-            result_.best = ranked.empty() ? std::nullopt : std::optional(ranked.front());
+            result_.best = ranked.empty() || !result_.isContest() ? std::nullopt
+                                                                  : std::optional(ranked.front());
         }
         if (current_)
             result_.current = result_.trials[*current_];

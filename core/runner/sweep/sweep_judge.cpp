@@ -1,4 +1,5 @@
 #include <kernelpad/protocol/results.h>
+#include <kernelpad/runner/run_check.h>
 #include <kernelpad/runner/sweep/sweep_judge.h>
 
 #include <QPointer>
@@ -31,10 +32,13 @@ struct SweepJudge::Case {
     std::vector<SweepValue> problem;
     std::function<void(const SweepTrial&, const std::vector<StepTiming>&)> then;
     ProblemSize size;
+    SimulationReport check;
 
     void lose(const Problem& why)
     {
-        trial.status = why.kind == ErrorKind::Check ? VariantStatus::Wrong : VariantStatus::Failed;
+        trial.status = why.kind == ErrorKind::Check || why.kind == ErrorKind::Finding
+                           ? VariantStatus::Wrong
+                           : VariantStatus::Failed;
         trial.problem = {why.kind, describe(why, notebook), why.place};
         then(trial, {});
     }
@@ -61,6 +65,7 @@ void SweepJudge::stop()
     watchdog_.stop();
     if (limit_ > 0)
         client_.stop();
+    simulator_.stop();
 }
 
 void SweepJudge::inBackground(std::function<void()> work,
@@ -196,14 +201,29 @@ void SweepJudge::judge(SweepTrial trial, const Notebook& notebook,
         },
         [this, each](const auto&) {
             run(requestFor(each->notebook), limitFor(each->size),
-                [this, each](const RunReport& report) { verify(each, report); });
+                [this, each](const RunReport& report) { check(each, report); });
         });
+}
+
+/// It comes first, so that the results of a faulty kernel can't become the reference.
+void SweepJudge::check(const std::shared_ptr<Case>& each, const RunReport& report)
+{
+    if (!report.inputs.empty())
+        latestInputs_ = report.inputs;
+    if (!needsCheck(each->notebook, report))
+        return verify(each, report);
+    startRunCheck(simulator_, requestFor(each->notebook), *report.device,
+                  [this, each, checked = report](const SimulationReport& found) mutable {
+                      if (stopped_ || !goesOn_(false))
+                          return;
+                      each->check = found;
+                      addCheck(checked, each->notebook, found);
+                      verify(each, checked);
+                  });
 }
 
 void SweepJudge::verify(const std::shared_ptr<Case>& each, const RunReport& report)
 {
-    if (!report.inputs.empty())
-        latestInputs_ = report.inputs;
     if (report.ran) {
         longestLaunch_ = std::max(longestLaunch_, launching_);
         slowestKernels_ = std::max(slowestKernels_, kernelSeconds(report));
@@ -262,13 +282,15 @@ void SweepJudge::measure(const std::shared_ptr<Case>& each, double seconds)
     SamplingRule rule = screening;
     if (seconds > rule.budget)
         rule.fewest = 1;
-    time({each->notebook}, rule, [each](const TimingReport& report) {
+    time({each->notebook}, rule, [each](TimingReport report) {
         if (report.error)
             return each->lose(*report.error);
+        const bool statesFlops = report.subjects.front().sum().flops > 0;
+        addCheck(report, 0, each->check);
         const SubjectTiming& timing = report.subjects.front();
         each->trial.time = estimate(timing.total.seconds);
-        each->trial.bytes = timing.bytes;
-        each->trial.flops = timing.flops;
+        StepResult& work = each->trial.work = timing.sum();
+        each->trial.goesByFlops = statesFlops || work.flops > work.bytes;
         each->then(each->trial, timing.steps);
     });
 }

@@ -2,6 +2,7 @@
 
 #include <kernelpad/model/basics/clock.h>
 #include <kernelpad/runner/run.h>
+#include <kernelpad/runner/simulation.h>
 #include <kernelpad/runner/sweep/sweep_plan.h>
 #include <kernelpad/runner/timing.h>
 
@@ -57,9 +58,11 @@ private:
     double limitFor(const ProblemSize& size) const;
     void verify(const std::shared_ptr<Case>& each, const RunReport& report);
     void compareWithFirst(Case& each, const RunReport& report);
+    void check(const std::shared_ptr<Case>& each, const RunReport& report);
     void measure(const std::shared_ptr<Case>& each, double seconds);
 
     Client& client_;
+    SimulatorClient simulator_{client_.scratch()};
     RunRequest base_;
     double timeout_;
     std::function<bool(bool)> goesOn_;

@@ -114,12 +114,14 @@ std::string_view describeFault(const SweepTrial& trial)
 bool countsFlops(const SweepResult& result)
 {
     return std::ranges::all_of(
-        result.trials, [](const SweepTrial& trial) { return !trial.isOk() || trial.flops > 0; });
+        result.trials, [](const SweepTrial& trial) { return !trial.isOk() || trial.goesByFlops; });
 }
 
 double rateOf(const SweepTrial& trial, bool flops)
 {
-    return trial.time.median > 0 ? (flops ? trial.flops : trial.bytes) / trial.time.median : 0;
+    return trial.time.median > 0 && !trial.work.simulated
+               ? (flops ? trial.work.flops : trial.work.bytes) / trial.time.median
+               : 0;
 }
 
 std::string describeSpread(const SweepTrial& trial)
@@ -129,8 +131,9 @@ std::string describeSpread(const SweepTrial& trial)
 
 std::string describeRate(const SweepTrial& trial, bool flops)
 {
-    const double rate = rateOf(trial, flops);
-    return rate > 0 ? formatRate(rate, flops ? "FLOP/s" : "B/s") : "";
+    StepResult work = trial.work;
+    work.seconds = trial.time.median;
+    return describeRate(work, flops ? Work::Flops : Work::Bytes);
 }
 
 std::string describeBest(const SweepResult& result)
@@ -143,7 +146,8 @@ std::string describeBest(const SweepResult& result)
                            formatDuration(best.time.median));
     }
     if (std::ranges::any_of(result.trials, &SweepTrial::isOk))
-        return "The problem's size varies, so there is no winner.";
+        return result.variesSize ? "The problem's size varies, so there is no winner."
+                                 : "The times are simulated, so there is no winner.";
     if (result.trials.empty())
         return result.end == SweepResult::End::NotYet ? "Starting…" : "Nothing was tried.";
     return result.end == SweepResult::End::NotYet ? "None is right so far."

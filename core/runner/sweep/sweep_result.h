@@ -2,8 +2,8 @@
 
 #include <kernelpad/measure/search.h>
 #include <kernelpad/measure/statistics.h>
-#include <kernelpad/model/devices/device_info.h>
-#include <kernelpad/notebook/problem.h>
+#include <kernelpad/model/devices/device_filter.h>
+#include <kernelpad/protocol/report.h>
 
 // What a sweep has found, and how it reads. Times are in seconds.
 
@@ -44,10 +44,10 @@ struct SweepTrial {
     /// Without checks: how many elements of the results it has left unwritten.
     std::size_t unwritten = 0;
     Estimate time;
-    double bytes = 0;
-    double flops = 0;
-    bool settled = false; ///< `time` was taken in turns with the other finalists
-    bool tied = false;    ///< with the best: there is no real difference
+    StepResult work;          ///< of its timed steps together, without their time
+    bool goesByFlops = false; ///< it states its flops, or has more of them than bytes
+    bool settled = false;     ///< `time` was taken in turns with the other finalists
+    bool tied = false;        ///< with the best: there is no real difference
 
     bool isOk() const { return status == VariantStatus::Ok; }
 };
@@ -67,6 +67,9 @@ struct SweepResult {
     std::vector<std::string> warnings;
     /// Why there is no sweep. Its field, if it has one, is an axis's name or "where".
     std::optional<Problem> error;
+
+    /// Whether the times of its trials can be compared, so that one can be the best.
+    bool isContest() const { return !variesSize && !(device && isSimulator(*device)); }
 };
 
 /// Gives the values to a notebook without variants.
@@ -81,7 +84,7 @@ std::string_view statusName(VariantStatus status);
 /// "wrong", "crashed", "timed out", "won't build", ...; empty if it is Ok.
 std::string_view describeFault(const SweepTrial& trial);
 
-/// Whether rates are in FLOP/s, since every trial that ran knows its operations, or else in B/s.
+/// Whether rates are in FLOP/s, since every trial that ran goes by those, or else in B/s.
 bool countsFlops(const SweepResult& result);
 /// Per second; 0 if unknown.
 double rateOf(const SweepTrial& trial, bool flops);

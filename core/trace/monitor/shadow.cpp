@@ -4,41 +4,41 @@
 
 namespace kernelpad {
 
-void Shadow::read(std::size_t offset, std::span<Taint> taints) const
-{
-    for (std::size_t i = 0; i < taints.size();) {
-        const auto page = pages_.find((offset + i) / pageBytes);
-        for (std::size_t at = (offset + i) % pageBytes; at < pageBytes && i < taints.size(); ++at)
-            taints[i++] = page == pages_.end() ? rest_ : page->second.taints[at];
-    }
-}
-
 void Shadow::write(std::size_t offset, std::span<const Taint> taints, bool settled)
 {
-    for (std::size_t i = 0; i < taints.size();) {
-        const auto [entry, isNew] = pages_.try_emplace((offset + i) / pageBytes);
-        Page& page = entry->second;
-        if (isNew)
+    for (const Taint one : taints)
+        incomplete_ |= one == taint::unknown;
+    forEachPart<pageBytes>(offset, taints.size(), [&](std::size_t at, std::size_t size) {
+        Page& page = pages_.at(at);
+        if (page.launch == 0)
             page.taints.fill(rest_);
         if (std::exchange(page.launch, launch_) != launch_)
-            page.settled = 0;
-        for (std::size_t at = (offset + i) % pageBytes; at < pageBytes && i < taints.size(); ++at) {
-            incomplete_ = incomplete_ || taints[i] == taint::unknown;
-            page.taints[at] = taints[i++];
-            page.settled = settled ? page.settled | 1U << at : page.settled & ~(1U << at);
-        }
-    }
+            page.settled = {};
+        copyBytes(&page.taints[at % pageBytes], &taints[at - offset], size);
+        page.settled.set(at % pageBytes, size, settled);
+    });
 }
 
 void Shadow::forget(Taint taint)
 {
     rest_ = taint;
     incomplete_ = incomplete_ || taint == taint::unknown;
-    std::erase_if(pages_, [this](const auto& entry) { return entry.second.launch != launch_; });
-    for (auto& [number, page] : pages_)
-        for (std::size_t at = 0; at < pageBytes; ++at)
-            if ((page.settled >> at & 1U) == 0)
+    pages_.filter([&](Page& page) {
+        for (std::size_t at = 0; at < pageBytes && page.launch == launch_; ++at)
+            if (!page.settled.has(at))
                 page.taints[at] = taint;
+        return page.launch == launch_;
+    });
+}
+
+bool Shadow::isClean(std::size_t size) const
+{
+    Taint worst = taint::clean;
+    forEachPart<pageBytes>(0, size, [&](std::size_t at, std::size_t part) {
+        const Page* page = pages_.find(at);
+        worst |= page ? std::ranges::max(std::span(page->taints).first(part)) : rest_;
+    });
+    return worst == taint::clean;
 }
 
 } // namespace kernelpad

@@ -1,8 +1,7 @@
 #pragma once
 
+#include <kernelpad/trace/monitor/pages.h>
 #include <kernelpad/trace/monitor/simulation.h>
-
-#include <unordered_map>
 
 namespace kernelpad {
 
@@ -11,7 +10,29 @@ class Shadow {
 public:
     explicit Shadow(Taint all = taint::clean) : rest_(all), incomplete_(all == taint::unknown) {}
 
-    void read(std::size_t offset, std::span<Taint> taints) const;
+    void read(std::size_t offset, std::span<Taint> taints) const
+    {
+        forEachPart<pageBytes>(offset, taints.size(), [&](std::size_t at, std::size_t size) {
+            const std::array<Taint, 4> word{rest_, rest_, rest_, rest_};
+            if (const Page* page = pages_.find(at))
+                copyBytes(&taints[at - offset], &page->taints[at % pageBytes], size);
+            else if (size == word.size())
+                copyBytes(&taints[at - offset], word.data(), size);
+            else
+                std::fill_n(&taints[at - offset], size, rest_);
+        });
+    }
+
+    /// For four aligned bytes.
+    bool isCleanWord(std::size_t offset) const
+    {
+        const Page* page = pages_.find(offset);
+        std::uint32_t word = rest_;
+        if (page)
+            std::memcpy(&word, &page->taints[offset % pageBytes], sizeof(word));
+        return word == 0;
+    }
+
     /// A `settled` byte is one that no other work-group is going to change.
     void write(std::size_t offset, std::span<const Taint> taints, bool settled);
 
@@ -20,20 +41,21 @@ public:
     void forget(Taint taint);
     /// Whether any byte has ever been unknown.
     bool isIncomplete() const { return incomplete_; }
+    /// Whether each of the first `size` bytes is written, and known.
+    bool isClean(std::size_t size) const;
+    std::size_t bytesAllocated() const { return pages_.bytesAllocated(); }
 
 private:
-    static constexpr std::size_t pageBytes = 32;
-
     struct Page {
         std::array<Taint, pageBytes> taints{};
-        std::uint32_t settled = 0; ///< a bit for each byte
-        std::uint32_t launch = 0;  ///< the launch in which `settled` was set
+        PageBits settled;
+        std::uint32_t launch = 0; ///< the launch in which `settled` was set; 0 for a new page
     };
 
-    std::unordered_map<std::size_t, Page> pages_;
+    Pages<Page> pages_;
     Taint rest_;
     bool incomplete_;
-    std::uint32_t launch_ = 0;
+    std::uint32_t launch_ = 1;
 };
 
 } // namespace kernelpad

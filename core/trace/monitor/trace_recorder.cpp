@@ -3,6 +3,9 @@
 
 #include <fmt/core.h>
 
+#include <unordered_map>
+#include <utility>
+
 namespace kernelpad {
 
 TraceRecorder::TraceRecorder(std::size_t maxBytes)
@@ -21,6 +24,39 @@ std::vector<int> TraceRecorder::lines() const
     for (const auto& [line, index] : lines_)
         lines[index] = line;
     return lines;
+}
+
+void TraceRecorder::addEvent(Event event)
+{
+    event.record = static_cast<std::uint32_t>(accesses_.size());
+    full_ = full_ || events_.size() * sizeof(Event) > maxBytes_;
+    if (!full_)
+        events_.push_back(event);
+}
+
+void TraceRecorder::beginGroup(std::uint64_t group)
+{
+    groups_.push_back({group});
+    addEvent({Event::Kind::Group});
+}
+
+[[gnu::noinline]] void TraceRecorder::addTouch(std::uint32_t memory, std::uint32_t item,
+                                               bool compares)
+{
+    addEvent({.compares = compares, .memory = memory, .who = item});
+}
+
+void TraceRecorder::addBarrier(int line, Fences fences)
+{
+    addEvent({Event::Kind::Barrier, fences});
+    if (!full_)
+        groups_.back().barriers.push_back(indexOf(line));
+}
+
+void TraceRecorder::addSubGroupBarrier(std::uint32_t subGroup, Fences fences)
+{
+    if (fences.local || fences.global)
+        addEvent({.kind = Event::Kind::SubGroupBarrier, .fences = fences, .who = subGroup});
 }
 
 void TraceRecorder::add(Access access, std::span<const std::byte> value)
@@ -46,22 +82,52 @@ void TraceRecorder::endGroup()
     }
 }
 
-void TraceRecorder::markRaces(std::vector<Touch> touches, const std::vector<TracedArray>& arrays)
+void TraceRecorder::markRaces(std::uint32_t memory, const std::vector<TracedArray>& arrays)
 {
-    std::erase_if(touches, [this](const Touch& touch) { return touch.record >= nextRecord(); });
-    // A detector finds each access that races with an earlier one, but names only a few of those
-    // earlier ones. Going through the accesses backwards finds the rest.
-    for (int direction = 0; direction < 2; ++direction, std::ranges::reverse(touches)) {
-        RaceDetector detector;
-        for (const Touch& touch : touches) {
-            Access& access = accesses_[touch.record];
-            const auto offset = static_cast<std::size_t>(access.offsetIn(arrays[touch.array]));
-            const auto value =
-                std::as_bytes(std::span(values_).subspan(access.value, access.bytes));
-            for (const Conflict& conflict : detector.add(touch, offset, value))
-                if (conflict.harmless == Conflict::Harmless::No)
-                    access.races = accesses_[conflict.earlier.record].races = true;
-        }
+    // A detector finds each access that races with an earlier one. Going through the accesses
+    // backwards finds those that race with a later one.
+    for (int direction = 0; direction < 2; ++direction, std::ranges::reverse(events_))
+        replay(memory, arrays);
+}
+
+void TraceRecorder::replay(std::uint32_t memory, const std::vector<TracedArray>& arrays)
+{
+    std::uint32_t groupSize = 1;
+    for (const Event& event : events_)
+        groupSize =
+            std::max(groupSize, (event.who + 1) * (event.kind == Event::Kind::Touch
+                                                       ? 1
+                                                       : std::uint32_t{hardware::warpSize}));
+    RaceClock clock;
+    clock.beginGroup(groupSize);
+    std::optional<RaceDetector> detector;
+    std::unordered_map<std::size_t, std::uint8_t> contents;
+    for (const Event& event : events_) {
+        if (event.kind == Event::Kind::Group)
+            clock.beginGroup(groupSize);
+        else if (event.kind == Event::Kind::Barrier)
+            clock.passBarrier(event.fences);
+        else if (event.kind == Event::Kind::SubGroupBarrier)
+            clock.passSubGroupBarrier(event.who, event.fences);
+        if (event.kind != Event::Kind::Touch || event.memory != memory ||
+            event.record >= accesses_.size())
+            continue;
+
+        Access& access = accesses_[event.record];
+        const auto offset = static_cast<std::size_t>(access.offsetIn(arrays[access.array]));
+        bool changes = false;
+        for (std::size_t i = 0; i < access.bytes && access.kind != AccessKind::Read; ++i)
+            changes |= std::exchange(contents[offset + i], values_[access.value + i]) !=
+                       values_[access.value + i];
+        if (!detector)
+            detector.emplace(clock, arrays[access.array].isLocal());
+        const std::uint32_t source =
+            2 * static_cast<std::uint32_t>(access.kind) + (event.compares ? 1 : 0);
+        const Touch touch = Touch::of(event.who, source, access.kind);
+        for (const Conflict& conflict : detector->add(touch, offset, access.bytes, changes))
+            access.races |=
+                whyHarmless(conflict, access.kind,
+                            event.compares || conflict.earlier.source % 2 != 0) == Harmless::No;
     }
 }
 
@@ -73,7 +139,7 @@ void TraceRecorder::moveTo(Trace& trace)
             !hasWholeGroup_ ? fmt::format("only the first {} accesses of one work-group",
                                           formatCount(accesses_.size()))
                             : formatCount(groups_.size(), "work-group")));
-    // An asynchronous copy is carried out after its phase.
+    // Work-items that wait for each other take turns, and a copy comes at the end of its phase.
     for (std::size_t i = 1; i < groupEnds_.size(); ++i)
         std::ranges::stable_sort(
             std::span(accesses_).first(groupEnds_[i]).subspan(groupEnds_[i - 1]), {},

@@ -19,20 +19,37 @@ public:
     /// By that index.
     std::vector<int> lines() const;
 
-    void beginGroup(std::uint64_t group) { groups_.push_back({group}); }
+    void beginGroup(std::uint64_t group);
+    /// Says that the next access is one that can race. Arrays that are one have one `memory`.
+    void addTouch(std::uint32_t memory, std::uint32_t item, bool compares);
     void add(Access access, std::span<const std::byte> value);
-    void addBarrier(int line) { groups_.back().barriers.push_back(indexOf(line)); }
+    void addBarrier(int line, Fences fences);
+    void addSubGroupBarrier(std::uint32_t subGroup, Fences fences);
     void endGroup();
-    /// The number that the next access gets, for its Touch.
-    std::uint32_t nextRecord() const { return static_cast<std::uint32_t>(accesses_.size()); }
-    /// Marks the accesses that race, given all the touches of one array in the order of time.
-    void markRaces(std::vector<Touch> touches, const std::vector<TracedArray>& arrays);
+    /// Marks the accesses to that memory which race. `arrays` are those of the trace.
+    void markRaces(std::uint32_t memory, const std::vector<TracedArray>& arrays);
 
     /// Sets the groups and accesses, and says if the cap was reached.
     void moveTo(Trace& trace);
 
 private:
+    /// What a race detector needs to know, in the order of time.
+    struct Event {
+        enum class Kind : std::uint8_t { Touch, Group, Barrier, SubGroupBarrier };
+
+        Kind kind = Kind::Touch;
+        Fences fences;
+        bool compares = false;
+        std::uint32_t memory = 0;
+        std::uint32_t who = 0;    ///< the work-item or the sub-group
+        std::uint32_t record = 0; ///< index into `accesses_`
+    };
+
+    void addEvent(Event event);
+    void replay(std::uint32_t memory, const std::vector<TracedArray>& arrays);
+
     std::size_t maxBytes_;
+    std::vector<Event> events_;
     std::vector<Access> accesses_;
     std::vector<std::uint8_t> values_;
     std::vector<TracedGroup> groups_;

@@ -1,0 +1,124 @@
+#pragma once
+
+#include <kernelpad/model/basics/formatted_errors.h>
+#include <kernelpad/simulator/compiler/program.h>
+
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/Module.h>
+
+#include <deque>
+
+// The way from OpenCL C to machine code. Each stage has a file of its own.
+//
+// Clang's code is not optimised until the end, so that accesses, counts and lines are those of the
+// source. The early stages turn all that needs the runtime into *markers*: calls that name a Site.
+// Once every function has been inlined, `instrument` turns the markers into real code.
+
+namespace kernelpad::simulator {
+
+using Builder = llvm::IRBuilder<>;
+
+/// One kernel on its way through the stages.
+class Translation {
+public:
+    Translation(llvm::Module& source, bool withChecks);
+
+    /// Adds a marker at the builder's place, and on its line.
+    llvm::CallInst* mark(Builder& builder, Site site, llvm::ArrayRef<llvm::Value*> operands,
+                         llvm::Type* result = nullptr);
+    /// Null for anything but a marker. Its operands are the call's arguments but the last.
+    const Site* siteOf(const llvm::Value* value) const;
+    /// Returns the new region's number.
+    std::uint32_t addRegion(Region region);
+
+    llvm::Module& module;
+    const bool checked;
+    KernelCode code;
+    /// Each variable that has memory, and each argument that points to some.
+    llvm::DenseMap<const llvm::Value*, std::uint32_t> regions;
+
+private:
+    llvm::Function* marker_;
+    std::deque<Site> sites_;
+};
+
+/// `variant` for a Site.
+template <typename Enum>
+std::uint32_t variantOf(Enum value)
+{
+    return static_cast<std::uint32_t>(value);
+}
+
+/// A list that stays as it is while the function changes.
+std::vector<llvm::Instruction*> instructionsOf(llvm::Function& function);
+/// The width of a vector, or else 1.
+unsigned laneCount(const llvm::Type* type);
+int lineOf(const llvm::Instruction& instruction);
+/// The name of the built-in function that a value calls, without its types. Empty for all else.
+llvm::StringRef builtInName(const llvm::Value* value);
+/// Whether any lane of a condition holds.
+llvm::Value* anyLane(Builder& builder, llvm::Value* condition);
+/// Throws the error that says that the simulator has no such thing.
+[[noreturn]] void refuse(std::string_view thing);
+
+// front_end.cpp
+
+/// Null if the source doesn't compile.
+std::unique_ptr<llvm::Module> parse(llvm::LLVMContext& context, const std::string& source,
+                                    const BuildSettings& settings, std::string& log);
+
+// declarations.cpp
+
+/// Throws a Build error for a function that isn't defined or that calls itself.
+std::vector<KernelFacts> describeKernels(llvm::Module& module);
+std::vector<ProgramVariable> describeVariables(const llvm::Module& module);
+/// `declaration` is null for a variable that the compiler made up.
+Region describeVariable(const llvm::Value& variable, llvm::Type* type,
+                        const llvm::DIVariable* declaration, const llvm::DataLayout& layout);
+/// The kernel and all that it calls, each after the functions that it calls itself.
+std::vector<llvm::Function*> functionsOf(llvm::Function& kernel);
+
+// These four work on one function of the source, in this order.
+
+void countBlocks(Translation& translation, llvm::Function& function,
+                 std::span<const std::string_view> lines);                // blocks.cpp
+void guardArithmetic(Translation& translation, llvm::Function& function); // arithmetic.cpp
+void lowerBuiltIns(Translation& translation, llvm::Function& function);   // built_ins.cpp
+void markAccesses(Translation& translation, llvm::Function& function);    // accesses.cpp
+
+// arithmetic.cpp
+
+/// Replaces a conversion from float to integer by one that gives the nearest integer when it is out
+/// of range, as a GPU does.
+void saturateConversion(llvm::Instruction& conversion);
+
+// accesses.cpp
+
+/// Notes where each variable is declared. It comes before all that erases instructions.
+void declareVariables(Translation& translation, llvm::Function& function);
+/// Turns the loads and stores with which a function returns a struct into copies, once it is
+/// inlined.
+void markStructReturns(Translation& translation, llvm::Function& function);
+
+// math_built_ins.cpp
+
+/// What replaces the call of a built-in function that only computes: the call itself, if libclc
+/// has the function.
+llvm::Value* lowerMath(Translation& translation, llvm::CallInst& call);
+/// Of any numbers, rounded as the end of that function's name says.
+llvm::Value* toHalf(Translation& translation, Builder& builder, llvm::Value* numbers,
+                    llvm::StringRef function);
+/// Whether the call's first argument is unsigned, or points to what is.
+bool takesUnsigned(const llvm::CallInst& call);
+
+// These work on the one function that is left after inlining, in this order.
+
+void findSplitUpdates(Translation& translation, llvm::Function& function); // split_updates.cpp
+void instrument(Translation& translation, llvm::Function& function,
+                const KernelFacts& kernel); // instrument.cpp
+/// Links libclc, optimises, and loads the code, or else takes it from the cache.
+void makeMachineCode(Translation& translation, llvm::Function& function); // machine_code.cpp
+
+} // namespace kernelpad::simulator
