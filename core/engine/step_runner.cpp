@@ -1,5 +1,7 @@
+#include <kernelpad/engine/simulation/simulation.h>
 #include <kernelpad/engine/step_runner.h>
 #include <kernelpad/model/basics/units.h>
+#include <kernelpad/model/devices/device_filter.h>
 #include <kernelpad/notebook/binding/bind_step.h>
 
 #include <fmt/core.h>
@@ -173,6 +175,12 @@ CommandTime StepRunner::launchAndWait(const Launch& launch)
         queue.finish();
         return time;
     } catch (const Error& error) {
+        if (const std::string why =
+                isSimulator(job_.device.info()) ? simulatorControl().lastFailure() : "";
+            !why.empty())
+            throw launched
+                ? Error(ErrorKind::Crash, "The kernel crashed. " + why)
+                : Error(ErrorKind::Device, "The simulator can't run this kernel. " + why);
         if (!launched)
             throw;
         throw Error(ErrorKind::Crash,

@@ -169,7 +169,7 @@ private slots:
         row("copy without a barrier",
             "t[l] = 1;\nevent_t e = async_work_group_copy(out + i - l, t, 8, 0); "
             "wait_group_events(1, &e);",
-            "race: Work-item 0 writes t[0] on line 4");
+            "race: Work-item 7 writes t[7] on line 4");
         row("no return", "out[i] = half_done(l);",
             "uninitialised: Work-item 4 leaves a function on line 1 without a return, and the "
             "result ends up in out[4] on line 4.");

@@ -120,6 +120,10 @@ private slots:
             QCOMPARE(run.verdict(), "0");
             VERIFY_CONTAINS(show(run["not_checked"]), "Could not check");
         }
+        putNotebook("__asm__ volatile(\"\"); out[i] = 1;",
+                    "steps = [{ kernel = 'k', global = ['n'] }]");
+        VERIFY_CONTAINS(show(command_.json("run k.kpad --device simulator")["error"]),
+                        "It uses inline assembly");
     }
 
     void noFaultyTrialWins()

@@ -148,9 +148,9 @@ private slots:
                    "= p->wzyx; v.s13 += v.lo;"
                    "v[l & 3] = 1; (*p)[x & 3] = v[(x >> 2) & 3] + (v > 9 ? v : -v).y;");
         addProgram("work-item functions", "",
-                   "out[i] = get_work_dim() + 3 * get_num_groups(l % 5) + 7 * get_local_size(x % "
-                   "4) + 11 * get_group_id(x % 4) "
-                   "+ get_global_size(x % 4) + get_global_offset(0) + get_global_id(1);");
+                   "out[i] = get_work_dim() + 3 * get_num_groups(l % 3) + 7 * get_local_size(x % "
+                   "3) + 11 * get_group_id(x % 4) "
+                   "+ get_global_size(x % 3) + get_global_offset(0) + get_global_id(1);");
         addProgram("atomics",
                    "#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable\n#pragma OPENCL "
                    "EXTENSION cl_khr_int64_extended_atomics : enable",
@@ -222,7 +222,7 @@ private slots:
         QTest::addColumn<QByteArray>("cells");
         QTest::addColumn<QByteArray>("shape");
         QTest::addColumn<QByteArray>("place");
-        QTest::newRow("1-D floats") << QByteArray("dtype = 'float32', shape = [7]")
+        QTest::newRow("1-D floats") << QByteArray("dtype = 'float32', shape = [7, 4]")
                                     << QByteArray("1d") << QByteArray("p.x");
         QTest::newRow("2-D bytes") << QByteArray("dtype = 'uint8', shape = [5, 7, 4]")
                                    << QByteArray("2d") << QByteArray("p.xy");
@@ -256,8 +256,8 @@ private slots:
                                            R"(arrays.a = {{ {}, init = "random" }}
                arrays.at = {{ shape = [200, 4], init = "random", seed = 2 }}
                arrays.out = {{ shape = [200, 17, 4], init = "zeros" }}
-               steps = [{{ kernel = "f", global = [200] }}])",
-                                           cells.constData()));
+               steps = [{{ kernel = "f", global = [200], args.a = {{ array = "a", normalized = {} }} }}])",
+                                           cells.constData(), cells.contains("uint8")));
         QCOMPARE(differences(notebook, notebook), "");
     }
 
@@ -271,7 +271,7 @@ private slots:
                arrays.a = { dtype = "uint8", shape = [5, 7, 4] }
                arrays.b = { dtype = "int16", shape = [5, 7, 4] }
                arrays.c = { dtype = "uint8", shape = [5, 7, 4] }
-               steps = [{ kernel = "f", global = [7, 5] }])");
+               steps = [{ kernel = "f", global = [7, 5], args.a = { array = "a", normalized = true } }])");
         QCOMPARE(differences(notebook, notebook), "");
     }
 

@@ -153,7 +153,7 @@ private slots:
         QCOMPARE(picker->currentText(), "Simulated GPU");
         QVERIFY(user.settle() && user.run() && user.settle());
         QCOMPARE(user.verdict(), "1 of 1 checks hold");
-        VERIFY_CONTAINS(user.shownIn(stepPlace({0})), "simulated");
+        VERIFY_CONTAINS(user.shown(), "Simulated time");
         QTest::keyClick(picker, Qt::Key_Home);
         QVERIFY(user.settle() && user.run());
         QVERIFY(!isSimulator(*user.state().results->outcome.report.device));

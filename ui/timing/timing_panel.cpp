@@ -1,4 +1,5 @@
 #include <kernelpad/model/basics/units.h>
+#include <kernelpad/model/devices/device_filter.h>
 #include <kernelpad/runner/run.h>
 #include <kernelpad/runner/wording.h>
 #include <kernelpad/ui/theme/colors.h>
@@ -130,13 +131,16 @@ void TimingPanel::setReport(const RunReport* report, bool outdated)
     }
     const Estimate time =
         timing ? kernelTimeOf(*timing) : Estimate{.median = kernelSeconds(*report)};
-    headline_->setText(tr("Kernel time %1").arg(qt(describeEstimate(time))));
+    const bool simulated = report->device && isSimulator(*report->device);
+    headline_->setText((simulated ? tr("Simulated time %1") : tr("Kernel time %1"))
+                           .arg(qt(describeEstimate(time))));
     note_->setText(
         outdated ? tr("out of date")
         : own    ? tr("host %1").arg(qt(formatDuration(estimate(own->total.hostSeconds).median)))
                  : "");
     QStringList method{timing ? qt(describeMethod(*timing)) : tr("1 sample"),
-                       comparison(*report, time.median)};
+                       simulated ? tr("it says nothing of a real device")
+                                 : comparison(*report, time.median)};
     method.removeAll({});
     method_->setText(method.join("; "));
     method_->setToolTip(method_->text());

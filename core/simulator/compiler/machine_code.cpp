@@ -70,7 +70,8 @@ void linkLibrary(llvm::Module& module)
 {
     std::vector<const llvm::Function*> wanted;
     for (const llvm::Function& function : module)
-        if (function.isDeclaration() && !function.isIntrinsic() && !function.use_empty())
+        if (function.isDeclaration() && !function.isIntrinsic() && !function.use_empty() &&
+            !isHostFunction(function.getName()))
             wanted.push_back(&function);
     if (wanted.empty())
         return;
@@ -191,7 +192,7 @@ void makeMachineCode(Translation& translation, llvm::Function& function)
     require(LLVMOrcCreateLLJIT(&jit, nullptr));
     translation.code.machineCode.reset(
         jit, [](LLVMOrcLLJITRef done) { LLVMConsumeError(LLVMOrcDisposeLLJIT(done)); });
-    // All of the host's that it can still name is what LLVM itself calls, such as sinf.
+    // All of the host's that it can still name is mathematics, such as exp.
     require(LLVMOrcLLJITAddObjectFile(
         jit, LLVMOrcLLJITGetMainJITDylib(jit),
         LLVMCreateMemoryBufferWithMemoryRangeCopy(object.data(), object.size(), name.c_str())));

@@ -1,5 +1,6 @@
 // The built-in functions that only compute. libclc has most. Those of half go through its float
-// ones, and those that only move values are written out, so that taints move with them.
+// ones, and those that only move values are written out, so that taints move with them. Where
+// libclc misses the specification's bounds, the host's C library or LLVM does the work.
 
 #include <kernelpad/simulator/compiler/stages.h>
 
@@ -92,6 +93,74 @@ llvm::Value* nextHalf(Translation& translation, Builder& builder, llvm::Value* x
                                 builder.CreateSelect(builder.CreateFCmpOEQ(x, y), y, next));
 }
 
+/// Lane by lane, in double.
+llvm::Value* callHost(Translation& translation, Builder& builder, llvm::StringRef name,
+                      const Values& arguments)
+{
+    llvm::Type* type = arguments[0]->getType();
+    llvm::Value* result = llvm::Constant::getNullValue(type->getWithNewType(builder.getDoubleTy()));
+    for (unsigned lane = 0; lane < laneCount(type); ++lane) {
+        Values parts;
+        for (llvm::Value* part : arguments) {
+            if (part->getType()->isVectorTy())
+                part = builder.CreateExtractElement(part, lane);
+            parts.push_back(part->getType()->isIntegerTy()
+                                ? part
+                                : builder.CreateFPExt(part, builder.getDoubleTy()));
+        }
+        llvm::Value* value = callLibrary(builder, name.str(), builder.getDoubleTy(), parts);
+        result = type->isVectorTy() ? builder.CreateInsertElement(result, value, lane) : value;
+    }
+    return isHalf(type) ? toHalf(translation, builder, result, {})
+                        : builder.CreateFPTrunc(result, type);
+}
+
+/// add_sat, sub_sat and mad_sat.
+llvm::Value* saturating(Builder& builder, llvm::StringRef name, const Values& x, bool isSigned)
+{
+    using namespace llvm::Intrinsic;
+    if (x.size() == 2)
+        return builder.CreateBinaryIntrinsic(name == "add_sat" ? isSigned ? sadd_sat : uadd_sat
+                                             : isSigned        ? ssub_sat
+                                                               : usub_sat,
+                                             x[0], x[1]);
+    llvm::Type* type = x[0]->getType();
+    const unsigned bits = type->getScalarSizeInBits();
+    llvm::Type* wide = type->getWithNewBitWidth(2 * bits);
+    const auto widened = [&](llvm::Value* value) {
+        return builder.CreateIntCast(value, wide, isSigned);
+    };
+    const auto limit = [&](const llvm::APInt& value) {
+        return widened(llvm::ConstantInt::get(type, value));
+    };
+    llvm::Value* sum =
+        builder.CreateAdd(builder.CreateMul(widened(x[0]), widened(x[1])), widened(x[2]));
+    if (isSigned)
+        sum = builder.CreateBinaryIntrinsic(smax, sum, limit(llvm::APInt::getSignedMinValue(bits)));
+    return builder.CreateTrunc(
+        builder.CreateBinaryIntrinsic(isSigned ? smin : umin, sum,
+                                      limit(isSigned ? llvm::APInt::getSignedMaxValue(bits)
+                                                     : llvm::APInt::getMaxValue(bits))),
+        type);
+}
+
+/// libclc can't round the greatest integer down. The one below it rounds to the same.
+void lowerGreatest(Builder& builder, llvm::CallInst& conversion)
+{
+    llvm::Value* value = conversion.getArgOperand(0);
+    llvm::Type* type = value->getType();
+    const unsigned bits = type->getScalarSizeInBits();
+    if (!type->isIntOrIntVectorTy() ||
+        std::cmp_less_equal(bits, conversion.getType()->getFPMantissaWidth()))
+        return;
+    const bool isUnsigned = takesUnsigned(conversion);
+    const llvm::APInt greatest =
+        isUnsigned ? llvm::APInt::getMaxValue(bits) : llvm::APInt::getSignedMaxValue(bits);
+    conversion.setArgOperand(
+        0, builder.CreateBinaryIntrinsic(isUnsigned ? llvm::Intrinsic::umin : llvm::Intrinsic::smin,
+                                         value, llvm::ConstantInt::get(type, greatest - 1)));
+}
+
 /// Null unless it is one of the functions that need no library.
 llvm::Value* writeOut(Translation& translation, Builder& builder, llvm::CallInst& call)
 {
@@ -103,6 +172,16 @@ llvm::Value* writeOut(Translation& translation, Builder& builder, llvm::CallInst
     };
     if (is("fma", 3) || is("mad", 3))
         return builder.CreateIntrinsic(type, llvm::Intrinsic::fma, x);
+    if (isHostFunction(name) && !x.empty() && x[0]->getType() == type)
+        return callHost(translation, builder, name, x);
+    if (is("add_sat", 2) || is("sub_sat", 2) || is("mad_sat", 3))
+        return saturating(builder, name, x, !takesUnsigned(call));
+    if (name.starts_with("convert_float") || name.starts_with("convert_double"))
+        lowerGreatest(builder, call);
+    if (is("smoothstep", 3) && type->getScalarType()->isDoubleTy() && x[0]->getType() != type)
+        return callLibrary(builder, fmt::format("_Z10smoothstepDv{}_dS_S_", laneCount(type)), type,
+                           {builder.CreateVectorSplat(laneCount(type), x[0]),
+                            builder.CreateVectorSplat(laneCount(type), x[1]), x[2]});
     if (is("ctz", 1))
         return builder.CreateBinaryIntrinsic(llvm::Intrinsic::cttz, x[0], builder.getFalse());
     if (is("select", 3))
@@ -123,10 +202,10 @@ llvm::Value* writeOut(Translation& translation, Builder& builder, llvm::CallInst
         const std::string symbol = "_Z6mul_hi" + types.drop_back(type->isVectorTy() ? 2 : 1).str();
         return builder.CreateAdd(callLibrary(builder, symbol, type, {x[0], x[1]}), x[2]);
     }
-    if (!isHalf(type))
-        return nullptr;
     if (name == "nan")
         return llvm::ConstantFP::getQNaN(type);
+    if (!isHalf(type))
+        return nullptr;
     if (is("nextafter", 2))
         return nextHalf(translation, builder, x[0], x[1]);
     if (!name.starts_with("convert_half") || x.size() != 1)
@@ -140,6 +219,12 @@ llvm::Value* writeOut(Translation& translation, Builder& builder, llvm::CallInst
 }
 
 } // namespace
+
+bool isHostFunction(llvm::StringRef name)
+{
+    return llvm::is_contained(
+        {"erfc", "exp", "exp2", "exp10", "fmod", "ldexp", "lgamma", "remainder", "tgamma"}, name);
+}
 
 bool takesUnsigned(const llvm::CallInst& call)
 {
@@ -215,6 +300,8 @@ llvm::Value* lowerMath(Translation& translation, llvm::CallInst& call)
     if (laneCount(second) == 3)
         other = builder.CreateShuffleVector(other, {0, 1, 2, llvm::PoisonMaskElem});
     builder.CreateStore(other, place);
+    if (name == "remquo")
+        return narrowed(callHost(translation, builder, "remainder", arguments));
     return narrowed(oneOfTwo(builder, symbol, wide, second, arguments, false),
                     name == "fract" ? "_rtz" : "");
 }

@@ -110,6 +110,8 @@ llvm::Value* lowerMath(Translation& translation, llvm::CallInst& call);
 /// Of any numbers, rounded as the end of that function's name says.
 llvm::Value* toHalf(Translation& translation, Builder& builder, llvm::Value* numbers,
                     llvm::StringRef function);
+/// Whether compiled code calls the host's function of this name.
+bool isHostFunction(llvm::StringRef name);
 /// Whether the call's first argument is unsigned, or points to what is.
 bool takesUnsigned(const llvm::CallInst& call);
 

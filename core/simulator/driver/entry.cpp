@@ -14,6 +14,8 @@ public:
     {
         deviceState().listenerSource = std::move(source);
     }
+    std::string lastFailure() const override { return deviceState().lastFailure; }
+
     void resetVariables() override { ++deviceState().resets; }
 
     void imitate(const std::optional<DeviceInfo>& device) override

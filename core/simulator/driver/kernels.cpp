@@ -339,6 +339,7 @@ void enqueueKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
     const SimulatorControl::ListenerSource& source = deviceState().listenerSource;
     SimulationListener* listener = source ? source(kernel->facts.name, range) : nullptr;
 
+    deviceState().lastFailure.clear();
     cl_ulong started = nanosecondsNow();
     cl_int status = CL_COMPLETE;
     try {
@@ -350,8 +351,7 @@ void enqueueKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
         if (listener) {
             listener->fail(0, error.what());
         } else {
-            fmt::print(stderr, "The simulator can't run the kernel '{}'. {}\n", kernel->facts.name,
-                       error.what());
+            deviceState().lastFailure = error.what();
             need(error.kind() == ErrorKind::Crash, CL_OUT_OF_RESOURCES);
             status = CL_OUT_OF_RESOURCES;
         }

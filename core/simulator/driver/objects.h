@@ -36,6 +36,7 @@ struct DeviceState {
     std::optional<DeviceInfo> imitated;
 
     SimulatorControl::ListenerSource listenerSource;
+    std::string lastFailure;
     std::uint64_t resets = 0; ///< of the programs' variables
 };
 

@@ -250,8 +250,10 @@ void Scheduler::updateAtomically(const Call& call)
             registers_.operands[i].taints[0] = taints[i];
         }
     }
-    const Release release =
-        std::max(std::exchange(item.fenced, Release::None), releaseOf(call.bits(3), call.bits(4)));
+    const bool onlyReads = static_cast<AtomicOperation>(call.site.variant) == AtomicOperation::Load;
+    const Release release = onlyReads ? Release::None
+                                      : std::max(std::exchange(item.fenced, Release::None),
+                                                 releaseOf(call.bits(3), call.bits(4)));
     item.atomics += memory_.update(call, release) ? 1 : idleWeight;
 }
 

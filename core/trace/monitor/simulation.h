@@ -169,6 +169,8 @@ public:
     virtual void imitate(const std::optional<DeviceInfo>& device) = 0;
     /// Each program's global variables get their first values again before its next launch.
     virtual void resetVariables() = 0;
+    /// Why the latest launch without a listener failed, in words; empty if it didn't.
+    virtual std::string lastFailure() const = 0;
 };
 
 } // namespace kernelpad
