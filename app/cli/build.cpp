@@ -5,8 +5,11 @@
 #include <kernelpad/model/basics/formatted_errors.h>
 #include <kernelpad/model/basics/units.h>
 #include <kernelpad/notebook/editing/variants.h>
+#include <kernelpad/runner/probe.h>
 
 #include <fmt/format.h>
+
+#include <sstream>
 
 namespace kernelpad::cli {
 namespace {
@@ -14,6 +17,7 @@ namespace {
 struct BuildOptions {
     ProgramOptions program;
     bool ptx = false;
+    std::string assembly;
 };
 
 std::string describeKernel(const KernelSignature& kernel)
@@ -38,13 +42,44 @@ std::string describeKernel(const KernelSignature& kernel)
     return text + '\n';
 }
 
+void addAssembly(const std::string& target, const RunRequest& request, Connection& connection,
+                 Result& result)
+{
+    const auto report = await<SimulationReport>([&](const auto& onEnd) {
+        startAssembly(connection.client(), request, connection.usersDevice(), target, onEnd,
+                      connection.limit());
+    });
+    if (!report.errors.empty())
+        throw Error(report.errors.front().kind, report.errors.front().message);
+    const Assembly& assembly = report.assembly;
+    if (assembly.text.empty())
+        result.warn("This device's driver gives no assembly. Try --assembly ptx, or an AMD chip "
+                    "such as gfx1030.");
+    // Both kinds of assembly take // for a comment.
+    std::string text;
+    for (const std::string& line : assembly.resources)
+        text += "// " + line + '\n';
+    std::istringstream stream(assembly.text);
+    SourceLine last;
+    for (const SourceLine& place : assembly.lines) {
+        if (place.line != 0 && std::exchange(last, place) != place)
+            text += fmt::format("\t// {}:{}\n", place.file, place.line);
+        std::string line;
+        std::getline(stream, line);
+        text += line + '\n';
+    }
+    result.json["assembly"] = toJson(text);
+    result.text += text;
+}
+
 void build(const BuildOptions& options, Result& result)
 {
     if (options.program.files.empty())
         throw usageError("Name the .cl files or the notebook to build. See --help.");
     RunRequest request = requestFor(options.program, RunRequest::Depth::Build);
     request.notebook = withVariant(request.notebook, options.program.variant);
-    const RunOutcome outcome = Connection(result, options.program).run(request);
+    Connection connection(result, options.program);
+    const RunOutcome outcome = connection.run(request);
     addProblems(result, outcome, request.notebook);
 
     const BuildResult built = outcome.report.build.value_or(BuildResult());
@@ -58,6 +93,8 @@ void build(const BuildOptions& options, Result& result)
                     outcome.report.device->name, formatDuration(built.seconds));
     for (const KernelSignature& kernel : built.kernels)
         result.text += describeKernel(kernel);
+    if (!options.assembly.empty())
+        addAssembly(options.assembly, request, connection, result);
     if (options.ptx) {
         result.json["ptx"] = toJson(built.ptx);
         result.text += built.ptx;
@@ -74,6 +111,8 @@ void addBuild(Verb& program)
     BuildOptions& options = verb.does(build);
     addFlags(verb, options.program);
     verb.toggle("--ptx", options.ptx, "On NVIDIA, print the assembly too");
+    verb.text("--assembly", options.assembly, "TARGET",
+              "Print the assembly for device, ptx, or an AMD chip such as gfx1030");
 }
 
 } // namespace kernelpad::cli

@@ -54,32 +54,17 @@ std::string describeCounts(const LaunchCounts& counts)
     return text;
 }
 
-/// Nothing if there is none and none is asked for: the simulator can do without.
-std::optional<DeviceInfo> usersDevice(Connection& connection, const std::string& selector)
-{
-    const std::vector<DeviceInfo> devices = allDevices(connection.devices().platforms);
-    if (selector.empty() && std::ranges::none_of(devices, &DeviceInfo::usable))
-        return std::nullopt;
-    return selectDevices(devices, selector.empty() ? selectorFromEnvironment() : selector).front();
-}
-
 void check(const CheckOptions& options, Result& result)
 {
     result.json["findings"] = QJsonArray();
     if (options.notebook.program.files.empty())
         throw usageError("Name the notebook or the .cl files to check. See --help.");
     Connection connection(result, options.notebook.program);
-    connection.simulator().warmUp();
-    SimulationRequest request{.run = openNotebook(options.notebook, connection, result),
-                              .budget = std::min<std::uint64_t>(options.instructions, 1'000'000) *
-                                        1'000'000};
-    warnOfGuessedStep(request.run, options.notebook, connection, result);
-    request.device = usersDevice(connection, request.run.device);
-    SimulatorClient& checker = connection.simulator();
-    if (request.device)
-        checker.setDrivers(connection.client().drivers());
-    const auto report = await<SimulationReport>(
-        [&](const auto& onEnd) { checker.start(request, {.onEnd = onEnd}, connection.limit()); });
+    SimulationRequest request = openSimulation(options.notebook, connection, result);
+    request.budget = std::min<std::uint64_t>(options.instructions, 1'000'000) * 1'000'000;
+    const auto report = await<SimulationReport>([&](const auto& onEnd) {
+        connection.simulator().start(request, {.onEnd = onEnd}, connection.limit());
+    });
 
     result.text = describeFindings(report.findings, false) + describeFindings(report.notes, true);
     for (const SimulatedStep& step : report.steps) {

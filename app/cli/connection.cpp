@@ -46,6 +46,15 @@ void Connection::requireDevice()
                 finding + std::string(trim(adviceText(driverAdvice(platforms)))));
 }
 
+std::optional<DeviceInfo> Connection::usersDevice()
+{
+    const std::vector<DeviceInfo> all = allDevices(devices().platforms);
+    if (search_.device.empty() && std::ranges::none_of(all, &DeviceInfo::usable))
+        return std::nullopt;
+    return selectDevices(all, search_.device.empty() ? selectorFromEnvironment() : search_.device)
+        .front();
+}
+
 Client& Connection::client()
 {
     requireDevice();
@@ -66,7 +75,7 @@ SimulationReport Connection::check(RunRequest request, RunReport& report)
     request.inputs = report.inputs;
     const auto found = await<SimulationReport>(
         [&](const auto& onEnd) { startRunCheck(simulator_, request, *report.device, onEnd); });
-    addCheck(report, request.notebook, found);
+    addCheck(report, found);
     return found;
 }
 

@@ -24,6 +24,9 @@ public:
     const DeviceList& devices();
     /// Throws a Device error that says what to install if no device can be used.
     void requireDevice();
+    /// The one that was asked for. Nothing if there is none and none is asked for, since the
+    /// simulator can do without.
+    std::optional<DeviceInfo> usersDevice();
     /// On the drivers that work. It requires a device.
     Client& client();
     Scratch& scratch() { return scratch_; }

@@ -208,6 +208,18 @@ RunRequest openNotebook(const NotebookOptions& options, Connection& connection, 
     return request;
 }
 
+SimulationRequest openSimulation(const NotebookOptions& options, Connection& connection,
+                                 Result& result)
+{
+    connection.simulator().warmUp();
+    SimulationRequest request{.run = openNotebook(options, connection, result)};
+    warnOfGuessedStep(request.run, options, connection, result);
+    request.device = connection.usersDevice();
+    if (request.device)
+        connection.simulator().setDrivers(connection.client().drivers());
+    return request;
+}
+
 void warnOfFlags(const Notebook& notebook, const NotebookOptions& options, const RunReport& report,
                  Result& result)
 {

@@ -36,6 +36,10 @@ void addFlags(Verb& verb, TableOptions& options);
 /// a step. If they don't build, the notebook has no step, and running it reports the build error.
 RunRequest openNotebook(const NotebookOptions& options, Connection& connection, Result& result);
 
+/// Likewise for the simulator, with the limits of the user's device. It warns of what was guessed.
+SimulationRequest openSimulation(const NotebookOptions& options, Connection& connection,
+                                 Result& result);
+
 /// Warns of what was guessed, and of flags that had no effect.
 void warnOfFlags(const Notebook& notebook, const NotebookOptions& options, const RunReport& report,
                  Result& result);

@@ -62,6 +62,8 @@ void addRun(Verb& program);
 void addBuild(Verb& program);
 void addArray(Verb& program);
 void addCheck(Verb& program);
+void addDebug(Verb& program);
+void addProfile(Verb& program);
 void addTune(Verb& program);
 void addBench(Verb& program);
 void addExport(Verb& program);

@@ -115,6 +115,7 @@ std::optional<Program> buildProgram(Job& job)
         result.kernels = program->signatures();
         if (job.request.depth != RunRequest::Depth::Run)
             result.ptx = program->ptx();
+        result.assembly = readAssembly(result.ptx, program->source());
         if (job.request.depth == RunRequest::Depth::Inspect)
             result.headersRead = headersRead(program->source(), job.device);
         result.overridden = findOverridden(job.notebook().program, program->source(), job.device);

@@ -82,6 +82,8 @@ public:
         askAboutChangedInputs(check, index, outcome, problem);
         if (outcome.failed)
             markFailures(check.array, *std::exchange(outcome.failed, std::nullopt));
+        if (const std::optional<Array> expected = std::exchange(outcome.expected, std::nullopt))
+            keepExpected(check.array, *expected);
         if (!outcome.passed)
             job_.report.errors.push_back(problem);
         job_.report.checks.push_back({index, std::move(outcome), problem.message});
@@ -101,6 +103,26 @@ private:
         result.failedCount =
             static_cast<std::size_t>(std::ranges::count(failed.bytes(), std::byte{1}));
         result.failed = job_.channel.arrays().share(failed);
+    }
+
+    /// Several checks of an array are mostly for different parts of it. Outside its own part, each
+    /// expects what is there.
+    void keepExpected(const std::string& name, Array expected)
+    {
+        ArrayResult& result = *findNamed(job_.report.arrays, name);
+        if (result.expected) {
+            const std::size_t size = itemSize(expected.dtype());
+            ArrayBuilder both(expected.dtype(), expected.shape());
+            for (std::size_t at = 0; at < both.bytes().size(); at += size) {
+                const std::span old = result.expected->bytes().subspan(at, size);
+                const bool isOpen =
+                    std::ranges::equal(old, result.after->array.bytes().subspan(at, size));
+                std::ranges::copy(isOpen ? expected.bytes().subspan(at, size) : old,
+                                  both.bytes().subspan(at).begin());
+            }
+            expected = std::move(both).finish();
+        }
+        result.expected = job_.channel.arrays().share(expected);
     }
 
     expr::CheckOutcome evaluate(const Check& check, std::size_t index) const

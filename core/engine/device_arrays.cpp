@@ -120,6 +120,21 @@ void DeviceArrays::swap(const std::string& first, const std::string& second)
     entries_.at(first).changed = entries_.at(second).changed = true;
 }
 
+void DeviceArrays::assign(const std::string& name, const Array& values)
+{
+    Entry& entry = entries_.at(name);
+    entry.memory.write(values, job_.report.upload);
+    entry.changed = true;
+}
+
+std::vector<std::byte> DeviceArrays::bytesAt(const std::string& name, std::size_t offset,
+                                             std::size_t count)
+{
+    std::vector<std::byte> bytes(count);
+    job_.device.queue().read(asBuffer(name), std::span(bytes), offset);
+    return bytes;
+}
+
 Array DeviceArrays::contents(const ArrayDef& array)
 {
     const auto entry = entries_.find(array.name);

@@ -32,9 +32,11 @@ public:
     /// Call it for each buffer or image that a kernel may write to, before the launch.
     void willBeWritten(const Binding& binding, const TypeLayout& type);
     void swap(const std::string& first, const std::string& second);
+    void assign(const std::string& name, const Array& values);
 
     /// As the array is now.
     Array contents(const ArrayDef& array);
+    std::vector<std::byte> bytesAt(const std::string& name, std::size_t offset, std::size_t count);
     /// The report's arrays, with what they hold now as `after`.
     std::vector<ArrayResult> snapshot();
     /// Gives each array of the report its `after`.

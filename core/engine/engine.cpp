@@ -5,6 +5,7 @@
 #include <kernelpad/engine/engine.h>
 #include <kernelpad/engine/execution.h>
 #include <kernelpad/engine/inspection.h>
+#include <kernelpad/engine/launch_query.h>
 #include <kernelpad/engine/simulation/simulation.h>
 #include <kernelpad/engine/timing.h>
 #include <kernelpad/io/read.h>
@@ -84,6 +85,11 @@ public:
     Answer operator()(const Boxed<SimulationRequest>& request)
     {
         return box(simulateNotebook(*request, open(simulatorId, limitsFor(*request)), channel_));
+    }
+
+    Answer operator()(const Boxed<LaunchQuery>& query)
+    {
+        return box(answerQuery(*query, open(query->run.device), channel_));
     }
 
 private:

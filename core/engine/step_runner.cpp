@@ -20,8 +20,21 @@ void StepRunner::run()
         step.launches = 0;
         step.seconds = step.bytes = step.flops = step.items = 0;
     }
-    runSteps({}, StepScope(job_.workspace,
-                           [this](const ArrayDef& array) { return arrays_.contents(array); }));
+    runSteps({}, makeScope());
+}
+
+void StepRunner::runAlone(const StepPath& path, const std::map<std::string, std::size_t>& counters)
+{
+    StepScope scope = makeScope();
+    for (const auto& [name, value] : counters)
+        scope.define(name, value);
+    atPlace(stepPlace(path), [&] { runKernel(path, scope); });
+}
+
+StepScope StepRunner::makeScope()
+{
+    return StepScope(job_.workspace,
+                     [this](const ArrayDef& array) { return arrays_.contents(array); });
 }
 
 void StepRunner::runSteps(StepPath path, const StepScope& scope)
@@ -50,7 +63,7 @@ void StepRunner::runLoop(const LoopStep& loop, const StepPath& path, StepScope s
         if (path.size() == 1)
             fraction_ = static_cast<double>(pass) / static_cast<double>(limit);
         if (!loop.index.empty())
-            scope.define(loop.index, pass);
+            scope.define(loop.index, counters_[loop.index] = pass);
         runPass(path, scope, pass);
         for (std::size_t i = 0; i < loop.swap.size(); i += 2)
             arrays_.swap(loop.swap[i], loop.swap[i + 1]);
@@ -60,6 +73,7 @@ void StepRunner::runLoop(const LoopStep& loop, const StepPath& path, StepScope s
         if (hooks_.afterPass && !hooks_.afterPass(path, pass + 1))
             goesOn = false;
     }
+    counters_.erase(loop.index);
 
     std::vector<LoopResult>& loops = job_.report.loops;
     auto result = std::ranges::find(loops, path, &LoopResult::path);

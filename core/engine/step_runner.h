@@ -28,8 +28,13 @@ public:
 
     /// Once through all steps; the report's figures start again. Throws a ProblemError.
     void run();
+    /// Launches one kernel step, with these values for the counters of the loops around it.
+    void runAlone(const StepPath& path, const std::map<std::string, std::size_t>& counters);
+    /// As they are in the middle of a run.
+    const std::map<std::string, std::size_t>& counters() const { return counters_; }
 
 private:
+    StepScope makeScope();
     void runSteps(StepPath path, const StepScope& scope);
     void runLoop(const LoopStep& loop, const StepPath& path, StepScope scope);
     void runPass(const StepPath& path, const StepScope& scope, std::size_t pass);
@@ -46,6 +51,7 @@ private:
     std::map<std::string, Kernel> kernels_;
     OperationSteps operations_{job_, arrays_};
     StepAnnouncer announcer_;
+    std::map<std::string, std::size_t> counters_;
     double fraction_ = -1;
 };
 

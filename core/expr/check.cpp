@@ -13,6 +13,7 @@
 #include <kernelpad/expr/internal/unwritten_reads.h>
 #include <kernelpad/model/basics/error.h>
 
+#include <atomic>
 #include <cmath>
 #include <utility>
 
@@ -100,16 +101,8 @@ public:
 
     CheckOutcome run() &&
     {
-        const Slots uses = equals_.uses() | (where_ ? where_->uses() : 0);
-        tasks_.run([&](std::size_t task, std::size_t first, std::size_t count) {
-            forEachBlock(shape_, first, count, uses, [&](std::size_t, const Frame& frame) {
-                if (where_)
-                    screen(frame.select(splitByTruth(where_->evaluate(frame)).first),
-                           tallies_[task]);
-                else
-                    screen(frame, tallies_[task]);
-            });
-        });
+        forEachSelected(
+            [this](std::size_t task, const Frame& frame) { screen(frame, tallies_[task]); });
         std::optional<Array> failed;
         if (std::ranges::any_of(tallies_, [](const Tally& each) { return !each.suspects.empty(); }))
             failed = judgeSuspects();
@@ -117,10 +110,24 @@ public:
     }
 
 private:
+    /// Calls `visit` with each block's elements that `where` selects, on several threads.
+    void forEachSelected(const std::function<void(std::size_t task, const Frame&)>& visit) const
+    {
+        const Slots uses = equals_.uses() | (where_ ? where_->uses() : 0);
+        tasks_.run([&](std::size_t task, std::size_t first, std::size_t count) {
+            forEachBlock(shape_, first, count, uses, [&](std::size_t, const Frame& frame) {
+                if (!where_)
+                    visit(task, frame);
+                else if (const Frame part =
+                             frame.select(splitByTruth(where_->evaluate(frame)).first);
+                         part.size() > 0)
+                    visit(task, part);
+            });
+        });
+    }
+
     void screen(const Frame& frame, Tally& tally) const
     {
-        if (frame.size() == 0)
-            return;
         const Integers& indices = frame[flatIndexSlot];
         const auto [differences, magnitudes] = got_.distancesTo(equals_.evaluate(frame), indices);
         Suspects block{.first = static_cast<std::size_t>(indices.front())};
@@ -222,10 +229,30 @@ private:
         outcome.passed = outcome.mismatches == 0 && (outcome.compared > 0 || got_.size() == 0);
         if (outcome.mismatches > 0) {
             outcome.failed = got_.array ? failed : std::nullopt;
+            outcome.expected = got_.array ? expectedValues() : std::nullopt;
             spell(*outcome.first);
             spell(*outcome.worst);
         }
         return outcome;
+    }
+
+    /// They are worked out again, so that a check which passes needs no room for them.
+    std::optional<Array> expectedValues() const
+    {
+        ArrayBuilder expected(got_.dtype, shape_);
+        std::ranges::copy(got_.array->bytes(), expected.bytes().begin());
+        const std::size_t size = itemSize(got_.dtype);
+        std::atomic<bool> fits = true;
+        forEachSelected([&](std::size_t, const Frame& frame) {
+            std::vector<std::byte> values(frame.size() * size);
+            if (store(roundedTo(got_.dtype, equals_.evaluate(frame)), got_.dtype, values.data()))
+                fits = false;
+            for (std::size_t lane = 0; lane < frame.size(); ++lane)
+                std::copy_n(
+                    &values[lane * size], size,
+                    &expected.bytes()[static_cast<std::size_t>(frame[flatIndexSlot][lane]) * size]);
+        });
+        return fits ? std::optional(std::move(expected).finish()) : std::nullopt;
     }
 
     void spell(Mismatch& mismatch) const

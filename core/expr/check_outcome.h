@@ -41,6 +41,9 @@ struct CheckOutcome {
     std::optional<Mismatch> worst;
     /// If an array has mismatches: a bool array of its shape, which is true for each.
     std::optional<Array> failed;
+    /// And then the expected values, unless the array's dtype can't hold them. Where `where` leaves
+    /// an element out, it has the array's own.
+    std::optional<Array> expected;
 };
 
 /// "1 of 1,000 elements differs: a[777] is -1, expected 0.53." For a check of a value, give its

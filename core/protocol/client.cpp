@@ -3,6 +3,7 @@
 #include <kernelpad/protocol/bench_messages.h>
 #include <kernelpad/protocol/client.h>
 #include <kernelpad/protocol/drivers.h>
+#include <kernelpad/protocol/probe_messages.h>
 #include <kernelpad/protocol/scratch.h>
 #include <kernelpad/protocol/timing_messages.h>
 #include <kernelpad/protocol/wire.h>
@@ -49,6 +50,8 @@ std::optional<bool> needsSimulator(const Request& request)
         return choosesSimulator(timing->subjects.at(0).device);
     if (const auto* bench = unbox<BenchRequest>(request))
         return choosesSimulator(bench->device);
+    if (const auto* query = unbox<LaunchQuery>(request))
+        return choosesSimulator(query->run.device);
     return unbox<SimulationRequest>(request) ? std::optional(true) : std::nullopt;
 }
 

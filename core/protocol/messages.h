@@ -37,6 +37,8 @@ struct BenchReport;
 struct SimulationRequest; // simulation_messages.h
 struct SimulationUpdate;
 struct SimulationReport;
+struct LaunchQuery; // probe_messages.h
+struct LaunchAnswer;
 
 /// Lists the devices, and tries a kernel on some to see whether they are usable.
 struct DevicesRequest {
@@ -80,8 +82,9 @@ struct Interruption {
     std::uint64_t tag = 0;
 };
 
-using Request = std::variant<Interruption, DevicesRequest, RunRequest, ReadRequest,
-                             Boxed<TimingRequest>, Boxed<BenchRequest>, Boxed<SimulationRequest>>;
+using Request =
+    std::variant<Interruption, DevicesRequest, RunRequest, ReadRequest, Boxed<TimingRequest>,
+                 Boxed<BenchRequest>, Boxed<SimulationRequest>, Boxed<LaunchQuery>>;
 
 /// What the worker is about to do, and so what is at fault if it dies.
 struct Progress {
@@ -134,7 +137,7 @@ struct Failure {
 };
 
 using Answer = std::variant<Failure, DeviceList, RunReport, ReadResult, Boxed<TimingReport>,
-                            Boxed<BenchReport>, Boxed<SimulationReport>>;
+                            Boxed<BenchReport>, Boxed<SimulationReport>, Boxed<LaunchAnswer>>;
 
 using Reply = std::variant<Notice, Answer>;
 

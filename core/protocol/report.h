@@ -7,6 +7,7 @@
 #include <kernelpad/model/source/source.h>
 #include <kernelpad/notebook/problem.h>
 #include <kernelpad/notebook/values/input.h>
+#include <kernelpad/trace/assembly.h>
 
 // What comes of a notebook on a device. Times are in seconds.
 
@@ -31,6 +32,7 @@ struct BuildResult {
     /// inspection finds them.
     std::vector<std::filesystem::path> headersRead;
     std::vector<OverriddenDefine> overridden;
+    Assembly assembly; ///< `ptx`, made for reading
 };
 
 struct ParamResult {
@@ -57,6 +59,7 @@ struct ArrayResult {
     /// A bool array that is true for the elements that fail any check, and their number.
     std::optional<Array> failed;
     std::size_t failedCount = 0;
+    std::optional<Array> expected; ///< by the checks that fail
 };
 
 /// For a kernel step. In a loop, the figures add up and the sizes are the first launch's.

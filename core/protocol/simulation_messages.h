@@ -1,7 +1,7 @@
 #pragma once
 
-#include <kernelpad/protocol/messages.h>
-#include <kernelpad/trace/trace.h>
+#include <kernelpad/protocol/probe_messages.h>
+#include <kernelpad/trace/cost/profile.h>
 
 namespace kernelpad {
 
@@ -31,6 +31,9 @@ struct SimulationRequest {
     /// The device has run the notebook already. The work-groups are then spread over each launch,
     /// which gives the best estimate of its work.
     bool followsRun = false;
+    /// Either of these takes the place of the check.
+    std::optional<ProbeRequest> probe;
+    std::string assembly; ///< "ptx", or an AMD chip
 };
 
 /// What was run of one kernel step.
@@ -61,6 +64,9 @@ struct SimulationReport {
     std::vector<SourceLine> unreached;
     std::optional<Trace> trace; ///< if one was asked for, unless there is an error
     std::vector<Input> inputs;  ///< to be offered to the next request
+    std::optional<Recording> recording;
+    std::optional<Profile> profile;
+    Assembly assembly;
 };
 
 /// The report so far, which stands if the worker dies.

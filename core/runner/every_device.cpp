@@ -49,7 +49,7 @@ struct Tour : std::enable_shared_from_this<Tour> {
     {
         if (!checked.errors.empty())
             return observer.onEnd(runs);
-        addCheck(report, request.subjects[0].notebook, checked);
+        addCheck(report, checked);
         DeviceRun run{devices[runs.size()]};
         if (!report.errors.empty())
             run.error = report.errors.front();

@@ -83,7 +83,7 @@ void startRunCheck(SimulatorClient& simulator, RunRequest run, const DeviceInfo&
         {.onEnd = end}, runCheckLimit);
 }
 
-void addCheck(RunReport& report, const Notebook& notebook, const SimulationReport& check)
+void addCheck(RunReport& report, const SimulationReport& check)
 {
     for (StepResult& step : report.steps)
         addWork(step, check);
@@ -94,16 +94,11 @@ void addCheck(RunReport& report, const Notebook& notebook, const SimulationRepor
     else if (crashed && isSimulator(*report.device))
         report.errors.erase(report.errors.begin());
 
-    for (const Finding& finding : check.findings) {
-        const auto step =
-            std::ranges::find(check.steps, finding.kernel, [&](const SimulatedStep& one) {
-                return kernelOf(*findStep(notebook, one.path));
-            });
+    for (const Finding& finding : check.findings)
         report.errors.push_back(
             {ErrorKind::Finding,
              fmt::format("{}. {} {}", findingTitle(finding.kind), finding.message, finding.advice),
-             step != check.steps.end() ? stepPlace(step->path) : Place()});
-    }
+             stepPlace(finding.step)});
 }
 
 void addCheck(TimingReport& timing, std::size_t subject, const SimulationReport& check)

@@ -16,7 +16,7 @@ void startRunCheck(SimulatorClient& simulator, RunRequest run, const DeviceInfo&
                    std::function<void(const SimulationReport&)> onEnd);
 
 /// Gives the steps their counted work, and makes each finding an error of its step.
-void addCheck(RunReport& report, const Notebook& notebook, const SimulationReport& check);
+void addCheck(RunReport& report, const SimulationReport& check);
 /// Gives one subject's steps their counted work. A finding rules out a verdict on the speed.
 void addCheck(TimingReport& timing, std::size_t subject, const SimulationReport& check);
 

@@ -11,6 +11,8 @@
 namespace kernelpad {
 namespace {
 
+constexpr std::size_t longestList = 200;
+
 /// Whether it may be the simulator that lacks something, and not the notebook.
 bool mayBeSimulators(const Problem& error)
 {
@@ -56,6 +58,11 @@ DeviceInfo simulatedDevice()
             .platform = simulatorPlatform,
             .name = "Simulated GPU",
             .type = DeviceType::Gpu};
+}
+
+bool givesPtx(const DeviceInfo& device)
+{
+    return hasExtension(device, "cl_nv_compiler_options");
 }
 
 struct SimulatorClient::Attempt {
@@ -158,8 +165,8 @@ std::string describeCoverage(const SimulatedStep& step)
                                    formatCount(count, "work-group"), formatRange(step.range.local));
     if (step.localChosen)
         text += " (the check's choice)";
-    if (!all && !step.groups.empty())
-        text += ", numbers " + formatRuns(step.groups);
+    if (const std::string numbers = formatRuns(step.groups); !all && !numbers.empty())
+        text += numbers.size() > longestList ? ", spread over the launch" : ", numbers " + numbers;
     if (step.launches > 1)
         text += fmt::format(", in the first of {} launches", formatCount(step.launches));
     return text;

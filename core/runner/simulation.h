@@ -13,6 +13,9 @@ std::string missingForSimulation();
 /// The simulated GPU for a list to choose from. It has its id and names, and no limits.
 DeviceInfo simulatedDevice();
 
+/// Whether its driver gives a program's assembly.
+bool givesPtx(const DeviceInfo& device);
+
 /// Its `onEnd` is never called from `start`.
 using SimulationObserver = Observer<SimulationReport>;
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <kernelpad/trace/monitor/simulation.h>
+#include <kernelpad/trace/monitor/step_listener.h>
 
 #include <memory>
 
@@ -12,7 +12,7 @@
 
 namespace kernelpad::simulator {
 
-inline constexpr int regionShift = 48;
+inline constexpr int regionShift = variableShift;
 inline constexpr std::size_t mostRegions = (1 << 16) - 1;
 inline constexpr std::size_t mostLanes = 16;
 inline constexpr std::size_t mostOperands = 64;
@@ -23,6 +23,13 @@ constexpr std::uint64_t addressOf(std::size_t region)
 {
     return std::uint64_t{region} << regionShift;
 }
+
+/// What a kernel is compiled for. Each has the abilities of those before it.
+enum class Purpose {
+    Running,
+    Checking, ///< it follows taints, and looks for faults
+    Stepping, ///< it can tell a StepListener of lines and assignments
+};
 
 /// The work-item functions.
 enum class Query {
@@ -61,6 +68,10 @@ enum class Action {
     BadIndex,     ///< (condition, index, length), for the access that follows
     Compute,      ///< (condition, operands); `variant` is an ArithmeticEvent::Kind
     Trap,
+
+    // And for these only if a StepListener wants them.
+    Step,   ///< number `variant` of the code's steps, and after inlining, of its places
+    Assign, ///< (value) to the region `variant`, which has no memory; or (), as for Declare
 
     Load,       ///< (pointer)
     Store,      ///< (value, pointer)
@@ -145,7 +156,8 @@ struct Registers {
     Transfer loadWord; ///< for a scalar of four bytes
     Transfer storeWord;
     void (*call)(Registers&, std::uint32_t site);
-    std::uint64_t passes; ///< for the Arrival at a Meet
+    std::uint64_t passes; ///< for a Meet or a Step
+    StepListener::Detail detail;
     /// By Query and dimension. The fourth is the answer for a dimension that doesn't exist.
     std::array<std::array<std::uint64_t, 4>, static_cast<std::size_t>(Query::Count)> answers;
     std::array<Operand, mostOperands> operands; ///< the first also takes the result
@@ -162,7 +174,9 @@ struct Block {
 struct Region {
     TracedArray array;
     std::size_t size = 0;
-    bool isUsers = true; ///< false for what the compiler made up, such as a format for printf
+    bool isUsers = true;  ///< false for what the compiler made up, such as a format for printf
+    bool isNamed = false; ///< it is declared in the source
+    bool isPointer = false;
     bool isUsed = false;
     bool mayBeWritten = false;
     std::size_t place = 0; ///< where a private one starts in a work-item's memory
@@ -176,10 +190,13 @@ struct KernelCode {
 
     std::vector<Site> sites;
     std::vector<Block> blocks;
+    std::vector<CodeStep> steps;
+    std::vector<CodePlace> places;
     /// Null's, the program's variables, the kernel's arguments, and then its private variables.
     std::vector<Region> regions;
     std::size_t firstArgument = 0;
     std::size_t privateBytes = 0;
+    bool hasGlobalAtomics = false;
     bool waitsForGroups = false; ///< it has a loop that polls global memory with an atomic function
 };
 

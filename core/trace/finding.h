@@ -39,6 +39,10 @@ struct Finding {
     std::string advice; ///< what to try
     std::uint64_t count = 1;
     int cause = 0; ///< tells apart faults that agree in all else, such as the two ends of an array
+    /// The global id of the work-item that it names, and the step and the launch in which it ran.
+    std::vector<std::size_t> item;
+    std::vector<std::size_t> step;
+    std::size_t pass = 0;
 
     bool operator==(const Finding&) const = default;
 };

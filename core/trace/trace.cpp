@@ -1,8 +1,8 @@
+#include <kernelpad/model/basics/formatted_errors.h>
+#include <kernelpad/trace/datum.h>
 #include <kernelpad/trace/trace.h>
 
 #include <fmt/format.h>
-
-#include <cstring>
 
 namespace kernelpad {
 namespace {
@@ -19,7 +19,7 @@ Shape idOf(std::uint64_t number, const Shape& sizes)
     return id;
 }
 
-std::uint64_t numberOf(const Shape& id, const Shape& sizes)
+std::uint64_t flatNumber(const Shape& id, const Shape& sizes)
 {
     std::uint64_t number = 0;
     for (std::size_t axis = id.size(); axis-- > 0;)
@@ -56,36 +56,6 @@ Part partOf(const TypeLayout& type, std::size_t within, std::size_t bytes, std::
     return {path, &type};
 }
 
-std::string formatValue(const TypeLayout& type, std::span<const std::byte> bytes)
-{
-    constexpr std::size_t mostItems = 16;
-    std::vector<std::string> items;
-    if (type.kind == Kind::Struct && bytes.size() == type.size) {
-        for (const TypeLayout& field : type.members)
-            items.push_back(field.fieldName + ": " +
-                            formatValue(field, bytes.subspan(field.offset, field.size)));
-    } else if (type.kind == Kind::Array && type.members.at(0).size != 0) {
-        const std::size_t size = type.members[0].size;
-        for (std::size_t at = 0; at + size <= bytes.size() && items.size() <= mostItems; at += size)
-            items.push_back(formatValue(type.members[0], bytes.subspan(at, size)));
-    } else if (type.kind == Kind::Number && bytes.size() % itemSize(type.scalar) == 0) {
-        const std::size_t count =
-            bytes.size() == type.size ? type.lanes : bytes.size() / itemSize(type.scalar);
-        ArrayBuilder builder(type.scalar, {std::min(count, mostItems + 1)});
-        std::memcpy(builder.bytes().data(), bytes.data(), builder.bytes().size());
-        const Array numbers = std::move(builder).finish();
-        for (std::size_t i = 0; i < numbers.size(); ++i)
-            items.push_back(formatElement(numbers, i));
-    } else {
-        for (const std::byte byte : bytes.first(std::min(bytes.size(), mostItems + 1)))
-            items.push_back(fmt::format("0x{:02x}", std::to_integer<int>(byte)));
-    }
-    std::string text;
-    for (std::size_t i = 0; i < std::min(items.size(), mostItems + 1); ++i)
-        text += (i == 0 ? "" : ", ") + (i < mostItems ? items[i] : "…");
-    return items.size() == 1 ? text : '(' + text + ')';
-}
-
 } // namespace
 
 Shape LaunchRange::groups() const
@@ -102,6 +72,37 @@ Shape LaunchRange::globalId(std::uint64_t item) const
     for (std::size_t axis = 0; axis < offset.size(); ++axis)
         id[axis] += offset[axis];
     return id;
+}
+
+std::uint64_t LaunchRange::numberOf(const Shape& globalId) const
+{
+    Shape id = globalId.empty() ? this->globalId(0) : globalId;
+    // An id of 0 may be given for a dimension that the launch doesn't have.
+    while (id.size() > global.size() && id.back() == 0)
+        id.pop_back();
+    bool fits = id.size() == global.size();
+    for (std::size_t axis = 0; fits && axis < id.size(); ++axis) {
+        id[axis] -= offset.empty() ? 0 : offset[axis];
+        fits = id[axis] < global[axis];
+    }
+    if (!fits)
+        throw usageError("There is no work-item {}: the launch has those from {} to {}.",
+                         formatId(globalId), formatId(this->globalId(0)),
+                         formatId(this->globalId(elementCount(global) - 1)));
+    return flatNumber(id, global);
+}
+
+std::size_t LaunchRange::rankOf(std::uint64_t item) const
+{
+    const Shape sizes = localOf(groupOf(item));
+    std::size_t rank = 0;
+    std::size_t stride = 1;
+    for (std::size_t axis = 0; axis < global.size(); ++axis) {
+        rank += item % global[axis] % local[axis] * stride;
+        item /= global[axis];
+        stride *= sizes[axis];
+    }
+    return rank;
 }
 
 Shape LaunchRange::localId(std::uint64_t item) const
@@ -143,7 +144,7 @@ std::uint64_t LaunchRange::itemOf(std::uint64_t group, std::size_t index) const
     const Shape corner = groupId(group);
     for (std::size_t axis = 0; axis < id.size(); ++axis)
         id[axis] += corner[axis] * local[axis];
-    return numberOf(id, global);
+    return flatNumber(id, global);
 }
 
 void LaunchRange::listItems(std::uint64_t group, std::vector<std::uint64_t>& items) const
@@ -181,6 +182,28 @@ std::string TracedArray::partName(std::int64_t element, std::size_t within, std:
            (more > 0 ? " to " + elementName(element + more) : partOf(type, within, bytes).path);
 }
 
+TypeLayout TracedArray::partType(std::size_t within, std::size_t bytes) const
+{
+    TypeLayout part = *partOf(type, within, bytes).type;
+    if (bytes == part.size)
+        return part;
+    if (const std::size_t size = itemSize(part.scalar);
+        part.kind == Kind::Number && bytes % size == 0) {
+        return {.kind = Kind::Number, .size = bytes, .scalar = part.scalar, .lanes = bytes / size};
+    }
+    const TypeLayout element = part.kind == Kind::Array ? part.members.at(0) : part;
+    return element.size != 0 && bytes % element.size == 0
+               ? repeatedType(element, bytes / element.size)
+               : TypeLayout{.size = bytes};
+}
+
+std::pair<std::int64_t, std::uint32_t> elementAt(const TracedArray& array, std::int64_t offset)
+{
+    const auto size = static_cast<std::int64_t>(array.type.size);
+    const std::int64_t element = offset / size - (offset % size < 0 ? 1 : 0);
+    return {element, static_cast<std::uint32_t>(offset - element * size)};
+}
+
 std::span<const Access> Trace::accesses() const
 {
     return {reinterpret_cast<const Access*>(records.bytes().data()),
@@ -211,8 +234,10 @@ std::string Trace::describeValue(const Access& access) const
         return access.outside()                         ? "out of bounds"
                : access.state == Access::State::Skipped ? "unknown"
                                                         : "uninitialised";
-    return formatValue(*partOf(arrays[access.array].type, access.within, access.bytes).type,
-                       values.bytes().subspan(access.value, access.bytes));
+    const std::span bytes = values.bytes().subspan(access.value, access.bytes);
+    return Datum{.type = arrays[access.array].partType(access.within, access.bytes),
+                 .bytes = {bytes.begin(), bytes.end()}}
+        .text();
 }
 
 AccessCounts Trace::countRequest(std::span<const Access> request) const

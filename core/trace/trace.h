@@ -21,6 +21,11 @@ struct LaunchRange {
     std::size_t groupSize(std::uint64_t group = 0) const { return elementCount(localOf(group)); }
 
     Shape globalId(std::uint64_t item) const; ///< get_global_id, so with the offset
+    /// The other way round; an empty id is the first. Throws a Usage error if the launch has no
+    /// such work-item.
+    std::uint64_t numberOf(const Shape& globalId) const;
+    /// A work-item's place in its work-group, from 0.
+    std::size_t rankOf(std::uint64_t item) const;
     Shape localId(std::uint64_t item) const;
     Shape groupId(std::uint64_t group) const;
     std::uint64_t groupOf(std::uint64_t item) const;
@@ -54,9 +59,14 @@ struct TracedArray {
     std::string elementName(std::int64_t element) const;
     /// Of these bytes: "t[3]", "p[2].mass", "v[1].y", "a[4] to a[7]"
     std::string partName(std::int64_t element, std::size_t within, std::size_t bytes) const;
+    /// The type that goes with that name.
+    TypeLayout partType(std::size_t within, std::size_t bytes) const;
 
     bool operator==(const TracedArray&) const = default;
 };
+
+/// The element that holds this byte, and the byte's place in it. It may lie before the array.
+std::pair<std::int64_t, std::uint32_t> elementAt(const TracedArray& array, std::int64_t offset);
 
 /// One read, write or atomic by one work-item.
 struct Access {

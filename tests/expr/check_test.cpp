@@ -78,6 +78,17 @@ private slots:
         QCOMPARE(describe(outcome), "1 of 1,000 elements differs: a[777] is -1, expected 0.53.");
     }
 
+    void aFailedCheckHasTheExpectedValues()
+    {
+        setResult("2 * i", DType::UInt8, {4});
+        QVERIFY(!check("2 * i").expected);
+        const Array expected =
+            checkArray("a", Expression::parse("i + 7"), Expression::parse("i % 2"), {}, scope_)
+                .expected.value();
+        QVERIFY(std::ranges::equal(expected.values<std::uint8_t>(), std::array{0, 8, 4, 10}));
+        QVERIFY(!check("300").expected);
+    }
+
     void theFirstAndTheWorstAreFoundAcrossThreads()
     {
         setResult("i + (i == 70001) + 4 * (i == 150000) + 2 * (i == 199999)", DType::Int32,

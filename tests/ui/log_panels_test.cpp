@@ -139,16 +139,13 @@ private slots:
         panel.setResult(build);
         showSmall(panel);
         const auto* table = panel.findChild<KernelTable*>();
-        QVERIFY(table->isVisible() && table->isColumnHidden(5) && !visibleButton(panel, "PTX"));
+        QVERIFY(table->isVisible() && table->isColumnHidden(5));
         QCOMPARE(table->topLevelItem(0)->text(2), "2.00 KiB");
 
         build.kernels[0].registers = 32;
-        build.ptx = ".entry k";
         panel.setResult(build);
         QVERIFY(!table->isColumnHidden(5));
         QCOMPARE(table->topLevelItem(0)->text(5), "32");
-        visibleButton(panel, "PTX")->click();
-        QCOMPARE(std::string(visibleText(panel)->contents()), ".entry k");
     }
 
     void outputArrivesInPiecesApartFromTheDrivers()

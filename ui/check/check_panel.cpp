@@ -47,6 +47,10 @@ CheckPanel::CheckPanel(Document& document, Session& session)
     connect(button_, &QToolButton::clicked, this,
             [this] { subject_ && !subject_->report ? session_.stop() : start(); });
     connect(list_, &MessageList::placeActivated, this, &CheckPanel::placeActivated);
+    connect(list_, &MessageList::rowActivated, this, [this](int row) {
+        if (findings_.contains(row) && !list_->isDimmed())
+            emit findingActivated(Finding(findings_.at(row)));
+    });
     connect(&session, &Session::stateChanged, this, &CheckPanel::refresh);
     connect(&session, &Session::runChecked, this, &CheckPanel::takeRunCheck);
     connect(&document, &Document::replaced, this, [this] { subject_.reset(); });
@@ -109,6 +113,7 @@ void CheckPanel::fillList()
 {
     const SimulationReport& report = *subject_->report;
     list_->clear();
+    findings_.clear();
     for (const Problem& error : report.errors)
         if (error.kind != ErrorKind::Cancelled)
             list_->addMessage(Severity::Error, qt(describe(error, subject_->notebook)));
@@ -133,7 +138,10 @@ void CheckPanel::fillList()
             text.insert(0, std::string(findingTitle(finding->kind)) + ". ");
         if (finding->count > 1)
             text += " (" + formatCount(finding->count, "time") + ')';
+        findings_[list_->count()] = *finding;
         list_->addMessage(severity, qt(text), qt(finding->advice));
+        list_->item(list_->count() - 1)
+            ->setToolTip(tr("Step through the work-item that does this"));
     }
 
     if (!report.steps.empty())

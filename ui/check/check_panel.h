@@ -38,6 +38,8 @@ public:
     const std::vector<SourceLine>& unreached() const { return unreached_; }
 
 signals:
+    /// The user wants to see it happen. It isn't emitted for one that is out of date.
+    void findingActivated(const kernelpad::Finding& finding);
     void placeActivated(const std::string& file, int line, int column);
     /// The marks that the editor should show beside the compiler's. `unreached` may have changed
     /// too.
@@ -66,6 +68,7 @@ private:
     QStackedWidget* pages_;
     QLabel* hint_;
     MessageList* list_;
+    std::map<int, Finding> findings_; ///< by row
 };
 
 } // namespace kernelpad::ui

@@ -82,9 +82,9 @@ DiagnosticMarks::DiagnosticMarks(CodeView& view) : view_(view)
 void DiagnosticMarks::set(const std::vector<Diagnostic>& diagnostics)
 {
     marks_.clear();
-    view_.markerDeleteAll();
     view_.clearMarginText();
     for (const Severity severity : severities) {
+        view_.markerDeleteAll(markerOf(severity));
         view_.send(CodeView::SCI_SETINDICATORCURRENT, indicatorOf(severity));
         view_.send(CodeView::SCI_INDICATORCLEARRANGE, 0, view_.length());
         for (const Diagnostic& diagnostic : diagnostics) {

@@ -20,6 +20,17 @@ std::string nameOf(const KernelEditor& editor)
     return editor.property("source").toByteArray().toStdString();
 }
 
+/// The entries for one editor's file, by line.
+template <typename Note>
+std::map<int, Note> linesOf(const KernelEditor& editor, const std::map<SourceLine, Note>& notes)
+{
+    std::map<int, Note> own;
+    for (const auto& [place, note] : notes)
+        if (place.file == nameOf(editor))
+            own.emplace(place.line, note);
+    return own;
+}
+
 /// The file's own name, or its whole path if another source shares that.
 QString titleOf(const EditorSource& source, const std::vector<EditorSource>& all)
 {
@@ -123,6 +134,42 @@ void EditorPanel::setDimmedLines(const std::vector<SourceLine>& lines)
     }
 }
 
+void EditorPanel::setStep(const SourceLine& current,
+                          const std::map<SourceLine, std::string>& values)
+{
+    for (int index = 0; index < tabs_->count(); ++index) {
+        KernelEditor& editor = *editorAt(index);
+        std::map<int, QString> own;
+        for (const auto& [line, text] : linesOf(editor, values))
+            own[line] = qt(text);
+        editor.notes().setStep(current.file == nameOf(editor) ? current.line : 0, std::move(own));
+    }
+    showLine(current);
+}
+
+void EditorPanel::setFigures(const std::map<SourceLine, LineFigures>& figures)
+{
+    for (int index = 0; index < tabs_->count(); ++index)
+        editorAt(index)->notes().setFigures(linesOf(*editorAt(index), figures));
+}
+
+std::map<SourceLine, QString> EditorPanel::breakpoints() const
+{
+    std::map<SourceLine, QString> all;
+    for (int index = 0; index < tabs_->count(); ++index)
+        for (const auto& [line, condition] : editorAt(index)->notes().breakpoints())
+            all[{nameOf(*editorAt(index)), line}] = condition;
+    return all;
+}
+
+void EditorPanel::showLine(const SourceLine& place)
+{
+    if (KernelEditor* editor = editorOf(place.file)) {
+        tabs_->setCurrentWidget(editor);
+        editor->goTo(place.line, 0);
+    }
+}
+
 void EditorPanel::showSource(const std::string& name)
 {
     if (KernelEditor* editor = editorOf(name))
@@ -218,6 +265,9 @@ KernelEditor* EditorPanel::makeEditor(const EditorSource& source)
 
     connect(editor, &KernelEditor::edited, this,
             [this, editor] { emit sourceEdited(nameOf(*editor), editor->bytes()); });
+    connect(editor, &KernelEditor::cursorPositionChanged, this, [this, editor](int line) {
+        emit caretMoved({nameOf(*editor), line + 1});
+    });
     connect(editor, &KernelEditor::SCN_ZOOM, this, [this, editor] {
         for (int index = 0; editor == currentEditor() && index < tabs_->count(); ++index)
             if (editorAt(index) != editor)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <kernelpad/trace/finding.h>
+#include <kernelpad/ui/editor/line_notes.h>
 
 #include <QWidget>
 
@@ -37,6 +38,13 @@ public:
     void setSources(const std::vector<EditorSource>& sources);
     void setDiagnostics(std::vector<Diagnostic> diagnostics);
     void setDimmedLines(const std::vector<SourceLine>& lines);
+    /// The debugger's line, which it also shows, and the values to put beside lines.
+    void setStep(const SourceLine& current, const std::map<SourceLine, std::string>& values);
+    void setFigures(const std::map<SourceLine, LineFigures>& figures);
+    /// With their conditions.
+    std::map<SourceLine, QString> breakpoints() const;
+    /// As showPlace, but the focus stays where it is.
+    void showLine(const SourceLine& place);
     void showSource(const std::string& name);
     /// Shows the source and puts the caret and the focus there. False if no source has this name.
     bool showPlace(const std::string& file, int line, int column);
@@ -54,6 +62,7 @@ public slots:
 
 signals:
     void sourceEdited(const std::string& name, const std::string& bytes);
+    void caretMoved(const kernelpad::SourceLine& place);
     void ownCopyRequested(const std::string& name);
 
 protected:

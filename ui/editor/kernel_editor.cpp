@@ -7,6 +7,7 @@
 #include <kernelpad/ui/theme/colors.h>
 #include <kernelpad/ui/theme/widgets.h>
 
+#include <QInputDialog>
 #include <QKeyEvent>
 #include <QMenu>
 #include <QToolTip>
@@ -17,14 +18,14 @@
 namespace kernelpad::ui {
 namespace {
 
-constexpr int numberMargin = 1;
+constexpr int numberMargin = LineNotes::numberMargin;
 constexpr int matchIndicator = CodeView::INDIC_CONTAINER + 4;
 constexpr int braceIndicator = matchIndicator + 1;
 
 } // namespace
 
 KernelEditor::KernelEditor(QWidget* parent)
-    : CodeView(parent), marks_(*this), assist_(new CodeAssist(*this))
+    : CodeView(parent), marks_(*this), notes_(*this), assist_(new CodeAssist(*this))
 {
     setAccessibleName(tr("Kernel source"));
     setReadOnly(false);
@@ -52,6 +53,8 @@ KernelEditor::KernelEditor(QWidget* parent)
 
     connect(this, &CodeView::linesChanged, this, &KernelEditor::fitMargins);
     connect(this, &CodeView::SCN_ZOOM, this, &KernelEditor::fitMargins);
+    connect(this, &CodeView::marginClicked, this,
+            [this](int, int line) { toggleBreakpointOn(line + 1); });
     connect(this, &CodeView::SCN_CHARADDED, this, [this](int typed) {
         if (typed < 128)
             indentAfter(*this, static_cast<char>(typed));
@@ -155,6 +158,30 @@ void KernelEditor::toggleComment()
     reportEdits();
 }
 
+void KernelEditor::toggleBreakpointOn(int line)
+{
+    notes_.setBreakpoint(line, notes_.breakpoints().contains(line) ? std::nullopt
+                                                                   : std::optional(QString()));
+}
+
+void KernelEditor::askForCondition()
+{
+    const int line = caretLine();
+    bool isGiven = false;
+    const QString condition =
+        QInputDialog::getText(this, tr("Breakpoint on Line %1").arg(line),
+                              tr("Stop if this holds after the line, such as k == 3 &&&& sum > 1:"),
+                              QLineEdit::Normal, notes_.breakpoints()[line], &isGiven);
+    if (isGiven)
+        notes_.setBreakpoint(line, condition.trimmed());
+}
+
+void KernelEditor::paintEvent(QPaintEvent* event)
+{
+    CodeView::paintEvent(event);
+    notes_.paint();
+}
+
 void KernelEditor::applyColors()
 {
     CodeView::applyColors();
@@ -179,6 +206,8 @@ void KernelEditor::extendMenu(QMenu& menu)
     menu.addAction(tr("Toggle Co&mment"), Qt::CTRL | Qt::Key_Slash, this,
                    &KernelEditor::toggleComment);
     menu.addAction(tr("Complete &Word"), Qt::CTRL | Qt::Key_Space, assist_, &CodeAssist::complete);
+    menu.addAction(tr("Toggle &Breakpoint"), this, &KernelEditor::toggleBreakpoint);
+    menu.addAction(tr("Breakpoint Con&dition…"), this, &KernelEditor::askForCondition);
     QAction* wrap = menu.addAction(tr("Wrap Long &Lines"), this,
                                    [this](bool on) { setWrapMode(on ? WrapWord : WrapNone); });
     wrap->setCheckable(true);
@@ -229,12 +258,15 @@ void KernelEditor::fitMargins()
 {
     setMarginWidth(DiagnosticMarks::margin, "00");
     setMarginWidth(numberMargin, QString::number(std::max(lines(), 10)) + "0");
+    notes_.fitMargin();
 }
 
 QString KernelEditor::toolTipAt(QPoint point) const
 {
     if (const QString messages = marks_.messagesAt(point); !messages.isEmpty())
         return plainToolTip(messages);
+    if (const QString note = notes_.toolTipAt(point); !note.isEmpty())
+        return plainToolTip(note);
     const long position = send(SCI_CHARPOSITIONFROMPOINTCLOSE, point.x(), point.y());
     if (position < 0)
         return {};

@@ -2,6 +2,7 @@
 
 #include <kernelpad/ui/editor/code_view.h>
 #include <kernelpad/ui/editor/diagnostic_marks.h>
+#include <kernelpad/ui/editor/line_notes.h>
 
 namespace kernelpad::ui {
 
@@ -24,6 +25,11 @@ public:
     void setDiagnostics(const std::vector<Diagnostic>& diagnostics) { marks_.set(diagnostics); }
     void setDimmedLines(const std::vector<int>& lines) { marks_.dim(lines); }
     const DiagnosticMarks& marks() const { return marks_; }
+    LineNotes& notes() { return notes_; }
+    int caretLine() const
+    {
+        return static_cast<int>(send(SCI_LINEFROMPOSITION, send(SCI_GETCURRENTPOS))) + 1;
+    }
     /// Lines and character columns count from 1; column 0 is the line's first word.
     void goTo(int line, int column);
 
@@ -34,6 +40,9 @@ public:
 
 public slots:
     void toggleComment();
+    /// These two are for the caret's line.
+    void toggleBreakpoint() { toggleBreakpointOn(caretLine()); }
+    void askForCondition();
 
 signals:
     /// Once for each thing that the user does to the text. A slot may call `setBytes`.
@@ -44,14 +53,17 @@ protected:
     void extendMenu(QMenu& menu) override;
     bool event(QEvent* event) override;
     bool viewportEvent(QEvent* event) override;
+    void paintEvent(QPaintEvent* event) override;
     void keyPressEvent(QKeyEvent* event) override;
 
 private:
+    void toggleBreakpointOn(int line);
     void reportEdits();
     void fitMargins();
     QString toolTipAt(QPoint point) const;
 
     DiagnosticMarks marks_;
+    LineNotes notes_;
     CodeAssist* assist_;
     bool hasByteOrderMark_ = false;
     bool unreported_ = false;

@@ -37,24 +37,37 @@ void showText(CodeView& view, std::string_view text)
 BuildLogPanel::BuildLogPanel(QWidget* parent)
     : QWidget(parent), status_(new StatusLine(tr("Build status"))), pages_(new PageSwitch),
       list_(new MessageList(tr("Compiler messages"))), kernels_(new KernelTable),
-      log_(new CodeView), ptx_(new CodeView), hint_(makePageHint()), fixes_(new QWidget),
-      define_(new QPushButton), messages_(makeMessagesPage())
+      log_(new CodeView), hint_(makePageHint()), fixes_(new QWidget), define_(new QPushButton),
+      messages_(makeMessagesPage())
 {
     log_->setAccessibleName(tr("The driver's log"));
     log_->setWrapMode(CodeView::WrapWord);
-    ptx_->setAccessibleName(tr("PTX assembly"));
 
-    QFrame* bar = makeSlimBar(
+    bar_ = makeSlimBar(
         {{status_, 1},
          pages_->addPage(messages_, tr("Messages"),
                          tr("Errors and warnings; click one to go there")),
          pages_->addPage(kernels_, tr("Kernels"), tr("What each kernel uses of the device")),
-         pages_->addPage(log_, tr("Raw log"), tr("The log as the driver wrote it")),
-         pages_->addPage(ptx_, tr("PTX"), tr("The assembly that NVIDIA's compiler made"))});
-    bar->setMinimumHeight(pages_->buttonOf(log_)->sizeHint().height() + 5);
+         pages_->addPage(log_, tr("Raw log"), tr("The log as the driver wrote it"))});
+    bar_->setMinimumHeight(pages_->buttonOf(log_)->sizeHint().height() + 5);
     pages_->addWidget(hint_);
-    setLayout(columnLayout({bar, {pages_, 1}}, tight));
+    setLayout(columnLayout({bar_, {pages_, 1}}, tight));
     clear();
+}
+
+void BuildLogPanel::addAssembly(QWidget* page)
+{
+    assembly_ = page;
+    QToolButton* button =
+        pages_->addPage(page, tr("Assembly"), tr("What a GPU's compiler makes of each line"));
+    bar_->layout()->addWidget(button);
+    button->hide();
+    connect(button, &QToolButton::clicked, this, &BuildLogPanel::assemblyChosen);
+}
+
+void BuildLogPanel::showAssembly()
+{
+    pages_->buttonOf(assembly_)->click();
 }
 
 QWidget* BuildLogPanel::makeMessagesPage()
@@ -102,17 +115,18 @@ void BuildLogPanel::setResult(const BuildSummary& build)
     offerFixes();
     kernels_->setKernels(build.kernels);
     showText(*log_, build.log.empty() ? tr("The driver wrote nothing.").toStdString() : build.log);
-    showText(*ptx_, build.ptx);
     hint_->setText(build.succeeded ? tr("The program has no kernel. Mark a function with __kernel.")
                                    : QString());
 
     pages_->buttonOf(messages_)->setVisible(!build.diagnostics.empty());
     pages_->buttonOf(kernels_)->setVisible(!build.kernels.empty());
     pages_->buttonOf(log_)->show();
-    pages_->buttonOf(ptx_)->setVisible(!build.ptx.empty());
-    // Whoever reads the raw log or the PTX while typing wants to go on reading it.
+    if (assembly_)
+        pages_->buttonOf(assembly_)->setVisible(build.succeeded ||
+                                                pages_->currentWidget() == assembly_);
+    // Whoever reads the raw log or the assembly while typing wants to go on reading it.
     const QWidget* shown = pages_->currentWidget();
-    if (shown != log_ && (shown != ptx_ || build.ptx.empty()))
+    if (shown != log_ && shown != assembly_)
         pages_->setCurrentWidget(!build.diagnostics.empty() ? messages_
                                  : build.kernels.empty()    ? static_cast<QWidget*>(hint_)
                                                             : kernels_);

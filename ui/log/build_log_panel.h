@@ -20,7 +20,6 @@ struct BuildSummary {
     std::vector<Diagnostic> diagnostics;
     std::string log;
     std::vector<KernelSignature> kernels;
-    std::string ptx;
     bool offersFixes = true; ///< whether to offer Define and Add file for what is missing
 };
 
@@ -30,6 +29,10 @@ class BuildLogPanel : public QWidget {
 
 public:
     explicit BuildLogPanel(QWidget* parent = nullptr);
+
+    /// Adds a page, which is offered once the program has built.
+    void addAssembly(QWidget* page);
+    void showAssembly();
 
     /// Back to the state before any build.
     void clear();
@@ -42,6 +45,7 @@ public:
 
 signals:
     void placeActivated(const std::string& file, int line, int column);
+    void assemblyChosen();
     void defineRequested(const std::string& name);
     /// `name` is the missing include, or the undeclared name that another file may declare.
     void addFileRequested(const std::string& name);
@@ -58,7 +62,8 @@ private:
     MessageList* list_;
     KernelTable* kernels_;
     CodeView* log_;
-    CodeView* ptx_;
+    QWidget* assembly_ = nullptr;
+    QFrame* bar_;
     QLabel* hint_;
     QWidget* fixes_;
     QPushButton* define_;

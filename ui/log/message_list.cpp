@@ -60,7 +60,7 @@ public:
             painter->drawText(rest.adjusted(0, 0, -placeWidth(index), 0), Qt::TextWordWrap, text);
             painter->setPen(colors.muted);
             painter->drawText(rest, Qt::AlignRight, placeOf(index));
-            rest.setTop(rest.top() + heightOf(text, option.rect.width()));
+            rest.setTop(rest.top() + heightOf(text, option.rect.width() - placeWidth(index)));
             painter->drawText(rest, Qt::TextWordWrap, detail);
         }
         painter->restore();
@@ -132,9 +132,9 @@ MessageList::MessageList(const QString& name)
     connect(this, &QListWidget::itemClicked, this, &MessageList::activate);
 }
 
-void MessageList::addDiagnostic(const Diagnostic& diagnostic)
+void MessageList::addDiagnostic(const Diagnostic& diagnostic, const QString& detail)
 {
-    addMessage(diagnostic.severity, qt(diagnostic.message));
+    addMessage(diagnostic.severity, qt(diagnostic.message), detail);
     QListWidgetItem* row = item(count() - 1);
     row->setData(FileRole, qt(diagnostic.file));
     row->setData(LineRole, diagnostic.line);
@@ -181,9 +181,11 @@ void MessageList::keyPressEvent(QKeyEvent* event)
 
 void MessageList::activate(const QListWidgetItem* item)
 {
-    if (item && item->data(LineRole).toInt() > 0)
-        emit placeActivated(item->data(FileRole).toString().toStdString(),
-                            item->data(LineRole).toInt(), item->data(ColumnRole).toInt());
+    if (!item || item->data(LineRole).toInt() <= 0)
+        return;
+    emit placeActivated(item->data(FileRole).toString().toStdString(), item->data(LineRole).toInt(),
+                        item->data(ColumnRole).toInt());
+    emit rowActivated(row(item));
 }
 
 } // namespace kernelpad::ui

@@ -17,7 +17,7 @@ public:
     explicit MessageList(const QString& name);
 
     /// A message with its own place, which is shown on its right.
-    void addDiagnostic(const Diagnostic& diagnostic);
+    void addDiagnostic(const Diagnostic& diagnostic, const QString& detail = {});
     /// Starts a group. A click on it or on its messages goes to `line`, unless that is 0.
     void addHeading(const QString& title, const QString& code = {}, const std::string& file = {},
                     int line = 0);
@@ -28,6 +28,8 @@ public:
 signals:
     /// A click or Enter.
     void placeActivated(const std::string& file, int line, int column);
+    /// Follows that.
+    void rowActivated(int row);
 
 protected:
     void keyPressEvent(QKeyEvent* event) override;

@@ -293,7 +293,7 @@ std::optional<PlotCanvas::Readout> LineCanvas::readoutAt(std::size_t pane,
 
 std::optional<PlotCanvas::Readout> LineCanvas::readoutOf(const Cell& cell) const
 {
-    Readout readout{describeCell(scene(), cell)};
+    Readout readout{describeCell(scene(), cell), {}, cell};
     for (const Curve& curve : curves_) {
         const Pane& pane = panes()[curve.pane];
         const QPointF point(pane.pixelX(static_cast<double>(cell.column)),

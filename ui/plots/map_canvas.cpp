@@ -55,7 +55,7 @@ MapCanvas::Layout MapCanvas::largestLayout(const QSize& room, int barWidth) cons
 {
     const Slice& slice = scene().slice;
     const int text = QFontMetrics(labelFont()).height();
-    const int count = static_cast<int>(scene().roles.size());
+    const int count = static_cast<int>(mapCount());
     Layout best{.map = {0, 0}};
     double bestScore = -1;
     for (const bool barOnRight : {true, false}) {
@@ -119,7 +119,7 @@ std::vector<Pane> MapCanvas::arrange(const QRect& area)
                       : barPane(bars_[0], {0, 0, 1, area.height()}).y.labelWidth(metrics) + gap + 4;
     const Layout layout = largestLayout(area.size() - QSize(margin, 0), barWidth);
 
-    const int count = static_cast<int>(roles.size());
+    const int count = static_cast<int>(mapCount());
     const QSize pitch = layout.map + QSize(gap, text + 6);
     QRect maps(0, 0, layout.across * pitch.width() - gap,
                (count + layout.across - 1) / layout.across * pitch.height() - text - 6);
@@ -169,8 +169,15 @@ void MapCanvas::addData()
     const FailureLayer failures(scene(), panes().front(), rows_, columns_, resolution(), palette());
     for (std::size_t number = 0; number < count; ++number)
         addRole(number, failures);
+    if (hasVerdictMap()) {
+        const QRect& rect = panes()[count].rect;
+        addText(QRectF(rect.topLeft(), QSizeF(rect.width(), -18)), Qt::AlignLeft,
+                tr("pass and fail"), ink());
+        addBox(rect, tint(colors().success, 0.2));
+        addFailures(failures, rect);
+    }
     for (std::size_t bar = 0; bar < bars_.size(); ++bar)
-        addColorBar(panes()[count + bar].rect, bars_[bar].colors);
+        addColorBar(panes()[mapCount() + bar].rect, bars_[bar].colors);
 }
 
 void MapCanvas::addRole(std::size_t number, const FailureLayer& failures)
@@ -197,7 +204,7 @@ void MapCanvas::addRole(std::size_t number, const FailureLayer& failures)
                coloring.colors);
     else
         addPicture(number, rectOf(pane, first, end), cells.picture);
-    if (role != Role::Before || scene().roles.size() == 1)
+    if (!hasVerdictMap() && (role != Role::Before || scene().roles.size() == 1))
         addFailures(failures, pane.rect);
     if (slice.channels == 1 && rows_.step == 1 && columns_.step == 1)
         addNumbers(number, coloring);
@@ -228,7 +235,7 @@ void MapCanvas::addNumbers(std::size_t number, const Coloring& coloring)
 std::optional<PlotCanvas::Readout> MapCanvas::readoutAt(std::size_t pane,
                                                         const QPointF& pixel) const
 {
-    if (pane >= scene().roles.size())
+    if (pane >= mapCount())
         return std::nullopt;
     const Pane& map = panes()[pane];
     const QPointF fraction = map.fractionAt(pixel);
@@ -237,7 +244,7 @@ std::optional<PlotCanvas::Readout> MapCanvas::readoutAt(std::size_t pane,
     // Of the elements under the pointer, it takes the one that gave the pixel its mark or colour.
     if (const std::optional<Cell> failure = findFailure(scene(), row, column))
         return readoutOf(*failure);
-    const Pyramid& pyramid = *scene().trace(pane).pyramid;
+    const Pyramid& pyramid = *scene().trace(std::min(pane, scene().roles.size() - 1)).pyramid;
     const Extent block = pyramid.reduce(row, column).extents.front();
     return readoutOf(pyramid.find(row, column, [&block](const Extent& part) {
         return block.hasNonFinite() ? part.hasNonFinite()
@@ -247,8 +254,8 @@ std::optional<PlotCanvas::Readout> MapCanvas::readoutAt(std::size_t pane,
 
 std::optional<PlotCanvas::Readout> MapCanvas::readoutOf(const Cell& cell) const
 {
-    Readout readout{describeCell(scene(), cell)};
-    for (std::size_t number = 0; number < scene().roles.size(); ++number) {
+    Readout readout{describeCell(scene(), cell), {}, cell};
+    for (std::size_t number = 0; number < mapCount(); ++number) {
         const Pane& pane = panes()[number];
         const QRectF box = rectOf(pane, cell);
         if (box.width() >= 6 && box.height() >= 6 && box.intersects(pane.rect))

@@ -6,7 +6,7 @@
 namespace kernelpad::ui {
 
 /// A heat map or picture for each role, all under one zoom. Its panes are the maps, in the order of
-/// the roles, and then the colour bars.
+/// the roles, then perhaps a map of pass and fail, and then the colour bars.
 class MapCanvas : public PlotCanvas {
 public:
     MapCanvas();
@@ -25,6 +25,11 @@ private:
     std::optional<Readout> readoutOf(const Cell& cell) const override;
     QSizeF zoomSize(double factor, bool vertical) const override;
 
+    bool hasVerdictMap() const
+    {
+        return scene().item->showsExpected && scene().roles.size() == allRoles.size();
+    }
+    std::size_t mapCount() const { return scene().roles.size() + (hasVerdictMap() ? 1 : 0); }
     Layout largestLayout(const QSize& room, int barWidth) const;
     Pane barPane(const Coloring& coloring, const QRect& rect) const;
     void addRole(std::size_t number, const FailureLayer& failures);

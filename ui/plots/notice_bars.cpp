@@ -1,5 +1,6 @@
 #include <kernelpad/model/basics/units.h>
 #include <kernelpad/ui/plots/notice_bars.h>
+#include <kernelpad/ui/plots/plot_text.h>
 #include <kernelpad/ui/theme/blocks.h>
 #include <kernelpad/ui/theme/widgets.h>
 
@@ -12,25 +13,40 @@ namespace kernelpad::ui {
 FailureBar::FailureBar()
     : label_(makeLabel({}, "error")),
       firstButton_(makeTabButton(tr("First"), tr("Go to the first element that fails"), false)),
-      worstButton_(makeTabButton(tr("Worst"), tr("Go to the element that is most wrong"), false))
+      worstButton_(makeTabButton(tr("Worst"), tr("Go to the element that is most wrong"), false)),
+      whyButton_(
+          makeTabButton({}, tr("Go to the work-item and the line that wrote it (Shift+F4)"), false))
 {
     label_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    setLayout(rowLayout({{label_, 1}, firstButton_, worstButton_}, {{10, 1, 6, 1}, 2}));
+    setLayout(rowLayout({{label_, 1}, firstButton_, worstButton_, whyButton_}, {{10, 1, 6, 1}, 2}));
+    whyButton_->setObjectName("why");
+    setRole(whyButton_, "link");
+    whyButton_->setAccessibleName(tr("Why this element?"));
+    connect(whyButton_, &QToolButton::clicked, this, &FailureBar::whyClicked);
     connect(firstButton_, &QToolButton::clicked, this, [this] { emit elementChosen(first_); });
     connect(worstButton_, &QToolButton::clicked, this, [this] { emit elementChosen(worst_); });
 }
 
-void FailureBar::display(const PlotItem& item)
+void FailureBar::display(const PlotItem& item, std::optional<std::size_t> chosen)
 {
-    setVisible(item.failed.has_value());
-    if (!item.failed)
-        return;
+    chosen = chosen ? chosen : item.firstMismatch;
+    const bool canAsk = chosen && item.after;
+    setVisible(item.failed || canAsk);
     first_ = item.firstMismatch.value_or(0);
     worst_ = item.worstMismatch.value_or(first_);
     firstButton_->setVisible(item.firstMismatch.has_value());
     worstButton_->setVisible(item.worstMismatch.has_value());
+    whyButton_->setVisible(canAsk);
+    if (canAsk)
+        whyButton_->setText(plainCaption(fontMetrics().elidedText(
+            tr("Why %1[%2]?")
+                .arg(fontMetrics().elidedText(item.name, Qt::ElideRight, 60),
+                     indexText(*chosen, item.after->shape())),
+            Qt::ElideMiddle, 170)));
     label_->setText(
-        tr("✕ Check failed: %1 marked").arg(qt(formatCount(item.failedCount, "element"))));
+        item.failed
+            ? tr("✕ Check failed: %1 marked").arg(qt(formatCount(item.failedCount, "element")))
+            : QString());
 }
 
 ProgressStrip::ProgressStrip(QWidget* parent) : QWidget(parent), bar_(new QProgressBar)

@@ -12,22 +12,25 @@ class QToolButton;
 
 namespace kernelpad::ui {
 
-/// Says that a check failed on the array, and leads to the first and the worst element.
+/// Says that a check failed on the array, and leads to the first and the worst element. For one of
+/// those, or any that the user chooses, it offers to ask why.
 class FailureBar : public QWidget {
     Q_OBJECT
 
 public:
     FailureBar();
 
-    void display(const PlotItem& item);
+    void display(const PlotItem& item, std::optional<std::size_t> chosen);
 
 signals:
     void elementChosen(std::size_t flatIndex);
+    void whyClicked();
 
 private:
     QLabel* label_;
     QToolButton* firstButton_;
     QToolButton* worstButton_;
+    QToolButton* whyButton_;
     std::size_t first_ = 0;
     std::size_t worst_ = 0;
 };

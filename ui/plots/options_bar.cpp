@@ -74,6 +74,12 @@ void OptionsBar::display(const PlotItem& item, const PlotChoice& choice)
         wanted.emplace_back(button, isComparable(item));
         button->setChecked(choice.shows(role));
     }
+    roles_[Role::Before]->setText(item.showsExpected ? tr("Expected") : tr("Before"));
+    roles_[Role::Before]->setToolTip(item.showsExpected ? tr("What the check expects")
+                                                        : tr("The values before the run"));
+    roles_[Role::After]->setText(item.showsExpected ? tr("Actual") : tr("After"));
+    roles_[Role::Difference]->setToolTip(item.showsExpected ? tr("Actual minus expected")
+                                                            : tr("After minus before"));
     // Hiding comes first, or for a moment the row would hold too much and push the panel wider.
     for (const bool visible : {false, true})
         for (const auto& [control, shown] : wanted)

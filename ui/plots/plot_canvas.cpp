@@ -261,6 +261,7 @@ void PlotCanvas::keyPressEvent(QKeyEvent* event)
 void PlotCanvas::mousePressEvent(QMouseEvent* event)
 {
     pointer_ = event->position();
+    pressedAt_ = event->button() == Qt::LeftButton ? pointer_ : std::nullopt;
     dragging_ = event->button() == Qt::LeftButton && zoom_ != Zoom{};
     if (dragging_)
         setCursor(Qt::ClosedHandCursor);
@@ -276,11 +277,20 @@ void PlotCanvas::mouseMoveEvent(QMouseEvent* event)
         updateReadout();
 }
 
-void PlotCanvas::mouseReleaseEvent(QMouseEvent*)
+void PlotCanvas::mouseReleaseEvent(QMouseEvent* event)
 {
     dragging_ = false;
     unsetCursor();
     updateReadout();
+    const std::optional<QPointF> pressedAt = std::exchange(pressedAt_, std::nullopt);
+    const auto pane = pressedAt && (event->position() - *pressedAt).manhattanLength() < 4
+                          ? paneAt(*pressedAt)
+                          : std::nullopt;
+    if (const std::optional<Readout> readout = pane ? readoutAt(*pane, *pressedAt) : std::nullopt;
+        readout && readout->cell) {
+        marked_ = readout->cell;
+        emit elementChosen(scene_->slice.flatIndex(*marked_));
+    }
 }
 
 void PlotCanvas::mouseDoubleClickEvent(QMouseEvent*)

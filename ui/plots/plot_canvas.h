@@ -35,11 +35,13 @@ signals:
     /// By the user.
     void zoomChanged(const kernelpad::ui::Zoom& zoom);
     void markDismissed();
+    void elementChosen(std::size_t flatIndex);
 
 protected:
     struct Readout {
         QString text;
         std::vector<QRectF> spots; ///< outlined, or ringed where they have no size
+        std::optional<Cell> cell;
     };
 
     explicit PlotCanvas(const QString& description);
@@ -85,6 +87,7 @@ private:
     std::optional<Cell> marked_;
     bool exporting_ = false;
     std::optional<QPointF> pointer_;
+    std::optional<QPointF> pressedAt_;
     bool dragging_ = false;
     std::vector<QRectF> spots_;
     QLabel* readout_;

@@ -135,6 +135,19 @@ void PlotChoice::adaptTo(const Array& array)
             position[axis] = 0;
 }
 
+std::shared_ptr<const PlotItem> PlotChoice::compared(const std::shared_ptr<const PlotItem>& item)
+{
+    if (const bool wanted = wantsExpected && item->expected;
+        std::exchange(showsExpected_, wanted) != wanted)
+        roles = wanted ? std::set(allRoles.begin(), allRoles.end()) : PlotChoice().roles;
+    if (!showsExpected_)
+        return item;
+    PlotItem shown = *item;
+    shown.before = item->expected;
+    shown.showsExpected = true;
+    return std::make_shared<const PlotItem>(std::move(shown));
+}
+
 void PlotChoice::reveal(std::size_t flatIndex)
 {
     if (view == View::Histogram)

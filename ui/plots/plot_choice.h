@@ -33,11 +33,14 @@ struct PlotChoice {
     Part part = Part::Magnitude;
     std::set<Role> roles{Role::Before, Role::After};
     Role soleRole = Role::After; ///< for a table of rows and columns, which has room for one
+    bool wantsExpected = true;   ///< in place of the values before, while a check fails
     PlotStyle style;
     std::optional<std::size_t> marked; ///< the element that was last asked for
 
     /// Keeps what still applies to these values, and falls back on defaults for the rest.
     void adaptTo(const Array& array);
+    /// The item as it is to be drawn. A change of what it is compared with resets the roles.
+    std::shared_ptr<const PlotItem> compared(const std::shared_ptr<const PlotItem>& item);
     /// Marks an element and brings it into the view.
     void reveal(std::size_t flatIndex);
 
@@ -50,6 +53,7 @@ struct PlotChoice {
 private:
     Shape shape_;
     bool complex_ = false;
+    bool showsExpected_ = false;
 };
 
 /// Describes the scene for a choice that has been adapted to the item. It reads no element.

@@ -31,6 +31,10 @@ struct PlotItem {
     bool stale = false;
     /// Headings, which count if there is one for each column of a 2-D array.
     std::vector<std::string> columnNames;
+    /// What the checks that fail expect of it.
+    std::optional<Array> expected;
+    /// Those values stand in for `before`.
+    bool showsExpected = false;
 
     bool isUnwritten(std::size_t index) const { return isSet(unwritten, index); }
     bool fails(std::size_t index) const { return isSet(failed, index); }

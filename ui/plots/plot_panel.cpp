@@ -138,6 +138,11 @@ void PlotPanel::connectControls()
     });
     connect(stage_, &PlotStage::markDismissed, this,
             [this] { choices_[currentName()].marked.reset(); });
+    connect(stage_, &PlotStage::elementChosen, this, [this](std::size_t index) {
+        problem_->hide();
+        failures_->display(*current_, choices_[currentName()].marked = index);
+    });
+    connect(failures_, &FailureBar::whyClicked, this, &PlotPanel::askWhy);
     connect(stage_, &PlotStage::refused, this, &PlotPanel::showProblem);
     connect(stage_, &PlotStage::drawn, this, &PlotPanel::drawn);
     connect(failures_, &FailureBar::elementChosen, this,
@@ -165,6 +170,14 @@ void PlotPanel::fillMenu(QMenu& menu)
         menu.addAction(icon("save"), tr("&Save Values…"), this,
                        [this] { emit saveRequested(currentName()); })
             ->setEnabled(current_ && hasValues(*current_));
+    if (current_ && current_->expected) {
+        QAction* action =
+            menu.addAction(tr("Compare with Ex&pected Values"), this, [this](bool on) {
+                change([on](PlotChoice& choice) { choice.wantsExpected = on; });
+            });
+        action->setCheckable(true);
+        action->setChecked(choices_[currentName()].wantsExpected);
+    }
     if (!plotted)
         return;
 
@@ -191,7 +204,8 @@ void PlotPanel::setItems(std::vector<PlotItem> items)
     bool sameNames = std::ssize(items) == chooser_->count();
     for (PlotItem& item : items) {
         sameNames = sameNames && item.name == chooser_->itemText(static_cast<int>(items_.size()));
-        for (const auto* array : {&item.before, &item.after, &item.unwritten, &item.failed})
+        for (const auto* array :
+             {&item.before, &item.after, &item.unwritten, &item.failed, &item.expected})
             if (*array)
                 arrays.push_back(**array);
         items_.push_back(std::make_shared<const PlotItem>(std::move(item)));
@@ -258,6 +272,20 @@ void PlotPanel::showElement(const QString& name, std::size_t flatIndex)
     stage_->goTo(flatIndex);
 }
 
+void PlotPanel::askWhy()
+{
+    const std::optional<std::size_t> marked =
+        current_ ? choices_[currentName()].marked : std::nullopt;
+    const std::optional<std::size_t> index = marked || !current_ ? marked : current_->firstMismatch;
+    if (!index || !current_->after)
+        showProblem(tr("Run the notebook, and choose an element in the plot or the table first."));
+    else if (current_->isUnwritten(*index))
+        showProblem(tr("No work-item wrote this element. See that the global size covers the "
+                       "array, and that no test or index skips it."));
+    else
+        emit whyAsked(currentName(), *index);
+}
+
 QString PlotPanel::currentName() const
 {
     return current_ ? current_->name : QString();
@@ -315,9 +343,10 @@ void PlotPanel::refresh()
         button->setChecked(objection.isEmpty() && view == choice.view);
         button->setToolTip(objection.isEmpty() ? purposeOf(view) : objection);
     }
-    options_->display(*current_, choice);
+    const std::shared_ptr<const PlotItem> shown = choice.compared(current_);
+    options_->display(*shown, choice);
     slices_->display(array, choice);
-    failures_->display(*current_);
+    failures_->display(*current_, choice.marked);
     footer_->setItem(*current_);
     // The plot is drawn at once, so it should have its final size first.
     layout()->activate();
@@ -325,7 +354,7 @@ void PlotPanel::refresh()
         stage_->showMessage(tr("%1 has no elements.\nGive each of its axes a length above zero.")
                                 .arg(current_->name));
     else
-        stage_->showPlot(current_, choice);
+        stage_->showPlot(shown, choice);
 }
 
 void PlotPanel::showProblem(const QString& message)

@@ -38,6 +38,8 @@ public:
     void setEmptyText(const QString& text);
     /// Chooses an array, and zooms or scrolls to one of its elements.
     void showElement(const QString& name, std::size_t flatIndex);
+    /// About the chosen element, or else the first that fails.
+    void askWhy();
     /// Empty while there are no arrays.
     QString currentName() const;
 
@@ -50,6 +52,8 @@ public:
 signals:
     /// The user wants this array's values in a file.
     void saveRequested(const QString& name);
+    /// The user wants to see the work-item that wrote this element.
+    void whyAsked(const QString& name, std::size_t flatIndex);
     /// What was last asked for, by setItems or by the user, has been painted.
     void drawn();
 

@@ -27,6 +27,7 @@ PlotStage::PlotStage()
     table_->viewport()->installEventFilter(this);
     addWidget(table_);
     connect(table_, &ValueTable::refused, this, &PlotStage::refused);
+    connect(table_, &ValueTable::elementChosen, this, &PlotStage::elementChosen);
 
     for (const auto& [view, plot] : canvases_) {
         plot->installEventFilter(this);
@@ -37,6 +38,7 @@ PlotStage::PlotStage()
                 emit zoomChanged(zoom);
         });
         connect(plot, &PlotCanvas::markDismissed, this, &PlotStage::markDismissed);
+        connect(plot, &PlotCanvas::elementChosen, this, &PlotStage::elementChosen);
     }
 
     connect(&loader_, &SceneLoader::ready, this, &PlotStage::present);

@@ -37,6 +37,8 @@ public:
 signals:
     void zoomChanged(const kernelpad::ui::Zoom& zoom);
     void markDismissed();
+    /// By a click, or in the table by the keys too.
+    void elementChosen(std::size_t flatIndex);
     void refused(const QString& message);
     void drawn();
 

@@ -16,9 +16,11 @@ QString viewName(View view)
     return names.at(static_cast<std::size_t>(view));
 }
 
-QString roleName(Role role)
+QString roleName(Role role, bool showsExpected)
 {
-    const std::array names{QObject::tr("before"), QObject::tr("after"), QObject::tr("difference")};
+    const std::array names{showsExpected ? QObject::tr("expected") : QObject::tr("before"),
+                           showsExpected ? QObject::tr("actual") : QObject::tr("after"),
+                           QObject::tr("difference")};
     return names.at(static_cast<std::size_t>(role));
 }
 
@@ -31,7 +33,7 @@ QString partName(Part part)
 
 QString seriesName(const Scene& scene, Role role)
 {
-    return isComparable(*scene.item) ? roleName(role) : scene.item->name;
+    return isComparable(*scene.item) ? roleName(role, scene.item->showsExpected) : scene.item->name;
 }
 
 std::optional<QString> columnHeading(const PlotItem& item, std::size_t column)
@@ -105,7 +107,9 @@ QString describeCell(const Scene& scene, const Cell& cell)
         QStringList values;
         for (const std::size_t element : elements)
             values << valueText(item, role, element);
-        const QString name = roleName(role).leftJustified(std::max(nameWidth, 6) + 1);
+        const QString name =
+            roleName(role, item.showsExpected)
+                .leftJustified(std::max(nameWidth, item.showsExpected ? 8 : 6) + 1);
         lines << (isComparable(item) ? name : QString()) + values.join(", ");
     }
     if (std::ranges::any_of(elements, [&](std::size_t element) { return item.fails(element); }))

@@ -8,7 +8,7 @@ namespace kernelpad::ui {
 
 QString viewName(View view);
 /// "before", "after" or "difference"
-QString roleName(Role role);
+QString roleName(Role role, bool showsExpected = false);
 QString partName(Part part);
 
 /// What a legend calls one role of the scene; just the array's name if it has no other.

@@ -22,6 +22,14 @@ QString TableCells::text(const Cell& cell) const
     return valueText(*scene_->item, roleOf(cell.column), flatIndex(cell));
 }
 
+QString TableCells::shownText(const Cell& cell) const
+{
+    const bool hasBoth = !isList() && scene_->item->showsExpected &&
+                         roleOf(cell.column) == Role::After && failed(cell);
+    return hasBoth ? text(cell) + " ≠ " + valueText(*scene_->item, Role::Before, flatIndex(cell))
+                   : text(cell);
+}
+
 bool TableCells::failed(const Cell& cell) const
 {
     const bool checked = roleOf(cell.column) != Role::Before || scene_->roles.size() == 1;

@@ -21,6 +21,8 @@ public:
     QString rowName(std::size_t row) const;
     QString columnName(std::size_t column) const;
     QString text(const Cell& cell) const;
+    /// The same, but a matrix has the expected value beside each that fails.
+    QString shownText(const Cell& cell) const;
     bool failed(const Cell& cell) const;
 
     std::size_t flatIndex(const Cell& cell) const;

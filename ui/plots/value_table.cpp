@@ -167,7 +167,7 @@ void ValueTable::scrollTo(const Cell& first)
         longestText_ =
             std::max(longestText_, std::min<qsizetype>(cells_->columnName(column).size(), 12));
         for (std::size_t row = first_.row; row < bottom; ++row)
-            longestText_ = std::max(longestText_, cells_->text({row, column}).size());
+            longestText_ = std::max(longestText_, cells_->shownText({row, column}).size());
     }
     first_.column = std::min(first_.column, lastStart(cells_->columns(), columnsInView()));
 
@@ -192,7 +192,8 @@ void ValueTable::select(const Cell& cell, bool extend)
     const PlotItem& item = *cells_->scene().item;
     setAccessibleDescription(item.name + '[' +
                              indexText(cells_->flatIndex(cell), latestOf(item).shape()) +
-                             "] = " + cells_->text(cell));
+                             "] = " + cells_->shownText(cell));
+    emit elementChosen(cells_->flatIndex(cell));
 }
 
 void ValueTable::paintCell(QPainter& painter, const Cell& cell) const
@@ -207,7 +208,7 @@ void ValueTable::paintCell(QPainter& painter, const Cell& cell) const
                    colorsOf(palette()).error);
         painter.setRenderHint(QPainter::Antialiasing, false);
     }
-    const QString text = cells_->text(cell);
+    const QString text = cells_->shownText(cell);
     const bool finite = !text.contains("NaN") && !text.contains("inf");
     painter.setPen(finite ? palette().color(QPalette::Text) : colors.warning);
     if (cells_->scene().item->isUnwritten(cells_->flatIndex(cell)))

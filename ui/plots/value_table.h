@@ -24,6 +24,7 @@ public:
     Cell firstShown() const { return first_; }
 
 signals:
+    void elementChosen(std::size_t flatIndex);
     void refused(const QString& message);
 
 protected:

@@ -270,7 +270,7 @@ void Session::takeCheck(const SimulationReport& report)
         return beforeCheck_.start();
     unchecked_.reset();
     Attempt& run = *state_.lastRun;
-    addCheck(run.outcome.report, run.notebook, report);
+    addCheck(run.outcome.report, report);
     run.check = report;
     if (run.outcome.report.ran)
         state_.results = run;

@@ -196,6 +196,7 @@ void markMismatches(PlotItem& item, const ArrayResult& array, const Attempt& res
     if (!first || !array.failed)
         return;
     item.failed = array.failed;
+    item.expected = array.expected;
     item.failedCount = array.failedCount;
     item.firstMismatch = first->first->index;
     item.worstMismatch = first->worst->index;

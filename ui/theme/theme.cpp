@@ -80,6 +80,7 @@ QToolButton:focus { border-color: @accent; }
 QToolButton::menu-indicator { image: none; }
 QToolButton[role="tab"] { color: @muted; padding: 3px 5px; }
 QToolButton[role="tab"]:checked { color: @text; background: @selected; }
+QToolButton[role="link"] { color: @accent; font-weight: 600; padding: 3px 5px; }
 QToolButton[role="page"] { color: @muted; font-size: 11px; padding: 6px 0 4px 0; }
 QToolButton[role="page"]:checked { color: @text; background: @selected; }
 QToolButton[role="verdict"] { font-weight: 600; }

@@ -2,6 +2,7 @@
 #include <kernelpad/model/devices/device_filter.h>
 #include <kernelpad/runner/run.h>
 #include <kernelpad/runner/wording.h>
+#include <kernelpad/ui/theme/blocks.h>
 #include <kernelpad/ui/theme/colors.h>
 #include <kernelpad/ui/theme/widgets.h>
 #include <kernelpad/ui/timing/distribution_chart.h>
@@ -92,7 +93,7 @@ TimingPanel::TimingPanel(SpeedTracker& tracker)
     method_->setObjectName("timingMethod");
     method_->setMinimumWidth(1);
     verdict_->setContentsMargins(10, 5, 10, 0);
-    method_->setContentsMargins(10, 0, 10, 5);
+    method_->setContentsMargins(10, 0, 10, 0);
     setAutoFillBackground(true);
     setBackgroundRole(QPalette::Base);
 
@@ -105,7 +106,18 @@ TimingPanel::TimingPanel(SpeedTracker& tracker)
     phases_->setProperty("role", "padded");
     empty_->setAlignment(Qt::AlignCenter);
 
-    setLayout(columnLayout({bar, verdict_, {phases_, 1}, method_, {empty_, 1}}, tight));
+    QToolButton* cost = makeTabButton(
+        tr("Cost by Line"), tr("What each line costs on a GPU, and what would help most (Ctrl+F7)"),
+        false);
+    setRole(cost, "link");
+    connect(cost, &QToolButton::clicked, this, &TimingPanel::costRequested);
+    setLayout(columnLayout(
+        {bar,
+         verdict_,
+         {phases_, 1},
+         {empty_, 1},
+         rowLayout({{method_, 1}, {cost, 0, Qt::AlignRight}}, {.margins = {0, 0, 6, 2}})},
+        tight));
     setReport(nullptr, false);
 }
 

@@ -15,11 +15,16 @@ class TimingModel;
 
 /// Shows where the last run's time went, and whether it was faster than before.
 class TimingPanel : public QWidget {
+    Q_OBJECT
+
 public:
     explicit TimingPanel(SpeedTracker& tracker);
 
     /// Null for no run. An outdated one is dimmed.
     void setReport(const RunReport* report, bool outdated);
+
+signals:
+    void costRequested();
 
 private:
     const SpeedTracker& tracker_;

@@ -57,6 +57,7 @@ MainWindow::MainWindow(const QString& file)
     addEditMenu();
     addViewMenu();
     addNotebookMenu();
+    addDebugMenu();
     menuBar()->addMenu(tr("&Lesson"))->addActions(learn_->lessonPanel()->actions());
     addHelpMenu();
     setAcceptDrops(true);

@@ -42,6 +42,7 @@ private:
     void addEditMenu();
     void addViewMenu();
     void addNotebookMenu();
+    void addDebugMenu();
     void addHelpMenu();
     void connectCourse();
     void showPage(int index);

@@ -1,8 +1,10 @@
 #include <kernelpad/runner/examples.h>
 #include <kernelpad/ui/cells/cells_panel.h>
 #include <kernelpad/ui/editor/editor_panel.h>
+#include <kernelpad/ui/editor/kernel_editor.h>
 #include <kernelpad/ui/help/manual_window.h>
 #include <kernelpad/ui/host/host_panel.h>
+#include <kernelpad/ui/plots/plot_panel.h>
 #include <kernelpad/ui/theme/theme.h>
 #include <kernelpad/ui/theme/widgets.h>
 #include <kernelpad/ui/timing/speed_controls.h>
@@ -153,6 +155,8 @@ void MainWindow::addNotebookMenu()
     addStart(tr("Trace &Work-Items"), Qt::SHIFT | Qt::Key_F7, &NotebookPage::trace);
     menu->addSeparator();
     addStart(tr("&Measure"), Qt::CTRL | Qt::Key_M, &NotebookPage::measure);
+    addStart(tr("Cost by &Line"), Qt::CTRL | Qt::Key_F7, &NotebookPage::toggleCost);
+    addStart(tr("Assembl&y"), Qt::CTRL | Qt::SHIFT | Qt::Key_F7, &NotebookPage::showAssembly);
     addStart(tr("Run on Every &Device"), Qt::CTRL | Qt::Key_F5, &NotebookPage::runOnEveryDevice);
     QAction* pin = makePinAction(page_->speed(), menu);
     pin->setText(tr("Pin as &Baseline"));
@@ -169,6 +173,36 @@ void MainWindow::addNotebookMenu()
         });
     menu->addAction(tr("Add Source &File…"), files_.get(), &FileCommands::chooseSourceFile);
     menu->addAction(tr("Add &Variant"), &page_->variants(), &VariantBar::addVariant);
+}
+
+void MainWindow::addDebugMenu()
+{
+    QMenu* menu = menuBar()->addMenu(tr("&Debug"));
+    menu->addAction(tr("&Why This Element?"), Qt::SHIFT | Qt::Key_F4, this, [this] {
+        prepareToRun();
+        page_->plots().askWhy();
+    });
+    menu->addSeparator();
+    for (const MoveOffer& offer : debugMoves())
+        menu->addAction(offer.title, offer.key, this, [this, move = offer.move] {
+            page_->cells().commitEdits();
+            showPage(NotebookIndex);
+            page_->debug(move);
+        });
+    menu->addAction(tr("S&top Stepping"), Qt::CTRL | Qt::SHIFT | Qt::Key_F10, page_,
+                    &NotebookPage::stopDebugging);
+    menu->addSeparator();
+    const auto addForEditor = [&](const QString& title, const QKeySequence& key,
+                                  void (KernelEditor::*slot)()) {
+        menu->addAction(title, key, this, [this, slot] {
+            if (KernelEditor* editor = page_->editor().currentEditor();
+                editor && editor->isVisible())
+                std::invoke(slot, editor);
+        });
+    };
+    addForEditor(tr("Toggle &Breakpoint"), Qt::CTRL | Qt::Key_F8, &KernelEditor::toggleBreakpoint);
+    addForEditor(tr("Breakpoint &Condition…"), Qt::CTRL | Qt::SHIFT | Qt::Key_F8,
+                 &KernelEditor::askForCondition);
 }
 
 void MainWindow::addHelpMenu()

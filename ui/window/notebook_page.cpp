@@ -3,6 +3,8 @@
 #include <kernelpad/ui/cells/cells_panel.h>
 #include <kernelpad/ui/cells/field_editor.h>
 #include <kernelpad/ui/check/check_panel.h>
+#include <kernelpad/ui/cost/assembly_view.h>
+#include <kernelpad/ui/cost/cost_bar.h>
 #include <kernelpad/ui/editor/editor_panel.h>
 #include <kernelpad/ui/host/host_panel.h>
 #include <kernelpad/ui/log/build_log_panel.h>
@@ -49,8 +51,9 @@ NotebookPage::NotebookPage(Document& document, Session& session, QWidget* lesson
       check_(new CheckPanel(document, session)), host_(new HostPanel(document, session, *tracker_)),
       speed_(new SpeedPanel(*tracker_)), tune_(new TunePanel(document, session)),
       variants_(new VariantBar(document)), workItems_(new WorkItemPanel(document, session)),
+      cost_(new CostBar(document, session)), assembly_(new AssemblyView(session)),
       views_(new QTabWidget), left_(stack("left", lesson, cells_)),
-      middle_(stack("middle", makeColumn({variants_, {editor_, 1}}), logs_)),
+      middle_(stack("middle", makeColumn({variants_, cost_, {editor_, 1}}), logs_)),
       right_(stack("right", plots_, timing_))
 {
     setObjectName("columns");
@@ -83,6 +86,7 @@ NotebookPage::NotebookPage(Document& document, Session& session, QWidget* lesson
     connect(middle_, &QSplitter::splitterMoved, this, [this] { logsHeightIsChosen_ = true; });
     connectEditor();
     connectRuns();
+    connectProbes();
 }
 
 void NotebookPage::connectEditor()
@@ -169,7 +173,7 @@ void NotebookPage::showBuild()
         return buildLog_->clear();
     // In a lesson, an undeclared name is a slip, and not something that a host program supplied.
     buildLog_->setResult({build->ok, build->seconds, build->diagnostics, build->log, build->kernels,
-                          build->ptx, document_.whole().lesson.empty()});
+                          document_.whole().lesson.empty()});
     if (!build->ok)
         logs_->setCurrentWidget(buildLog_);
 }
@@ -213,17 +217,24 @@ void NotebookPage::trace()
     workItems_->start();
 }
 
-/// The work-items are drawn beside their arrays, which takes more width than a small window has.
+/// The work-items are drawn beside their arrays, and the editor's gutter has four columns of costs.
+/// Either takes more width than a small window has, and then gets that of the cells.
 void NotebookPage::makeRoomForView()
 {
     constexpr int wanted = 760;
-    if (views_->currentWidget() == workItems_ && views_->width() < wanted) {
-        sizesWithCells_ = sizes();
-        left_->hide();
-        setSizes({0, sizesWithCells_[1], sizesWithCells_[0] + sizesWithCells_[2]});
-        moveLessonToLogs();
-    } else if (!sizesWithCells_.isEmpty()) {
+    const QList<int> usual = sizesWithCells_.isEmpty() ? sizes() : sizesWithCells_;
+    const bool forView = views_->currentWidget() == workItems_ && usual[2] < wanted;
+    const bool forCost =
+        !cost_->isHidden() && usual[1] < wanted && document_.whole().lesson.empty();
+    if (!forView)
         moveLessonBack();
+    if (forView || forCost) {
+        sizesWithCells_ = usual;
+        left_->hide();
+        setSizes({0, usual[1] + (forView ? 0 : usual[0]), usual[2] + (forView ? usual[0] : 0)});
+        if (forView && sizesWithLesson_.isEmpty())
+            moveLessonToLogs();
+    } else if (!sizesWithCells_.isEmpty()) {
         left_->show();
         setSizes(std::exchange(sizesWithCells_, {}));
     }
@@ -280,6 +291,8 @@ void NotebookPage::showCells()
 {
     if (left_->isHidden())
         views_->setCurrentWidget(right_);
+    if (left_->isHidden())
+        cost_->dismiss();
 }
 
 void NotebookPage::showResults()
@@ -363,7 +376,7 @@ void NotebookPage::showLatestChange()
 
 std::vector<QWidget*> NotebookPage::panels() const
 {
-    return {left_->widget(0), cells_, variants_, editor_, logs_, views_};
+    return {left_->widget(0), cells_, variants_, cost_, editor_, logs_, views_};
 }
 
 bool NotebookPage::focusNextPrevChild(bool next)
@@ -375,6 +388,7 @@ bool NotebookPage::focusNextPrevChild(bool next)
 void NotebookPage::saveLayout(QSettings& settings)
 {
     lowerLogs();
+    cost_->dismiss();
     views_->setCurrentWidget(right_);
     for (const QSplitter* splitter :
          std::initializer_list<const QSplitter*>{this, left_, middle_, right_})

@@ -2,6 +2,7 @@
 
 #include <kernelpad/model/source/diagnostic.h>
 #include <kernelpad/notebook/problem.h>
+#include <kernelpad/ui/debugger/moves.h>
 
 #include <QSplitter>
 
@@ -12,9 +13,11 @@ class QTabWidget;
 
 namespace kernelpad::ui {
 
+class AssemblyView;
 class BuildLogPanel;
 class CellsPanel;
 class CheckPanel;
+class CostBar;
 class Document;
 class EditorPanel;
 class HostPanel;
@@ -49,6 +52,11 @@ public:
     void trace();
     void measure();
     void runOnEveryDevice();
+    void debug(DebugMove move);
+    void showAssembly();
+
+    void stopDebugging();
+    void toggleCost();
 
     /// Shows the cell, or for a build error the place in the source.
     void showCause(const Place& place, bool focus);
@@ -75,6 +83,7 @@ protected:
 private:
     void connectEditor();
     void connectRuns();
+    void connectProbes();
     void showSources();
     void showBuild();
     void showMarks();
@@ -106,6 +115,8 @@ private:
     TunePanel* tune_;
     VariantBar* variants_;
     WorkItemPanel* workItems_;
+    CostBar* cost_;
+    AssemblyView* assembly_;
     QTabWidget* views_;
     QSplitter* left_;
     QSplitter* middle_;

@@ -110,6 +110,10 @@ TraceCanvas::TraceCanvas(const TraceModel& model)
     std::vector<unsigned> uses(trace.arrays.size());
     for (const Access& access : trace.accesses())
         uses[access.array] |= touch::of(access.kind);
+    // A trace that has reached its cap may lack the last store, but the counts have it.
+    for (const LineCounts& line : trace.counts.lines)
+        for (std::size_t array = 0; array < uses.size(); ++array)
+            uses[array] |= trace.arrays[array].name == line.array ? touch::of(line.kind) : 0;
     // 0 is left of the work-items, and local memory comes before the results.
     const auto placeOf = [&](std::size_t array) {
         return trace.arrays[array].isLocal() ? 1 : uses[array] == touch::read ? 0 : 2;
@@ -173,8 +177,10 @@ void TraceCanvas::addArray(std::size_t array)
 {
     const Trace& trace = model_.trace();
     SheetContent content{.sheet = Sheet::ofArray(trace.arrays[array], trace.range),
-                         .label = [&trace](const TouchedCell& cell) {
-                             return briefValue(qt(trace.describeValue(*cell.last)));
+                         .label = [this, &trace](const TouchedCell& cell) {
+                             return briefValue(values_.isEmpty()
+                                                   ? qt(trace.describeValue(*cell.last))
+                                                   : values_.at(cell.last->value));
                          }};
     for (const Access& access : trace.accesses()) {
         if (access.array == array && access.outside()) {
@@ -208,10 +214,14 @@ TraceSelection TraceCanvas::withElement(std::size_t array, std::int64_t element)
             .phase = selection_.phase};
 }
 
-void TraceCanvas::display(const TraceSelection& selection, std::vector<Access> accesses)
+void TraceCanvas::display(const TraceSelection& selection, std::vector<Access> accesses,
+                          QStringList values)
 {
     selection_ = selection;
     accesses_ = std::move(accesses);
+    std::erase_if(accesses_,
+                  [this](const Access& access) { return !arrays_.contains(access.array); });
+    values_ = std::move(values);
     hover(*items_, {});
     pointOut({});
     const bool isElement = selection.kind == Kind::Element;

@@ -19,7 +19,9 @@ public:
     /// `model` must outlive it.
     explicit TraceCanvas(const TraceModel& model);
 
-    void display(const TraceSelection& selection, std::vector<Access> accesses);
+    /// If the accesses are not the trace's own, the `value` of each is an index into `values`.
+    void display(const TraceSelection& selection, std::vector<Access> accesses,
+                 QStringList values = {});
     /// Draws the curve of this one access in place of the selection's.
     void pointOut(const std::optional<Access>& access);
 
@@ -48,6 +50,7 @@ private:
 
     TraceSelection selection_;
     std::vector<Access> accesses_;
+    QStringList values_;
     std::vector<Access> pointedOut_;
     std::optional<TraceSelection> hovered_;
     std::optional<std::uint64_t> localGroup_; ///< whose local arrays are shown

@@ -130,19 +130,6 @@ const TracedGroup* TraceModel::recordedGroupOf(std::uint64_t item) const
     return found.empty() ? nullptr : &found.front();
 }
 
-std::size_t TraceModel::rankOf(std::uint64_t item) const
-{
-    const Shape sizes = range().localOf(range().groupOf(item));
-    std::size_t rank = 0;
-    std::size_t stride = 1;
-    for (std::size_t axis = 0; axis < range().global.size(); ++axis) {
-        rank += item % range().global[axis] % range().local[axis] * stride;
-        item /= range().global[axis];
-        stride *= sizes[axis];
-    }
-    return rank;
-}
-
 TraceSelection TraceModel::selectionOf(const Access& element)
 {
     return {.kind = Kind::Element,
@@ -214,7 +201,7 @@ std::vector<std::uint64_t> TraceModel::selectedItems(const TraceSelection& selec
     const std::size_t count = selection.kind == Kind::Item    ? 1
                               : selection.kind == Kind::Group ? size
                                                               : hardware::warpSize;
-    const std::size_t first = rankOf(selection.item) / count * count;
+    const std::size_t first = range().rankOf(selection.item) / count * count;
     std::vector<std::uint64_t> items;
     for (std::size_t rank = first; rank < std::min(first + count, size); ++rank)
         items.push_back(range().itemOf(range().groupOf(selection.item), rank));

@@ -50,8 +50,6 @@ public:
     const std::vector<TraceFault>& faults() const { return faults_; }
     /// Null unless the work-item's group was recorded.
     const TracedGroup* recordedGroupOf(std::uint64_t item) const;
-    /// Its place in its work-group, from 0.
-    std::size_t rankOf(std::uint64_t item) const;
 
     /// The first fault if there is one, and else the first warp that touches memory.
     TraceSelection firstSelection() const;

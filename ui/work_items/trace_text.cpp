@@ -130,7 +130,7 @@ QString selectionTitle(const TraceModel& model, const TraceSelection& selection)
         return elementTitle(model.trace().arrays[selection.array], selection.element);
     default:
         return QObject::tr("Warp %1 of work-group %2")
-            .arg(model.rankOf(selection.item) / hardware::warpSize)
+            .arg(model.range().rankOf(selection.item) / hardware::warpSize)
             .arg(groupName(model, selection.item));
     }
 }

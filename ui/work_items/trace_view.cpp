@@ -41,6 +41,7 @@ TraceView::TraceView(TraceModel model)
     lower_->setSizes({4200, 3900});
 
     connect(canvas_, &TraceCanvas::selected, this, &TraceView::select);
+    connect(canvas_, &TraceCanvas::selected, this, &TraceView::chosen);
     connect(pane_, &SelectionPane::selected, this, &TraceView::select);
     connect(pane_, &SelectionPane::pointedOut, canvas_, &TraceCanvas::pointOut);
     connect(pane_, &SelectionPane::lineActivated, this, &TraceView::lineActivated);
@@ -203,9 +204,22 @@ void TraceView::select(const TraceSelection& selection)
     canvas_->display(selection_, std::move(accesses));
 }
 
+void TraceView::setMoment(const std::optional<DrawnMoment>& moment, bool isDebugging)
+{
+    const bool wasDebugging = widget(1)->isHidden();
+    widget(1)->setHidden(isDebugging);
+    if (moment) {
+        selection_ = {.kind = Kind::Item, .item = moment->item};
+        canvas_->display(selection_, moment->accesses, moment->values);
+    } else if (wasDebugging && !isDebugging) {
+        select(TraceSelection(selection_));
+    }
+}
+
 void TraceView::arrangeLike(const TraceView& other)
 {
-    restoreState(other.saveState());
+    if (!other.widget(1)->isHidden())
+        restoreState(other.saveState());
     lower_->restoreState(other.lower_->saveState());
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <kernelpad/ui/work_items/moment.h>
 #include <kernelpad/ui/work_items/trace_model.h>
 
 #include <QSplitter>
@@ -24,11 +25,15 @@ public:
     const TraceModel& model() const { return model_; }
     const TraceSelection& selection() const { return selection_; }
     void select(const TraceSelection& selection);
+    /// While the debugger is open, only the drawing shows, with the debugger's moment.
+    void setMoment(const std::optional<DrawnMoment>& moment, bool isDebugging);
     /// Takes over the positions of another view's splitters.
     void arrangeLike(const TraceView& other);
 
 signals:
     void lineActivated(const kernelpad::SourceLine& line);
+    /// By the user, in the drawing.
+    void chosen(const kernelpad::ui::TraceSelection& selection);
     void groupRequested(std::uint64_t group);
 
 protected:

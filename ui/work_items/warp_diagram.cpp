@@ -28,7 +28,7 @@ WarpPattern::WarpPattern(const TraceModel& model, std::span<const Access> reques
                            unit * unitBytes) /
                        static_cast<double>(unitBytes);
             };
-            units[unit].push_back({.lane = model.rankOf(access.item) % hardware::warpSize,
+            units[unit].push_back({.lane = model.range().rankOf(access.item) % hardware::warpSize,
                                    .from = share(start),
                                    .to = share(end),
                                    .isFirst = unit == start / unitBytes});

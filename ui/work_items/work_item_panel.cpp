@@ -1,4 +1,6 @@
 #include <kernelpad/model/basics/lists.h>
+#include <kernelpad/ui/debugger/debug_pane.h>
+#include <kernelpad/ui/debugger/debugger.h>
 #include <kernelpad/ui/session/session.h>
 #include <kernelpad/ui/theme/blocks.h>
 #include <kernelpad/ui/theme/widgets.h>
@@ -13,6 +15,7 @@
 #include <QLineEdit>
 #include <QPushButton>
 #include <QSpinBox>
+#include <QSplitter>
 
 namespace kernelpad::ui {
 namespace {
@@ -41,7 +44,8 @@ WorkItemPanel::WorkItemPanel(Document& document, Session& session)
     : document_(document), session_(session), step_(new QComboBox), launch_(new QSpinBox),
       groups_(new QLineEdit), status_(makeLabel()), coverage_(makeParagraph({}, "muted")),
       problemBox_(new QFrame), problem_(makeParagraph()), empty_(makeParagraph({}, "muted")),
-      veil_(new QWidget), stage_(new QGridLayout)
+      veil_(new QWidget), stage_(new QGridLayout), debugger_(new Debugger(session, this)),
+      debugPane_(new DebugPane(*debugger_))
 {
     coverage_->setObjectName("coverage");
     problem_->setObjectName("traceProblem");
@@ -60,7 +64,16 @@ WorkItemPanel::WorkItemPanel(Document& document, Session& session)
     veil_->graphicsEffect()->setProperty("opacity", 0.55);
     stage_->addWidget(empty_, 0, 0);
     stage_->addWidget(veil_, 0, 0);
-    setLayout(columnLayout({makeControls(), problemBox_, coverage_, {stage_, 1}}, tight));
+    stage_->setContentsMargins({});
+    auto* halves = new QSplitter(Qt::Vertical);
+    halves->addWidget(widgetWith(stage_));
+    halves->addWidget(debugPane_);
+    halves->setHandleWidth(1);
+    halves->setChildrenCollapsible(false);
+    halves->setSizes({2700, 3500});
+    debugPane_->hide();
+    setLayout(columnLayout({makeControls(), problemBox_, coverage_, {halves, 1}}, tight));
+    connectDebugger();
 
     connect(&document, &Document::replaced, this, &WorkItemPanel::forget);
     connect(&document, &Document::changed, this, [this] {
@@ -81,6 +94,9 @@ QWidget* WorkItemPanel::makeControls()
     auto* button = new QPushButton(tr("Trace"));
     button->setToolTip(tr("Simulate this launch, and record every read and write (Shift+F7)"));
     connect(button, &QPushButton::clicked, this, &WorkItemPanel::start);
+    auto* debug = new QPushButton(tr("Step Through"));
+    debug->setToolTip(tr("Follow the selected work-item line by line, with its variables (F10)"));
+    connect(debug, &QPushButton::clicked, this, [this] { move(DebugMove::Start); });
     step_->setObjectName("traceStep");
     step_->setAccessibleName(tr("Step to trace"));
     step_->setToolTip(step_->accessibleName());
@@ -112,8 +128,8 @@ QWidget* WorkItemPanel::makeControls()
     status_->setMinimumWidth(1);
     status_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
 
-    QFrame* bar =
-        makeBar({button, step_, launch_, makeLabel(tr("Groups"), "muted"), groups_, {status_, 1}});
+    QFrame* bar = makeBar(
+        {button, debug, step_, launch_, makeLabel(tr("Groups"), "muted"), groups_, {status_, 1}});
     bar->layout()->setSpacing(6);
     return bar;
 }
@@ -134,6 +150,7 @@ void WorkItemPanel::listSteps()
 void WorkItemPanel::forget()
 {
     delete std::exchange(view_, nullptr);
+    debugger_->close();
     origin_.reset();
     ++traceNumber_;
     tried_ = isWaiting_ = false;
@@ -156,7 +173,8 @@ void WorkItemPanel::startIfUntried()
 {
     if (isWaiting_ && !session_.isSearching())
         trace(true);
-    else if (!tried_ && isVisible() && session_.isSettled() && !steps_.empty())
+    else if (!tried_ && isVisible() && session_.isSettled() && !debugger_->replay() &&
+             !steps_.empty())
         trace(false);
 }
 
@@ -168,6 +186,7 @@ void WorkItemPanel::start()
 void WorkItemPanel::trace(bool asked)
 {
     tried_ = true;
+    debugger_->close();
     isWaiting_ = session_.isSearching();
     if (isWaiting_ || steps_.empty() || !missingForSimulation().empty())
         return showProblem({});
@@ -182,27 +201,24 @@ void WorkItemPanel::trace(bool asked)
         wanted.maxGroups = groupsOfAPicture;
     task_ = session_.beginTask(tr("Tracing"), [this] { session_.simulator().stop(); });
     ++traceNumber_;
-    const Origin origin{session_.basis(), wanted.step};
+    const Origin origin{session_.basis(), {wanted.step, wanted.pass}};
     const DeviceInfo* device = session_.device();
     session_.simulator().start(
         {.run = session_.request(),
          .device = device ? std::optional(*device) : std::nullopt,
          .trace = std::move(wanted)},
         {task_.reporter(),
-         [this, origin, asked, sources = sourcesOf(document_)](const SimulationReport& report) {
-             index(report, origin, sources, asked);
-         }},
+         [this, origin, asked](const SimulationReport& report) { index(report, origin, asked); }},
         asked ? 0s : quickEnough);
     showProblem({});
 }
 
 /// A full trace takes a quarter of a second to sort.
-void WorkItemPanel::index(const SimulationReport& report, const Origin& origin,
-                          const std::map<std::string, std::string>& sources, bool asked)
+void WorkItemPanel::index(const SimulationReport& report, const Origin& origin, bool asked)
 {
     if (!report.trace)
         return take(report, nullptr, origin, asked);
-    indexer_.start([=, this, number = traceNumber_] {
+    indexer_.start([=, this, number = traceNumber_, sources = sourcesOf(document_)] {
         const auto model = std::make_shared<TraceModel>(*report.trace, sources);
         QMetaObject::invokeMethod(this, [=, this] {
             if (number == traceNumber_)
@@ -219,6 +235,8 @@ void WorkItemPanel::take(const SimulationReport& report, TraceModel* model, Orig
     if (model) {
         display(report, std::move(*model), origin);
         origin_ = std::move(origin);
+        if (debugger_->replay())
+            showMoment();
         // The drawing shows the other kinds.
         for (const Finding& finding : report.findings)
             if (finding.kind == FindingKind::Barrier && problems.empty())
@@ -252,6 +270,7 @@ void WorkItemPanel::display(const SimulationReport& report, TraceModel model, co
                                        : QString("%1-%2").arg(group).arg(last));
         start();
     });
+    connect(view, &TraceView::chosen, this, &WorkItemPanel::takeChoice);
     stage_->addWidget(view, 0, 0);
     veil_->raise();
     if (TraceView* old = std::exchange(view_, view)) {
@@ -264,7 +283,7 @@ void WorkItemPanel::display(const SimulationReport& report, TraceModel model, co
         delete old;
     }
 
-    const auto step = std::ranges::find(report.steps, origin.step, &SimulatedStep::path);
+    const auto step = std::ranges::find(report.steps, origin.launch.step, &SimulatedStep::path);
     coverage_->setText(coverageText(trace, step != report.steps.end() && step->localChosen));
     const std::vector<std::uint64_t> groups = listOf(trace.groups, &TracedGroup::group);
     groups_->setPlaceholderText(groupListText(groups));
@@ -279,16 +298,17 @@ void WorkItemPanel::showProblem(const QString& text)
 
 bool WorkItemPanel::isOutdated() const
 {
-    return !findStep(document_.notebook(), origin_->step) ||
-           session_.outdatedSince(*origin_).steps.contains(origin_->step);
+    return !findStep(document_.notebook(), origin_->launch.step) ||
+           session_.outdatedSince(*origin_).steps.contains(origin_->launch.step);
 }
 
 void WorkItemPanel::refresh()
 {
     if (!isVisible())
         return;
-    const bool busy = task_ || isWaiting_;
-    const bool outdated = view_ && isOutdated();
+    const bool isDebugging = debugger_->replay() != nullptr;
+    const bool busy = task_ || isWaiting_ || (isDebugging ? !origin_ : debugger_->isBusy());
+    const bool outdated = view_ && origin_ && isOutdated();
     step_->setEnabled(!steps_.empty());
     launch_->setVisible(!steps_.empty() && steps_.at(step_->currentIndex()).size() > 1);
     status_->setText(busy       ? tr("Tracing…")
@@ -296,7 +316,7 @@ void WorkItemPanel::refresh()
                      : view_    ? tr("Click a work-item, an element or a line")
                                 : "");
     setRole(status_, outdated && !busy ? "warning" : "muted");
-    coverage_->setVisible(view_ != nullptr);
+    coverage_->setVisible(view_ && !isDebugging);
     empty_->setVisible(!view_);
     veil_->setVisible(view_ && (outdated || busy));
     if (view_)

@@ -1,6 +1,7 @@
 #pragma once
 
-#include <kernelpad/runner/simulation.h>
+#include <kernelpad/runner/probe.h>
+#include <kernelpad/ui/debugger/moves.h>
 #include <kernelpad/ui/session/notebook_state.h>
 #include <kernelpad/ui/session/task.h>
 
@@ -16,13 +17,17 @@ class QGridLayout;
 
 namespace kernelpad::ui {
 
+class DebugPane;
+class Debugger;
 class Document;
 class Session;
 class TraceModel;
 class TraceView;
+struct TraceSelection;
 
-/// The Work-items tab, which shows what each work-item read and wrote. It starts a trace by itself
-/// when it is first shown for a notebook or a variant, and gives up if that takes long.
+/// The Work-items tab, which shows what each work-item read and wrote, and steps through one. It
+/// starts a trace by itself when it is first shown for a notebook or a variant, and gives up if
+/// that takes long.
 class WorkItemPanel : public QWidget {
     Q_OBJECT
 
@@ -31,11 +36,20 @@ public:
 
     /// Notebook > Trace Work-Items.
     void start();
+    /// Opens the debugger afresh.
+    void debug(const LaunchChoice& choice, RecordingRequest wanted,
+               std::optional<DebugMove> then = {});
+    /// If the debugger is closed, it opens on the selected work-item first.
+    void move(DebugMove move);
+    Debugger& debugger() const { return *debugger_; }
     /// Null while there is no trace.
     TraceView* view() const { return view_; }
 
 signals:
     void placeActivated(const std::string& file, int line, int column);
+    /// As for EditorPanel::setStep.
+    void stepChanged(const kernelpad::SourceLine& current,
+                     const std::map<kernelpad::SourceLine, std::string>& values);
 
 protected:
     void showEvent(QShowEvent* event) override;
@@ -43,7 +57,7 @@ protected:
 private:
     /// What a trace was made from.
     struct Origin : Basis {
-        StepPath step;
+        LaunchId launch;
     };
 
     QWidget* makeControls();
@@ -51,13 +65,15 @@ private:
     void forget();
     void startIfUntried();
     void trace(bool asked);
-    void index(const SimulationReport& report, const Origin& origin,
-               const std::map<std::string, std::string>& sources, bool asked);
+    void index(const SimulationReport& report, const Origin& origin, bool asked);
     void take(const SimulationReport& report, TraceModel* model, Origin origin, bool asked);
     void display(const SimulationReport& report, TraceModel model, const Origin& origin);
     void showProblem(const QString& text);
     bool isOutdated() const;
     void refresh();
+    void connectDebugger();
+    void takeChoice(const TraceSelection& selection);
+    void showMoment();
 
     Document& document_;
     Session& session_;
@@ -80,6 +96,9 @@ private:
     QWidget* veil_; ///< dims the view
     QGridLayout* stage_;
     TraceView* view_ = nullptr;
+    Debugger* debugger_;
+    DebugPane* debugPane_;
+    bool wasOutdated_ = false; ///< the debugger's recording
     QThreadPool indexer_;
 };
 

@@ -170,19 +170,11 @@ bool SimulatedRun::beforeKernel(const StepPath& path, Launch& launch)
         return false;
     }
 
-    const bool choosesLocal = launch.local.empty();
-    if (choosesLocal)
-        launch.local = chooseLocalSize(launch.global, job_.device.info().maxWorkGroupSize);
-    const LaunchMonitor::Setup setup = setupFor(path, launch, traced);
+    const SimulatedStep step = describeLaunch(path, launch, job_);
     if (std::ranges::count(report_.steps, path, &SimulatedStep::path) == 0)
-        report_.steps.push_back(
-            {path, stepTitle(*findStep(job_.notebook(), path)), setup.range, choosesLocal});
-    monitor_.emplace(setup, plan_.program->source());
-    for (std::size_t i = 0; i < launch.args.size(); ++i)
-        if (auto array = describeArgument(launch.kernel->args[i], launch.args[i], job_.workspace))
-            monitor_->addArgument(
-                i, *array,
-                array->notebookArray.empty() ? nullptr : &shadows_.at(array->notebookArray));
+        report_.steps.push_back(step);
+    addArguments(monitor_.emplace(setupFor(path, launch, traced), plan_.program->source()), launch,
+                 job_.workspace, shadows_);
     announce(path, 0);
     return true;
 }
@@ -233,6 +225,10 @@ void SimulatedRun::afterLaunch(const StepPath& path)
     bytesReadBack_ = job_.report.readBack.bytes;
 
     Tally& tally = tallies_[path];
+    for (std::vector<Finding>* list : {&report_.findings, &report_.notes})
+        for (Finding& finding : *list)
+            if (finding.step.empty())
+                std::tie(finding.step, finding.pass) = std::pair(path, tally.reached - 1);
     tally.partial += outcome.allGroups ? 0 : 1;
     tally.unjudged += outcome.unjudged;
     tally.stopped = tally.stopped || outcome.stopped;

@@ -1,5 +1,6 @@
 #include <kernelpad/compute/platform.h>
 #include <kernelpad/engine/checks.h>
+#include <kernelpad/engine/simulation/probe.h>
 #include <kernelpad/engine/simulation/simulated_run.h>
 #include <kernelpad/engine/simulation/simulation.h>
 #include <kernelpad/model/basics/formatted_errors.h>
@@ -35,7 +36,8 @@ SimulationReport simulateNotebook(const SimulationRequest& request, OpenDevice& 
                                   Channel& channel)
 {
     Job job(request.run, device, channel);
-    job.request.depth = RunRequest::Depth::Run;
+    job.request.depth =
+        request.assembly.empty() ? RunRequest::Depth::Run : RunRequest::Depth::Build;
     job.quiet = true;
     if (!request.evaluateChecks)
         job.request.notebook.checks.clear();
@@ -46,6 +48,15 @@ SimulationReport simulateNotebook(const SimulationRequest& request, OpenDevice& 
 
     if (job.report.errors.empty())
         attempt(job.report.errors, {}, [&] {
+            if (!request.assembly.empty() && plan.program) {
+                const AssembledSource& source = plan.program->source();
+                report.assembly = readAssembly(
+                    simulatorControl().assemblyFor(source.text, source.options, request.assembly),
+                    source);
+                return;
+            }
+            if (request.probe)
+                return probeLaunch(request, job, plan, simulatorControl(), report);
             DeviceArrays arrays(job, plan.onDevice, DeviceArrays::Protection::Bare);
             SimulatedRun(request, job, plan, simulatorControl(), report).run(arrays);
             if (request.evaluateChecks && report.findings.empty() && report.gaps.empty() &&

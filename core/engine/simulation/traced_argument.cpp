@@ -18,8 +18,7 @@ Shape shapeIn(const ArrayType& array, std::size_t size)
     return shape;
 }
 
-} // namespace
-
+/// None for a value or a sampler.
 std::optional<TracedArray> describeArgument(const KernelArgument& argument, const Binding& binding,
                                             const Workspace& workspace)
 {
@@ -49,6 +48,29 @@ std::optional<TracedArray> describeArgument(const KernelArgument& argument, cons
         array.shape = shapeIn(layout, array.type.size);
     }
     return array;
+}
+
+} // namespace
+
+SimulatedStep describeLaunch(const StepPath& path, Launch& launch, const Job& job)
+{
+    const bool choosesLocal = launch.local.empty();
+    if (choosesLocal)
+        launch.local = chooseLocalSize(launch.global, job.device.info().maxWorkGroupSize);
+    return {path,
+            stepTitle(*findStep(job.notebook(), path)),
+            {launch.global, launch.local, launch.offset},
+            choosesLocal};
+}
+
+void addArguments(LaunchMonitor& monitor, const Launch& launch, const Workspace& workspace,
+                  std::map<std::string, Shadow>& shadows)
+{
+    for (std::size_t i = 0; i < launch.args.size(); ++i)
+        if (auto array = describeArgument(launch.kernel->args[i], launch.args[i], workspace))
+            monitor.addArgument(i, *array,
+                                array->notebookArray.empty() ? nullptr
+                                                             : &shadows.at(array->notebookArray));
 }
 
 } // namespace kernelpad

@@ -1,13 +1,19 @@
 #pragma once
 
+#include <kernelpad/engine/job.h>
 #include <kernelpad/notebook/binding/launch.h>
-#include <kernelpad/notebook/values/workspace.h>
-#include <kernelpad/trace/trace.h>
+#include <kernelpad/protocol/simulation_messages.h>
+#include <kernelpad/trace/monitor/launch_monitor.h>
+
+// A launch in the monitor's terms.
 
 namespace kernelpad {
 
-/// The memory behind an argument, as its kernel sees it. Nothing for a value or a sampler.
-std::optional<TracedArray> describeArgument(const KernelArgument& argument, const Binding& binding,
-                                            const Workspace& workspace);
+/// Gives the launch a local size, if it has none.
+SimulatedStep describeLaunch(const StepPath& path, Launch& launch, const Job& job);
+
+/// `shadows` has one for each array on the device.
+void addArguments(LaunchMonitor& monitor, const Launch& launch, const Workspace& workspace,
+                  std::map<std::string, Shadow>& shadows);
 
 } // namespace kernelpad

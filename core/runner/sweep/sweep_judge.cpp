@@ -217,7 +217,7 @@ void SweepJudge::check(const std::shared_ptr<Case>& each, const RunReport& repor
                       if (stopped_ || !goesOn_(false))
                           return;
                       each->check = found;
-                      addCheck(checked, each->notebook, found);
+                      addCheck(checked, found);
                       verify(each, checked);
                   });
 }

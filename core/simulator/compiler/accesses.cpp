@@ -133,19 +133,16 @@ void markIndices(Translation& translation, Builder& builder, llvm::Value* pointe
     }
 }
 
-bool hasNoMemory(const Translation& translation, const llvm::AllocaInst& variable)
-{
-    const llvm::Type* type = variable.getAllocatedType();
-    return !type->isAggregateType() && llvm::all_of(variable.uses(), [&](const llvm::Use& use) {
-        const Site* site = translation.siteOf(use.getUser());
-        const auto* load = llvm::dyn_cast<llvm::LoadInst>(use.getUser());
-        const auto* store = llvm::dyn_cast<llvm::StoreInst>(use.getUser());
-        return (site && site->action == Action::Declare) || (load && load->getType() == type) ||
-               (store && use.getOperandNo() == 1 && store->getValueOperand()->getType() == type);
-    });
-}
-
 using LanesOfAccess = llvm::DenseMap<const llvm::Instruction*, Lanes>;
+
+/// Whether the variable gets a value on the line of its declaration, or the next with any code.
+bool isSetAtOnce(llvm::ArrayRef<llvm::Instruction*> users)
+{
+    const auto* declaration = llvm::find_if(users, llvm::IsaPred<llvm::CallInst>);
+    return declaration != users.end() && llvm::any_of(users, [&](const llvm::Instruction* user) {
+               return llvm::isa<llvm::StoreInst>(user) && lineOf(*user) == lineOf(**declaration);
+           });
+}
 
 /// Prepares a variable for becoming a value.
 void markEarlyReads(Translation& translation, llvm::AllocaInst& variable,
@@ -161,15 +158,22 @@ void markEarlyReads(Translation& translation, llvm::AllocaInst& variable,
                });
     });
     llvm::Type* type = variable.getAllocatedType();
+    const bool startsSet = isSetAtOnce(users);
+    const Site assign{Action::Assign, translation.regions.lookup(&variable)};
+    const bool isTold = translation.stepped && translation.code.regions[assign.variant].isNamed;
     for (llvm::Instruction* instruction : users) {
         Builder builder(instruction);
         if (translation.siteOf(instruction)) {
             if (mayBeEarly)
                 builder.CreateStore(translation.mark(builder, {Action::Unwritten}, {}, type),
                                     &variable);
+            if (isTold && (mayBeEarly || !startsSet))
+                translation.mark(builder, assign, {});
             instruction->eraseFromParent();
         } else if (auto* store = llvm::dyn_cast<llvm::StoreInst>(instruction)) {
             store->setVolatile(false);
+            if (isTold)
+                translation.mark(builder, assign, {store->getValueOperand()});
         } else {
             llvm::Value* value = builder.CreateLoad(type, &variable);
             if (mayBeEarly && translation.checked && lanes.lookup(instruction) != 0)
@@ -252,15 +256,30 @@ llvm::Value* placeOf(Builder& builder, llvm::Value* value)
 
 } // namespace
 
+bool hasNoMemory(const Translation& translation, const llvm::AllocaInst& variable)
+{
+    const llvm::Type* type = variable.getAllocatedType();
+    return !type->isAggregateType() && llvm::all_of(variable.uses(), [&](const llvm::Use& use) {
+        const Site* site = translation.siteOf(use.getUser());
+        const auto* load = llvm::dyn_cast<llvm::LoadInst>(use.getUser());
+        const auto* store = llvm::dyn_cast<llvm::StoreInst>(use.getUser());
+        return (site && site->action == Action::Declare) || (load && load->getType() == type) ||
+               (store && use.getOperandNo() == 1 && store->getValueOperand()->getType() == type);
+    });
+}
+
 void declareVariables(Translation& translation, llvm::Function& function)
 {
     const llvm::DataLayout& layout = function.getDataLayout();
+    translation.declarations.clear();
     const auto declare = [&](llvm::AllocaInst& variable, llvm::Value& declared) {
         const auto records = llvm::findDVRDeclares(&declared);
         const llvm::DILocalVariable* declaration =
             records.empty() ? nullptr : records.front()->getVariable();
         translation.regions[&variable] = translation.addRegion(
             describeVariable(variable, variable.getAllocatedType(), declaration, layout));
+        if (declaration)
+            translation.declarations.emplace_back(translation.regions[&variable], declaration);
         if (&declared != &variable || (declaration && declaration->isParameter()))
             return;
         Builder builder(declaration ? records.front()->getMarker()->MarkedInstr

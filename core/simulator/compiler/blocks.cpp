@@ -17,21 +17,6 @@ bool isMultiplyAdd(const llvm::Instruction& instruction)
                           intrinsic->getIntrinsicID() == llvm::Intrinsic::fma));
 }
 
-std::uint32_t flopsOf(const llvm::Instruction& instruction)
-{
-    using enum llvm::Instruction::BinaryOps;
-    if (!instruction.getType()->isFPOrFPVectorTy())
-        return 0;
-    const unsigned lanes = laneCount(instruction.getType());
-    const llvm::StringRef name = builtInName(&instruction);
-    if (llvm::is_contained<unsigned>({FAdd, FSub, FMul, FDiv}, instruction.getOpcode()) ||
-        name == "native_divide" || name == "half_divide")
-        return lanes;
-    if (name == "dot")
-        return 2 * laneCount(instruction.getOperand(0)->getType()) - 1;
-    return isMultiplyAdd(instruction) ? 2 * lanes : 0;
-}
-
 /// What an expression in double is made of.
 struct DoubleExpression {
     bool hasFloat = false;
@@ -71,17 +56,37 @@ bool endsNeedlessDouble(const llvm::Instruction& instruction)
            expression.steps > 0;
 }
 
-/// The jump at a closing brace is no code of that line's, but that of a `break` is.
+} // namespace
+
+std::uint32_t flopsOf(const llvm::Instruction& instruction)
+{
+    using enum llvm::Instruction::BinaryOps;
+    if (!instruction.getType()->isFPOrFPVectorTy())
+        return 0;
+    const unsigned lanes = laneCount(instruction.getType());
+    const llvm::StringRef name = builtInName(&instruction);
+    if (llvm::is_contained<unsigned>({FAdd, FSub, FMul, FDiv}, instruction.getOpcode()) ||
+        name == "native_divide" || name == "half_divide")
+        return lanes;
+    if (name == "dot")
+        return 2 * laneCount(instruction.getOperand(0)->getType()) - 1;
+    return isMultiplyAdd(instruction) ? 2 * lanes : 0;
+}
+
 bool standsInSource(const llvm::Instruction& instruction, std::span<const std::string_view> lines)
 {
     const auto line = static_cast<std::size_t>(lineOf(instruction));
     if (line == 0 || line > lines.size())
         return false;
-    const std::size_t column = instruction.getDebugLoc().getCol();
-    return column == 0 || column > lines[line - 1].size() || lines[line - 1][column - 1] != '}';
+    const llvm::StringRef rest = llvm::StringRef(lines[line - 1])
+                                     .substr(std::max(instruction.getDebugLoc().getCol(), 1U) - 1);
+    // Clang puts the jumps that join branches again on any line nearby.
+    if (const auto* jump = llvm::dyn_cast<llvm::BranchInst>(&instruction);
+        jump && jump->isUnconditional())
+        return rest.starts_with("break") || rest.starts_with("continue") ||
+               rest.starts_with("goto") || rest.starts_with("return");
+    return !rest.starts_with("}");
 }
-
-} // namespace
 
 void countBlocks(Translation& translation, llvm::Function& function,
                  std::span<const std::string_view> lines)

@@ -255,6 +255,13 @@ Region describeVariable(const llvm::Value& variable, llvm::Type* type,
         }
         plain(element, &array.typeName);
         array.type = layoutOf(element);
+        region.isNamed = true;
+        region.isPointer =
+            plain(element) && plain(element)->getTag() == llvm::dwarf::DW_TAG_pointer_type;
+        if (region.isPointer && array.typeName.empty()) {
+            plain(llvm::cast<llvm::DIDerivedType>(plain(element))->getBaseType(), &array.typeName);
+            array.typeName += '*';
+        }
     } else {
         region.isUsers = array.space == AddressSpace::Private;
     }

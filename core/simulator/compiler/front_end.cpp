@@ -46,29 +46,15 @@ void addOptions(std::vector<std::string>& arguments, const BuildSettings& settin
 
 std::vector<std::string> argumentsFor(const BuildSettings& settings)
 {
-    // -fgnu89-inline gives a function that is only marked `inline` a body.
     std::vector<std::string> arguments{"-triple",
                                        "nvptx64--",
-                                       "-x",
-                                       "cl",
-                                       sourceName,
                                        "-O0",
                                        "-disable-O0-optnone",
                                        "-disable-llvm-passes",
                                        "-debug-info-kind=limited",
                                        "-cl-kernel-arg-info",
-                                       "-fgnu89-inline",
-                                       "-ferror-limit",
-                                       "50",
-                                       "-finclude-default-header",
-                                       "-fdeclare-opencl-builtins",
-                                       "-nostdsysteminc",
-                                       "-internal-isystem",
-                                       KERNELPAD_CLANG_HEADERS,
                                        "-U__NVPTX__",
                                        "-U__PTX__",
-                                       "-D__OPENCL_VERSION__=300",
-                                       "-D__IMAGE_SUPPORT__=1",
                                        "-D__KERNELPAD_SIMULATOR__=1"};
     const bool isVersion3 = settings.options.find("-cl-std=CL3") != std::string::npos;
     std::string enabled = "-cl-ext=-all";
@@ -79,16 +65,22 @@ std::vector<std::string> argumentsFor(const BuildSettings& settings)
             arguments.push_back("-D" + extension + "=1");
     }
     arguments.push_back(enabled);
-    addOptions(arguments, settings);
     return arguments;
 }
 
 } // namespace
 
-std::unique_ptr<llvm::Module> parse(llvm::LLVMContext& context, const std::string& source,
-                                    const BuildSettings& settings, std::string& log)
+bool runClang(clang::FrontendAction& action, const std::string& source,
+              std::vector<std::string> arguments, const BuildSettings& settings, std::string& log,
+              llvm::SmallVectorImpl<char>* output)
 {
-    const std::vector<std::string> arguments = argumentsFor(settings);
+    // -fgnu89-inline gives a function that is only marked `inline` a body.
+    arguments.insert(arguments.end(),
+                     {"-x", "cl", sourceName, "-fgnu89-inline", "-ferror-limit", "50",
+                      "-finclude-default-header", "-fdeclare-opencl-builtins", "-nostdsysteminc",
+                      "-internal-isystem", KERNELPAD_CLANG_HEADERS, "-D__OPENCL_VERSION__=300",
+                      "-D__IMAGE_SUPPORT__=1"});
+    addOptions(arguments, settings);
     std::vector<const char*> words;
     for (const std::string& argument : arguments)
         words.push_back(argument.c_str());
@@ -107,9 +99,17 @@ std::unique_ptr<llvm::Module> parse(llvm::LLVMContext& context, const std::strin
     compiler.setVerboseOutputStream(llvm::nulls());
     compiler.getPreprocessorOpts().addRemappedFile(
         sourceName, llvm::MemoryBuffer::getMemBufferCopy(source, sourceName).release());
+    if (output)
+        compiler.setOutputStream(std::make_unique<llvm::raw_svector_ostream>(*output));
+    return compiler.ExecuteAction(action);
+}
 
+std::unique_ptr<llvm::Module> parse(llvm::LLVMContext& context, const std::string& source,
+                                    const BuildSettings& settings, std::string& log)
+{
     clang::EmitLLVMOnlyAction action(&context);
-    return compiler.ExecuteAction(action) ? action.takeModule() : nullptr;
+    return runClang(action, source, argumentsFor(settings), settings, log) ? action.takeModule()
+                                                                           : nullptr;
 }
 
 } // namespace kernelpad::simulator

@@ -6,6 +6,7 @@
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/MDBuilder.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
@@ -26,12 +27,16 @@ std::optional<unsigned> writtenOperand(const Site& site)
     return site.action == Store ? std::optional(1U) : std::nullopt;
 }
 
+bool mayBeGlobal(const llvm::Instruction& atomic)
+{
+    return atomic.getOperand(0)->getType()->getPointerAddressSpace() <= 1;
+}
+
 /// Whether it is an atomic function that only reads memory which other work-groups can write.
 bool polls(const Site& site, const llvm::Instruction& marker)
 {
     using enum AtomicOperation;
-    if (site.action != Action::Atomic ||
-        marker.getOperand(0)->getType()->getPointerAddressSpace() > 1)
+    if (site.action != Action::Atomic || !mayBeGlobal(marker))
         return false;
     const auto* value = llvm::dyn_cast<llvm::Constant>(marker.getOperand(1));
     return value && value->isNullValue() &&
@@ -72,6 +77,7 @@ private:
     llvm::Value* renewTaint(Site site, const Operands& operands);
     llvm::Value* call(Site site, llvm::ArrayRef<llvm::Value*> operands, llvm::Type* type);
     void callIf(llvm::Value* condition, Site site, llvm::ArrayRef<llvm::Value*> operands);
+    void tellStepListener(const llvm::CallInst& marker, Site site, const Operands& operands);
     void reportUse(llvm::Value* value, int line);
     void stopWithoutFuel(llvm::Instruction* before);
 
@@ -104,7 +110,8 @@ private:
     const KernelFacts& kernel_;
     Builder builder_;
     Taints taints_;
-    llvm::DenseMap<const llvm::Instruction*, llvm::Value*> passes_; ///< by Meet
+    llvm::DenseMap<const llvm::Instruction*, llvm::Value*> passes_; ///< by Meet and Step
+    llvm::DenseMap<const llvm::DILocation*, std::uint32_t> frames_; ///< by the innermost call
     llvm::BasicBlock* stop_ = nullptr;
 };
 
@@ -201,7 +208,9 @@ void Instrumenter::countPasses()
         const Site* site = translation_.siteOf(instruction);
         if (site && loops.getLoopFor(instruction->getParent()) && polls(*site, *instruction))
             translation_.code.waitsForGroups = true;
-        if (!site || site->action != Action::Meet)
+        if (site && site->action == Action::Atomic && mayBeGlobal(*instruction))
+            translation_.code.hasGlobalAtomics = true;
+        if (!site || (site->action != Action::Meet && site->action != Action::Step))
             continue;
         builder_.SetInsertPoint(instruction);
         llvm::Value* hash = builder_.getInt64(0);
@@ -238,6 +247,10 @@ void Instrumenter::lower(llvm::CallInst& marker, Site site)
                llvm::ArrayRef(operands).drop_front());
         break;
     }
+    case Action::Step:
+    case Action::Assign:
+        tellStepListener(marker, std::move(site), operands);
+        break;
     case Action::Load:
     case Action::Store:
         result = transfer(std::move(site), operands, type);
@@ -369,6 +382,28 @@ void Instrumenter::callIf(llvm::Value* condition, Site site, llvm::ArrayRef<llvm
     builder_.SetInsertPoint(llvm::SplitBlockAndInsertIfThen(condition, next, false, unlikely()));
     call(std::move(site), operands, nullptr);
     builder_.SetInsertPoint(next);
+}
+
+void Instrumenter::tellStepListener(const llvm::CallInst& marker, Site site,
+                                    const Operands& operands)
+{
+    using enum StepListener::Detail;
+    const bool isStep = site.action == Action::Step;
+    if (isStep) {
+        const llvm::DILocation* caller = marker.getDebugLoc()->getInlinedAt();
+        CodePlace place{.step = site.variant,
+                        .frame = frames_.try_emplace(caller, frames_.size()).first->second,
+                        .callerLine = caller ? static_cast<int>(caller->getLine()) : 0};
+        for (; caller; caller = caller->getInlinedAt())
+            ++place.depth;
+        site.variant = variantOf(translation_.code.places.size());
+        translation_.code.places.push_back(place);
+        builder_.CreateStore(passes_[&marker], field(offsetof(Registers, passes)));
+    }
+    callIf(builder_.CreateICmpUGE(
+               read(builder_.getInt8Ty(), offsetof(Registers, detail)),
+               builder_.getInt8(static_cast<std::uint8_t>(isStep ? Steps : Values))),
+           std::move(site), operands);
 }
 
 void Instrumenter::reportUse(llvm::Value* value, int line)

@@ -107,12 +107,12 @@ struct CompiledProgram::State {
     std::unique_ptr<llvm::Module> module;
     std::vector<KernelFacts> kernels;
     std::vector<ProgramVariable> variables;
-    std::map<std::pair<std::size_t, bool>, KernelCode> codes;
+    std::map<std::pair<std::size_t, Purpose>, KernelCode> codes;
 
-    KernelCode translate(const KernelFacts& facts, bool checked) const;
+    KernelCode translate(const KernelFacts& facts, Purpose purpose) const;
 };
 
-KernelCode CompiledProgram::State::translate(const KernelFacts& facts, bool checked) const
+KernelCode CompiledProgram::State::translate(const KernelFacts& facts, Purpose purpose) const
 {
     llvm::Function& original = *module->getFunction(facts.name);
     requireSubGroupSize(original);
@@ -138,7 +138,7 @@ KernelCode CompiledProgram::State::translate(const KernelFacts& facts, bool chec
         if (note.getName().starts_with("nvvm"))
             note.eraseFromParent();
 
-    Translation translation(*copy, checked);
+    Translation translation(*copy, purpose);
     addRegions(translation, variables, facts);
     llvm::SmallVector<llvm::StringRef> pieces;
     llvm::StringRef(source).split(pieces, '\n');
@@ -147,6 +147,8 @@ KernelCode CompiledProgram::State::translate(const KernelFacts& facts, bool chec
         llvm::EliminateUnreachableBlocks(*function);
         countBlocks(translation, *function, lines);
         declareVariables(translation, *function);
+        if (translation.stepped)
+            markSteps(translation, *function, lines, function == functions.back());
         guardArithmetic(translation, *function);
         lowerBuiltIns(translation, *function);
         markAccesses(translation, *function);
@@ -154,7 +156,7 @@ KernelCode CompiledProgram::State::translate(const KernelFacts& facts, bool chec
     llvm::Function& entry = flatten(translation, *functions.back(), functions);
     erase(functions);
     markStructReturns(translation, entry);
-    if (checked)
+    if (translation.checked)
         findSplitUpdates(translation, entry);
     instrument(translation, entry, facts);
     makeMachineCode(translation, entry);
@@ -195,11 +197,11 @@ const std::vector<ProgramVariable>& CompiledProgram::variables() const
     return state_->variables;
 }
 
-const KernelCode& CompiledProgram::code(std::size_t kernel, bool checked)
+const KernelCode& CompiledProgram::code(std::size_t kernel, Purpose purpose)
 {
-    const std::pair key(kernel, checked);
+    const std::pair key(kernel, purpose);
     if (!state_->codes.contains(key))
-        state_->codes.emplace(key, state_->translate(state_->kernels.at(kernel), checked));
+        state_->codes.emplace(key, state_->translate(state_->kernels.at(kernel), purpose));
     return state_->codes.at(key);
 }
 

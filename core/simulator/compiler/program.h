@@ -42,6 +42,10 @@ struct BuildSettings {
     bool heedsWerror = true;
 };
 
+/// As SimulatorControl::assemblyFor.
+std::string compileToAssembly(const std::string& source, const std::string& options,
+                              const std::string& target);
+
 /// OpenCL C that Clang has accepted.
 class CompiledProgram {
 public:
@@ -53,9 +57,9 @@ public:
     const std::vector<KernelFacts>& kernels() const;
     /// The n-th is region n + 1.
     const std::vector<ProgramVariable>& variables() const;
-    /// Makes it when it is first asked for. Only `checked` code follows taints and looks for
-    /// faults. Throws a Device error that says what the simulator can't run.
-    const KernelCode& code(std::size_t kernel, bool checked);
+    /// Makes it when it is first asked for. Throws a Device error that says what the simulator
+    /// can't run.
+    const KernelCode& code(std::size_t kernel, Purpose purpose);
 
 private:
     struct State;

@@ -2,8 +2,8 @@
 
 namespace kernelpad::simulator {
 
-Translation::Translation(llvm::Module& source, bool withChecks)
-    : module(source), checked(withChecks),
+Translation::Translation(llvm::Module& source, Purpose purpose)
+    : module(source), checked(purpose >= Purpose::Checking), stepped(purpose == Purpose::Stepping),
       marker_(llvm::Function::Create(
           llvm::FunctionType::get(llvm::Type::getVoidTy(source.getContext()), false),
           llvm::Function::ExternalLinkage, "marker", source))

@@ -16,6 +16,10 @@
 // source. The early stages turn all that needs the runtime into *markers*: calls that name a Site.
 // Once every function has been inlined, `instrument` turns the markers into real code.
 
+namespace clang {
+class FrontendAction;
+}
+
 namespace kernelpad::simulator {
 
 using Builder = llvm::IRBuilder<>;
@@ -23,7 +27,7 @@ using Builder = llvm::IRBuilder<>;
 /// One kernel on its way through the stages.
 class Translation {
 public:
-    Translation(llvm::Module& source, bool withChecks);
+    Translation(llvm::Module& source, Purpose purpose);
 
     /// Adds a marker at the builder's place, and on its line.
     llvm::CallInst* mark(Builder& builder, Site site, llvm::ArrayRef<llvm::Value*> operands,
@@ -35,9 +39,12 @@ public:
 
     llvm::Module& module;
     const bool checked;
+    const bool stepped;
     KernelCode code;
     /// Each variable that has memory, and each argument that points to some.
     llvm::DenseMap<const llvm::Value*, std::uint32_t> regions;
+    /// The named variables of the function at hand, with their regions.
+    std::vector<std::pair<std::uint32_t, const llvm::DILocalVariable*>> declarations;
 
 private:
     llvm::Function* marker_;
@@ -65,6 +72,11 @@ llvm::Value* anyLane(Builder& builder, llvm::Value* condition);
 
 // front_end.cpp
 
+/// `arguments` choose the target and the kind of output, which goes to `output` if there is one.
+/// False if the source doesn't compile.
+bool runClang(clang::FrontendAction& action, const std::string& source,
+              std::vector<std::string> arguments, const BuildSettings& settings, std::string& log,
+              llvm::SmallVectorImpl<char>* output = nullptr);
 /// Null if the source doesn't compile.
 std::unique_ptr<llvm::Module> parse(llvm::LLVMContext& context, const std::string& source,
                                     const BuildSettings& settings, std::string& log);
@@ -80,13 +92,21 @@ Region describeVariable(const llvm::Value& variable, llvm::Type* type,
 /// The kernel and all that it calls, each after the functions that it calls itself.
 std::vector<llvm::Function*> functionsOf(llvm::Function& kernel);
 
-// These four work on one function of the source, in this order.
+// These work on one function of the source, in this order.
 
 void countBlocks(Translation& translation, llvm::Function& function,
-                 std::span<const std::string_view> lines);                // blocks.cpp
+                 std::span<const std::string_view> lines); // blocks.cpp
+void markSteps(Translation& translation, llvm::Function& function,
+               std::span<const std::string_view> lines, bool isKernel);   // steps.cpp
 void guardArithmetic(Translation& translation, llvm::Function& function); // arithmetic.cpp
 void lowerBuiltIns(Translation& translation, llvm::Function& function);   // built_ins.cpp
 void markAccesses(Translation& translation, llvm::Function& function);    // accesses.cpp
+
+// blocks.cpp
+
+std::uint32_t flopsOf(const llvm::Instruction& instruction);
+/// Whether it is code that a person would find on its line.
+bool standsInSource(const llvm::Instruction& instruction, std::span<const std::string_view> lines);
 
 // arithmetic.cpp
 
@@ -98,6 +118,8 @@ void saturateConversion(llvm::Instruction& conversion);
 
 /// Notes where each variable is declared. It comes before all that erases instructions.
 void declareVariables(Translation& translation, llvm::Function& function);
+/// Whether the variable is only ever read and written whole, so that it can be a value.
+bool hasNoMemory(const Translation& translation, const llvm::AllocaInst& variable);
 /// Turns the loads and stores with which a function returns a struct into copies, once it is
 /// inlined.
 void markStructReturns(Translation& translation, llvm::Function& function);

@@ -14,9 +14,16 @@ public:
     {
         deviceState().listenerSource = std::move(source);
     }
+
     std::string lastFailure() const override { return deviceState().lastFailure; }
 
     void resetVariables() override { ++deviceState().resets; }
+
+    std::string assemblyFor(const std::string& source, const std::string& options,
+                            const std::string& target) override
+    {
+        return compileToAssembly(source, options, target);
+    }
 
     void imitate(const std::optional<DeviceInfo>& device) override
     {

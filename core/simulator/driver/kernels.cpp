@@ -343,8 +343,10 @@ void enqueueKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
     cl_ulong started = nanosecondsNow();
     cl_int status = CL_COMPLETE;
     try {
-        const KernelCode& code =
-            kernel->program->compiled->code(kernel->number, listener != nullptr);
+        const KernelCode& code = kernel->program->compiled->code(
+            kernel->number, !listener                ? Purpose::Running
+                            : listener->wantsSteps() ? Purpose::Stepping
+                                                     : Purpose::Checking);
         started = nanosecondsNow();
         runKernel(*kernel, code, range, listener);
     } catch (const Error& error) {

@@ -32,6 +32,24 @@ Release releaseOf(std::uint64_t order, std::uint64_t scope)
                                       : Release::ToGroup;
 }
 
+CodeMap mapOf(const KernelCode& code, std::size_t sharedRegions)
+{
+    CodeMap map{.steps = code.steps,
+                .places = code.places,
+                .hasGlobalAtomics = code.hasGlobalAtomics,
+                .hasSubGroupWork = std::ranges::any_of(code.sites, &Site::inSubGroup)};
+    for (const Region& region : code.regions) {
+        const std::size_t number = map.variables.size();
+        const bool isArgument =
+            number >= code.firstArgument && number < sharedRegions && region.isUsers;
+        map.variables.push_back(
+            {region.array, region.isNamed || isArgument, region.isPointer, region.isUsed,
+             region.mayBeWritten,
+             isArgument ? std::optional(number - code.firstArgument) : std::nullopt});
+    }
+    return map;
+}
+
 class Scheduler {
 public:
     Scheduler(const KernelCode& code, const LaunchRange& range, std::span<const Backing> backings,
@@ -87,6 +105,7 @@ private:
     const KernelCode& code_;
     const LaunchRange& range_;
     SimulationListener* listener_;
+    StepListener* steps_ = nullptr;
     Memory memory_;
     GroupCopies copies_;
     std::vector<std::uint64_t> runs_; ///< of each block
@@ -127,6 +146,10 @@ Scheduler::Scheduler(const KernelCode& code, const LaunchRange& range,
                   .loadWord = transfer<&Memory::loadWord>,
                   .storeWord = transfer<&Memory::store<true>>,
                   .call = dispatch};
+    if (listener && listener->wantsSteps()) {
+        steps_ = &listener->followSteps(mapOf(code, backings.size()));
+        memory_.tell(*steps_);
+    }
     using enum Query;
     for (const Query size : {GlobalSize, LocalSize, EnqueuedLocalSize, NumGroups})
         answer(size).fill(1);
@@ -189,7 +212,17 @@ void Scheduler::carryOut(const Call& call)
         return site.typeName.empty() ? memory_.refuseIndex(index)
                                      : listener_->access(at, {.badIndex = &index}, {});
     }
+    case Action::Step:
+        if (!steps_->step(current_, site.variant, registers_.passes)) {
+            stopped_ = true;
+            registers_.fuel = -1;
+        }
+        return;
+    case Action::Assign:
+        return memory_.assign(call);
     case Action::Compute:
+        if (steps_ && site.variant == static_cast<std::uint32_t>(ArithmeticEvent::Kind::NotANumber))
+            steps_->move({Movement::Kind::NotANumber, current_});
         return listener_->compute(at, {static_cast<ArithmeticEvent::Kind>(site.variant),
                                        site.typeName, [&] { return describeComputation(call); }});
     case Action::Copy:
@@ -285,6 +318,8 @@ void Scheduler::meet(const Call& call)
 void Scheduler::beginGroup(std::uint64_t group)
 {
     using enum Query;
+    if (steps_)
+        registers_.detail = steps_->beginGroup(group, range_.groupSize(group));
     std::size_t size = 1;
     for (std::size_t axis = 0; axis < 3; ++axis) {
         const std::uint64_t local = answer(EnqueuedLocalSize)[axis];
@@ -448,6 +483,8 @@ void Scheduler::runGroup()
         const Fences fences = release(0, size, leader, false);
         if (listener_)
             listener_->passBarrier(leader.line, fences);
+        if (steps_)
+            steps_->passBarrier();
     }
 }
 

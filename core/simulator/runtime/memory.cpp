@@ -136,6 +136,8 @@ inline std::uint32_t Memory::regionOf(Pointer pointer) const
         std::fill_n(taints, bytes, taint::clean);
     if (attempt.doubt != taint::clean)
         std::fill_n(taints, bytes, attempt.doubt);
+    if (steps_) [[unlikely]]
+        tellSteps(attempt, taints);
 }
 
 [[gnu::always_inline]] inline void Memory::put(Attempt& attempt, const std::byte* from,
@@ -150,6 +152,8 @@ inline std::uint32_t Memory::regionOf(Pointer pointer) const
     }
     if (!listener_)
         return;
+    if (steps_) [[unlikely]]
+        tellSteps(attempt, taints);
     const Place& place = places_[attempt.region];
     if (attempt.doubt != taint::clean) {
         std::fill_n(taints, bytes, attempt.doubt);
@@ -161,6 +165,30 @@ inline std::uint32_t Memory::regionOf(Pointer pointer) const
         report(attempt, taints);
     if (place.isPrivate && attempt.data)
         copyBytes(attempt.data + code_.privateBytes, taints, bytes);
+}
+
+[[gnu::noinline]] void Memory::tellSteps(const Attempt& attempt, const Taint* taints)
+{
+    const MemoryAccess& access = attempt.access;
+    // The first three kinds are the same.
+    const auto kind =
+        access.onlyReads ? Movement::Kind::Read : static_cast<Movement::Kind>(access.kind);
+    steps_->move({kind, item_, attempt.region, access.bytes, access.offset, attempt.data, taints});
+}
+
+void Memory::assign(const Call& call)
+{
+    Movement movement{Movement::Kind::Forget, item_, call.site.variant};
+    if (!call.site.operands.empty()) {
+        const ValueType& type = call.site.operands[0];
+        const Operand& value = registers_.operands[0];
+        for (std::size_t lane = 0; lane < type.lanes; ++lane)
+            std::fill_n(&taints_[lane * type.laneBytes], type.laneBytes, value.taints[lane]);
+        movement = {
+            Movement::Kind::Write, item_,         call.site.variant, type.lanes * type.laneBytes, 0,
+            value.value.data(),    taints_.data()};
+    }
+    steps_->move(movement);
 }
 
 [[gnu::noinline]] Taint Memory::blameUnwritten(Attempt& attempt)
@@ -322,6 +350,8 @@ void Memory::forget(Pointer variable)
     registers_.fuel -= static_cast<std::int64_t>(place.size) / bytesPerInstruction;
     if (place.isPrivate)
         std::memset(frame_ + code_.privateBytes + place.start, taint::unwritten, place.size);
+    if (steps_)
+        steps_->move({Movement::Kind::Forget, item_, regionOf(variable)});
 }
 
 Taint Memory::readVariable(std::uint32_t site)

@@ -31,6 +31,9 @@ public:
         frame_ = frame;
     }
 
+    /// It then hears of every access, those to private memory too.
+    void tell(StepListener& steps) { steps_ = &steps; }
+
     Moment momentAt(std::uint32_t site) const { return {item_, site, sites_[site].line}; }
 
     // These move the first of the registers' operands. The forms for a word are for speed alone.
@@ -49,6 +52,8 @@ public:
     bool update(const Call& call, Release release);
     /// The private variable has no value any more.
     void forget(Pointer variable);
+    /// Tells the step listener of an Assign.
+    void assign(const Call& call);
     /// Returns the taint for an early read of a variable that has no memory.
     Taint readVariable(std::uint32_t site);
     /// The next access is invalid.
@@ -84,12 +89,14 @@ private:
     void get(Attempt& attempt, std::byte* to, Taint* taints);
     void put(Attempt& attempt, const std::byte* from, Taint* taints);
     void report(Attempt& attempt, Taint* taints);
+    void tellSteps(const Attempt& attempt, const Taint* taints);
     Taint blameUnwritten(Attempt& attempt);
     std::uint32_t arrayOf(std::uint32_t region);
 
     const KernelCode& code_;
     const Site* sites_; ///< the code's, one step nearer
     SimulationListener* listener_;
+    StepListener* steps_ = nullptr;
     Registers& registers_;
     std::vector<Place> places_; ///< by region
     std::uint32_t item_ = 0;

@@ -22,13 +22,6 @@ std::string fenceFor(const TracedArray& array)
 
 } // namespace
 
-std::pair<std::int64_t, std::uint32_t> elementAt(const TracedArray& array, std::int64_t offset)
-{
-    const auto size = static_cast<std::int64_t>(array.type.size);
-    const std::int64_t element = offset / size - (offset % size < 0 ? 1 : 0);
-    return {element, static_cast<std::uint32_t>(offset - element * size)};
-}
-
 FaultList::FaultList(std::string kernel, const LaunchRange& range,
                      const std::vector<TracedArray>& arrays, const AssembledSource& source)
     : kernel_(std::move(kernel)), range_(range), arrays_(arrays), source_(source)
@@ -75,6 +68,8 @@ FaultList::Fault* FaultList::count(const Key& key, std::uint64_t item, int rank)
     finding.cause = static_cast<int>(key.cause);
     finding.place = locate(key.line);
     finding.kernel = kernel_;
+    finding.item = key.kind == FindingKind::Barrier ? range_.globalId(range_.itemOf(item, 0))
+                                                    : range_.globalId(item);
     finding.array = key.array == noArray ? "" : arrays_[key.array].name;
     return &fault;
 }
@@ -137,6 +132,7 @@ void FaultList::addRace(const Race& race)
         return nameOf(one.array, static_cast<std::int64_t>(race.offset), race.bytes);
     };
     const auto [ending, advice] = explain(race, first, second);
+    fault->finding.item = range_.globalId(laterLeads ? race.laterItem : race.earlierItem());
     fault->finding.place = locate(first.line);
     fault->finding.other = locate(second.line);
     fault->finding.message = fmt::format(
@@ -159,6 +155,7 @@ void FaultList::addLostUpdate(const Race& race)
               race.laterItem);
     if (!fault)
         return;
+    fault->finding.item = range_.globalId(isLater ? race.laterItem : race.earlierItem());
     fault->finding.other = locate(split.readLine);
     fault->finding.message = fmt::format(
         "Work-item {} reads {} on {} and stores a new value with an atomic function on {}. "
@@ -339,6 +336,7 @@ void FaultList::addDivergence(std::uint64_t group, std::span<const std::optional
     Fault* fault = count({FindingKind::Barrier, noArray, leader.line}, group);
     if (!fault)
         return;
+    fault->finding.item = range_.globalId(range_.itemOf(group, leader.item));
     const int otherLine = *stray ? (*stray)->line : leader.line;
     fault->finding.other = *stray ? locate(otherLine) : SourceLine();
     fault->finding.message = fmt::format(

@@ -116,7 +116,4 @@ private:
     int nanLine_ = 0; ///< where the launch first made a NaN
 };
 
-/// The element that holds this byte, and the byte's place in it. It may lie before the array.
-std::pair<std::int64_t, std::uint32_t> elementAt(const TracedArray& array, std::int64_t offset);
-
 } // namespace kernelpad

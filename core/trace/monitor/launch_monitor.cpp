@@ -1,5 +1,6 @@
 #include <kernelpad/model/basics/lists.h>
 #include <kernelpad/trace/monitor/launch_monitor.h>
+#include <kernelpad/trace/monitor/step_listener.h>
 
 #include <fmt/core.h>
 
@@ -37,13 +38,27 @@ LaunchMonitor::LaunchMonitor(Setup setup, const AssembledSource& source)
       races_(setup_.range, faults_), groupCount_(setup_.range.groupCount()),
       middleGroup_(middleGroup(setup_.range)), order_(groupCount_, setup_.groups, setup_.spread)
 {
-    if (setup_.traceBytes)
+    if (setup_.traceBytes && !setup_.chooseGroup)
         recorder_.emplace(*setup_.traceBytes);
 }
 
 void LaunchMonitor::addArgument(std::size_t argument, TracedArray array, Shadow* shadow)
 {
     arguments_[argument] = add(std::move(array), shadow);
+}
+
+StepListener& LaunchMonitor::followSteps(CodeMap code)
+{
+    for (CodeVariable& variable : code.variables)
+        if (const auto array =
+                variable.argument ? arrayOfArgument(*variable.argument) : std::nullopt)
+            variable.array = arrays_[*array];
+    for (CodeStep& step : code.steps)
+        step.place = faults_.locate(step.line);
+    for (CodePlace& place : code.places)
+        place.caller = faults_.locate(place.callerLine);
+    setup_.steps->describe(std::move(code));
+    return *setup_.steps;
 }
 
 std::optional<std::uint32_t> LaunchMonitor::arrayOfArgument(std::size_t argument) const
@@ -95,9 +110,11 @@ void LaunchMonitor::keepGroupsInOrder()
         order_ = GroupOrder(groupCount_, {}, false);
 }
 
-std::optional<std::uint64_t> LaunchMonitor::nextGroup()
+std::optional<std::uint64_t> LaunchMonitor::chooseGroup()
 {
-    std::vector<std::uint64_t>& done = outcome_.groups;
+    if (setup_.chooseGroup)
+        return setup_.chooseGroup(outcome_.instructions);
+    const std::vector<std::uint64_t>& done = outcome_.groups;
     // Of very slow work-groups the first, the last and the middle one are enough, and of endless
     // ones the first two.
     const bool isSlow = outcome_.instructions >= setup_.groupLimit / 4;
@@ -106,10 +123,19 @@ std::optional<std::uint64_t> LaunchMonitor::nextGroup()
                                                                                    : SIZE_MAX);
     if (done.size() == std::min(setup_.mostGroups, groupCount_) ||
         (done.size() >= fewest && outcome_.instructions >= setup_.allowance) ||
-        (recorder_ && recorder_->isFull()) || races_.isWornOut() ||
-        (setup_.onProgress && !setup_.onProgress(outcome_.instructions)))
+        (recorder_ && recorder_->isFull()))
         return std::nullopt;
-    const std::uint64_t group = done.emplace_back(order_.next());
+    return order_.next();
+}
+
+std::optional<std::uint64_t> LaunchMonitor::nextGroup()
+{
+    const std::optional<std::uint64_t> chosen = races_.isWornOut() ? std::nullopt : chooseGroup();
+    if (!chosen || (setup_.onProgress && !setup_.onProgress(outcome_.instructions)))
+        return std::nullopt;
+    const std::uint64_t group = outcome_.groups.emplace_back(*chosen);
+    if (setup_.traceBytes && setup_.chooseGroup && group == setup_.groups.at(0))
+        recorder_.emplace(*setup_.traceBytes);
 
     setup_.range.listItems(group, numbers_);
     items_.assign(numbers_.size(), {});
@@ -173,7 +199,7 @@ void LaunchMonitor::endLaunch(std::span<const LineRuns> lines, std::size_t priva
 {
     const Tracked& tracked = tracked_[array];
     Storage& storage = *tracked.storage;
-    if (recorder_ ||
+    if (recorder_ || setup_.steps ||
         (storage.written && !races_.isRepeatedRead(at.site, array, offset, storage.races)) ||
         !storage.shadow->isCleanWord(offset))
         return false;
@@ -431,7 +457,7 @@ LaunchMonitor::Outcome LaunchMonitor::finish(std::vector<Finding>& findings,
 std::optional<CountedWork> LaunchMonitor::estimateWork() const
 {
     if (outcome_.stopped || !outcome_.failure.empty() || outcome_.groups.empty() ||
-        (outcome_.unjudged > 0 && !hasTypicalGroup_))
+        setup_.chooseGroup || (outcome_.unjudged > 0 && !hasTypicalGroup_))
         return std::nullopt;
     const std::uint64_t leftOut = groupCount_ - outcome_.counts.groups;
     CountedWork work{.flops = totals_.estimate(0, leftOut),

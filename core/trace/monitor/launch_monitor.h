@@ -32,6 +32,10 @@ public:
         std::function<bool(std::uint64_t)> onProgress;
         /// The shadow of a global variable of the program, which lasts from launch to launch.
         std::function<Shadow&(const std::string&)> shadowOfVariable;
+        StepListener* steps = nullptr;
+        /// Takes over the choice of work-groups, and is told the instructions so far. A trace then
+        /// has only the first of `groups`.
+        std::function<std::optional<std::uint64_t>(std::uint64_t)> chooseGroup;
     };
 
     struct Outcome {
@@ -60,6 +64,8 @@ public:
     /// After the launch. It marks in the shadows what the work that was left out may have changed.
     Outcome finish(std::vector<Finding>& findings, std::vector<Finding>& notes);
 
+    bool wantsSteps() const override { return setup_.steps != nullptr; }
+    StepListener& followSteps(CodeMap code) override;
     std::optional<std::uint32_t> arrayOfArgument(std::size_t argument) const override;
     std::uint32_t declare(TracedArray variable) override;
     void mayWrite(std::uint32_t array) override;
@@ -113,6 +119,7 @@ private:
     };
 
     std::uint32_t add(TracedArray array, Shadow* shadow);
+    std::optional<std::uint64_t> chooseGroup();
     void store(Moment at, const MemoryAccess& access, std::span<Taint> taints);
     void record(Moment at, const MemoryAccess& access, std::span<const Taint> taints);
     void trace(Moment at, const MemoryAccess& access, std::span<const Taint> taints,

@@ -95,6 +95,9 @@ struct LineRuns {
     bool needlessDouble = false; ///< it computes in double only because a constant lacks its f
 };
 
+class StepListener;
+struct CodeMap;
+
 /// Receives the events of one launch. Work-groups run one after another. Between two barriers, so
 /// do the work-items of a group, unless they have to wait for each other.
 class SimulationListener {
@@ -109,6 +112,11 @@ public:
     };
 
     virtual ~SimulationListener() = default;
+
+    /// Whether the launch is to be followed line by line. If so, `followSteps` comes before the
+    /// first work-group.
+    virtual bool wantsSteps() const = 0;
+    virtual StepListener& followSteps(CodeMap code) = 0;
 
     /// The array behind a pointer or image argument, if the listener knows it.
     virtual std::optional<std::uint32_t> arrayOfArgument(std::size_t argument) const = 0;
@@ -169,6 +177,10 @@ public:
     virtual void imitate(const std::optional<DeviceInfo>& device) = 0;
     /// Each program's global variables get their first values again before its next launch.
     virtual void resetVariables() = 0;
+    /// Clang's code for "ptx" or an AMD chip, with line directives. Throws a Usage error for
+    /// another target, and a Build error.
+    virtual std::string assemblyFor(const std::string& source, const std::string& options,
+                                    const std::string& target) = 0;
     /// Why the latest launch without a listener failed, in words; empty if it didn't.
     virtual std::string lastFailure() const = 0;
 };
