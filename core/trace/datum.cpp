@@ -10,6 +10,7 @@ namespace kernelpad {
 namespace {
 
 constexpr std::size_t mostListed = 16;
+constexpr std::size_t longestList = 400; ///< in characters, for lists of lists
 
 bool isWhole(const Datum& datum)
 {
@@ -106,12 +107,15 @@ std::string Datum::text() const
 
     const std::size_t count = parts > 0 ? parts : bytes.size();
     std::vector<std::string> items;
-    for (std::size_t i = 0; i < std::min(count, mostListed); ++i)
+    for (std::size_t i = 0, length = 0; i < std::min(count, mostListed) && length < longestList;
+         ++i) {
         items.push_back(parts == 0 ? fmt::format("0x{:02x}", std::to_integer<int>(bytes[i]))
                         : type.kind == TypeLayout::Kind::Struct
                             ? type.members[i].fieldName + ": " + part(i).text()
                             : part(i).text());
-    if (count > mostListed)
+        length += items.back().size();
+    }
+    if (count > items.size())
         items.emplace_back("…");
     return items.size() == 1 ? items[0] : fmt::format("({})", fmt::join(items, ", "));
 }

@@ -85,6 +85,8 @@ private slots:
     {
         applyTheme(*qApp, Theme::Light);
         user_ = std::make_unique<Sleuth>();
+        user_->window().showNormal();
+        user_->window().resize(1366, 768);
     }
 
     void cleanupTestCase() { user_.reset(); }

@@ -115,11 +115,10 @@ void VariableTree::followRow(const QTreeWidgetItem* item)
 
 QTreeWidgetItem* VariableTree::addSection(const QString& title)
 {
-    auto* section = new QTreeWidgetItem(this, {title});
+    auto* section = new QTreeWidgetItem({title});
     section->setFlags(Qt::ItemIsEnabled);
-    section->setFirstColumnSpanned(true);
     section->setForeground(Name, colorsOf(palette()).muted);
-    section->setExpanded(true);
+    sections_ << section;
     return section;
 }
 
@@ -127,7 +126,12 @@ QTreeWidgetItem* VariableTree::addRow(QTreeWidgetItem* parent, Row row, const QS
 {
     const Datum& value = row.use.value;
     const QString text = qt(value.text());
-    auto* item = new QTreeWidgetItem(parent, {qt(value.name), text, last});
+    auto* item = new QTreeWidgetItem(
+        parent, {qt(value.name),
+                 value.partCount() > 0 ? shortened(text.left(120), fontMetrics(),
+                                                   std::max(columnWidth(Value) - 12, 150))
+                                       : text,
+                 last});
     item->setData(Name, Qt::UserRole, QVariant::fromValue(rows_.size()));
     for (const Column column : {Name, Value})
         item->setToolTip(column, plainToolTip(qt(value.name) + " = " + text));
@@ -236,8 +240,10 @@ void VariableTree::refresh()
         add(section, variable,
             replay->localValue(debugger_.peers(), variable, shownFormOf(*replay, variable)));
 
+    // All at once, as the view lays itself out again for each change.
+    addTopLevelItems(std::exchange(sections_, {}));
+    expandToDepth(0);
     restoreRows(invisibleRootItem());
-    doItemsLayout();
     verticalScrollBar()->setValue(currentItem() ? scrolled : 0);
     if (!currentItem())
         setCurrentItem(topLevelItem(0)->child(0));

@@ -52,6 +52,7 @@ private:
 
     Debugger& debugger_;
     std::deque<Row> rows_;
+    QList<QTreeWidgetItem*> sections_; ///< while they are being made
     std::set<QString> openKeys_;
     QString chosenKey_;
 };

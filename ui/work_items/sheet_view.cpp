@@ -51,6 +51,8 @@ void SheetView::setKnown(TouchedCells known)
 
 void SheetView::light(TouchedCells lit, std::optional<std::int64_t> cursor)
 {
+    if (lit.empty() && content_.lit.empty() && cursor == content_.cursor)
+        return;
     content_.lit = std::move(lit);
     content_.cursor = cursor;
     if (!choosing_ && !content_.lit.empty())
