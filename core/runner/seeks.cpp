@@ -94,8 +94,23 @@ private:
     std::vector<std::uint32_t> variables_;
 };
 
-/// People who are writing C will write a condition in C too.
-expr::Expression parseCondition(const std::string& text)
+/// Whether a piece of a condition has only whole numbers.
+bool isWhole(const QString& piece, const VariableScope& scope)
+{
+    static const QRegularExpression fraction(R"(\d\.|\.\d)");
+    static const QRegularExpression name(R"([A-Za-z_][\w.]*)");
+    for (const QRegularExpressionMatch& match : name.globalMatch(piece)) {
+        const std::string word = match.captured().toStdString();
+        const std::optional<expr::Value> number = scope.number(word);
+        if (number ? std::holds_alternative<double>(*number)
+                   : scope.shape(word) && !isInteger(scope.array(word, false).dtype()))
+            return false;
+    }
+    return !piece.contains(fraction);
+}
+
+/// People who are writing C will write a condition in C too, where `/` of integers is an integer.
+expr::Expression parseCondition(const std::string& text, const VariableScope& scope)
 {
     QString words = QString::fromStdString(text)
                         .replace("&&", " and ")
@@ -103,7 +118,11 @@ expr::Expression parseCondition(const std::string& text)
                         .replace("][", ", ");
     words.replace(QRegularExpression("!(?!=)"), " not ")
         .replace(QRegularExpression(R"(\b(\d+\.\d*)f\b)"), "\\1");
-    return expr::Expression::parse(words.trimmed().toStdString());
+    QStringList pieces = words.split(QRegularExpression(R"((?=\b(?:and|or)\b))"));
+    for (QString& piece : pieces)
+        if (isWhole(piece, scope))
+            piece.replace(QRegularExpression("/+"), "//");
+    return expr::Expression::parse(pieces.join("").trimmed().toStdString());
 }
 
 } // namespace
@@ -132,19 +151,21 @@ Seek seekNan()
 
 Seek seekBreakpoint(bool forward, const std::vector<Breakpoint>& breakpoints)
 {
-    std::map<SourceLine, std::optional<expr::Expression>> conditions;
-    for (const auto& [place, condition] : breakpoints)
-        conditions[place] =
-            condition.empty() ? std::nullopt : std::optional(parseCondition(condition));
-    return {forward, [conditions](const Replay& replay, Cursor at) {
-                const auto found = conditions.find(replay.stepAt(at).place);
+    // Each is parsed where it is first met, as the variables' types are known there.
+    const auto parsed = std::make_shared<std::map<SourceLine, expr::Expression>>();
+    return {forward, [breakpoints, parsed](const Replay& replay, Cursor at) {
+                const Breakpoint* found =
+                    findBy(breakpoints, replay.stepAt(at).place, &Breakpoint::place);
+                if (!found || found->condition.empty())
+                    return found != nullptr;
                 try {
-                    return found != conditions.end() &&
-                           (!found->second || expr::isTrue(expr::evaluate(
-                                                  *found->second, VariableScope(replay, at))));
+                    const VariableScope scope(replay, at);
+                    if (!parsed->contains(found->place))
+                        parsed->emplace(found->place, parseCondition(found->condition, scope));
+                    return expr::isTrue(expr::evaluate(parsed->at(found->place), scope));
                 } catch (const Error& error) {
                     throw inputError("The condition on line {} can't be worked out. {}",
-                                     found->first.line, error.what());
+                                     found->place.line, error.what());
                 }
             }};
 }

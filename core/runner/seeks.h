@@ -25,7 +25,6 @@ Seek seekDepth(bool forward, std::uint32_t depth);
 Seek seekBarrier();
 /// To a line that makes, reads or stores a NaN.
 Seek seekNan();
-/// Throws an Input error for a condition that doesn't parse.
 Seek seekBreakpoint(bool forward, const std::vector<Breakpoint>& breakpoints);
 
 /// The first such stop after `from`, or before it; with `includesFrom`, it may be `from` itself.

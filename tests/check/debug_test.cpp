@@ -35,7 +35,7 @@ class DebugTest : public QObject {
     {
         const Printed printed = command_.json("debug k.kpad " + flags);
         std::string text = printed.exit == 0 ? "" : printed.verdict();
-        for (const QJsonValue& entry : printed["history"].toArray())
+        for (const QJsonObject& entry : objectsIn(printed["history"]))
             if (entry["line"] != 1)
                 text += fmt::format("{}{} {}={}", text.empty() ? "" : ", ", entry["line"].toInt(),
                                     entry["variable"].toString().toStdString(),
@@ -105,8 +105,8 @@ private slots:
         put("if (i % 3 == 0) b[1 + atomic_inc(b)] = i;", once());
         QCOMPARE(writerOf("b[11]"), "[30] pass 0");
         QCOMPARE(history("--item 30"), "2 b[0]=11, 2 b[11]=30");
-        QCOMPARE(writerOf("b[40]"),
-                 "2 usage: No work-item writes b[40], so it keeps the value that it had before.");
+        QCOMPARE(writerOf("b[40]"), "2 usage: No work-item was found that writes b[40]. It has the "
+                                    "value that it had before.");
     }
 
     void earlierLaunchesRunOnTheDevice()
@@ -150,7 +150,7 @@ private slots:
         VERIFY_CONTAINS(history("--element b[64]"),
                         "There is no element b[64] in an array of shape [64]");
         VERIFY_CONTAINS(history("--element c[0]"), "There is no array 'c'");
-        VERIFY_CONTAINS(history("--element a[0]"), "No work-item writes a[0]");
+        VERIFY_CONTAINS(history("--element a[0]"), "No work-item was found that writes a[0]");
         VERIFY_CONTAINS(history("--item 0 --step f"), "is called 'f'. There are: k.");
         command_.folder.put("bad.cl", "kernel void k() { oops }");
         VERIFY_CONTAINS(command_.json("debug bad.cl --item 0").verdict(), "1 build: ");

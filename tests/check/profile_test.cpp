@@ -32,7 +32,7 @@ class ProfileTest : public QObject {
     /// Its runs, flops, bytes and lanes.
     static std::string lineOf(const Printed& printed, int line)
     {
-        for (const QJsonValue& entry : printed["lines"].toArray())
+        for (const QJsonObject& entry : objectsIn(printed["lines"]))
             if (entry["line"] == line)
                 return fmt::format("{} {} {} {:.4}", entry["runs"].toInteger(),
                                    entry["flops"].toInteger(), entry["bytes"].toInteger(),
@@ -126,7 +126,7 @@ private slots:
         QCOMPARE(first["kind"].toString() + ' ' + QString::number(first["line"].toInt()),
                  QTest::currentDataTag());
         QVERIFY(after["cost"]["ms"].toDouble() < before["cost"]["ms"].toDouble() / 1.3);
-        for (const QJsonValue& advice : after["advice"].toArray())
+        for (const QJsonObject& advice : objectsIn(after["advice"]))
             QVERIFY(advice["kind"] != first["kind"]);
     }
 

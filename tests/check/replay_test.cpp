@@ -192,8 +192,7 @@ private slots:
         VERIFY_CONTAINS(uses(), "out[2]=350 here; t[5]=50 from 5:4;");
         const std::optional<StopId> previous = replay_->recording().items[2].previous;
         QCOMPARE(
-            record(body,
-                   {.item = {2}, .stop = previous.value(), .looksBack = true, .maxBytes = limit}),
+            record(body, {.item = {2}, .stop = previous, .looksBack = true, .maxBytes = limit}),
             "");
         QVERIFY(replay_->stopAt(at_).id == previous);
     }

@@ -110,6 +110,14 @@ inline std::string argumentFor(const std::string& file)
     return '"' + projectFile(file).string() + '"';
 }
 
+inline std::vector<QJsonObject> objectsIn(const QJsonValue& list)
+{
+    std::vector<QJsonObject> objects;
+    for (qsizetype i = 0; i < list.toArray().size(); ++i)
+        objects.push_back(list[i].toObject());
+    return objects;
+}
+
 /// The value as compact JSON, with single quotes.
 inline std::string show(const QJsonValue& value)
 {

@@ -168,31 +168,38 @@ Functions conversions(const std::string& type)
     return list;
 }
 
-/// Ordinary values of every size, with the special ones among them.
+/// An ordinary value of any size, or now and then a special one.
+template <typename T>
+T sampleValue(std::mt19937_64& random)
+{
+    const std::uint64_t kind = random() % 8;
+    const double unit = std::ldexp(static_cast<double>(random() >> 11), -52) - 1;
+    if constexpr (std::is_integral_v<T>) {
+        const std::array<T, 4> edges{0, 1, std::numeric_limits<T>::max(),
+                                     std::numeric_limits<T>::min()};
+        return kind == 0 ? edges.at(random() % 4)
+                         : static_cast<T>(static_cast<std::int64_t>(random()) >>
+                                          (kind < 4 ? 0 : random() % 64));
+    } else if constexpr (std::is_floating_point_v<T> || std::is_same_v<T, Half>) {
+        const std::array specials{0.0, -0.0, 1.0,      -1.0,      0.5,
+                                  2.5, -3.0, HUGE_VAL, -HUGE_VAL, std::nan("")};
+        const int range = sizeof(T) == 2 ? 24 : sizeof(T) == 4 ? 140 : 1060;
+        return static_cast<T>(
+            kind == 0   ? specials.at(random() % specials.size())
+            : kind == 1 ? std::ldexp(unit, static_cast<int>(random() % (2 * range)) - range)
+            : kind < 5  ? unit
+                        : unit * std::pow(10.0, static_cast<double>(kind) - 4));
+    } else {
+        return {};
+    }
+}
+
 Array sampleOf(DType dtype, std::mt19937_64& random)
 {
     ArrayBuilder builder(dtype, {count});
     visitDType(dtype, [&]<typename T>(T) {
-        for (T& value : std::span(reinterpret_cast<T*>(builder.bytes().data()), count)) {
-            const std::uint64_t kind = random() % 8;
-            const double unit = std::ldexp(static_cast<double>(random() >> 11), -52) - 1;
-            if constexpr (std::is_integral_v<T>) {
-                const std::array<T, 4> edges{0, 1, std::numeric_limits<T>::max(),
-                                             std::numeric_limits<T>::min()};
-                value = kind == 0 ? edges.at(random() % 4)
-                                  : static_cast<T>(static_cast<std::int64_t>(random()) >>
-                                                   (kind < 4 ? 0 : random() % 64));
-            } else if constexpr (std::is_floating_point_v<T> || std::is_same_v<T, Half>) {
-                const std::array specials{0.0, -0.0, 1.0,      -1.0,      0.5,
-                                          2.5, -3.0, HUGE_VAL, -HUGE_VAL, std::nan("")};
-                const int range = sizeof(T) == 2 ? 24 : sizeof(T) == 4 ? 140 : 1060;
-                value = static_cast<T>(
-                    kind == 0   ? specials.at(random() % specials.size())
-                    : kind == 1 ? std::ldexp(unit, static_cast<int>(random() % (2 * range)) - range)
-                    : kind < 5  ? unit
-                                : unit * std::pow(10.0, static_cast<double>(kind) - 4));
-            }
-        }
+        for (T& value : std::span(reinterpret_cast<T*>(builder.bytes().data()), count))
+            value = sampleValue<T>(random);
     });
     return std::move(builder).finish();
 }

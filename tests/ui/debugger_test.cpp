@@ -227,6 +227,59 @@ private slots:
         QCOMPARE(user.editor().notes().valuesOn(3), "x = 101");
     }
 
+    void aNanAndABreakpointAreFoundInOtherWorkItems()
+    {
+        Sleuth& user = *user_;
+        user.open("format = 1\narrays.b = { shape = [4] }\nsteps = [{ kernel = 'k', global = [4], "
+                  "local = [4] }]\nprogram.source = '''"
+                  "kernel void k(global float *b) { int i = get_global_id(0); float x = 0;\n"
+                  "for (int k = 0; k < (i == 3 ? 60000 : 4); ++k)\nx += 1;\n"
+                  "b[i] = i == 3 ? sqrt(-x) : x;\n}'''");
+        QVERIFY(user.settle());
+        user.editor().notes().setBreakpoint(3, "i == 2 && k / 2 == 1 && k % 2 == 1 && x / 2 == 2");
+        QCOMPARE(user.after(Qt::Key_F12), "Work-item 2, after line 3");
+        QCOMPARE(user.editor().notes().valuesOn(2), "k = 3");
+        QCOMPARE(user.after(Qt::CTRL | Qt::SHIFT | Qt::Key_F12), "Work-item 3, after line 4");
+    }
+
+    void editsNeitherMoveTheCaretNorLoseTheLine()
+    {
+        Sleuth& user = *user_;
+        QVERIFY(user.openAndRun("tests/data/debugger/off-by-one.kpad"));
+        QCOMPARE(user.after(Qt::SHIFT | Qt::Key_F4), "Work-item 0, after line 19");
+        user.editor().goTo(6, 0);
+        user.editor().setFocus();
+        QTest::keyClick(&user.editor(), 'x');
+        QVERIFY(user.settle());
+        QTest::keyClick(&user.editor(), Qt::Key_Backspace);
+        QVERIFY(user.settle());
+        QCOMPARE(user.caretLine(), 6);
+        QTest::keyClick(&user.editor(), Qt::Key_Return);
+        QVERIFY(user.settle());
+        QCOMPARE(user.after(Qt::Key_F11), "Work-item 0, after line 20");
+    }
+
+    void originsAreTrueOfAtomicsAliasesAndRaces()
+    {
+        Sleuth& user = *user_;
+        const auto ask = [&](const std::string& body) {
+            user.open("format = 1\narrays.a = { dtype = 'int32', shape = [256], init = '0' }\n"
+                      "steps = [{ kernel = 'k', global = [256], local = [16], args = { x = 'a', y "
+                      "= 'a' } }]\nchecks = [{ array = 'a', equals = '0' }]\nprogram.source = '''"
+                      "kernel void k(global int *x, global int *y) { int i = get_global_id(0);\n" +
+                      body + "\n}'''");
+            return user.settle() && user.run() && user.settle() &&
+                   user.after(Qt::SHIFT | Qt::Key_F4).starts_with("Work-item");
+        };
+        QVERIFY(ask("if (i % 16 == 0) atomic_inc(x);"));
+        QCOMPARE(user.row("x[0]")->text(VariableTree::Origin),
+                 "updated; was from before this work-group");
+        QVERIFY(ask("y[i] = 7;\ny[i] = x[i] + 1;"));
+        QCOMPARE(user.row("x[0]")->text(VariableTree::Origin), "from line 2");
+        QVERIFY(ask("x[0] = i + 1;"));
+        VERIFY_CONTAINS(user.label("debugNote"), "That is a race");
+    }
+
     void theCostByLineFollowsEachRun()
     {
         Sleuth& user = *user_;

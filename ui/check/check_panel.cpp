@@ -91,7 +91,8 @@ void CheckPanel::takeRunCheck()
         !isOutdated())
         return;
     const Attempt& run = *session_.state().lastRun;
-    subject_ = std::make_unique<Subject>(Subject{run, document_.sources(), run.check, true});
+    subject_ = std::make_unique<Subject>(
+        Subject{static_cast<const Basis&>(run), document_.sources(), run.check, true});
     fillList();
     refresh();
 }

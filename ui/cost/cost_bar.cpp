@@ -6,6 +6,7 @@
 #include <kernelpad/ui/session/session.h>
 
 #include <QComboBox>
+#include <QResizeEvent>
 #include <QToolButton>
 
 namespace kernelpad::ui {

@@ -138,23 +138,38 @@ void Debugger::seek(const Seek& wanted, bool includesCursor, const QString& ifNo
          (ifNone + ' ' + edge).trimmed());
 }
 
-/// The first phase with a NaN decides, and within it the chosen work-item comes first.
-void Debugger::seekNanInGroup()
+/// The first phase with such a stop decides, and within it the `preferred` work-item comes first.
+std::optional<Cursor> Debugger::firstInGroup(const Seek& wanted, std::uint32_t preferred) const
 {
     std::optional<Cursor> first;
-    const auto rank = [this](Cursor at) {
-        return std::pair(replay_->stopAt(at).id.phase, at.item != cursor_.item);
+    const auto rank = [&](Cursor at) {
+        return std::pair(replay_->stopAt(at).id.phase, at.item != preferred);
     };
     for (std::uint32_t item = 0; item < replay_->recording().items.size(); ++item)
-        if (const auto found = findStop(*replay_, {item, replay_->recording().items[item].earlier},
-                                        seekNan(), true);
+        if (const auto found =
+                findStop(*replay_, {item, replay_->recording().items[item].earlier}, wanted, true);
             found && (!first || rank(*found) < rank(*first)))
             first = found;
-    if (first)
+    return first;
+}
+
+/// If there is none, it comes back to that stop of that work-item.
+void Debugger::seekNanInGroup(std::uint32_t item, StopId stop)
+{
+    if (const std::optional<Cursor> first = firstInGroup(seekNan(), item))
         return show(*first);
-    if (const std::optional<StopId> next = replay_->recording().items[cursor_.item].next)
-        return load({}, {.item = idOf(cursor_.item), .stop = next}, [this] { seekNanInGroup(); });
-    show(cursor_, tr("This work-group meets no NaN. Check names the first of the whole launch."));
+    const std::vector<RecordedItem>& items = replay_->recording().items;
+    const auto cutFirst = std::ranges::min_element(
+        items, {}, [](const RecordedItem& one) { return std::pair(!one.next, one.next); });
+    if (cutFirst->next)
+        return load({},
+                    {.item = idOf(static_cast<std::uint32_t>(cutFirst - items.begin())),
+                     .stop = cutFirst->next},
+                    [this, item, stop] { seekNanInGroup(item, stop); });
+    goTo(item, stop, [this] {
+        show(cursor_,
+             tr("This work-group meets no NaN. Check names the first of the whole launch."));
+    });
 }
 
 void Debugger::move(DebugMove move)
@@ -166,7 +181,7 @@ void Debugger::move(DebugMove move)
     if (isOutdated()) {
         return open(hasStep() ? LaunchChoice{launch().step, launch().pass} : LaunchChoice(),
                     {.item = idOf(cursor_.item),
-                     .line = replay_->stepAt(cursor_).place,
+                     .line = editedLine().value_or(replay_->stepAt(cursor_).place),
                      .withTrace = true});
     }
     switch (move) {
@@ -181,15 +196,23 @@ void Debugger::move(DebugMove move)
     case Continue:
     case ContinueBack:
         try {
-            return seek(seekBreakpoint(move == Continue, breakpoints()), false,
-                        tr("No breakpoint was hit."));
+            const Seek wanted = seekBreakpoint(move == Continue, breakpoints());
+            // A condition such as `i == 5` means another work-item.
+            const RecordedItem& own = replay_->recording().items[cursor_.item];
+            if (!own.next && !own.previous &&
+                !findStop(*replay_, {cursor_.item, 0}, {true, wanted.isThere}, true))
+                if (const auto other = firstInGroup({true, wanted.isThere}, cursor_.item))
+                    return show(*other, tr("Another work-item of the group hits the breakpoint."));
+            return seek(wanted, false, tr("No breakpoint was hit."));
         } catch (const Error& error) {
             return show(cursor_, error.what());
         }
     case Barrier:
         return seek(seekBarrier(), false, tr("There is no further barrier."));
     case Nan:
-        return goTo(cursor_.item, {}, [this] { seekNanInGroup(); });
+        return goTo(cursor_.item, {}, [this, stop = replay_->stopAt(cursor_).id] {
+            seekNanInGroup(cursor_.item, stop);
+        });
     case Start:
         return goTo(cursor_.item, {});
     case End:
@@ -202,13 +225,17 @@ void Debugger::move(DebugMove move)
     if (trail_.empty())
         return;
     const Bookmark mark = trail_.back();
-    trail_.pop_back();
+    const auto forget = [this] {
+        trail_.pop_back();
+        emit changed();
+    };
     const LaunchRange& range = replay_->recording().range;
     if (mark.launch == launch() &&
         range.groupOf(range.numberOf(mark.item)) == replay_->recording().group)
-        return goTo(static_cast<std::uint32_t>(range.rankOf(range.numberOf(mark.item))), mark.stop);
+        return goTo(static_cast<std::uint32_t>(range.rankOf(range.numberOf(mark.item))), mark.stop,
+                    forget);
     load(LaunchChoice{mark.launch.step, mark.launch.pass},
-         {.item = mark.item, .stop = mark.stop, .looksBack = true, .withTrace = true});
+         {.item = mark.item, .stop = mark.stop, .looksBack = true, .withTrace = true}, forget);
 }
 
 void Debugger::chooseItem(std::uint64_t item, bool withTrace)

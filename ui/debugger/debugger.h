@@ -44,6 +44,8 @@ public:
     void followWrite(Cursor write);
 
     std::function<std::vector<Breakpoint>()> breakpoints = [] { return std::vector<Breakpoint>(); };
+    /// Where edits have moved the current line.
+    std::function<std::optional<SourceLine>()> editedLine = [] { return std::nullopt; };
 
 signals:
     void changed();
@@ -68,7 +70,8 @@ private:
     void goTo(std::uint32_t item, StopId stop, const Then& then = {});
     void show(Cursor at, const QString& message = {});
     void seek(const Seek& wanted, bool includesCursor, const QString& ifNone = {});
-    void seekNanInGroup();
+    void seekNanInGroup(std::uint32_t item, StopId stop);
+    std::optional<Cursor> firstInGroup(const Seek& wanted, std::uint32_t preferred) const;
     void leaveBookmark();
 
     Session& session_;

@@ -4,6 +4,7 @@
 #include <kernelpad/ui/theme/widgets.h>
 
 #include <QHeaderView>
+#include <QMouseEvent>
 #include <QScrollBar>
 
 namespace kernelpad::ui {
@@ -94,6 +95,13 @@ VariableTree::VariableTree(Debugger& debugger) : debugger_(debugger)
     });
 }
 
+/// On a link, the first click has followed it, and another link is now in its place.
+void VariableTree::mouseDoubleClickEvent(QMouseEvent* event)
+{
+    if (columnAt(event->pos().x()) != Origin)
+        QTreeWidget::mouseDoubleClickEvent(event);
+}
+
 const VariableTree::Row* VariableTree::rowOf(const QTreeWidgetItem* item) const
 {
     return item && item->parent() ? &rows_.at(item->data(Name, Qt::UserRole).toULongLong())
@@ -173,6 +181,8 @@ QString VariableTree::originText(const ValueUse& use) const
         return tr("argument");
     case ValueUse::Origin::Outside:
         return leadsOn(use, replay) ? tr("from before this launch") : tr("constant");
+    case ValueUse::Origin::Shared:
+        return tr("from before this work-group");
     case ValueUse::Origin::Unwritten:
         return tr("never written");
     case ValueUse::Origin::Invalid:
@@ -209,7 +219,11 @@ void VariableTree::addLine()
         return;
     QTreeWidgetItem* section = addSection(tr("This line"));
     for (ValueUse& use : uses) {
-        const QString origin = originText(use);
+        // An atomic's value is its result, and its origin is that of the value before.
+        const bool isUpdate = use.event && use.origin != ValueUse::Origin::Invalid &&
+                              replay.eventsAt(at)[*use.event].kind == Movement::Kind::Atomic;
+        const QString origin =
+            isUpdate ? tr("updated; was %1").arg(originText(use)) : originText(use);
         const QString key =
             QString("line %1/%2").arg(replay.stopAt(at).place).arg(section->childCount());
         addRow(section, {std::move(use), true, key}, origin);

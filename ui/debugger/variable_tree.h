@@ -32,6 +32,9 @@ public:
 signals:
     void rowChosen();
 
+protected:
+    void mouseDoubleClickEvent(QMouseEvent* event) override;
+
 private:
     struct Row {
         ValueUse use;

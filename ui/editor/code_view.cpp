@@ -94,7 +94,9 @@ bool CodeView::belongsToWindow(const QKeyEvent& key) const
         (key.modifiers() & (Qt::ControlModifier | Qt::AltModifier)) == Qt::ControlModifier;
     const int combination = key.key() | static_cast<int>(key.modifiers() & ~Qt::KeypadModifier);
     const bool tabs = key.key() == Qt::Key_Tab || key.key() == Qt::Key_Backtab;
-    return key.key() == Qt::Key_Escape ||
+    const bool debugs = key.modifiers().testFlag(Qt::AltModifier) &&
+                        (key.key() == Qt::Key_Home || key.key() == Qt::Key_End);
+    return key.key() == Qt::Key_Escape || debugs ||
            (control && (tabs || !standardCommands()->boundTo(combination)));
 }
 

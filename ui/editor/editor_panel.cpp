@@ -142,9 +142,18 @@ void EditorPanel::setStep(const SourceLine& current,
         std::map<int, QString> own;
         for (const auto& [line, text] : linesOf(editor, values))
             own[line] = qt(text);
+        if (current.line > 0)
+            editor.notes().forgetLastStep();
         editor.notes().setStep(current.file == nameOf(editor) ? current.line : 0, std::move(own));
     }
-    showLine(current);
+}
+
+std::optional<SourceLine> EditorPanel::lastStep() const
+{
+    for (int index = 0; index < tabs_->count(); ++index)
+        if (const int line = editorAt(index)->notes().lastStepLine())
+            return SourceLine{nameOf(*editorAt(index)), line};
+    return std::nullopt;
 }
 
 void EditorPanel::setFigures(const std::map<SourceLine, LineFigures>& figures)

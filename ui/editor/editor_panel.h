@@ -40,6 +40,8 @@ public:
     void setDimmedLines(const std::vector<SourceLine>& lines);
     /// The debugger's line, which it also shows, and the values to put beside lines.
     void setStep(const SourceLine& current, const std::map<SourceLine, std::string>& values);
+    /// Where edits have moved the line that was last current.
+    std::optional<SourceLine> lastStep() const;
     void setFigures(const std::map<SourceLine, LineFigures>& figures);
     /// With their conditions.
     std::map<SourceLine, QString> breakpoints() const;

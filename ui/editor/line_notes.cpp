@@ -9,12 +9,14 @@ namespace kernelpad::ui {
 namespace {
 
 constexpr int breakpointMarker = 8;
+constexpr int stepMarker = 9;
 
 } // namespace
 
 LineNotes::LineNotes(CodeView& view) : view_(view)
 {
     view.markerDefine(CodeView::Invisible, breakpointMarker);
+    view.markerDefine(CodeView::Invisible, stepMarker);
     view.setMarginType(figureMargin, CodeView::SymbolMarginDefaultBackgroundColor);
     view.setMarginMarkerMask(figureMargin, 0);
     view.setMarginSensitivity(numberMargin, true);
@@ -24,7 +26,19 @@ void LineNotes::setStep(int current, std::map<int, QString> values)
 {
     current_ = current;
     values_ = std::move(values);
+    if (current > 0)
+        view_.markerAdd(current - 1, stepMarker);
     view_.viewport()->update();
+}
+
+int LineNotes::lastStepLine() const
+{
+    return view_.markerFindNext(0, 1U << stepMarker) + 1;
+}
+
+void LineNotes::forgetLastStep()
+{
+    view_.markerDeleteAll(stepMarker);
 }
 
 QString LineNotes::valuesOn(int line) const

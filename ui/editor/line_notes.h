@@ -26,6 +26,9 @@ public:
     /// `current` is 0 for none.
     void setStep(int current, std::map<int, QString> values);
     int currentLine() const { return current_; }
+    /// The line that was last current, wherever edits have moved it; 0 for none.
+    int lastStepLine() const;
+    void forgetLastStep();
     QString valuesOn(int line) const;
     /// The gutter shows while there are any.
     void setFigures(std::map<int, LineFigures> figures);

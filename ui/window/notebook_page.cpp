@@ -381,6 +381,7 @@ std::vector<QWidget*> NotebookPage::panels() const
 
 bool NotebookPage::focusNextPrevChild(bool next)
 {
+    gatherTabOrder(logs_);
     gatherTabOrder(views_);
     return QSplitter::focusNextPrevChild(next);
 }

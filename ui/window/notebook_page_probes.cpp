@@ -9,6 +9,7 @@
 #include <kernelpad/ui/plots/plot_panel.h>
 #include <kernelpad/ui/timing/timing_panel.h>
 #include <kernelpad/ui/window/notebook_page.h>
+#include <kernelpad/ui/window/panel_focus.h>
 #include <kernelpad/ui/work_items/work_item_panel.h>
 
 #include <QTabWidget>
@@ -27,6 +28,8 @@ void NotebookPage::connectProbes()
         views_->setCurrentWidget(workItems_);
     });
     connect(workItems_, &WorkItemPanel::stepChanged, editor_, &EditorPanel::setStep);
+    connect(workItems_, &WorkItemPanel::stepReached, editor_, &EditorPanel::showLine);
+    workItems_->debugger().editedLine = [this] { return editor_->lastStep(); };
     workItems_->debugger().breakpoints = [this] {
         std::vector<Breakpoint> all;
         for (const auto& [place, condition] : editor_->breakpoints())
@@ -65,6 +68,7 @@ void NotebookPage::showAssembly()
 {
     logs_->setCurrentWidget(buildLog_);
     buildLog_->showAssembly();
+    focusAdjacentPanel({assembly_}, true);
 }
 
 } // namespace kernelpad::ui

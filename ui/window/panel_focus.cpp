@@ -17,8 +17,8 @@ bool takesTab(const QWidget* widget)
 /// Null if it has none.
 QWidget* entranceOf(QWidget* panel)
 {
-    if (QWidget* proxy = panel->focusProxy())
-        return proxy->isVisible() ? proxy : nullptr;
+    if (QWidget* proxy = panel->focusProxy(); proxy && proxy->isVisible())
+        return proxy;
     QList<QWidget*> controls = panel->findChildren<QWidget*>();
     controls.removeIf(std::not_fn(takesTab));
     const auto topmost = std::ranges::min_element(controls, {}, [panel](const QWidget* child) {

@@ -15,7 +15,11 @@ namespace kernelpad::ui {
 
 void WorkItemPanel::connectDebugger()
 {
-    connect(debugger_, &Debugger::changed, this, &WorkItemPanel::showMoment);
+    connect(debugger_, &Debugger::changed, this, [this] {
+        showMoment();
+        if (debugger_->replay() && !wasOutdated_)
+            emit stepReached(debugger_->replay()->stepAt(debugger_->cursor()).place);
+    });
     connect(debugger_, &Debugger::traced, this,
             [this](const SimulationReport& report, const Basis& basis) {
                 const LaunchId& launch = debugger_->launch();

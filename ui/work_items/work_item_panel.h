@@ -50,6 +50,8 @@ signals:
     /// As for EditorPanel::setStep.
     void stepChanged(const kernelpad::SourceLine& current,
                      const std::map<kernelpad::SourceLine, std::string>& values);
+    /// The debugger has moved there.
+    void stepReached(const kernelpad::SourceLine& place);
 
 protected:
     void showEvent(QShowEvent* event) override;

@@ -78,7 +78,7 @@ public:
             goal.group = group.value_or(0);
             if (!group || !recordFrom(goal, {}, wanted.withTrace))
                 throw usageError(
-                    "No work-item writes {}, so it keeps the value that it had before.",
+                    "No work-item was found that writes {}. It has the value that it had before.",
                     place.name);
         } else if (wanted.stop && wanted.looksBack) {
             return recordUpTo(goal, *wanted.stop);
@@ -91,6 +91,10 @@ public:
             item_ = first.range.globalId(first.range.itemOf(first.group, first.item));
             recordUpTo({}, first.stop);
         }
+        if (isContested_)
+            report_.recording->limits.emplace_back(
+                "Several work-groups write this element, in no fixed order. That is a race: the "
+                "device may have kept another's value.");
     }
 
 private:
@@ -149,6 +153,7 @@ private:
             };
         });
         progress_ = -1;
+        isContested_ = search->isContested();
         return search->found();
     }
 
@@ -158,6 +163,10 @@ private:
         std::optional<Recorder> recorder;
         LaunchMonitor::Outcome outcome = launch("Recording", [&](LaunchMonitor::Setup& setup) {
             if (!goal.element) {
+                // After an edit, the launch may no longer have the work-item.
+                if (const Shape last = setup.range.globalId(elementCount(setup.range.global) - 1);
+                    goal.line && !std::ranges::equal(item_, last, std::less_equal()))
+                    item_.clear();
                 const std::uint64_t number = setup.range.numberOf(item_);
                 goal.group = setup.range.groupOf(number);
                 goal.item = static_cast<std::uint32_t>(setup.range.rankOf(number));
@@ -208,6 +217,7 @@ private:
     std::string kernel_;
     StepAnnouncer announcer_;
     double progress_ = -1;
+    bool isContested_ = false;
 };
 
 } // namespace

@@ -43,7 +43,7 @@ struct DeviceState {
 DeviceState& deviceState();
 cl_device_id theDevice();
 /// With the optional features of OpenCL C 3.0.
-std::vector<std::string> extensionsFor(const std::string& source);
+std::vector<std::string> extensionsFor(const std::string& text);
 std::size_t mostBufferBytes();
 cl_ulong nanosecondsNow();
 

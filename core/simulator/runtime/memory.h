@@ -39,9 +39,9 @@ public:
     // These move the first of the registers' operands. The forms for a word are for speed alone.
     void loadWord(std::uint32_t site, std::uint64_t address, Taint addressTaint);
     template <bool isWord>
-    void load(std::uint32_t site, std::uint64_t address, Taint addressTaint);
+    void load(std::uint32_t number, std::uint64_t address, Taint addressTaint);
     template <bool isWord>
-    void store(std::uint32_t site, std::uint64_t address, Taint addressTaint);
+    void store(std::uint32_t number, std::uint64_t address, Taint addressTaint);
 
     /// Returns the worst taint of the bytes.
     Taint read(std::uint32_t site, Pointer from, std::span<std::byte> bytes);

@@ -34,6 +34,7 @@ struct ValueUse {
         Stop,     ///< `from` wrote it
         Argument, ///< of the kernel
         Outside,  ///< it was in global or constant memory before the work-group began
+        Shared,   ///< the same, and earlier work-groups may have written it
         Unwritten,
         Invalid, ///< the access is out of bounds
     };

@@ -53,10 +53,15 @@ const std::vector<Replay::Write>& Replay::writesTo(std::uint32_t variable,
     if (!isNew)
         return writes;
     const auto end = item ? *item + 1 : static_cast<std::uint32_t>(recording_.items.size());
+    // One array may be passed as several arguments.
+    const std::string& array = code().variables[variable].array.notebookArray;
+    const auto isSame = [&](std::uint32_t other) {
+        return other == variable ||
+               (!array.empty() && code().variables[other].array.notebookArray == array);
+    };
     for (std::uint32_t writer = item.value_or(0); writer < end; ++writer)
         for (const RecordedEvent& event : eventsOf(writer))
-            if (event.variable == variable &&
-                (event.writes() || event.kind == Movement::Kind::Forget))
+            if (isSame(event.variable) && (event.writes() || event.kind == Movement::Kind::Forget))
                 writes.push_back({&event, writer});
     if (!item)
         std::ranges::sort(writes, {}, [](const Write& write) { return write.event->order; });
@@ -212,6 +217,9 @@ void Replay::findOrigin(ValueUse& use, Cursor at, const RecordedEvent* read) con
         use.origin = stepAt(*from).kind == CodeStep::Kind::Entry && placeAt(*from).depth == 0
                          ? Argument
                          : Stop;
+    else if (code().hasGlobalAtomics && recording_.group > 0 && space == AddressSpace::Global &&
+             code().variables[use.variable].mayBeWritten)
+        use.origin = Shared;
     else
         use.origin =
             space == AddressSpace::Global || space == AddressSpace::Constant ? Outside : Unwritten;

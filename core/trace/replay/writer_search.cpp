@@ -68,13 +68,15 @@ void WriterSearch::describe(CodeMap code)
 std::optional<std::uint64_t> WriterSearch::nextGroup(std::uint64_t instructions)
 {
     const std::uint64_t count = range_.groupCount();
-    if (!mayWrite_ || (found_ && (!inOrder_ || instructions > searchForLater)))
+    if (!mayWrite_ || (found_ && inOrder_ && instructions > searchForLater))
         return std::nullopt;
     ++turn_;
     while (turn_ > 1 && turn_ <= probes_.size() && probes_[turn_ - 1] == probes_[0])
         ++turn_;
     if (!inOrder_ && turn_ <= probes_.size())
         return probes_[turn_ - 1];
+    if (found_ && !inOrder_)
+        return std::nullopt;
     if (!inOrder_ && turn_ == probes_.size() + 1)
         predict();
     if (!guesses_.empty()) {
@@ -103,8 +105,10 @@ void WriterSearch::move(const Movement& movement)
 {
     if (!movement.writes() || element_.offsetIn(movement.variable) < 0)
         return;
-    if (element_.isWrittenBy(movement))
+    if (element_.isWrittenBy(movement)) {
+        isContested_ |= found_ && *found_ != group_ && movement.kind == Movement::Kind::Write;
         found_ = group_;
+    }
     if (inOrder_ || turn_ > probes_.size())
         return;
     const std::int64_t start = movement.offset - element_.offsetIn(movement.variable);

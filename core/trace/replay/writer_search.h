@@ -39,6 +39,8 @@ public:
     /// The group to run next. `instructions` are those so far.
     std::optional<std::uint64_t> nextGroup(std::uint64_t instructions);
     std::optional<std::uint64_t> found() const { return found_; }
+    /// Whether it has seen several work-groups store to the element.
+    bool isContested() const { return isContested_; }
     double progress() const;
 
     void describe(CodeMap code) override;
@@ -60,6 +62,7 @@ private:
     std::uint64_t budget_;
     bool inOrder_ = false;
     bool mayWrite_ = false;
+    bool isContested_ = false;
     std::vector<std::uint64_t> probes_; ///< the middle group, then its neighbour along each axis
     std::vector<std::optional<std::int64_t>> firstWrites_; ///< of each of those
     std::vector<Stretch> pattern_;                         ///< of the middle group
