@@ -8,3 +8,10 @@ kernelpad_add_layer(io)
 target_link_libraries(kernelpad_io
     PUBLIC Kernelpad::model
     PRIVATE Qt6::Core Qt6::Gui FastFloat::fast_float PkgConfig::libzip PkgConfig::turbojpeg TIFF::TIFF)
+
+# The room "reader" is a program of its own.
+get_target_property(sources kernelpad_io SOURCES)
+list(FILTER sources EXCLUDE REGEX "/io/reader/[^/]*$")
+set_target_properties(kernelpad_io PROPERTIES SOURCES "${sources}")
+add_subdirectory(reader)
+add_dependencies(kernelpad_io kernelpad-reader)

@@ -20,17 +20,19 @@ const Format* formatNamed(const std::string& extension)
 }
 
 /// Formats of text that would pass for a table, and give wrong numbers.
-constexpr std::array<std::string_view, 15> foreignTextExtensions{
-    "mtx", "pbm", "pgm", "ppm",  "pnm", "pam",  "obj", "ply",
-    "stl", "off", "vtk", "json", "xml", "arff", "nrrd"};
+constexpr std::array<std::string_view, 11> foreignTextExtensions{
+    "mtx", "pam", "obj", "ply", "stl", "off", "vtk", "json", "xml", "arff", "nrrd"};
 
 /// Formats that are known by their first bytes, whatever the file is called.
 constexpr std::pair<std::string_view, std::string_view> foreignSignatures[] = {
     {"%%MatrixMarket", "Matrix Market"},
     {"# vtk DataFile", "VTK"},
     {"NRRD000", "NRRD"},
-    {"\x89HDF\r\n", "HDF5"},
-    {"MATLAB ", "MATLAB"},
+    {"\x0e\x03\x13\x01", "HDF4"},
+    {"CDF\1", "netCDF-3"},
+    {"CDF\2", "netCDF-3"},
+    {"CDF\5", "netCDF-3"},
+    {"P7\n", "PAM"},
     {"SIMPLE  =", "FITS"},
     {"\x1f\x8b\x08", "gzip"},
     {"RIFF", "WAV, AVI or WebP"},
@@ -42,17 +44,28 @@ std::string_view foreignFormatOf(std::string_view start, bool isNamedTable)
     for (const auto& [signature, name] : foreignSignatures)
         if (start.starts_with(signature) && !(isNamedTable && signature.size() < 8))
             return name;
-    const bool isNetpbm = start.size() > 2 && start[0] == 'P' && start[1] >= '1' &&
-                          start[1] <= '7' && trim(start.substr(2, 1)).empty();
-    return isNetpbm && !isNamedTable ? "Netpbm" : "";
+    return {};
+}
+
+/// Null if the first bytes are those of no format.
+const Format* formatStarting(std::string_view start, bool isNamedTable)
+{
+    for (const Format& format : formats()) {
+        for (const std::string_view signature : format.signatures)
+            if (start.starts_with(signature))
+                return &format;
+        if (format.resembles && !isNamedTable && format.resembles(start))
+            return &format;
+    }
+    return nullptr;
 }
 
 [[noreturn]] void refuseForeign(std::string_view format)
 {
-    throw inputError(
-        "Kernelpad doesn't read {} files. Save the values as npy, CSV, PNG or TIFF. If they are "
-        "bare numbers, give the length of the header as 'offset', which may be 0.",
-        format);
+    throw inputError("Kernelpad doesn't read {} files. Save the values as npy, HDF5, CSV, PNG or "
+                     "TIFF. If they are "
+                     "bare numbers, give the length of the header as 'offset', which may be 0.",
+                     format);
 }
 
 bool hasControlBytes(std::string_view bytes)
@@ -68,11 +81,19 @@ const std::vector<Format>& formats()
     // clang-format off
     static const std::vector<Format> all{
         {.title = "NumPy array", .extensions = {"npy"}, .signatures = {npySignature},
-         .read = readNpy, .write = writeNpy},
+         .read = readNpy, .listKeys = npyFields, .write = writeNpy},
 
         {.title = "NumPy archive", .extensions = {"npz"}, .signatures = {"PK\3\4", "PK\5\6"},
          .options = {.needsKey = true},
          .read = readNpz, .listKeys = npzMembers, .write = writeNpz, .holdsSeveral = true},
+
+        {.title = "HDF5", .extensions = {"h5", "hdf5", "hdf", "nxs", "nc"},
+         .signatures = {"\x89HDF\r\n\x1a\n"}, .mayLackSignature = true,
+         .options = {.needsKey = true}, .read = readHdf5, .listKeys = hdf5Datasets},
+
+        {.title = "MATLAB", .extensions = {"mat"},
+         .signatures = {"MATLAB 5.0 MAT-file", "MATLAB 7.3 MAT-file"}, .mayLackSignature = true,
+         .options = {.needsKey = true}, .read = readMatlab, .listKeys = matlabVariables},
 
         {.title = "Table", .extensions = {"csv", "tsv", "txt"}, .options = {.table = true},
          .read = readTable, .listKeys = tableColumns, .write = writeCsv, .holdsSeveral = true},
@@ -86,6 +107,12 @@ const std::vector<Format>& formats()
         {.title = "TIFF", .extensions = {"tif", "tiff"},
          .signatures = {"II*\0"sv, "MM\0*"sv, "II+\0"sv, "MM\0+"sv}, .options = {.channels = true},
          .read = readTiff, .listKeys = tiffPages},
+
+        {.title = "BMP", .extensions = {"bmp"}, .resembles = resemblesBmp,
+         .options = {.channels = true}, .read = readBmp},
+
+        {.title = "Netpbm", .extensions = {"pgm", "ppm", "pbm", "pnm"}, .resembles = resemblesNetpbm,
+         .options = {.channels = true}, .read = readNetpbm},
 
         {.title = "Raw bytes", .extensions = {"raw", "bin"},
          .options = {.offset = true, .needsDType = true}, .read = readRaw}};
@@ -109,10 +136,8 @@ const Format& detectFormat(InputFile& file, const ReadOptions& options)
     // Raw numbers can begin with any bytes, a signature's among them.
     if (named ? named == &raw && options.dtype : options.offset.has_value())
         return raw;
-    for (const Format& format : formats())
-        for (const std::string_view signature : format.signatures)
-            if (start.starts_with(signature))
-                return format;
+    if (const Format* found = formatStarting(start, named == &table))
+        return *found;
     if (start.empty())
         throw inputError("It is empty. Save or export it again.");
 
@@ -124,9 +149,15 @@ const Format& detectFormat(InputFile& file, const ReadOptions& options)
     const bool mayBeRaw = extension.empty() || extension == "dat";
     if (text ? std::ranges::count(foreignTextExtensions, extension) > 0 : !named && !mayBeRaw)
         refuseForeign('.' + excerpt(extension));
+    if (text && extension == "mat") {
+        // Octave's own text has the sizes of several variables among their values.
+        if (start.starts_with("# Created by Octave"))
+            throw inputError("It is in Octave's text format. Save it again with save -v7.");
+        return table; // as save -ascii writes it
+    }
     if (!named)
         return text ? table : raw;
-    if (named == &raw || (named == &table && text))
+    if (named == &raw || (text ? named == &table : named->mayLackSignature))
         return *named;
     if (named == &table)
         throw inputError(

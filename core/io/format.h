@@ -32,6 +32,9 @@ struct Format {
     std::string title;
     std::vector<std::string> extensions; ///< in lower case; a file is saved with the first
     std::vector<std::string_view> signatures;
+    /// For a format whose signature is so short that a table could start with it.
+    bool (*resembles)(std::string_view start) = nullptr;
+    bool mayLackSignature = false; ///< then the extension alone tells the format
     FormatOptions options;
     LoadedArray (*read)(InputFile&, const ReadOptions&) = nullptr;
     /// The values that `key` can take. Null for a format that has no parts.

@@ -39,6 +39,27 @@ std::size_t requireKey(const std::vector<std::string>& names, std::string_view k
                      listNames(names));
 }
 
+std::size_t chooseKey(const std::vector<std::string>& names, std::string_view key,
+                      std::string_view part)
+{
+    if (!key.empty())
+        return requireKey(names, key, part);
+    if (names.size() > 1)
+        throw inputError("It holds {}: {}. Choose one with 'key'.", formatCount(names.size(), part),
+                         listNames(names));
+    return 0;
+}
+
+KeyAndField splitKey(const std::vector<std::string>& names, const std::string& key)
+{
+    if (findName(names, key))
+        return {key};
+    for (std::size_t dot = key.size(); dot-- > 1;)
+        if (key[dot] == '.' && dot + 1 < key.size() && findName(names, key.substr(0, dot)))
+            return {key.substr(0, dot), key.substr(dot + 1)};
+    return {key};
+}
+
 std::string listNames(const std::vector<std::string>& names)
 {
     constexpr std::size_t mostShown = 12;

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-// Choosing one of a file's parts: an npz member, a table column or a TIFF page.
+// Choosing one of a file's parts: an npz member, a dataset, a table column, and so on.
 
 namespace kernelpad::io {
 
@@ -17,6 +17,18 @@ std::optional<std::size_t> findName(const std::vector<std::string>& names, std::
 /// message, such as "column".
 std::size_t requireKey(const std::vector<std::string>& names, std::string_view key,
                        std::string_view part);
+
+/// The same, where an empty key will do if there is only one name.
+std::size_t chooseKey(const std::vector<std::string>& names, std::string_view key,
+                      std::string_view part);
+
+struct KeyAndField {
+    std::string key;
+    std::string field;
+};
+
+/// Splits "name.field" after the longest of the names. Any other key is left whole.
+KeyAndField splitKey(const std::vector<std::string>& names, const std::string& key);
 
 /// "'a', 'b' and 'c'", with only the first few of a long list.
 std::string listNames(const std::vector<std::string>& names);

@@ -1,4 +1,5 @@
 #include <kernelpad/io/format_functions.h>
+#include <kernelpad/io/keys.h>
 #include <kernelpad/io/npy.h>
 #include <kernelpad/io/npy_header.h>
 #include <kernelpad/model/basics/formatted_errors.h>
@@ -33,7 +34,10 @@ NpyLayout readLayout(const ByteSource& source, std::size_t& remaining)
     if (length > longestHeader)
         throw inputError("Its header claims to be {} long, and the limit is {}.",
                          formatBytes(length), formatBytes(longestHeader));
-    return parseNpyLayout(next(length));
+    const std::string dictionary = next(length);
+    return parseNpyLayout(
+        version < 3 ? QString::fromLatin1(dictionary.data(), std::ssize(dictionary)).toStdString()
+                    : dictionary);
 }
 
 /// Visits the places in a C-order array, with the first axis counting fastest.
@@ -96,6 +100,20 @@ void readFortranOrder(const ByteSource& source, const Shape& shape, std::span<T>
     }
 }
 
+/// The last axis is the bytes of a record, which stay together.
+void readFortranRecords(const ByteSource& source, const Shape& shape, std::span<std::byte> result)
+{
+    const std::size_t size = shape.back();
+    std::vector<std::byte> piece(std::min(result.size(), roundUp(1 << 20, size)));
+    FortranWalk walk({shape.begin(), shape.end() - 1});
+    for (std::size_t done = 0; done < result.size(); done += piece.size()) {
+        piece.resize(std::min(piece.size(), result.size() - done));
+        source(piece);
+        for (std::size_t at = 0; at < piece.size(); at += size)
+            std::copy_n(&piece[at], size, &result[walk.next() * size]);
+    }
+}
+
 void swapBytes(std::span<std::byte> bytes, DType dtype)
 {
     const std::size_t size = itemSize(dtype) / (isComplex(dtype) ? 2 : 1);
@@ -108,11 +126,66 @@ void swapBytes(std::span<std::byte> bytes, DType dtype)
         qbswap<8>(bytes.data(), count, bytes.data());
 }
 
+void swapFields(std::span<std::byte> records, const NpyLayout& layout)
+{
+    for (const auto& [field, byteOrder] : layout.fields) {
+        if (byteOrder == std::endian::native)
+            continue;
+        const std::size_t size = byteCount(field.shape, itemSize(field.dtype));
+        for (std::size_t at = 0; at < records.size(); at += layout.shape.back())
+            swapBytes(records.subspan(at + field.offset, size), field.dtype);
+    }
+}
+
+Array readElements(const ByteSource& source, const NpyLayout& layout)
+{
+    ArrayBuilder builder(layout.dtype, layout.shape);
+    if (!layout.fortranOrder || layout.shape.size() < 2 || builder.bytes().empty())
+        source(builder.bytes());
+    else if (!layout.fields.empty())
+        readFortranRecords(source, layout.shape, builder.bytes());
+    else
+        visitDType(layout.dtype, [&]<typename T>(T) {
+            readFortranOrder(source, layout.shape, builder.values<T>());
+        });
+    if (layout.byteOrder != std::endian::native)
+        swapBytes(builder.bytes(), layout.dtype);
+    swapFields(builder.bytes(), layout);
+    return std::move(builder).finish();
+}
+
+std::vector<std::string> fieldNames(const NpyLayout& layout)
+{
+    std::vector<std::string> names;
+    names.reserve(layout.fields.size());
+    for (const NpyField& stored : layout.fields)
+        names.push_back(stored.field.name);
+    return names;
+}
+
+/// Null for an empty key.
+const RecordField* chooseField(const NpyLayout& layout, const std::string& key)
+{
+    if (key.empty())
+        return nullptr;
+    if (layout.fields.empty())
+        throw inputError("The array holds plain numbers, so it has no field '{}'.", excerpt(key));
+    return &layout.fields[requireKey(fieldNames(layout), key, "field")].field;
+}
+
+ByteSource bytesOf(InputFile& file)
+{
+    return [&file, offset = std::size_t()](std::span<std::byte> bytes) mutable {
+        file.read(std::exchange(offset, offset + bytes.size()), bytes);
+    };
+}
+
 } // namespace
 
-LoadedArray readNpyFrom(const ByteSource& source, std::size_t size)
+LoadedArray readNpyFrom(const ByteSource& source, std::size_t size, const std::string& field)
 {
     const NpyLayout layout = readLayout(source, size);
+    const RecordField* chosen = chooseField(layout, field);
     const std::size_t needed = byteCount(layout.shape, itemSize(layout.dtype));
     if (needed > size)
         throw inputError(
@@ -121,17 +194,15 @@ LoadedArray readNpyFrom(const ByteSource& source, std::size_t size)
             formatArrayType(layout.dtype, layout.shape), formatCount(needed, "byte"),
             formatCount(size));
 
-    ArrayBuilder builder(layout.dtype, layout.shape);
-    if (layout.fortranOrder && layout.shape.size() > 1 && needed > 0)
-        visitDType(layout.dtype, [&]<typename T>(T) {
-            readFortranOrder(source, layout.shape, builder.values<T>());
-        });
-    else
-        source(builder.bytes());
-    if (layout.byteOrder != std::endian::native)
-        swapBytes(builder.bytes(), layout.dtype);
-
-    LoadedArray loaded{std::move(builder).finish(), {}, "npy"};
+    LoadedArray loaded{readElements(source, layout), {}, "npy"};
+    if (chosen) {
+        loaded.array = fieldOf(loaded.array, *chosen);
+        loaded.description += fmt::format(", field '{}'", excerpt(chosen->name));
+    } else if (!layout.fields.empty()) {
+        for (const NpyField& stored : layout.fields)
+            loaded.fields.push_back(stored.field);
+        loaded.description += ", records of " + formatCount(layout.shape.back(), "byte");
+    }
     if (layout.fortranOrder)
         loaded.description += ", Fortran order";
     if (layout.byteOrder == std::endian::big)
@@ -155,14 +226,19 @@ std::string npyHeader(const Array& array)
     return header;
 }
 
-LoadedArray readNpy(InputFile& file, const ReadOptions&)
+LoadedArray readNpy(InputFile& file, const ReadOptions& options)
 {
-    std::size_t offset = 0;
-    return readNpyFrom(
-        [&](std::span<std::byte> bytes) {
-            file.read(std::exchange(offset, offset + bytes.size()), bytes);
-        },
-        file.size());
+    const bool idleKey = !options.key.empty() && npyFields(file, options).empty();
+    LoadedArray loaded = readNpyFrom(bytesOf(file), file.size(), idleKey ? "" : options.key);
+    if (idleKey)
+        loaded.warnings.emplace_back("'key' was ignored, as the array has no fields.");
+    return loaded;
+}
+
+std::vector<std::string> npyFields(InputFile& file, const ReadOptions&)
+{
+    std::size_t size = file.size();
+    return fieldNames(readLayout(bytesOf(file), size));
 }
 
 std::vector<std::string> writeNpy(const Writing& to)

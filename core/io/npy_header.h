@@ -1,12 +1,16 @@
 #pragma once
 
-#include <kernelpad/model/arrays/dtype.h>
-#include <kernelpad/model/arrays/shape.h>
+#include <kernelpad/io/record.h>
 
 #include <bit>
 #include <string>
 
 namespace kernelpad::io {
+
+struct NpyField {
+    RecordField field;
+    std::endian byteOrder = std::endian::native;
+};
 
 /// What the Python dictionary at the start of an npy file says.
 struct NpyLayout {
@@ -14,9 +18,11 @@ struct NpyLayout {
     Shape shape;
     std::endian byteOrder = std::endian::native;
     bool fortranOrder = false;
+    /// Of records, whose dtype is uint8 and whose shape ends with the size of one.
+    std::vector<NpyField> fields;
 };
 
-/// Refuses a damaged dictionary, and one that describes anything but plain numbers.
+/// Refuses a damaged dictionary, and one that describes anything but numbers or records.
 NpyLayout parseNpyLayout(std::string_view dictionary);
 
 std::string formatNpyLayout(const NpyLayout& layout);

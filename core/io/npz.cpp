@@ -67,12 +67,7 @@ std::size_t chooseMember(const std::vector<std::string>& names, const std::strin
         throw inputError(
             "It is a zip archive with no npy arrays in it. If it is a spreadsheet, save it as "
             "CSV; if it holds other files, unpack it.");
-    if (!key.empty())
-        return requireKey(names, key, "array");
-    if (names.size() > 1)
-        throw inputError("It holds {} arrays: {}. Choose one with 'key'.",
-                         formatCount(names.size()), listNames(names));
-    return 0;
+    return chooseKey(names, key, "array");
 }
 
 /// The unpacked size, if the archive's own size makes it credible.
@@ -164,7 +159,8 @@ LoadedArray readNpz(InputFile& file, const ReadOptions& options)
 {
     const Archive archive = openArchive(file.path());
     const Members members = findMembers(archive.get());
-    const std::size_t chosen = chooseMember(members.names, options.key);
+    const auto [key, field] = splitKey(members.names, options.key);
+    const std::size_t chosen = chooseMember(members.names, key);
     const zip_uint64_t entry = members.entries[chosen];
     const std::size_t size = memberSize(archive.get(), entry, file.size());
 
@@ -188,7 +184,7 @@ LoadedArray readNpz(InputFile& file, const ReadOptions& options)
                 bytes = bytes.subspan(count);
             }
         },
-        size);
+        size, field);
     // The checksum is tested by a read that finds the end.
     std::array<std::byte, 1> beyond{};
     readSome(beyond);

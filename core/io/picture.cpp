@@ -11,6 +11,7 @@
 #include <QtEndian>
 #include <turbojpeg.h>
 
+#include <bit>
 #include <cmath>
 
 namespace kernelpad::io {
@@ -45,8 +46,13 @@ QImage decode(std::string_view bytes, const char* format)
 
     QImageReader::setAllocationLimit(0);
     reader.setAutoTransform(true);
-    QImage image = reader.read();
-    if (image.isNull())
+    QImage image;
+    // A compressed BMP can skip pixels, and Qt leaves those as it finds them.
+    if (std::string_view(format) == "BMP") {
+        image = QImage(size, reader.imageFormat());
+        image.fill(0U);
+    }
+    if (!reader.read(&image))
         throw inputError("It is a damaged or incomplete {} picture. Save or copy it again.",
                          format);
     return image;
@@ -114,6 +120,37 @@ void requireWholeJpeg(std::string_view bytes, const QSize& size)
             "It is an incomplete JPEG picture: its end is missing. Save or copy it again.");
     if (fault.starts_with("Corrupt"))
         throw inputError("It is a damaged JPEG picture ({}). Save or copy it again.", fault);
+}
+
+/// Zero past the end of the file.
+template <typename T>
+T bmpNumber(std::string_view bytes, std::size_t offset)
+{
+    return offset + sizeof(T) <= bytes.size() ? qFromLittleEndian<T>(&bytes[offset]) : 0;
+}
+
+/// What Qt doesn't tell of a BMP file.
+struct BmpLayout {
+    std::size_t bitsPerPixel = 0;
+    std::size_t end = 0; ///< of the pixels
+    int bitsOfGreen = 0; ///< if the file has a mask for it
+};
+
+BmpLayout bmpLayout(std::string_view bytes)
+{
+    const auto word = [&](std::size_t at) -> std::size_t { return bmpNumber<quint16>(bytes, at); };
+    const auto number = [&](std::size_t at) { return bmpNumber<quint32>(bytes, at); };
+    const bool old = number(14) == 12;
+    const std::size_t width = old ? word(18) : number(18);
+    const std::size_t height = old ? word(20) : std::abs(qint64{bmpNumber<qint32>(bytes, 22)});
+    const std::size_t bits = word(old ? 24 : 28);
+    const quint32 method = old ? 0 : number(30);
+    const bool runLengths = method == 1 || method == 2;
+    const bool masks = method == 3 || method == 6;
+    return {bits,
+            number(10) +
+                (runLengths ? number(34) : byteCount({height, divUp(width * bits, 32)}, 4)),
+            masks ? std::popcount(number(58)) : 0};
 }
 
 template <typename T>
@@ -212,6 +249,34 @@ LoadedArray readJpeg(InputFile& file, const ReadOptions&)
     requireWholeJpeg(bytes, image.size());
     const std::size_t channels = image.depth() == 8 ? 1 : 3;
     return toArray(std::move(image), channels, "JPEG");
+}
+
+bool resemblesBmp(std::string_view start)
+{
+    constexpr std::array<quint32, 7> headerSizes{12, 40, 52, 56, 64, 108, 124};
+    return start.starts_with("BM") &&
+           std::ranges::count(headerSizes, bmpNumber<quint32>(start, 14)) > 0;
+}
+
+LoadedArray readBmp(InputFile& file, const ReadOptions&)
+{
+    const std::string bytes = file.readAll();
+    const BmpLayout layout = bmpLayout(bytes);
+    // Qt would make up the missing rows, and cut the channels to 8 bits.
+    if (layout.end > bytes.size())
+        throw inputError(
+            "It is an incomplete BMP picture: its end is missing. Save or copy it again.");
+    if (layout.bitsOfGreen > 8)
+        throw inputError("It has {} bits to a channel, and Kernelpad reads BMP pictures of up to "
+                         "8. Save it as a 16-bit PNG.",
+                         layout.bitsOfGreen);
+    QImage image = decode(bytes, "BMP");
+    const bool grey = image.depth() <= 8 && image.allGray();
+    const std::size_t colours = image.hasAlphaChannel() ? 4 : 3;
+    LoadedArray loaded = toArray(std::move(image), grey ? 1 : colours, "BMP");
+    if (layout.bitsPerPixel == 16)
+        loaded.description += ", widened from 16 bits a pixel";
+    return loaded;
 }
 
 std::vector<std::string> writePng(const Writing& to)

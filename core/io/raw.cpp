@@ -8,9 +8,8 @@ LoadedArray readRaw(InputFile& file, const ReadOptions& options)
 {
     const std::size_t offset = options.offset.value_or(0);
     if (!options.dtype)
-        throw inputError(
-            "It isn't npy, npz, a table, PNG, JPEG or TIFF. If it holds bare numbers, give "
-            "their type as 'dtype', and a 'shape' if they have one.");
+        throw inputError("It is in no format that Kernelpad knows. If it holds bare numbers, give "
+                         "their type as 'dtype', and a 'shape' if they have one.");
     if (offset > file.size())
         throw inputError("The offset {} lies beyond its {}.", formatCount(offset),
                          formatCount(file.size(), "byte"));

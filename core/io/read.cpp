@@ -1,5 +1,6 @@
 #include <kernelpad/io/format.h>
 #include <kernelpad/io/input_file.h>
+#include <kernelpad/io/keys.h>
 #include <kernelpad/model/arrays/convert.h>
 #include <kernelpad/model/basics/text.h>
 
@@ -14,11 +15,42 @@ void warnOfIdleOptions(const Format& format, const ReadOptions& options, LoadedA
                 fmt::format("'{}' was ignored, as it applies only to {}.", option, formats));
     };
     const bool table = format.options.table;
-    warnIf(!options.key.empty() && !format.listKeys, "key", "npz files, tables and TIFF pages");
+    warnIf(!options.key.empty() && !format.listKeys, "key",
+           "files of several arrays, columns, fields or pages");
     warnIf(options.offset.value_or(0) > 0 && !format.options.offset, "offset", "raw files");
     warnIf(!options.delimiter.empty() && !table, "delimiter", "tables");
     warnIf(!options.decimal.empty() && !table, "decimal", "tables");
     warnIf(options.header && !table, "header", "tables");
+}
+
+/// Converting the bytes of records would give numbers that mean nothing.
+void requireUnconvertedRecords(const ReadOptions& options, const LoadedArray& loaded)
+{
+    if (loaded.fields.empty() ||
+        (options.dtype.value_or(DType::UInt8) == DType::UInt8 && options.convert.empty()))
+        return;
+    std::vector<std::string> names(loaded.fields.size());
+    std::ranges::transform(loaded.fields, names.begin(), &RecordField::name);
+    throw inputError("It holds records with the fields {}, which can't be converted as a whole. "
+                     "Choose a field with 'key', or leave out '{}'.",
+                     listNames(names), options.convert.empty() ? "dtype" : "convert");
+}
+
+/// The shape of records may leave out the axis of their bytes.
+void applyShape(Shape shape, LoadedArray& loaded)
+{
+    if (!loaded.fields.empty()) {
+        const std::size_t recordSize = loaded.array.shape().back();
+        const bool endsInRecord = !shape.empty() && shape.back() == recordSize &&
+                                  elementCount(shape) == loaded.array.size();
+        if (!endsInRecord && recordSize > 0 &&
+            elementCount(shape) == loaded.array.size() / recordSize)
+            shape.push_back(recordSize);
+        else if (!endsInRecord)
+            loaded.fields.clear();
+    }
+    loaded.array = loaded.array.reshaped(std::move(shape));
+    loaded.columnNames.clear();
 }
 
 void applyConversions(const ReadOptions& options, LoadedArray& loaded)
@@ -61,10 +93,9 @@ LoadedArray readArray(const std::filesystem::path& path, const ReadOptions& opti
         const Format& format = detectFormat(file, options);
         LoadedArray loaded = format.read(file, options);
         warnOfIdleOptions(format, options, loaded);
-        if (options.shape && *options.shape != loaded.array.shape()) {
-            loaded.array = loaded.array.reshaped(*options.shape);
-            loaded.columnNames.clear();
-        }
+        requireUnconvertedRecords(options, loaded);
+        if (options.shape && *options.shape != loaded.array.shape())
+            applyShape(*options.shape, loaded);
         applyConversions(options, loaded);
         return loaded;
     } catch (const Error& error) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <kernelpad/model/arrays/array.h>
+#include <kernelpad/io/record.h>
 
 #include <filesystem>
 #include <optional>
@@ -11,7 +11,8 @@ namespace kernelpad::io {
 
 /// How to read an array file. An empty field leaves the choice to the file.
 struct ReadOptions {
-    /// An npz member, or a table column by its name or its number from 0.
+    /// A member, dataset, variable, column, page or field, by its name or its number from 0. A
+    /// field of a member or dataset is "name.field".
     std::string key;
     /// The bytes to skip in a raw file. With one, a file of any unknown extension is raw.
     std::optional<std::size_t> offset;
@@ -55,18 +56,21 @@ struct LoadedArray {
     /// Of a table: its whole header, and whether it holds anything besides that and the array.
     std::vector<std::string> header;
     bool hasMore = false;
+    /// Of whole records, which record.h describes. Otherwise empty.
+    std::vector<RecordField> fields;
 };
 
 /// "grey", "rgb" and "rgba" choose a picture's channels. "scale" stretches the values over the
 /// range of `dtype`, and "clip" allows them to be cut to it.
 const std::vector<std::string>& conversionNames();
 
-/// Reads npy, npz, a table, a picture or raw bytes into memory of its own. The format is told by
+/// Reads an array file into memory of its own. The format is told by
 /// the first bytes where it has a signature, and otherwise by the extension. Throws an Input error.
 LoadedArray readArray(const std::filesystem::path& path, const ReadOptions& options = {});
 
-/// The values that `options.key` can take: an npz file's members, or a table's columns (numbers
-/// where they have no names). Empty for other formats. It reads no more of the file than it must.
+/// The values that `options.key` can take: the arrays of a file that holds several, the fields of
+/// an npy file, or a table's columns (numbers where they have no names). Empty for a file without
+/// parts. It reads no more of the file than it must.
 std::vector<std::string> listKeys(const std::filesystem::path& path,
                                   const ReadOptions& options = {});
 

@@ -108,7 +108,6 @@ assert_array_equal(np.loadtxt('two.csv', delimiter=',', skiprows=1), [[0.1, np.f
     void whatIsNotNumbersIsRefusedWithTheCause()
     {
         QCOMPARE(scratch_.runNumPy(R"(
-np.save('records.npy', np.zeros(2, 'f4,i4'))
 np.save('text.npy', ['a'])
 np.save('dates.npy', np.zeros(2, 'M8[s]'))
 with open('twice.npy', 'wb') as file:
@@ -116,7 +115,6 @@ with open('twice.npy', 'wb') as file:
     np.save(file, [2])
 )"),
                  "");
-        VERIFY_ERROR(Input, "records with named fields", io::readArray(scratch_ / "records.npy"));
         VERIFY_ERROR(Input, "text, not numbers", io::readArray(scratch_ / "text.npy"));
         VERIFY_ERROR(Input, "dates", io::readArray(scratch_ / "dates.npy"));
         VERIFY_CONTAINS(joined(io::readArray(scratch_ / "twice.npy").warnings), "first array");

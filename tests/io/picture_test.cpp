@@ -174,6 +174,72 @@ tiff('huge.tif', 2000000, 8, 1, b'\0\0')
         QCOMPARE(io::readArray(scratch_ / "g.jpg").description, "JPEG, 8-bit grey");
     }
 
+    void netpbmValuesStayAsTheyAreStored()
+    {
+        const auto load = [&](const std::string& bytes) {
+            return io::readArray(scratch_.put("a.pnm", bytes));
+        };
+        const auto read = [&](const std::string& bytes) { return show(load(bytes).array); };
+        QCOMPARE(read("P5 2 1 255\n\n "), "uint8[1, 2] 10 32");
+        QCOMPARE(read("P5\r\n# a remark\r\n2 1\r\n15\r\n\1\17"), "uint8[1, 2] 1 15");
+        QCOMPARE(read("P5 2 1 1023\n\3\xff\0\1"s), "uint16[1, 2] 1023 1");
+        QCOMPARE(read("P6 1 1 65535\n\1\2\3\4\xff\xfe"), "uint16[1, 1, 3] 258 772 65534");
+        QCOMPARE(read("P2\n1 2 # size\n1000\n7\n999"), "uint16[2, 1] 7 999");
+        QCOMPARE(read("P3 1 1 100 1 2 3\n"), "uint8[1, 1, 3] 1 2 3");
+        QCOMPARE(read("P1\n3 1\n101\n"), "uint8[1, 3] 0 255 0");
+        QCOMPARE(read("P4\n3 2\n\xa0\x40"), "uint8[2, 3] 0 255 0 255 0 255");
+        QCOMPARE(load("P2 1 1 100 7").description, "PGM, 8-bit grey, white is 100");
+        VERIFY_CONTAINS(joined(load("P5 1 1 255 aP5 1 1 255 b").warnings), "first picture");
+        VERIFY_ERROR(Input, "'256' in place of", read("P2 1 1 255 256"));
+        VERIFY_ERROR(Input, "'70000' in place of", read("P5 1 1 70000 abc"));
+        for (const char* cut :
+             {"P5 2 1 255 a", "P2 2 1 255 1", "P6 900000 900000 255 a", "P4 8 2 a", "P1 2 2 1 0 1"})
+            VERIFY_ERROR(Input, "incomplete", read(cut));
+    }
+
+    void bmpIsReadInEveryDepthAndACutFileIsRefused()
+    {
+        QCOMPARE(scratch_.runNumPy(R"(
+import struct
+def bmp(name, bits, pixels, height=1, method=0, palette=b'', masks=()):
+    extra = struct.pack('<4I', *masks).ljust(68, b'\0') if masks else b''
+    start = 54 + len(extra) + len(palette)
+    open(name, 'wb').write(b'BM' + struct.pack(
+        '<IIIIiiHHIIiiII', start + len(pixels), 0, start, 40 + len(extra), 2, height, 1, bits, method,
+        len(pixels), 0, 0, len(palette) // 4, 0) + extra + palette + pixels)
+greys = b'\7\7\7\0\11\11\11\0'
+bmp('rgb.bmp', 24, b'\3\2\1\6\5\4\0\0' + bytes(8), height=2)
+bmp('down.bmp', 8, b'\0\1\0\0\1\1\0\0', height=-2, palette=greys)
+bmp('palette.bmp', 4, b'\x10\0\0\0', palette=b'\3\2\1\0\6\5\4\0')
+bmp('bits.bmp', 1, b'\x40\0\0\0', palette=b'\0\0\0\0\xff\xff\xff\0')
+bmp('runs.bmp', 8, b'\1\1\0\1', method=1, palette=greys)
+bmp('alpha.bmp', 32, b'\3\2\1\4\7\6\5\0', method=3, masks=(255 << 16, 255 << 8, 255, 255 << 24))
+bmp('deep.bmp', 32, bytes(8), method=3, masks=(1023 << 20, 1023 << 10, 1023, 0))
+bmp('cut.bmp', 24, bytes(12), height=2)
+)"),
+                 "");
+        const auto read = [&](const char* name) {
+            return show(io::readArray(scratch_ / name).array);
+        };
+        QCOMPARE(read("rgb.bmp"), "uint8[2, 2, 3] 0 0 0 0 0 0 1 2 3 4 5 6");
+        QCOMPARE(read("down.bmp"), "uint8[2, 2] 7 9 9 9");
+        QCOMPARE(read("palette.bmp"), "uint8[1, 2, 3] 4 5 6 1 2 3");
+        QCOMPARE(read("bits.bmp"), "uint8[1, 2] 0 255");
+        QCOMPARE(read("runs.bmp"), "uint8[1, 2] 9 7");
+        QCOMPARE(read("alpha.bmp"), "uint8[1, 2, 4] 1 2 3 4 5 6 7 0");
+        VERIFY_ERROR(Input, "10 bits to a channel", read("deep.bmp"));
+        VERIFY_ERROR(Input, "incomplete", read("cut.bmp"));
+    }
+
+    void aTableThatStartsLikeAPictureStaysATable()
+    {
+        for (const char* name : {"a.txt", "a.dat"})
+            for (const char* text : {"BMI age\n20 30\n", "P1 P2\n20 30\n"})
+                QCOMPARE(show(io::readArray(scratch_.put(name, text)).array),
+                         "float64[1, 2] 20 30");
+        QCOMPARE(io::readArray(scratch_.put("a.csv", "P2\n1\n1\n9\n7\n")).array.size(), 4U);
+    }
+
     void otherTypesAreScaledAndTheSaveSaysSo()
     {
         const Array array =
