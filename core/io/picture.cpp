@@ -28,7 +28,10 @@ QImage decode(std::string_view bytes, const char* format)
     QByteArray data = QByteArray::fromRawData(bytes.data(), std::ssize(bytes));
     QBuffer buffer(&data);
     QImageReader reader(&buffer, format);
-    const QSize size = reader.size();
+    QSize size = reader.size();
+    // A BMP whose top row comes first has a negative height. Qt's own "unknown" is -1 by -1.
+    if (size.height() < 0 && size.height() != std::numeric_limits<int>::min())
+        size.setHeight(-size.height());
     if (size.isEmpty())
         throw inputError("It is a damaged {} picture. Save or copy it again.", format);
 
