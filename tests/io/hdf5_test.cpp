@@ -168,6 +168,14 @@ open('flipped.h5', 'wb').write(bad)
         VERIFY_ERROR(Input, "isn't HDF5", io::readArray(scratch_.put("zeros.h5", "\0\0\0\0"s)));
         VERIFY_ERROR(Input, "isn't the h5 file", io::readArray(scratch_.put("page.h5", "<html>")));
     }
+
+    /// The file has three wrong bytes, on which libhdf5 1.10.8 crashes.
+    void aCrashOfTheLibraryIsOnlyAnError()
+    {
+        VERIFY_ERROR(
+            Input, "damaged",
+            io::readArray(projectFile("tests/data/arrays/crashes-libhdf5.h5"), {.key = "r"}));
+    }
 };
 
 KERNELPAD_TEST(Hdf5Test)

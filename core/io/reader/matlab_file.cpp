@@ -237,8 +237,8 @@ std::vector<Part> matlabParts(const std::string& path)
     const std::vector<Stretch> stretches =
         isOld ? std::vector<Stretch>() : findStretches(path, version.bigEndian);
 
-    // NOLINTNEXTLINE(readability-non-const-parameter): matio's signature
-    Mat_LogInitFunc("", [](int, char*) { matioHasComplained = true; });
+    // The message is const only in newer versions of matio.
+    Mat_LogInitFunc("", [](int, auto*) { matioHasComplained = true; });
     mat_t* opened = Mat_Open(path.c_str(), MAT_ACC_RDONLY);
     if (!opened)
         throw inputError("It is damaged, or isn't a MATLAB file. Save it again with save -v7.");
