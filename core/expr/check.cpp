@@ -49,6 +49,37 @@ struct Results {
     }
 };
 
+/// A copy of a result, in which threads replace elements with their expected values.
+class ExpectedArray {
+public:
+    explicit ExpectedArray(const Array& got) : dtype_(got.dtype()), builder_(dtype_, got.shape())
+    {
+        std::ranges::copy(got.bytes(), builder_.bytes().begin());
+    }
+
+    void set(const Integers& indices, Column want)
+    {
+        const std::size_t size = itemSize(dtype_);
+        std::vector<std::byte> values(indices.size() * size);
+        if (store(roundedTo(dtype_, std::move(want)), dtype_, values.data()))
+            fits_ = false;
+        for (std::size_t lane = 0; lane < indices.size(); ++lane)
+            std::copy_n(&values[lane * size], size,
+                        &builder_.bytes()[static_cast<std::size_t>(indices[lane]) * size]);
+    }
+
+    /// Nothing if the dtype couldn't hold a value.
+    std::optional<Array> finish() &&
+    {
+        return fits_ ? std::optional(std::move(builder_).finish()) : std::nullopt;
+    }
+
+private:
+    DType dtype_;
+    ArrayBuilder builder_;
+    std::atomic<bool> fits_ = true;
+};
+
 /// The elements of one block that the first pass couldn't pass.
 struct Suspects {
     std::size_t first = 0;
@@ -101,6 +132,11 @@ public:
 
     CheckOutcome run() &&
     {
+        if (where_)
+            where_->requireAffordable();
+        equals_.requireAffordable(where_ ? &*where_ : nullptr);
+        if (got_.array && equals_.loops())
+            expected_.emplace(*got_.array);
         forEachSelected(
             [this](std::size_t task, const Frame& frame) { screen(frame, tallies_[task]); });
         std::optional<Array> failed;
@@ -126,10 +162,13 @@ private:
         });
     }
 
-    void screen(const Frame& frame, Tally& tally) const
+    void screen(const Frame& frame, Tally& tally)
     {
         const Integers& indices = frame[flatIndexSlot];
-        const auto [differences, magnitudes] = got_.distancesTo(equals_.evaluate(frame), indices);
+        Column want = equals_.evaluate(frame);
+        if (expected_)
+            expected_->set(indices, want);
+        const auto [differences, magnitudes] = got_.distancesTo(std::move(want), indices);
         Suspects block{.first = static_cast<std::size_t>(indices.front())};
         long double squares = 0;
         for (std::size_t lane = 0; lane < indices.size(); ++lane) {
@@ -218,7 +257,7 @@ private:
         }
     }
 
-    CheckOutcome conclude(const std::optional<Array>& failed) const
+    CheckOutcome conclude(const std::optional<Array>& failed)
     {
         Tally all;
         for (const Tally& tally : tallies_)
@@ -236,23 +275,17 @@ private:
         return outcome;
     }
 
-    /// They are worked out again, so that a check which passes needs no room for them.
-    std::optional<Array> expectedValues() const
+    /// Without loops they are worked out again, so that a check which passes needs no room for
+    /// them.
+    std::optional<Array> expectedValues()
     {
-        ArrayBuilder expected(got_.dtype, shape_);
-        std::ranges::copy(got_.array->bytes(), expected.bytes().begin());
-        const std::size_t size = itemSize(got_.dtype);
-        std::atomic<bool> fits = true;
-        forEachSelected([&](std::size_t, const Frame& frame) {
-            std::vector<std::byte> values(frame.size() * size);
-            if (store(roundedTo(got_.dtype, equals_.evaluate(frame)), got_.dtype, values.data()))
-                fits = false;
-            for (std::size_t lane = 0; lane < frame.size(); ++lane)
-                std::copy_n(
-                    &values[lane * size], size,
-                    &expected.bytes()[static_cast<std::size_t>(frame[flatIndexSlot][lane]) * size]);
-        });
-        return fits ? std::optional(std::move(expected).finish()) : std::nullopt;
+        if (!expected_) {
+            expected_.emplace(*got_.array);
+            forEachSelected([&](std::size_t, const Frame& frame) {
+                expected_->set(frame[flatIndexSlot], equals_.evaluate(frame));
+            });
+        }
+        return std::move(*expected_).finish();
     }
 
     void spell(Mismatch& mismatch) const
@@ -282,6 +315,7 @@ private:
     std::optional<Elementwise> where_;
     Tasks tasks_;
     std::vector<Tally> tallies_;
+    std::optional<ExpectedArray> expected_;
 };
 
 /// An expression that has read an unwritten element fails the check, whatever came of it.

@@ -112,6 +112,7 @@ Array generate(std::string_view init, DType dtype, const Shape& shape, std::uint
     const Expression expression = Expression::parse(init);
     refuseMisspeltPattern(init, scope);
     const Elementwise element(expression, scope, shape, {.seed = seed});
+    element.requireAffordable();
     ArrayBuilder builder(dtype, shape);
     const auto fillBlock = [&](std::size_t first, const Frame& frame) {
         const Column values = element.evaluate(frame);

@@ -46,6 +46,11 @@ Accumulator::Accumulator(Aggregate aggregate) : aggregate_(aggregate)
         value_ = Wide{aggregate == Aggregate::Product || aggregate == Aggregate::All ? 1 : 0};
 }
 
+Accumulator::Accumulator(Aggregate aggregate, std::size_t count, const Number& sum)
+    : aggregate_(aggregate), count_(count), value_(sum)
+{
+}
+
 void Accumulator::include(const Number& number)
 {
     const bool complex = std::holds_alternative<Complex>(number);

@@ -8,6 +8,8 @@ namespace kernelpad::expr {
 class Accumulator {
 public:
     explicit Accumulator(Aggregate aggregate);
+    /// A sum or mean of `count` terms that were added up elsewhere.
+    Accumulator(Aggregate aggregate, std::size_t count, const Number& sum);
 
     /// Takes in the lanes from `first` up to `end`.
     void add(const Column& column, std::size_t first, std::size_t end);

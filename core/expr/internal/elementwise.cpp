@@ -1,6 +1,7 @@
 #include <kernelpad/expr/internal/block.h>
 #include <kernelpad/expr/internal/elementwise.h>
 #include <kernelpad/expr/internal/messages.h>
+#include <kernelpad/expr/internal/work_limit.h>
 
 namespace kernelpad::expr {
 namespace {
@@ -25,6 +26,23 @@ Elementwise::Elementwise(Expression expression, const Scope& scope, std::optiona
     try {
         term_ = bindTerm(expression_.root(), scope, options);
         allowAnyType(term_);
+    } catch (const Fault& fault) {
+        throw evaluationError(expression_.text(), {}, fault.what());
+    }
+}
+
+void Elementwise::requireAffordable(const Elementwise* where) const
+{
+    // A `where` with loops is too slow to try out. The passes are still counted as they are made.
+    if (!loops() || !shape_ || (where && where->loops()))
+        return;
+    const auto selected = [&](std::size_t first, std::size_t count) {
+        const Frame frame =
+            Frame::ofElements(*shape_, first, count, uses() | (where ? where->uses() : 0));
+        return where ? frame.select(splitByTruth(evaluateBlock(where->term_, frame)).first) : frame;
+    };
+    try {
+        refuseLongWork(term_, elementCount(*shape_), selected);
     } catch (const Fault& fault) {
         throw evaluationError(expression_.text(), {}, fault.what());
     }
@@ -55,7 +73,11 @@ Column Elementwise::evaluate(const Frame& frame) const
 
 Rounded Elementwise::evaluateRounded(const Frame& frame) const
 {
-    return expr::evaluateRounded(term_, frame, precision_.value());
+    try {
+        return expr::evaluateRounded(term_, frame, precision_.value());
+    } catch (const Fault& fault) {
+        throw evaluationError(expression_.text(), {}, fault.what());
+    }
 }
 
 void forEachBlock(const Shape& shape, std::size_t first, std::size_t count, Slots uses,

@@ -16,6 +16,9 @@ public:
 
     Slots uses() const { return term_.uses; }
     bool loops() const { return term_.loops; }
+    /// Throws an Input error if the elements that `where` selects, or all without one, would take
+    /// more passes than the limit.
+    void requireAffordable(const Elementwise* where = nullptr) const;
     /// For a frame of elements that has at least one. No lane of the result is Overflowed, and an
     /// integer may come as the float that equals it.
     Column evaluate(const Frame& frame) const;

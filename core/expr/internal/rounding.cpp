@@ -1,6 +1,5 @@
-// Carries the errors of rounding through a term: through its choices, indices and loops.
+// Carries the errors of rounding through a term: through its choices and indices.
 
-#include <kernelpad/expr/internal/accumulator.h>
 #include <kernelpad/expr/internal/block.h>
 #include <kernelpad/expr/internal/distance.h>
 #include <kernelpad/expr/internal/rounding.h>
@@ -12,109 +11,9 @@ namespace {
 
 using Kind = Term::Kind;
 
-/// What the error of one aggregate follows from, for the terms so far.
-class AggregateError {
-public:
-    void add(Complex value, double size, double error)
-    {
-        ++count_;
-        errors_ += error;
-        sizes_ += size;
-        relativeErrors_ += size > 0 ? error / size : 0;
-        sum_ += value;
-        lowestSum_ = {std::min(lowestSum_.real(), sum_.real()),
-                      std::min(lowestSum_.imag(), sum_.imag())};
-        highestSum_ = {std::max(highestSum_.real(), sum_.real()),
-                       std::max(highestSum_.imag(), sum_.imag())};
-        for (const std::size_t end : {0, 1}) {
-            const double reach = end == 0 ? value.real() - error : value.real() + error;
-            least_.at(end) = std::min(least_.at(end), reach);
-            greatest_.at(end) = std::max(greatest_.at(end), reach);
-        }
-    }
-
-    double of(Aggregate aggregate, const Number& result, double unit) const
-    {
-        const Complex value = std::holds_alternative<Overflowed>(result) ? 0 : toComplex(result);
-        const auto spread = [&](const std::array<double, 2>& ends) {
-            return std::max(value.real() - ends[0], ends[1] - value.real());
-        };
-        switch (aggregate) {
-        case Aggregate::Sum:
-            return ofSum(unit);
-        case Aggregate::Mean:
-            return ofSum(unit) / count_;
-        case Aggregate::Product:
-            return std::abs(value) * (relativeErrors_ + 4 * unit * std::sqrt(count_));
-        case Aggregate::Min:
-            return spread(least_);
-        case Aggregate::Max:
-            return spread(greatest_);
-        case Aggregate::Any:
-            return greatest_[0] <= 0 && errors_ >= 1 ? 1 : 0;
-        case Aggregate::All:
-            break;
-        }
-        return least_[1] > 0 && errors_ >= 1 ? 1 : 0;
-    }
-
-private:
-    /// The roundings of a running total fall on either side, so they grow with the square root of
-    /// their number. The worst case grows with the number itself, and would hide a missing term.
-    /// A tree of partial sums errs by less, but in proportion to the sizes of the terms.
-    double ofSum(double unit) const
-    {
-        return errors_ +
-               unit * (std::sqrt(count_) * std::abs(highestSum_ - lowestSum_) + 2 * sizes_);
-    }
-
-    double count_ = 0;
-    double errors_ = 0;
-    double relativeErrors_ = 0;
-    double sizes_ = 0;
-    Complex sum_;
-    Complex lowestSum_;
-    Complex highestSum_;
-    /// The least and the greatest term, if all are moved down by their errors, and if up.
-    std::array<double, 2> least_{HUGE_VAL, HUGE_VAL};
-    std::array<double, 2> greatest_{-HUGE_VAL, -HUGE_VAL};
-};
-
 Rounded gather(const Rounded& source, const Lanes& lanes)
 {
     return {expr::gather(source.values, lanes), expr::gather(source.errors, lanes), source.inexact};
-}
-
-Rounded evaluateLoops(const Term& term, const Frame& frame, const Precision& precision)
-{
-    const Passes passes(term, frame);
-    std::vector totals(passes.resultCount(), Accumulator(term.aggregate));
-    std::vector<AggregateError> errors(totals.size());
-    Rounded results;
-    passes.visit([&](const Frame& block) {
-        const Rounded terms = evaluateRounded(term.operands[0], block, precision);
-        const Reals sizes = magnitudesOf(terms.values);
-        const bool overflows = !std::ranges::all_of(sizes, [](double x) { return x < HUGE_VAL; });
-        const Complexes values = overflows && std::holds_alternative<Numbers>(terms.values)
-                                     ? Complexes(sizes.size())
-                                     : toComplexes(terms.values);
-        results.inexact |= terms.inexact;
-        forEachResult(block, [&](std::size_t result, std::size_t first, std::size_t end) {
-            totals[result].add(terms.values, first, end);
-            for (std::size_t lane = first; lane < end; ++lane)
-                errors[result].add(values[lane], sizes[lane], terms.errors[lane]);
-        });
-    });
-
-    Numbers values(totals.size());
-    for (std::size_t i = 0; i < values.size(); ++i) {
-        values[i] = totals[i].result();
-        const bool isWhole = std::holds_alternative<Wide>(values[i]);
-        const double error = errors[i].of(term.aggregate, values[i], isWhole ? 0 : precision.unit);
-        results.errors.push_back(std::isfinite(error) ? error : 0);
-    }
-    results.values = narrowed(std::move(values));
-    return gather(results, passes.resultOfLane());
 }
 
 /// Widens the errors of these lanes to take in the other values that a kernel may give them. One
@@ -216,7 +115,7 @@ Rounded evaluateRounded(const Term& term, const Frame& frame, const Precision& p
     case Kind::Conditional:
         return evaluateChoice(term, frame, precision);
     case Kind::Aggregate:
-        return evaluateLoops(term, frame, precision);
+        return evaluateAggregate(term, frame, precision);
     default:
         return {evaluateBlock(term, frame), Reals(frame.size(), term.error), term.inexact};
     }

@@ -151,6 +151,12 @@ Rounded compareRounded(const Operation& operation, Rounded left, Rounded right)
 
 } // namespace
 
+double errorOfProducts(std::size_t count, double sizes, const Precision& precision)
+{
+    return unitsOfBasic * precision.unit * sizes +
+           std::min(sizes, static_cast<double>(count) * precision.tiny);
+}
+
 double errorOfConstant(const Number& number, const Precision& precision)
 {
     if (!std::holds_alternative<double>(number) && !std::holds_alternative<Complex>(number))

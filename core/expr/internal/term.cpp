@@ -1,5 +1,6 @@
 #include <kernelpad/expr/internal/arithmetic.h>
 #include <kernelpad/expr/internal/block.h>
+#include <kernelpad/expr/internal/loop_plan.h>
 #include <kernelpad/expr/internal/random.h>
 #include <kernelpad/expr/internal/rounding.h>
 #include <kernelpad/expr/internal/term.h>
@@ -109,8 +110,12 @@ private:
             defined |= operand.kind == Kind::For ? bitOf(operand.slot) : 0;
         }
         term.uses &= ~defined;
+        if (term.kind == Kind::Aggregate)
+            term.plan = std::make_shared<LoopPlan>(term, budget_);
         if (term.uses != 0 || term.kind == Kind::For || term.kind == Kind::If)
             return term;
+        if (term.kind == Kind::Aggregate && loopsWithin(term, 1))
+            refuseLongWork(term, 1, [](std::size_t, std::size_t) { return Frame(1); });
         if (options_.precision) {
             const Rounded result = evaluateRounded(term, Frame(1), *options_.precision);
             return {.constant = laneOf(result.values, 0),
@@ -358,9 +363,18 @@ private:
     const Scope& scope_;
     BindOptions options_;
     std::map<std::string, std::shared_ptr<const NamedArray>> arrays_;
+    std::shared_ptr<WorkBudget> budget_ = std::make_shared<WorkBudget>();
 };
 
 } // namespace
+
+bool loopsWithin(const Term& aggregate, std::size_t clause)
+{
+    return aggregate.operands[0].loops ||
+           std::ranges::any_of(
+               std::span(aggregate.operands).subspan(clause + 1),
+               [](const Term& next) { return next.kind == Kind::For || next.loops; });
+}
 
 Term bindTerm(const Node& root, const Scope& scope, const BindOptions& options)
 {

@@ -27,6 +27,7 @@ constexpr Slots bitOf(Slot slot)
 }
 
 class UnwrittenReads;
+struct LoopPlan;
 
 /// An array that a term reads, with its name for error messages.
 struct NamedArray {
@@ -72,8 +73,12 @@ struct Term {
     std::exception_ptr failure;
     const Operation* operation = nullptr;
     std::shared_ptr<const NamedArray> array;
+    std::shared_ptr<LoopPlan> plan; ///< of an Aggregate
     std::vector<Term> operands;
 };
+
+/// Whether each pass of this clause of an Aggregate runs further loops.
+bool loopsWithin(const Term& aggregate, std::size_t clause);
 
 /// What bindTerm needs besides the tree and the scope.
 struct BindOptions {

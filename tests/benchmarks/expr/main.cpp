@@ -11,6 +11,7 @@
 #include <cmath>
 #include <ctime>
 #include <functional>
+#include <numeric>
 
 using namespace kernelpad;
 using namespace kernelpad::expr;
@@ -36,7 +37,10 @@ public:
         const char* const ramp = "(i * 7919 % 1001 - 500) / 64";
         scope_.numbers["n"] = count;
         scope_.arrays["a"] = generate(ramp, DType::Float32, {count}, 0, scope_);
-        scope_.arrays["A"] = generate(ramp, DType::Float32, {512, 512}, 0, scope_);
+        const char* const noise = "(i * i % 1_000_003 * 7919 % 2001 - 1000) / 999";
+        scope_.arrays["A"] = generate(noise, DType::Float32, {side, side}, 0, scope_);
+        scope_.arrays["x"] = generate(noise, DType::Float32, {1'000'000}, 0, scope_);
+        scope_.arrays["c"] = generate("i % 7", DType::Int32, {1'000'000}, 0, scope_);
         scope_.arrays["M"] = scope_.arrays["a"].reshaped({2000, 2000});
     }
 
@@ -74,11 +78,52 @@ public:
 
     void check(const char* equals, const Shape& shape, const char* peer)
     {
-        scope_.arrays["got"] = generate(equals, DType::Float32, shape, 0, scope_);
-        bool passed = false;
-        const double seconds = bestSeconds(
-            [&] { passed = checkArray("got", Expression::parse(equals), {}, {}, scope_).passed; });
-        report(std::string("check ") + equals, seconds, passed ? 1 : 0, peer);
+        verdict(equals, generate(equals, DType::Float32, shape, 0, scope_), equals, peer);
+    }
+
+    /// The results are added up in float32, as a kernel does, so some need a check's second pass.
+    void products()
+    {
+        const std::span<const float> a = scope_.arrays["A"].values<float>();
+        std::vector<float> plain(a.size());
+        std::vector<float> transposed(a.size());
+        for (std::size_t row = 0; row < a.size(); row += side) {
+            for (std::size_t k = 0; k < side; ++k)
+                for (std::size_t column = 0; column < side; ++column)
+                    plain[row + column] += a[row + k] * a[k * side + column];
+            for (std::size_t column = 0; column < side; ++column)
+                transposed[row + column] =
+                    std::inner_product(&a[row], &a[row] + side, &a[column * side], 0.0F);
+        }
+        const Array got = Array::of(plain).reshaped({side, side});
+        const char* const product = "sum(A[i0, k] * A[k, i1] for k in range(1024))";
+        const char* const peer = "np.allclose(*[np.einsum('ik,kj', A, A)] * 2)";
+        verdict("1024 product, right", got, product, peer);
+        verdict("1024 product, flat indices", got,
+                "sum(A[i // 1024 * 1024 + k] * A[k * 1024 + i % 1024] for k in range(1024))", peer);
+        const Array other = Array::of(transposed).reshaped({side, side});
+        verdict("1024 product, wrong", other, product, "np.allclose(np.einsum('ik,kj', A, A), A)");
+        const char* const byRows = "sum(A[i0, k] * A[i1, k] for k in range(1024))";
+        verdict("1024 product, transposed, right", other, byRows,
+                "np.allclose(*[np.einsum('ik,jk', A, A)] * 2)");
+        verdict("1024 product, transposed, wrong", got, byRows,
+                "np.allclose(np.einsum('ik,jk', A, A), A)");
+    }
+
+    void prefixSums()
+    {
+        const auto scanned = [&]<typename T>(const char* name, T) {
+            const std::span<const T> values = scope_.arrays[name].values<T>();
+            std::vector<T> sums(values.size());
+            std::partial_sum(values.begin(), values.end(), sums.begin());
+            return Array::of(sums);
+        };
+        verdict("prefix sums of a million integers", scanned("c", std::int32_t{}),
+                "sum(c[k] for k in range(i + 1))", "np.array_equal(*[np.cumsum(c)] * 2)");
+        verdict("prefix sums of a million floats, right", scanned("x", float{}),
+                "sum(x[k] for k in range(i + 1))", "np.allclose(*[np.cumsum(x, dtype='f8')] * 2)");
+        verdict("prefix sums of a million floats, wrong", scanned("x", float{}),
+                "sum(x[k] for k in range(i))", "np.allclose(np.cumsum(x, dtype='f8'), x)");
     }
 
     void launchSize()
@@ -99,6 +144,17 @@ public:
     static constexpr std::size_t count = 4'000'000;
 
 private:
+    static constexpr std::size_t side = 1024;
+
+    void verdict(const std::string& name, const Array& got, const char* equals, const char* peer)
+    {
+        scope_.arrays["got"] = got;
+        bool passed = false;
+        const double seconds = bestSeconds(
+            [&] { passed = checkArray("got", Expression::parse(equals), {}, {}, scope_).passed; });
+        report("check " + name, seconds, passed ? 1 : 0, peer);
+    }
+
     void report(std::string_view name, double seconds, double sum, const char* peer)
     {
         QProcess python;
@@ -136,7 +192,11 @@ int main()
                    "M - M.min(axis=1, keepdims=True)");
     benchmark.value("sum(a * a)", "np.sum(a * a, dtype='f8')");
     benchmark.check("2 * a + 1", flat, "np.allclose(a, 1 * a + 0)");
-    benchmark.check("sum(A[i0, k] * A[k, i1] for k in range(512))", {512, 512},
-                    "np.allclose(*[np.einsum('ik,kj', A, A)] * 2)");
+    benchmark.check("sum(M[i, k] * x[k] for k in range(2000))", {2000},
+                    "np.allclose(*[np.einsum('ik,k', M, x[:2000], dtype='f8')] * 2)");
+    benchmark.check("sum(a[i + k] for k in range(3))", {Benchmark::count - 2},
+                    "np.allclose(*[a[:-2] + a[1:-1] + a[2:]] * 2)");
+    benchmark.products();
+    benchmark.prefixSums();
     return benchmark.allAgree() ? 0 : 1;
 }

@@ -18,7 +18,10 @@ def twice(values):
 
 n = 4_000_000
 a = ((np.arange(n) * 7919 % 1001 - 500) / 64).astype(np.float32)
-A = a[:512 * 512].reshape(512, 512).astype(np.float64)
+noise = ((np.arange(1024 * 1024) ** 2 % 1_000_003 * 7919 % 2001 - 1000) / 999).astype(np.float32)
+A = noise.reshape(1024, 1024).astype(np.float64)
+x = noise[:1_000_000]
+c = np.arange(1_000_000, dtype=np.int32) % 7
 M = a.reshape(2000, 2000)
 code = compile(sys.argv[1], "expression", "eval")
 times = timeit.repeat(lambda: eval(code, globals()), timer=time.process_time, number=1, repeat=5)
