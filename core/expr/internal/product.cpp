@@ -159,8 +159,8 @@ bool Product::sum(const Term& aggregate, const Passes& passes, const Precision* 
         return false;
 
     aggregate.plan->budget->spend(passCount(passes.ranges()) / productsPerPass);
-    const bool rounds = precision && !largestInteger_;
-    const std::vector<DotResult> results = dotProducts(factors_[0], factors_[1], *products, rounds);
+    const std::vector<DotResult> results =
+        dotProducts(factors_[0], factors_[1], *products, precision != nullptr);
     auto next = results.begin();
     for (const Run& range : passes.ranges()) {
         if (range.count == 0) {
@@ -171,10 +171,11 @@ bool Product::sum(const Term& aggregate, const Passes& passes, const Precision* 
         Total total{
             {aggregate.aggregate, range.count,
              largestInteger_ ? Number(Wide{static_cast<std::int64_t>(dot.sum)}) : Number(dot.sum)}};
-        if (rounds)
+        if (precision)
             total.error = AggregateError::ofRealSum(
-                range.count, errorOfProducts(range.count, dot.sizes, *precision), dot.sizes,
-                dot.lowest, dot.highest);
+                range.count,
+                largestInteger_ ? 0 : errorOfProducts(range.count, dot.sizes, *precision),
+                dot.sizes, dot.lowest, dot.highest);
         conclude(total);
     }
     return true;
