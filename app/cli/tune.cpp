@@ -2,10 +2,13 @@
 #include "json.h"
 #include "notebook_options.h"
 
+#include <kernelpad/measure/trial_cache.h>
+#include <kernelpad/model/basics/text.h>
 #include <kernelpad/model/basics/units.h>
 #include <kernelpad/model/source/source_scanner.h>
 #include <kernelpad/notebook/editing/variants.h>
 #include <kernelpad/runner/sweep/sweep.h>
+#include <kernelpad/runner/sweep/sweep_export.h>
 #include <kernelpad/runner/wording.h>
 
 #include <fmt/core.h>
@@ -16,6 +19,8 @@ namespace {
 struct TuneOptions {
     NotebookOptions notebook;
     double budget = 0;
+    bool fresh = false;
+    std::vector<std::string> exports;
 };
 
 /// The rest of a long sweep is in the JSON.
@@ -24,20 +29,12 @@ constexpr std::size_t mostRows = 100;
 QJsonObject trialJson(const SweepTrial& trial, const Notebook& notebook)
 {
     QJsonObject params;
-    if (const VariantDef* variant = findNamed(notebook.variants, trial.variant))
-        for (const Definition& param : variant->params)
-            params[QString::fromStdString(param.name)] = valueJson(param.value);
-    const Notebook view = withVariant(notebook, trial.variant);
-    for (const SweepValue& value : trial.values) {
-        const bool isOfOneStep = std::ranges::all_of(
-            trial.values, [&](const SweepValue& other) { return other.step == value.step; });
-        const std::string step =
-            isOfOneStep || value.step.empty() ? "" : stepTitle(*findStep(view, value.step)) + '.';
-        params[QString::fromStdString(step + value.name)] = valueJson(value.value);
-    }
+    for (const Definition& setting : settingsOf(trial, notebook))
+        params[QString::fromStdString(setting.name)] = valueJson(setting.value);
     const QJsonObject json{{"variant", toJson(variantTitle(trial.variant))},
                            {"label", toJson(trial.label)},
                            {"params", params},
+                           {"reused", trial.reused},
                            {"status", toJson(statusName(trial.status))}};
     if (!trial.isOk())
         return merged(json, {{"ms", QJsonValue()},
@@ -46,11 +43,26 @@ QJsonObject trialJson(const SweepTrial& trial, const Notebook& notebook)
                   {{"settled", trial.settled}, {"tied", trial.tied}});
 }
 
-std::vector<SweepTrial> inOrderOfSpace(std::vector<SweepTrial> trials)
+QJsonObject takenJson(const TakenDefine& taken)
 {
-    std::ranges::sort(trials, {},
-                      [](const SweepTrial& each) { return std::tie(each.space, each.position); });
-    return trials;
+    return {{"name", toJson(taken.name)},
+            {"variant", toJson(variantTitle(taken.variant))},
+            {"file", toJson(taken.place.file)},
+            {"line", taken.place.line}};
+}
+
+/// Where the source must change to become the best trial's program.
+std::string describeTaken(const SweepResult& sweep)
+{
+    std::vector<std::string> places;
+    for (const TakenDefine& taken : sweep.taken)
+        if (sweep.best && taken.variant == sweep.trials[*sweep.best].variant)
+            places.push_back(
+                fmt::format("{} at {}:{}", taken.name, taken.place.file, taken.place.line));
+    return places.empty() ? ""
+                          : fmt::format("The trials took over the #define of {}. No file was "
+                                        "changed: to use the best, put its values there.\n",
+                                        joinWords(places));
 }
 
 QJsonObject sweepJson(const SweepResult& sweep, const Notebook& notebook)
@@ -61,6 +73,8 @@ QJsonObject sweepJson(const SweepResult& sweep, const Notebook& notebook)
             {"best", sweep.best ? jsonOf(sweep.trials[*sweep.best]) : QJsonValue()},
             {"current", sweep.current ? jsonOf(*sweep.current) : QJsonValue()},
             {"gain", sweep.gain ? comparisonJson(sweep.gain) : QJsonValue()},
+            {"reused", toJson(std::uint64_t{sweep.reusedCount()})},
+            {"taken_over", listJson(sweep.taken, takenJson)},
             {"varies_size", sweep.variesSize},
             {"total", toJson(std::uint64_t{sweep.total})},
             {"complete", sweep.end == SweepResult::End::Complete && !sweep.error}};
@@ -101,7 +115,7 @@ std::string describeSweep(const SweepResult& sweep, const Notebook& notebook)
                               : "",
                         describeBest(sweep));
     const std::string gain = describeGain(sweep);
-    return gain.empty() ? text : text + gain + '\n';
+    return (gain.empty() ? text : text + gain + '\n') + describeTaken(sweep);
 }
 
 SweepResult runSweep(Connection& connection, SweepRequest request)
@@ -124,10 +138,16 @@ void tune(const TuneOptions& options, Result& result)
     const ProgramOptions& program = options.notebook.program;
     const RunRequest request = openNotebook(options.notebook, connection, result);
     const Notebook& notebook = request.notebook;
+    for (const std::string& file : options.exports)
+        requireSweepExport(file, notebook, request.folder);
     warnOfGuessedStep(request, options.notebook, connection, result);
-    const SweepResult sweep =
-        runSweep(connection, {request, program.variant, !program.variant.empty(), options.budget,
-                              program.timeout});
+    const SweepResult sweep = runSweep(connection, {.run = request,
+                                                    .variant = program.variant,
+                                                    .onlyVariant = !program.variant.empty(),
+                                                    .budget = options.budget,
+                                                    .timeout = program.timeout,
+                                                    .cache = TrialCache::userFile(),
+                                                    .fresh = options.fresh});
 
     result.json = sweepJson(sweep, notebook);
     result.text = describeSweep(sweep, notebook);
@@ -137,9 +157,17 @@ void tune(const TuneOptions& options, Result& result)
             result.warn("'{}' is swept, so --set changes only what the best is compared with.",
                         axis->name);
     if (sweep.end == SweepResult::End::OutOfTime)
-        result.warnings.push_back(describeTally(sweep) + " A larger --budget tries more.");
+        result.warnings.push_back(describeTally(sweep) +
+                                  " Tune again to go on, or give a larger --budget.");
     if (sweep.end == SweepResult::End::Stopped)
         result.warnings.emplace_back(interruptionWarning);
+    for (const std::string& file : options.exports)
+        try {
+            if (!sweep.trials.empty())
+                exportSweep(file, sweep, notebook, request.folder);
+        } catch (const Error& error) {
+            result.errors.push_back(error);
+        }
 
     if (const std::optional<Problem>& error = sweep.error) {
         const bool inSweep =
@@ -164,6 +192,8 @@ void addTune(Verb& program)
     options.notebook.keepVariants = true;
     addFlags(verb, options.notebook);
     verb.seconds("--budget", options.budget, "Start no further trial after this long");
+    verb.toggle("--fresh", options.fresh, "Forget the kept trials, and try all again");
+    verb.texts("--export", options.exports, "PATH", "Save the trials: csv, or json for T4");
 }
 
 } // namespace kernelpad::cli

@@ -1,4 +1,5 @@
 #include <kernelpad/engine/conditions.h>
+#include <kernelpad/model/source/source_defines.h>
 #include <kernelpad/model/source/source_options.h>
 #include <kernelpad/model/source/source_scanner.h>
 
@@ -64,33 +65,6 @@ SourcePlace placeOf(std::size_t offset, const AssembledSource& source)
                                           source.lineStarts.begin()));
 }
 
-/// The source with `#ifndef name` and `#endif` around the directive on this line. It keeps its own
-/// line ends.
-SourceEdit withGuard(const SourcePart& part, int lineNumber, const std::string& name)
-{
-    const std::string& bytes = part.bytes;
-    const auto endOfLine = [&](std::size_t from) {
-        return std::min(bytes.find('\n', from), bytes.size() - 1) + 1;
-    };
-    std::size_t start = bytes.starts_with(byteOrderMark) ? byteOrderMark.size() : 0;
-    for (int line = 1; line < lineNumber; ++line)
-        start = endOfLine(start);
-    std::size_t end = endOfLine(start);
-    const auto goesOn = [&] {
-        const std::string_view line = std::string_view(bytes).substr(start, end - start);
-        const std::size_t comment = line.rfind("/*");
-        return line.ends_with("\\\n") || line.ends_with("\\\r\n") ||
-               (comment != std::string_view::npos && line.find("*/", comment) == line.npos);
-    };
-    while (end < bytes.size() && goesOn())
-        end = endOfLine(end);
-    const char* newline = bytes.find("\r\n") == std::string::npos ? "\n" : "\r\n";
-    return {part.file.string(),
-            fmt::format("{0}#ifndef {1}{2}{3}{4}#endif{2}{5}", bytes.substr(0, start), name,
-                        newline, bytes.substr(start, end - start),
-                        bytes[end - 1] == '\n' ? "" : newline, bytes.substr(end))};
-}
-
 OverriddenDefine overriddenAt(std::size_t offset, const std::string& name, bool wasUndefined,
                               const AssembledSource& source)
 {
@@ -102,10 +76,11 @@ OverriddenDefine overriddenAt(std::size_t offset, const std::string& name, bool 
                                 wasUndefined ? "remove it and the #undef before it."
                                              : "put it between #ifndef " + name + " and #endif."),
                     {Place::Section::Program, {}, "defines"}};
-    if (!wasUndefined)
-        problem.fixes.push_back(
-            {.label = "Let the notebook's " + name + " take over",
-             .source = withGuard(*findNamed(source.sources, place.file), place.line, name)});
+    const SourcePart& part = *findNamed(source.sources, place.file);
+    if (const std::string guarded = withDefineGuarded(part.bytes, name);
+        !wasUndefined && guarded != part.bytes)
+        problem.fixes.push_back({.label = "Let the notebook's " + name + " take over",
+                                 .source = SourceEdit{part.file.string(), guarded}});
     return {name, problem};
 }
 

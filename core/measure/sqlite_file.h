@@ -6,7 +6,7 @@
 #include <filesystem>
 #include <functional>
 
-// How the tuning cache and the benchmark history write their files.
+// How the caches and the benchmark history write their files.
 
 namespace kernelpad::sqlite {
 
@@ -23,6 +23,15 @@ inline void requireIntact(SQLite::Database& database)
 {
     if (database.execAndGet("PRAGMA quick_check(1)").getString() != "ok")
         throw SQLite::Exception("it is damaged", SQLITE_CORRUPT);
+}
+
+/// Unlike removing the file, this respects the locks of other processes.
+inline void startAfresh(const std::filesystem::path& file, int patienceMs)
+{
+    SQLite::Database database(file.string(), SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE,
+                              patienceMs);
+    sqlite3_db_config(database.getHandle(), SQLITE_DBCONFIG_RESET_DATABASE, 1, nullptr);
+    database.exec("VACUUM");
 }
 
 /// Makes the change in one transaction, and creates the file if need be. If the file is damaged, it

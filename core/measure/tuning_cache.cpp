@@ -60,15 +60,6 @@ void replaceEntry(SQLite::Database& database, const TuningKey& key, const Tuning
     }
 }
 
-/// Unlike removing the file, this respects the locks of other processes.
-void startAfresh(const fs::path& file)
-{
-    SQLite::Database database(file.string(), SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE,
-                              writePatienceMs);
-    sqlite3_db_config(database.getHandle(), SQLITE_DBCONFIG_RESET_DATABASE, 1, nullptr);
-    database.exec("VACUUM");
-}
-
 } // namespace
 
 std::string formatTuning(const Tuning& tuning)
@@ -121,7 +112,7 @@ void TuningCache::store(const TuningKey& key, const Tuning& tuning) const
         sqlite::commit(
             file_, writePatienceMs,
             [&](SQLite::Database& database) { replaceEntry(database, key, tuning); },
-            [&] { startAfresh(file_); });
+            [&] { sqlite::startAfresh(file_, writePatienceMs); });
     } catch (const SQLite::Exception& error) {
         throw inputError("The tuning can't be saved in '{}': {}. Check that the folder can "
                          "be written to, or set XDG_CACHE_HOME to one that can.",

@@ -47,7 +47,7 @@ private slots:
         row("run no-before.kpad", "1 check", "The steps changed 'a'");
         row("run no-before.kpad --budget 0.01", "1 check", "a.before");
         row("run image-undefined.kpad", "1 argument", "read_imageui");
-        row("tune sweep-shadowed.kpad", "2", "#define T at source:1");
+        row("tune sweep-shadowed.kpad", "0");
         row("tune nan-passes.kpad --budget 0.01", "1");
         row("tune atol-hides-exp.kpad --budget 0.01", "1");
         row("run mismatch-marks.kpad", "1 check", "57,344 of 65,536");

@@ -25,6 +25,12 @@ class TuneTest : public QObject {
     Command command_;
 
 private slots:
+    void init()
+    {
+        command_.environment.insert("XDG_CACHE_HOME", (command_.folder / "cache").c_str());
+        std::filesystem::remove_all(command_.folder / "cache");
+    }
+
     void theJsonListsEveryTrialAndTheBest()
     {
         command_.folder.put(
@@ -83,6 +89,62 @@ private slots:
         const Printed printed = command_.interruptedAt("fault = 3", "tune a.kpad --json");
         QCOMPARE(outcomes(printed), "{'fault':0} ok in time");
         QCOMPARE(printed["complete"], false);
+    }
+
+    void aTuneThatWasKilledGoesOnUnlessItIsToStartAfresh()
+    {
+        command_.folder.put("a.kpad", raceNotebook(raceCheck + "sweep.fault = [0, 1, 3]"));
+        QProcess process;
+        command_.start(process, "tune a.kpad --timeout 9999");
+        QByteArray said;
+        QTRY_VERIFY_WITH_TIMEOUT((said += process.readAllStandardError()).contains("fault = 3"),
+                                 120'000);
+        process.kill();
+        process.waitForFinished();
+
+        const Printed again = command_.json("tune a.kpad --timeout 1");
+        QCOMPARE(outcomes(again), "{'fault':0} ok in time; {'fault':1} wrong; {'fault':3} failed");
+        QCOMPARE(again["reused"], 2);
+        QCOMPARE(again["variants"][1]["reused"], true);
+        QCOMPARE(again["variants"][2]["reused"], false);
+        VERIFY_CONTAINS(command_.text("tune a.kpad --timeout 1").out, "3 were reused");
+        QCOMPARE(command_.json("tune a.kpad --timeout 1 --fresh")["reused"], 0);
+    }
+
+    void aHeadersDefineIsSweptAndItsFileLeftAlone()
+    {
+        command_.folder.put("c.h", "\n#define V 1\n");
+        command_.folder.put("a.kpad", R"(format = 1
+            arrays.a = { dtype = "int32", shape = 1 }
+            program.source = "#include \"c.h\"\nkernel void k(global int *a) { *a = V; }"
+            steps = [{ kernel = "k", global = 1 }]
+            checks = [{ array = "a", equals = 2 }]
+            sweep.V = [1, 2])");
+        const Printed printed = command_.json("tune a.kpad");
+        QCOMPARE(outcomes(printed), "{'V':1} wrong; {'V':2} ok in time");
+        QCOMPARE(show(printed["taken_over"]),
+                 "[{'file':'c.h','line':2,'name':'V','variant':'main'}]");
+        VERIFY_CONTAINS(command_.text("tune a.kpad").out, "the #define of V at c.h:2");
+        QCOMPARE(command_.folder.read("c.h"), "\n#define V 1\n");
+    }
+
+    void theTrialsAreExportedButNeverOverAnInput()
+    {
+        command_.folder.put("in.csv", "1\n2\n");
+        command_.folder.put("a.kpad", raceNotebook(raceCheck + "sweep.fault = [0, 1]\n"
+                                                               "arrays.c.file = 'in.csv'"));
+        VERIFY_CONTAINS(command_.json("tune a.kpad --export t.xls").verdict(), "2 usage");
+        VERIFY_CONTAINS(command_.json("tune a.kpad --export ./in.csv").verdict(), "'c' is read");
+        const Printed printed = command_.json("tune a.kpad --export t.csv --export t.json");
+        QCOMPARE(printed.verdict(), "0");
+        VERIFY_CONTAINS(command_.folder.read("t.csv"), R"("fault = 1",1,wrong,)");
+        const QJsonDocument t4 = QJsonDocument::fromJson(command_.folder.read("t.json").c_str());
+        QCOMPARE(t4["results"][0]["measurements"][0]["value"], printed["best"]["ms"]);
+        QCOMPARE(t4["results"][0]["times"]["runtimes"].toArray().size(),
+                 printed["best"]["count"].toInt());
+        const Printed unwritten = command_.json("tune a.kpad --export in.csv/t.csv");
+        VERIFY_CONTAINS(unwritten.verdict(), "2 input");
+        QVERIFY(unwritten["best"].isObject());
     }
 };
 

@@ -1,39 +1,11 @@
-#include "support/race.h"
-#include "support/worker.h"
+#include "sweep_support.h"
 
 #include <kernelpad/notebook/editing/variants.h>
 #include <kernelpad/runner/examples.h>
-#include <kernelpad/runner/sweep/sweep.h>
 #include <kernelpad/runner/sweep/sweep_plan.h>
 
 using namespace kernelpad;
 using namespace kernelpad::test;
-
-namespace {
-
-using End = SweepResult::End;
-
-SweepRequest requestFor(const std::string& text)
-{
-    return {{.notebook = parseNotebook(text, "test.kpad")}};
-}
-
-/// "main ok; quick wrong"
-std::string outcomes(const SweepResult& result)
-{
-    std::string text = result.error ? result.error->message : "";
-    for (const SweepTrial& trial : result.trials)
-        text += (text.empty() ? "" : "; ") + trial.label + ' ' +
-                std::string(trial.isOk() ? "ok" : describeFault(trial));
-    return text;
-}
-
-std::string winner(const SweepResult& result)
-{
-    return result.best ? result.trials.at(*result.best).label : "none";
-}
-
-} // namespace
 
 class SweepTest : public QObject {
     Q_OBJECT
@@ -42,30 +14,13 @@ class SweepTest : public QObject {
 
     SweepResult sweep(SweepRequest request, std::size_t stopAfter = SIZE_MAX)
     {
-        QEventLoop loop;
-        SweepResult result;
-        std::size_t tried = 0;
-        std::optional<Sweep> running;
-        const auto onProgress = [&](const Progress&) {
-            if (tried == stopAfter)
-                QTimer::singleShot(300, &loop, [&] { running->stop(); });
-        };
-        running.emplace(
-            worker_.client, std::move(request),
-            SweepObserver{onProgress,
-                          [&](const SweepResult& ended) {
-                              result = ended;
-                              loop.quit();
-                          },
-                          [&](const SweepResult& soFar) { tried = soFar.trials.size(); }});
-        loop.exec();
-        return result;
+        return runSweep(worker_.client, std::move(request), stopAfter);
     }
 
 private slots:
     void aWrongACrashingAndAnEndlessVariantAllLose()
     {
-        const SweepResult result = sweep(requestFor(raceNotebook(raceCheck + R"(
+        const SweepResult result = sweep(sweepOf(raceNotebook(raceCheck + R"(
             variants.wrong.params = { waste = 0, fault = 1 }
             variants.crashing.params = { waste = 0, fault = 2 }
             variants.endless.params = { waste = 0, fault = 3 }
@@ -86,7 +41,7 @@ private slots:
 
     void withoutChecksAllMustMatchTheNotebookAsItStands()
     {
-        const SweepResult result = sweep(requestFor(raceNotebook("sweep.fault = [2, 0, 1]")));
+        const SweepResult result = sweep(sweepOf(raceNotebook("sweep.fault = [2, 0, 1]")));
         QCOMPARE(outcomes(result), "fault = 2 crashed; fault = 0 ok; fault = 1 wrong");
         VERIFY_CONTAINS(result.trials[2].problem.message,
                         "the reference (as it stands). 1 of 64 elements differs: b[7]");
@@ -95,13 +50,13 @@ private slots:
 
     void aFirstTrialThatDisagreesWithTheNotebookIsWrong()
     {
-        const SweepResult result = sweep(requestFor(raceNotebook("sweep.fault = [1, 0]")));
+        const SweepResult result = sweep(sweepOf(raceNotebook("sweep.fault = [1, 0]")));
         QCOMPARE(outcomes(result), "fault = 1 wrong; fault = 0 ok");
     }
 
     void theNotebookAsItStandsIsComparedEvenIfTheSweepLacksIt()
     {
-        const SweepResult result = sweep(requestFor(raceNotebook("sweep.waste = [40000]")));
+        const SweepResult result = sweep(sweepOf(raceNotebook("sweep.waste = [40000]")));
         QCOMPARE(outcomes(result), "waste = 40000 ok");
         QCOMPARE(winner(result), "waste = 40000");
         VERIFY_CONTAINS(describeGain(result), "Even that takes");
@@ -110,7 +65,7 @@ private slots:
     void aSweepOverSizesNamesNoWinnerAndMatchesEachSize()
     {
         const SweepResult result =
-            sweep(requestFor(raceNotebook("variants.wrong.params.fault = 1\nsweep.n = [4, 64]")));
+            sweep(sweepOf(raceNotebook("variants.wrong.params.fault = 1\nsweep.n = [4, 64]")));
         QCOMPARE(outcomes(result),
                  "main, n = 4 ok; main, n = 64 ok; wrong, n = 4 ok; wrong, n = 64 wrong");
         QCOMPARE(winner(result), "none");
@@ -120,8 +75,8 @@ private slots:
 
     void stopKeepsWhatIsDone()
     {
-        const SweepResult result = sweep(requestFor(raceNotebook("sweep.fault = [0, 3, 1]")), 1);
-        QCOMPARE(result.end, End::Stopped);
+        const SweepResult result = sweep(sweepOf(raceNotebook("sweep.fault = [0, 3, 1]")), 1);
+        QCOMPARE(result.end, SweepResult::End::Stopped);
         QCOMPARE(outcomes(result), "fault = 0 ok");
         QCOMPARE(describeTally(result), "Tried 1 of 3 before the stop.");
         VERIFY_CONTAINS(describeBest(result), "Best so far: fault = 0");
@@ -130,25 +85,24 @@ private slots:
 
     void aBudgetEndsTheTrials()
     {
-        SweepRequest request = requestFor(raceNotebook("sweep.waste = [1000, 2000, 3000]"));
+        SweepRequest request = sweepOf(raceNotebook("sweep.waste = [1000, 2000, 3000]"));
         request.budget = 0.001;
         const SweepResult result = sweep(request);
-        QCOMPARE(result.end, End::OutOfTime);
+        QCOMPARE(result.end, SweepResult::End::OutOfTime);
         QCOMPARE(outcomes(result), "waste = 2000 ok");
     }
 
     void localSizesAreTriedOnlyForWhatIsRight()
     {
-        SweepRequest request =
-            requestFor(raceNotebook(raceCheck + "variants.wrong.params.fault = 1"));
+        SweepRequest request = sweepOf(raceNotebook(raceCheck + "variants.wrong.params.fault = 1"));
         request.run.notebook.steps[0].as<KernelStep>()->local = {"48"};
-        request.run.notebook.variants[0].steps = requestFor(raceNotebook("")).run.notebook.steps;
+        request.run.notebook.variants[0].steps = sweepOf(raceNotebook("")).run.notebook.steps;
         request.budget = 600;
         const SweepResult result = sweep(request);
         VERIFY_CONTAINS(outcomes(result), "main won't launch; ");
         VERIFY_CONTAINS(outcomes(result), "main, local = 64 ok");
         QCOMPARE(std::ranges::count(result.trials, "wrong", &SweepTrial::variant), 1);
-        QCOMPARE(result.end, End::Complete);
+        QCOMPARE(result.end, SweepResult::End::Complete);
         VERIFY_CONTAINS(describeGain(result), "The notebook as it stands fails.");
 
         Notebook mended = withVariant(request.run.notebook, "");

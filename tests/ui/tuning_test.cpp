@@ -2,6 +2,7 @@
 #include "support/test.h"
 #include "ui/window_driver.h"
 
+#include <kernelpad/measure/trial_cache.h>
 #include <kernelpad/notebook/editing/variants.h>
 #include <kernelpad/ui/editor/editor_panel.h>
 #include <kernelpad/ui/editor/kernel_editor.h>
@@ -103,6 +104,7 @@ class TuningTest : public QObject {
 
 private slots:
     void initTestCase() { applyTheme(*qApp, Theme::Light); }
+    void init() { std::filesystem::remove(TrialCache::userFile()); } // in the tests' own folder
 
     void variantsAreTabsWhoseEveryChangeCanBeUndone()
     {
@@ -205,16 +207,69 @@ private slots:
         QCOMPARE(user.verdict(), "1 of 1 checks hold");
     }
 
-    void aSweepThatTheSourceOverridesIsMendedWithOneClick()
+    void aSweepThatTheSourceOverridesTakesItOver()
     {
         Tuner user(caseFile("defaults/sweep-shadowed.kpad"));
         QVERIFY(user.tune());
-        QVERIFY(!user.result().best);
-        VERIFY_CONTAINS(user.shown(), "#define T at source:1");
-        QTest::mouseClick(&user.find<QPushButton>("sweepFix"), Qt::LeftButton);
-        QTRY_VERIFY_WITH_TIMEOUT(user.result().end != SweepResult::End::NotYet, patience);
         QCOMPARE(user.result().trials.at(user.result().best.value()).label, "T = 4");
         QCOMPARE(std::ranges::count_if(user.result().trials, &SweepTrial::isOk), 1);
+        QVERIFY(!user.document().isModified());
+    }
+
+    void applyingAHeadersDefineGivesTheTunedProgram_data()
+    {
+        QTest::addColumn<bool>("fromMenu");
+        QTest::newRow("taken over in the form") << true;
+        QTest::newRow("swept by the file") << false;
+    }
+
+    void applyingAHeadersDefineGivesTheTunedProgram()
+    {
+        QFETCH(const bool, fromMenu);
+        const Folder folder;
+        const std::string header = "#define V 4\n#define HALF 0.5f\n";
+        folder.put("c.h", header);
+        Tuner user(folder.put("a.kpad", std::string(R"(format = 1
+            arrays.a = { shape = 1 }
+            program.source = "#include \"c.h\"\nkernel void k(global float *a) { *a = V; }"
+            steps = [{ kernel = "k", global = 1 }]
+            checks = [{ array = "a", equals = 8 }]
+            )") + (fromMenu ? "" : "sweep.V = [4, 8]")));
+        QVERIFY(user.settle());
+        QVERIFY(!user.pick("sweepMenu", "HALF"));
+        QCOMPARE(user.pick("sweepMenu", "V\t#define in c.h"), fromMenu);
+        QVERIFY(user.tune());
+        QVERIFY(user.click("Apply"));
+        QVERIFY(user.run());
+        QCOMPARE(user.plotted("a").at(0), 8.0F);
+        QCOMPARE(user.find<QPushButton>("applyBest").text(), "In Use");
+        QCOMPARE(folder.read("c.h"), header);
+
+        user.document().undoStack().undo();
+        QVERIFY(!user.find<TunePanel>().isOutdated());
+        if (fromMenu)
+            user.document().undoStack().undo();
+        QVERIFY(!user.document().isModified());
+    }
+
+    void trialsAreReusedExportedAndForgotten()
+    {
+        const Folder folder;
+        Tuner user(folder.put("a.kpad", raceNotebook(raceCheck + "sweep.fault = [0, 1]")));
+        QVERIFY(!user.pick("tuneMenu", "Export as CSV"));
+        QVERIFY(user.tune());
+        QVERIFY(user.tune());
+        VERIFY_CONTAINS(user.shown(), "2 were reused from an earlier Tune.");
+        user.onFileDialog(folder / "t.csv");
+        QVERIFY(user.pick("tuneMenu", "Export as CSV"));
+        VERIFY_CONTAINS(folder.read("t.csv"), R"("fault = 1",1,wrong,)");
+        user.onFileDialog(folder / "t.json");
+        QVERIFY(user.pick("tuneMenu", "Export as T4"));
+        VERIFY_CONTAINS(folder.read("t.json"), R"("invalidity": "correctness")");
+
+        QVERIFY(user.pick("tuneMenu", "Tune Afresh"));
+        QTRY_VERIFY_WITH_TIMEOUT(user.result().end != SweepResult::End::NotYet, patience);
+        QCOMPARE(describeTally(user.result()), "Tried 2: 1 wrong.");
     }
 
     void aSweepIsWrittenRunAndAppliedInThePanel()

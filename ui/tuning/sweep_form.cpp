@@ -1,9 +1,10 @@
 #include <kernelpad/model/basics/text.h>
 #include <kernelpad/notebook/editing/edits.h>
-#include <kernelpad/runner/sweep/sweep_plan.h>
+#include <kernelpad/runner/sweep/sweep_defines.h>
 #include <kernelpad/ui/document/document.h>
 #include <kernelpad/ui/theme/widgets.h>
 #include <kernelpad/ui/tuning/sweep_form.h>
+#include <kernelpad/ui/tuning/taken_defines.h>
 
 #include <QGridLayout>
 #include <QLabel>
@@ -15,6 +16,8 @@ namespace kernelpad::ui {
 namespace {
 
 constexpr int tallest = 190;
+/// With more, each source gets a menu of its own.
+constexpr std::size_t mostListedDefines = 12;
 
 /// A whole number with its halves and doubles, to start from.
 std::vector<std::string> valuesAround(const std::string& value)
@@ -58,7 +61,7 @@ void SweepForm::rebuild()
         addLine(grid, axis.name, true);
     if (lines_.empty()) {
         const QString hint = tr("With nothing here, Tune tries the sensible local sizes. Press + "
-                                "to vary a parameter instead.");
+                                "to vary a parameter or a #define instead.");
         grid->addWidget(makeWrappedLabel(hint, "muted"), 0, 0, 1, 3);
     } else {
         addLine(grid, "where", false);
@@ -164,8 +167,50 @@ void SweepForm::fillMenu(QMenu* menu)
             offer("local" + std::to_string(i), tr("local size"),
                   valuesAround(dimensions == 1 ? "64" : "8"));
     }
+    offerSourceDefines(menu, offered);
     if (menu->isEmpty())
         menu->addAction(tr("Add a parameter to the notebook first"))->setEnabled(false);
+}
+
+void SweepForm::offerSourceDefines(QMenu* menu, const std::set<std::string>& taken)
+{
+    const Notebook& view = document_.notebook();
+    std::vector<OfferedDefine> defines = offeredDefines(document_);
+    std::erase_if(defines, [&](const OfferedDefine& define) {
+        return taken.contains(define.name) || findNamed(view.sweep.axes, define.name) ||
+               findNamed(view.program.defines, define.name) || findNamed(view.arrays, define.name);
+    });
+    if (!defines.empty() && !menu->isEmpty())
+        menu->addSeparator();
+    qDeleteAll(menu->findChildren<QMenu*>(Qt::FindDirectChildrenOnly));
+    std::map<std::string, QMenu*> menus;
+    for (const OfferedDefine& define : defines) {
+        const QString source = plainCaption(qt(define.source));
+        QMenu*& holder = menus[define.source];
+        if (!holder)
+            holder = defines.size() > mostListedDefines
+                         ? menu->addMenu(tr("#defines in %1").arg(source))
+                         : menu;
+        const QString kind = holder == menu ? tr("#define in %1").arg(source) : qt(define.value);
+        holder->addAction(qt(define.name) + '\t' + kind, this, [=, this] { takeOver(define); });
+    }
+}
+
+/// Where branches give it several values, only the compiler knows which holds. The axis is then
+/// enough: a sweep takes the define over by itself, and so does Apply.
+void SweepForm::takeOver(const OfferedDefine& define)
+{
+    const QString label = tr("Vary %1").arg(qt(define.name));
+    document_.undoStack().beginMacro(label);
+    if (define.isCertain) {
+        document_.edit(label, [&](Notebook& notebook) {
+            notebook.params.push_back({define.name, define.value});
+            adoptDefine(notebook, define.name);
+        });
+        guardDefine(document_, define.name, define.files);
+    }
+    addAxis(define.name, valuesAround(define.value));
+    document_.undoStack().endMacro();
 }
 
 void SweepForm::addAxis(const std::string& name, const std::vector<std::string>& values)

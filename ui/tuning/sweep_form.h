@@ -4,6 +4,8 @@
 
 #include <QScrollArea>
 
+#include <set>
+
 class QGridLayout;
 class QLabel;
 class QLineEdit;
@@ -12,6 +14,7 @@ class QMenu;
 namespace kernelpad::ui {
 
 class Document;
+struct OfferedDefine;
 
 /// The notebook's sweep: a line for each axis and one for its condition, with their errors. A
 /// line's object name is "sweep.NAME".
@@ -40,6 +43,8 @@ private:
     void rebuild();
     void addLine(QGridLayout* grid, const std::string& name, bool isAxis);
     void addAxis(const std::string& name, const std::vector<std::string>& values);
+    void offerSourceDefines(QMenu* menu, const std::set<std::string>& taken);
+    void takeOver(const OfferedDefine& define);
     void fitHeight();
 
     Document& document_;

@@ -19,13 +19,15 @@ QVariant alignmentOf(int column)
 QString explain(const SweepTrial& trial, bool flops)
 {
     if (!trial.isOk())
-        return qt(trial.label + ": " + std::string(describeFault(trial)) + ".\n" +
+        return qt(trial.label + ": " + std::string(describeFault(trial)) +
+                  (trial.isFromEarlier() ? " in an earlier Tune.\n" : ".\n") +
                   trial.problem.message);
     const std::string rate = describeRate(trial, flops);
     return qt(trial.label + ": " + formatDuration(trial.time.median) + (rate.empty() ? "" : ", ") +
               rate) +
            (trial.settled ? QObject::tr("\nThe median of %1, in turns with the other finalists.")
-                          : QObject::tr("\nThe median of %1."))
+            : trial.isFromEarlier() ? QObject::tr("\nThe median of %1, in an earlier Tune.")
+                                    : QObject::tr("\nThe median of %1."))
                .arg(qt(formatCount(trial.time.count, "run")));
 }
 

@@ -1,16 +1,22 @@
+#include <kernelpad/measure/trial_cache.h>
+#include <kernelpad/model/source/source_defines.h>
 #include <kernelpad/notebook/editing/variants.h>
 #include <kernelpad/runner/sweep/sweep.h>
+#include <kernelpad/runner/sweep/sweep_defines.h>
+#include <kernelpad/runner/sweep/sweep_export.h>
 #include <kernelpad/ui/session/session.h>
 #include <kernelpad/ui/theme/blocks.h>
 #include <kernelpad/ui/theme/widgets.h>
 #include <kernelpad/ui/tuning/sweep_display.h>
 #include <kernelpad/ui/tuning/sweep_form.h>
+#include <kernelpad/ui/tuning/taken_defines.h>
 #include <kernelpad/ui/tuning/tune_panel.h>
 
 #include <QGridLayout>
 #include <QLabel>
 #include <QLineEdit>
 #include <QMenu>
+#include <QMessageBox>
 #include <QPushButton>
 #include <QRegularExpressionValidator>
 #include <QToolButton>
@@ -48,33 +54,25 @@ QLineEdit* addSeconds(QHBoxLayout* row, const QString& title, const QString& hel
 
 TunePanel::TunePanel(Document& document, Session& session)
     : document_(document), session_(session), form_(new SweepForm(document)),
-      display_(new SweepDisplay), empty_(makeParagraph({}, "muted")), fix_(new QPushButton)
+      display_(new SweepDisplay), empty_(makeParagraph({}, "muted"))
 {
     empty_->setAlignment(Qt::AlignCenter);
     empty_->setMargin(24);
     empty_->setAutoFillBackground(true);
     empty_->setBackgroundRole(QPalette::Base);
     verdict_ = makeVerdict();
-    setLayout(columnLayout(
-        {makeHeader(), form_, {fix_, 0, Qt::AlignHCenter}, verdict_, {display_, 1}, {empty_, 1}},
-        tight));
+    setLayout(columnLayout({makeHeader(), form_, verdict_, {display_, 1}, {empty_, 1}}, tight));
 
-    fix_->setObjectName("sweepFix");
-    connect(fix_, &QPushButton::clicked, this, [this] {
-        const Problem problem = *result_->error;
-        document_.apply(problem.place, problem.fixes.front());
-        start();
-    });
     connect(display_, &SweepDisplay::activated, this, &TunePanel::apply);
     connect(&session, &Session::stateChanged, this, &TunePanel::refresh);
     connect(&document, &Document::replaced, this, [this] {
-        basis_.reset();
+        bases_.clear();
         waitsForDevices_ = false;
         take({});
     });
     connect(&session, &Session::deviceChanged, this, [this] {
         if (std::exchange(waitsForDevices_, false))
-            start();
+            start(startsAfresh_);
         refresh();
     });
     refresh();
@@ -98,7 +96,42 @@ QWidget* TunePanel::makeHeader()
                    tr("A run whose kernels take longer counts as endless.\nLeft empty, it is "
                       "ten times the slowest so far, and at least 10 s."));
     timeout_->setObjectName("sweepLimit");
+    QToolButton* more = makeMenuButton("more", tr("Tune afresh, or export the trials"),
+                                       std::bind_front(&TunePanel::fillOptions, this));
+    more->menu()->setObjectName("tuneMenu");
+    row->addWidget(more);
     return bar;
+}
+
+void TunePanel::fillOptions(QMenu* menu)
+{
+    menu->clear();
+    menu->addAction(tr("Tune &Afresh, Without the Kept Trials"), this, [this] { start(true); });
+    menu->addSeparator();
+    const auto offer = [&](const QString& text, const QString& filter, const QString& extension) {
+        menu->addAction(text, this, [=, this] { exportTrials(filter, extension); })
+            ->setEnabled(!result_->trials.empty());
+    };
+    offer(tr("Export as &CSV…"), tr("Table (*.csv)"), "csv");
+    offer(tr("Export as &T4 JSON…"), tr("T4 results (*.json)"), "json");
+}
+
+void TunePanel::exportTrials(const QString& filter, const QString& extension)
+{
+    const std::string stem = document_.path().stem().string();
+    const std::filesystem::path suggestion =
+        document_.folder() / (stem.empty() ? "trials." : stem + "-trials.");
+    const QString file = askWhereToSave(this, tr("Export the Trials"),
+                                        qt(suggestion.string()) + extension, {filter});
+    try {
+        if (!file.isEmpty())
+            exportSweep(file.toStdString(), *result_, swept_, document_.folder());
+    } catch (const Error& error) {
+        QMessageBox box(QMessageBox::Warning, tr("Export the Trials"), error.what(),
+                        QMessageBox::Ok, this);
+        box.setTextFormat(Qt::PlainText);
+        box.exec();
+    }
 }
 
 QWidget* TunePanel::makeVerdict()
@@ -119,23 +152,27 @@ QWidget* TunePanel::makeVerdict()
     return makeFrame("bar", grid);
 }
 
-void TunePanel::start()
+void TunePanel::start(bool fresh)
 {
+    startsAfresh_ = fresh;
     waitsForDevices_ = session_.isSearching();
     if (waitsForDevices_)
         return refresh();
     if (!session_.device()) {
-        basis_.reset();
+        bases_.clear();
         return take({.error = noDeviceProblem()});
     }
     task_ = session_.beginTask(tr("Tuning"), [this] { sweep_->stop(); });
-    basis_ = session_.basis();
+    bases_ = {session_.basis()};
+    swept_ = document_.whole();
     forms_ = {essenceOf(document_.whole())};
     take({});
     SweepRequest request{.run = session_.request(),
                          .variant = document_.variant(),
                          .budget = budget_->text().toDouble(),
-                         .timeout = timeout_->text().toDouble()};
+                         .timeout = timeout_->text().toDouble(),
+                         .cache = TrialCache::userFile(),
+                         .fresh = fresh};
     request.run.notebook = document_.whole();
     const auto onEnd = [this](const SweepResult& result) {
         task_.end();
@@ -160,41 +197,67 @@ void TunePanel::take(const SweepResult& result)
 
 bool TunePanel::isOutdated() const
 {
-    if (!basis_)
-        return false;
-    const OutsideChanges changes = session_.changesSince(*basis_);
-    return changes.program || !changes.arrays.empty() ||
-           std::ranges::count(forms_, essenceOf(document_.whole())) == 0;
+    const auto holds = [this](const Basis& basis) {
+        const OutsideChanges changes = session_.changesSince(basis);
+        return !changes.program && changes.arrays.empty();
+    };
+    return !bases_.empty() && (std::ranges::none_of(bases_, holds) ||
+                               std::ranges::count(forms_, essenceOf(document_.whole())) == 0);
 }
 
 Notebook TunePanel::applied(const SweepTrial& trial) const
 {
     Notebook whole = document_.whole();
-    editVariant(whole, trial.variant, [&](Notebook& view) { applyValues(view, trial.values); });
+    editVariant(whole, trial.variant, [&](Notebook& view) {
+        for (const TakenDefine& taken : result_->taken)
+            if (taken.variant == trial.variant)
+                adoptDefine(view, taken.name);
+        applyValues(view, trial.values);
+    });
     return whole;
+}
+
+bool TunePanel::isInPlace(const SweepTrial& trial) const
+{
+    const auto stillOverrides = [&](const TakenDefine& taken) {
+        return taken.variant == trial.variant &&
+               std::ranges::any_of(document_.sources(), [&](const Document::Source& source) {
+                   return withDefineGuarded(source.bytes, taken.name) != source.bytes;
+               });
+    };
+    return trial.variant == document_.variant() && applied(trial) == document_.whole() &&
+           std::ranges::none_of(result_->taken, stillOverrides);
 }
 
 void TunePanel::apply(std::size_t index)
 {
     const SweepTrial& trial = result_->trials.at(index);
-    if (!trial.isOk() || task_ || isOutdated())
+    if (!trial.isOk() || task_ || isOutdated() || isInPlace(trial))
         return;
     const Notebook after = applied(trial);
+    const QString label = tr("Apply %1").arg(qt(trial.label));
     forms_.push_back(essenceOf(after));
+    const bool editsFiles = std::ranges::any_of(result_->taken, [&](const TakenDefine& taken) {
+        return taken.variant == trial.variant && !taken.files.empty();
+    });
+    if (editsFiles)
+        document_.undoStack().beginMacro(label);
     document_.editWhole(
-        tr("Apply %1").arg(qt(trial.label)), [&](Notebook& notebook) { notebook = after; },
-        trial.variant);
+        label, [&](Notebook& notebook) { notebook = after; }, trial.variant);
+    if (!editsFiles)
+        return;
+    for (const TakenDefine& taken : result_->taken)
+        if (taken.variant == trial.variant)
+            guardDefine(document_, taken.name, taken.files);
+    document_.undoStack().endMacro();
+    bases_.push_back(session_.basis());
+    refresh();
 }
 
 void TunePanel::refresh()
 {
     const SweepResult& result = *result_;
     const bool hasResults = task_ || !result.trials.empty();
-    // A fix holds a whole source, and would undo what has been typed since.
-    const bool hasFix = result.error && !result.error->fixes.empty() && !isOutdated();
-    fix_->setVisible(hasFix);
-    if (hasFix)
-        fix_->setText(plainCaption(qt(result.error->fixes.front().label)));
     verdict_->setVisible(hasResults);
     display_->setVisible(hasResults);
     empty_->setVisible(!hasResults);
@@ -213,13 +276,11 @@ void TunePanel::refresh()
     best_->setEnabled(!outdated);
     best_->setText(qt(describeBest(result)));
     const SweepTrial* best = result.best && !outdated ? &result.trials[*result.best] : nullptr;
-    const bool isInPlace =
-        best && best->variant == document_.variant() && applied(*best) == document_.whole();
-    const bool gains =
-        result.gain ? result.gain->verdict == Comparison::Verdict::Faster : !isInPlace;
+    const bool isInUse = best && isInPlace(*best);
+    const bool gains = result.gain ? result.gain->verdict == Comparison::Verdict::Faster : !isInUse;
     apply_->setVisible(result.best.has_value());
-    apply_->setEnabled(best && !task_ && !isInPlace);
-    apply_->setText(isInPlace ? tr("In Use") : tr("Apply"));
+    apply_->setEnabled(best && !task_ && !isInUse);
+    apply_->setText(isInUse ? tr("In Use") : tr("Apply"));
     setRole(apply_, gains ? "primary" : "");
 
     const bool hasChanged = essenceOf(document_.whole()) != forms_.front() ||

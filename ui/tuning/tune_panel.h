@@ -9,6 +9,7 @@
 
 class QLabel;
 class QLineEdit;
+class QMenu;
 class QPushButton;
 
 namespace kernelpad {
@@ -29,8 +30,8 @@ public:
     TunePanel(Document& document, Session& session);
     ~TunePanel() override;
 
-    /// Starts a sweep, as the Tune button does.
-    void start();
+    /// Starts a sweep, as the Tune button does. A `fresh` one forgets the trials that are kept.
+    void start(bool fresh = false);
 
     const SweepResult& result() const { return *result_; }
     bool isOutdated() const;
@@ -38,19 +39,24 @@ public:
 private:
     QWidget* makeHeader();
     QWidget* makeVerdict();
+    void fillOptions(QMenu* menu);
+    void exportTrials(const QString& filter, const QString& extension);
     void take(const SweepResult& result);
     void refresh();
     Notebook applied(const SweepTrial& trial) const;
+    bool isInPlace(const SweepTrial& trial) const;
     void apply(std::size_t index);
 
     Document& document_;
     Session& session_;
     std::unique_ptr<Sweep> sweep_;
     SharedSweep result_ = std::make_shared<SweepResult>();
-    std::optional<Basis> basis_;
+    Notebook swept_;
+    std::vector<Basis> bases_;    ///< the sources as they were, and with each result applied
     std::vector<Notebook> forms_; ///< the whole notebook as it was, and with each result applied
     Task task_;
     bool waitsForDevices_ = false;
+    bool startsAfresh_ = false;
     QString failure_;
 
     SweepForm* form_;
@@ -63,7 +69,6 @@ private:
     QPushButton* apply_ = nullptr;
     SweepDisplay* display_;
     QLabel* empty_;
-    QPushButton* fix_;
 };
 
 } // namespace kernelpad::ui

@@ -1,8 +1,9 @@
-#include <kernelpad/model/basics/units.h>
 #include <kernelpad/notebook/editing/variants.h>
 #include <kernelpad/runner/sweep/sweep.h>
+#include <kernelpad/runner/sweep/sweep_defines.h>
 #include <kernelpad/runner/sweep/sweep_judge.h>
 #include <kernelpad/runner/sweep/sweep_order.h>
+#include <kernelpad/runner/sweep/sweep_ranking.h>
 
 #include <fmt/core.h>
 
@@ -11,23 +12,8 @@ namespace {
 
 using End = SweepResult::End;
 
-constexpr std::size_t mostFinalists = 4;
-/// A short timing on a busy machine can be wrong by about this factor.
-constexpr double finalistMargin = 2;
-constexpr int mostFinals = 3;
 /// No local size of a step that takes less of the time can make a real difference.
 constexpr double smallestShare = smallestRealDifference;
-
-/// The trials that are right, fastest first.
-std::vector<std::size_t> ranking(const std::vector<SweepTrial>& trials)
-{
-    std::vector<std::size_t> order;
-    for (std::size_t i = 0; i < trials.size(); ++i)
-        if (trials[i].isOk())
-            order.push_back(i);
-    std::ranges::stable_sort(order, {}, [&](std::size_t i) { return trials[i].time.median; });
-    return order;
-}
 
 /// Twelve rounds leave a verdict room for an outlier; long runs make do with fewer.
 SamplingRule finalRule(double secondsPerRound)
@@ -42,8 +28,8 @@ SamplingRule finalRule(double secondsPerRound)
 class Sweep::Driver {
 public:
     Driver(Client& client, SweepRequest request, SweepObserver observer)
-        : request_(std::move(request)), observer_(std::move(observer)),
-          judge_(client, request_.run, request_.timeout, [this](bool cancelled) {
+        : request_(std::move(request)), observer_(std::move(observer)), memory_(request_.cache),
+          judge_(client, memory_, request_.run, request_.timeout, [this](bool cancelled) {
               if (cancelled || (request_.isInterrupted && request_.isInterrupted()))
                   finish(End::Stopped);
               return result_.end == End::NotYet;
@@ -63,6 +49,9 @@ public:
         judge_.stop();
         if (judge_.usedHostClock())
             result_.warnings.emplace_back(hostClockWarning);
+        // Until there is a plan, the other thread may still be using the memory.
+        if (!result_.spaces.empty() && !memory_.failure().empty())
+            result_.warnings.push_back(memory_.failure());
         observer_.onEnd(result_);
     }
 
@@ -82,11 +71,9 @@ private:
         observer_.onProgress({.text = activity, .fraction = fraction});
     }
 
-    Notebook notebookOf(const SweepTrial& trial) const
+    const Contender& contenderOf(const std::string& variant) const
     {
-        Notebook made = findNamed(contenders_, trial.variant)->notebook;
-        applyValues(made, trial.values);
-        return made;
+        return *findNamed(contenders_, variant);
     }
 
     void chooseContenders()
@@ -108,23 +95,56 @@ private:
             return plan();
         announce(contenders_.size() > 1 ? "Building " + variantTitle(contenders_[index].name)
                                         : "Building");
-        judge_.inspect(contenders_[index].notebook, [this, index](const RunReport& report) {
-            if (report.build) {
-                contenders_[index].kernels = report.build->kernels;
-                contenders_[index].overridden = report.build->overridden;
-            }
-            const bool hasNoDevice =
-                !report.device && !report.errors.empty() && report.errors.front().place == Place();
-            orFail([&] { inspect(index + 1); })(hasNoDevice ? std::optional(report.errors.front())
-                                                            : std::nullopt);
+        Contender& contender = contenders_[index];
+        contender.standing = {contender.notebook, request_.run.folder, request_.run.overlays};
+        judge_.inspect(contender.standing, RunRequest::Depth::Inspect,
+                       [this, index](const RunReport& report) {
+                           contenders_[index].learnFrom(report);
+                           const bool hasNoDevice = !report.device && !report.errors.empty() &&
+                                                    report.errors.front().place == Place();
+                           orFail([&] { takeOver(index); })(
+                               hasNoDevice ? std::optional(report.errors.front()) : std::nullopt);
+                       });
+    }
+
+    void takeOver(std::size_t index)
+    {
+        const std::optional<Version> probe = probeOfDefines(contenders_[index]);
+        if (!probe)
+            return inspect(index + 1);
+        judge_.inspect(*probe, RunRequest::Depth::Build, [this, index](const RunReport& report) {
+            takeOverDefines(contenders_[index], notebook(), report);
+            std::ranges::copy(contenders_[index].taken, std::back_inserter(result_.taken));
+            inspect(index + 1);
         });
+    }
+
+    /// Puts the kept trials first or, for a fresh start, forgets them.
+    void consultMemory()
+    {
+        std::vector<std::set<Variant>> kept;
+        for (const PlannedSpace& planned : order_->plan().spaces) {
+            const SweepSpace& space = planned.space;
+            const std::vector<SweepValue> values = valuesAt(space, Variant(space.axes.size()));
+            const std::string family =
+                SweepMemory::keyOf(contenderOf(space.variant).versionWith(values), values,
+                                   judge_.setting().device)
+                    .family;
+            if (request_.fresh)
+                memory_.forget(family);
+            kept.push_back(memory_.positionsOf(family, space));
+        }
+        order_->putFirst(kept);
     }
 
     void plan()
     {
         const auto work = [this] {
+            for (Contender& contender : contenders_)
+                dropUnusedAxes(contender, notebook());
             order_.emplace(planSweep(notebook(), contenders_, judge_.setting()), request_.budget,
                            cancelled_);
+            consultMemory();
         };
         judge_.inBackground(work, orFail([this] {
                                 for (const PlannedSpace& planned : order_->plan().spaces)
@@ -132,7 +152,7 @@ private:
                                 result_.device = judge_.setting().device;
                                 result_.variesSize = order_->plan().variesSize;
                                 result_.warnings = order_->plan().warnings;
-                                began_ = Clock::now();
+                                result_.total = order_->total();
                                 setReference();
                             }));
     }
@@ -143,48 +163,61 @@ private:
     {
         if (!notebook().checks.empty() || result_.variesSize || order_->plan().ofLocalSizes)
             return tryNext();
-        tryOut({.variant = contenders_.front().name},
-               [this](const SweepTrial&, const auto&) { tryNext(); });
+        tryOut({.variant = contenders_.front().name}, [this](const KeptTrial&) { tryNext(); });
     }
 
-    double budgetSpent() const
-    {
-        return order_->budget() > 0 ? secondsSince(began_) / order_->budget() : 0;
-    }
+    double budgetSpent() const { return order_->budget() > 0 ? spent_ / order_->budget() : 0; }
 
     void tryNext()
     {
-        result_.total = order_->total();
-        observer_.onUpdate(result_);
         const auto next = std::make_shared<std::optional<SweepTrial>>();
         judge_.inBackground(
             [this, next, late = budgetSpent() >= 1] { *next = order_->propose(late); },
-            orFail([this, next] {
+            orFail([this, next, began = Clock::now()] {
                 result_.total = order_->total();
-                if (!*next)
-                    return tryCombined(0);
-                tryOut(**next, [this](const SweepTrial& trial, const auto& steps) {
-                    order_->tell(trial);
-                    record(trial);
-                    if (order_->plan().ofLocalSizes && isStanding(trial))
-                        dropPointless(trial, steps);
-                    tryNext();
-                });
+                *next ? tryProposed(**next, began) : tryCombined(0);
             }));
     }
 
-    void tryOut(SweepTrial trial,
-                std::function<void(const SweepTrial&, const std::vector<StepTiming>&)> then)
+    void tryProposed(const SweepTrial& proposed, Clock::time_point began)
+    {
+        tryOut(proposed, [=, this, references = judge_.referenceCount()](const KeptTrial& outcome) {
+            // The budget is for getting further, and not for running a kept reference again.
+            const SweepTrial& trial = outcome.trial;
+            if (!trial.reused && !(order_->proposedKept() && judge_.referenceCount() > references))
+                spent_ += secondsSince(began);
+            order_->tell(trial);
+            record(trial);
+            if (order_->plan().ofLocalSizes && isStanding(trial))
+                dropPointless(outcome);
+            tryNext();
+        });
+    }
+
+    void tryOut(SweepTrial trial, std::function<void(const KeptTrial&)> then,
+                bool isFinalist = false)
     {
         trial.label = labelFor(notebook(), trial.variant, trial.values);
-        const double done = static_cast<double>(result_.trials.size()) /
-                            static_cast<double>(std::max<std::size_t>(result_.total, 1));
-        announce("Trying " + trial.label, std::min(std::max(done, budgetSpent()), 1.0));
         std::vector<SweepValue> problem;
         for (std::size_t i = 0; i < trial.position.size(); ++i)
             if (result_.spaces[trial.space].axes[i].changesSize)
                 problem.push_back(trial.values[i]);
-        judge_.judge(trial, notebookOf(trial), problem, std::move(then));
+        // Reused trials come too quickly to be shown one by one.
+        const auto show = [this,
+                           text = (isFinalist ? "Checking again: " : "Trying ") + trial.label] {
+            observer_.onUpdate(result_);
+            const double done = static_cast<double>(result_.trials.size()) /
+                                static_cast<double>(std::max<std::size_t>(result_.total, 1));
+            announce(text, std::min(std::max(done, budgetSpent()), 1.0));
+        };
+        const Contender& contender = contenderOf(trial.variant);
+        judge_.judge({.trial = trial,
+                      .version = contender.versionWith(trial.values),
+                      .problem = problem,
+                      .mayKeep = !contender.sources.empty(),
+                      .mayReuse = !isFinalist && !request_.fresh,
+                      .beforeRun = show,
+                      .then = std::move(then)});
     }
 
     bool isStanding(const SweepTrial& trial) const
@@ -200,46 +233,25 @@ private:
         if (!result_.current && trial.variant == request_.variant && isStanding(trial))
             current_ = index;
         if (!result_.variesSize) {
-            failIncomplete();
-            const std::vector<std::size_t> ranked = ranking(result_.trials);
-            result_.best = ranked.empty() || !result_.isContest() ? std::nullopt
-                                                                  : std::optional(ranked.front());
+            failIncomplete(result_.trials);
+            result_.best = result_.isContest() ? fastestOf(result_.trials) : std::nullopt;
         }
         if (current_)
             result_.current = result_.trials[*current_];
     }
 
-    /// A trial that writes less than another is wrong, whichever of them came first.
-    void failIncomplete()
-    {
-        const SweepTrial* fullest = nullptr;
-        for (const SweepTrial& trial : result_.trials)
-            if (trial.isOk() && (!fullest || trial.unwritten < fullest->unwritten))
-                fullest = &trial;
-        for (SweepTrial& trial : result_.trials) {
-            if (!trial.isOk() || trial.unwritten == fullest->unwritten)
-                continue;
-            trial.status = VariantStatus::Wrong;
-            trial.problem = {
-                ErrorKind::Check,
-                fmt::format("It leaves {} unwritten that another trial ({}) writes.",
-                            formatCount(trial.unwritten - fullest->unwritten, "element"),
-                            fullest->label)};
-        }
-    }
-
     /// A local size can mend a launch, but a kernel that only some make right is still wrong.
-    void dropPointless(const SweepTrial& standing, const std::vector<StepTiming>& steps)
+    void dropPointless(const KeptTrial& outcome)
     {
+        const SweepTrial& standing = outcome.trial;
         order_->drop([&](const SweepSpace& space) {
             if (space.variant != standing.variant || space.axes.empty())
                 return false;
             if (!standing.isOk())
                 return standing.problem.kind != ErrorKind::Launch;
-            return std::ranges::any_of(steps, [&](const StepTiming& each) {
-                return each.step.path == space.axes.front().step &&
-                       each.step.seconds < smallestShare * standing.time.median;
-            });
+            const std::optional<double> seconds =
+                valueAt(outcome.stepSeconds, space.axes.front().step);
+            return seconds && *seconds < smallestShare * standing.time.median;
         });
     }
 
@@ -261,8 +273,8 @@ private:
             std::ranges::copy(best.second->values, std::back_inserter(combined.values));
         result_.spaces.push_back({combined.variant});
         ++result_.total;
-        tryOut(combined, [this, index](const SweepTrial& trial, const auto&) {
-            record(trial);
+        tryOut(combined, [this, index](const KeptTrial& outcome) {
+            record(outcome.trial);
             tryCombined(index + 1);
         });
     }
@@ -271,39 +283,55 @@ private:
     {
         if (!result_.best || result_.current)
             return settle(1);
-        tryOut({.variant = request_.variant}, [this](const SweepTrial& trial, const auto&) {
-            result_.current = trial;
+        tryOut({.variant = request_.variant}, [this](const KeptTrial& outcome) {
+            result_.current = outcome.trial;
             settle(1);
         });
     }
 
-    /// A later round is for those whose first timing, right or not, beats the winner's.
     void settle(int round)
     {
         std::vector<SweepTrial*> finalists;
-        const double margin = round == 1 ? finalistMargin : 1;
-        for (const std::size_t i : result_.best ? ranking(result_.trials) : Shape())
-            if (finalists.size() < mostFinalists &&
-                result_.trials[i].time.median <= margin * best().time.median)
-                finalists.push_back(&result_.trials[i]);
-        if (finalists.empty() || (round > 1 && finalists.front() == &best()) || round > mostFinals)
+        for (const std::size_t i : chooseFinalists(result_, round))
+            finalists.push_back(&result_.trials[i]);
+        if (finalists.empty())
             return conclude();
-        if (std::ranges::count(finalists, &best()) == 0)
-            finalists.push_back(&best());
         if (current().isOk() && std::ranges::count(finalists, &current()) == 0)
             finalists.push_back(&current());
-        if (finalists.size() < 2)
-            return conclude();
+        confirm(finalists, round);
+    }
 
-        std::vector<Notebook> notebooks;
+    /// Nothing wins on an earlier sweep's word: each such finalist is run and checked again.
+    void confirm(const std::vector<SweepTrial*>& finalists, int round)
+    {
+        const auto kept = std::ranges::find_if(finalists, &SweepTrial::isFromEarlier);
+        if (kept == finalists.end())
+            return finalists.size() < 2 ? conclude() : timeInTurns(finalists, round);
+        SweepTrial* trial = *kept;
+        const auto then = [=, this](const KeptTrial& outcome) {
+            *trial = outcome.trial;
+            trial->reused = trial->rerun = true;
+            failIncomplete(result_.trials);
+            result_.current = current();
+            if (!best().isOk())
+                result_.best = fastestOf(result_.trials);
+            std::ranges::all_of(finalists, &SweepTrial::isOk) ? confirm(finalists, round)
+                                                              : settle(round);
+        };
+        tryOut({trial->space, trial->position, trial->variant, trial->values}, then, true);
+    }
+
+    void timeInTurns(const std::vector<SweepTrial*>& finalists, int round)
+    {
+        std::vector<Version> versions;
         double seconds = 0;
         for (const SweepTrial* trial : finalists) {
-            notebooks.push_back(notebookOf(*trial));
+            versions.push_back(contenderOf(trial->variant).versionWith(trial->values));
             seconds += trial->time.median;
         }
         observer_.onUpdate(result_);
         announce(fmt::format("Timing {} finalists in turns", finalists.size()));
-        judge_.time(notebooks, finalRule(seconds), [=, this](const TimingReport& report) {
+        judge_.time(versions, finalRule(seconds), [=, this](const TimingReport& report) {
             if (report.error) {
                 result_.warnings.push_back("The finalists couldn't be timed in turns, so the best "
                                            "is only that of the first timings. " +
@@ -323,7 +351,8 @@ private:
     {
         std::size_t winner = 0;
         for (std::size_t i = 0; i < finalists.size(); ++i) {
-            finalists[i]->time = estimate(timings[i].total.seconds);
+            finalists[i]->samples = timings[i].total.seconds;
+            finalists[i]->time = estimate(finalists[i]->samples);
             finalists[i]->settled = true;
             const bool isListed = current_ || finalists[i] != &current();
             if (isListed && finalists[i]->time.median < finalists[winner]->time.median)
@@ -355,8 +384,9 @@ private:
     std::optional<SweepOrder> order_;
     SweepResult result_;
     std::optional<std::size_t> current_; ///< among the trials, if it is one of them
-    Clock::time_point began_;            ///< of the trials
-    SweepJudge judge_;                   ///< last, as its thread uses the rest
+    double spent_ = 0;                   ///< of the budget, in seconds
+    SweepMemory memory_;
+    SweepJudge judge_; ///< last, as its thread uses the rest
 };
 
 Sweep::Sweep(Client& client, SweepRequest request, SweepObserver observer)

@@ -15,14 +15,18 @@ struct SweepRequest {
     /// Optional. Asked before a request's outcome is believed, since a Ctrl+C that has interrupted
     /// the program may have killed its worker too.
     std::function<bool()> isInterrupted;
+    /// Where trials are kept for later sweeps, such as `TrialCache::userFile()`; empty for nowhere.
+    std::filesystem::path cache;
+    bool fresh = false; ///< forget the trials that earlier sweeps have kept
 };
 
 /// Its `onEnd` mustn't destroy the sweep.
 using SweepObserver = Observer<SweepResult>;
 
 /// Tries a notebook's variants with the values of its sweep, or else with the sensible local sizes.
-/// Each is run once to see that it is right, and then timed. Last, the fastest few and the notebook
-/// as it stands are timed in turns. It starts at once, never blocks, and needs an event loop.
+/// Each is run once to see that it is right, and then timed, unless an earlier sweep has done so.
+/// Last, the fastest few and the notebook as it stands are timed in turns; any that were reused are
+/// first checked again. It starts at once, never blocks, and needs an event loop.
 class Sweep {
 public:
     Sweep(Client& client, SweepRequest request, SweepObserver observer);

@@ -2,6 +2,7 @@
 #include <kernelpad/runner/run_check.h>
 #include <kernelpad/runner/sweep/sweep_judge.h>
 
+#include <QDateTime>
 #include <QPointer>
 #include <fmt/core.h>
 
@@ -24,29 +25,33 @@ constexpr double growthWithSize = 1.5;
 /// Enough to rank the trials roughly: the finalists are timed again.
 constexpr SamplingRule screening{.budget = 0.1, .precision = 0.02, .most = 200};
 
+std::string digestOfResults(const std::vector<ArrayResult>& arrays)
+{
+    std::string digest;
+    for (const ArrayResult& array : arrays) {
+        const auto bytes = array.after ? array.after->array.bytes() : std::span<const std::byte>();
+        const std::string_view text(reinterpret_cast<const char*>(bytes.data()), bytes.size());
+        digest += fmt::format("{} {:x} ", array.name, std::hash<std::string_view>()(text));
+    }
+    return digest;
+}
+
 } // namespace
 
 struct SweepJudge::Case {
-    SweepTrial trial;
-    Notebook notebook;
-    std::vector<SweepValue> problem;
-    std::function<void(const SweepTrial&, const std::vector<StepTiming>&)> then;
+    Entry entry;
+    KeptTrial outcome;
+    SweepMemory::Key key;
+    std::optional<KeptTrial> earlier;
     ProblemSize size;
     SimulationReport check;
 
-    void lose(const Problem& why)
-    {
-        trial.status = why.kind == ErrorKind::Check || why.kind == ErrorKind::Finding
-                           ? VariantStatus::Wrong
-                           : VariantStatus::Failed;
-        trial.problem = {why.kind, describe(why, notebook), why.place};
-        then(trial, {});
-    }
+    const Notebook& notebook() const { return entry.version.notebook; }
 };
 
-SweepJudge::SweepJudge(Client& client, RunRequest base, double timeout,
+SweepJudge::SweepJudge(Client& client, SweepMemory& memory, RunRequest base, double timeout,
                        std::function<bool(bool)> goesOn)
-    : client_(client), base_(std::move(base)), timeout_(timeout),
+    : client_(client), memory_(memory), base_(std::move(base)), timeout_(timeout),
       goesOn_(std::move(goesOn)), setting_{.folder = base_.folder, .inputs = base_.inputs}
 {
     base_.depth = RunRequest::Depth::Run;
@@ -90,10 +95,9 @@ void SweepJudge::inBackground(std::function<void()> work,
     });
 }
 
-RunRequest SweepJudge::requestFor(const Notebook& notebook) const
+RunRequest SweepJudge::requestFor(const Version& version) const
 {
-    RunRequest request = base_;
-    request.notebook = notebook;
+    RunRequest request = kernelpad::requestFor(version, base_);
     request.inputs = setting_.inputs;
     request.inputs.insert(request.inputs.end(), latestInputs_.begin(), latestInputs_.end());
     return request;
@@ -175,10 +179,11 @@ void SweepJudge::endRun(RunReport report, const std::function<void(const RunRepo
                 });
 }
 
-void SweepJudge::inspect(const Notebook& notebook, std::function<void(const RunReport&)> then)
+void SweepJudge::inspect(const Version& version, RunRequest::Depth depth,
+                         std::function<void(const RunReport&)> then)
 {
-    RunRequest request = requestFor(notebook);
-    request.depth = RunRequest::Depth::Inspect;
+    RunRequest request = requestFor(version);
+    request.depth = depth;
     run(std::move(request), buildLimit, [this, then = std::move(then)](const RunReport& report) {
         setting_.device = report.device.value_or(setting_.device);
         for (const Input& input : report.inputs)
@@ -188,21 +193,83 @@ void SweepJudge::inspect(const Notebook& notebook, std::function<void(const RunR
     });
 }
 
-void SweepJudge::judge(SweepTrial trial, const Notebook& notebook,
-                       const std::vector<SweepValue>& problem,
-                       std::function<void(const SweepTrial&, const std::vector<StepTiming>&)> then)
+void SweepJudge::judge(Entry entry)
 {
-    const auto each =
-        std::make_shared<Case>(Case{std::move(trial), notebook, problem, std::move(then)});
-    inBackground(
-        [this, each] {
-            each->size = problemSize(each->notebook, setting_).value_or(ProblemSize());
-            each->size.flops = 0;
-        },
-        [this, each](const auto&) {
-            run(requestFor(each->notebook), limitFor(each->size),
-                [this, each](const RunReport& report) { check(each, report); });
-        });
+    const auto each = std::make_shared<Case>(Case{std::move(entry)});
+    each->outcome.trial = each->entry.trial;
+    const auto prepare = [this, each] {
+        const Entry& own = each->entry;
+        each->size = problemSize(each->notebook(), setting_).value_or(ProblemSize());
+        each->size.flops = 0;
+        each->key = SweepMemory::keyOf(own.version, own.trial.values, setting_.device);
+        if (own.mayKeep && own.mayReuse)
+            each->earlier = memory_.recall(each->key, own.trial);
+    };
+    inBackground(prepare, [this, each](const auto&) {
+        each->outcome.limit = limitFor(each->size);
+        if (reuse(*each))
+            return;
+        each->entry.beforeRun();
+        run(requestFor(each->entry.version), each->outcome.limit,
+            [this, each](const RunReport& report) { check(each, report); });
+    });
+}
+
+SweepJudge::Reference* SweepJudge::referenceFor(const Case& each)
+{
+    const auto found = std::ranges::find_if(references_, [&](const Reference& reference) {
+        return reference.size == each.size && reference.problem == each.entry.problem;
+    });
+    return found == references_.end() ? nullptr : &*found;
+}
+
+/// A trial that was the reference finds none here, and so runs again to give its results.
+bool SweepJudge::reuse(Case& each)
+{
+    const std::optional<KeptTrial>& earlier = each.earlier;
+    if (!earlier || !earlier->isFinal(each.outcome.limit))
+        return false;
+    const Reference* reference = referenceFor(each);
+    if (earlier->reference && !(reference && reference->id.matches(*earlier->reference)))
+        return false;
+    each.outcome = *earlier;
+    usedHostClock_ |= earlier->hostClock;
+    noteRun(each);
+    each.entry.then(each.outcome);
+    return true;
+}
+
+/// The limits of later runs go by those that ended by themselves.
+void SweepJudge::noteRun(const Case& each)
+{
+    if (each.outcome.launching == 0)
+        return;
+    longestLaunch_ = std::max(longestLaunch_, each.outcome.launching);
+    slowestKernels_ = std::max(slowestKernels_, each.outcome.kernels);
+    largestSize_ = std::max(largestSize_, each.size.largest);
+}
+
+void SweepJudge::end(Case& each)
+{
+    each.outcome.trial.when = QDateTime::currentSecsSinceEpoch();
+    if (each.entry.mayKeep)
+        memory_.keep(each.key, each.entry.version, each.outcome);
+    each.entry.then(each.outcome);
+}
+
+void SweepJudge::lose(Case& each, const Problem& why)
+{
+    SweepTrial& trial = each.outcome.trial;
+    trial.status = why.kind == ErrorKind::Check || why.kind == ErrorKind::Finding
+                       ? VariantStatus::Wrong
+                       : VariantStatus::Failed;
+    trial.problem = {why.kind, describe(why, each.notebook()), why.place};
+    each.outcome.crashedBefore =
+        each.earlier && each.earlier->trial.problem.kind == ErrorKind::Crash;
+    // Only a kernel's own time-out says anything of the trial.
+    if (why.kind == ErrorKind::Timeout && why.place.section != Place::Section::Steps)
+        each.outcome.limit = 0;
+    end(each);
 }
 
 /// It comes first, so that the results of a faulty kernel can't become the reference.
@@ -210,9 +277,9 @@ void SweepJudge::check(const std::shared_ptr<Case>& each, const RunReport& repor
 {
     if (!report.inputs.empty())
         latestInputs_ = report.inputs;
-    if (!needsCheck(each->notebook, report))
+    if (!needsCheck(each->notebook(), report))
         return verify(each, report);
-    startRunCheck(simulator_, requestFor(each->notebook), *report.device,
+    startRunCheck(simulator_, requestFor(each->entry.version), *report.device,
                   [this, each, checked = report](const SimulationReport& found) mutable {
                       if (stopped_ || !goesOn_(false))
                           return;
@@ -225,21 +292,21 @@ void SweepJudge::check(const std::shared_ptr<Case>& each, const RunReport& repor
 void SweepJudge::verify(const std::shared_ptr<Case>& each, const RunReport& report)
 {
     if (report.ran) {
-        longestLaunch_ = std::max(longestLaunch_, launching_);
-        slowestKernels_ = std::max(slowestKernels_, kernelSeconds(report));
-        largestSize_ = std::max(largestSize_, each->size.largest);
+        each->outcome.launching = launching_;
+        each->outcome.kernels = kernelSeconds(report);
+        noteRun(*each);
     }
     if (!report.errors.empty())
-        return each->lose(report.errors.front());
+        return lose(*each, report.errors.front());
     if (std::ranges::none_of(report.steps, &StepResult::hasTimedLaunch))
-        return each->lose({ErrorKind::Launch, "No timed step launches anything, so there is "
-                                              "nothing to measure. Add a step, or give it work."});
-    if (!each->notebook.checks.empty())
+        return lose(*each, {ErrorKind::Launch, "No timed step launches anything, so there is "
+                                               "nothing to measure. Add a step, or give it work."});
+    if (!each->notebook().checks.empty())
         return measure(each, kernelSeconds(report));
     inBackground(
         [this, each, report] { compareWithFirst(*each, report); },
         [this, each, seconds = kernelSeconds(report)](const std::optional<Problem>& wrong) {
-            wrong ? each->lose(*wrong) : measure(each, seconds);
+            wrong ? lose(*each, *wrong) : measure(each, seconds);
         });
 }
 
@@ -247,8 +314,8 @@ void SweepJudge::compareWithFirst(Case& each, const RunReport& report)
 {
     // An array that only other variants use is their scratch space.
     const std::set<std::string> used = namesInSteps(
-        each.notebook, report.build ? report.build->kernels : std::vector<KernelSignature>());
-    Reference own{each.size, each.problem, each.trial.label, report.arrays};
+        each.notebook(), report.build ? report.build->kernels : std::vector<KernelSignature>());
+    Reference own{each.size, each.entry.problem, each.entry.trial.label, report.arrays};
     std::erase_if(own.arrays, [&](const ArrayResult& array) { return !used.contains(array.name); });
     const auto isEmptyOrUnchanged = [](const ArrayResult& array) {
         return holdsNoValue(array) || (array.before && !hasChanged(array));
@@ -258,11 +325,12 @@ void SweepJudge::compareWithFirst(Case& each, const RunReport& report)
         throw Error(ErrorKind::Check,
                     fmt::format("It puts no value in '{}', so it has no results.", empty->name));
 
-    auto first = std::ranges::find_if(references_, [&](const Reference& reference) {
-        return reference.size == each.size && reference.problem == each.problem;
-    });
-    if (first == references_.end())
-        first = references_.insert(first, own);
+    Reference* first = referenceFor(each);
+    if (!first) {
+        own.id = {each.key.trial, digestOfResults(own.arrays)};
+        first = &references_.emplace_back(own);
+    }
+    each.outcome.reference = first->id;
     for (ArrayResult& array : first->arrays) {
         const ArrayResult* other = findNamed(report.arrays, array.name);
         if (const std::string text = differenceFrom(array, other); !text.empty())
@@ -271,9 +339,13 @@ void SweepJudge::compareWithFirst(Case& each, const RunReport& report)
                 fmt::format("Its results aren't those of the reference ({}). {} If that may "
                             "differ, add a check that says what is right.",
                             first->label, text));
-        each.trial.unwritten += other->after->summary.unwrittenCount;
-        if (other->after->summary.unwrittenCount < array.after->summary.unwrittenCount)
+        each.outcome.trial.unwritten += other->after->summary.unwrittenCount;
+        if (other->after->summary.unwrittenCount < array.after->summary.unwrittenCount) {
             array = *other;
+            // With the new name, a later sweep runs this trial again to complete its reference.
+            first->id = {first->id.trial + each.key.trial, digestOfResults(first->arrays)};
+            each.outcome.reference = first->id;
+        }
     }
 }
 
@@ -282,27 +354,32 @@ void SweepJudge::measure(const std::shared_ptr<Case>& each, double seconds)
     SamplingRule rule = screening;
     if (seconds > rule.budget)
         rule.fewest = 1;
-    time({each->notebook}, rule, [each](TimingReport report) {
+    time({each->entry.version}, rule, [this, each](TimingReport report) {
         if (report.error)
-            return each->lose(*report.error);
+            return lose(*each, *report.error);
         const bool statesFlops = report.subjects.front().sum().flops > 0;
         addCheck(report, 0, each->check);
         const SubjectTiming& timing = report.subjects.front();
-        each->trial.time = estimate(timing.total.seconds);
-        StepResult& work = each->trial.work = timing.sum();
-        each->trial.goesByFlops = statesFlops || work.flops > work.bytes;
-        each->then(each->trial, timing.steps);
+        SweepTrial& trial = each->outcome.trial;
+        trial.samples = timing.total.seconds;
+        trial.time = estimate(trial.samples);
+        trial.work = timing.sum();
+        trial.goesByFlops = statesFlops || trial.work.flops > trial.work.bytes;
+        for (const StepTiming& step : timing.steps)
+            each->outcome.stepSeconds[step.step.path] = step.step.seconds;
+        each->outcome.hostClock = report.hostClock;
+        end(*each);
     });
 }
 
-void SweepJudge::time(const std::vector<Notebook>& notebooks, const SamplingRule& rule,
+void SweepJudge::time(const std::vector<Version>& versions, const SamplingRule& rule,
                       std::function<void(const TimingReport&)> then)
 {
     TimingRequest request{.rule = rule, .sameResults = true};
-    for (const Notebook& notebook : notebooks)
-        request.subjects.push_back(requestFor(notebook));
+    for (const Version& version : versions)
+        request.subjects.push_back(requestFor(version));
     // Each has run to its end before, so the limit is only for one that hangs now and then.
-    const auto passes = static_cast<double>(notebooks.size() * (rule.fewest + 2));
+    const auto passes = static_cast<double>(versions.size() * (rule.fewest + 2));
     const double limit = rule.budget + limitFor({}) + 2 * passes * longestLaunch_;
     const auto onEnd = [self = QPointer(this), then = std::move(then)](TimingReport report) {
         if (!self || !self->endWatch(report.error ? &*report.error : nullptr))

@@ -3,7 +3,7 @@
 #include <kernelpad/model/basics/clock.h>
 #include <kernelpad/runner/run.h>
 #include <kernelpad/runner/simulation.h>
-#include <kernelpad/runner/sweep/sweep_plan.h>
+#include <kernelpad/runner/sweep/sweep_memory.h>
 #include <kernelpad/runner/timing.h>
 
 #include <QThreadPool>
@@ -17,7 +17,7 @@ public:
     /// `base` gives all of a request but the notebook. `timeout` is the time that a run's kernels
     /// may take; zero scales it from the runs so far. `goesOn` is called after each request,
     /// with whether that was cancelled. If it returns false, the judge does no more.
-    SweepJudge(Client& client, RunRequest base, double timeout,
+    SweepJudge(Client& client, SweepMemory& memory, RunRequest base, double timeout,
                std::function<bool(bool cancelled)> goesOn);
 
     void stop();
@@ -25,19 +25,32 @@ public:
     void inBackground(std::function<void()> work,
                       std::function<void(const std::optional<Problem>&)> then);
 
-    void inspect(const Notebook& notebook, std::function<void(const RunReport&)> then);
+    void inspect(const Version& version, RunRequest::Depth depth,
+                 std::function<void(const RunReport&)> then);
     /// Known after an inspection that has found the device.
     const SweepSetting& setting() const { return setting_; }
     /// Whether any timing so far had to go by the host's clock.
     bool usedHostClock() const { return usedHostClock_; }
 
-    /// Fills in the trial. A notebook without checks must match the first that ran with the same
-    /// size and `problem`. `steps` is empty unless it was timed.
-    void judge(SweepTrial trial, const Notebook& notebook, const std::vector<SweepValue>& problem,
-               std::function<void(const SweepTrial&, const std::vector<StepTiming>& steps)> then);
+    /// A trial to be judged. Without checks, its results must match those of the first that ran
+    /// with the same size and `problem`.
+    struct Entry {
+        SweepTrial trial;
+        Version version;
+        std::vector<SweepValue> problem;
+        bool mayKeep = true;             ///< false if the version lacks the text of its sources
+        bool mayReuse = true;            ///< what an earlier sweep has kept
+        std::function<void()> beforeRun; ///< not called for one that is reused
+        /// Given the trial, filled in. It has the times of its steps only if it was timed.
+        std::function<void(const KeptTrial&)> then;
+    };
+
+    void judge(Entry entry);
     /// In turns.
-    void time(const std::vector<Notebook>& notebooks, const SamplingRule& rule,
+    void time(const std::vector<Version>& versions, const SamplingRule& rule,
               std::function<void(const TimingReport&)> then);
+    /// How many trials have become the reference for others.
+    std::size_t referenceCount() const { return references_.size(); }
 
 private:
     /// The results that later trials of the same problem must match.
@@ -46,22 +59,29 @@ private:
         std::vector<SweepValue> problem;
         std::string label;
         std::vector<ArrayResult> arrays;
+        ReferenceId id;
     };
     struct Case;
 
-    RunRequest requestFor(const Notebook& notebook) const;
+    RunRequest requestFor(const Version& version) const;
     void run(RunRequest request, double limit, std::function<void(const RunReport&)> then);
     void endRun(RunReport report, const std::function<void(const RunReport&)>& then);
     std::function<void(const Progress&)> beginWatch(double limit);
     void watch(const Progress& progress);
     bool endWatch(Problem* error);
     double limitFor(const ProblemSize& size) const;
+    Reference* referenceFor(const Case& each);
+    bool reuse(Case& each);
+    void noteRun(const Case& each);
+    void end(Case& each);
+    void lose(Case& each, const Problem& why);
     void verify(const std::shared_ptr<Case>& each, const RunReport& report);
     void compareWithFirst(Case& each, const RunReport& report);
     void check(const std::shared_ptr<Case>& each, const RunReport& report);
     void measure(const std::shared_ptr<Case>& each, double seconds);
 
     Client& client_;
+    SweepMemory& memory_;
     SimulatorClient simulator_{client_.scratch()};
     RunRequest base_;
     double timeout_;

@@ -50,40 +50,82 @@ std::size_t SweepOrder::total() const
     return sum;
 }
 
+void SweepOrder::putFirst(const std::vector<std::set<Variant>>& kept)
+{
+    const bool hasAny = std::ranges::any_of(kept, [](const auto& each) { return !each.empty(); });
+    for (std::size_t i = 0; i < lanes_.size(); ++i) {
+        Lane& lane = lanes_[i];
+        const auto add = [&](const Variant& position) {
+            if (lane.allows(position) && lane.early.try_emplace(position).second)
+                lane.first.push_back(position);
+        };
+        // A search still starts at the notebook's own values, whose results may be the reference.
+        const std::optional<Variant>& standing = plan_.spaces[i].standing;
+        if (lane.search && standing && (i == 0 ? hasAny : !kept[i].empty()))
+            add(*standing);
+        std::ranges::for_each(kept[i], add);
+    }
+}
+
 std::optional<Variant> SweepOrder::Lane::next()
 {
-    if (search)
-        return search->propose();
+    while (search) {
+        std::optional<Variant> position = search->propose();
+        if (!position || !early.contains(*position))
+            return position;
+        search->tell(*position, early.at(*position));
+    }
     while (walked < elementCount(sizes))
-        if (Variant position = unravelIndex(walked++, sizes); allows(position))
+        if (Variant position = unravelIndex(walked++, sizes);
+            allows(position) && !early.contains(position))
             return position;
     return std::nullopt;
 }
 
+SweepTrial SweepOrder::take(std::size_t index, const Variant& position)
+{
+    const SweepSpace& space = plan_.spaces[index].space;
+    --lanes_[index].left;
+    ++lanes_[index].tried;
+    begun_.insert(space.variant);
+    proposedKept_ = lanes_[index].early.contains(position);
+    return {index, position, space.variant, valuesAt(space, position)};
+}
+
 std::optional<SweepTrial> SweepOrder::propose(bool outOfTime)
 {
+    const auto isOpen = [&](std::size_t index) {
+        return lanes_[index].left > 0 &&
+               !(outOfTime && begun_.contains(plan_.spaces[index].space.variant));
+    };
+    for (std::size_t index = 0; index < lanes_.size(); ++index) {
+        if (std::deque<Variant>& first = lanes_[index].first; isOpen(index) && !first.empty()) {
+            SweepTrial trial = take(index, first.front());
+            first.pop_front();
+            return trial;
+        }
+    }
     for (std::size_t skipped = 0; skipped < lanes_.size(); ++skipped) {
         const std::size_t index = (turn_ + skipped) % lanes_.size();
-        Lane& lane = lanes_[index];
-        const SweepSpace& space = plan_.spaces[index].space;
-        if (lane.left == 0 || (outOfTime && begun_.contains(space.variant)))
+        if (!isOpen(index))
             continue;
-        if (const std::optional<Variant> position = lane.next()) {
-            --lane.left;
-            ++lane.tried;
-            begun_.insert(space.variant);
+        if (const std::optional<Variant> position = lanes_[index].next()) {
             turn_ = index + (budget_ > 0 ? 1 : 0);
-            return SweepTrial{index, *position, space.variant, valuesAt(space, *position)};
+            return take(index, *position);
         }
-        lane.left = 0;
+        lanes_[index].left = 0;
     }
     return std::nullopt;
 }
 
 void SweepOrder::tell(const SweepTrial& trial)
 {
-    if (std::optional<ParameterSearch>& search = lanes_[trial.space].search)
-        search->tell(trial.position, {trial.status, trial.time.median});
+    Lane& lane = lanes_[trial.space];
+    const VariantOutcome outcome{trial.status, trial.time.median};
+    if (lane.early.contains(trial.position))
+        lane.early[trial.position] = outcome;
+    else if (lane.search)
+        lane.search->tell(trial.position, outcome);
 }
 
 void SweepOrder::drop(const std::function<bool(const SweepSpace&)>& isPointless)

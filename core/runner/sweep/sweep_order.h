@@ -3,6 +3,7 @@
 #include <kernelpad/runner/sweep/sweep_plan.h>
 
 #include <atomic>
+#include <deque>
 
 namespace kernelpad {
 
@@ -20,6 +21,12 @@ public:
     /// The number of trials. For a large space it is an upper bound.
     std::size_t total() const;
 
+    /// For each space, the positions whose trials are kept. They are proposed before any other, so
+    /// that none is left out for lack of time.
+    void putFirst(const std::vector<std::set<Variant>>& kept);
+    /// Whether the latest proposal was one of those.
+    bool proposedKept() const { return proposedKept_; }
+
     /// The next trial, with only its place and values set. When out of time, it proposes only
     /// variants that have had no trial yet.
     std::optional<SweepTrial> propose(bool outOfTime);
@@ -36,14 +43,20 @@ private:
         std::size_t walked = 0; ///< without a search
         std::size_t left = 0;   ///< at most
         std::size_t tried = 0;
+        std::deque<Variant> first;
+        /// Those of `first`, with their outcomes. The search is told of each when it proposes it.
+        std::map<Variant, VariantOutcome> early;
 
         std::optional<Variant> next();
     };
+
+    SweepTrial take(std::size_t index, const Variant& position);
 
     SweepPlan plan_;
     double budget_;
     std::vector<Lane> lanes_; ///< one for each space
     std::size_t turn_ = 0;
+    bool proposedKept_ = false;
     std::set<std::string> begun_; ///< variants
 };
 

@@ -3,9 +3,11 @@
 #include <kernelpad/model/source/source_scanner.h>
 #include <kernelpad/notebook/binding/resolve.h>
 #include <kernelpad/notebook/editing/variants.h>
+#include <kernelpad/notebook/file/file.h>
 #include <kernelpad/notebook/mentions.h>
 #include <kernelpad/notebook/operations/operations.h>
 #include <kernelpad/notebook/values/step_scope.h>
+#include <kernelpad/runner/sweep/sweep_defines.h>
 #include <kernelpad/runner/sweep/sweep_plan.h>
 
 #include <fmt/core.h>
@@ -100,29 +102,13 @@ void checkAxis(const SweepAxis& axis, const Notebook& notebook,
 }
 
 /// Every trial would be the same program, and the fastest of them a matter of chance.
-void refuseOverriddenAxes(const Notebook& notebook, const Contender& contender)
+void refuseOverriddenAxes(const Contender& contender)
 {
-    for (const OverriddenDefine& overridden : contender.overridden) {
-        Names names{overridden.name};
-        std::string value = findNamed(contender.notebook.program.defines, overridden.name)->value;
-        wordCollector(names)(value);
-        names = withIngredients(names, contender.notebook.params);
-        for (const SweepAxis& axis : notebook.sweep.axes) {
-            if (!names.contains(axis.name))
-                continue;
-            Problem problem = overridden.problem;
-            problem.message = "Its values can't reach the kernel. " + problem.message;
-            problem.place = sweepField(axis.name);
-            // A fix goes to the variant on show, whose own source may be another.
-            if (std::ranges::any_of(notebook.variants, [](const VariantDef& variant) {
-                    return variant.program.has_value();
-                }))
-                std::erase_if(problem.fixes, [](const Fix& fix) {
-                    return fix.source && fix.source->file.empty();
-                });
-            throw ProblemError(problem);
-        }
-    }
+    for (const OverriddenDefine& overridden : contender.overridden)
+        if (const SweepAxis* axis = axisBehind(contender.notebook, overridden.name))
+            throw ProblemError({overridden.problem.kind,
+                                "Its values can't reach the kernel. " + overridden.problem.message,
+                                sweepField(axis->name)});
 }
 
 /// Steps to the next position, last axis first. False after the last one.
@@ -199,6 +185,31 @@ std::optional<Variant> standingPosition(const SweepSpace& space, const Workspace
     return position;
 }
 
+/// Whether the notebook gives each define that was taken over the value that the source gave it.
+bool agreesWithSource(const Contender& contender, const Workspace& workspace)
+{
+    return std::ranges::all_of(contender.taken, [&](const TakenDefine& taken) {
+        const Definition* define = findNamed(contender.notebook.program.defines, taken.name);
+        std::vector<Problem> ignored;
+        std::string now;
+        attempt(ignored, {},
+                [&] { now = expr::formatValue(workspace.evaluate(define->value, workspace)); });
+        return !now.empty() && now == taken.value;
+    });
+}
+
+[[noreturn]] void refuseUnknownAxis(const std::string& name,
+                                    const std::vector<Contender>& contenders,
+                                    const std::vector<std::string>& params)
+{
+    for (const Contender& contender : contenders)
+        if (const std::string why = whyNotTakenOver(contender, name); !why.empty())
+            throw ProblemError({ErrorKind::Input, why, sweepField(name)});
+    throw ProblemError({ErrorKind::Input,
+                        "The notebook has no such parameter." + didYouMean(name, params),
+                        sweepField(name)});
+}
+
 /// The axes that no variant uses. They are swept all the same, if they are parameters.
 Names findIdleAxes(const Notebook& notebook, const std::vector<Contender>& contenders,
                    SweepPlan& plan)
@@ -216,10 +227,7 @@ Names findIdleAxes(const Notebook& notebook, const std::vector<Contender>& conte
         if (!std::ranges::all_of(contenders, builds))
             continue;
         if (std::ranges::count(params, axis.name) == 0)
-            throw ProblemError(
-                {ErrorKind::Input,
-                 "The notebook has no such parameter." + didYouMean(axis.name, params),
-                 sweepField(axis.name)});
+            refuseUnknownAxis(axis.name, contenders, params);
         plan.warnings.push_back(fmt::format("Nothing uses '{}', so its values make no difference. "
                                             "Use it in a size, an argument or a define.",
                                             axis.name));
@@ -240,13 +248,46 @@ PlannedSpace planVariant(const Notebook& notebook, const Contender& contender, N
             .push_back(evaluateAxis(axis, workspace));
     for (SweepDimension& axis : planned.space.axes)
         axis.changesSize = changesSize(axis, contender.notebook, setting);
-    planned.standing = standingPosition(planned.space, workspace);
+    if (agreesWithSource(contender, workspace))
+        planned.standing = standingPosition(planned.space, workspace);
     if (!trim(notebook.sweep.where).empty())
         planned.allows = condition(view, planned.space, unused, setting);
     return planned;
 }
 
 } // namespace
+
+void Contender::learnFrom(const RunReport& report)
+{
+    if (report.build) {
+        kernels = report.build->kernels;
+        overridden = report.build->overridden;
+        sources = report.build->sources;
+        standing = versionOf(notebook, standing.folder, report);
+    }
+    files = standing.files;
+}
+
+Version Contender::versionWith(const std::vector<SweepValue>& values) const
+{
+    if (values.empty())
+        return standing;
+    Version version{notebook, standing.folder, files};
+    applyValues(version.notebook, values);
+    return version;
+}
+
+const SweepAxis* axisBehind(const Notebook& notebook, const std::string& define)
+{
+    Names names{define};
+    std::string value = findNamed(notebook.program.defines, define)->value;
+    wordCollector(names)(value);
+    names = withIngredients(names, notebook.params);
+    for (const SweepAxis& axis : notebook.sweep.axes)
+        if (names.contains(axis.name))
+            return &axis;
+    return nullptr;
+}
 
 std::optional<std::size_t> localDimension(std::string_view name)
 {
@@ -289,7 +330,7 @@ SweepPlan planSweep(const Notebook& notebook, const std::vector<Contender>& cont
     const Names idle = findIdleAxes(notebook, contenders, plan);
     std::set<ProblemSize> sizes;
     for (const Contender& contender : contenders) {
-        refuseOverriddenAxes(notebook, contender);
+        refuseOverriddenAxes(contender);
         if (plan.ofLocalSizes)
             planLocalSizes(plan, contender, setting);
         else
@@ -302,6 +343,21 @@ SweepPlan planSweep(const Notebook& notebook, const std::vector<Contender>& cont
     plan.variesSize =
         sizes.size() > 1 || std::ranges::any_of(plan.spaces, &PlannedSpace::variesSize);
     return plan;
+}
+
+void dropUnusedAxes(Contender& contender, const Notebook& notebook)
+{
+    Names used = namesInUse(contender.notebook, contender.kernels);
+    Notebook rest = withVariant(notebook, contender.name);
+    const std::vector<Definition> declared = rest.params;
+    rest.sweep = {};
+    std::string text = formatNotebook(rest);
+    wordCollector(used)(text);
+    for (Notebook* each : {&contender.notebook, &contender.standing.notebook})
+        std::erase_if(each->params, [&](const Definition& param) {
+            return !contender.kernels.empty() && !findNamed(declared, param.name) &&
+                   !used.contains(param.name);
+        });
 }
 
 std::vector<SweepValue> valuesAt(const SweepSpace& space, const Variant& position)

@@ -3,6 +3,7 @@
 #include <kernelpad/notebook/values/workspace.h>
 #include <kernelpad/protocol/report.h>
 #include <kernelpad/runner/sweep/sweep_result.h>
+#include <kernelpad/runner/version.h>
 
 #include <algorithm>
 #include <set>
@@ -27,7 +28,21 @@ struct Contender {
     Notebook notebook;
     std::vector<KernelSignature> kernels; ///< none if it doesn't build
     std::vector<OverriddenDefine> overridden;
+    std::vector<SourcePart> sources; ///< none if they can't be read
+    /// Its files are as they were at the inspection, so that all trials see the same text.
+    Version standing;
+    /// With `notebook`, what its trials start from: `standing` without the #defines of `taken`.
+    std::map<std::filesystem::path, std::string> files;
+    std::vector<TakenDefine> taken;
+
+    /// Takes what the inspection of `standing` has found.
+    void learnFrom(const RunReport& report);
+    /// With no values, it is as it stands.
+    Version versionWith(const std::vector<SweepValue>& values) const;
 };
+
+/// The first axis of the notebook's sweep that gives this define its value, or null.
+const SweepAxis* axisBehind(const Notebook& notebook, const std::string& define);
 
 /// All that expressions depend on, other than the notebook.
 struct SweepSetting {
@@ -69,6 +84,10 @@ SweepPlan planSweep(const Notebook& notebook, const std::vector<Contender>& cont
 /// A space for each step whose local size is free, after the contender as it stands. If the local
 /// size is made of parameters, they are what is varied, so that all that depends on them follows.
 void planLocalSizes(SweepPlan& plan, const Contender& contender, const SweepSetting& setting);
+
+/// Removes the parameters that `standingVariant` has added and that the contender has no use for,
+/// so that its kept trials don't depend on them. `notebook` is the whole one.
+void dropUnusedAxes(Contender& contender, const Notebook& notebook);
 
 std::vector<SweepValue> valuesAt(const SweepSpace& space, const Variant& position);
 

@@ -45,6 +45,11 @@ std::string describeComparison(const Comparison& gain, const SweepTrial& current
 
 } // namespace
 
+std::size_t SweepResult::reusedCount() const
+{
+    return static_cast<std::size_t>(std::ranges::count_if(trials, &SweepTrial::reused));
+}
+
 void applyValues(Notebook& notebook, const std::vector<SweepValue>& values)
 {
     for (const SweepValue& value : values) {
@@ -187,12 +192,17 @@ std::string describeTally(const SweepResult& result)
         if (const auto count = std::ranges::count(result.trials, status, &SweepTrial::status))
             faults.push_back(fmt::format("{} {}", formatCount(count), statusName(status)));
     const std::size_t tried = result.trials.size();
-    return fmt::format("Tried {}{}{}{}{}.", formatCount(tried),
+    const std::size_t reused = result.reusedCount();
+    return fmt::format("Tried {}{}{}{}{}.{}", formatCount(tried),
                        tried < result.total ? " of " + formatCount(result.total) : "",
                        result.end == SweepResult::End::OutOfTime ? " within the budget"
                        : result.end == SweepResult::End::Stopped ? " before the stop"
                                                                  : "",
-                       faults.empty() ? "" : ": ", joinWords(faults));
+                       faults.empty() ? "" : ": ", joinWords(faults),
+                       reused == 0
+                           ? ""
+                           : fmt::format(" {} {} reused from an earlier Tune.", formatCount(reused),
+                                         reused == 1 ? "was" : "were"));
 }
 
 } // namespace kernelpad

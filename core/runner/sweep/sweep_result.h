@@ -44,12 +44,27 @@ struct SweepTrial {
     /// Without checks: how many elements of the results it has left unwritten.
     std::size_t unwritten = 0;
     Estimate time;
-    StepResult work;          ///< of its timed steps together, without their time
-    bool goesByFlops = false; ///< it states its flops, or has more of them than bytes
-    bool settled = false;     ///< `time` was taken in turns with the other finalists
-    bool tied = false;        ///< with the best: there is no real difference
+    std::vector<double> samples; ///< behind `time`
+    std::int64_t when = 0;       ///< it was measured, in seconds since 1970
+    StepResult work;             ///< of its timed steps together, without their time
+    bool goesByFlops = false;    ///< it states its flops, or has more of them than bytes
+    bool settled = false;        ///< `time` was taken in turns with the other finalists
+    bool tied = false;           ///< with the best: there is no real difference
+    bool reused = false;         ///< an earlier sweep has kept it
+    bool rerun = false;          ///< though reused, it was checked and timed again as a finalist
 
     bool isOk() const { return status == VariantStatus::Ok; }
+    /// Whether its verdict and its time are an earlier sweep's.
+    bool isFromEarlier() const { return reused && !rerun; }
+};
+
+/// A #define of the source, in whose place a variant's trials have the notebook's value.
+struct TakenDefine {
+    std::string name;
+    std::string variant;
+    SourcePlace place;
+    std::string value;                        ///< the source's own, if that is a whole number
+    std::vector<std::filesystem::path> files; ///< those that define it without a guard
 };
 
 struct SweepResult {
@@ -64,10 +79,12 @@ struct SweepResult {
     std::optional<std::size_t> best;
     std::optional<SweepTrial> current; ///< the notebook as it stands, once it has been tried
     std::optional<Comparison> gain;    ///< of the best over `current`
+    std::vector<TakenDefine> taken;
     std::vector<std::string> warnings;
     /// Why there is no sweep. Its field, if it has one, is an axis's name or "where".
     std::optional<Problem> error;
 
+    std::size_t reusedCount() const;
     /// Whether the times of its trials can be compared, so that one can be the best.
     bool isContest() const { return !variesSize && !(device && isSimulator(*device)); }
 };
@@ -98,7 +115,7 @@ std::string describeBest(const SweepResult& result);
 /// How the best compares with the notebook as it stands and with its rivals. `hasChanged` puts
 /// the notebook in the past tense.
 std::string describeGain(const SweepResult& result, bool hasChanged = false);
-/// "Tried 12 of 40 within the budget: 1 wrong and 2 failed."
+/// "Tried 12 of 40 within the budget: 1 wrong and 2 failed. 8 were reused from an earlier Tune."
 std::string describeTally(const SweepResult& result);
 
 } // namespace kernelpad
