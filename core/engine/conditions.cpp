@@ -20,6 +20,13 @@ bool mayBeDirective(const SourceScanner& line)
            (line.token(0) == "?" && line.token(1) == "?");
 }
 
+/// Such as `#pragma unroll`, which is an error without its loop.
+bool isPragmaOfCode(const SourceScanner& line)
+{
+    return line.directive() == "pragma" && !line.token(2).ends_with("_macro") &&
+           line.token(3) != "EXTENSION";
+}
+
 /// None, if the compiler can't be asked.
 Offsets reachedAmong(const Offsets& places, const AssembledSource& source, OpenDevice& device)
 {
@@ -30,7 +37,7 @@ Offsets reachedAmong(const Offsets& places, const AssembledSource& source, OpenD
     for (SourceScanner line(source.text); line.next();) {
         if (places.contains(line.lineStart()))
             marks.emplace_back(line.lineStart(), directives.size());
-        if (mayBeDirective(line))
+        if (mayBeDirective(line) && !isPragmaOfCode(line))
             directives.append(source.text, line.lineStart(), line.lineEnd() - line.lineStart());
     }
     // A text can't know its own hash, so no macro of the program can make such a name.

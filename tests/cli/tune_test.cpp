@@ -1,4 +1,5 @@
 #include "command.h"
+#include "support/header_define.h"
 #include "support/race.h"
 
 using namespace kernelpad;
@@ -114,12 +115,7 @@ private slots:
     void aHeadersDefineIsSweptAndItsFileLeftAlone()
     {
         command_.folder.put("c.h", "\n#define V 1\n");
-        command_.folder.put("a.kpad", R"(format = 1
-            arrays.a = { dtype = "int32", shape = 1 }
-            program.source = "#include \"c.h\"\nkernel void k(global int *a) { *a = V; }"
-            steps = [{ kernel = "k", global = 1 }]
-            checks = [{ array = "a", equals = 2 }]
-            sweep.V = [1, 2])");
+        command_.folder.put("a.kpad", headerDefineNotebook("sweep.V = [1, 2]"));
         const Printed printed = command_.json("tune a.kpad");
         QCOMPARE(outcomes(printed), "{'V':1} wrong; {'V':2} ok in time");
         QCOMPARE(show(printed["taken_over"]),
@@ -137,7 +133,7 @@ private slots:
         VERIFY_CONTAINS(command_.json("tune a.kpad --export ./in.csv").verdict(), "'c' is read");
         const Printed printed = command_.json("tune a.kpad --export t.csv --export t.json");
         QCOMPARE(printed.verdict(), "0");
-        VERIFY_CONTAINS(command_.folder.read("t.csv"), R"("fault = 1",1,wrong,)");
+        VERIFY_CONTAINS(command_.folder.read("t.csv"), "\"fault = 1\",1,wrong,");
         const QJsonDocument t4 = QJsonDocument::fromJson(command_.folder.read("t.json").c_str());
         QCOMPARE(t4["results"][0]["measurements"][0]["value"], printed["best"]["ms"]);
         QCOMPARE(t4["results"][0]["times"]["runtimes"].toArray().size(),

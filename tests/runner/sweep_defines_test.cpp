@@ -1,4 +1,5 @@
 #include "support/folder.h"
+#include "support/header_define.h"
 #include "sweep_support.h"
 
 #include <kernelpad/model/source/source_defines.h>
@@ -12,16 +13,10 @@ class SweepDefinesTest : public QObject {
     Worker worker_;
     Folder folder_;
 
-    /// The kernel is right if V is 2.
     SweepResult sweep(const std::string& header, const std::string& rest)
     {
         folder_.put("c.h", header);
-        SweepRequest request = sweepOf(R"(format = 1
-            arrays.a = { dtype = "int32", shape = 1 }
-            program.source = "#include \"c.h\"\nkernel void k(global int *a) { int w = V; *a = w; }"
-            steps = [{ kernel = "k", global = 1 }]
-            checks = [{ array = "a", equals = 2 }]
-            )" + rest);
+        SweepRequest request = sweepOf(headerDefineNotebook(rest));
         request.run.folder = folder_.path();
         return runSweep(worker_.client, request);
     }
@@ -75,7 +70,8 @@ private slots:
 
     void aDefineThatIsNotCompiledIsLeftAlone()
     {
-        const std::string header = "#define V 2\n#if 0\n#define w 1\n#endif\n";
+        const std::string header = "#define V 2\n#if 0\n#define w 1\n#endif\n"
+                                   "void f(void) {\n#pragma unroll\nfor (int i = 0; i < 2; ++i); }";
         const SweepResult result = sweep(header, "params.w = 1\nsweep.w = [1, 2]");
         QCOMPARE(outcomes(result), "w = 1 ok; w = 2 ok");
         QVERIFY(result.taken.empty());

@@ -1,3 +1,4 @@
+#include "support/header_define.h"
 #include "support/race.h"
 #include "support/test.h"
 #include "ui/window_driver.h"
@@ -229,19 +230,14 @@ private slots:
         const Folder folder;
         const std::string header = "#define V 4\n#define HALF 0.5f\n";
         folder.put("c.h", header);
-        Tuner user(folder.put("a.kpad", std::string(R"(format = 1
-            arrays.a = { shape = 1 }
-            program.source = "#include \"c.h\"\nkernel void k(global float *a) { *a = V; }"
-            steps = [{ kernel = "k", global = 1 }]
-            checks = [{ array = "a", equals = 8 }]
-            )") + (fromMenu ? "" : "sweep.V = [4, 8]")));
+        Tuner user(folder.put("a.kpad", headerDefineNotebook(fromMenu ? "" : "sweep.V = [4, 2]")));
         QVERIFY(user.settle());
         QVERIFY(!user.pick("sweepMenu", "HALF"));
         QCOMPARE(user.pick("sweepMenu", "V\t#define in c.h"), fromMenu);
         QVERIFY(user.tune());
         QVERIFY(user.click("Apply"));
         QVERIFY(user.run());
-        QCOMPARE(user.plotted("a").at(0), 8.0F);
+        QCOMPARE(user.plotted("a").at(0), 2.0F);
         QCOMPARE(user.find<QPushButton>("applyBest").text(), "In Use");
         QCOMPARE(folder.read("c.h"), header);
 

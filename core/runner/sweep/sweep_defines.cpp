@@ -75,9 +75,11 @@ void addDefineOfParam(Notebook& notebook, const std::string& name)
 std::vector<TakenDefine> reachedDefines(const Contender& contender, const RunReport& probe)
 {
     const std::vector<PlacedDefine> swept = sweptDefines(contender);
+    const bool hasAnswer =
+        probe.build && findNamed(probe.build->overridden, markerOf(swept.size()));
     std::vector<TakenDefine> reached;
     for (std::size_t i = 0; i < swept.size(); ++i) {
-        if (probe.build && probe.build->ok && !findNamed(probe.build->overridden, markerOf(i)))
+        if (hasAnswer && !findNamed(probe.build->overridden, markerOf(i)))
             continue;
         const auto& [part, define] = swept[i];
         if (TakenDefine* known = findNamed(reached, define.name))
@@ -104,6 +106,9 @@ std::optional<Version> probeOfDefines(const Contender& contender)
         textIn(probe, *swept[i].part)
             .insert(swept[i].define.begin, "#define " + markerOf(i) + " 1\n");
     }
+    // The last marker is always reached, and so shows that the compiler has answered.
+    probe.notebook.program.defines.push_back({markerOf(swept.size()), "1"});
+    probe.notebook.program.source += "\n\n#define " + markerOf(swept.size()) + " 1\n";
     return probe;
 }
 
