@@ -91,6 +91,16 @@ private slots:
                         "gives it no value");
     }
 
+    void aPlainRunWarnsOfAnOverrideAndOffersTheGuard()
+    {
+        worker_.folder.put("c.h", "#define V 3\n");
+        const RunRequest request = sweepOf(headerDefineNotebook("program.defines.V = 2")).run;
+        VERIFY_CONTAINS(worker_.run(request), "The #define V at c.h:1 overrides");
+        const SourceEdit edit = worker_.outcome.report.warnings.at(0).fixes.at(0).source.value();
+        worker_.folder.put("c.h", edit.bytes);
+        QCOMPARE(worker_.run(request), "");
+    }
+
     void aGuardGoesOnlyWhereThereIsNone()
     {
         QCOMPARE(withDefineGuarded("\xEF\xBB\xBF#define A 1 /* a\r\nb */\r\n#define A 1", "A"),

@@ -80,7 +80,7 @@ private slots:
         const std::string axis = "\nsweep.n = [64]";
         QCOMPARE(outcomes(sweep(variants + axis)),
                  "main, n = 64 ok; a, n = 64 wrong; b, n = 64 ok");
-        QCOMPARE(sweep(variants + axis).reusedCount(), 3U);
+        QCOMPARE(reusedLabels(sweep(variants + axis)), "a, n = 64; b, n = 64");
         QCOMPARE(outcomes(sweep("variants.main.params.fault = 1\n" + variants + axis)),
                  "main, n = 64 ok; a, n = 64 ok; b, n = 64 wrong");
     }
@@ -107,13 +107,19 @@ private slots:
 
     void passingFailuresAreNotFinal()
     {
-        const std::string cells = raceCheck + "sweep.fault = [1, 3, 2]";
+        const std::string cells = raceCheck + "sweep.fault = [1, 3]";
         QCOMPARE(outcomes(sweep(cells, {.timeout = 600}, 1)), "fault = 1 wrong");
         QCOMPARE(reusedLabels(sweep(cells, {.timeout = 1})), "fault = 1");
         QCOMPARE(reusedLabels(sweep(cells, {.timeout = 1})), "fault = 1; fault = 3");
         const SweepResult longer = sweep(cells, {.timeout = 1.5});
-        QCOMPARE(outcomes(longer), "fault = 1 wrong; fault = 2 crashed; fault = 3 timed out");
-        QCOMPARE(reusedLabels(longer), "fault = 1; fault = 2");
+        QCOMPARE(outcomes(longer), "fault = 1 wrong; fault = 3 timed out");
+        QCOMPARE(reusedLabels(longer), "fault = 1");
+
+        for (const char* reused : {"", "", "fault = 2"}) {
+            const SweepResult result = sweep(raceCheck + "sweep.fault = [2]");
+            QCOMPARE(outcomes(result), "fault = 2 crashed");
+            QCOMPARE(reusedLabels(result), reused);
+        }
     }
 
     void anEditedHeaderOrArrayFileIsTriedAnew()
