@@ -1,11 +1,12 @@
 # The programs and what a desktop needs for them, as the install component "application". Lessons,
 # examples and the manual are compiled in.
 
-# The programs find the worker, the simulator and the reader beside themselves, so all lie in one
+# The programs find the worker, the reader and the two drivers beside themselves, so all lie in one
 # folder, and bin/ has links.
 set(private ${CMAKE_INSTALL_LIBEXECDIR}/kernelpad)
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME application)
 install(TARGETS kernelpad kernelpad-cli kernelpad-worker kernelpad-simulator kernelpad-reader
+                kernelpad-intercept
         DESTINATION ${private})
 file(RELATIVE_PATH way ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBEXECDIR}/kernelpad)
 foreach(program kernelpad kernelpad-cli)

@@ -63,8 +63,8 @@ void addArray(Verb& program)
 {
     Verb& verb = program.add("array", "Summarise or convert an array file");
     ArrayOptions& options = verb.does(describeArray);
-    verb.argument("FILE", options.file, "npy, npz, a table, a picture or raw bytes");
-    verb.text("--key", options.key, "NAME", "An npz member, a table column or a TIFF page");
+    verb.argument("FILE", options.file, "npy, npz, HDF5, MATLAB, a table, a picture or raw bytes");
+    verb.text("--key", options.key, "NAME", "A member, dataset, variable, field, column or page");
     verb.text("--dtype", options.dtype, "TYPE", "Convert to this; a raw file's own type");
     verb.text("--shape", options.shape, "3,4", "Reshape to this");
     verb.count("--offset", options.offset, "BYTES", "Skip this much of a raw file");

@@ -92,6 +92,9 @@ void addProblems(Result& result, const RunOutcome& outcome, const Notebook& note
         std::string message = describe(error, notebook);
         if (error.kind == ErrorKind::Crash && !trim(outcome.driverMessages).empty())
             message += "\nThe driver said: " + std::string(trim(outcome.driverMessages));
+        if (error.raisedAt && result.errors.empty())
+            result.errorPlace = {{"file", QString::fromStdString(error.raisedAt->file)},
+                                 {"line", error.raisedAt->line}};
         result.errors.emplace_back(error.kind, message);
     }
 }

@@ -11,7 +11,7 @@ int main(int argc, char** argv)
     std::setlocale(LC_NUMERIC, "C"); // Qt has just taken the user's, in which 0.5 may be no number
     return runProgram(argc, argv, [](Verb& program) {
         for (const auto add : {addDevices, addRun, addBuild, addArray, addCheck, addDebug,
-                               addProfile, addTune, addBench, addExport, addLesson})
+                               addProfile, addTune, addBench, addCapture, addExport, addLesson})
             add(program);
     });
 }

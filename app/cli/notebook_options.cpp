@@ -7,6 +7,7 @@
 #include <kernelpad/notebook/editing/variants.h>
 #include <kernelpad/notebook/guessing/guess.h>
 #include <kernelpad/notebook/operations/operations.h>
+#include <kernelpad/runner/guess_trials.h>
 
 #include <fmt/format.h>
 
@@ -157,7 +158,7 @@ void addFlags(Verb& verb, NotebookOptions& options)
     addFlags(verb, options.program);
     verb.texts("--set", options.set, "NAME=VALUE", "Change a parameter");
     verb.texts("--load", options.load, "NAME=PATH", "Give an array this file");
-    verb.texts("--key", options.keys, "NAME=KEY", "The npz member or table column to load");
+    verb.texts("--key", options.keys, "NAME=KEY", "The member, dataset, field or column to load");
     verb.texts("--convert", options.convert, "NAME=HOW",
                "Load it as grey, rgb or rgba; scale or clip it");
     addFlags(verb, options.table);
@@ -198,6 +199,11 @@ RunRequest openNotebook(const NotebookOptions& options, Connection& connection, 
             "--kernel, --global and --local are for .cl files. A notebook has its own steps.");
     }
     applyFlags(notebook, options);
+    if (areSources(options.program.files))
+        notebook = await<Notebook>([&](const auto& onEnd) {
+            connection.simulator().setDrivers(connection.client().drivers());
+            startGuessTrials(connection.simulator(), {request, connection.usersDevice()}, onEnd);
+        });
     if (options.keepVariants)
         return request;
     notebook = withVariant(notebook, options.program.variant);

@@ -33,19 +33,20 @@ std::string jsonText(Result result)
     for (const Error& error : result.errors)
         message += (message.empty() ? "" : "\n") + std::string(error.what());
     if (!result.errors.empty())
-        result.json["error"] = errorJson(result.errors.front().kind(), message);
+        result.json["error"] =
+            merged(errorJson(result.errors.front().kind(), message), result.errorPlace);
     return QJsonDocument(result.json).toJson().toStdString();
 }
 
 } // namespace
 
-int finish(Result result, bool asJson)
+int finish(Result result)
 {
-    const bool printed = print(stdout, asJson ? jsonText(result) : result.text);
+    const bool printed = print(stdout, result.isJson ? jsonText(result) : result.text);
     if (!printed)
         result.errors.emplace_back(ErrorKind::Input, std::string("The output can't be written: ") +
                                                          std::strerror(errno) + '.');
-    if (!asJson || !printed) {
+    if (!result.isJson || !printed) {
         for (const std::string& warning : result.warnings)
             print(stderr, "warning: " + warning + '\n');
         for (const Error& error : result.errors)

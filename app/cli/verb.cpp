@@ -102,7 +102,9 @@ int runProgram(int argc, char** argv, const std::function<void(Verb&)>& addVerbs
     parser.set_version_flag("--version", "Kernelpad " KERNELPAD_VERSION);
     parser.footer("Exit codes: 0 all held, 1 the kernel or its launch is at fault,\n"
                   "2 bad usage or unreadable input, 3 no usable device or too little memory.");
-    Result result;
+    // Looked for by hand, since a usage error stops the parser before it gets there.
+    char** end = std::find(argv, argv + argc, std::string_view("--"));
+    Result result{.isJson = std::find(argv, end, std::string_view("--json")) != end};
     Verb program(parser, result);
     addVerbs(program);
     try {
@@ -117,9 +119,7 @@ int runProgram(int argc, char** argv, const std::function<void(Verb&)>& addVerbs
     } catch (const std::exception& error) {
         result.errors.emplace_back(ErrorKind::Input, error.what());
     }
-    // Looked for by hand, since a usage error stops the parser before it gets there.
-    const bool json = std::find(argv, argv + argc, std::string_view("--json")) != argv + argc;
-    return finish(std::move(result), json);
+    return finish(std::move(result));
 }
 
 } // namespace kernelpad::cli

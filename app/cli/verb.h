@@ -66,6 +66,7 @@ void addDebug(Verb& program);
 void addProfile(Verb& program);
 void addTune(Verb& program);
 void addBench(Verb& program);
+void addCapture(Verb& program);
 void addExport(Verb& program);
 void addLesson(Verb& program);
 

@@ -14,6 +14,8 @@ class BufferOrImage {
 public:
     BufferOrImage(Queue queue, GuardedBuffer buffer, ArrayType layout);
 
+    const ArrayType& layout() const { return layout_; }
+
     void fill(std::span<const std::byte> pattern);
     void write(const Array& values, Transfer& transfer);
     void copyFrom(const Buffer& values);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <kernelpad/engine/python/python_process.h>
 #include <kernelpad/model/system/worker_pipes.h>
 #include <kernelpad/protocol/array_files.h>
 #include <kernelpad/protocol/messages.h>
@@ -27,6 +28,8 @@ public:
     /// While it is muted, what kernels print is dropped. A new request ends that.
     void mute(bool muted);
     ArrayFiles& arrays() { return arrays_; }
+    /// What it prints is captured, like what kernels do.
+    PythonProcess& python() { return python_; }
 
 private:
     void receiveForever();
@@ -38,6 +41,7 @@ private:
     QString scratch_;
     ArrayFiles arrays_;
     WorkerPipes pipes_;
+    PythonProcess python_{arrays_};
 
     std::mutex receiving_;
     std::condition_variable arrived_;

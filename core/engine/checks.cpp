@@ -1,4 +1,5 @@
 #include <kernelpad/engine/checks.h>
+#include <kernelpad/engine/python/python_calls.h>
 #include <kernelpad/expr/check.h>
 #include <kernelpad/notebook/mentions.h>
 #include <kernelpad/notebook/values/step_scope.h>
@@ -12,6 +13,11 @@ namespace {
 Place checkField(std::size_t index, std::string field)
 {
     return {Place::Section::Checks, {index}, std::move(field)};
+}
+
+const char* expectationKey(const Check& check)
+{
+    return check.python.empty() ? "equals" : "python";
 }
 
 expr::Tolerance toleranceOf(const Check& check, std::size_t index, const StepScope& scope)
@@ -48,6 +54,35 @@ public:
 
 private:
     const std::vector<ArrayResult>& arrays_;
+};
+
+/// The results, and beside them what a check's Python function has returned.
+class ReferenceScope : public ResultScope {
+public:
+    static constexpr auto name = "python_reference_";
+
+    ReferenceScope(const ResultScope& results, Array reference)
+        : ResultScope(results), reference_(std::move(reference))
+    {
+    }
+
+    std::optional<Shape> shape(const std::string& of) const override
+    {
+        return of == name ? reference_.shape() : ResultScope::shape(of);
+    }
+
+    Array array(const std::string& of, bool before) const override
+    {
+        return of == name ? reference_ : ResultScope::array(of, before);
+    }
+
+    std::optional<Array> unwritten(const std::string& of) const override
+    {
+        return of == name ? std::nullopt : ResultScope::unwritten(of);
+    }
+
+private:
+    Array reference_;
 };
 
 /// The check with `moment`, such as ".before", after each array of `names` whose elements its
@@ -125,17 +160,29 @@ private:
         result.expected = job_.channel.arrays().share(expected);
     }
 
-    expr::CheckOutcome evaluate(const Check& check, std::size_t index) const
+    /// It reads the arrays that `earlier` names as they were before the steps.
+    expr::CheckOutcome evaluate(const Check& check, std::size_t index,
+                                const std::vector<std::string>& earlier = {}) const
+    {
+        if (check.python.empty())
+            return compare(check, withMoment(check, earlier, ".before").equals, index, scope_);
+        return compare(
+            check, std::string(ReferenceScope::name) + (check.array.empty() ? "[0]" : ""), index,
+            ReferenceScope(scope_, callPythonCheck(job_, check, scope_, earlier)));
+    }
+
+    expr::CheckOutcome compare(const Check& check, const std::string& expected, std::size_t index,
+                               const StepScope& scope) const
     {
         const Workspace& workspace = job_.workspace;
-        expr::Tolerance tolerance = toleranceOf(check, index, scope_);
+        expr::Tolerance tolerance = toleranceOf(check, index, scope);
         tolerance.opaque = arrays_.isOpaque(check);
-        const expr::Expression& equals = workspace.parse(check.equals);
+        const expr::Expression& equals = workspace.parse(expected);
         if (check.array.empty())
-            return expr::checkValue(workspace.parse(check.value), equals, tolerance, scope_);
+            return expr::checkValue(workspace.parse(check.value), equals, tolerance, scope);
         const auto where =
             check.where.empty() ? std::nullopt : std::optional(workspace.parse(check.where));
-        return expr::checkArray(check.array, equals, where, tolerance, scope_);
+        return expr::checkArray(check.array, equals, where, tolerance, scope);
     }
 
     /// A plain `a` is the array after the steps. A kernel that spoils an input could so make any
@@ -157,28 +204,32 @@ private:
         }
         if (changed.empty() || (outcome.passed && !spoilt))
             return;
-        const Check before = withMoment(check, changed, ".before");
         bool passesBefore = false;
         std::vector<Problem> ignored;
-        attempt(ignored, {}, [&] { passesBefore = evaluate(before, index).passed; });
+        attempt(ignored, {}, [&] { passesBefore = evaluate(check, index, changed).passed; });
         if (passesBefore == outcome.passed)
             return;
 
         const std::string& name = changed.front();
-        problem.fixes = {{.label = "Use " + name + ".before", .check = before}};
+        const std::string stem = name + (check.python.empty() ? '.' : '_');
+        const auto offer = [&](const std::string& moment) {
+            if (check.python.empty())
+                problem.fixes.push_back({.label = "Use " + stem + moment,
+                                         .check = withMoment(check, changed, '.' + moment)});
+        };
+        offer("before");
         if (passesBefore) {
-            problem.message += fmt::format(" The steps changed '{0}', and the check holds for its "
-                                           "first values: write {0}.before.",
-                                           name);
+            problem.message += fmt::format(" The steps changed '{}', and the check holds for its "
+                                           "first values: write {}before.",
+                                           name, stem);
             return;
         }
         outcome.passed = false;
         problem.message = fmt::format(
             "The steps changed '{0}', and the check holds only for the changed values. Write "
-            "{0}.before for the input as it was, or {0}.after if the changed values are meant.",
-            name);
-        problem.fixes.push_back(
-            {.label = "Use " + name + ".after", .check = withMoment(check, changed, ".after")});
+            "{1}before for the input as it was, or {1}after if the changed values are meant.",
+            name, stem);
+        offer("after");
     }
 
     Job& job_;
@@ -208,10 +259,15 @@ void inspectChecks(Job& job)
             else
                 scope.checkNames(check.value, false);
         });
-        field("equals", [&] {
-            refuseIf(check.equals.empty(),
+        field(expectationKey(check), [&] {
+            refuseIf(check.equals.empty() && check.python.empty(),
                      "Say what the result should equal, such as 2 * a.before.");
-            scope.checkNames(check.equals, ofArray);
+            refuseIf(!check.equals.empty() && !check.python.empty(),
+                     "A check has either 'equals' or 'python'.");
+            if (check.python.empty())
+                scope.checkNames(check.equals, ofArray);
+            else
+                requireOperands(job.workspace.python().function(check.python), scope, true);
         });
         field("where", [&] {
             refuseIf(!ofArray && !check.where.empty(),
@@ -228,7 +284,8 @@ void runChecks(Job& job)
     Judge judge(job);
     for (std::size_t i = 0; i < job.notebook().checks.size(); ++i) {
         job.channel.send(Progress{Progress::Stage::Checking, "Checking", checkField(i, "")});
-        attempt(job.report.errors, checkField(i, "equals"), [&] { judge.judge(i); });
+        attempt(job.report.errors, checkField(i, expectationKey(job.notebook().checks[i])),
+                [&] { judge.judge(i); });
     }
 }
 

@@ -1,4 +1,6 @@
 #include <kernelpad/engine/device_arrays.h>
+#include <kernelpad/engine/struct_fields.h>
+#include <kernelpad/model/basics/formatted_errors.h>
 #include <kernelpad/model/basics/units.h>
 #include <kernelpad/notebook/binding/launch_limits.h>
 #include <kernelpad/protocol/results.h>
@@ -28,6 +30,21 @@ std::string describeOverrun(const Overrun& overrun, std::string_view culprit,
     return fmt::format("{} wrote {}{} past the end of '{}', which has {}, up to index {}. {}",
                        culprit, atLeast, elements, name, formatCount(size),
                        formatCount(size + overrun.furthest - 1), advice);
+}
+
+/// The first elements, and after them the poison or else zeros.
+Array resized(const Array& values, const Shape& shape, const std::optional<Poison>& poison)
+{
+    if (values.size() == elementCount(shape))
+        return values.reshaped(shape);
+    ArrayBuilder result(values.dtype(), shape);
+    if (poison)
+        std::ranges::copy(poison->filled(shape).bytes(), result.bytes().begin());
+    else
+        std::ranges::fill(result.bytes(), std::byte{0});
+    std::copy_n(values.bytes().begin(), std::min(values.bytes().size(), result.bytes().size()),
+                result.bytes().begin());
+    return std::move(result).finish();
 }
 
 bool sameBytes(const Array& a, const Array& b)
@@ -64,7 +81,7 @@ DeviceArrays::DeviceArrays(Job& job, const std::set<std::string>& names, Protect
             memory.write(workspace.input(array).array, job.report.upload);
         else if (guarded_)
             memory.fill(poison.emplace(workspace.layout(array).dtype, outputs++).pattern());
-        entries_.emplace(name, Entry{std::move(memory), poison, array.isOutput()});
+        entries_.emplace(name, Entry{std::move(memory), poison, array.isOutput(), false, {}, name});
     }
 }
 
@@ -82,6 +99,14 @@ void DeviceArrays::keepCopies()
 
 void DeviceArrays::restore(bool all)
 {
+    // An input may not fit the memory that a swap has left it with.
+    if (std::ranges::any_of(entries_, [this](const auto& entry) {
+            return entry.second.memory.layout().shape != job_.workspace.shape(entry.first);
+        }))
+        for (auto& [name, entry] : entries_)
+            while (entry.home != name)
+                swap(name, std::string(entry.home));
+
     Transfer uncounted;
     for (auto& [name, entry] : entries_) {
         const ArrayDef& array = job_.workspace.definition(name);
@@ -101,8 +126,43 @@ const Buffer& DeviceArrays::asBuffer(const std::string& name)
     return entries_.at(name).memory.asBuffer(job_.report.upload);
 }
 
+void DeviceArrays::fitToMemory(BufferBinding& binding) const
+{
+    const auto& [name, entry] = *entries_.find(binding.array);
+    const std::size_t bytes = entry.memory.layout().bytes();
+    if (entry.home == name ||
+        bytes == job_.workspace.layout(job_.workspace.definition(name)).bytes())
+        return;
+    binding.start = std::min(binding.start, bytes);
+    binding.size = std::min(binding.size.value_or(bytes), bytes - binding.start);
+}
+
+Buffer DeviceArrays::partOf(const BufferBinding& binding)
+{
+    const Buffer& whole = asBuffer(binding.array);
+    const Queue& queue = job_.device.queue();
+    if (!binding.size || *binding.size == whole.size())
+        return whole;
+    if (binding.start % queue.context().baseAlignment() == 0)
+        return whole.subBuffer(binding.start, *binding.size);
+    Buffer copy = GuardedBuffer(queue.context(), *binding.size, guarded_).inner();
+    queue.copy(whole, copy, {.rowBytes = *binding.size, .from = {binding.start}});
+    return copy;
+}
+
+void DeviceArrays::takeBack(const BufferBinding& binding, const Buffer& part)
+{
+    const Queue& queue = job_.device.queue();
+    if (binding.start % queue.context().baseAlignment() != 0)
+        queue.copy(part, asBuffer(binding.array), {.rowBytes = part.size(), .to = {binding.start}});
+}
+
 const Image& DeviceArrays::asImage(const ImageBinding& binding)
 {
+    if (entries_.at(binding.array).memory.layout().shape != job_.workspace.shape(binding.array))
+        throw argumentError("'{}' is an image, so it can change places only with an array of the "
+                            "same shape.",
+                            binding.array);
     return entries_.at(binding.array).memory.asImage(binding, job_.report.upload);
 }
 
@@ -123,7 +183,9 @@ void DeviceArrays::swap(const std::string& first, const std::string& second)
 void DeviceArrays::assign(const std::string& name, const Array& values)
 {
     Entry& entry = entries_.at(name);
-    entry.memory.write(values, job_.report.upload);
+    entry.memory.write(resized(values, entry.memory.layout().shape, entry.poison),
+                       job_.report.upload);
+    entry.memory.willBeWritten(false);
     entry.changed = true;
 }
 
@@ -131,16 +193,18 @@ std::vector<std::byte> DeviceArrays::bytesAt(const std::string& name, std::size_
                                              std::size_t count)
 {
     std::vector<std::byte> bytes(count);
-    job_.device.queue().read(asBuffer(name), std::span(bytes), offset);
+    if (const Buffer& buffer = asBuffer(name); offset + count <= buffer.size())
+        job_.device.queue().read(buffer, std::span(bytes), offset);
     return bytes;
 }
 
 Array DeviceArrays::contents(const ArrayDef& array)
 {
     const auto entry = entries_.find(array.name);
-    if (entry != entries_.end() && entry->second.changed)
-        return entry->second.memory.read(job_.report.readBack);
     const ArrayType& layout = job_.workspace.layout(array);
+    if (entry != entries_.end() && entry->second.changed)
+        return resized(entry->second.memory.read(job_.report.readBack), layout.shape,
+                       entry->second.poison);
     return array.isOutput() ? Poison(layout.dtype).filled(layout.shape)
                             : job_.workspace.input(array).array;
 }
@@ -196,8 +260,10 @@ ArrayValues DeviceArrays::valuesOf(const ArrayResult& result)
 
 void DeviceArrays::readBack()
 {
-    for (ArrayResult& result : job_.report.arrays)
+    for (ArrayResult& result : job_.report.arrays) {
         result.after = valuesOf(result);
+        splitFields(result, job_.channel.arrays());
+    }
 }
 
 void DeviceArrays::confirmUnwritten(const std::function<void()>& runSteps)
@@ -236,7 +302,7 @@ void DeviceArrays::checkGuards(std::string_view culprit, const Shape& global)
         if (const std::optional<Overrun> overrun = entry.memory.findOverrun())
             throw Error(ErrorKind::Overrun,
                         describeOverrun(*overrun, culprit, name,
-                                        elementCount(*job_.workspace.shape(name)), global));
+                                        elementCount(entry.memory.layout().shape), global));
     }
 }
 

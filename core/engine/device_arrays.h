@@ -28,13 +28,19 @@ public:
     void ignoreGuards() { guarded_ = false; }
 
     const Buffer& asBuffer(const std::string& name);
+    /// Gives the binding the size of the memory that a swap has brought under the array's name.
+    void fitToMemory(BufferBinding& binding) const;
+    /// What a kernel gets. A part that starts where no sub-buffer can is a copy, and `takeBack`
+    /// brings its new values home.
+    Buffer partOf(const BufferBinding& binding);
+    void takeBack(const BufferBinding& binding, const Buffer& part);
     const Image& asImage(const ImageBinding& binding);
     /// Call it for each buffer or image that a kernel may write to, before the launch.
     void willBeWritten(const Binding& binding, const TypeLayout& type);
     void swap(const std::string& first, const std::string& second);
     void assign(const std::string& name, const Array& values);
 
-    /// As the array is now.
+    /// As the array is now, in its own shape even if a swap has given it other memory.
     Array contents(const ArrayDef& array);
     std::vector<std::byte> bytesAt(const std::string& name, std::size_t offset, std::size_t count);
     /// The report's arrays, with what they hold now as `after`.
@@ -56,6 +62,7 @@ private:
         bool changed = false;         ///< it may differ from its input
         bool unchecked = false;       ///< a kernel has had it since its guards were read
         TypeLayout writtenAs;
+        std::string home; ///< the array that it was made for
     };
 
     ArrayValues valuesOf(const ArrayResult& result);

@@ -102,6 +102,7 @@ void execute(Job& job, const Plan& plan)
     job.checkpoint();
     job.channel.send(Progress{Progress::Stage::Transferring, "Uploading"});
     attempt(job.report.errors, {}, [&] { runOnce(job, plan); });
+    job.report.inputs = job.workspace.inputs();
 }
 
 } // namespace kernelpad

@@ -3,6 +3,8 @@
 #include <kernelpad/engine/conditions.h>
 #include <kernelpad/engine/inspection.h>
 #include <kernelpad/engine/operations/operation_steps.h>
+#include <kernelpad/engine/python/python_calls.h>
+#include <kernelpad/engine/struct_fields.h>
 #include <kernelpad/model/devices/device_filter.h>
 #include <kernelpad/notebook/binding/bind_step.h>
 #include <kernelpad/notebook/binding/launch_limits.h>
@@ -40,10 +42,10 @@ StepResult resultFor(const Job& job, const StepPath& path)
     const bool isOperation = step.as<OperationStep>() != nullptr;
     return {.path = path,
             .name = stepTitle(step),
-            .timed = step.timed,
+            .timed = step.timed && !step.as<PythonStep>(),
             .knowsBytes = isOperation || !step.bytes.empty(),
             .knowsFlops = isOperation || !step.flops.empty(),
-            .simulated = isSimulator(job.device.info())};
+            .simulated = isSimulator(job.device.info()) && !step.as<PythonStep>()};
 }
 
 void inspectKernelStep(Job& job, const StepPath& path, const StepScope& scope, const Plan& plan)
@@ -53,6 +55,7 @@ void inspectKernelStep(Job& job, const StepPath& path, const StepScope& scope, c
     if (const std::optional<Launch> launch = bindStep(path, kernels, scope, job.report.errors)) {
         result.global = launch->global;
         result.local = launch->local;
+        noteStructs(job.report, *launch);
         const auto isImage = [](const Binding& each) {
             return std::holds_alternative<ImageBinding>(each);
         };
@@ -79,7 +82,7 @@ bool dependsOnPass(const Problem& problem)
 {
     const std::string& field = problem.place.field;
     return field != "kernel" && field != "op" && field != "swap" && field != "index" &&
-           field != "while";
+           field != "while" && field != "python" && field != "writes";
 }
 
 /// Loops are tested at their first pass.
@@ -94,6 +97,10 @@ void inspectSteps(Job& job, StepPath path, const StepScope& scope, Plan& plan)
             inspectKernelStep(job, path, scope, plan);
         if (step.as<OperationStep>())
             inspectOperationStep(job, path, scope);
+        if (step.as<PythonStep>()) {
+            job.report.steps.push_back(resultFor(job, path));
+            inspectPythonStep(job, path, scope);
+        }
         const auto* loop = step.as<LoopStep>();
         if (!loop)
             continue;
@@ -114,7 +121,8 @@ void makeInputs(Job& job)
     const bool forRun = job.request.depth == RunRequest::Depth::Run;
     for (ArrayResult& result : job.report.arrays) {
         const ArrayDef& array = job.workspace.definition(result.name);
-        const bool isCheap = array.init.empty() || elementCount(result.shape) <= maxPreviewElements;
+        const bool isCheap = (array.init.empty() && array.python.empty()) ||
+                             elementCount(result.shape) <= maxPreviewElements;
         if (array.isOutput() || !(forRun ? job.report.errors.empty() : isCheap))
             continue;
         attempt(job.report.errors, job.workspace.placeOf(array), [&] {
@@ -122,6 +130,10 @@ void makeInputs(Job& job)
             result.before = {input.array, input.summary};
             result.description = input.description;
             result.columnNames = input.columnNames;
+            if (!input.fields.empty())
+                result.fields =
+                    listOf(input.fields, [](const auto& field) { return FieldResult{field}; });
+            splitFields(result, job.channel.arrays());
             for (const std::string& warning : input.warnings)
                 job.report.warnings.push_back(
                     {ErrorKind::Input, warning, job.workspace.placeOf(array, "file")});
@@ -140,6 +152,7 @@ Plan inspect(Job& job)
 
     describeParams(job);
     describeArrays(job);
+    inspectPython(job);
     if (plan.program)
         inspectSteps(job, {}, StepScope(job.workspace), plan);
     // What is left over belongs to a step that is at fault, or that never runs.

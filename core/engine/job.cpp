@@ -1,6 +1,29 @@
 #include <kernelpad/engine/job.h>
+#include <kernelpad/notebook/values/step_scope.h>
 
 namespace kernelpad {
+namespace {
+
+/// Only a run calls Python, so that opening or editing a notebook runs none of its code.
+Workspace::Storage storageOf(Job& job, Channel& channel)
+{
+    Workspace::Storage storage = sharedStorage(channel, job.request.inputs);
+    storage.overlays = job.request.overlays;
+    storage.callPython = [&job, hasCalled = false](const PythonCode& code, const PythonCall& call,
+                                                   bool isKept) mutable {
+        if (job.request.depth != RunRequest::Depth::Run)
+            throw NeedsRun();
+        if (!std::exchange(hasCalled, true))
+            job.channel.python().forgetModule();
+        if (!job.isAmidSteps)
+            job.channel.send(
+                Progress{Progress::Stage::Preparing, "Calling " + call.function + "()"});
+        return job.channel.python().call(code, job.request.folder, call, isKept);
+    };
+    return storage;
+}
+
+} // namespace
 
 Workspace::Storage sharedStorage(Channel& channel, std::vector<Input> known)
 {
@@ -12,8 +35,8 @@ Workspace::Storage sharedStorage(Channel& channel, std::vector<Input> known)
 }
 
 Job::Job(RunRequest wanted, OpenDevice& openDevice, Channel& toClient)
-    : request(std::move(wanted)), workspace(request.notebook, request.folder, openDevice.info(),
-                                            sharedStorage(toClient, request.inputs)),
+    : request(std::move(wanted)),
+      workspace(request.notebook, request.folder, openDevice.info(), storageOf(*this, toClient)),
       device(openDevice),
       channel(toClient), report{.device = openDevice.info(), .setup = openDevice.setup()}
 {
@@ -31,9 +54,10 @@ void StepAnnouncer::announce(Job& job, const StepPath& path, std::string_view ve
         return;
     last_ = path;
     next_ = Clock::now() + std::chrono::milliseconds(100);
-    job.channel.send(Progress{Progress::Stage::Launching,
-                              std::string(verb) + ' ' + stepTitle(*findStep(job.notebook(), path)),
-                              stepPlace(path), fraction});
+    const Step& step = *findStep(job.notebook(), path);
+    job.channel.send(
+        Progress{step.as<PythonStep>() ? Progress::Stage::Preparing : Progress::Stage::Launching,
+                 std::string(verb) + ' ' + stepTitle(step), stepPlace(path), fraction});
 }
 
 } // namespace kernelpad

@@ -26,7 +26,8 @@ struct Job {
     OpenDevice& device;
     Channel& channel;
     RunReport report;
-    bool quiet = false; ///< announce no launches, as waking the client would disturb a timing
+    bool quiet = false;       ///< announce no launches, as waking the client would disturb a timing
+    bool isAmidSteps = false; ///< the steps announce themselves
 };
 
 /// Tells the client which step is running, in case it never hears from the worker again. A step

@@ -1,6 +1,7 @@
 #include <kernelpad/engine/launch_query.h>
 #include <kernelpad/engine/step_runner.h>
 #include <kernelpad/model/basics/formatted_errors.h>
+#include <kernelpad/notebook/binding/resolve.h>
 #include <kernelpad/notebook/operations/operations.h>
 
 #include <fmt/format.h>
@@ -19,7 +20,8 @@ public:
                  {std::bind_front(&QueryRun::beforeKernel, this),
                   std::bind_front(&QueryRun::beforeOperation, this),
                   [this](const StepPath&, const CommandTime&) { afterLaunch(); },
-                  std::bind_front(&QueryRun::afterPass, this)})
+                  std::bind_front(&QueryRun::afterPass, this),
+                  std::bind_front(&QueryRun::beforeOperation, this)})
     {
         arrays_.ignoreGuards();
     }
@@ -28,10 +30,9 @@ public:
     {
         if (query_.element) {
             element_ = placeOf(*query_.element, job_.workspace);
-            // A swap may bring any array of its size under the element's name.
+            // A swap may bring another array under the element's name.
             for (const std::string& name : plan_.onDevice)
-                if (job_.workspace.layout(job_.workspace.definition(name)).bytes() ==
-                    element_.arrayBytes)
+                if (name == query_.element->array || isSwapped(job_.notebook(), name))
                     histories_[name].value =
                         arrays_.bytesAt(name, element_.offset, element_.itemBytes);
         }
@@ -76,7 +77,9 @@ private:
     bool beforeOperation(const StepPath& path)
     {
         begin(path);
-        written_ = {resultOf(*findStep(job_.notebook(), path))};
+        for (const StepArgument& argument : argumentsOf(*findStep(job_.notebook(), path), {}))
+            if (argument.mayWrite)
+                written_.insert(argument.array);
         return true;
     }
 

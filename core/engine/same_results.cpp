@@ -65,10 +65,11 @@ bool asksTheSame(std::size_t index, const Job& first, const Job& second)
 {
     const Check& check = first.notebook().checks[index];
     const Check& other = second.notebook().checks[index];
-    if (std::tie(check.array, check.value, check.equals, check.where) !=
-        std::tie(other.array, other.value, other.equals, other.where))
+    if (std::tie(check.array, check.value, check.equals, check.where, check.python) !=
+            std::tie(other.array, other.value, other.equals, other.where, other.python) ||
+        (!check.python.empty() && first.report.python.parts != second.report.python.parts))
         return false;
-    const expr::Names& used = first.workspace.parse(check.equals).names();
+    const expr::Names used = CheckedArrays(first.notebook(), first.report).namesIn(check);
     const auto isSame = [&](const std::string& name) {
         const ArrayResult* own = findNamed(first.report.arrays, name);
         const ArrayResult* theirs = findNamed(second.report.arrays, name);

@@ -1,8 +1,11 @@
+#include <kernelpad/engine/python/python_calls.h>
 #include <kernelpad/engine/simulation/simulation.h>
 #include <kernelpad/engine/step_runner.h>
 #include <kernelpad/model/basics/units.h>
 #include <kernelpad/model/devices/device_filter.h>
 #include <kernelpad/notebook/binding/bind_step.h>
+
+#include <QScopeGuard>
 
 #include <fmt/core.h>
 
@@ -20,6 +23,8 @@ void StepRunner::run()
         step.launches = 0;
         step.seconds = step.bytes = step.flops = step.items = 0;
     }
+    job_.isAmidSteps = true;
+    const auto end = qScopeGuard([this] { job_.isAmidSteps = false; });
     runSteps({}, makeScope());
 }
 
@@ -47,6 +52,8 @@ void StepRunner::runSteps(StepPath path, const StepScope& scope)
                 runLoop(*loop, path, scope);
             else if (step.as<OperationStep>())
                 runOperation(path, scope);
+            else if (step.as<PythonStep>())
+                runPython(path, scope);
             else
                 runKernel(path, scope);
         });
@@ -111,6 +118,9 @@ void StepRunner::runKernel(const StepPath& path, const StepScope& scope)
         throw ProblemError(errors.at(0));
     if (elementCount(launch->global) == 0)
         return;
+    for (Binding& binding : launch->args)
+        if (auto* buffer = std::get_if<BufferBinding>(&binding))
+            arrays_.fitToMemory(*buffer);
     announce(path);
     if (hooks_.beforeKernel && !hooks_.beforeKernel(path, *launch))
         return;
@@ -133,6 +143,21 @@ void StepRunner::runOperation(const StepPath& path, const StepScope& scope)
     announce(path);
     if (!hooks_.beforeOperation || hooks_.beforeOperation(path))
         record(path, operations_.launchAndWait(*launch), launch->bytes, launch->flops);
+}
+
+void StepRunner::runPython(const StepPath& path, const StepScope& scope)
+{
+    announce(path);
+    if (hooks_.beforePython && !hooks_.beforePython(path))
+        return;
+    const PythonStep& step = *findStepAs<PythonStep>(job_.notebook(), path);
+    const Clock::time_point began = Clock::now();
+    const std::vector<Array> values = callPythonStep(
+        job_, step, scope, findBy(job_.report.steps, path, &StepResult::path)->launches);
+    const double seconds = secondsSince(began);
+    for (std::size_t i = 0; i < values.size(); ++i)
+        arrays_.assign(step.writes[i], values[i]);
+    record(path, {.device = seconds, .host = seconds}, 0, 0);
 }
 
 StepResult& StepRunner::record(const StepPath& path, const CommandTime& time, double bytes,
@@ -160,6 +185,7 @@ CommandTime StepRunner::launchAndWait(const Launch& launch)
     const Queue& queue = job_.device.queue();
     Kernel& kernel =
         kernels_.try_emplace(launch.kernel->name, *program_, launch.kernel->name).first->second;
+    std::vector<std::pair<BufferBinding, Buffer>> writtenParts;
     for (std::size_t i = 0; i < launch.args.size(); ++i) {
         const Binding& binding = launch.args[i];
         if (const auto* value = std::get_if<ValueBinding>(&binding))
@@ -167,7 +193,12 @@ CommandTime StepRunner::launchAndWait(const Launch& launch)
         else if (const auto* local = std::get_if<LocalBinding>(&binding))
             kernel.setArg(i, LocalMemory{local->bytes});
         else if (const auto* buffer = std::get_if<BufferBinding>(&binding))
-            kernel.setArg(i, arrays_.asBuffer(buffer->array));
+            kernel.setArg(i,
+                          launch.kernel->args[i].writable
+                              ? writtenParts.emplace_back(*buffer, arrays_.partOf(*buffer)).second
+                              : arrays_.partOf(*buffer));
+        else if (std::holds_alternative<NullBinding>(binding))
+            kernel.setArg(i, Buffer(queue.context(), 0));
         else if (const auto* image = std::get_if<ImageBinding>(&binding))
             kernel.setArg(i, arrays_.asImage(*image));
         else
@@ -186,6 +217,8 @@ CommandTime StepRunner::launchAndWait(const Launch& launch)
             launched = true;
             return event;
         });
+        for (const auto& [part, buffer] : writtenParts)
+            arrays_.takeBack(part, buffer);
         queue.finish();
         return time;
     } catch (const Error& error) {

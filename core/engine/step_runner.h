@@ -18,10 +18,12 @@ public:
         std::function<bool(const StepPath&, Launch&)> beforeKernel;
         /// Before a built-in operation. False leaves it out.
         std::function<bool(const StepPath&)> beforeOperation;
-        /// After either.
+        /// After any step but a loop.
         std::function<void(const StepPath&, const CommandTime&)> afterLaunch;
         /// After each pass of a loop, with the passes so far. False ends the loop.
         std::function<bool(const StepPath&, std::size_t)> afterPass;
+        /// Before a Python step. False leaves it out.
+        std::function<bool(const StepPath&)> beforePython;
     };
 
     StepRunner(Job& job, const Plan& plan, DeviceArrays& arrays, Hooks hooks = {});
@@ -40,6 +42,7 @@ private:
     void runPass(const StepPath& path, const StepScope& scope, std::size_t pass);
     void runKernel(const StepPath& path, const StepScope& scope);
     void runOperation(const StepPath& path, const StepScope& scope);
+    void runPython(const StepPath& path, const StepScope& scope);
     void announce(const StepPath& path);
     CommandTime launchAndWait(const Launch& launch);
     StepResult& record(const StepPath& path, const CommandTime& time, double bytes, double flops);

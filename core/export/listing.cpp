@@ -17,6 +17,7 @@ std::vector<std::string> pythonHead(const Program& program, const std::string& a
     std::ranges::set_intersection(supportNames(Language::Python), mentioned,
                                   std::back_inserter(helpers));
     std::erase(helpers, "math");
+    std::erase(helpers, "random");
     const std::string names = join(helpers);
     lines.push_back("\nfrom support import " +
                     (names.size() > 68 ? "(\n    " + join(helpers, ",\n    ") + ",\n)" : names));

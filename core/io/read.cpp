@@ -23,12 +23,25 @@ void warnOfIdleOptions(const Format& format, const ReadOptions& options, LoadedA
     warnIf(options.header && !table, "header", "tables");
 }
 
-/// Converting the bytes of records would give numbers that mean nothing.
-void requireUnconvertedRecords(const ReadOptions& options, const LoadedArray& loaded)
+/// Converting the bytes of records would give numbers that mean nothing. If all their fields have
+/// the wanted type already, a record is a row of that type.
+void keepRecordsUnconverted(const ReadOptions& options, LoadedArray& loaded)
 {
     if (loaded.fields.empty() ||
         (options.dtype.value_or(DType::UInt8) == DType::UInt8 && options.convert.empty()))
         return;
+    const DType wanted = options.dtype.value_or(DType::UInt8);
+    const auto isLane = [wanted](const RecordField& field) {
+        return field.dtype == wanted && field.offset % itemSize(wanted) == 0;
+    };
+    if (Shape shape = loaded.array.shape(); options.convert.empty() &&
+                                            shape.back() % itemSize(wanted) == 0 &&
+                                            std::ranges::all_of(loaded.fields, isLane)) {
+        shape.back() /= itemSize(wanted);
+        const auto bytes = std::make_shared<const Array>(loaded.array);
+        loaded.array = {wanted, shape, {bytes, bytes->bytes().data()}};
+        return;
+    }
     std::vector<std::string> names(loaded.fields.size());
     std::ranges::transform(loaded.fields, names.begin(), &RecordField::name);
     throw inputError("It holds records with the fields {}, which can't be converted as a whole. "
@@ -93,7 +106,7 @@ LoadedArray readArray(const std::filesystem::path& path, const ReadOptions& opti
         const Format& format = detectFormat(file, options);
         LoadedArray loaded = format.read(file, options);
         warnOfIdleOptions(format, options, loaded);
-        requireUnconvertedRecords(options, loaded);
+        keepRecordsUnconverted(options, loaded);
         if (options.shape && *options.shape != loaded.array.shape())
             applyShape(*options.shape, loaded);
         applyConversions(options, loaded);

@@ -6,6 +6,7 @@
 #include <kernelpad/io/npy.h>
 #include <kernelpad/io/scan.h>
 #include <kernelpad/model/basics/units.h>
+#include <kernelpad/model/system/processes.h>
 
 #include <QProcess>
 
@@ -26,11 +27,7 @@ public:
     ReaderProcess(const ForeignFormat& format, const InputFile& file, const std::string& key)
         : format_(format.name), workload_(file.size())
     {
-        // The worker has no QCoreApplication that could tell its folder.
-        std::error_code unknown;
-        const std::filesystem::path program =
-            std::filesystem::read_symlink("/proc/self/exe", unknown).parent_path() /
-            "kernelpad-reader";
+        const std::filesystem::path program = ownFolder() / "kernelpad-reader";
         process_.start(toQString(program),
                        {format.name, toQString(file.path()), QString::fromStdString(key)});
         if (!process_.waitForStarted())

@@ -9,11 +9,10 @@ Array fieldOf(const Array& records, const RecordField& field)
 {
     Shape shape = records.shape();
     const std::size_t size = byteCount(field.shape, itemSize(field.dtype));
-    if (records.dtype() != DType::UInt8 || shape.empty() || size > shape.back() ||
-        field.offset > shape.back() - size)
+    const std::size_t recordSize = shape.empty() ? 0 : shape.back() * itemSize(records.dtype());
+    if (shape.empty() || size > recordSize || field.offset > recordSize - size)
         throw argumentError("An array {} has no room for the field '{}'.",
                             formatArrayType(records.dtype(), shape), field.name);
-    const std::size_t recordSize = shape.back();
     shape.pop_back();
     shape.insert(shape.end(), field.shape.begin(), field.shape.end());
 

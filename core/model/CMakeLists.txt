@@ -1,5 +1,5 @@
 kernelpad_add_layer(model)
-target_link_libraries(kernelpad_model PUBLIC Threads::Threads)
+target_link_libraries(kernelpad_model PUBLIC Threads::Threads PRIVATE ${CMAKE_DL_LIBS})
 
 # The text of kernels/, for built_in_files.cpp.
 set(folder ${PROJECT_SOURCE_DIR}/kernels)

@@ -27,6 +27,15 @@ std::vector<Field> fieldsOfKind(OperationStep& operation, Step& step)
     return {{"op", &operation.op}, {"args", &step.args, Expression}, {"options", &operation.options}};
 }
 
+std::vector<Field> fieldsOfKind(PythonStep& call, Step&)
+{
+    return {
+        {"python", &call.function, Text, Always, "Function", "a function of the notebook's Python",
+         "Its arguments take the arrays, parameters and counters of their names"},
+        {"writes", &call.writes, Name, Always, "Writes", "nothing",
+         "The arrays that it returns, in order"}};
+}
+
 std::vector<Field> fieldsOfKind(LoopStep& loop, Step&)
 {
     return {
@@ -63,13 +72,15 @@ std::vector<Field> fieldsOf(ArrayDef& array)
         {"init", &array.init, isPattern ? Text : Expression, init.empty() ? Never : Always, "Fill",
          "random", "random, normal, zeros, or an expression of the flat index i or of i0, i1, …",
          {"random", "normal", "zeros", "1", "i", "sin(i / 100)"}},
-        {"seed", &array.seed, Text, init.empty() ? Never : Rarely, "Seed", "from the name",
+        {"python", &array.python, Text, array.python.empty() ? Never : Always, "Function", "",
+         "A function of the notebook's Python. Its arguments take the parameters and arrays of their names."},
+        {"seed", &array.seed, Text, init.empty() && array.python.empty() ? Never : Rarely, "Seed", "from the name",
          "The same seed gives the same numbers on every machine"},
         {"values", &array.values, Expression, array.values ? Always : Never, "List",
          "[[1, 2], [3, 4]]", "Numbers, nested by row"},
         {"file", &array.file, Text, isFile ? Always : Never, "File", "",
-         "npy, npz, a table, a picture or raw bytes, relative to the notebook"},
-        {"key", &array.key, Word, ofFile, "Key", "all of it", "An npz member or a table column"},
+         "npy, npz, HDF5, MATLAB, a table, a picture or raw bytes, relative to the notebook"},
+        {"key", &array.key, Word, ofFile, "Key", "all of it", "An npz member, a dataset, a variable, a field or a table column"},
         {"offset", &array.offset, Text, ofFile, "Offset", "none", "Bytes to skip in a raw file"},
         {"delimiter", &array.delimiter, Text, ofFile, "Delimiter", found,
          "What separates a table's cells: , ; | tab or space"},
@@ -98,12 +109,20 @@ std::vector<Field> fieldsOf(ProgramDef& program)
         {"source", &program.source, Lines}};
 }
 
+std::vector<Field> fieldsOf(PythonDef& python)
+{
+    return {
+        {"files", &python.files, Text, Always, "Files", "none: the code is in the notebook",
+         "Python files, which run in this order and before the notebook's own code"},
+        {"source", &python.source, Lines}};
+}
+
 std::vector<Field> fieldsOf(Step& step)
 {
     auto fields = std::visit([&](auto& kind) { return fieldsOfKind(kind, step); }, step.kind);
     fields.insert(fields.begin(),
                   {"name", &step.name, Text, Rarely, "Name", "", "What results call the step"});
-    if (step.as<LoopStep>())
+    if (step.as<LoopStep>() || step.as<PythonStep>())
         return fields;
     const char* counted = step.as<OperationStep>() ? "as the operation counts" : "counted";
     fields.insert(fields.end(), {
@@ -123,7 +142,9 @@ std::vector<Field> fieldsOf(Check& check)
         {"array", &check.array, Name},
         {"value", &check.value, Expression, ofArray ? Never : Always, "Value", "sum(a)",
          "Worked out after the steps"},
-        {"equals", &check.equals, Expression, Always, "Equals", "2 * a.before",
+        {"python", &check.python, Text, check.python.empty() ? Never : Always, "Function", "",
+         "A function of the notebook's Python. Its argument a is the array after the steps, and a_before is before them."},
+        {"equals", &check.equals, Expression, check.python.empty() ? Always : Never, "Equals", "2 * a.before",
          "a is the array after the steps, a.before is before them, and i is the index"},
         {"where", &check.where, Expression, ofArray ? Rarely : Never, "Where", "everywhere",
          "Only the elements for which this holds, such as 0 < i < n - 1"},

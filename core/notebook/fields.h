@@ -41,6 +41,7 @@ struct Field {
 std::vector<Field> fieldsOf(Notebook& notebook);
 std::vector<Field> fieldsOf(ArrayDef& array);
 std::vector<Field> fieldsOf(ProgramDef& program);
+std::vector<Field> fieldsOf(PythonDef& python);
 std::vector<Field> fieldsOf(Step& step);
 std::vector<Field> fieldsOf(Check& check);
 

@@ -79,4 +79,14 @@ std::vector<std::size_t> findMentions(std::string_view text, std::string_view na
     return places;
 }
 
+const Definition* defineNamed(const Notebook& notebook, const std::string& name)
+{
+    constexpr std::array words{"pi", "inf", "nan", "local0", "local1", "local2"};
+    const Definition* define = findNamed(notebook.program.defines, name);
+    if (!define || findNamed(notebook.params, name) || std::ranges::count(words, name) > 0 ||
+        std::ranges::count(arrayNames(notebook), name) > 0)
+        return nullptr;
+    return define;
+}
+
 } // namespace kernelpad

@@ -20,4 +20,8 @@ void visitTexts(Check& check, const TextVisitor& visit);
 /// Where `name` stands in the text as a word of its own, and not as an attribute or a function.
 std::vector<std::size_t> findMentions(std::string_view text, std::string_view name);
 
+/// The define of the program that this name means in an expression. Null if there is none, or if
+/// the name has another meaning.
+const Definition* defineNamed(const Notebook& notebook, const std::string& name);
+
 } // namespace kernelpad

@@ -59,6 +59,14 @@ bool launchesKernels(const Notebook& notebook)
     });
 }
 
+bool callsPython(const Notebook& notebook)
+{
+    const auto calls = [](const auto& cell) { return !cell.python.empty(); };
+    return std::ranges::any_of(notebook.arrays, calls) ||
+           std::ranges::any_of(notebook.checks, calls) ||
+           !stepsOfKind<PythonStep>(notebook).empty();
+}
+
 bool isSwapped(const Notebook& notebook, const std::string& array)
 {
     return std::ranges::any_of(stepsOfKind<LoopStep>(notebook), [&](const StepPath& path) {
@@ -72,6 +80,8 @@ std::string stepTitle(const Step& step)
         return step.name;
     if (const auto* operation = step.as<OperationStep>())
         return operation->op;
+    if (const auto* call = step.as<PythonStep>())
+        return call->function;
     return step.as<LoopStep>() ? "loop" : kernelOf(step);
 }
 

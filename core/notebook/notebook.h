@@ -79,9 +79,10 @@ struct ArrayDef {
     Comments comments;
     std::optional<bool> header;
     std::vector<std::string> convert;
+    std::string python; ///< the function that gives its values
 
     bool keepsFileShape() const { return reshape == false; }
-    bool isOutput() const { return init.empty() && !values && file.empty(); }
+    bool isOutput() const { return init.empty() && !values && file.empty() && python.empty(); }
     bool operator==(const ArrayDef&) const = default;
 };
 
@@ -97,6 +98,19 @@ struct ProgramDef {
     Comments comments;
 
     bool operator==(const ProgramDef&) const = default;
+};
+
+/// What tracebacks call the `source` of a notebook's Python.
+inline constexpr auto inlinePythonName = "python";
+
+/// The functions that arrays, steps and checks can call.
+struct PythonDef {
+    std::vector<std::string> files; ///< run before `source`, in one module
+    std::string source;
+    Comments comments;
+
+    bool isEmpty() const { return files.empty() && source.empty(); }
+    bool operator==(const PythonDef&) const = default;
 };
 
 struct Step;
@@ -119,6 +133,14 @@ struct OperationStep {
     bool operator==(const OperationStep&) const = default;
 };
 
+/// A call of a Python function, on the host.
+struct PythonStep {
+    std::string function;
+    std::vector<std::string> writes; ///< the arrays that it returns
+
+    bool operator==(const PythonStep&) const = default;
+};
+
 /// Repeats other steps.
 struct LoopStep {
     std::string repeat;
@@ -130,10 +152,10 @@ struct LoopStep {
     bool operator==(const LoopStep&) const = default;
 };
 
-/// One entry of `[[steps]]`. A loop has no arguments, and is not timed itself.
+/// One entry of `[[steps]]`. A loop or a Python step has no `args`, and no part in the kernel time.
 struct Step {
     std::string name;
-    std::variant<KernelStep, OperationStep, LoopStep> kind;
+    std::variant<KernelStep, OperationStep, LoopStep, PythonStep> kind;
     std::vector<Setting> args;
     std::string bytes;
     std::string flops;
@@ -157,6 +179,7 @@ struct Check {
     std::string rtol;
     std::string atol;
     Comments comments;
+    std::string python; ///< the function that stands in for `equals`
 
     bool operator==(const Check&) const = default;
 };
@@ -205,6 +228,7 @@ struct Notebook {
     std::vector<VariantDef> variants;
     SweepDef sweep;
     std::string lesson; ///< the id of the lesson that it answers
+    PythonDef python;
 
     bool operator==(const Notebook&) const = default;
 };
@@ -246,10 +270,13 @@ std::vector<StepPath> stepsOfKind(const Notebook& notebook)
 /// The name of the kernel that the step launches. Empty for a step of another kind.
 std::string kernelOf(const Step& step);
 bool launchesKernels(const Notebook& notebook);
+
+/// Whether any array, step or check has a Python function.
+bool callsPython(const Notebook& notebook);
 /// Whether any loop exchanges the array with another.
 bool isSwapped(const Notebook& notebook, const std::string& array);
 
-/// The step's name, or else that of its kernel or operation, or "loop".
+/// The step's name, or else that of its kernel, operation or function, or "loop".
 std::string stepTitle(const Step& step);
 
 /// The element of a list whose `name` is the one given, or null.

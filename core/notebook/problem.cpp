@@ -1,3 +1,4 @@
+#include <kernelpad/notebook/guessing/guess.h>
 #include <kernelpad/notebook/problem.h>
 
 #include <algorithm>
@@ -7,6 +8,8 @@ namespace {
 
 std::string cellName(const Place& place, const Notebook& notebook)
 {
+    if (place.section == Place::Section::Python)
+        return "Python";
     if (place.path.empty())
         return place.section == Place::Section::Program && !place.field.empty() ? "Program" : "";
     const std::size_t index = place.path.front();
@@ -46,6 +49,19 @@ void addProblem(std::vector<Problem>& problems, Problem problem)
         problems.push_back(std::move(problem));
 }
 
+std::string messageOf(const Problem& problem, const Notebook& notebook)
+{
+    const bool isFault = problem.kind == ErrorKind::Overrun || problem.kind == ErrorKind::Crash ||
+                         problem.kind == ErrorKind::Finding || problem.kind == ErrorKind::Timeout;
+    const Step* step = isFault && problem.place.section == Place::Section::Steps
+                           ? findStep(notebook, problem.place.path)
+                           : nullptr;
+    if (!step || !restsOnGuesses(*step, notebook))
+        return problem.message;
+    return problem.message + " The launch's sizes and values were guessed, so the guess may be at "
+                             "fault and not the kernel.";
+}
+
 std::string describe(const Problem& problem, const Notebook& notebook)
 {
     std::string where = cellName(problem.place, notebook);
@@ -58,7 +74,7 @@ std::string describe(const Problem& problem, const Notebook& notebook)
         where += ", option " + field.substr(8);
     else if (!field.empty())
         where += ", " + field;
-    return where + ": " + problem.message;
+    return where + ": " + messageOf(problem, notebook);
 }
 
 void refuseArgument(std::string message, std::vector<Fix> fixes)

@@ -1,13 +1,14 @@
 #pragma once
 
 #include <kernelpad/model/basics/error.h>
+#include <kernelpad/model/source/diagnostic.h>
 #include <kernelpad/notebook/notebook.h>
 
 namespace kernelpad {
 
 /// A cell of a notebook, or one of its fields.
 struct Place {
-    enum class Section { Notebook, Params, Arrays, Program, Steps, Checks };
+    enum class Section { Notebook, Params, Arrays, Program, Steps, Checks, Python };
 
     Section section = Section::Notebook;
     std::vector<std::size_t> path; ///< the cell's index in its section; for a step, its StepPath
@@ -50,6 +51,7 @@ struct Problem {
     std::string message;
     Place place;
     std::vector<Fix> fixes;
+    std::optional<Diagnostic> raisedAt; ///< for an exception, its line of the notebook's Python
 
     bool operator==(const Problem&) const = default;
 };
@@ -84,6 +86,9 @@ decltype(auto) atPlace(const Place& place, Action&& action)
 
 /// Adds the problem unless it is listed already, as when many cells use one faulty parameter.
 void addProblem(std::vector<Problem>& problems, Problem problem);
+
+/// The message, which for a fault in a guessed launch says that the guess may be to blame.
+std::string messageOf(const Problem& problem, const Notebook& notebook);
 
 /// The message after its place: "Step 1 (twice), local: Local size 64 does not divide ...".
 std::string describe(const Problem& problem, const Notebook& notebook);

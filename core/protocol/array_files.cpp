@@ -43,20 +43,39 @@ Array ArrayFiles::share(const Array& array)
     return open(nameOf(array), array.dtype(), array.shape());
 }
 
+std::string ArrayFiles::mappedName(const Array& array) const
+{
+    for (const auto& [name, entry] : mappings_)
+        if (const auto mapping = entry.lock(); mapping && mapping->data() == array.bytes().data())
+            return name;
+    return {};
+}
+
+bool ArrayFiles::isInFile(const Array& array) const
+{
+    // A mapping outlives its file, but the other end needs the file.
+    const std::string name = mappedName(array);
+    return !name.empty() && QFileInfo::exists(pathOf(name));
+}
+
+std::string ArrayFiles::newName()
+{
+    return fmt::format("{}-{}.array", QCoreApplication::applicationPid(), ++written_);
+}
+
+QString ArrayFiles::pathOf(const std::string& name) const
+{
+    return folder_.absoluteFilePath(QString::fromStdString(name));
+}
+
 std::string ArrayFiles::nameOf(const Array& array)
 {
     if (array.size() == 0)
         return {};
-    const auto known = std::ranges::find_if(mappings_, [&](const auto& entry) {
-        const auto mapping = entry.second.lock();
-        return mapping && mapping->data() == array.bytes().data();
-    });
-    std::string name =
-        known != mappings_.end()
-            ? known->first
-            : fmt::format("{}-{}.array", QCoreApplication::applicationPid(), ++written_);
-    // A mapping outlives its file, but the other end needs the file.
-    if (known == mappings_.end() || !folder_.exists(QString::fromStdString(name)))
+    std::string name = mappedName(array);
+    if (name.empty())
+        name = newName();
+    if (!isInFile(array))
         write(array, name);
     return name;
 }
@@ -72,7 +91,7 @@ void ArrayFiles::makeFolder() const
 void ArrayFiles::write(const Array& array, const std::string& name) const
 {
     makeFolder();
-    QFile file(folder_.filePath(QString::fromStdString(name)));
+    QFile file(pathOf(name));
     const auto size = static_cast<qint64>(array.bytes().size());
     if (file.open(QIODevice::WriteOnly | QIODevice::Unbuffered) &&
         file.write(reinterpret_cast<const char*>(array.bytes().data()), size) == size)

@@ -24,6 +24,11 @@ public:
     /// The name of the file that holds the array, which is written if need be. Empty for an array
     /// without elements.
     std::string nameOf(const Array& array);
+    /// Whether `nameOf` would find its file there already.
+    bool isInFile(const Array& array) const;
+    /// For a file that another process is going to write.
+    std::string newName();
+    QString pathOf(const std::string& name) const;
     Array open(const std::string& name, DType dtype, Shape shape);
 
     /// Makes the folder again, for this user alone, if it has gone.
@@ -34,6 +39,8 @@ public:
 private:
     class Mapping;
 
+    /// Empty if no mapping has it.
+    std::string mappedName(const Array& array) const;
     void write(const Array& array, const std::string& name) const;
 
     QDir folder_;

@@ -27,8 +27,8 @@ std::vector<std::string> installedDrivers()
     // The variable may name a folder, one .icd file, or a library.
     const QString chosen = qEnvironmentVariable(vendorsVariable);
     if (chosen.isEmpty() || QFileInfo(chosen).isDir())
-        for (const QFileInfo& file :
-             (chosen.isEmpty() ? standard : QDir(chosen)).entryInfoList({"*.icd"}))
+        for (const QFileInfo& file : (chosen.isEmpty() ? standard : QDir(chosen))
+                                         .entryInfoList({"*.icd"}, QDir::NoFilter, QDir::Unsorted))
             libraries << libraryIn(file.filePath());
     else if (chosen.endsWith(".icd"))
         libraries << libraryIn(chosen.contains('/') ? chosen : standard.filePath(chosen));

@@ -9,7 +9,7 @@
 
 namespace kernelpad {
 
-/// The driver libraries that the loader would load in this process's environment.
+/// The driver libraries that the loader would load in this process's environment, in its order.
 std::vector<std::string> installedDrivers();
 
 inline constexpr auto simulatorVariable = "KERNELPAD_SIMULATOR";

@@ -6,6 +6,7 @@
 #include <kernelpad/model/source/signature.h>
 #include <kernelpad/model/source/source.h>
 #include <kernelpad/notebook/problem.h>
+#include <kernelpad/notebook/python/python_code.h>
 #include <kernelpad/notebook/values/input.h>
 #include <kernelpad/trace/assembly.h>
 
@@ -32,7 +33,9 @@ struct BuildResult {
     /// inspection finds them.
     std::vector<std::filesystem::path> headersRead;
     std::vector<OverriddenDefine> overridden;
-    Assembly assembly; ///< `ptx`, made for reading
+    Assembly assembly;        ///< `ptx`, made for reading
+    bool isExplained = false; ///< the last diagnostic gives the cause of the errors
+    bool suggestsSimulator = false;
 };
 
 struct ParamResult {
@@ -48,6 +51,13 @@ struct ArrayValues {
     std::optional<Array> unwritten;
 };
 
+/// One field of an array of structs.
+struct FieldResult {
+    io::RecordField field;
+    std::optional<ArrayValues> before;
+    std::optional<ArrayValues> after;
+};
+
 struct ArrayResult {
     std::string name;
     DType dtype = DType::Float32;
@@ -60,9 +70,10 @@ struct ArrayResult {
     std::optional<Array> failed;
     std::size_t failedCount = 0;
     std::optional<Array> expected; ///< by the checks that fail
+    std::vector<FieldResult> fields;
 };
 
-/// For a kernel step. In a loop, the figures add up and the sizes are the first launch's.
+/// For any step but a loop. In a loop, the figures add up and the sizes are the first launch's.
 struct StepResult {
     StepPath path;
     std::string name;
@@ -128,6 +139,7 @@ struct RunReport {
     std::vector<Input> inputs; ///< to be offered to the next request
     SetupTimes setup;
     bool hostClock = false; ///< the device's clock is wrong, so the times are the host's
+    PythonCode python;
 };
 
 inline constexpr auto simulatedTimes = "The times are simulated, and say nothing of a real device.";

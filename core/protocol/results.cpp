@@ -41,6 +41,23 @@ std::set<std::string> CheckedArrays::readBy(const std::string& expression) const
     return used.plain;
 }
 
+expr::Names CheckedArrays::namesIn(const Check& check) const
+{
+    if (check.python.empty())
+        return expr::Expression::parse(check.equals).names();
+    const auto isKnown = [this](const std::string& name) {
+        return findNamed(report_.arrays, name) || findNamed(report_.params, name);
+    };
+    expr::Names names;
+    for (const PythonArgument& argument : report_.python.function(check.python).args) {
+        const CheckOperand operand = checkOperandOf(argument.name, isKnown);
+        (operand.before ? names.before : names.plain).insert(operand.name);
+        if (operand.after)
+            names.after.insert(operand.name);
+    }
+    return names;
+}
+
 std::set<std::string> CheckedArrays::subjectsOf(const Check& check) const
 {
     return check.array.empty() ? readBy(check.value) : std::set{check.array};
@@ -59,7 +76,7 @@ std::vector<const ArrayUse*> CheckedArrays::writersFor(const Check& check) const
 bool CheckedArrays::isOpaque(const Check& check) const
 {
     const std::vector<const ArrayUse*> writers = writersFor(check);
-    if (writers.size() != 1 || writers[0]->launches > 1)
+    if (!check.python.empty() || writers.size() != 1 || writers[0]->launches > 1)
         return true;
     if (const OperationInfo* operation = operationOf(*writers[0]->step);
         operation && operation->spreadsRounding)
@@ -71,7 +88,7 @@ bool CheckedArrays::isOpaque(const Check& check) const
 
 std::vector<std::string> CheckedArrays::plainInputs(const Check& check) const
 {
-    const expr::Names used = expr::Expression::parse(check.equals).names();
+    const expr::Names used = namesIn(check);
     if (!used.before.empty() || !used.after.empty())
         return {};
     std::vector<std::string> inputs;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <kernelpad/expr/expression.h>
 #include <kernelpad/protocol/report.h>
 
 #include <set>
@@ -27,6 +28,8 @@ public:
 
     /// The arrays whose elements an expression reads, before or after the steps.
     std::set<std::string> readBy(const std::string& expression) const;
+    /// The names in its `equals`, or those that its Python function takes.
+    expr::Names namesIn(const Check& check) const;
     /// Whether the steps may compute the result in another way than `equals` does. False only if a
     /// single launch makes it, from the arrays that `equals` reads.
     bool isOpaque(const Check& check) const;

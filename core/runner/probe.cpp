@@ -95,7 +95,11 @@ private:
     {
         const ElementWriter writer = writers_.front();
         writers_.erase(writers_.begin());
-        if (const Step& step = *findStep(notebook(), writer.launch.step); !step.as<KernelStep>())
+        const Step& step = *findStep(notebook(), writer.launch.step);
+        if (const auto* call = step.as<PythonStep>())
+            return fail(
+                fmt::format("That element comes from the Python function {}.", call->function));
+        if (!step.as<KernelStep>())
             return fail(fmt::format("That element comes from the built-in operation {}. To step "
                                     "through it, choose Open Source in its cell.",
                                     stepTitle(step)));

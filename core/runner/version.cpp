@@ -49,6 +49,9 @@ Version versionOf(const Notebook& notebook, const std::filesystem::path& folder,
         for (const SourcePart& part : report.build->sources)
             if (!part.file.empty())
                 version.files[part.file] = part.bytes;
+    for (const SourcePart& part : report.python.parts)
+        if (!part.file.empty())
+            version.files[part.file] = part.bytes;
     return version;
 }
 

@@ -52,6 +52,7 @@ struct TracedArray {
     /// notebook array's shape adapted to `type`. Empty for a plain variable.
     Shape shape;
     bool declared = false; ///< in the source, and not an argument
+    std::size_t start = 0; ///< the bytes of `notebookArray` before the part that was passed
 
     std::size_t size() const { return elementCount(shape); }
     bool isLocal() const { return space == AddressSpace::Local; }

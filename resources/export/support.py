@@ -4,6 +4,9 @@
 #: math
 import math
 
+#: random
+import random
+
 #: Callable
 from collections.abc import Callable
 
@@ -97,6 +100,13 @@ def rand(seed: int, *keys: Any) -> Any:
     for key in keys:
         seed = splitmix(seed, key)
     return unit(seed)
+#: seed_random
+def seed_random(seed: int) -> None:
+    """Start NumPy's and Python's own random numbers as Kernelpad does before it calls a function."""
+    random.seed(seed)
+    np.random.seed(seed % 2**32)  # noqa: NPY002
+
+
 #: select
 
 

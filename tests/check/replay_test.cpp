@@ -71,7 +71,8 @@ class ReplayTest : public QObject {
     /// "t[3]=1 from 3:4", with the work-item and the line.
     std::string uses() const
     {
-        constexpr std::array origins{"here", "from", "argument", "outside", "unwritten", "invalid"};
+        constexpr std::array origins{"here",   "from",      "argument", "outside",
+                                     "shared", "unwritten", "invalid"};
         std::string text;
         for (const ValueUse& use : replay_->usesAt(at_)) {
             text += fmt::format("{}={} {}", use.value.name, use.value.text(),

@@ -68,7 +68,7 @@ private slots:
         row("array files/de1.csv", "2 input", "'1.250' on line 2 is ambiguous");
         row("array files/pct.csv", "2 input", "'12%'");
         row("array files/t.mtx", "2 input", "Matrix Market");
-        row("array files/ascii1.pgm", "2 input", "Netpbm");
+        row("array files/ascii1.pgm", "0", "");
         row("array files/vol_ij_trunc.tif", "2 input", "5 planes");
         row("array files/voltile.tif", "2 input", "4 planes");
         row("array files/apng.png", "2 input", "animated PNG");

@@ -44,6 +44,41 @@ class ProgramsTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void pythonFunctionsAreCarriedAlong_data() { addKinds({"python", "ipynb"}); }
+    void pythonFunctionsAreCarriedAlong()
+    {
+        const Command cli;
+        const std::string command =
+            "export --out out " + argumentFor("resources/examples/kmeans.kpad");
+        VERIFY_CONTAINS(cli.json(command + " --to cpp").verdict(), "Export to Python");
+        QCOMPARE(cli.json(command + " --to " + currentKind()).verdict(), "0");
+        const Printed ran = runExported(cli.folder / "out", currentKind());
+        QCOMPARE(countOf(ran.out, "label: passed, 8192 compared."), 2U);
+        QVERIFY(replaceIn(cli.folder, "out/functions.py", "argmin", "argmax"));
+        VERIFY_CONTAINS(runExported(cli.folder / "out", currentKind()).out, "label: FAILED");
+    }
+
+    void nullsPartsDefinesAndUnequalSwapsAreExported_data() { addKinds({"cpp", "python"}); }
+    void nullsPartsDefinesAndUnequalSwapsAreExported()
+    {
+        const Command cli;
+        cli.folder.put(
+            "n.kpad",
+            "format = 1\nprogram.defines = { HALF = 512 }\nprogram.source = 'kernel void k(global "
+            "float *a, global float *upper, global float *b, global int *none) { int i = "
+            "get_global_id(0); "
+            "b[i] = none ? 0 : a[i] + upper[i]; }'\n"
+            "arrays = { a = { shape = '2 * HALF', init = 'i' }, b = { shape = 'HALF' } }\n"
+            "steps = [{ repeat = 1, swap = ['a', 'b'], steps = [{ kernel = 'k', global = 'HALF', "
+            "args = "
+            "{ upper = { array = 'a', offset = 'HALF' }, none = 0 } }] }]\n"
+            "checks = [{ array = 'a', equals = '2 * i + HALF', where = 'i < HALF' }]");
+        QCOMPARE(cli.json("run n.kpad").verdict(), "0");
+        QCOMPARE(cli.json("export n.kpad --out out --to " + currentKind()).verdict(), "0");
+        VERIFY_CONTAINS(runExported(cli.folder / "out", currentKind()).out,
+                        "a: passed, 512 compared.");
+    }
+
     void helloPassesAndAWrongKernelFails_data() { addKinds({"cpp", "python", "ipynb"}); }
     void helloPassesAndAWrongKernelFails()
     {

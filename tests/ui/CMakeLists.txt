@@ -1,2 +1,2 @@
 kernelpad_add_tests(Kernelpad::ui)
-add_dependencies(test-ui kernelpad-worker kernelpad)
+add_dependencies(test-ui kernelpad-worker kernelpad captured-program)

@@ -145,6 +145,7 @@ private slots:
         QCOMPARE(user.clickOrigin("a[32]"), "Work-item 32, after line 4");
         QCOMPARE(user.editor().notes().valuesOn(4), "a[32] = 5");
         QCOMPARE(user.after(Qt::ALT | Qt::Key_Up), "Work-item 32, after line 12");
+        user.editor().notes().setBreakpoint(16, "s == 33");
         QCOMPARE(user.after(Qt::Key_F12), "Work-item 32, after line 20");
         VERIFY_CONTAINS(user.label("debugNote"), "No breakpoint was hit");
     }
@@ -181,7 +182,7 @@ private slots:
         QVERIFY(user.settle());
         QCOMPARE(user.after(Qt::Key_F10), "Work-item 6, after line 15");
         QCOMPARE(user.currentText(), "if (l < s)");
-        QCOMPARE(user.editor().notes().breakpoints().at(16), "s == 32");
+        QCOMPARE(user.editor().notes().breakpoints().at(16), "s == 33");
         user.press(Qt::CTRL | Qt::SHIFT | Qt::Key_F10);
         QCOMPARE(user.editor().notes().currentLine(), 0);
     }

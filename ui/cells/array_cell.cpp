@@ -1,4 +1,5 @@
 #include <kernelpad/io/read.h>
+#include <kernelpad/notebook/editing/python_edits.h>
 #include <kernelpad/notebook/file/file.h>
 #include <kernelpad/ui/cells/cell_fields.h>
 
@@ -7,14 +8,15 @@
 namespace kernelpad::ui {
 namespace {
 
-enum Origin { Generated, Listed, FromFile, Written };
+enum Origin { Generated, Listed, FromFile, Written, FromPython };
 
 Origin originOf(const ArrayDef& array)
 {
-    return !array.file.empty() ? FromFile
-           : array.values      ? Listed
-           : array.isOutput()  ? Written
-                               : Generated;
+    return !array.file.empty()     ? FromFile
+           : !array.python.empty() ? FromPython
+           : array.values          ? Listed
+           : array.isOutput()      ? Written
+                                   : Generated;
 }
 
 void setOrigin(ArrayDef& array, qsizetype origin)
@@ -76,10 +78,11 @@ QString summaryOf(const ArrayDef& array, const QString& shaper)
     if (originOf(array) == FromFile)
         return qt(std::filesystem::path(array.file).filename().string());
     const bool isWord = isIdentifier(array.init) && array.init.size() > 2;
-    return (array.values       ? tr("listed")
-            : array.isOutput() ? tr("output")
-            : isWord           ? qt(array.init)
-                               : tr("computed")) +
+    return (array.values            ? tr("listed")
+            : array.isOutput()      ? tr("output")
+            : !array.python.empty() ? qt(array.python + "()")
+            : isWord                ? qt(array.init)
+                                    : tr("computed")) +
            ' ' + type;
 }
 
@@ -99,12 +102,21 @@ CellSpec describeArray(const Notebook& notebook, std::size_t index, const Kernel
         spec, array, [index](Notebook & edited) -> auto& { return edited.arrays[index]; });
     addTypeFields(fields, array, shaper);
     fields.goBehind("shape");
-    fields.choice("origin", tr("Values"),
-                  {tr("generated"), tr("listed"), tr("from a file"), tr("none: an output")},
-                  originOf(array), setOrigin, tr("What the array holds before the steps"));
+    const QStringList origins{tr("generated"), tr("listed"), tr("from a file"),
+                              tr("none: an output"), tr("from Python")};
+    FieldSpec& origin = fields.choice("origin", tr("Values"), origins, originOf(array), setOrigin,
+                                      tr("What the array holds before the steps"));
+    origin.apply = [apply = origin.apply, index, python = origins.back()](Notebook& edited,
+                                                                          const std::string& text) {
+        apply(edited, text);
+        if (qt(text) == python && edited.arrays[index].python.empty())
+            fillByPython(edited, index);
+    };
     const auto hasValues = [](const ArrayDef& edited) { return !edited.isOutput(); };
     if (!trim(array.init).empty())
         fields.require("init", hasValues, "Type random, normal, zeros or an expression of i.");
+    if (!array.python.empty())
+        fields.require("python", hasValues, "Name a function, or choose other values above.");
     if (!array.file.empty()) {
         fields["file"].kind = FieldSpec::Kind::File;
         fields.require("file", hasValues, "Name a file, or choose other values above.");

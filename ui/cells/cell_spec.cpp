@@ -1,4 +1,5 @@
 #include <kernelpad/model/basics/formatted_errors.h>
+#include <kernelpad/notebook/editing/python_edits.h>
 #include <kernelpad/ui/cells/cell_fields.h>
 
 #include <QRegularExpression>
@@ -85,13 +86,28 @@ CellSpec describeProgram(const Notebook& notebook, const Kernels& kernels)
     return spec;
 }
 
+CellSpec describePython(const PythonDef& python, const std::vector<PythonFunction>& functions)
+{
+    CellSpec spec{.place = {Section::Python},
+                  .title = python.files.empty() ? tr(inlinePythonName) : listText(python.files),
+                  .summary = listText(namesOf(functions))};
+    const FieldMaker<PythonDef> fields(spec, python, &Notebook::python);
+    return spec;
+}
+
+void setReference(Notebook& notebook, std::size_t index, bool isPython)
+{
+    if (isPython == notebook.checks[index].python.empty())
+        isPython ? checkByPython(notebook, index) : notebook.checks[index].python.clear();
+}
+
 CellSpec describeCheck(const Notebook& notebook, std::size_t index)
 {
     const Check& check = notebook.checks[index];
-    CellSpec spec{
-        .place = {Section::Checks, {index}},
-        .title = qt(check.array.empty() ? check.value : check.array),
-        .summary = qt("= " + check.equals + (check.where.empty() ? "" : " where " + check.where))};
+    CellSpec spec{.place = {Section::Checks, {index}},
+                  .title = qt(check.array.empty() ? check.value : check.array),
+                  .summary = qt("= " + (check.python.empty() ? check.equals : check.python + "()") +
+                                (check.where.empty() ? "" : " where " + check.where))};
     FieldMaker<Check> fields(
         spec, check, [index](Notebook & edited) -> auto& { return edited.checks[index]; });
 
@@ -104,7 +120,8 @@ CellSpec describeCheck(const Notebook& notebook, std::size_t index)
         if (ofValue && !edited.array.empty())
             edited = {.value = "sum(" + edited.array + ")",
                       .equals = edited.equals,
-                      .comments = edited.comments};
+                      .comments = edited.comments,
+                      .python = edited.python};
         if (!ofValue) {
             edited.array = subjects[chosen].toStdString();
             edited.value.clear();
@@ -113,6 +130,17 @@ CellSpec describeCheck(const Notebook& notebook, std::size_t index)
     fields.choice("array", tr("Check"), subjects,
                   check.array.empty() ? subjects.size() - 1 : subjects.indexOf(qt(check.array)),
                   choose, tr("An array, element by element, or one value"));
+    const QStringList kinds{tr("an expression"), tr("a Python function")};
+    fields
+        .choice("reference", tr("Against"), kinds, check.python.empty() ? 0 : 1, {},
+                tr("What gives the expected values"))
+        .apply = [index, kinds](Notebook& edited, const std::string& text) {
+        setReference(edited, index, qt(text) == kinds.back());
+    };
+    if (!check.python.empty())
+        fields.require(
+            "python", [](const Check& edited) { return !edited.python.empty(); },
+            "Name a function, or choose an expression above.");
     addListActions(spec, index, notebook.checks.size(), std::mem_fn(&Notebook::checks));
     return spec;
 }
@@ -142,7 +170,8 @@ FieldSpec nameField(const std::string& name, const Kernels& kernels)
             .kind = FieldSpec::Kind::Name};
 }
 
-std::vector<CellSpec> describeCells(const Notebook& notebook, const Kernels& kernels)
+std::vector<CellSpec> describeCells(const Notebook& notebook, const Kernels& kernels,
+                                    const std::vector<PythonFunction>& functions)
 {
     std::vector<CellSpec> cells{describeHeading(notebook)};
     for (std::size_t i = 0; i < notebook.params.size(); ++i)
@@ -150,10 +179,16 @@ std::vector<CellSpec> describeCells(const Notebook& notebook, const Kernels& ker
     for (std::size_t i = 0; i < notebook.arrays.size(); ++i)
         cells.push_back(describeArray(notebook, i, kernels));
     cells.push_back(describeProgram(notebook, kernels));
+    if (!notebook.python.isEmpty() || callsPython(notebook))
+        cells.push_back(describePython(notebook.python, functions));
     for (const StepPath& path : allSteps(notebook))
         cells.push_back(describeStep(notebook, path, kernels));
     for (std::size_t i = 0; i < notebook.checks.size(); ++i)
         cells.push_back(describeCheck(notebook, i));
+    for (CellSpec& cell : cells)
+        for (FieldSpec& field : cell.fields)
+            if (field.key == "python")
+                field.choices = toList(namesOf(functions));
     return cells;
 }
 

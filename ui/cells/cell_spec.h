@@ -2,6 +2,7 @@
 
 #include <kernelpad/model/source/signature.h>
 #include <kernelpad/notebook/problem.h>
+#include <kernelpad/notebook/python/python_code.h>
 
 #include <QStringList>
 
@@ -60,6 +61,7 @@ struct CellSpec {
 
 /// All the cells, in the order of the workflow. `kernels` give the steps their arguments.
 std::vector<CellSpec> describeCells(const Notebook& notebook,
-                                    const std::vector<KernelSignature>& kernels);
+                                    const std::vector<KernelSignature>& kernels,
+                                    const std::vector<PythonFunction>& functions = {});
 
 } // namespace kernelpad::ui

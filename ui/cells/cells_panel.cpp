@@ -1,4 +1,5 @@
 #include <kernelpad/notebook/editing/edits.h>
+#include <kernelpad/notebook/editing/python_edits.h>
 #include <kernelpad/notebook/guessing/guess.h>
 #include <kernelpad/notebook/guessing/guess_operation.h>
 #include <kernelpad/runner/open_operation.h>
@@ -88,6 +89,7 @@ CellsPanel::CellsPanel(Document& document, Session& session, const SpeedTracker&
              tr("Add a number that sizes and arguments can use."));
     addGroup(Section::Arrays, tr("Arrays"), tr("Add an array, or drop a file here."));
     addGroup(Section::Program, tr("Program"), {});
+    addGroup(Section::Python, {}, {});
     addGroup(Section::Steps, tr("Steps"),
              tr("Add a step to launch a kernel or a built-in operation."));
     addGroup(Section::Checks, tr("Checks"), tr("Add a check to see whether the result is right."));
@@ -128,6 +130,11 @@ void CellsPanel::fillAddMenu(QMenu* menu, Section section)
             reveal({section, {cellCount(document_.notebook(), section) - 1}, field}, true);
         });
     };
+    // One that adds a Python function puts it there instead.
+    const auto offerPython = [=, this](const QString& label, const Edit& edit) {
+        connect(offer(label, "python", edit), &QAction::triggered, this,
+                &CellsPanel::functionAdded);
+    };
     if (section == Section::Params) {
         offer(tr("Parameter"), "name", [](Notebook& notebook) {
             notebook.params.push_back({unusedName(notebook, "n"), "1024"});
@@ -137,6 +144,10 @@ void CellsPanel::fillAddMenu(QMenu* menu, Section section)
               [](Notebook& notebook) { addArray(notebook, "b", "random"); });
         offer(tr("Output Array"), "name",
               [](Notebook& notebook) { addArray(notebook, "out", ""); });
+        offerPython(tr("Array from Python"), [](Notebook& notebook) {
+            addArray(notebook, "x", "");
+            fillByPython(notebook, notebook.arrays.size() - 1);
+        });
         menu->addAction(tr("Array from a File…"), this, [this] { emit loadRequested({}); });
     } else if (section == Section::Program) {
         menu->addAction(tr("Source File…"), this, &CellsPanel::sourceFileRequested);
@@ -151,6 +162,7 @@ void CellsPanel::fillAddMenu(QMenu* menu, Section section)
             menu->addAction(tr("No kernel has been built yet"))->setEnabled(false);
         offer(tr("Loop"), "repeat",
               [](Notebook& notebook) { notebook.steps.push_back({.kind = LoopStep{"10"}}); });
+        offerPython(tr("Python Step"), addPythonStep);
         menu->addSeparator();
         menu->setToolTipsVisible(true);
         for (const OperationInfo& operation : builtInOperations()) {
@@ -162,6 +174,10 @@ void CellsPanel::fillAddMenu(QMenu* menu, Section section)
         }
     } else {
         offer(tr("Check of an Array"), "equals", addCheck);
+        offerPython(tr("Check against Python"), [](Notebook& notebook) {
+            addCheck(notebook);
+            checkByPython(notebook, notebook.checks.size() - 1);
+        });
         offer(tr("Check of a Value"), "value",
               [](Notebook& notebook) { notebook.checks.emplace_back(); });
     }
@@ -252,7 +268,8 @@ void CellsPanel::showCells()
     const Notebook notebook = document_.notebook();
     notes_->setNotes(qt(notebook.notes));
     std::map<Section, std::size_t> used;
-    for (CellSpec& spec : describeCells(notebook, session_.state().kernels)) {
+    for (CellSpec& spec :
+         describeCells(notebook, session_.state().kernels, session_.state().functions)) {
         Group& group = groups_[spec.place.section];
         const std::size_t position = used[spec.place.section]++;
         if (position == group.cells.size()) // each cell has a row of its own, to indent it
@@ -273,7 +290,7 @@ void CellsPanel::showCells()
             group.cells.back()->hide();
             group.cells.back()->deleteLater();
         }
-        group.hint->setVisible(group.cells.empty());
+        group.hint->setVisible(group.cells.empty() && !group.hint->text().isEmpty());
     }
 }
 

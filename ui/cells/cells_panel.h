@@ -42,6 +42,8 @@ signals:
     void loadRequested(const std::string& array);
     void saveRequested(const std::string& array);
     void sourceFileRequested();
+    /// At the end of the notebook's own Python.
+    void functionAdded();
     /// An operation's source has been put at this line of the program's own.
     void sourceOpened(int line);
 

@@ -63,6 +63,9 @@ void addArgument(FieldMaker<Step>& fields, const Step& step, const KernelArgumen
                    tr("The kernel's argument %1 %2").arg(qt(argument.typeName), qt(argument.name)));
     if (takesArray(argument))
         field.choices = toList(arrayNames(notebook));
+    if (takesArray(argument) && argument.kind == KernelArgument::Kind::Pointer)
+        field.help += tr(". It takes an array, 0 for NULL, or a part: { array = \"a\", offset = "
+                         "64, count = 32 }");
     if (argument.kind == KernelArgument::Kind::Image)
         for (const ArrayDef& array : notebook.arrays)
             field.choices << QString(R"({ array = "%1", normalized = true })").arg(qt(array.name));
@@ -223,6 +226,8 @@ QString summaryOf(const Step& step)
         return tr("repeat %1").arg(qt(loop->repeat));
     if (const auto* launch = step.as<KernelStep>())
         return tr("over %1").arg(toList(launch->global).join(" × "));
+    if (const auto* call = step.as<PythonStep>())
+        return tr("Python") + (call->writes.empty() ? "" : " → " + listText(call->writes));
     const OperationInfo* operation = operationOf(step);
     if (!operation)
         return {};

@@ -273,12 +273,14 @@ void Debugger::follow(const ValueUse& use)
 {
     if (use.origin == ValueUse::Origin::Stop)
         return followWrite(use.from);
-    const std::string& array = replay_->code().variables[use.variable].array.notebookArray;
-    if (use.origin != ValueUse::Origin::Outside || array.empty())
+    const TracedArray& array = replay_->code().variables[use.variable].array;
+    if (use.origin != ValueUse::Origin::Outside || array.notebookArray.empty())
         return;
     const Bookmark here{launch(), idOf(cursor_.item), replay_->stopAt(cursor_).id};
     load(LaunchChoice{.before = launch()},
-         {.element = ElementId{array, {use.value.offset}, true}, .withTrace = true}, [this, here] {
+         {.element = ElementId{array.notebookArray, {array.start + use.value.offset}, true},
+          .withTrace = true},
+         [this, here] {
              trail_.push_back(here);
              emit changed();
          });

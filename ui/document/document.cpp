@@ -186,16 +186,16 @@ void Document::take(Notebook whole, const std::string& variant)
 }
 
 void Document::push(const QString& label, Notebook after, const std::string& variant,
-                    const QString& mergeKey, bool isTyping)
+                    const QString& mergeKey, const char* typedIn)
 {
-    const auto set = [this, isTyping](State state) {
+    const auto set = [this, typedIn](State state) {
         relocate(state.whole, state.folder, folder_);
         take(std::move(state.whole), state.variant);
-        if (!isTyping)
+        if (!typedIn)
             trackFiles();
         emit changed();
-        if (isTyping)
-            emit sourceChanged({});
+        if (typedIn)
+            emit sourceChanged(typedIn);
     };
     if (after != whole_)
         undoStack_.push(new ChangeValue<State>(
@@ -207,10 +207,10 @@ std::vector<Document::Source> Document::sources() const
 {
     std::vector<Source> all;
     const Overlays edited = overlays();
-    const auto add = [&](const std::string& name, const fs::path& file) {
+    const auto add = [&](const std::string& name, const fs::path& file, bool isPython = false) {
         const auto buffer = buffers_.find(file);
         if (buffer != buffers_.end() && std::ranges::count(all, file, &Source::file) == 0)
-            all.push_back({name, file, buffer->second.bytes, edited.contains(file)});
+            all.push_back({name, file, buffer->second.bytes, edited.contains(file), isPython});
     };
     const ProgramDef& program = view_.program;
     for (const std::string& name : program.files)
@@ -222,6 +222,15 @@ std::vector<Document::Source> Document::sources() const
         all.push_back({inlineSourceName, {}, program.source, program.source != saved.source});
     for (const auto& [name, file] : headers_)
         add(name, file);
+    const PythonDef& python = view_.python;
+    for (const std::string& name : python.files)
+        add(name, resolve(name), true);
+    if (!python.source.empty() || (python.files.empty() && callsPython(view_)))
+        all.push_back({inlinePythonName,
+                       {},
+                       python.source,
+                       python.source != saved_.notebook.python.source,
+                       true});
     for (const auto& entry : edited)
         add(entry.first.string(), entry.first);
     return all;
@@ -232,13 +241,20 @@ void Document::editSource(const fs::path& file, const std::string& bytes)
     if (file.empty()) {
         Notebook after = whole_;
         editVariant(after, variant_, [&](Notebook& notebook) { notebook.program.source = bytes; });
-        return push(tr("Typing"), std::move(after), variant_, "source", true);
+        return push(tr("Typing"), std::move(after), variant_, "source", inlineSourceName);
     }
     if (!buffers_.contains(file)) {
         const std::string onDisk = readIfThere(file).value_or("");
         buffers_[file] = {onDisk, onDisk};
     }
     pushSource(tr("Typing"), file, bytes, "source " + qt(file.string()));
+}
+
+void Document::editPython(const std::string& text)
+{
+    Notebook after = whole_;
+    after.python.source = text;
+    push(tr("Typing"), std::move(after), variant_, "python", inlinePythonName);
 }
 
 void Document::pushSource(const QString& label, const fs::path& file, const std::string& bytes,
@@ -298,6 +314,8 @@ std::set<fs::path> Document::sourceFiles() const
             files.insert(resolve(name));
     };
     addFilesOf(whole_.program);
+    for (const std::string& name : whole_.python.files)
+        files.insert(resolve(name));
     for (const VariantDef& variant : whole_.variants)
         if (variant.program)
             addFilesOf(*variant.program);

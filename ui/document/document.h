@@ -22,9 +22,10 @@ class Document : public QObject {
 public:
     struct Source {
         std::string name;           ///< as diagnostics call it
-        std::filesystem::path file; ///< empty for the notebook's own `source`
+        std::filesystem::path file; ///< empty for a `source` of the notebook's own
         std::string bytes;
         bool modified = false;
+        bool isPython = false;
     };
 
     Document();
@@ -71,9 +72,12 @@ public:
     /// unmodified.
     void complete(const QString& label, const std::function<void(Notebook&)>& change);
 
-    /// The program's files, its own source, the headers, and any other file with unsaved edits.
+    /// The program's files, its own source, the headers, the Python, and any other file with
+    /// unsaved edits.
     std::vector<Source> sources() const;
     void editSource(const std::filesystem::path& file, const std::string& bytes);
+    /// The notebook's own.
+    void editPython(const std::string& text);
     /// Takes the files that the last build read, so that its headers are shown and watched too.
     void setBuiltSources(const std::vector<SourcePart>& parts);
     /// The source files with unsaved edits, or that are in use but gone from the disk.
@@ -97,7 +101,8 @@ signals:
     /// Another notebook has taken this one's place. `changed` follows.
     void replaced();
     void changed();
-    /// After `changed`, if that was about the text of a source.
+    /// After `changed`, if that was about the text of a source. The notebook's own are
+    /// `inlineSourceName` and `inlinePythonName` here.
     void sourceChanged(const std::filesystem::path& file);
     void dataFileChanged(const std::string& array);
     /// Another program has changed a file that has unsaved edits here.
@@ -120,7 +125,7 @@ private:
 
     void take(Notebook whole, const std::string& variant);
     void push(const QString& label, Notebook after, const std::string& variant,
-              const QString& mergeKey, bool isTyping = false);
+              const QString& mergeKey, const char* typedIn = nullptr);
     void pushSource(const QString& label, const std::filesystem::path& file,
                     const std::string& bytes, const QString& mergeKey);
     std::set<std::filesystem::path> sourceFiles() const;

@@ -264,7 +264,7 @@ KernelEditor* EditorPanel::editorAt(int index) const
 
 KernelEditor* EditorPanel::makeEditor(const EditorSource& source)
 {
-    auto* editor = new KernelEditor;
+    auto* editor = new KernelEditor(nullptr, source.isPython);
     editor->setProperty("source", QByteArray::fromStdString(source.name));
     editor->setAccessibleDescription(qt(source.name));
     editor->setBytes(source.bytes);

@@ -22,6 +22,7 @@ struct EditorSource {
     std::string bytes;
     bool modified = false;
     QStringList sharedWith; ///< the other variants that use this file
+    bool isPython = false;
 };
 
 /// A program's sources, each in an editor of its own, with find and replace.

@@ -3,6 +3,7 @@
 #include <kernelpad/ui/theme/colors.h>
 
 #include <Qsci/qscilexercpp.h>
+#include <Qsci/qscilexerpython.h>
 
 namespace kernelpad::ui {
 namespace {
@@ -69,6 +70,33 @@ void installLexer(CodeView& view)
     teach(CodeView::SCI_SETKEYWORDS, 3, WordKind::Function);
     teach(CodeView::SCI_SETIDENTIFIERS, qualifierStyle, WordKind::Qualifier);
     teach(CodeView::SCI_SETIDENTIFIERS, constantStyle, WordKind::Constant);
+}
+
+void installPythonLexer(CodeView& view)
+{
+    view.send(CodeView::SCI_SETLEXER, CodeView::SCLEX_PYTHON);
+    view.SendScintilla(CodeView::SCI_SETKEYWORDS, std::uintptr_t{0},
+                       "and as assert break class continue def del elif else except finally for "
+                       "from global if import in is lambda nonlocal not or pass raise return try "
+                       "while with yield False None True");
+}
+
+void applyPythonColors(CodeView& view)
+{
+    using Python = QsciLexerPython;
+    setSyntaxColor(view, Python::Keyword, Syntax::Keyword);
+    setSyntaxColor(view, Python::Number, Syntax::Number);
+    for (const int style :
+         {Python::HighlightedIdentifier, Python::FunctionMethodName, Python::ClassName})
+        setSyntaxColor(view, style, Syntax::Function);
+    for (const int style : {Python::DoubleQuotedString, Python::SingleQuotedString,
+                            Python::DoubleQuotedFString, Python::SingleQuotedFString})
+        setSyntaxColor(view, style, Syntax::Literal);
+    for (const int style :
+         {Python::TripleDoubleQuotedString, Python::TripleSingleQuotedString, Python::Decorator})
+        setSyntaxColor(view, style, Syntax::Directive);
+    for (const int style : {Python::Comment, Python::CommentBlock})
+        setSyntaxColor(view, style, Syntax::Comment);
 }
 
 void setSyntaxColor(CodeView& view, int style, Syntax kind)

@@ -7,6 +7,10 @@ namespace kernelpad::ui {
 /// Teaches the view OpenCL C. Call it once.
 void installLexer(CodeView& view);
 
+/// The same for Python, with its colours.
+void installPythonLexer(CodeView& view);
+void applyPythonColors(CodeView& view);
+
 enum class Syntax { Keyword, Qualifier, Type, Function, Number, Directive, Literal, Comment };
 
 /// Gives one of a lexer's styles the colour that this kind of word has in the view's palette.

@@ -24,12 +24,15 @@ constexpr int braceIndicator = matchIndicator + 1;
 
 } // namespace
 
-KernelEditor::KernelEditor(QWidget* parent)
-    : CodeView(parent), marks_(*this), notes_(*this), assist_(new CodeAssist(*this))
+KernelEditor::KernelEditor(QWidget* parent, bool isPython)
+    : CodeView(parent), isPython_(isPython), marks_(*this), notes_(*this),
+      assist_(new CodeAssist(*this))
 {
-    setAccessibleName(tr("Kernel source"));
+    setAccessibleName(isPython ? tr("Python source") : tr("Kernel source"));
     setReadOnly(false);
-    installLexer(*this);
+    isPython ? installPythonLexer(*this) : installLexer(*this);
+    if (isPython)
+        disconnect(this, nullptr, assist_, nullptr); // it knows only OpenCL C
     setEolMode(EolUnix);
     setIndentationsUseTabs(false);
     setBackspaceUnindents(true);
@@ -56,7 +59,9 @@ KernelEditor::KernelEditor(QWidget* parent)
     connect(this, &CodeView::marginClicked, this,
             [this](int, int line) { toggleBreakpointOn(line + 1); });
     connect(this, &CodeView::SCN_CHARADDED, this, [this](int typed) {
-        if (typed < 128)
+        if (typed < 128 && isPython_)
+            indentPythonAfter(*this, static_cast<char>(typed));
+        else if (typed < 128)
             indentAfter(*this, static_cast<char>(typed));
     });
     // One action may change the text several times, and Scintilla can't be edited meanwhile.
@@ -154,14 +159,15 @@ void KernelEditor::replaceMatches(const std::vector<ByteRange>& matches, std::st
 
 void KernelEditor::toggleComment()
 {
-    toggleLineComments(*this);
+    toggleLineComments(*this, isPython_ ? "#" : "//");
     reportEdits();
 }
 
 void KernelEditor::toggleBreakpointOn(int line)
 {
-    notes_.setBreakpoint(line, notes_.breakpoints().contains(line) ? std::nullopt
-                                                                   : std::optional(QString()));
+    if (!isPython_)
+        notes_.setBreakpoint(line, notes_.breakpoints().contains(line) ? std::nullopt
+                                                                       : std::optional(QString()));
 }
 
 void KernelEditor::askForCondition()
@@ -185,7 +191,7 @@ void KernelEditor::paintEvent(QPaintEvent* event)
 void KernelEditor::applyColors()
 {
     CodeView::applyColors();
-    applySyntaxColors(*this);
+    isPython_ ? applyPythonColors(*this) : applySyntaxColors(*this);
     marks_.applyColors();
     const Colors colors = colorsOf(palette());
     setMarginsBackgroundColor(palette().base().color());
@@ -205,9 +211,12 @@ void KernelEditor::extendMenu(QMenu& menu)
     menu.addSeparator();
     menu.addAction(tr("Toggle Co&mment"), Qt::CTRL | Qt::Key_Slash, this,
                    &KernelEditor::toggleComment);
-    menu.addAction(tr("Complete &Word"), Qt::CTRL | Qt::Key_Space, assist_, &CodeAssist::complete);
-    menu.addAction(tr("Toggle &Breakpoint"), this, &KernelEditor::toggleBreakpoint);
-    menu.addAction(tr("Breakpoint Con&dition…"), this, &KernelEditor::askForCondition);
+    if (!isPython_) {
+        menu.addAction(tr("Complete &Word"), Qt::CTRL | Qt::Key_Space, assist_,
+                       &CodeAssist::complete);
+        menu.addAction(tr("Toggle &Breakpoint"), this, &KernelEditor::toggleBreakpoint);
+        menu.addAction(tr("Breakpoint Con&dition…"), this, &KernelEditor::askForCondition);
+    }
     QAction* wrap = menu.addAction(tr("Wrap Long &Lines"), this,
                                    [this](bool on) { setWrapMode(on ? WrapWord : WrapNone); });
     wrap->setCheckable(true);
@@ -239,7 +248,7 @@ void KernelEditor::keyPressEvent(QKeyEvent* event)
                          !event->modifiers().testFlag(Qt::AltModifier);
     if (event->key() == Qt::Key_Escape && assist_->isShowing())
         assist_->dismiss();
-    else if (control && event->key() == Qt::Key_Space)
+    else if (control && event->key() == Qt::Key_Space && !isPython_)
         assist_->complete();
     else if (control && event->key() == Qt::Key_Slash)
         toggleComment();
@@ -268,7 +277,7 @@ QString KernelEditor::toolTipAt(QPoint point) const
     if (const QString note = notes_.toolTipAt(point); !note.isEmpty())
         return plainToolTip(note);
     const long position = send(SCI_CHARPOSITIONFROMPOINTCLOSE, point.x(), point.y());
-    if (position < 0)
+    if (position < 0 || isPython_)
         return {};
     const Word* word = findFunction(codeIn(*this, {send(SCI_WORDSTARTPOSITION, position, true),
                                                    send(SCI_WORDENDPOSITION, position, true)}));

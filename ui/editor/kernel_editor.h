@@ -8,12 +8,13 @@ namespace kernelpad::ui {
 
 class CodeAssist;
 
-/// An editor for one source of OpenCL C. Its owner keeps the undo history.
+/// An editor for one source of OpenCL C, or of a notebook's Python. Its owner keeps the undo
+/// history.
 class KernelEditor : public CodeView {
     Q_OBJECT
 
 public:
-    explicit KernelEditor(QWidget* parent = nullptr);
+    explicit KernelEditor(QWidget* parent = nullptr, bool isPython = false);
 
     /// The bytes that `setBytes` was given, with the user's edits and no other change.
     std::string bytes() const;
@@ -62,6 +63,7 @@ private:
     void fitMargins();
     QString toolTipAt(QPoint point) const;
 
+    bool isPython_;
     DiagnosticMarks marks_;
     LineNotes notes_;
     CodeAssist* assist_;

@@ -88,7 +88,23 @@ void indentAfter(CodeView& view, char typed)
         view.setIndentation(line, view.indentation(statementStart(view, lineOf(view, partner))));
 }
 
-void toggleLineComments(CodeView& view)
+void indentPythonAfter(CodeView& view, char typed)
+{
+    if (typed != (view.eolMode() == CodeView::EolMac ? '\r' : '\n'))
+        return;
+    const int line = lineOf(view, view.selectedRange().end);
+    const QString above = view.text(line - 1).section('#', 0, 0).trimmed();
+    const bool opens = above.endsWith(':') || above.endsWith('(') || above.endsWith('[');
+    const bool closes =
+        above.startsWith("return ") || above.startsWith("raise ") || above == "pass";
+    view.setIndentation(line, view.indentation(line - 1) + view.tabWidth() * (opens    ? 1
+                                                                              : closes ? -1
+                                                                                       : 0));
+    const long caret = textOf(view, line).begin;
+    view.selectRange({caret, caret});
+}
+
+void toggleLineComments(CodeView& view, const std::string& mark)
 {
     const ByteRange selection = view.selectedRange();
     const int first = lineOf(view, selection.begin);
@@ -106,16 +122,17 @@ void toggleLineComments(CodeView& view)
         if (text.begin == text.end && first != last)
             continue;
         lines.push_back(line);
-        commented = commented && startsWith(text.begin, "//");
+        commented = commented && startsWith(text.begin, mark);
         column = std::min(column, view.indentation(line));
     }
     for (const int line : lines) {
         const long at = commented ? textOf(view, line).begin
                                   : view.send(CodeView::SCI_FINDCOLUMN, line, column);
         if (commented)
-            view.replaceRange({at, at + (startsWith(at, "// ") ? 3 : 2)}, "");
+            view.replaceRange({at, at + std::ssize(mark) + (startsWith(at, mark + ' ') ? 1 : 0)},
+                              "");
         else
-            view.replaceRange({at, at}, "// ");
+            view.replaceRange({at, at}, mark + ' ');
     }
 }
 

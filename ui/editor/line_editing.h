@@ -7,8 +7,10 @@ namespace kernelpad::ui {
 /// Indents the caret's line after `typed` was entered there: a line end or a brace.
 void indentAfter(CodeView& view, char typed);
 
-/// Comments the selected lines out with //, or back in if they all are comments.
-void toggleLineComments(CodeView& view);
+void indentPythonAfter(CodeView& view, char typed);
+
+/// Comments the selected lines out with `mark`, or back in if they all are comments.
+void toggleLineComments(CodeView& view, const std::string& mark);
 
 /// Makes new lines end and indent as the text's own do.
 void adoptConventions(CodeView& view);

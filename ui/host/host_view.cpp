@@ -4,7 +4,6 @@
 #include <kernelpad/ui/theme/colors.h>
 
 #include <Qsci/qscilexercpp.h>
-#include <Qsci/qscilexerpython.h>
 
 namespace kernelpad::ui {
 namespace {
@@ -15,8 +14,6 @@ constexpr int tintMarker = 0;
 constexpr int timeStyle = 50;
 constexpr int staleTimeStyle = 51;
 
-constexpr auto pythonKeywords = "and as assert break else for from if import in lambda not or pass "
-                                "False None True";
 constexpr auto cppKeywords = "auto bool break catch char const double false float for if int long "
                              "return static_cast true try";
 constexpr auto calls =
@@ -52,9 +49,12 @@ void HostView::setListing(host::Listing listing, host::Language language)
     language_ = language;
     if (text == contents())
         return;
-    const bool cpp = language == host::Language::Cpp;
-    send(SCI_SETLEXER, cpp ? SCLEX_CPP : SCLEX_PYTHON);
-    SendScintilla(SCI_SETKEYWORDS, std::uintptr_t{0}, cpp ? cppKeywords : pythonKeywords);
+    if (language == host::Language::Cpp) {
+        send(SCI_SETLEXER, SCLEX_CPP);
+        SendScintilla(SCI_SETKEYWORDS, std::uintptr_t{0}, cppKeywords);
+    } else {
+        installPythonLexer(*this);
+    }
     SendScintilla(SCI_SETKEYWORDS, std::uintptr_t{1}, calls);
     setContents(text);
     applyColors();
@@ -114,18 +114,12 @@ void HostView::applyColors()
     const auto paint = [&](int style, const QColor& color) {
         SendScintilla(SCI_STYLESETFORE, static_cast<unsigned long>(style), color);
     };
-    using Cpp = QsciLexerCPP;
-    using Python = QsciLexerPython;
-    const auto syntax = [&](int cpp, int python, Syntax kind) {
-        setSyntaxColor(*this, language_ == host::Language::Cpp ? cpp : python, kind);
-    };
-    syntax(Cpp::Keyword, Python::Keyword, Syntax::Keyword);
-    syntax(Cpp::KeywordSet2, Python::HighlightedIdentifier, Syntax::Function);
-    syntax(Cpp::Number, Python::Number, Syntax::Number);
-    syntax(Cpp::DoubleQuotedString, Python::DoubleQuotedString, Syntax::Literal);
-    syntax(Cpp::PreProcessor, Python::TripleDoubleQuotedString, Syntax::Directive);
-    syntax(Cpp::CommentLine, Python::Comment, Syntax::Comment);
-    syntax(Cpp::Comment, Python::CommentBlock, Syntax::Comment);
+    if (language_ == host::Language::Cpp) {
+        applySyntaxColors(*this);
+        setSyntaxColor(*this, QsciLexerCPP::KeywordSet2, Syntax::Function);
+    } else {
+        applyPythonColors(*this);
+    }
 
     setMarginsBackgroundColor(base);
     send(SCI_SETMARGINTYPEN, gapMargin, SC_MARGIN_BACK);

@@ -87,7 +87,10 @@ QWidget* BuildLogPanel::makeMessagesPage()
     connect(list_, &MessageList::placeActivated, this, &BuildLogPanel::placeActivated);
     connect(list_->selectionModel(), &QItemSelectionModel::currentChanged, this,
             &BuildLogPanel::offerFixes);
-    return widgetWith(columnLayout({{list_, 1}, fixes_}, tight));
+    simulator_ = new QPushButton(tr("Use the Simulator"));
+    simulator_->setObjectName("useSimulator");
+    connect(simulator_, &QPushButton::clicked, this, &BuildLogPanel::simulatorRequested);
+    return widgetWith(columnLayout({{list_, 1}, fixes_, {simulator_, 0, Qt::AlignLeft}}, tight));
 }
 
 void BuildLogPanel::clear()
@@ -107,6 +110,7 @@ void BuildLogPanel::setBuilding()
 void BuildLogPanel::setResult(const BuildSummary& build)
 {
     offersFixes_ = build.offersFixes;
+    simulator_->setVisible(build.offersSimulator);
     if (std::exchange(diagnostics_, build.diagnostics) != build.diagnostics) {
         list_->clear();
         for (const Diagnostic& diagnostic : diagnostics_)

@@ -21,6 +21,7 @@ struct BuildSummary {
     std::string log;
     std::vector<KernelSignature> kernels;
     bool offersFixes = true; ///< whether to offer Define and Add file for what is missing
+    bool offersSimulator = false;
 };
 
 /// Shows the last build: its messages, what its kernels use, and the driver's raw log.
@@ -46,6 +47,7 @@ public:
 signals:
     void placeActivated(const std::string& file, int line, int column);
     void assemblyChosen();
+    void simulatorRequested();
     void defineRequested(const std::string& name);
     /// `name` is the missing include, or the undeclared name that another file may declare.
     void addFileRequested(const std::string& name);
@@ -67,6 +69,7 @@ private:
     QLabel* hint_;
     QWidget* fixes_;
     QPushButton* define_;
+    QPushButton* simulator_ = nullptr;
     QWidget* messages_;
     std::string fixSubject_;
 };

@@ -31,6 +31,7 @@ struct NotebookState {
     std::optional<BuildResult> build;  ///< the latest, from either
     /// From the last build that worked, so that the steps' forms survive an error in the source.
     std::vector<KernelSignature> kernels;
+    std::vector<PythonFunction> functions; ///< from the inspection
     std::optional<Progress> running;
     std::vector<ArrayResult> live; ///< from the loop that is running
 };

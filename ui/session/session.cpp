@@ -1,5 +1,6 @@
 #include <kernelpad/model/devices/device_filter.h>
 #include <kernelpad/notebook/guessing/guess.h>
+#include <kernelpad/runner/guess_trials.h>
 #include <kernelpad/runner/run_check.h>
 #include <kernelpad/runner/version.h>
 #include <kernelpad/ui/session/session.h>
@@ -173,31 +174,52 @@ void Session::takeInspection(const Basis& basis, RunOutcome outcome)
     std::erase_if(outcome.report.errors,
                   [](const Problem& error) { return error.kind == ErrorKind::Cancelled; });
     state_.inspection = attemptOf(basis, outcome);
+    state_.functions = outcome.report.python.functions;
     refresh();
 }
 
 void Session::guessIfWanted(const RunReport& report)
 {
-    if (!wantsStep_ || isCancelled(report))
+    if (!wantsStep_ || isGuessing_ || isCancelled(report))
         return;
     if (!document_.notebook().steps.empty()) {
         wantsStep_ = false;
     } else if (report.build && !report.build->kernels.empty()) {
-        wantsStep_ = false;
-        document_.complete(tr("Add Step"), [&](Notebook& notebook) {
-            addGuessedStep(notebook, report.build->kernels.front(), programText(*report.build));
-        });
-        inspect();
+        return tryGuess(*report.build);
     }
     if (runIsWaiting_)
         startRunning();
+}
+
+/// The step is added once the simulator has tried it, unless the notebook has changed meanwhile.
+void Session::tryGuess(const BuildResult& build)
+{
+    SimulationRequest trial{request(), device_};
+    addGuessedStep(trial.run.notebook, build.kernels.front(), programText(build));
+    isGuessing_ = true;
+    startGuessTrials(
+        simulator_, trial, [this, before = document_.notebook()](const Notebook& guess) {
+            isGuessing_ = false;
+            if (wantsStep_ && document_.notebook() == before) {
+                wantsStep_ = false;
+                document_.complete(tr("Add Step"), [&](Notebook& notebook) {
+                    std::tie(notebook.params, notebook.paramComments, notebook.arrays,
+                             notebook.steps) =
+                        std::tie(guess.params, guess.paramComments, guess.arrays, guess.steps);
+                });
+            }
+            inspect();
+            if (runIsWaiting_)
+                startRunning();
+        });
 }
 
 void Session::run()
 {
     if (isRunning())
         return;
-    stop();
+    if (!isGuessing_)
+        stop();
     unchecked_.reset();
     state_.running = Progress{.text = "Starting"};
     runIsWaiting_ = true;
@@ -211,7 +233,7 @@ void Session::run()
 
 void Session::startRunning()
 {
-    if (wantsStep_ && inspecting_)
+    if (wantsStep_ && (inspecting_ || isGuessing_))
         return;
     runIsWaiting_ = false;
     if (!device_)
@@ -280,9 +302,10 @@ void Session::takeCheck(const SimulationReport& report)
 
 void Session::stop()
 {
+    const bool wasWaiting = std::exchange(runIsWaiting_, false);
     if (!task())
         simulator_.stop();
-    if (std::exchange(runIsWaiting_, false))
+    if (wasWaiting)
         takeOutcome(basis(), {{.errors = {{ErrorKind::Cancelled, "Stopped."}}}});
     else if (isRunning())
         runner_.stop();
@@ -327,8 +350,13 @@ Basis Session::basis() const
 OutsideChanges Session::changesSince(const Basis& basis) const
 {
     OutsideChanges changes{.program = basis.device != deviceId()};
+    const auto isPython = [this](const std::filesystem::path& file) {
+        return std::ranges::count(document_.notebook().python.files, file,
+                                  std::bind_front(&Document::resolve, &document_)) > 0;
+    };
     for (const auto& [file, text] : document_.sourceTexts())
-        changes.program |= basis.sources.contains(file) && basis.sources.at(file) != text;
+        (isPython(file) ? changes.python : changes.program) |=
+            basis.sources.contains(file) && basis.sources.at(file) != text;
     for (const auto& [array, version] : dataVersions_)
         if (!basis.dataVersions.contains(array) || basis.dataVersions.at(array) != version)
             changes.arrays.insert(array);
@@ -338,7 +366,8 @@ OutsideChanges Session::changesSince(const Basis& basis) const
 Outdated Session::outdatedSince(const Basis& basis, std::vector<KernelSignature> kernels) const
 {
     kernels.insert(kernels.end(), state_.kernels.begin(), state_.kernels.end());
-    return findOutdated(basis.notebook, document_.notebook(), kernels, changesSince(basis));
+    return findOutdated(basis.notebook, document_.notebook(), kernels, changesSince(basis),
+                        state_.functions);
 }
 
 void Session::refresh()

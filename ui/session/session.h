@@ -44,7 +44,8 @@ public:
     /// Whether the state is up to date with the document, and no work is under way.
     bool isSettled() const
     {
-        return !searching_ && !inspecting_ && !pause_.isActive() && !isBusy() && !awaitsCheck();
+        return !searching_ && !inspecting_ && !isGuessing_ && !pause_.isActive() && !isBusy() &&
+               !awaitsCheck();
     }
     /// Whether the check of the last run is still to come, or under way.
     bool awaitsCheck() const { return unchecked_.has_value(); }
@@ -98,6 +99,7 @@ private:
     void inspect();
     void takeInspection(const Basis& basis, RunOutcome outcome);
     void guessIfWanted(const RunReport& report);
+    void tryGuess(const BuildResult& build);
     void takeBuild(const RunReport& report);
     void startRunning();
     void takeNotice(const Notice& notice);
@@ -125,6 +127,7 @@ private:
     std::optional<RunRequest> unchecked_; ///< the last run, until it has been checked
     QTimer beforeCheck_;                  ///< so that the plots are drawn first
     bool wantsStep_ = false;
+    bool isGuessing_ = false;
     bool runIsWaiting_ = false;
     bool buildIsNew_ = false; ///< the inspection under way has not yet reported its build
 };

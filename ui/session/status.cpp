@@ -53,10 +53,12 @@ bool isOutdated(const Place& cell, const Attempt& attempt, const Notebook& now)
         return attempt.outdated.steps.contains(cell.path);
     case Section::Checks:
         return attempt.outdated.checks.contains(cell.path.front());
+    case Section::Python:
+        return attempt.since.python || attempt.notebook.python != now.python;
     case Section::Program:
         return attempt.since.program || attempt.notebook.program != now.program;
     default:
-        return attempt.since.program || attempt.notebook != now;
+        return attempt.since.program || attempt.since.python || attempt.notebook != now;
     }
 }
 
@@ -99,6 +101,8 @@ std::vector<Problem> problemsOf(const Notebook& notebook, const NotebookState& s
                 problems.push_back(problem);
         }
     }
+    for (Problem& problem : problems)
+        problem.message = messageOf(problem, notebook);
     return problems;
 }
 
@@ -173,6 +177,8 @@ QString failureText(const Problem& error, const Notebook& notebook, const Notebo
         return QObject::tr("%1 wrote outside an array").arg(name);
     case ErrorKind::Finding:
         return QObject::tr("Check finds a fault in %1").arg(step ? name : QObject::tr("a kernel"));
+    case ErrorKind::Python:
+        return QObject::tr("Python has an error");
     case ErrorKind::Device:
         return QObject::tr("No device can run this");
     default:
@@ -212,6 +218,17 @@ PlotItem itemOf(const ArrayResult& array)
         std::tie(item.after, item.afterSummary, item.unwritten) =
             std::tie(array.after->array, array.after->summary, array.after->unwritten);
     return item;
+}
+
+void addFieldItems(std::vector<PlotItem>& items, const ArrayResult& array, bool stale)
+{
+    for (const FieldResult& part : array.fields)
+        if (part.before || part.after)
+            items
+                .emplace_back(itemOf({.name = array.name + '.' + part.field.name,
+                                      .before = part.before,
+                                      .after = part.after}))
+                .stale = stale;
 }
 
 } // namespace
@@ -298,8 +315,36 @@ std::vector<PlotItem> plotItems(const Notebook& notebook, const NotebookState& s
             items.back().stale = stale;
             markMismatches(items.back(), *result, *state.results, notebook);
         }
+        const bool showsResult = result && !(preview && preview->before && isNewData);
+        if (const ArrayResult* whole = showsResult ? result : preview)
+            addFieldItems(items, *whole, showsResult && stale);
     }
     return items;
+}
+
+ElementId elementOf(const std::string& plotted, std::size_t index, const NotebookState& state)
+{
+    const std::string name = plotted.substr(0, plotted.find('.'));
+    const ArrayResult* array =
+        state.results ? findNamed(state.results->outcome.report.arrays, name) : nullptr;
+    for (const FieldResult& part : array ? array->fields : std::vector<FieldResult>()) {
+        const std::size_t count = elementCount(part.field.shape);
+        if (plotted == name + '.' + part.field.name)
+            return {name,
+                    {index / count * array->shape.back() * itemSize(array->dtype) +
+                     part.field.offset + index % count * itemSize(part.field.dtype)},
+                    true};
+    }
+    return {plotted, {index}};
+}
+
+std::vector<Diagnostic> pythonMarks(const Notebook& notebook, const NotebookState& state)
+{
+    std::vector<Diagnostic> marks;
+    for (const Problem& error : problemsOf(notebook, state, &RunReport::errors))
+        if (error.raisedAt)
+            marks.push_back(*error.raisedAt);
+    return marks;
 }
 
 } // namespace kernelpad::ui

@@ -43,4 +43,10 @@ std::vector<PlotItem> plotItems(const Notebook& notebook, const NotebookState& s
 /// Whether any array, step or check of the results is out of date.
 bool resultsAreOutdated(const NotebookState& state);
 
+/// The element behind one of a plot, which may be of a field.
+ElementId elementOf(const std::string& plotted, std::size_t index, const NotebookState& state);
+
+/// The line of an exception in the notebook's Python, as long as its cell has that error.
+std::vector<Diagnostic> pythonMarks(const Notebook& notebook, const NotebookState& state);
+
 } // namespace kernelpad::ui

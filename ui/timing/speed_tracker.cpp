@@ -231,6 +231,7 @@ void SpeedTracker::restore(std::size_t number)
         notebook.params = version.notebook.params;
         notebook.arrays = version.notebook.arrays;
         notebook.program = version.notebook.program;
+        notebook.python = version.notebook.python;
         notebook.steps = version.notebook.steps;
     });
     for (const Document::Source& source : document_.sources())

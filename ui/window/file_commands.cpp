@@ -1,6 +1,7 @@
 #include <kernelpad/notebook/editing/edits.h>
 #include <kernelpad/notebook/file/file_kind.h>
 #include <kernelpad/runner/examples.h>
+#include <kernelpad/ui/capture/capture_dialog.h>
 #include <kernelpad/ui/cells/cells_panel.h>
 #include <kernelpad/ui/session/session.h>
 #include <kernelpad/ui/theme/blocks.h>
@@ -117,6 +118,16 @@ void FileCommands::openExample(const std::string& name)
 {
     if (confirmDiscard())
         document_.reset(loadExample(name), {}, document_.folder());
+}
+
+void FileCommands::capture()
+{
+    if (!capture_) {
+        capture_ = new CaptureDialog(qt(document_.folder().string()), window_);
+        connect(capture_, &CaptureDialog::notebookChosen, this,
+                [this](const QString& file) { open({file}); });
+    }
+    capture_->open();
 }
 
 void FileCommands::chooseAndOpen()
@@ -237,6 +248,7 @@ void FileCommands::askForMissingFiles()
             std::ranges::copy(variant.program->files, std::back_inserter(files));
     for (const ArrayDef& array : document_.notebook().arrays)
         files.push_back(array.file);
+    std::ranges::copy(document_.notebook().python.files, std::back_inserter(files));
     const auto missing = std::ranges::find_if(files, [&](const std::string& file) {
         return !file.empty() && !QFileInfo::exists(qt(document_.resolve(file).string()));
     });

@@ -5,6 +5,7 @@
 
 namespace kernelpad::ui {
 
+class CaptureDialog;
 /// Opens and saves notebooks and sources: the dialogs, the questions, and the errors, which are
 /// shown as banners.
 class FileCommands : public QObject {
@@ -19,6 +20,8 @@ public:
     void createNotebook();
     void openExample(const std::string& name);
     void chooseAndOpen();
+    /// Shows the dialog, with the launches that it captured last.
+    void capture();
     /// A notebook, source files, or an array file for the open notebook.
     void open(const QStringList& files);
     /// These are false if the user cancelled or the save failed.
@@ -48,6 +51,7 @@ private:
     QWidget* window_;
     ArrayCommands arrays_;
     Recovery recovery_;
+    CaptureDialog* capture_ = nullptr;
 };
 
 } // namespace kernelpad::ui

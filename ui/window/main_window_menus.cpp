@@ -58,6 +58,7 @@ void MainWindow::addFileMenu()
                             [files, name] { files->openExample(name); });
         examples->addMenu(operations);
     });
+    menu->addAction(tr("&Capture…"), files, &FileCommands::capture);
     menu->addSeparator();
     menu->addAction(tr("&Save"), QKeySequence::Save, files, &FileCommands::save);
     menu->addAction(tr("Save &As…"), Qt::CTRL | Qt::SHIFT | Qt::Key_S, files,

@@ -1,3 +1,4 @@
+#include <kernelpad/model/devices/device_filter.h>
 #include <kernelpad/notebook/operations/operations.h>
 #include <kernelpad/ui/cells/cell_widget.h>
 #include <kernelpad/ui/cells/cells_panel.h>
@@ -77,6 +78,10 @@ NotebookPage::NotebookPage(Document& document, Session& session, QWidget* lesson
     connect(cells_, &CellsPanel::sourceFileRequested, this, &NotebookPage::sourceFileRequested);
     connect(cells_, &CellsPanel::sourceOpened, editor_,
             [this](int line) { editor_->showPlace(inlineSourceName, line, 1); });
+    connect(cells_, &CellsPanel::functionAdded, editor_, [this] {
+        const std::string& source = document_.notebook().python.source;
+        editor_->showPlace(inlinePythonName, static_cast<int>(std::ranges::count(source, '\n')), 0);
+    });
     connect(cells_, &CellsPanel::opened, host_, &HostPanel::showCell);
     connect(views_, &QTabWidget::currentChanged, this, &NotebookPage::makeRoomForView);
     connect(logs_, &QTabWidget::currentChanged, this, [this] {
@@ -117,7 +122,10 @@ void NotebookPage::connectEditor()
     connect(editor_, &EditorPanel::sourceEdited, this,
             [this](const std::string& name, const std::string& bytes) {
                 const std::vector<Document::Source> sources = document_.sources();
-                if (const Document::Source* source = findNamed(sources, name))
+                const Document::Source* source = findNamed(sources, name);
+                if (source && source->isPython && source->file.empty())
+                    document_.editPython(bytes);
+                else if (source)
                     document_.editSource(source->file, bytes);
             });
     connect(editor_, &EditorPanel::ownCopyRequested, this, [this](const std::string& name) {
@@ -130,6 +138,7 @@ void NotebookPage::connectEditor()
     connect(&session_, &Session::buildStarted, buildLog_, &BuildLogPanel::setBuilding);
     connect(&session_, &Session::buildEnded, this, &NotebookPage::showBuild);
     connect(buildLog_, &BuildLogPanel::placeActivated, editor_, &EditorPanel::showPlace);
+    connect(buildLog_, &BuildLogPanel::simulatorRequested, this, &NotebookPage::useSimulator);
     connect(buildLog_, &BuildLogPanel::defineRequested, this, &NotebookPage::define);
     connect(buildLog_, &BuildLogPanel::addFileRequested, this, &NotebookPage::sourceFileRequested);
 }
@@ -161,7 +170,7 @@ void NotebookPage::showSources()
     std::map<std::filesystem::path, QStringList> shared = sharedFiles(document_);
     for (Document::Source& source : document_.sources())
         sources.push_back({std::move(source.name), std::move(source.bytes), source.modified,
-                           shared[source.file]});
+                           source.isPython ? QStringList() : shared[source.file], source.isPython});
     editor_->setSources(sources);
 }
 
@@ -173,7 +182,8 @@ void NotebookPage::showBuild()
         return buildLog_->clear();
     // In a lesson, an undeclared name is a slip, and not something that a host program supplied.
     buildLog_->setResult({build->ok, build->seconds, build->diagnostics, build->log, build->kernels,
-                          document_.whole().lesson.empty()});
+                          document_.whole().lesson.empty() && !build->isExplained,
+                          build->suggestsSimulator});
     if (!build->ok)
         logs_->setCurrentWidget(buildLog_);
 }
@@ -183,6 +193,7 @@ void NotebookPage::showMarks()
     const std::optional<BuildResult>& build = session_.state().build;
     std::vector<Diagnostic> marks = build ? build->diagnostics : std::vector<Diagnostic>();
     marks.insert(marks.end(), checkMarks_.begin(), checkMarks_.end());
+    marks.insert(marks.end(), pythonMarks_.begin(), pythonMarks_.end());
     editor_->setDiagnostics(std::move(marks));
     editor_->setDimmedLines(check_->unreached());
 }
@@ -303,6 +314,10 @@ void NotebookPage::showResults()
             ? tr("Nothing to plot yet.\nAdd an array, or drop an array file on the window.")
             : tr("Nothing to plot yet.\nPress Run (F5) to see the arrays."));
     plots_->setItems(plotItems(document_.notebook(), state));
+    if (const auto marks = pythonMarks(document_.notebook(), state); marks != pythonMarks_) {
+        pythonMarks_ = marks;
+        showMarks();
+    }
     showTimes();
 }
 
@@ -329,7 +344,12 @@ void NotebookPage::showCause(const Place& place, bool focus)
     const std::optional<BuildResult>& build = session_.state().build;
     if (place.section != Place::Section::Program || !place.field.empty() || !build || build->ok) {
         showCells();
-        return cells_->reveal(place, focus);
+        cells_->reveal(place, focus && pythonMarks_.empty());
+        if (!pythonMarks_.empty() && focus)
+            editor_->showPlace(pythonMarks_.front().file, pythonMarks_.front().line, 0);
+        else if (!pythonMarks_.empty())
+            editor_->showLine({pythonMarks_.front().file, pythonMarks_.front().line});
+        return;
     }
     logs_->setCurrentWidget(buildLog_);
     const auto error =
@@ -367,10 +387,21 @@ void NotebookPage::define(const std::string& name)
         ->selectEnd(static_cast<int>(document_.notebook().program.defines.back().value.size()));
 }
 
+void NotebookPage::useSimulator()
+{
+    if (document_.notebook().program.options.find("-cl-std=") == std::string::npos)
+        document_.edit(tr("Use OpenCL C 3.0"), [](Notebook& notebook) {
+            std::string& options = notebook.program.options;
+            options += options.empty() ? "-cl-std=CL3.0" : " -cl-std=CL3.0";
+        });
+    session_.useDevice(simulatorId);
+}
+
 void NotebookPage::showLatestChange()
 {
     for (const Document::Source& source : document_.sources())
-        if (source.file == changedSource_)
+        if ((source.file.empty() ? std::filesystem::path(source.name) : source.file) ==
+            changedSource_)
             editor_->showSource(source.name);
 }
 

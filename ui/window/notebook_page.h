@@ -95,6 +95,7 @@ private:
     void showResults();
     void showTimes();
     void showRunEnd();
+    void useSimulator();
     void showArrayOf(const Place& place);
     void define(const std::string& name);
 
@@ -124,6 +125,7 @@ private:
     QList<int> sizesWithCells_;  ///< while the cells have made way for the work-items
     QList<int> sizesWithLesson_; ///< of the left column, while the lesson is among the logs
     std::vector<Diagnostic> checkMarks_;
+    std::vector<Diagnostic> pythonMarks_;
     std::optional<std::filesystem::path> changedSource_; ///< by the latest change, if one was
     QString shownForCell_;        ///< the array that the last cell to open has brought up
     QList<int> sizesWithLowLogs_; ///< while the logs are raised

@@ -7,6 +7,8 @@
 #include <kernelpad/ui/editor/editor_panel.h>
 #include <kernelpad/ui/log/build_log_panel.h>
 #include <kernelpad/ui/plots/plot_panel.h>
+#include <kernelpad/ui/session/session.h>
+#include <kernelpad/ui/session/status.h>
 #include <kernelpad/ui/timing/timing_panel.h>
 #include <kernelpad/ui/window/notebook_page.h>
 #include <kernelpad/ui/window/panel_focus.h>
@@ -19,7 +21,7 @@ namespace kernelpad::ui {
 void NotebookPage::connectProbes()
 {
     connect(plots_, &PlotPanel::whyAsked, this, [this](const QString& array, std::size_t index) {
-        workItems_->debug({}, {.element = ElementId{array.toStdString(), {index}}});
+        workItems_->debug({}, {.element = elementOf(array.toStdString(), index, session_.state())});
         views_->setCurrentWidget(workItems_);
     });
     connect(check_, &CheckPanel::findingActivated, this, [this](const Finding& finding) {

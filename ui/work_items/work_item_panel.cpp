@@ -169,12 +169,13 @@ void WorkItemPanel::showEvent(QShowEvent*)
     QMetaObject::invokeMethod(this, &WorkItemPanel::startIfUntried, Qt::QueuedConnection);
 }
 
+/// A notebook's Python is never run before the user has asked for that.
 void WorkItemPanel::startIfUntried()
 {
     if (isWaiting_ && !session_.isSearching())
         trace(true);
     else if (!tried_ && isVisible() && session_.isSettled() && !debugger_->replay() &&
-             !steps_.empty())
+             !steps_.empty() && (session_.state().lastRun || !callsPython(document_.notebook())))
         trace(false);
 }
 

@@ -11,9 +11,10 @@
 namespace kernelpad {
 namespace {
 
-/// What a launch and a pass of a loop take by themselves, in instructions.
+/// What a launch, a pass of a loop and a call of Python take by themselves, in instructions.
 constexpr std::uint64_t launchCost = 40'000;
 constexpr std::uint64_t passCost = 10'000;
+constexpr std::uint64_t pythonCost = 500'000;
 /// And a built-in operation, for each byte of its arrays. It runs without checks.
 constexpr std::uint64_t operationCost = 10;
 /// A work-group that has begun may take this much, however small the budget. Past it, it is taken
@@ -72,7 +73,8 @@ void SimulatedRun::run(DeviceArrays& arrays)
                      {std::bind_front(&SimulatedRun::beforeKernel, this),
                       std::bind_front(&SimulatedRun::beforeOperation, this),
                       [this](const StepPath& path, const CommandTime&) { afterLaunch(path); },
-                      std::bind_front(&SimulatedRun::afterPass, this)});
+                      std::bind_front(&SimulatedRun::afterPass, this),
+                      std::bind_front(&SimulatedRun::beforePython, this)});
     try {
         steps.run();
     } catch (const Finished&) { // NOLINT(bugprone-empty-catch): the rest isn't wanted
@@ -294,6 +296,25 @@ bool SimulatedRun::beforeOperation(const StepPath& path)
         addGap(path, isKnown ? "It was left out, as it is too large to simulate."
                              : "It was left out, as not all of its input is known.");
     return false;
+}
+
+/// Like an operation, it runs only for the steps after it, and only on values that are all known.
+bool SimulatedRun::beforePython(const StepPath& path)
+{
+    const PythonStep& step = *findStepAs<PythonStep>(job_.notebook(), path);
+    beginShare(path.front());
+    const std::vector<PythonArgument>& args = job_.workspace.python().function(step.function).args;
+    const bool isKnown = std::ranges::none_of(args, [this](const PythonArgument& argument) {
+        return shadows_.contains(argument.name) && shadows_.at(argument.name).isIncomplete();
+    });
+    const bool isNeeded = isNeededLater(path) && !isClosed(path);
+    for (const std::string& array : step.writes)
+        shadows_.insert_or_assign(array,
+                                  Shadow(isNeeded && isKnown ? taint::clean : taint::unknown));
+    if (isNeeded && !isKnown)
+        addGap(path, "It was left out, as not all of its input is known.");
+    spent_ += pythonCost;
+    return isNeeded && isKnown;
 }
 
 /// Only when another pass begins is it known that a loop had more, so that one is gone through,

@@ -34,6 +34,7 @@ private:
 
     bool beforeKernel(const StepPath& path, Launch& launch);
     bool beforeOperation(const StepPath& path);
+    bool beforePython(const StepPath& path);
     void afterLaunch(const StepPath& path);
     bool afterPass(const StepPath& path, std::size_t passes);
 

@@ -44,6 +44,9 @@ std::optional<TracedArray> describeArgument(const KernelArgument& argument, cons
                       .scalar = layout.dtype,
                       .lanes = image->channels};
         array.shape = image->size;
+    } else if (const auto& buffer = std::get<BufferBinding>(binding); buffer.size) {
+        array.shape = {*buffer.size / array.type.size};
+        array.start = buffer.start;
     } else {
         array.shape = shapeIn(layout, array.type.size);
     }

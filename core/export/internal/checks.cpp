@@ -28,7 +28,8 @@ std::vector<DType> typesIn(const std::string& text, const Notebook& notebook,
 /// The NaN of an unwritten output would match that of another, so none may.
 bool readsAnOutput(const Check& check, const Notebook& notebook, const RunReport& report)
 {
-    return std::ranges::any_of(CheckedArrays(notebook, report).readBy(check.equals),
+    return check.python.empty() &&
+           std::ranges::any_of(CheckedArrays(notebook, report).readBy(check.equals),
                                [&](const std::string& name) {
                                    const ArrayDef* array = findNamed(notebook.arrays, name);
                                    return (!array || array->isOutput()) &&
@@ -99,18 +100,23 @@ void Writer::writeCheckInLoop(Cursor& cursor, const Check& check, const HostArra
     addLine(cursor, fmt::format("passed &= {}.holds();", object));
 }
 
+bool Writer::writeSelection(Cursor& cursor, const Check& check, const HostArray& array)
+{
+    if (check.where.empty())
+        return false;
+    const expr::Expression where = expr::Expression::parse(check.where);
+    const Code chosen = forElements(cursor, array, 0, false, [&](Printer& printer) {
+        return printer.printCondition(where.root());
+    });
+    addLine(cursor, fmt::format("i = select({}, {})", array.name, chosen.text));
+    return true;
+}
+
 /// The selection comes first: elsewhere the expected value may be undefined, or take long.
 void Writer::writeCheckAtOnce(Cursor& cursor, const Check& check, const HostArray& array)
 {
     const std::string limits = tolerances(cursor, check, usualRtol(array.dtype));
-    const bool selects = !check.where.empty();
-    if (selects) {
-        const expr::Expression where = expr::Expression::parse(check.where);
-        const Code chosen = forElements(cursor, array, 0, false, [&](Printer& printer) {
-            return printer.printCondition(where.root());
-        });
-        addLine(cursor, fmt::format("i = select({}, {})", array.name, chosen.text));
-    }
+    const bool selects = writeSelection(cursor, check, array);
     const expr::Expression equals = expr::Expression::parse(check.equals);
     const Code want = forElements(cursor, array, 0, selects,
                                   [&](Printer& printer) { return printer.print(equals.root()); });
@@ -152,6 +158,8 @@ void Writer::writeChecks()
         const Check& check = notebook_.checks[index];
         cursor.cell = {Place::Section::Checks, {index}};
         atPlace(cursor.cell, [&] {
+            if (!check.python.empty())
+                return writePythonCheck(cursor, check);
             if (check.array.empty())
                 return writeValueCheck(cursor, check);
             const HostArray& array = arrays_.at(check.array).host;

@@ -67,7 +67,8 @@ void Writer::planLaunch(const StepPath& path, const Step& step, Launchable launc
     for (const KernelArgument& argument : launch.signature.args) {
         launch.args.push_back(resolveArgument(argument, settingFor(step, argument)));
         // An inspection lets this pass in a loop that makes no pass.
-        if (takesArray(argument) && !arrays_.contains(arrayFor(step, argument)))
+        if (const auto* given = std::get_if<ArrayArgument>(&launch.args.back());
+            given && !given->array.empty() && !arrays_.contains(given->array))
             refuseArgument(fmt::format("The argument '{}' needs an array.", argument.name));
     }
     launch.sizes.local = localSizeOf(launch.sizes, launch.signature);
@@ -105,6 +106,11 @@ void Writer::planOperation(const StepPath& path)
             "needs a library of its own. Export to Python, where NumPy does it, or put a "
             "kernel in its place.",
             operation.name);
+    planOnHost(step);
+}
+
+void Writer::planOnHost(const Step& step)
+{
     for (const StepArgument& argument : argumentsOf(step, {})) {
         ArrayEntry& array = arrays_.at(argument.array);
         array.copies.resize(std::max<std::size_t>(array.copies.size(), 1));
@@ -129,6 +135,8 @@ void Writer::planSteps()
                     object = names_.fresh(kernel + (arrays_.contains(kernel) ? "_kernel" : ""));
                 planLaunch(path, step,
                            {object, *findNamed(report_.build->kernels, kernel), *launch});
+            } else if (step.as<PythonStep>()) {
+                planOnHost(step);
             } else {
                 planOperation(path);
             }
@@ -144,7 +152,7 @@ void Writer::planCopies(const std::vector<ArrayEntry*>& swapped)
         const Launchable& launch = entry.second;
         for (std::size_t i = 0; i < launch.args.size(); ++i) {
             const auto* given = std::get_if<ArrayArgument>(&launch.args[i]);
-            if (!given)
+            if (!given || given->array.empty())
                 continue;
             const KernelArgument& argument = launch.signature.args[i];
             ArrayEntry& array = arrays_.at(given->array);
@@ -162,7 +170,14 @@ void Writer::planCopies(const std::vector<ArrayEntry*>& swapped)
     for (std::size_t i = 0; i < swapped.size(); i += 2)
         alike = alike && !swapped[i]->copies.empty() && !swapped[i + 1]->copies.empty() &&
                 swapped[i]->copies[0].sameForm(swapped[i + 1]->copies[0]);
+    const auto bytesOf = [](const ArrayEntry* array) {
+        return byteCount(array->host.shape, itemSize(array->host.dtype));
+    };
+    bool areEqual = true;
+    for (std::size_t i = 0; i < swapped.size(); i += 2)
+        areEqual = areEqual && bytesOf(swapped[i]) == bytesOf(swapped[i + 1]);
     for (ArrayEntry* array : swapped) {
+        array->room = areEqual ? nullptr : std::ranges::max(swapped, {}, bytesOf);
         array->changes = true;
         if (!alike && (array->copies.empty() || array->copies[0].dimensions != 0))
             array->copies.insert(array->copies.begin(), DeviceCopy());
@@ -185,7 +200,9 @@ void Writer::declare(const Cursor& cursor, const ArrayEntry& array, DeviceCopy& 
     copy.name = names_.fresh(host.name + (copy.dimensions == 0 ? "_buf" : "_picture"));
     if (copy.dimensions == 0)
         add(cursor, "new_buffer", copy.name, array.changes ? "READ_WRITE" : "READ_ONLY",
-            elementCount(host.shape) == 0 ? "1" : dialect_.say("bytes", host.name));
+            array.room                      ? dialect_.say("bytes", array.room->host.name)
+            : elementCount(host.shape) == 0 ? "1"
+                                            : dialect_.say("bytes", host.name));
     else
         add(cursor, "new_image", copy.name, host.name, copy.dimensions,
             dialect_.say(copy.normalized ? "yes" : "no"), dialect_.typeName(host.dtype),

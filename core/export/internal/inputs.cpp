@@ -6,6 +6,7 @@
 #include <kernelpad/expr/generate.h>
 #include <kernelpad/model/basics/formatted_errors.h>
 #include <kernelpad/model/basics/text.h>
+#include <kernelpad/notebook/mentions.h>
 #include <kernelpad/notebook/operations/operations.h>
 
 namespace kernelpad::host {
@@ -56,6 +57,8 @@ Symbols Writer::symbols(Cursor& cursor)
             cursor.needsSetUp |= param.needsSetUp;
             return param.code;
         }
+        if (const Definition* define = defineNamed(notebook_, name))
+            return print(cursor, define->value);
         const DeviceFact* fact = std::ranges::find(deviceFacts, name, &DeviceFact::name);
         if (fact == std::end(deviceFacts))
             return std::nullopt;
@@ -202,6 +205,8 @@ void Writer::fill(ArrayEntry& array)
     atPlace(array.cell, [&] {
         if (definition.isOutput() || expr::findPattern(definition.init) == expr::Pattern::Zeros)
             return;
+        if (!definition.python.empty())
+            return fillFromPython(array);
         if (definition.init.empty())
             return fillFromValues(array);
         if (definition.pad == 0)

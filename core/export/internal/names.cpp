@@ -19,7 +19,7 @@ constexpr std::string_view pythonWords =
     "False None True as assert async await def del elif except finally from global import in is "
     "lambda nonlocal pass raise with yield abs all any bool bytearray bytes complex dict enumerate "
     "float getattr int isinstance len list max min object print range str sum AssertionError "
-    "OverflowError SystemExit ValueError Any HERE SOURCE Path cl np reduce sys l I O";
+    "OverflowError SystemExit ValueError Any HERE SOURCE Path cl functions np reduce sys l I O";
 
 // Keywords, and the macros and namespaces of the headers.
 constexpr std::string_view cppWords =

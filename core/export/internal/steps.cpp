@@ -37,6 +37,8 @@ void Writer::writeSteps(StepPath path, const Counters& counters)
         atPlace(stepPlace(path), [&] {
             if (findStepAs<LoopStep>(notebook_, path))
                 writeLoop(path, counters);
+            else if (findStepAs<PythonStep>(notebook_, path))
+                writePythonStep(path, counters);
             else if (launches_.contains(path))
                 writeLaunch(path, counters);
             else
@@ -139,6 +141,8 @@ std::string Writer::valueOf(Cursor& cursor, const KernelArgument& argument,
 std::string Writer::valueOf(Cursor& cursor, const KernelArgument& argument,
                             const ArrayArgument& given)
 {
+    if (given.array.empty())
+        return dialect_.say("null_buffer");
     const ArrayEntry& array = arrays_.at(given.array);
     const DeviceCopy wanted = copyFor(argument, given);
     const auto copy =
@@ -149,7 +153,17 @@ std::string Writer::valueOf(Cursor& cursor, const KernelArgument& argument,
         if (argument.writable)
             cursor.detours.emplace_back(given.array, copy - array.copies.begin());
     }
-    return copy->name + (copy->dimensions == 0 ? "" : ".image");
+    if (!given.isPart())
+        return copy->name + (copy->dimensions == 0 ? "" : ".image");
+    const std::string offset = given.offset.empty() ? "0" : given.offset;
+    const auto inBytes = [&](const std::string& count) {
+        return printIndex(cursor, fmt::format("({}) * {}", count, itemSize(array.host.dtype))).text;
+    };
+    const std::string name = names_.fresh(argument.name + "_part");
+    add(cursor, "new_part", name, copy->name, inBytes(offset),
+        inBytes(given.count.empty() ? fmt::format("{}.size - ({})", given.array, offset)
+                                    : given.count));
+    return name;
 }
 
 std::string Writer::valueOf(Cursor& cursor, const KernelArgument& argument,

@@ -76,7 +76,8 @@ std::vector<std::string> importLines(const std::set<std::string>& mentioned)
         {"Any", "from typing import Any"},
         {"cl", ""},
         {"np", "import numpy as np"},
-        {"cl", "import pyopencl as cl"}};
+        {"cl", "import pyopencl as cl"},
+        {"functions", "\nimport functions"}};
     std::vector<std::string> lines;
     for (const auto& [name, line] : imports)
         if (mentioned.contains(name))

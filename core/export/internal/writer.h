@@ -58,6 +58,7 @@ private:
         std::vector<DeviceCopy> copies;   ///< the first has the values between launches
         bool changes = false;
         std::string before;
+        const ArrayEntry* room = nullptr; ///< a larger one whose buffer a swap may give it
     };
 
     struct ParamEntry {
@@ -107,6 +108,7 @@ private:
     void planSteps();
     void planCopies(const std::vector<ArrayEntry*>& swapped);
     void planOperation(const StepPath& path);
+    void planOnHost(const Step& step);
     void planLaunch(const StepPath& path, const Step& step, Launchable launch);
     OperationCall callOf(const Step& step) const;
     DeviceCopy copyFor(const KernelArgument& argument, const ArrayArgument& given);
@@ -138,12 +140,21 @@ private:
                         const SamplerArgument& given);
     std::string numberValue(Cursor& cursor, const NumberField& field);
 
+    // In python.cpp.
+    /// The text of a call of one of the notebook's functions.
+    std::string callOf(Cursor& cursor, const std::string& function);
+    void fillFromPython(const ArrayEntry& array);
+    void writePythonStep(const StepPath& path, const Counters& counters);
+    void writePythonCheck(Cursor& cursor, const Check& check);
+
     // In checks.cpp.
     void writeReadBack();
     void writeChecks();
     void writeCheckInLoop(Cursor& cursor, const Check& check, const HostArray& array);
     void writeCheckAtOnce(Cursor& cursor, const Check& check, const HostArray& array);
     void writeValueCheck(Cursor& cursor, const Check& check);
+    /// Sets `i` to the elements that the check is of. False if those are all.
+    bool writeSelection(Cursor& cursor, const Check& check, const HostArray& array);
     std::string tolerances(Cursor& cursor, const Check& check, const std::string& usual);
 
     const Notebook& notebook_;

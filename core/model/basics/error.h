@@ -19,6 +19,7 @@ enum class ErrorKind {
     Input,     ///< a file or expression can't be read
     Device,    ///< there is no usable device, or it lacks the memory or a feature
     Cancelled, ///< the user stopped it
+    Python,    ///< a notebook's Python raised an exception, or can't be run
 };
 
 /// The spelling that JSON output uses: "build", "argument", ...

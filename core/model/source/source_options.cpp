@@ -66,19 +66,34 @@ bool isPlainValue(std::string_view text)
         text, [](char c) { return isWordCharacter(c) || c == '.' || c == '+' || c == '-'; });
 }
 
+bool isKnownOption(std::string_view word)
+{
+    return std::ranges::any_of(knownOptions, [word](std::string_view option) {
+        const std::string_view stem = option.substr(0, option.find('*'));
+        return stem == option ? word == option
+                              : word.starts_with(stem) && word != stem &&
+                                    isPlainValue(word.substr(stem.size()));
+    });
+}
+
+/// What splitWords reads back as this word.
+std::string asOneWord(const std::string& word)
+{
+    std::string text;
+    for (const char c : word)
+        text += c == '"' || c == '\'' ? std::string{'\\', c} : std::string{c};
+    const bool hasBlank = std::ranges::any_of(word, [](unsigned char c) { return c <= ' '; });
+    return hasBlank ? '"' + text + '"' : text;
+}
+
 void requireKnownOption(const std::string& word)
 {
+    if (isKnownOption(word))
+        return;
     std::vector<std::string> names;
-    for (std::string_view option : knownOptions) {
-        const bool hasValue = option.ends_with('*');
-        option.remove_suffix(hasValue ? 1 : 0);
-        if (hasValue ? word.starts_with(option) && word.size() > option.size() &&
-                           isPlainValue(word.substr(option.size()))
-                     : word == option)
-            return;
-        if (option.size() > 4)
-            names.emplace_back(option);
-    }
+    for (const std::string_view option : knownOptions)
+        if (const std::string_view stem = option.substr(0, option.find('*')); stem.size() > 4)
+            names.emplace_back(stem);
     throw BuildError({{.message = fmt::format("the compiler option '{}' is refused: it is not one "
                                               "of OpenCL's, nor a known one of a vendor.{}",
                                               word, didYouMean(word, names))}},
@@ -119,6 +134,24 @@ std::string directiveFor(const Define& define)
 }
 
 } // namespace
+
+SortedOptions sortOptions(std::string_view options)
+{
+    SortedOptions sorted;
+    const std::vector<std::string> words = splitWords(options);
+    for (std::size_t i = 0; i < words.size(); ++i) {
+        std::string word = words[i];
+        if ((word == "-D" || word == "-I" || word == "-U") && i + 1 < words.size())
+            word += words[++i];
+        if (word.starts_with("-I"))
+            sorted.includePaths.emplace_back(word.substr(2));
+        else if (word.starts_with("-D") || isKnownOption(word))
+            sorted.known += (sorted.known.empty() ? "" : " ") + asOneWord(word);
+        else
+            sorted.unknown.push_back(word);
+    }
+    return sorted;
+}
 
 SourceOptions readOptions(const ProgramSource& source)
 {

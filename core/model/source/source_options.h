@@ -17,4 +17,14 @@ struct SourceOptions {
 /// and a BuildError for an option that is neither OpenCL's nor a known one of a vendor.
 SourceOptions readOptions(const ProgramSource& source);
 
+/// Another program's options, by what Kernelpad can do with them.
+struct SortedOptions {
+    std::string known; ///< those that `readOptions` takes, but for -I
+    std::vector<std::filesystem::path> includePaths;
+    std::vector<std::string> unknown;
+};
+
+/// Throws an Input error for an open quote.
+SortedOptions sortOptions(std::string_view options);
+
 } // namespace kernelpad

@@ -80,11 +80,38 @@ bool formGuard(const std::vector<Directive>& directives)
     return false;
 }
 
+/// A host program in C++ may #include its kernels as raw strings: R"(…)". If the text is nothing
+/// but those, their quotes are blanked.
+std::string withoutRawQuotes(const std::string& text)
+{
+    constexpr std::size_t longestDelimiter = 16;
+    std::string plain = text;
+    std::size_t done = 0;
+    for (SourceScanner line(text); line.next();) {
+        if (line.tokens().empty())
+            continue;
+        const std::size_t start = done + line.offsetOf(line.token(0));
+        const std::size_t bracket = text.find('(', start);
+        if (text.compare(start, 2, "R\"") != 0 || bracket - start > longestDelimiter + 2)
+            return text;
+        const std::string close = ')' + text.substr(start + 2, bracket - start - 2) + '"';
+        const std::size_t end = text.find(close, bracket);
+        if (end == std::string::npos)
+            return text;
+        done = end + close.size();
+        done += text[done] == ';' ? 1 : 0;
+        std::fill(&plain[start], &plain[bracket + 1], ' ');
+        std::fill(&plain[end], &plain[done], ' ');
+        line = SourceScanner(std::string_view(text).substr(done));
+    }
+    return plain;
+}
+
 } // namespace
 
 SourceOutline outlineOf(std::string_view bytes)
 {
-    SourceOutline outline{.text = normaliseLines(bytes)};
+    SourceOutline outline{.text = withoutRawQuotes(normaliseLines(bytes))};
     const std::string_view text = outline.text;
     std::size_t contentBegin = text.size();
     std::size_t contentEnd = 0;

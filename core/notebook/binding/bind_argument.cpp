@@ -2,6 +2,7 @@
 #include <kernelpad/model/basics/text.h>
 #include <kernelpad/model/basics/units.h>
 #include <kernelpad/notebook/binding/bind_argument.h>
+#include <kernelpad/notebook/binding/records.h>
 #include <kernelpad/notebook/operations/operations.h>
 #include <kernelpad/notebook/values/file_fit.h>
 
@@ -56,7 +57,9 @@ const ArrayDef& namedArray(const std::string& name, const StepScope& scope)
     }
 }
 
-void checkNumbers(const KernelArgument& argument, const ArrayDef& array, const Workspace& workspace)
+/// `bytes` are those that the kernel gets.
+void checkNumbers(const KernelArgument& argument, const ArrayDef& array, std::size_t bytes,
+                  const Workspace& workspace)
 {
     const ArrayType& layout = workspace.layout(array);
     const TypeLayout& type = argument.type;
@@ -88,11 +91,12 @@ void checkNumbers(const KernelArgument& argument, const ArrayDef& array, const W
                         array.name, vector, openClName(type.scalar)),
             {{fmt::format("Pad {} to rows of 4", array.name), padded}});
     }
-    if (layout.bytes() % type.size != 0)
-        refuseArgument(fmt::format(
-            "'{}' has {}, and the kernel takes them {} at a time as {}. Give it a "
-            "multiple of {}.",
-            array.name, formatCount(elementCount(layout.shape), "element"), room, vector, room));
+    if (bytes % type.size != 0)
+        refuseArgument(
+            fmt::format("'{}' has {}, and the kernel takes them {} at a time as {}. Give it a "
+                        "multiple of {}.",
+                        array.name, formatCount(bytes / itemSize(layout.dtype), "element"), room,
+                        vector, room));
 }
 
 void checkRows(const KernelArgument& argument, const ArrayDef& array, const ArrayType& layout)
@@ -118,6 +122,21 @@ void checkRows(const KernelArgument& argument, const ArrayDef& array, const Arra
         fixes);
 }
 
+BufferBinding partOf(const ArrayArgument& given, const ArrayType& layout, const StepScope& scope)
+{
+    if (!given.isPart())
+        return {given.array};
+    const std::size_t all = elementCount(layout.shape);
+    const std::size_t first = given.offset.empty() ? 0 : scope.size(given.offset, "The offset");
+    const std::size_t left = all - std::min(first, all);
+    const std::size_t count = given.count.empty() ? left : scope.size(given.count, "The count");
+    if (count == 0 || count > left)
+        refuseArgument(fmt::format("'{}' has {}, so it has no part of {} from {} on.", given.array,
+                                   formatCount(all, "element"), formatCount(count),
+                                   formatCount(first)));
+    return {given.array, first * itemSize(layout.dtype), count * itemSize(layout.dtype)};
+}
+
 BufferBinding bindBuffer(const KernelArgument& argument, const ArrayArgument& given,
                          const StepScope& scope)
 {
@@ -127,20 +146,26 @@ BufferBinding bindBuffer(const KernelArgument& argument, const ArrayArgument& gi
     // Rows of 3 for a vector of 4 have a better fix, which is to pad them.
     const bool needsPadding = argument.type.size == 4 * itemSize(layout.dtype) &&
                               layout.shape.size() > 1 && layout.shape.back() == 3;
-    if (typed && !needsPadding)
+    const BufferBinding buffer = partOf(given, layout, scope);
+    const std::size_t bytes = buffer.size.value_or(layout.bytes());
+    if (typed && !array.file.empty())
+        requireSameFields(argument, array.name, scope.workspace().input(array));
+    // A file that keeps its own dtype has other rows than were declared for the struct's bytes.
+    const bool isOfBytes = argument.type.kind != TypeLayout::Kind::Number && !array.dtype;
+    if (typed && !needsPadding && !isOfBytes)
         requireExpectedLayout(array, scope.workspace());
     if (typed && argument.type.kind == TypeLayout::Kind::Number)
-        checkNumbers(argument, array, scope.workspace());
+        checkNumbers(argument, array, bytes, scope.workspace());
     else if (typed)
         checkRows(argument, array, layout);
 
     const std::uint64_t limit = scope.workspace().device().maxConstantBufferSize;
-    if (argument.space == AddressSpace::Constant && limit != 0 && layout.bytes() > limit)
+    if (argument.space == AddressSpace::Constant && limit != 0 && bytes > limit)
         throw Error(ErrorKind::Launch,
                     fmt::format("'{}' takes {}, and this device's constant memory holds {}. "
                                 "Declare the argument __global const instead.",
-                                array.name, formatBytes(layout.bytes()), formatBytes(limit)));
-    return {array.name};
+                                array.name, formatBytes(bytes), formatBytes(limit)));
+    return buffer;
 }
 
 Binding evaluate(const KernelArgument& argument, const LocalArgument& local, const StepScope& scope)
@@ -201,6 +226,8 @@ Binding evaluate(const KernelArgument& argument, const ArrayArgument& given, con
 {
     if (argument.kind == KernelArgument::Kind::Image)
         return bindImage(argument, given, scope);
+    if (given.array.empty())
+        return NullBinding();
     return bindBuffer(argument, given, scope);
 }
 

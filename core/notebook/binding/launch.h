@@ -13,8 +13,13 @@ struct ValueBinding {
     std::vector<std::byte> bytes;
 };
 
+struct NullBinding {};
+
 struct BufferBinding {
     std::string array;
+    std::size_t start = 0; ///< in bytes, like `size`
+    /// None for all of the array. A StepRunner sets it where a swap has changed the array's size.
+    std::optional<std::size_t> size;
 };
 
 struct LocalBinding {
@@ -30,8 +35,8 @@ struct ImageBinding {
     bool operator==(const ImageBinding&) const = default;
 };
 
-using Binding =
-    std::variant<ValueBinding, BufferBinding, LocalBinding, ImageBinding, SamplerOptions>;
+using Binding = std::variant<ValueBinding, BufferBinding, LocalBinding, ImageBinding,
+                             SamplerOptions, NullBinding>;
 
 /// The array behind a buffer or an image; null for anything else.
 inline const std::string* arrayOf(const Binding& binding)

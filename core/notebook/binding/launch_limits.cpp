@@ -46,6 +46,14 @@ Shape shrunk(Shape local, std::size_t limit)
     return local;
 }
 
+/// All of OpenCL 2 have them, and later devices say so.
+bool hasSmallerGroups(const DeviceInfo& device)
+{
+    return propertyOr<bool>(
+        device.properties, "non_uniform_work_group_support",
+        propertyOr<std::string>(device.properties, "version").starts_with("OpenCL 2."));
+}
+
 /// From OpenCL C 2.0 on, a device may let the last work-group along a dimension be smaller.
 bool allowsSmallerGroups(const Workspace& workspace)
 {
@@ -53,7 +61,7 @@ bool allowsSmallerGroups(const Workspace& workspace)
         return workspace.notebook().program.options.find(option) != std::string::npos;
     };
     return (has("-cl-std=CL2") || has("-cl-std=CL3")) && !has("-cl-uniform-work-group-size") &&
-           propertyOr<bool>(workspace.device().properties, "non_uniform_work_group_support");
+           hasSmallerGroups(workspace.device());
 }
 
 } // namespace
@@ -142,9 +150,15 @@ void checkGlobalSize(const Step& step, const Launch& launch, const Workspace& wo
         fixes.push_back(localSizeFix(step, {}));
     refuseLaunch(
         fmt::format("Local size {} does not divide global size {}. Round the global size up to "
-                    "{} and add a bounds test{}.",
+                    "{} and add a bounds test{}.{}",
                     formatRange(launch.local), formatRange(launch.global), formatRange(rounded),
-                    driverMayChoose ? ", or let the driver choose" : ""),
+                    driverMayChoose ? ", or let the driver choose" : "",
+                    hasSmallerGroups(workspace.device()) && !isSimulator(workspace.device())
+                        ? " With the option -cl-std=CL2.0 or CL3.0, this device also allows a "
+                          "smaller last work-group."
+                    : workspace.notebook().program.options.find("-cl-std=CL2") != std::string::npos
+                        ? " This device has no non-uniform work-groups."
+                        : ""),
         "CL_INVALID_WORK_GROUP_SIZE", fixes);
 }
 

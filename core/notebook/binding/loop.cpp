@@ -1,6 +1,7 @@
 #include <kernelpad/model/basics/formatted_errors.h>
 #include <kernelpad/model/basics/text.h>
 #include <kernelpad/notebook/binding/loop.h>
+#include <kernelpad/notebook/mentions.h>
 
 namespace kernelpad {
 namespace {
@@ -12,9 +13,9 @@ void checkSwap(const std::vector<std::string>& names, const Workspace& workspace
     for (std::size_t i = 0; i < names.size(); i += 2) {
         const ArrayType& first = workspace.layout(workspace.definition(names[i]));
         const ArrayType& second = workspace.layout(workspace.definition(names[i + 1]));
-        if (first != second)
+        if (first.dtype != second.dtype)
             throw argumentError("'{}' is {} and '{}' is {}. Arrays that change places need the "
-                                "same dtype and shape.",
+                                "same dtype.",
                                 names[i], first.text(), names[i + 1], second.text());
     }
 }
@@ -33,7 +34,8 @@ bool inspectLoop(const StepPath& path, StepScope& scope, std::vector<Problem>& e
     field("index", [&] {
         if (loop.index.empty())
             return;
-        const bool taken = scope.number(loop.index) || scope.shape(loop.index);
+        const bool isDefine = defineNamed(scope.workspace().notebook(), loop.index) != nullptr;
+        const bool taken = !isDefine && (scope.number(loop.index) || scope.shape(loop.index));
         scope.define(loop.index, 0);
         if (taken || !isIdentifier(loop.index))
             throw inputError("The counter needs a name of its own, such as k; '{}' is {}.",

@@ -95,12 +95,19 @@ ArrayArgument resolveArray(const Setting& setting, bool isImage)
 {
     const Setting* name = findSetting(setting.items, "array");
     if (isImage ? setting.kind == Setting::Kind::Table : name != nullptr)
-        allowOnly(setting, {"array", isImage ? "normalized" : "reinterpret"},
+        allowOnly(setting,
+                  isImage ? std::vector<std::string>{"array", "normalized"}
+                          : std::vector<std::string>{"array", "reinterpret", "offset", "count"},
                   isImage ? "An image" : "A buffer");
     if ((name ? *name : setting).kind != Setting::Kind::Text)
         refuseArgument("This argument takes the name of an array.");
+    if (!isImage && setting.text == "0")
+        return {};
+    if ((name ? *name : setting).text.empty())
+        refuseArgument("This argument takes the name of an array, or 0 for a null pointer.");
     return {(name ? *name : setting).text, itemOf(setting, "reinterpret", "0"),
-            itemOf(setting, "normalized", "0")};
+            itemOf(setting, "normalized", "0"), itemOf(setting, "offset", ""),
+            itemOf(setting, "count", "")};
 }
 
 SamplerArgument resolveSampler(const Setting& setting)
@@ -169,7 +176,7 @@ bool takesArray(const KernelArgument& argument)
 std::string arrayFor(const Step& step, const KernelArgument& argument)
 {
     const Setting* given = findSetting(step.args, argument.name);
-    return given ? itemOf(*given, "array", given->text) : argument.name;
+    return !given ? argument.name : given->text == "0" ? "" : itemOf(*given, "array", given->text);
 }
 
 std::vector<StepArgument> argumentsOf(const Step& step, const std::vector<KernelSignature>& kernels)
@@ -181,12 +188,15 @@ std::vector<StepArgument> argumentsOf(const Step& step, const std::vector<Kernel
                 {operand.name, arrayFor(step, operand), &operand == &operation->args.back()});
     if (const KernelSignature* kernel = findNamed(kernels, kernelOf(step)))
         for (const KernelArgument& argument : kernel->args)
-            all.push_back(
-                takesArray(argument)
-                    ? StepArgument{argument.name, arrayFor(step, argument), argument.writable}
-                    : StepArgument{argument.name});
+            all.push_back(takesArray(argument)
+                              ? StepArgument{argument.name, arrayFor(step, argument),
+                                             argument.writable && !arrayFor(step, argument).empty()}
+                              : StepArgument{argument.name});
     for (StepArgument& argument : all)
         argument.isByName = !findSetting(step.args, argument.name);
+    if (const auto* call = step.as<PythonStep>())
+        for (const std::string& array : call->writes)
+            all.push_back({array, array, true});
     return all;
 }
 

@@ -24,9 +24,14 @@ struct ValueArgument {
 
 /// A buffer or an image.
 struct ArrayArgument {
-    std::string array;
+    std::string array; ///< empty for a null pointer
     std::string reinterpret = "0";
     std::string normalized = "0";
+    /// The part of a buffer that is passed, in the array's elements. Either may be empty.
+    std::string offset;
+    std::string count;
+
+    bool isPart() const { return !offset.empty() || !count.empty(); }
 };
 
 /// A __local pointer.
@@ -58,7 +63,7 @@ std::vector<std::string> localSizeOf(const KernelStep& step, const KernelSignatu
 /// True for a global or constant pointer and for an image.
 bool takesArray(const KernelArgument& argument);
 
-/// The name of the array that the step gives such an argument.
+/// The name of the array that the step gives such an argument; empty for a null pointer.
 std::string arrayFor(const Step& step, const KernelArgument& argument);
 
 /// One argument of a kernel or of a built-in operation, as a step uses it.
@@ -69,7 +74,8 @@ struct StepArgument {
     bool isByName = false; ///< the step doesn't mention it, so it takes whatever has its name
 };
 
-/// Empty for a loop, and for a step whose kernel or operation is unknown.
+/// Of a Python step, only the arrays that it writes. Empty for a loop, and for a step whose kernel
+/// or operation is unknown.
 std::vector<StepArgument> argumentsOf(const Step& step,
                                       const std::vector<KernelSignature>& kernels);
 

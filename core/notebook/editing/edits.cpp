@@ -1,5 +1,6 @@
 #include <kernelpad/expr/expression.h>
 #include <kernelpad/expr/generate.h>
+#include <kernelpad/io/format.h>
 #include <kernelpad/model/basics/formatted_errors.h>
 #include <kernelpad/model/basics/text.h>
 #include <kernelpad/model/source/build_log.h>
@@ -181,9 +182,14 @@ Notebook notebookForSources(const std::vector<std::string>& files)
 
 void giveFile(ArrayDef& array, std::string file)
 {
-    const bool isFloat32ByDefault = array.file.empty() && (array.shape || array.values);
+    if (array.file.empty() && (array.shape || array.values))
+        array.dtype = array.dtype.value_or(DType::Float32);
+    // Nothing is converted to the bytes that only stand in for a struct.
+    if (isGuess(array.comments, "dtype") && !io::optionsByName(file).needsDType)
+        array.dtype.reset();
+    clearGuess(array.comments, "dtype");
     array = {.name = array.name,
-             .dtype = isFloat32ByDefault ? array.dtype.value_or(DType::Float32) : array.dtype,
+             .dtype = array.dtype,
              .shape = array.shape,
              .file = std::move(file),
              .reshape = array.shape ? std::optional(false) : std::nullopt,
@@ -208,6 +214,7 @@ void relocate(Notebook& notebook, const std::filesystem::path& from,
     };
     for (ArrayDef& array : notebook.arrays)
         move(array.file);
+    std::ranges::for_each(notebook.python.files, move);
     for (ProgramDef* program : allPrograms(notebook)) {
         std::ranges::for_each(program->files, move);
         if (program->files.empty())
@@ -222,6 +229,7 @@ void replaceFile(Notebook& notebook, const std::string& from, const std::string&
 {
     for (ProgramDef* program : allPrograms(notebook))
         std::ranges::replace(program->files, from, to);
+    std::ranges::replace(notebook.python.files, from, to);
     for (ArrayDef& array : notebook.arrays)
         array.file = array.file == from ? to : array.file;
 }
@@ -274,7 +282,7 @@ void rename(Notebook& notebook, const std::string& from, const std::string& to,
     follow.inParams(notebook.params, notebook.paramComments);
     for (ArrayDef& array : notebook.arrays) {
         const bool isRandom = expr::findPattern(array.init) == expr::Pattern::Normal ||
-                              array.init.find("rand") != std::string::npos;
+                              array.init.find("rand") != std::string::npos || !array.python.empty();
         if (array.name == from && isRandom && !array.seed)
             array.seed = static_cast<std::int64_t>(expr::defaultSeed(from));
         array.name = array.name == from ? to : array.name;

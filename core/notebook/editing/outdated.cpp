@@ -29,9 +29,10 @@ bool same(const Cell* before, Cell now)
 class Tracer {
 public:
     Tracer(const Notebook& ran, Notebook now, const std::vector<KernelSignature>& kernels,
-           const OutsideChanges& outside)
-        : ran_(ran), now_(std::move(now)), kernels_(kernels), arrays_(arrayNames(now_)),
-          changed_(outside.arrays), mayBeOtherDevice_(outside.program)
+           const OutsideChanges& outside, const std::vector<PythonFunction>& functions)
+        : ran_(ran), now_(std::move(now)), kernels_(kernels), functions_(functions),
+          arrays_(arrayNames(now_)), changed_(outside.arrays), mayBeOtherDevice_(outside.program),
+          pythonChanged_(outside.python || !same(&ran.python, now_.python))
     {
         traceDefinitions();
         programChanged_ = outside.program || !same(&ran.program, now_.program) ||
@@ -61,10 +62,27 @@ private:
             changed_, [&](const std::string& name) { return !findMentions(text, name).empty(); });
     }
 
+    /// Whether calling this function, if it names one, may now give something else.
+    bool callUsesChanged(const std::string& name) const
+    {
+        const PythonFunction* function = findNamed(functions_, name);
+        const auto isChanged = [&](const std::string& one) { return changed_.contains(one); };
+        const auto takesChanged = [&](const PythonArgument& argument) {
+            return isChanged(checkOperandOf(argument.name, isChanged).name);
+        };
+        return !name.empty() &&
+               (pythonChanged_ ||
+                (function ? std::ranges::any_of(function->args, takesChanged) : !changed_.empty()));
+    }
+
     template <typename Cell>
     bool cellUsesChanged(Cell& cell) const
     {
         bool found = false;
+        if constexpr (!std::is_same_v<Cell, Step>)
+            found = callUsesChanged(cell.python);
+        else if (const auto* call = cell.template as<PythonStep>())
+            found = callUsesChanged(call->function);
         visitTexts(cell, [&](const std::string& text) { found = found || usesChanged(text); });
         return found;
     }
@@ -76,6 +94,16 @@ private:
         for (const std::string& entry : *array.shape)
             if (findNamed(now_.params, entry))
                 changed_.insert(entry);
+    }
+
+    void traceDefines()
+    {
+        for (const Definition& define : now_.program.defines) {
+            const Definition* before = findNamed(ran_.program.defines, define.name);
+            if (defineNamed(now_, define.name) &&
+                (!before || *before != define || usesChanged(define.value)))
+                changed_.insert(define.name);
+        }
     }
 
     void traceDefinitions()
@@ -101,6 +129,7 @@ private:
                 if (!before || *before != param || usesChanged(param.value))
                     changed_.insert(param.name);
             }
+            traceDefines();
             for (ArrayDef& array : now_.arrays) {
                 if (!same(findNamed(ran_.arrays, array.name), array) || cellUsesChanged(array))
                     changed_.insert(array.name);
@@ -133,7 +162,8 @@ private:
     bool isOutdated(StepPath path)
     {
         Step& step = *findStep(now_, path);
-        if ((step.as<OperationStep>() ? mayBeOtherDevice_ : programChanged_) ||
+        if ((!step.as<PythonStep>() &&
+             (step.as<OperationStep>() ? mayBeOtherDevice_ : programChanged_)) ||
             !same(findStep(ran_, path), step) || cellUsesChanged(step) || bindsChangedByName(step))
             return true;
         for (path.push_back(0); findStep(now_, path); ++path.back())
@@ -159,9 +189,11 @@ private:
     const Notebook& ran_;
     Notebook now_;
     const std::vector<KernelSignature>& kernels_;
+    const std::vector<PythonFunction>& functions_;
     std::vector<std::string> arrays_;
     std::set<std::string> changed_; ///< parameters and arrays
     bool mayBeOtherDevice_;
+    bool pythonChanged_;
     bool programChanged_ = false;
     Outdated result_;
 };
@@ -169,9 +201,10 @@ private:
 } // namespace
 
 Outdated findOutdated(const Notebook& ran, Notebook now,
-                      const std::vector<KernelSignature>& kernels, const OutsideChanges& outside)
+                      const std::vector<KernelSignature>& kernels, const OutsideChanges& outside,
+                      const std::vector<PythonFunction>& functions)
 {
-    return Tracer(ran, std::move(now), kernels, outside).result();
+    return Tracer(ran, std::move(now), kernels, outside, functions).result();
 }
 
 } // namespace kernelpad

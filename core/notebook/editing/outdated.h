@@ -2,6 +2,7 @@
 
 #include <kernelpad/model/source/signature.h>
 #include <kernelpad/notebook/notebook.h>
+#include <kernelpad/notebook/python/python_code.h>
 
 #include <set>
 
@@ -11,6 +12,7 @@ namespace kernelpad {
 struct OutsideChanges {
     bool program = false;         ///< a source file or a header, or the device
     std::set<std::string> arrays; ///< those whose files have changed
+    bool python = false;          ///< a Python file
 };
 
 /// The cells of a notebook whose results no longer follow from it.
@@ -24,6 +26,7 @@ struct Outdated {
 /// depend on any difference.
 Outdated findOutdated(const Notebook& ran, Notebook now,
                       const std::vector<KernelSignature>& kernels,
-                      const OutsideChanges& outside = {});
+                      const OutsideChanges& outside = {},
+                      const std::vector<PythonFunction>& functions = {});
 
 } // namespace kernelpad

@@ -162,8 +162,9 @@ public:
                                                                          : inQuotes;
             const auto write = [&]<typename T>(T* value) {
                 const bool isDefault = (*value == T()) != std::is_same_v<T, bool>;
-                // Without `repeat`, a loop would be read back as another kind of step.
-                if (!isDefault || field.key == "repeat")
+                // Without these, a step would be read back as one of another kind.
+                if (!isDefault || field.key == "repeat" ||
+                    (field.key == "python" && field.shown == Field::Shown::Always))
                     put(field.key, spelt(*value, how));
             };
             std::visit(write, field.value);
@@ -282,6 +283,8 @@ std::string formatNotebook(Notebook notebook)
         writeCell(out, "[arrays." + keyOf(array.name) + "]", array);
     if (notebook.program != ProgramDef{})
         writeCell(out, "[program]", notebook.program);
+    if (notebook.python != PythonDef{})
+        writeCell(out, "[python]", notebook.python);
     writeSteps(out, notebook.steps, "steps", 0);
     for (const Check& check : notebook.checks)
         writeCell(out, "[[checks]]", check);

@@ -79,9 +79,9 @@ public:
             fail(lesson->source(), "this is a lesson, not a notebook. Open its folder as a course, "
                                    "on the Learn page or with kernelpad-cli lesson's --course.");
         Notebook result;
-        const Fields fields = readFields(
-            root, "a notebook", fieldsOf(result),
-            {"format", "params", "arrays", "program", "steps", "checks", "variants", "sweep"});
+        const Fields fields = readFields(root, "a notebook", fieldsOf(result),
+                                         {"format", "params", "arrays", "program", "python",
+                                          "steps", "checks", "variants", "sweep"});
         for (const Entry& entry : root.entries())
             if (entry.node->is_value())
                 takeComments(entry, result.comments);
@@ -94,6 +94,8 @@ public:
                 result.arrays.push_back(cell(entry, "an array", ArrayDef{.name = entry.name()}));
         if (const Entry* entry = fields.find("program"))
             result.program = cell<ProgramDef>(*entry, "the program");
+        if (const Entry* entry = fields.find("python"))
+            result.python = cell<PythonDef>(*entry, "the Python");
         if (const Entry* entry = fields.find("steps"))
             result.steps = steps(*entry, 1);
         if (const Entry* checks = fields.find("checks"))
@@ -176,6 +178,8 @@ private:
                 table.mustBe(formatCount(maxCells) + " or fewer; a loop can repeat them");
             if (table.has("repeat") || table.has("steps"))
                 all.push_back(loop(table, depth));
+            else if (table.has("python"))
+                all.push_back(call(table));
             else
                 all.push_back(table.has("op") ? operation(table) : launch(table));
             takeTableComments(table, all.back().comments);
@@ -185,7 +189,7 @@ private:
 
     Step loop(const Entry& table, std::size_t depth)
     {
-        if (table.has("kernel") || table.has("op"))
+        if (table.has("kernel") || table.has("op") || table.has("python"))
             fail(table.node->source(),
                  "a step with 'repeat' is a loop, and only holds other steps. Put the line "
                  "[[steps.steps]] between 'repeat' and the keys of the step to repeat.");
@@ -201,7 +205,16 @@ private:
     static Step launch(const Entry& table)
     {
         Step result;
-        readFields(table, "a step", fieldsOf(result), {"op", "repeat"});
+        readFields(table, "a step", fieldsOf(result), {"op", "python", "repeat"});
+        return result;
+    }
+
+    static Step call(const Entry& table)
+    {
+        if (table.has("kernel") || table.has("op"))
+            fail(table.node->source(), "a step has only one of 'kernel', 'op' and 'python'.");
+        Step result{.kind = PythonStep()};
+        readFields(table, "a step with 'python'", fieldsOf(result));
         return result;
     }
 

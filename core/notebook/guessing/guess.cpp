@@ -22,11 +22,6 @@ constexpr std::string_view guessMark = "# guess";
 constexpr std::array<std::size_t, 3> usualLength{4096, 256, 64};
 constexpr std::array<std::size_t, 3> usualGroupSide{64, 8, 4};
 
-void markGuess(Comments& comments, const std::string& key)
-{
-    comments[key].beside = guessMark;
-}
-
 /// The source, after the defines that the program gives the compiler: a tile's size is often one.
 std::string withDefines(const Notebook& notebook, std::string_view source)
 {
@@ -287,6 +282,21 @@ Fix guessBinding(const Notebook& notebook, const Step& step, const KernelArgumen
         setting.kind == Setting::Kind::Text ? "Use " + setting.text : "Fill in a guess", {}, step};
     putSetting(fix.step->args, setting);
     return fix;
+}
+
+void markGuess(Comments& comments, const std::string& key)
+{
+    comments[key].beside = guessMark;
+}
+
+bool restsOnGuesses(const Step& step, const Notebook& notebook)
+{
+    const auto isGuessed = [&](const Definition& param) {
+        return isGuess(notebook.paramComments, param.name);
+    };
+    return step.as<KernelStep>() &&
+           (isGuess(step.comments, "global") || isGuess(step.comments, "args") ||
+            std::ranges::any_of(notebook.params, isGuessed));
 }
 
 bool isGuess(const Comments& comments, const std::string& key)

@@ -19,6 +19,10 @@ Fix guessBinding(const Notebook& notebook, const Step& step, const KernelArgumen
 
 /// A guess is marked by the comment "# guess" beside its key, until someone edits it.
 bool isGuess(const Comments& comments, const std::string& key);
+void markGuess(Comments& comments, const std::string& key);
 void clearGuess(Comments& comments, const std::string& key);
+
+/// Whether the step's sizes, its arguments or any parameter are still guesses.
+bool restsOnGuesses(const Step& step, const Notebook& notebook);
 
 } // namespace kernelpad

@@ -1,5 +1,6 @@
 #include <kernelpad/model/basics/text.h>
 #include <kernelpad/notebook/file/file.h>
+#include <kernelpad/notebook/guessing/guess.h>
 #include <kernelpad/notebook/guessing/guess_values.h>
 
 #include <fmt/core.h>
@@ -15,12 +16,12 @@ using Role = LengthRole;
 /// More than any random integer, and as many as a byte has values.
 constexpr auto binCount = "256";
 
-/// Whether one of the name's words (image_width, numRows) is in the list.
+/// Whether one of the name's words (image_width, numRows, offset0) is in the list.
 bool hasWord(std::string_view name, std::initializer_list<std::string_view> words)
 {
     std::string spaced = "_";
     for (std::size_t i = 0; i < name.size(); ++i) {
-        if (i > 0 && name[i] >= 'A' && name[i] <= 'Z' && name[i - 1] >= 'a')
+        if (i > 0 && name[i - 1] >= 'a' && name[i] != '_' && name[i] <= 'Z')
             spaced += '_';
         spaced += name[i];
     }
@@ -33,7 +34,8 @@ bool hasWord(std::string_view name, std::initializer_list<std::string_view> word
 /// For an integer that is no array's length; empty if the name says nothing.
 std::string integerFor(std::string_view name)
 {
-    if (hasWord(name, {"offset", "start", "first", "begin", "min", "index", "idx"}))
+    if (hasWord(name, {"offset", "start", "first", "begin", "min", "index", "idx", "border", "halo",
+                       "pad", "padding", "margin"}))
         return "0";
     if (hasWord(name, {"iter", "iters", "iterations", "niter", "maxiter", "steps", "nsteps"}))
         return "100";
@@ -178,6 +180,8 @@ ArrayDef guessArray(const KernelArgument& argument, std::vector<std::string> sha
     } else if (type.kind != TypeLayout::Kind::Number) {
         // Random bytes could be wild indices, so a struct that holds any integer starts as zeros.
         array.dtype = allFloats(type) ? DType::Float32 : DType::UInt8;
+        if (!allFloats(type))
+            markGuess(array.comments, "dtype");
         array.init = allFloats(type) ? "random" : "zeros";
         shape.push_back(std::to_string(type.size == 0 ? 16 : type.size / itemSize(*array.dtype)));
     } else if (type.lanes > 1) {

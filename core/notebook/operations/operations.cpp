@@ -108,8 +108,8 @@ std::vector<std::string> resultShape(const Step& step, const ArrayType& src, DTy
 std::optional<StepPath> shaperOf(const Notebook& notebook, const std::string& array)
 {
     const ArrayDef* declared = findNamed(notebook.arrays, array);
-    if (array.empty() ||
-        (declared && (declared->shape || declared->values || !declared->file.empty())))
+    if (array.empty() || (declared && (declared->shape || declared->values ||
+                                       !declared->file.empty() || !declared->python.empty())))
         return std::nullopt;
     for (StepPath& path : allSteps(notebook))
         if (resultOf(*findStep(notebook, path)) == array)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <kernelpad/io/read.h>
+#include <kernelpad/io/record.h>
 #include <kernelpad/model/arrays/summary.h>
 
 #include <string>
@@ -20,6 +21,8 @@ struct Input {
     /// Losses in the conversion to its dtype that `convert` doesn't allow. See ConvertedArray.
     bool clips = false;
     bool drops = false;
+    std::vector<std::filesystem::path> reads; ///< by the Python that made it
+    std::vector<io::RecordField> fields;      ///< if its file holds records
 };
 
 } // namespace kernelpad

@@ -9,8 +9,10 @@
 #include <kernelpad/model/system/system.h>
 #include <kernelpad/notebook/binding/bind_operation.h>
 #include <kernelpad/notebook/file/file.h>
+#include <kernelpad/notebook/mentions.h>
 #include <kernelpad/notebook/values/file_fit.h>
 #include <kernelpad/notebook/values/literal.h>
+#include <kernelpad/notebook/values/step_scope.h>
 #include <kernelpad/notebook/values/workspace.h>
 
 #include <fmt/format.h>
@@ -69,6 +71,9 @@ const T& Workspace::once(Memo<T>& memo, const std::string& name, const Place& pl
             found = memo.emplace(name, make()).first;
         } catch (const Error& error) {
             found = memo.emplace(name, problemFrom(error, place)).first;
+        } catch (const NeedsRun&) {
+            underWay_.pop_back();
+            throw;
         }
         underWay_.pop_back();
     }
@@ -87,6 +92,9 @@ std::optional<expr::Value> Workspace::number(const std::string& name) const
     for (const auto& [factName, fact] : deviceFacts)
         if (name == factName)
             return static_cast<std::int64_t>(device_.*fact);
+    if (const Definition* define = defineNamed(notebook_, name))
+        return once(defines_, name, {Place::Section::Program, {}, "defines"},
+                    [&] { return evaluate(define->value, *this); });
     return std::nullopt;
 }
 
@@ -110,6 +118,9 @@ std::vector<std::string> Workspace::names() const
     std::vector<std::string> all = namesOf(notebook_.params);
     for (const ArrayDef& array : arrays_)
         all.push_back(array.name);
+    for (const Definition& define : notebook_.program.defines)
+        if (defineNamed(notebook_, define.name))
+            all.push_back(define.name);
     for (const auto& fact : deviceFacts)
         all.emplace_back(fact.first);
     return all;
@@ -300,10 +311,10 @@ const ArrayType& Workspace::layout(const ArrayDef& array) const
         atPlace(placeOf(array), [&] {
             checkName(array.name);
             if (int{!array.init.empty()} + int{array.values.has_value()} +
-                    int{!array.file.empty()} >
+                    int{!array.file.empty()} + int{!array.python.empty()} >
                 1)
                 throw inputError(
-                    "An array takes its values from one of 'init', 'values' and 'file'.");
+                    "An array takes its values from one of 'init', 'values', 'file' and 'python'.");
         });
         ArrayType result = unpaddedLayout(array);
         if (const auto length = static_cast<std::size_t>(array.pad); length != 0) {
@@ -321,9 +332,11 @@ const ArrayType& Workspace::layout(const ArrayDef& array) const
 
 const Input& Workspace::input(const ArrayDef& array) const
 {
-    return once(inputs_, array.name, placeOf(array, "init"), [&] {
+    return once(inputs_, array.name, placeOf(array, array.python.empty() ? "init" : "python"), [&] {
         const Shape& shape = layout(array).shape;
-        Input plain = array.init.empty() ? stored(array) : generate(array);
+        Input plain = !array.python.empty() ? callFor(array)
+                      : array.init.empty()  ? stored(array)
+                                            : generate(array);
         plain.array = plain.array.reshaped(unpaddedLayout(array).shape);
         if (plain.array.shape() == shape)
             return plain;
@@ -381,7 +394,8 @@ Input Workspace::readFile(const ArrayDef& array) const
                      .columnNames = std::move(loaded.columnNames),
                      .origin = loaded.origin,
                      .clips = loaded.clips,
-                     .drops = loaded.drops};
+                     .drops = loaded.drops,
+                     .fields = std::move(loaded.fields)};
     });
     requireFittingValues(array, input);
     return input;

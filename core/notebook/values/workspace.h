@@ -4,6 +4,7 @@
 #include <kernelpad/expr/scope.h>
 #include <kernelpad/model/devices/device_info.h>
 #include <kernelpad/notebook/problem.h>
+#include <kernelpad/notebook/python/python_call.h>
 #include <kernelpad/notebook/values/input.h>
 
 #include <filesystem>
@@ -21,6 +22,9 @@ public:
         std::vector<Input> known;                         ///< from earlier runs, to use again
         std::function<void(const std::string&)> announce; ///< told what is about to take time
         std::function<Array(const Array&)> keep;          ///< moves new values to where they stay
+        std::map<std::filesystem::path, std::string> overlays; ///< unsaved edits of Python files
+        /// The last argument says whether the results are going to be kept. It may throw NeedsRun.
+        std::function<PythonAnswer(const PythonCode&, const PythonCall&, bool)> callPython;
     };
 
     /// `notebook` and `device` must outlive it. Files are relative to `folder`.
@@ -48,6 +52,11 @@ public:
     /// All that has been made or used again so far.
     std::vector<Input> inputs() const;
 
+    const PythonCode& python() const;
+    /// What the function returns, from an earlier call if nothing that it depends on has changed.
+    /// `pass` tells a step's calls apart, as a function may have a state of its own.
+    std::vector<Input> call(const PythonCall& wanted, std::optional<std::size_t> pass = {}) const;
+
     /// Parses each text once, as a loop evaluates the same ones at every launch.
     const expr::Expression& parse(const std::string& text) const;
     expr::Value evaluate(const std::string& text, const expr::Scope& scope) const;
@@ -74,6 +83,8 @@ private:
     Input readFile(const ArrayDef& array) const;
     Input readValues(const ArrayDef& array) const;
     Input generate(const ArrayDef& array) const;
+    Input callFor(const ArrayDef& array) const;
+    std::vector<Input> knownResults(const std::string& call, std::size_t count) const;
 
     const Notebook& notebook_;
     std::vector<ArrayDef> arrays_;
@@ -87,6 +98,10 @@ private:
     mutable Memo<ArrayType> layouts_;
     mutable Memo<Input> stored_;
     mutable Memo<Input> inputs_;
+    mutable Memo<expr::Value> defines_;
+    mutable std::optional<PythonCode> python_;
+    mutable std::size_t keptPasses_ = 0;
+    mutable std::size_t keptPassBytes_ = 0;
     mutable std::map<std::string, std::string> fileBehind_;
     mutable std::map<std::string, Input> used_;
     /// What is being worked out, outermost first: a repeat is a cycle.

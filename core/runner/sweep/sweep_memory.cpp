@@ -5,6 +5,7 @@
 
 #include <QCoreApplication>
 #include <QCryptographicHash>
+#include <QDir>
 #include <QJsonArray>
 #include <QJsonDocument>
 #include <QJsonObject>
@@ -28,6 +29,10 @@ std::string stampsOfFiles(const Version& version)
     for (const ArrayDef& array : version.notebook.arrays)
         if (!array.file.empty())
             files.push_back(version.folder / array.file);
+    // And the modules that its Python is likely to import.
+    if (!version.notebook.python.isEmpty())
+        for (const QString& name : QDir(version.folder).entryList({"*.py"}))
+            files.push_back(version.folder / name.toStdString());
     return fmt::format("{}", fmt::join(listOf(files, stampOf), "|"));
 }
 
@@ -45,7 +50,8 @@ Notebook bareNotebook(Notebook notebook)
 {
     notebook.title = notebook.notes = {};
     notebook.sweep = {};
-    notebook.comments = notebook.paramComments = notebook.program.comments = {};
+    notebook.comments = notebook.paramComments = notebook.program.comments =
+        notebook.python.comments = {};
     for (ArrayDef& array : notebook.arrays)
         array.comments = {};
     for (const StepPath& path : allSteps(notebook))
@@ -69,8 +75,8 @@ std::string hashOfTexts(const std::vector<std::string>& texts)
 bool isWorthKeeping(const SweepTrial& trial)
 {
     const ErrorKind kind = trial.problem.kind;
-    return trial.isOk() ||
-           (kind != ErrorKind::Cancelled && kind != ErrorKind::Device && kind != ErrorKind::Input);
+    return trial.isOk() || (kind != ErrorKind::Cancelled && kind != ErrorKind::Device &&
+                            kind != ErrorKind::Input && kind != ErrorKind::Python);
 }
 
 template <typename Numbers>

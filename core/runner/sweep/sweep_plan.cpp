@@ -52,9 +52,13 @@ Names withIngredients(Names names, std::vector<Definition> params)
 }
 
 /// All that can make a difference to a run.
-Names namesInUse(Notebook notebook, const std::vector<KernelSignature>& kernels)
+Names namesInUse(const Contender& contender)
 {
-    Names names = namesInSteps(notebook, kernels);
+    Notebook notebook = contender.notebook;
+    Names names = namesInSteps(notebook, contender.kernels);
+    for (const PythonFunction& function : contender.functions)
+        for (const PythonArgument& argument : function.args)
+            names.insert(argument.name);
     for (ArrayDef& array : notebook.arrays)
         visitTexts(array, wordCollector(names));
     for (const Definition& define : notebook.program.defines)
@@ -216,7 +220,7 @@ Names findIdleAxes(const Notebook& notebook, const std::vector<Contender>& conte
 {
     Names used;
     for (const Contender& contender : contenders)
-        used.merge(namesInUse(contender.notebook, contender.kernels));
+        used.merge(namesInUse(contender));
     const auto builds = [](const Contender& contender) { return !contender.kernels.empty(); };
     const std::vector<std::string> params = namesOf(withAllParams(notebook, notebook).params);
     Names idle;
@@ -238,7 +242,7 @@ Names findIdleAxes(const Notebook& notebook, const std::vector<Contender>& conte
 PlannedSpace planVariant(const Notebook& notebook, const Contender& contender, Names used,
                          const SweepSetting& setting)
 {
-    used.merge(namesInUse(contender.notebook, contender.kernels));
+    used.merge(namesInUse(contender));
     const Notebook view = withAllParams(contender.notebook, notebook);
     const Workspace workspace = setting.workspace(view);
     PlannedSpace planned{{contender.name}};
@@ -263,6 +267,7 @@ void Contender::learnFrom(const RunReport& report)
         kernels = report.build->kernels;
         overridden = report.build->overridden;
         sources = report.build->sources;
+        functions = report.python.functions;
         standing = versionOf(notebook, standing.folder, report);
     }
     files = standing.files;
@@ -347,7 +352,7 @@ SweepPlan planSweep(const Notebook& notebook, const std::vector<Contender>& cont
 
 void dropUnusedAxes(Contender& contender, const Notebook& notebook)
 {
-    Names used = namesInUse(contender.notebook, contender.kernels);
+    Names used = namesInUse(contender);
     Notebook rest = withVariant(notebook, contender.name);
     const std::vector<Definition> declared = rest.params;
     rest.sweep = {};

@@ -34,6 +34,7 @@ struct Contender {
     /// With `notebook`, what its trials start from: `standing` without the #defines of `taken`.
     std::map<std::filesystem::path, std::string> files;
     std::vector<TakenDefine> taken;
+    std::vector<PythonFunction> functions;
 
     /// Takes what the inspection of `standing` has found.
     void learnFrom(const RunReport& report);

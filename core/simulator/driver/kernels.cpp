@@ -319,6 +319,8 @@ void runKernel(_cl_kernel& kernel, const KernelCode& code, const LaunchRange& ra
         backing.address = std::ranges::find_if(backings, [&](const Backing& other) {
                               return other.data == backing.data && other.size == backing.size;
                           })->address;
+        if (parameter.kind == Parameter::Kind::Pointer && !memory && argument.localBytes == 0)
+            backing.address = 0;
         if (parameter.kind == Parameter::Kind::Value || parameter.kind == Parameter::Kind::Sampler)
             std::ranges::copy(argument.bytes, &values[parameter.place]);
         else

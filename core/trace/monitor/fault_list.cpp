@@ -129,7 +129,8 @@ void FaultList::addRace(const Race& race)
     if (!fault)
         return;
     const auto target = [&](const Race::Side& one) {
-        return nameOf(one.array, static_cast<std::int64_t>(race.offset), race.bytes);
+        return nameOf(one.array, static_cast<std::int64_t>(race.offset - arrays_[one.array].start),
+                      race.bytes);
     };
     const auto [ending, advice] = explain(race, first, second);
     fault->finding.item = range_.globalId(laterLeads ? race.laterItem : race.earlierItem());
@@ -161,7 +162,8 @@ void FaultList::addLostUpdate(const Race& race)
         "Work-item {} reads {} on {} and stores a new value with an atomic function on {}. "
         "Work-item {} can change it between the two, and then one of their updates is lost.",
         itemName(isLater ? race.laterItem : race.earlierItem()),
-        nameOf(split.array, static_cast<std::int64_t>(race.offset), race.bytes),
+        nameOf(split.array, static_cast<std::int64_t>(race.offset - arrays_[split.array].start),
+               race.bytes),
         lineName(split.readLine, split.line),
         split.line == split.readLine ? "the same line" : lineName(split.line, split.readLine),
         itemName(isLater ? race.earlierItem() : race.laterItem));

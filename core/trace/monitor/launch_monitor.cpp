@@ -89,7 +89,7 @@ std::uint32_t LaunchMonitor::add(TracedArray array, Shadow* shadow)
         storage->shadow = shadow ? shadow : &storage->own;
         storage->shadow->beginLaunch();
     }
-    Tracked tracked{&*storage, array.space};
+    Tracked tracked{&*storage, array.space, 0, array.start};
     for (const Tracked& other : tracked_)
         tracked.tracedAs += other.space != AddressSpace::Private ? 1 : 0;
     tracked_.push_back(tracked);
@@ -199,7 +199,7 @@ void LaunchMonitor::endLaunch(std::span<const LineRuns> lines, std::size_t priva
 {
     const Tracked& tracked = tracked_[array];
     Storage& storage = *tracked.storage;
-    if (recorder_ || setup_.steps ||
+    if (recorder_ || setup_.steps || tracked.start != 0 ||
         (storage.written && !races_.isRepeatedRead(at.site, array, offset, storage.races)) ||
         !storage.shadow->isCleanWord(offset))
         return false;
@@ -228,14 +228,16 @@ void LaunchMonitor::endLaunch(std::span<const LineRuns> lines, std::size_t priva
 
     const Tracked& tracked = tracked_[access.array];
     Storage& storage = *tracked.storage;
-    const auto offset = static_cast<std::size_t>(access.offset);
+    const std::size_t offset = tracked.start + static_cast<std::size_t>(access.offset);
     if (judged && storage.written) {
         // Any work-item may copy any element, so not just the one that has written it.
         const auto item =
             access.byGroup ? static_cast<std::uint32_t>((at.item + 1) % items_.size()) : at.item;
-        races_.add({item, at.site, at.line}, access, storage.races);
+        races_.add({item, at.site, at.line}, access, offset, storage.races);
         if (recorder_)
-            recorder_->addTouch(storage.array, item, access.compares);
+            recorder_->addTouch(tracked.start == arrays_[storage.array].start ? storage.array
+                                                                              : access.array,
+                                item, access.compares);
     }
     if (storage.isCounted && access.kind != AccessKind::Write)
         storage.reads.add(offset, access.bytes);
@@ -254,7 +256,7 @@ void LaunchMonitor::endLaunch(std::span<const LineRuns> lines, std::size_t priva
 {
     const Tracked& tracked = tracked_[access.array];
     Shadow& shadow = *tracked.storage->shadow;
-    const auto offset = static_cast<std::size_t>(access.offset);
+    const std::size_t offset = tracked.start + static_cast<std::size_t>(access.offset);
     // An atomic function returns the old value, and most make the new one from it.
     Taint old = taint::clean;
     if (access.kind == AccessKind::Atomic) {

@@ -104,6 +104,7 @@ private:
         Storage* storage = nullptr;
         AddressSpace space = AddressSpace::Global;
         std::uint16_t tracedAs = 0; ///< its index among the arrays that aren't private
+        std::size_t start = 0;      ///< within the storage
     };
 
     struct Item {

@@ -39,7 +39,7 @@ void RaceWatch::passSubGroupBarrier(std::uint32_t subGroup, Fences fences)
     return lastSources_[site].second;
 }
 
-void RaceWatch::add(Moment at, const MemoryAccess& access, Memory& memory)
+void RaceWatch::add(Moment at, const MemoryAccess& access, std::size_t offset, Memory& memory)
 {
     const auto* last = at.site < lastSources_.size() ? &lastSources_[at.site] : nullptr;
     const std::uint32_t source =
@@ -48,10 +48,9 @@ void RaceWatch::add(Moment at, const MemoryAccess& access, Memory& memory)
             ? last->second
             : numberOf(at.site,
                        {at.line, access.array, access.kind, access.compares, access.readLine});
-    const auto offset = static_cast<std::size_t>(access.offset);
     // A work-item that ignores what it reads can't know who has come before it.
     if (access.isResultUsed) {
-        atomicReads_[at.item] = {&memory, access.offset, clock_.acquiredBy(at.item)};
+        atomicReads_[at.item] = {&memory, offset, clock_.acquiredBy(at.item)};
         if (const auto* page = memory.releases.find(offset))
             clock_.acquire(at.item, (*page)[offset % pageBytes / 4]);
     }
@@ -60,7 +59,7 @@ void RaceWatch::add(Moment at, const MemoryAccess& access, Memory& memory)
         memory.hasRace |= report(at, source, conflict);
     if (access.kind != AccessKind::Atomic)
         return;
-    findLostUpdates(at, access, source, memory);
+    findLostUpdates(at, access, offset, source, memory);
     if (const std::uint32_t passed = clock_.release(at.item, access.release);
         passed != 0 && !access.onlyReads) {
         std::uint32_t& element = memory.releases.at(offset)[offset % pageBytes / 4];
@@ -79,7 +78,8 @@ void RaceWatch::add(Moment at, const MemoryAccess& access, Memory& memory)
 }
 
 [[gnu::noinline]] void RaceWatch::findLostUpdates(Moment at, const MemoryAccess& access,
-                                                  std::uint32_t source, Memory& memory)
+                                                  std::size_t offset, std::uint32_t source,
+                                                  Memory& memory)
 {
     const bool isSplit = access.readLine != 0;
     if (isSplit && !memory.updates)
@@ -89,11 +89,11 @@ void RaceWatch::add(Moment at, const MemoryAccess& access, Memory& memory)
     // Reading the element itself keeps nobody else from it. Only a lock or a barrier does.
     const std::uint32_t acquired = clock_.acquiredBy(at.item);
     if (const AtomicRead& read = atomicReads_[at.item];
-        isSplit && read.memory == &memory && read.offset == access.offset)
+        isSplit && read.memory == &memory && read.offset == offset)
         clock_.acquiredBy(at.item) = read.acquiredBefore;
     for (const Conflict& conflict : memory.updates->add(
-             Touch::of(at.item, source, isSplit ? AccessKind::Write : AccessKind::Atomic),
-             static_cast<std::size_t>(access.offset), access.bytes, true))
+             Touch::of(at.item, source, isSplit ? AccessKind::Write : AccessKind::Atomic), offset,
+             access.bytes, true))
         faults_.addLostUpdate(describe(at, source, conflict));
     clock_.acquiredBy(at.item) = acquired;
 }

@@ -36,7 +36,7 @@ public:
     void passSubGroupBarrier(std::uint32_t subGroup, Fences fences);
     Memory makeMemory(bool local) const { return {{clock_, local}, local}; }
     /// `memory` is that of the array that is accessed.
-    void add(Moment at, const MemoryAccess& access, Memory& memory);
+    void add(Moment at, const MemoryAccess& access, std::size_t offset, Memory& memory);
 
     /// As RaceDetector::isRepeatedRead, for a site that only ever reads.
     bool isRepeatedRead(std::uint32_t site, std::uint32_t array, std::size_t offset,
@@ -63,15 +63,15 @@ private:
     /// A work-item's latest atomic function whose result it uses.
     struct AtomicRead {
         const Memory* memory = nullptr;
-        std::int64_t offset = 0;
+        std::size_t offset = 0;
         std::uint32_t acquiredBefore = 0;
     };
 
     std::uint32_t numberOf(std::uint32_t site, const Source& source);
     /// Returns whether the race does harm.
     bool report(Moment at, std::uint32_t source, const Conflict& conflict);
-    void findLostUpdates(Moment at, const MemoryAccess& access, std::uint32_t source,
-                         Memory& memory);
+    void findLostUpdates(Moment at, const MemoryAccess& access, std::size_t offset,
+                         std::uint32_t source, Memory& memory);
     Race describe(Moment at, std::uint32_t source, const Conflict& conflict) const;
 
     const LaunchRange& range_;

@@ -54,10 +54,12 @@ const std::vector<Replay::Write>& Replay::writesTo(std::uint32_t variable,
         return writes;
     const auto end = item ? *item + 1 : static_cast<std::uint32_t>(recording_.items.size());
     // One array may be passed as several arguments.
-    const std::string& array = code().variables[variable].array.notebookArray;
+    const TracedArray& own = code().variables[variable].array;
     const auto isSame = [&](std::uint32_t other) {
+        const TracedArray& array = code().variables[other].array;
         return other == variable ||
-               (!array.empty() && code().variables[other].array.notebookArray == array);
+               (!own.notebookArray.empty() && array.notebookArray == own.notebookArray &&
+                array.start == own.start);
     };
     for (std::uint32_t writer = item.value_or(0); writer < end; ++writer)
         for (const RecordedEvent& event : eventsOf(writer))

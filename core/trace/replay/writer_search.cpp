@@ -29,8 +29,9 @@ void WatchedElement::describe(const CodeMap& code)
         const bool isPadded = variable.bytes() * 3 == arrayBytes_ * 4;
         const std::size_t offset =
             offset_ + (isPadded ? offset_ / (3 * itemBytes_) * itemBytes_ : 0);
-        offsets_.push_back(
-            variable.array.notebookArray == array_ ? static_cast<std::int64_t>(offset) : -1);
+        offsets_.push_back(variable.array.notebookArray == array_
+                               ? static_cast<std::int64_t>(offset - variable.array.start)
+                               : -1);
     }
 }
 

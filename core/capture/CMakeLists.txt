@@ -1,0 +1,3 @@
+kernelpad_add_layer(capture)
+kernelpad_optimise_lightly(kernelpad_capture)
+target_link_libraries(kernelpad_capture PUBLIC Kernelpad::protocol Kernelpad::intercept)

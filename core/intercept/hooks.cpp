@@ -1,0 +1,254 @@
+// Each hook lets the driver do its work, and then notes what came of it. None changes an argument
+// or a result, and none lets an exception into the program.
+
+#include <kernelpad/intercept/drivers.h>
+#include <kernelpad/intercept/hooks.h>
+#include <kernelpad/intercept/registry.h>
+#include <kernelpad/intercept/snapshot.h>
+
+#include <algorithm>
+#include <cstring>
+#include <utility>
+
+namespace kernelpad::intercept {
+namespace {
+
+using std::size_t;
+
+/// Calls `note(result, arguments...)` after the driver's function, if that has worked.
+template <auto function, auto note, typename Result, typename... Arguments>
+void hook(cl_icd_dispatch& table, Result (*real)(Arguments...))
+{
+    if (!real)
+        return;
+    table.*function = [](Arguments... arguments) -> Result {
+        const Result result = (realOf(std::get<0>(std::tie(arguments...))).*function)(arguments...);
+        try {
+            if (std::is_pointer_v<Result> == static_cast<bool>(result))
+                note(result, arguments...);
+        } catch (const std::exception&) { // NOLINT(bugprone-empty-catch): it is then not captured
+        }
+        return result;
+    };
+}
+
+template <auto function, auto note>
+void hook(cl_icd_dispatch& table)
+{
+    hook<function, note>(table, table.*function);
+}
+
+// Programs
+
+void noteSource(cl_program program, cl_context, cl_uint count, const char** strings,
+                const size_t* lengths, cl_int*)
+{
+    std::string text;
+    for (cl_uint i = 0; i < count; ++i)
+        text.append(strings[i], lengths && lengths[i] != 0 ? lengths[i] : std::strlen(strings[i]));
+    // A length often counts the closing zero.
+    std::erase(text, '\0');
+    registry().setProgram(program, {.text = std::move(text)});
+}
+
+void noteBinary(cl_program program, cl_context, cl_uint, const cl_device_id*, const size_t* lengths,
+                const unsigned char** binaries, cl_int*, cl_int*)
+{
+    registry().setProgram(program, registry().programOfBinary({binaries[0], lengths[0]}));
+}
+
+/// A program that reads its own binaries may make another program from them.
+void noteInfo(cl_int, cl_program program, cl_program_info name, size_t room, void* value, size_t*)
+{
+    if (name != CL_PROGRAM_BINARIES || !value)
+        return;
+    std::vector<size_t> sizes(room / sizeof(void*));
+    realOf(program).clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES,
+                                     sizes.size() * sizeof(size_t), sizes.data(), nullptr);
+    for (size_t i = 0; i < sizes.size(); ++i)
+        if (const unsigned char* binary = static_cast<unsigned char**>(value)[i];
+            binary && sizes[i] > 0)
+            registry().setBinary({binary, sizes[i]}, program);
+}
+
+using Notify = void(CL_CALLBACK*)(cl_program, void*);
+
+void noteCompile(cl_int, cl_program program, cl_uint, const cl_device_id*, const char* options,
+                 cl_uint count, const cl_program* headers, const char** names, Notify, void*)
+{
+    ProgramRecord record = registry().program(program);
+    if (record.text.empty())
+        return;
+    std::map<std::string, std::string> given;
+    for (cl_uint i = 0; i < count; ++i)
+        given[names[i]] = registry().program(headers[i]).text;
+    record.built = saveSource(record.text, options ? options : "", given);
+    registry().setProgram(program, std::move(record));
+}
+
+void noteBuild(cl_int status, cl_program program, cl_uint count, const cl_device_id* devices,
+               const char* options, Notify notify, void* data)
+{
+    noteCompile(status, program, count, devices, options, 0, nullptr, nullptr, notify, data);
+}
+
+void noteLink(cl_program program, cl_context, cl_uint, const cl_device_id*, const char*,
+              cl_uint count, const cl_program* inputs, Notify, void*, cl_int*)
+{
+    std::vector<std::shared_ptr<const SavedSource>> parts;
+    for (const cl_program input : std::span(inputs, count))
+        parts.push_back(registry().program(input).built);
+    registry().setProgram(
+        program, {.built = std::ranges::count(parts, nullptr) > 0 ? nullptr : linkSources(parts)});
+}
+
+// Kernels
+
+void noteKernel(cl_kernel kernel, cl_program program, const char* name, cl_int*)
+{
+    registry().addKernel(kernel, program, name);
+}
+
+void noteKernels(cl_int, cl_program program, cl_uint, cl_kernel* kernels, cl_uint*)
+{
+    cl_uint count = 0;
+    if (kernels)
+        realOf(program).clCreateKernelsInProgram(program, 0, nullptr, &count);
+    for (const cl_kernel kernel : std::span(kernels, count))
+        registry().addKernel(
+            kernel, program,
+            textOf(realOf(kernel).clGetKernelInfo, kernel, CL_KERNEL_FUNCTION_NAME));
+}
+
+void noteArgument(cl_int, cl_kernel kernel, cl_uint index, size_t size, const void* value)
+{
+    registry().setArgument(kernel, index, size, value, false);
+}
+
+void noteSharedArgument(cl_int, cl_kernel kernel, cl_uint index, const void*)
+{
+    registry().setArgument(kernel, index, 0, nullptr, true);
+}
+
+// Memory, samplers and events
+
+constexpr auto noteMemory = [](cl_mem memory, auto...) {
+    registry().setMemory(memory, true);
+    realOf(memory).clSetMemObjectDestructorCallback(
+        memory, [](cl_mem ended, void*) { registry().setMemory(ended, false); }, nullptr);
+};
+
+constexpr auto noteSampler = [](cl_sampler sampler, auto...) {
+    const auto ask = [&](cl_sampler_info name) {
+        return valueOf<cl_uint>(realOf(sampler).clGetSamplerInfo, sampler, name);
+    };
+    registry().setSampler(
+        sampler,
+        {ask(CL_SAMPLER_FILTER_MODE) == CL_FILTER_LINEAR ? SamplerOptions::Filter::Linear
+                                                         : SamplerOptions::Filter::Nearest,
+         static_cast<SamplerOptions::Address>(ask(CL_SAMPLER_ADDRESSING_MODE) - CL_ADDRESS_NONE),
+         ask(CL_SAMPLER_NORMALIZED_COORDS) != 0});
+};
+
+constexpr auto noteNoSource = [](cl_program program, auto...) {
+    registry().setProgram(program, {});
+};
+constexpr auto noteClone = [](cl_kernel copy, cl_kernel kernel, auto) {
+    registry().copyKernel(copy, kernel);
+};
+constexpr auto noteUserEvent = [](auto...) { ++registry().openUserEvents; };
+constexpr auto noteUserStatus = [](auto...) { --registry().openUserEvents; };
+
+/// A launch from within a callback must not wait, so each callback says when it runs.
+cl_int CL_API_CALL setCallback(cl_event event, cl_int when,
+                               void(CL_CALLBACK* callback)(cl_event, cl_int, void*), void* data)
+{
+    using Call = std::pair<decltype(callback), void*>;
+    auto* call = callback ? new (std::nothrow) Call(callback, data) : nullptr;
+    if (!call)
+        return realOf(event).clSetEventCallback(event, when, callback, data);
+    const auto relay = [](cl_event ended, cl_int status, void* held) {
+        const std::unique_ptr<Call> own(static_cast<Call*>(held));
+        const bool was = std::exchange(isInCallback(), true);
+        own->first(ended, status, own->second);
+        isInCallback() = was;
+    };
+    const cl_int status = realOf(event).clSetEventCallback(event, when, relay, call);
+    if (status != CL_SUCCESS)
+        delete call;
+    return status;
+}
+
+// Launches
+
+cl_int CL_API_CALL enqueueRange(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
+                                const size_t* offset, const size_t* global, const size_t* local,
+                                cl_uint count, const cl_event* after, cl_event* event)
+{
+    const auto launch = [&](cl_event* result) {
+        return realOf(queue).clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global,
+                                                    local, count, after, result);
+    };
+    const std::unique_ptr<Claim> claim =
+        global && dimensions >= 1 && dimensions <= 3 ? registry().countLaunch(kernel) : nullptr;
+    if (!claim)
+        return launch(event);
+    RecordedLaunch range{claim->number, dimensions};
+    for (const auto& [from, to] : {std::pair(global, &range.global), std::pair(local, &range.local),
+                                   std::pair(offset, &range.offset)})
+        std::copy_n(from, from ? dimensions : 0, to->begin());
+    return takeLaunch(*claim, range, queue, {after, count}, launch, event);
+}
+
+cl_int CL_API_CALL enqueueTask(cl_command_queue queue, cl_kernel kernel, cl_uint count,
+                               const cl_event* after, cl_event* event)
+{
+    const auto launch = [&](cl_event* result) {
+        return realOf(queue).clEnqueueTask(queue, kernel, count, after, result);
+    };
+    const std::unique_ptr<Claim> claim = registry().countLaunch(kernel);
+    return claim ? takeLaunch(*claim, {claim->number, 1, {1}, {1}}, queue, {after, count}, launch,
+                              event)
+                 : launch(event);
+}
+
+} // namespace
+
+void addHooks(cl_icd_dispatch& table)
+{
+    using T = cl_icd_dispatch;
+    hook<&T::clCreateProgramWithSource, noteSource>(table);
+    hook<&T::clCreateProgramWithBinary, noteBinary>(table);
+    hook<&T::clCreateProgramWithIL, noteNoSource>(table);
+    hook<&T::clCreateProgramWithBuiltInKernels, noteNoSource>(table);
+    hook<&T::clGetProgramInfo, noteInfo>(table);
+    hook<&T::clBuildProgram, noteBuild>(table);
+    hook<&T::clCompileProgram, noteCompile>(table);
+    hook<&T::clLinkProgram, noteLink>(table);
+
+    hook<&T::clCreateKernel, noteKernel>(table);
+    hook<&T::clCreateKernelsInProgram, noteKernels>(table);
+    hook<&T::clCloneKernel, noteClone>(table);
+    hook<&T::clSetKernelArg, noteArgument>(table);
+    hook<&T::clSetKernelArgSVMPointer, noteSharedArgument>(table);
+
+    hook<&T::clCreateBuffer, noteMemory>(table);
+    hook<&T::clCreateBufferWithProperties, noteMemory>(table);
+    hook<&T::clCreateSubBuffer, noteMemory>(table);
+    hook<&T::clCreateImage, noteMemory>(table);
+    hook<&T::clCreateImageWithProperties, noteMemory>(table);
+    hook<&T::clCreateImage2D, noteMemory>(table);
+    hook<&T::clCreateImage3D, noteMemory>(table);
+    hook<&T::clCreateFromGLBuffer, noteMemory>(table);
+    hook<&T::clCreateFromGLTexture, noteMemory>(table);
+    hook<&T::clCreateSampler, noteSampler>(table);
+    hook<&T::clCreateSamplerWithProperties, noteSampler>(table);
+    hook<&T::clCreateUserEvent, noteUserEvent>(table);
+    hook<&T::clSetUserEventStatus, noteUserStatus>(table);
+
+    table.clSetEventCallback = setCallback;
+    table.clEnqueueNDRangeKernel = enqueueRange;
+    table.clEnqueueTask = enqueueTask;
+}
+
+} // namespace kernelpad::intercept
