@@ -62,7 +62,11 @@ void Channel::receiveForever()
         received_.append(bytes);
         arrived_.notify_one();
     }
-    exitAfter([this] { QDir(scratch_).removeRecursively(); });
+    // The simulator's worker shares the folder, and a file that it removes first fails one try.
+    exitAfter([this] {
+        if (!QDir(scratch_).removeRecursively())
+            QDir(scratch_).removeRecursively();
+    });
 }
 
 void Channel::captureForever()

@@ -85,7 +85,7 @@ private slots:
         run.process.kill();
         QVERIFY(run.process.waitForFinished());
         QVERIFY(run.workerEnds());
-        QCOMPARE(run.leftovers(), QStringList());
+        QTRY_COMPARE_WITH_TIMEOUT(run.leftovers(), QStringList(), patience);
     }
 
     void aLaterStartClearsWhatAKillOfBothLeft()

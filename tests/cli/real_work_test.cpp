@@ -61,8 +61,6 @@ private slots:
             "-cl-std=CL3.0");
         row("k.cl", "kernel void k(global float *x) { x[0] = work_group_reduce_add(x[1]); }",
             "work_group_reduce_add");
-        row("k.cl", "kernel void k(global int *x) { x[get_global_linear_id()] = 1; }",
-            "Add the option -cl-std=CL3.0");
     }
 
     void aFailedBuildNamesItsCause()
@@ -75,6 +73,15 @@ private slots:
         const QJsonObject last = objectsIn(run["diagnostics"]).back();
         QCOMPARE(last["severity"], "note");
         VERIFY_CONTAINS(last["message"].toString().toStdString(), says.toStdString());
+    }
+
+    void aNewerFunctionAsksForTheOption()
+    {
+        const Command command;
+        command.folder.put("k.cl",
+                           "kernel void k(global int *x) { x[get_global_linear_id()] = 1; }");
+        VERIFY_CONTAINS(command.text("run k.cl --device simulator").err,
+                        "Add the option -cl-std=CL3.0");
     }
 
     void anOrdinarySlipGetsNoSuchAdvice()

@@ -301,8 +301,10 @@ private slots:
     void aLoopsOwnFieldsAreChecked()
     {
         const auto fault = [this](const std::string& fields) {
-            const Notebook notebook = notebookOf(
-                "arrays = { a.shape = [1], b.shape = [2] }\n[[steps]]\nrepeat = 2\n" + fields);
+            const Notebook notebook =
+                notebookOf("arrays = { a.shape = [1], b.shape = [2], d = { shape = [1], dtype = "
+                           "'int32' } }\n[[steps]]\nrepeat = 2\n" +
+                           fields);
             const Workspace workspace(notebook, {}, device_);
             StepScope scope(workspace);
             std::vector<Problem> errors;
@@ -311,7 +313,8 @@ private slots:
         };
         QCOMPARE(fault("index = 'k'\nwhile = 'a[0] > k'"), "");
         VERIFY_CONTAINS(fault("swap = ['a']"), "in pairs");
-        VERIFY_CONTAINS(fault("swap = ['a', 'b']"), "same dtype and shape");
+        QCOMPARE(fault("swap = ['a', 'b']"), "");
+        VERIFY_CONTAINS(fault("swap = ['a', 'd']"), "need the same dtype");
         VERIFY_CONTAINS(fault("index = 'a'"), "is taken");
         VERIFY_CONTAINS(fault("while = 'c[0]'"), "Step 1 (loop), while:");
     }

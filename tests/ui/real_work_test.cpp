@@ -120,7 +120,7 @@ private slots:
     {
         const Folder folder;
         WindowDriver user(folder.put("k.cl",
-                                     "kernel void k(global int *a) { int i = get_global_id(0); "
+                                     "kernel void k(global float *a) { int i = get_global_id(0); "
                                      "a[i] = work_group_scan_inclusive_add(1); }"));
         QVERIFY(user.settle());
         QVERIFY(!user.click("Define"));

@@ -173,7 +173,7 @@ PythonAnswer PythonProcess::call(const PythonCode& code, const std::filesystem::
                         {"results", results}};
     if (std::exchange(loaded_, code.parts) != code.parts) {
         request["parts"] = partsJson(code);
-        request["folder"] = asQt(std::filesystem::absolute(folder / "").string());
+        request["folder"] = asQt((std::filesystem::current_path() / folder).string());
     }
     files_.makeFolder();
     process_->write(QJsonDocument(request).toJson(QJsonDocument::Compact) + '\n');

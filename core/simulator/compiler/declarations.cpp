@@ -67,13 +67,19 @@ TypeLayout layoutOf(const llvm::DIType* declared)
                                              : layout.size / std::max<std::size_t>(item.size, 1);
         if (!composite->isVector())
             layout.members = {item};
-    } else if (composite && composite->getTag() == llvm::dwarf::DW_TAG_structure_type) {
+    } else if (composite && (composite->getTag() == llvm::dwarf::DW_TAG_structure_type ||
+                             composite->getTag() == llvm::dwarf::DW_TAG_union_type)) {
         layout.kind = TypeLayout::Kind::Struct;
         for (const llvm::DINode* node : composite->getElements())
             if (const auto* field = llvm::dyn_cast<llvm::DIDerivedType>(node)) {
-                TypeLayout& member = layout.members.emplace_back(layoutOf(field->getBaseType()));
-                member.fieldName = field->getName().str();
-                member.offset = field->getOffsetInBits() / 8;
+                TypeLayout whole = layoutOf(field->getBaseType());
+                whole.fieldName = field->getName().str();
+                // The fields of a struct or union with no name count as those of the outer one.
+                for (TypeLayout member :
+                     whole.fieldName.empty() ? whole.members : std::vector{whole}) {
+                    member.offset += field->getOffsetInBits() / 8;
+                    layout.members.push_back(std::move(member));
+                }
             }
     }
     return layout;
