@@ -25,3 +25,22 @@
 #else
 #define STREAM_PREFETCH(address)
 #endif
+
+// Copies `count` elements of the type T from local to global memory. If `large`, the whole cache lines
+// among them are streamed.
+#define STREAM_COPY(T, to, from, count, large)                                                     \
+    do {                                                                                           \
+        typedef struct __attribute__((packed)) { uint16 words; } Line;                             \
+        __global T *to_ = (to);                                                                    \
+        __local const T *from_ = (from);                                                           \
+        size_t done_ = 0;                                                                          \
+        if ((large) && 64 % sizeof(T) == 0) {                                                      \
+            for (; done_ < (count) && (size_t)(to_ + done_) % 64 != 0; done_++)                    \
+                to_[done_] = from_[done_];                                                         \
+            for (; done_ + 64 / sizeof(T) <= (count); done_ += 64 / sizeof(T))                     \
+                STREAM_STORE(((__local const Line *)(from_ + done_))->words,                       \
+                             (__global uint16 *)(to_ + done_));                                    \
+        }                                                                                          \
+        for (; done_ < (count); done_++)                                                           \
+            to_[done_] = from_[done_];                                                             \
+    } while (0)

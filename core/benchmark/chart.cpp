@@ -57,6 +57,9 @@ Chart layOutBars(const std::vector<Figure>& figures, bool isCompared, double wid
         return areShares ? figure.point->shareOfCopy : figure.point->value;
     };
     const auto captionOf = [&](const Figure& figure) {
+        if (figure.point->gigaflops > 0)
+            return formatFigure(figure.point->gigaflops) + " GFLOP/s " +
+                   describeSpread(figure.point->spread) + numberOf(figure.run, isCompared);
         return (areShares ? fmt::format("{:.0f} % at ", 100 * lengthOf(figure)) : "") +
                formatFigure(figure.point->value) + (areShares ? " GB/s " : " ") +
                describeSpread(figure.point->spread) + numberOf(figure.run, isCompared);

@@ -58,6 +58,8 @@ QJsonObject pointJson(const BenchPoint& point, const BenchTest& test)
         json["shape"] = shape;
         json["gb_per_s"] = point.value;
         json["share_of_copy"] = point.shareOfCopy;
+        if (point.gigaflops > 0)
+            json["gflop_per_s"] = point.gigaflops;
     }
     return json;
 }
@@ -83,7 +85,8 @@ BenchPoint parsePoint(const QJsonValue& json, const BenchTest& test, std::string
                      .spread = number("spread", false),
                      .seconds = number("ms", false) / 1e3,
                      .hostClock = json["clock"] == "host",
-                     .shareOfCopy = number("share_of_copy", false)};
+                     .shareOfCopy = number("share_of_copy", false),
+                     .gigaflops = number("gflop_per_s", false)};
     for (const auto& length : json["shape"].toArray())
         point.shape.push_back(static_cast<std::size_t>(length.toInteger()));
     return point;

@@ -25,6 +25,9 @@ std::string cellOf(const BenchPoint& point)
 {
     const std::string figure =
         fmt::format("{:>8} {:<9}", formatFigure(point.value), describeSpread(point.spread));
+    if (point.gigaflops > 0)
+        return fmt::format("{}{:>9}{:>12} GFLOP/s", figure, formatDuration(point.seconds),
+                           formatFigure(point.gigaflops));
     return point.shape.empty()
                ? figure
                : fmt::format("{}{:>9}{:>5.0f} % of the copy", figure, formatDuration(point.seconds),

@@ -91,7 +91,8 @@ void inspectSteps(Job& job, StepPath path, const StepScope& scope, Plan& plan)
     const std::vector<Step>& steps = stepsIn(job.notebook(), path);
     for (path.push_back(0); path.back() < steps.size(); ++path.back()) {
         const Step& step = steps[path.back()];
-        for (const StepArgument& argument : argumentsOf(step, job.report.build->kernels))
+        for (const StepArgument& argument :
+             argumentsOf(job.notebook(), step, job.report.build->kernels))
             plan.onDevice.insert(argument.array);
         if (step.as<KernelStep>())
             inspectKernelStep(job, path, scope, plan);

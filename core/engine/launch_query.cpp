@@ -77,7 +77,8 @@ private:
     bool beforeOperation(const StepPath& path)
     {
         begin(path);
-        for (const StepArgument& argument : argumentsOf(*findStep(job_.notebook(), path), {}))
+        for (const StepArgument& argument :
+             argumentsOf(job_.notebook(), *findStep(job_.notebook(), path), {}))
             if (argument.mayWrite)
                 written_.insert(argument.array);
         return true;

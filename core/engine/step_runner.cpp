@@ -141,8 +141,12 @@ void StepRunner::runOperation(const StepPath& path, const StepScope& scope)
     if (!launch)
         throw ProblemError(errors.at(0));
     announce(path);
-    if (!hooks_.beforeOperation || hooks_.beforeOperation(path))
-        record(path, operations_.launchAndWait(*launch), launch->bytes, launch->flops);
+    if (hooks_.beforeOperation && !hooks_.beforeOperation(path))
+        return;
+    const CommandTime time = operations_.launchAndWait(*launch);
+    const bool isStated = !findStep(job_.notebook(), path)->bytes.empty();
+    record(path, time, launch->bytes + (isStated ? 0 : operations_.bytesFoundByRunning(*launch)),
+           launch->flops);
 }
 
 void StepRunner::runPython(const StepPath& path, const StepScope& scope)

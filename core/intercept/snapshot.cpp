@@ -219,7 +219,8 @@ private:
         for (const auto& file : tally_.source->files)
             reserved_ += file.second.size();
         Registry& all = registry();
-        if ((*all.bytesUsed += reserved_) > all.limit)
+        const std::uint64_t used = *all.bytesUsed += reserved_;
+        if (used > all.limit)
             throw inputError("It needs up to {} on the disk, which would pass the limit of {}. "
                              "Raise the limit, or choose fewer kernels.",
                              formatBytes(reserved_), formatBytes(all.limit));

@@ -22,10 +22,10 @@ bool overlap(const Slot& a, const Slot& b)
 
 } // namespace
 
-void requireSeparateSlots(const Operation& operation)
+void requireSeparateSlots(const Operation& operation, const std::vector<std::string>& inputs)
 {
     for (const auto& [output, written] : operation.visibleSlots()) {
-        if (output != "dest" && output != "scratch" && output != "work_area")
+        if (std::ranges::count(inputs, output) > 0)
             continue;
         for (const auto& [name, other] : operation.visibleSlots())
             if (name != output && overlap(written, other))

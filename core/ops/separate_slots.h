@@ -5,7 +5,8 @@
 namespace kernelpad::detail {
 
 /// For an operation that can't work in place, with every slot bound. Throws an Argument error if
-/// one that it writes ("dest", "scratch" or "work_area") overlaps another.
-void requireSeparateSlots(const Operation& operation);
+/// a slot that isn't among its `inputs` overlaps another.
+void requireSeparateSlots(const Operation& operation,
+                          const std::vector<std::string>& inputs = {"src"});
 
 } // namespace kernelpad::detail

@@ -17,7 +17,7 @@ std::vector<ArrayUse> arrayUses(const Notebook& notebook, const RunReport& repor
         ArrayUse& use =
             uses.emplace_back(ArrayUse{findStep(notebook, result.path), result.launches});
         for (const StepArgument& argument :
-             argumentsOf(*use.step, report.build ? report.build->kernels : noKernels)) {
+             argumentsOf(notebook, *use.step, report.build ? report.build->kernels : noKernels)) {
             if (!argument.array.empty())
                 use.takes.insert(argument.array);
             if (argument.mayWrite)

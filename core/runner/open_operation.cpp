@@ -42,15 +42,26 @@ void avoidNames(Notebook& opened, const std::vector<KernelSignature>& taken)
 
 /// Kernels can't shape an array as the operation did. Its lengths are written in terms of the
 /// source's, so that they go on following it in the other variants.
-void declareResult(Notebook& notebook, const Step& step, const RunReport& report)
+void declareResults(Notebook& notebook, const Notebook& view, const StepPath& path,
+                    const RunReport& report)
 {
-    const OperationInfo& operation = *operationOf(step);
-    const ArrayResult& src = *findNamed(report.arrays, arrayFor(step, operation.args.front()));
-    const ArrayResult& dest = *findNamed(report.arrays, resultOf(step));
-    ArrayDef* declared = findNamed(notebook.arrays, dest.name);
-    ArrayDef& array = declared ? *declared : notebook.arrays.emplace_back(ArrayDef{dest.name});
-    array.dtype = dest.dtype;
-    array.shape = resultShape(step, {src.dtype, src.shape}, dest.dtype);
+    const Step& step = *findStep(view, path);
+    const ArrayResult& src =
+        *findNamed(report.arrays, arrayFor(step, operationOf(step)->args.front()));
+    for (const OperandInfo& argument : operandsOf(view, step)) {
+        const ArrayResult& result = *findNamed(report.arrays, arrayFor(step, argument));
+        if (shaperOf(view, result.name) != path && !startsAsZeros(view, result.name))
+            continue;
+        ArrayDef* declared = findNamed(notebook.arrays, result.name);
+        ArrayDef& array =
+            declared ? *declared : notebook.arrays.emplace_back(ArrayDef{result.name});
+        if (startsAsZeros(view, result.name))
+            array.init = "zeros";
+        if (shaperOf(view, result.name) == path) {
+            array.dtype = result.dtype;
+            array.shape = resultShape(step, argument, {src.dtype, src.shape}, result.dtype);
+        }
+    }
 }
 
 void replaceStep(Notebook& view, const StepPath& path, const Notebook& opened)
@@ -112,8 +123,7 @@ OpenedOperation openOperation(Notebook& notebook, const std::string& from, const
     program.source += opened.program.source;
 
     if (!opened.steps.empty()) {
-        if (shaperOf(view, resultOf(step)) == path)
-            declareResult(notebook, step, report);
+        declareResults(notebook, view, path, report);
         notebook.arrays.insert(notebook.arrays.end(), opened.arrays.begin(), opened.arrays.end());
         replaceStep(view, path, opened);
     }

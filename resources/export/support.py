@@ -102,9 +102,9 @@ def rand(seed: int, *keys: Any) -> Any:
     return unit(seed)
 #: seed_random
 def seed_random(seed: int) -> None:
-    """Start NumPy's and Python's own random numbers as Kernelpad does before it calls a function."""
+    """Seed NumPy's and Python's random numbers, as Kernelpad does before it calls a function."""
     random.seed(seed)
-    np.random.seed(seed % 2**32)  # noqa: NPY002
+    np.random.seed(seed % 2**32)
 
 
 #: select

@@ -94,13 +94,14 @@ class Server:
             lines = source.decode("utf-8-sig", "replace").splitlines(keepends=True)
             linecache.cache[name] = (len(source), None, lines, name)
             self.module.__file__ = os.path.join(folder, name)
-            exec(compile(source, name, "exec", dont_inherit=True), vars(self.module))
+            code = compile(source, name, "exec", dont_inherit=True)
+            exec(code, vars(self.module))  # noqa: S102 (running the user's code is the job)
 
     def call(self, request: dict[str, Any]) -> list[str]:
         """Call a function and write its results. Return their dtypes."""
         seed = int(request["seed"])
         random.seed(seed)
-        np.random.seed(seed % 2**32)  # noqa: NPY002
+        np.random.seed(seed % 2**32)
         operands = request["operands"]
         returned = getattr(self.module, request["function"])(
             *(value_of(one) for one in operands if one["positional"]),
@@ -115,7 +116,7 @@ class Server:
         return [array.dtype.name for array in arrays]
 
     def describe(self, error: BaseException) -> dict[str, Any]:
-        """The exception, its innermost line of the notebook's code, and the calls that led there."""
+        """The exception, its innermost line in the notebook, and the calls that led there."""
         frames = [frame for frame in traceback.extract_tb(error.__traceback__)
                   if frame.filename != "<string>"]
         places = [(frame.filename, frame.lineno) for frame in frames]

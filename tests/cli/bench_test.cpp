@@ -75,7 +75,10 @@ private slots:
             QVERIFY(result["ms"].toDouble() > 0 && result["gb_per_s"].toDouble() > 0);
         }
         QCOMPARE(names.join(' '), "driver-copy fill transpose hreduce hreduce hreduce masked_sum "
-                                  "masked_sum percentile5 fft");
+                                  "masked_sum percentile5 fft scan select histogram sort matmul");
+        const QJsonValue product = resultOf(printed, "op", "matmul");
+        QCOMPARE(qRound(product["gflop_per_s"].toDouble() * product["ms"].toDouble() * 1e6),
+                 2 * 32 * 32 * 32);
         const QJsonValue transpose = resultOf(printed, "op", "transpose");
         QCOMPARE(show(transpose["shape"]), "[256,256]");
         QCOMPARE(qRound(transpose["gb_per_s"].toDouble() * transpose["ms"].toDouble() * 1e6),

@@ -98,7 +98,7 @@ private slots:
         QProcess process;
         command_.start(process, "tune a.kpad --timeout 9999");
         QByteArray said;
-        QTRY_VERIFY_WITH_TIMEOUT((said += process.readAllStandardError()).contains("fault = 3"),
+        QTRY_VERIFY_WITH_TIMEOUT(said.append(process.readAllStandardError()).contains("fault = 3"),
                                  120'000);
         process.kill();
         process.waitForFinished();

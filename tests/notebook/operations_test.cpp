@@ -68,6 +68,62 @@ class OperationsTest : public QObject {
     static constexpr auto mask3 = "arrays.mask = { shape = [3], init = 1 }";
 
 private slots:
+    void thePrimitivesShapeTheirResults()
+    {
+        QCOMPARE(bind("scan", "uint8", "[2, 3, 4]"), "uint64[2, 3, 4]");
+        QCOMPARE(bind("scan", "uint8", "[4]", "", "arrays.dest.dtype = 'uint8'"), "uint8[4]");
+        QCOMPARE(bind("select", "int16", "[4]"), "int16[4]");
+        QCOMPARE(typeOf("count"), "uint64[1]");
+        QCOMPARE(bind("histogram", "uint8", "[3, 4]"), "uint32[256]");
+        QCOMPARE(bind("histogram", "float32", "[4]", "options = { bins = 7, low = 0, high = 1 }"),
+                 "uint32[7]");
+        QCOMPARE(bind("matmul", "float32", "[2, 3]", "args.a = 'src'",
+                      "arrays.b = { shape = [3, 5], init = 1 }"),
+                 "float32[2, 5]");
+        QCOMPARE(launch_->flops, 2.0 * 2 * 3 * 5);
+        QCOMPARE(bind("matmul", "float32", "[2, 3]",
+                      "args.a = 'src'\noptions = { transpose_a = true, transpose_b = '1 > 0' }",
+                      "arrays.b = { shape = [5, 2], init = 1 }"),
+                 "float32[3, 5]");
+    }
+
+    void anOptionalResultIsMadeOnlyIfItIsWanted()
+    {
+        const auto order = [this](const char* fields, const char* cells) {
+            return bind("sort", "float64", "[4]", fields, cells) + ' ' +
+                   (launch_ ? std::to_string(launch_->arrays.size()) : "");
+        };
+        QCOMPARE(order("", ""), "float64[4] 2");
+        QCOMPARE(order("", "params.order = 3"), "float64[4] 2");
+        QCOMPARE(order("", "arrays.order.values = [1]"), "float64[4] 2");
+        QCOMPARE(order("", "arrays.order = {}"), "float64[4] 3");
+        QCOMPARE(order("", "checks = [{ array = 'order', equals = 'i' }]"), "float64[4] 3");
+        QCOMPARE(order("args.order = 'places'", ""), "float64[4] 3");
+        QCOMPARE(typeOf("places"), "uint32[4]");
+    }
+
+    void thePrimitivesRefuseWhatDoesNotFit()
+    {
+        VERIFY_CONTAINS(bind("sort", "int16", "[4]"), "'sort' takes int32, uint32");
+        VERIFY_CONTAINS(bind("select", "int32", "[2, 2]"), "with one axis");
+        VERIFY_CONTAINS(bind("select", "uint64", "[1]", "args.count = 'dest'",
+                             "arrays.dest = { shape = [1], dtype = 'uint64' }"),
+                        "another result");
+        VERIFY_CONTAINS(bind("histogram", "float32", "[4]"), "needs the options low and high");
+        VERIFY_CONTAINS(bind("histogram", "uint8", "[4]", "options.low = 300"), "from 300 to 256");
+        VERIFY_CONTAINS(bind("histogram", "uint8", "[4]", "options.high = 'nan'"),
+                        "must be a number");
+        VERIFY_CONTAINS(bind("histogram", "uint8", "[4]", "options.bins = 0"), "at least one bin");
+        const auto product = [this](const std::string& b) {
+            return bind("matmul", "float32", "[2, 3]", "args.a = 'src'",
+                        "arrays.b = { init = 1, " + b + " }");
+        };
+        VERIFY_CONTAINS(product("shape = [4, 5]"), "needs b to be float32[3, 5]");
+        VERIFY_CONTAINS(product("shape = [3, 5], dtype = 'float64'"),
+                        "needs b to be float32[3, 5]");
+        VERIFY_CONTAINS(product("shape = [3]"), "two axes, and 'b' has the shape [3]");
+    }
+
     void anUndeclaredResultGetsItsShapeAndType()
     {
         QCOMPARE(bind("transpose", "int16", "[3, 4]"), "int16[4, 3]");

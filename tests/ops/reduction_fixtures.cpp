@@ -29,7 +29,7 @@ std::vector<RowCase> randomRowCases(std::size_t count, std::size_t rows, std::si
 }
 
 HostArray runGuarded(Operation& operation, const std::map<std::string, HostArray>& inputs,
-                     std::size_t padding)
+                     std::size_t padding, std::size_t smallScratch)
 {
     const Queue& queue = operation.queue();
     // The simulator sees every stray access itself, reads too.
@@ -43,7 +43,8 @@ HostArray runGuarded(Operation& operation, const std::map<std::string, HostArray
                                    .first->second.array());
         if (inputs.contains(name))
             slot.array().set(queue, inputs.at(name));
-        if (name == "scratch" && 10 * slot.requiredBytes() >= inputs.at("src").bytes().size())
+        if (name == "scratch" && slot.requiredBytes() > smallScratch &&
+            10 * slot.requiredBytes() >= inputs.at("src").bytes().size())
             throw Error(ErrorKind::Check, "Too much scratch memory: " + slot.describe());
     }
 
@@ -71,6 +72,29 @@ KernelStyle fetchStyle()
 {
     QFETCH(bool, gpu);
     return gpu ? KernelStyle::Gpu : KernelStyle::Cpu;
+}
+
+void addFormRows()
+{
+    addStyleRows();
+    if (Context().device().info().platform == "NVIDIA CUDA")
+        QTest::newRow("portable") << true;
+}
+
+Tuning fetchTuning()
+{
+    return qstrcmp(QTest::currentDataTag(), "portable") == 0 ? Tuning{{"NVIDIA", 0}} : Tuning();
+}
+
+std::vector<std::size_t> awkwardLengths(std::size_t longest)
+{
+    std::vector<std::size_t> lengths{0, 1, 2, 31, 33, 257, 4095, 4096, 4097, 8192, 8193, 65'537};
+    std::erase_if(lengths, [&](std::size_t length) { return length >= longest; });
+    std::mt19937 random(1);
+    for (int i = 0; i < 4; ++i)
+        lengths.push_back(draw(random, 1, longest / 4));
+    lengths.push_back(longest);
+    return lengths;
 }
 
 } // namespace kernelpad::test

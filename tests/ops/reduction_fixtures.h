@@ -5,7 +5,7 @@
 #include <kernelpad/ops/built_in/column_range.h>
 #include <kernelpad/ops/kernel_style.h>
 
-// For the tests of HReduce, MaskedSum and Percentile5.
+// For the tests of the built-in operations that compute.
 
 namespace kernelpad::test {
 
@@ -26,9 +26,9 @@ std::vector<RowCase> randomRowCases(std::size_t count, std::size_t rows, std::si
 
 /// Runs the operation, with the inputs in arrays whose last axis has this much padding, and
 /// returns `dest`. Throws if a guard or any padding changed, or if
-/// the scratch memory reaches a tenth of `src`.
+/// the scratch memory reaches a tenth of `src` and is over `smallScratch` bytes.
 HostArray runGuarded(Operation& operation, const std::map<std::string, HostArray>& inputs,
-                     std::size_t padding);
+                     std::size_t padding, std::size_t smallScratch = 0);
 
 template <ArrayElement T>
 HostArray hostArrayOf(const Shape& shape, const std::vector<T>& values)
@@ -41,5 +41,21 @@ HostArray hostArrayOf(const Shape& shape, const std::vector<T>& values)
 /// Adds the rows "gpu" and "cpu" to a data-driven test, and reads which one is running.
 void addStyleRows();
 KernelStyle fetchStyle();
+
+/// As addStyleRows, and on an NVIDIA GPU the row "portable" too, whose tuning turns its own form
+/// off.
+void addFormRows();
+Tuning fetchTuning();
+
+/// Empty, tiny, prime, around powers of two, and seeded ones up to `longest`.
+std::vector<std::size_t> awkwardLengths(std::size_t longest);
+
+template <typename T>
+std::vector<T> randomBits(std::size_t length)
+{
+    std::vector<T> values(length);
+    setRandom(std::as_writable_bytes(std::span(values)), length);
+    return values;
+}
 
 } // namespace kernelpad::test

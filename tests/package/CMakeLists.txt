@@ -33,7 +33,7 @@ function(add_example_test name)
 endfunction()
 
 # The examples are read from the manual itself, so that they can't drift.
-add_guide_test(guide docs/library.md docs/operations.md docs/reductions.md)
+add_guide_test(guide docs/library.md docs/operations.md docs/reductions.md docs/primitives.md)
 add_guide_test(released tests/data/released/library-examples.md)
 add_example_test(released-hello)
 

@@ -47,6 +47,11 @@ private slots:
         row("op-percentile5", "op = \"percentile5\"",
             "op = \"percentile5\"\noptions.columns = [0, 9]");
         row("op-fft", "0.5 * cos", "0.5 * sin");
+        row("op-scan", "combine = \"max", "combine = \"min");
+        row("op-select", "x > 1 &&", "x > 0 &&");
+        row("op-histogram", "high = 3", "high = 3.01");
+        row("op-sort", "op = \"sort\"", "op = \"sort\"\noptions.descending = true");
+        row("op-matmul", "a[i1, i0]", "a[i1, i0] + 0.01");
         row("signal", "faint = 0.1", "faint = 0.001");
     }
 
@@ -60,6 +65,29 @@ private slots:
         const QByteArray spoilt = QByteArray(example.text.c_str()).replace(right, wrong);
         VERIFY_CONTAINS(worker_.run({.notebook = parseNotebook(spoilt.toStdString(), "spoilt")}),
                         "check: Check");
+    }
+
+    void anOperationMayHaveSeveralResults()
+    {
+        QCOMPARE(run(R"toml(arrays.src = { dtype = "int32", values = [3, -1, 4, -1, 5] }
+            arrays.marked = { dtype = "int32", shape = [5], init = 9 }
+            arrays.order = {}
+            steps = [{ op = "select", options.keep = "x > 0" },
+                     { op = "select", args = { dest = "marked", count = "two" }, options.keep = "x < 0" },
+                     { op = "sort", args.dest = "down", options.descending = true },
+                     { op = "scan", args.dest = "before", options.exclusive = true },
+                     { op = "histogram", args.dest = "counts", options = { bins = 3, low = -1, high = "2 + 3" } }])toml"),
+                 "");
+        QCOMPARE(worker_.values("dest"), (Values{3, 4, 5, 0, 0}));
+        QCOMPARE(worker_.values("count"), (Values{3}));
+        QCOMPARE(worker_.values("marked"), (Values{-1, -1, 9, 9, 9}));
+        QCOMPARE(worker_.values("down"), (Values{5, 4, 3, -1, -1}));
+        QCOMPARE(worker_.values("order"), (Values{4, 2, 0, 1, 3}));
+        QCOMPARE(worker_.values("before"), (Values{0, 3, 2, 6, 5}));
+        QCOMPARE(worker_.values("counts"), (Values{2, 0, 3}));
+        // Five elements read, three written, and the count.
+        QCOMPARE(worker_.outcome.report.steps.front().bytes, 20.0 + 12 + 8);
+        QVERIFY(worker_.outcome.report.warnings.empty());
     }
 
     void resultsFeedLaterStepsInANotebookWithNoProgram()
@@ -202,7 +230,9 @@ private slots:
         QTest::newRow("op-transpose") << StepPath{1};
         QTest::newRow("op-hreduce") << StepPath{2};
         QTest::newRow("op-masked-sum") << StepPath{0};
-        QTest::newRow("op-percentile5") << StepPath{0};
+        for (const char* name :
+             {"op-percentile5", "op-scan", "op-select", "op-histogram", "op-sort", "op-matmul"})
+            QTest::newRow(name) << StepPath{0};
     }
 
     void anOpenedOperationRunsAsKernelsAndLeavesTheOriginal()

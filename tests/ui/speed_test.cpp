@@ -47,6 +47,20 @@ class SpeedTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void aKernelIsRacedAgainstTheBuiltInWithTheSameResult()
+    {
+        const Folder folder;
+        WindowDriver driver(folder.put("a.kpad", loadExample("matmul").text));
+        QVERIFY(runAndTime(driver));
+        showSpeed(driver, 3);
+        QVERIFY(driver.click("Race a Built-in"));
+        QTRY_VERIFY_WITH_TIMEOUT(!trackerOf(driver).raceResult().isEmpty(), patience);
+        VERIFY_CONTAINS(driver.shown(),
+                        "% of the built-in matmul's speed. It makes the same 'C' from 'A'");
+        QVERIFY(runAndTime(driver));
+        QCOMPARE(trackerOf(driver).raceResult(), "");
+    }
+
     void eachRunIsTimedAndAChangeGetsAVerdict()
     {
         WindowDriver driver;

@@ -177,7 +177,10 @@ void addOperationFields(FieldMaker<Step>& fields, const Step& step, const Notebo
     if (!operation)
         return;
     for (const OperandInfo& operand : operation->args)
-        addSetting(fields, step, operand.name, tr("the array %1").arg(qt(operand.name)),
+        addSetting(fields, step, operand.name,
+                   operand.use == OperandInfo::Use::WriteIfWanted
+                       ? tr("optional")
+                       : tr("the array %1").arg(qt(operand.name)),
                    qt(operand.help))
             .choices = toList(arrayNames(notebook));
     for (const OptionInfo& option : operation->options)
@@ -233,7 +236,7 @@ QString summaryOf(const Step& step)
         return {};
     const std::string read =
         operation->args.size() > 1 ? arrayFor(step, operation->args.front()) + ' ' : "";
-    return qt(read + "→ " + arrayFor(step, operation->args.back()));
+    return qt(read + "→ " + arrayFor(step, operation->result()));
 }
 
 } // namespace

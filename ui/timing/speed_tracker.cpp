@@ -3,6 +3,7 @@
 #include <kernelpad/notebook/editing/edits.h>
 #include <kernelpad/runner/baseline.h>
 #include <kernelpad/runner/bench.h>
+#include <kernelpad/runner/race.h>
 #include <kernelpad/runner/run_check.h>
 #include <kernelpad/ui/session/session.h>
 #include <kernelpad/ui/session/status.h>
@@ -53,6 +54,7 @@ void SpeedTracker::reset()
     history_ = {};
     isCurrent_ = awaitsCheck_ = false;
     note_.clear();
+    raceResult_.clear();
     deviceRuns_.clear();
     pinnedFor_ = document_.path();
     if (std::optional<Baseline> stored =
@@ -70,6 +72,7 @@ void SpeedTracker::takeRun()
     if (!report.ran) // the last results stay on screen, but their timing was called off
         return emit changed();
     note_.clear();
+    raceResult_.clear();
     isCurrent_ = canBeTimed(report);
     printed_ = !attempt.outcome.output.text.empty();
     if (isCurrent_) {
@@ -239,6 +242,31 @@ void SpeedTracker::restore(std::size_t number)
             old != version.files.end() && old->second != source.bytes)
             document_.editSource(source.file, old->second);
     document_.undoStack().endMacro();
+}
+
+void SpeedTracker::race()
+{
+    if (session_.isSearching())
+        return;
+    if (!isCurrent_ || awaitsCheck_ || session_.isRunning() ||
+        session_.state().results->since.program) {
+        raceResult_ = tr("Run the notebook first, and let its check end.");
+    } else if (!current()->isRight) {
+        raceResult_ = tr("This run has a fault, so it can't win a race. Mend that first.");
+    } else {
+        soon_.stop();
+        raceResult_.clear();
+        survey_ = session_.beginTask(tr("Racing"), [this] { session_.worker().stop(); });
+        const auto onEnd = [this](const RaceOutcome& outcome) {
+            if (survey_)
+                raceResult_ = qt(describeRace(outcome));
+            survey_.end();
+            emit changed();
+        };
+        startRace(session_.worker(), requestFor(current()->version, session_.request()),
+                  session_.state().results->outcome.report, {survey_.reporter(), onEnd});
+    }
+    emit changed();
 }
 
 void SpeedTracker::runOnEveryDevice()

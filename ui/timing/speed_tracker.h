@@ -45,6 +45,11 @@ public:
     /// Brings back a run's parameters, arrays, program, steps and source files, as one edit.
     void restore(std::size_t number);
 
+    /// Times the current run against the built-in operation that gives the same result.
+    void race();
+    /// What came of that, until the next run.
+    const QString& raceResult() const { return raceResult_; }
+
     void runOnEveryDevice();
     const std::vector<DeviceRun>& deviceRuns() const { return deviceRuns_; }
 
@@ -71,11 +76,12 @@ private:
     bool isCurrent_ = false;
     bool printed_ = false; ///< the current run used printf
     Task timing_;
-    Task survey_;                  ///< a run on every device, or the measuring of the roofs
+    Task survey_;                  ///< a race, a run on every device, or the measuring of the roofs
     bool measureAtLength_ = false; ///< when the run under way has been checked
     bool awaitsCheck_ = false;     ///< the current run is timed only after its check
     bool coldCache_ = false;
     QString note_;
+    QString raceResult_;
     QTimer soon_; ///< so that the plots are drawn first, and don't disturb a CPU's timing
     std::filesystem::path pinnedFor_;
     std::vector<DeviceRun> deviceRuns_;

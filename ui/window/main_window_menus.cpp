@@ -159,6 +159,7 @@ void MainWindow::addNotebookMenu()
     addStart(tr("Cost by &Line"), Qt::CTRL | Qt::Key_F7, &NotebookPage::toggleCost);
     addStart(tr("Assembl&y"), Qt::CTRL | Qt::SHIFT | Qt::Key_F7, &NotebookPage::showAssembly);
     addStart(tr("Run on Every &Device"), Qt::CTRL | Qt::Key_F5, &NotebookPage::runOnEveryDevice);
+    addStart(tr("Race a Built-&in"), Qt::CTRL | Qt::SHIFT | Qt::Key_M, &NotebookPage::race);
     QAction* pin = makePinAction(page_->speed(), menu);
     pin->setText(tr("Pin as &Baseline"));
     pin->setShortcut(Qt::CTRL | Qt::Key_B);

@@ -222,6 +222,12 @@ void NotebookPage::runOnEveryDevice()
     speed_->runOnEveryDevice();
 }
 
+void NotebookPage::race()
+{
+    views_->setCurrentWidget(speed_);
+    speed_->race();
+}
+
 void NotebookPage::trace()
 {
     views_->setCurrentWidget(workItems_);
@@ -365,9 +371,10 @@ void NotebookPage::showArrayOf(const Place& place)
         shownForCell_ = qt(notebook.arrays.at(place.path.front()).name);
     else if (place.section == Place::Section::Checks)
         shownForCell_ = qt(notebook.checks.at(place.path.front()).array);
-    else if (place.section == Place::Section::Steps &&
-             findStepAs<OperationStep>(notebook, place.path))
-        shownForCell_ = qt(resultOf(*findStep(notebook, place.path)));
+    else if (const Step* step =
+                 place.section == Place::Section::Steps ? findStep(notebook, place.path) : nullptr;
+             step && operationOf(*step))
+        shownForCell_ = qt(arrayFor(*step, operationOf(*step)->result()));
     else
         return;
     plots_->showArray(shownForCell_);

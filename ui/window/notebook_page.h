@@ -52,6 +52,7 @@ public:
     void trace();
     void measure();
     void runOnEveryDevice();
+    void race();
     void debug(DebugMove move);
     void showAssembly();
 

@@ -12,7 +12,7 @@ namespace {
 void measureOperations(Meter& meter)
 {
     // The driver's copy comes first. The side changes the cases' shapes, and not their order.
-    const std::vector<detail::BenchmarkCase> cases = detail::benchmarkCases(64, true);
+    const std::vector<detail::BenchmarkCase> cases = detail::benchmarkCases({64});
     const std::vector<BenchPoint>& points = meter.report().result.points;
     const auto announce = [&](std::string_view what, double part, std::string_view detail = {}) {
         meter.announce(what, cases.size() + 1, part, detail);
@@ -34,7 +34,8 @@ void measureOperations(Meter& meter)
                    .spread = timing.spread,
                    .seconds = timing.seconds,
                    .shape = timing.shape,
-                   .shareOfCopy = timing.shareOfCopy});
+                   .shareOfCopy = timing.shareOfCopy,
+                   .gigaflops = static_cast<double>(timing.flops) / timing.seconds / 1e9});
         if (points.size() <= cases.size())
             announce(cases[points.size() - 1].operation, 0);
     };

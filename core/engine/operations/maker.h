@@ -47,6 +47,8 @@ struct MadeOperation {
     std::shared_ptr<Operation> operation;
     /// Only for an operation whose kernels are generated and launched by another library.
     std::function<std::vector<std::string>()> generatedSources;
+    /// Only where the data decides how much is written.
+    std::function<std::size_t()> bytesFoundByRunning;
 };
 
 #define KERNELPAD_DECLARE(Name) MadeOperation make##Name(const OperationMaker& maker);

@@ -73,13 +73,14 @@ const MadeOperation& OperationSteps::prepare(const OperationLaunch& launch)
         const Buffer& buffer = arrays_.asBuffer(launch.arrays[i]);
         if (!slot.isBound() || slot.buffer() != buffer)
             slot.adopt(DeviceArray(buffer, slot.type(), slot.shape()));
+        if (launch.operation->args[i].isWritten())
+            arrays_.willBeWritten(BufferBinding{launch.arrays[i]}, {});
     }
     made.operation->ensureAllBound();
-    arrays_.willBeWritten(BufferBinding{launch.arrays.back()}, {});
     return made;
 }
 
-/// An operation writes only its result, so one more run changes nothing.
+/// An operation writes only its results, so one more run changes nothing.
 void OperationSteps::open(const OperationLaunch& launch, const MadeOperation& made)
 {
     std::optional<Notebook>& opened =
@@ -107,6 +108,12 @@ CommandTime OperationSteps::launchAndWait(const OperationLaunch& launch)
         host = secondsSince(start);
     });
     return {device, host};
+}
+
+double OperationSteps::bytesFoundByRunning(const OperationLaunch& launch) const
+{
+    const MadeOperation& made = prepared_.at(launch.path).made;
+    return made.bytesFoundByRunning ? static_cast<double>(made.bytesFoundByRunning()) : 0;
 }
 
 } // namespace kernelpad

@@ -18,6 +18,8 @@ public:
 
     /// The time is that of the kernels alone. A step is set up once, unless its options change.
     CommandTime launchAndWait(const OperationLaunch& launch);
+    /// What the step has just moved beyond the `bytes` of its launch.
+    double bytesFoundByRunning(const OperationLaunch& launch) const;
 
 private:
     struct Prepared {

@@ -274,24 +274,27 @@ bool SimulatedRun::isNeededLater(const StepPath& operation) const
 bool SimulatedRun::beforeOperation(const StepPath& path)
 {
     const Step& step = *findStep(job_.notebook(), path);
-    const auto& arguments = operationOf(step)->args;
-    const std::string result = arrayFor(step, arguments.back());
+    std::vector<std::string> results;
     beginShare(path.front());
     std::uint64_t cost = launchCost;
     bool isKnown = true;
-    for (const auto& argument : arguments) {
+    for (const OperandInfo& argument : operandsOf(job_.notebook(), step)) {
         const std::string array = arrayFor(step, argument);
         const std::size_t bytes = job_.workspace.layout(job_.workspace.definition(array)).bytes();
         cost += operationCost * bytes;
-        isKnown = isKnown && (&argument == &arguments.back() || shadows_.at(array).isClean(bytes));
+        isKnown = isKnown && (argument.isWritten() || shadows_.at(array).isClean(bytes));
+        if (argument.isWritten())
+            results.push_back(array);
     }
     const bool isNeeded = isNeededLater(path);
     if (isNeeded && isKnown && cost <= share_ && !mustLeaveOut(path)) {
         spent_ += cost;
-        shadows_.insert_or_assign(result, Shadow());
+        for (const std::string& result : results)
+            shadows_.insert_or_assign(result, Shadow());
         return true;
     }
-    forget(result);
+    for (const std::string& result : results)
+        forget(result);
     if (isNeeded && !isClosed(path))
         addGap(path, isKnown ? "It was left out, as it is too large to simulate."
                              : "It was left out, as not all of its input is known.");

@@ -53,13 +53,15 @@ Writer::DeviceCopy Writer::copyFor(const KernelArgument& argument, const ArrayAr
 OperationCall Writer::callOf(const Step& step) const
 {
     std::vector<const ArrayResult*> operands;
-    for (const OperandInfo& operand : operationOf(step)->args)
+    const OperationInfo& operation = *operationOf(step);
+    for (const OperandInfo& operand : operandsOf(notebook_, step))
         if (!operands.emplace_back(findNamed(report_.arrays, arrayFor(step, operand))))
             refuseArgument(fmt::format("The argument '{}' needs an array.", operand.name));
     return {.step = step,
             .src = {operands.front()->dtype, operands.front()->shape},
-            .dtype = operands.back()->dtype,
-            .followsSource = true};
+            .dtype = operands.at(&operation.result() - operation.args.data())->dtype,
+            .followsSource = true,
+            .hasOptionalResult = operands.size() == operation.args.size()};
 }
 
 void Writer::planLaunch(const StepPath& path, const Step& step, Launchable launch)
@@ -82,10 +84,11 @@ void Writer::planOperation(const StepPath& path)
     const OperationCall call = callOf(step);
     if (operation.plainKernel) {
         const PlainKernel plain = operation.plainKernel(call);
-        Launchable launch{
-            names_.fresh(operation.name), {.name = operation.name}, {.global = plain.global}};
+        Launchable launch{names_.fresh(operation.name),
+                          {.name = plain.name.empty() ? operation.name : plain.name},
+                          {.global = plain.global, .local = plain.local}};
         launch.ownSource = plain.prelude + '\n' + resource(operation.name + ".cl");
-        for (const StepArgument& argument : argumentsOf(step, {}))
+        for (const StepArgument& argument : argumentsOf(notebook_, step, {}))
             launch.signature.args.push_back({.name = argument.name,
                                              .kind = KernelArgument::Kind::Pointer,
                                              .space = AddressSpace::Global,
@@ -111,7 +114,7 @@ void Writer::planOperation(const StepPath& path)
 
 void Writer::planOnHost(const Step& step)
 {
-    for (const StepArgument& argument : argumentsOf(step, {})) {
+    for (const StepArgument& argument : argumentsOf(notebook_, step, {})) {
         ArrayEntry& array = arrays_.at(argument.array);
         array.copies.resize(std::max<std::size_t>(array.copies.size(), 1));
         array.changes |= argument.mayWrite;

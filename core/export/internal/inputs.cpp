@@ -168,7 +168,8 @@ void Writer::declare(ArrayEntry& array)
     std::vector<std::string> entries = array.definition.shape.value_or(std::vector<std::string>());
     if (const std::optional<StepPath> maker = shaperOf(notebook_, array.definition.name)) {
         const OperationCall call = callOf(*findStep(notebook_, *maker));
-        entries = resultShape(call.step, call.src, array.host.dtype);
+        entries = resultShape(call.step, *resultNamed(notebook_, call.step, array.definition.name),
+                              call.src, array.host.dtype);
     }
 
     // A file may overrule the notebook's lengths.

@@ -265,8 +265,7 @@ void Writer::writeInNumPy(const StepPath& path, const Counters& counters)
     const std::string form = operation.numpy(call);
     fmt::dynamic_format_arg_store<fmt::format_context> values;
     for (const OperandInfo& operand : operation.args) {
-        const auto use =
-            &operand == &operation.args.back() ? Symbols::Use::Shape : Symbols::Use::Elements;
+        const auto use = operand.isWritten() ? Symbols::Use::Shape : Symbols::Use::Elements;
         values.push_back(fmt::arg(operand.name.c_str(),
                                   symbols(cursor).array(arrayFor(step, operand), use)->name));
     }
@@ -276,7 +275,7 @@ void Writer::writeInNumPy(const StepPath& path, const Counters& counters)
                                                                 : printIndex(cursor, text);
         values.push_back(fmt::arg(option.name.c_str(), code.at(Level::Atom)));
     }
-    const ArrayEntry& to = arrays_.at(resultOf(step));
+    const ArrayEntry& to = arrays_.at(arrayFor(step, operation.result()));
     addLine(cursor, fmt::format("{}.flat[:] = {}", to.host.name, fmt::vformat(form, values)));
     transfer(cursor, to, to.copies[0], true);
 }

@@ -79,6 +79,8 @@ Writer::Writer(const Notebook& notebook, const RunReport& report, const Form& fo
             entry.cell = {Place::Section::Arrays,
                           {static_cast<std::size_t>(definition - notebook.arrays.data())}};
         }
+        if (startsAsZeros(notebook, result.name))
+            entry.definition.init = "zeros";
     }
 }
 

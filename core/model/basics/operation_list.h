@@ -4,4 +4,7 @@
 // every operation declares and lists those functions through this macro.
 
 #define KERNELPAD_FOR_EACH_OPERATION(DO)                                                           \
-    DO(Fill) DO(Transpose) DO(HReduce) DO(MaskedSum) DO(Percentile5) DO(Fft)
+    DO(Fill)                                                                                       \
+    DO(Transpose)                                                                                  \
+    DO(HReduce)                                                                                    \
+    DO(MaskedSum) DO(Percentile5) DO(Fft) DO(Scan) DO(Select) DO(Histogram) DO(Sort) DO(MatMul)

@@ -6,6 +6,8 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
+
 namespace kernelpad {
 namespace {
 
@@ -61,9 +63,10 @@ const ArrayDef& arrayOf(const Step& step, const OperandInfo& argument, const Wor
     }
 }
 
-ArrayType sourceType(const Step& step, const OperationInfo& operation, const Workspace& workspace)
+ArrayType sourceType(const Step& step, const OperandInfo& argument, const Workspace& workspace)
 {
-    const ArrayDef& array = arrayOf(step, operation.args.front(), workspace);
+    const OperationInfo& operation = *operationOf(step);
+    const ArrayDef& array = arrayOf(step, argument, workspace);
     const ArrayType& type = workspace.layout(array);
     if (!operation.takes(type.dtype)) {
         std::vector<std::string> names;
@@ -78,12 +81,14 @@ ArrayType sourceType(const Step& step, const OperationInfo& operation, const Wor
     if (!operation.takes(type.shape))
         refuseArgument(
             fmt::format("'{}' takes an array with {}, and '{}' has the shape {}. Give it a shape "
-                        "such as [rows, columns].",
+                        "such as {}.",
                         operation.name,
                         operation.fewestAxes == 2 ? "two axes"
+                        : operation.mostAxes == 1 ? "one axis"
                         : operation.mostAxes == 2 ? "one or two axes"
                                                   : "at least one axis",
-                        array.name, formatShape(type.shape)));
+                        array.name, formatShape(type.shape),
+                        operation.mostAxes == 1 ? "[n]" : "[rows, columns]"));
     return type;
 }
 
@@ -105,12 +110,17 @@ ArrayType operandType(const Step& step, const OperandInfo& argument, const Opera
 {
     const OperationInfo& operation = *launch.operation;
     const ArrayDef& array = arrayOf(step, argument, workspace);
-    const bool isResult = &argument == &operation.args.back();
-    if (isResult && resultOf(step).empty())
-        refuseArgument(
-            fmt::format("'{}' can't write to '{}' while it reads it. Give {} another array; a new "
-                        "name is enough.",
-                        operation.name, array.name, argument.name));
+    const bool isResult = argument.isWritten();
+    if (isResult && !resultNamed(workspace.notebook(), step, array.name))
+        refuseArgument(fmt::format(
+            "'{}' can't write to '{}' while it {} it. Give {} another array; a new "
+            "name is enough.",
+            operation.name, array.name,
+            operation.args[std::ranges::find(launch.arrays, array.name) - launch.arrays.begin()]
+                    .isWritten()
+                ? "puts another result in"
+                : "reads",
+            argument.name));
     const ArrayType& own = workspace.layout(array);
     const auto holds = [&](const std::string& name) {
         return launch.options.contains(name) && launch.option<bool>(name);
@@ -174,6 +184,17 @@ OperationLaunch::Value readOption(const Step& step, const OptionInfo& option,
         return text;
     if (option.kind == OptionInfo::Kind::Count)
         return scope.size(text, fmt::format("The option '{}'", option.name));
+    if (option.kind == OptionInfo::Kind::Number) {
+        double number = NAN;
+        if (!text.empty())
+            expr::storeValue(scope.evaluate(text), DType::Float64,
+                             std::as_writable_bytes(std::span(&number, 1)),
+                             fmt::format("The option '{}'", option.name));
+        if (!text.empty() && std::isnan(number))
+            refuseArgument(
+                fmt::format("The option '{}' is NaN, and must be a number.", option.name));
+        return number;
+    }
     if (option.kind == OptionInfo::Kind::Flag)
         return expr::isTrue(scope.evaluate(text));
     std::vector<std::byte> element(itemSize(launch.src().dtype));
@@ -182,7 +203,8 @@ OperationLaunch::Value readOption(const Step& step, const OptionInfo& option,
     return element;
 }
 
-/// Each element that is read or written counts once.
+/// Each element that is read or written counts once. How much of a result with `WriteStart` is
+/// written shows only after the run.
 void addCosts(OperationLaunch& launch)
 {
     const ArrayType& src = launch.src();
@@ -192,7 +214,8 @@ void addCosts(OperationLaunch& launch)
             read = read / src.shape.back() * (columns->end - columns->first);
     launch.bytes = static_cast<double>(read * itemSize(src.dtype));
     for (std::size_t i = 1; i < launch.types.size(); ++i)
-        launch.bytes += static_cast<double>(launch.types[i].bytes());
+        if (launch.operation->args[i].use != OperandInfo::Use::WriteStart)
+            launch.bytes += static_cast<double>(launch.types[i].bytes());
     if (read > 0 && launch.operation->flops)
         launch.flops = static_cast<double>(read) * launch.operation->flops(launch);
 }
@@ -202,10 +225,15 @@ OperationLaunch startLaunch(const StepPath& path, const Workspace& workspace)
     const Step& step = *findStep(workspace.notebook(), path);
     OperationLaunch launch{path,
                            atPlace(stepPlace(path, "op"), [&] { return &requireOperation(step); })};
-    for (const OperandInfo& argument : launch.operation->args)
+    for (const OperandInfo& argument : operandsOf(workspace.notebook(), step))
         launch.arrays.push_back(arrayFor(step, argument));
-    launch.types.push_back(atPlace(stepPlace(path, "args." + launch.operation->args.front().name),
-                                   [&] { return sourceType(step, *launch.operation, workspace); }));
+    launch.types.push_back(
+        atPlace(stepPlace(path, "args." + launch.operation->args.front().name),
+                [&] { return sourceType(step, launch.operation->args.front(), workspace); }));
+    for (const OperandInfo& argument : launch.operation->args)
+        if (argument.use == OperandInfo::Use::ReadAsSource)
+            atPlace(stepPlace(path, "args." + argument.name),
+                    [&] { sourceType(step, argument, workspace); });
     return launch;
 }
 
@@ -239,7 +267,7 @@ std::optional<OperationLaunch> bindOperation(const StepPath& path, const StepSco
             if (option.verify)
                 option.verify(launch);
         });
-    for (const OperandInfo& argument : launch.operation->args)
+    for (const OperandInfo& argument : operandsOf(workspace.notebook(), step))
         if (argument.shape)
             field("args." + argument.name,
                   [&] { launch.types.push_back(operandType(step, argument, launch, workspace)); });
@@ -259,7 +287,7 @@ ArrayType resultType(const StepPath& path, const ArrayDef& array, const Workspac
             return expr::isTrue(workspace.evaluate(OperationCall{step}.option(name), workspace));
         });
     };
-    ArrayType type = wantedType(launch.operation->args.back(),
+    ArrayType type = wantedType(*resultNamed(workspace.notebook(), step, array.name),
                                 {step, launch.src(), array.dtype, {}, holds}, workspace);
     type.dtype = array.dtype.value_or(type.dtype);
     return type;

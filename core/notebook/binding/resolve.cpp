@@ -179,13 +179,12 @@ std::string arrayFor(const Step& step, const KernelArgument& argument)
     return !given ? argument.name : given->text == "0" ? "" : itemOf(*given, "array", given->text);
 }
 
-std::vector<StepArgument> argumentsOf(const Step& step, const std::vector<KernelSignature>& kernels)
+std::vector<StepArgument> argumentsOf(const Notebook& notebook, const Step& step,
+                                      const std::vector<KernelSignature>& kernels)
 {
     std::vector<StepArgument> all;
-    if (const OperationInfo* operation = operationOf(step))
-        for (const OperandInfo& operand : operation->args)
-            all.push_back(
-                {operand.name, arrayFor(step, operand), &operand == &operation->args.back()});
+    for (const OperandInfo& operand : operandsOf(notebook, step))
+        all.push_back({operand.name, arrayFor(step, operand), operand.isWritten()});
     if (const KernelSignature* kernel = findNamed(kernels, kernelOf(step)))
         for (const KernelArgument& argument : kernel->args)
             all.push_back(takesArray(argument)

@@ -76,7 +76,7 @@ struct StepArgument {
 
 /// Of a Python step, only the arrays that it writes. Empty for a loop, and for a step whose kernel
 /// or operation is unknown.
-std::vector<StepArgument> argumentsOf(const Step& step,
+std::vector<StepArgument> argumentsOf(const Notebook& notebook, const Step& step,
                                       const std::vector<KernelSignature>& kernels);
 
 } // namespace kernelpad

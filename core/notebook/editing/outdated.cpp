@@ -146,16 +146,17 @@ private:
     {
         if (const auto* loop = step.as<LoopStep>())
             changed_.insert(loop->swap.begin(), loop->swap.end());
-        for (const StepArgument& argument : argumentsOf(step, kernels_))
+        for (const StepArgument& argument : argumentsOf(now_, step, kernels_))
             if (argument.mayWrite)
                 changed_.insert(argument.array);
     }
 
     bool bindsChangedByName(const Step& step) const
     {
-        return std::ranges::any_of(argumentsOf(step, kernels_), [&](const StepArgument& argument) {
-            return argument.isByName && changed_.contains(argument.name);
-        });
+        return std::ranges::any_of(argumentsOf(now_, step, kernels_),
+                                   [&](const StepArgument& argument) {
+                                       return argument.isByName && changed_.contains(argument.name);
+                                   });
     }
 
     /// Whether the step, or any inside it, is out of date.

@@ -33,16 +33,22 @@ std::string lastSuitableArray(const Notebook& notebook, const OperationInfo& ope
 
 ArrayDef guessOperand(const Step& step, const OperandInfo& argument)
 {
-    const std::vector<OperandInfo>& args = operationOf(step)->args;
-    const bool isFirst = &argument == &args.front();
-    const bool isWritten = &argument == &args.back();
+    const OperationInfo& operation = *operationOf(step);
+    const std::string src = arrayFor(step, operation.args.front());
     ArrayDef array{.name = arrayFor(step, argument)};
-    if (isWritten && !isFirst)
+    if (argument.isWritten() && argument.shape)
         return array;
     array.dtype = DType::Float32;
-    array.shape = isFirst ? std::vector<std::string>{"256", "512"}
-                          : std::vector{arrayFor(step, args.front()) + ".shape0"};
-    array.init = isWritten ? "" : isFirst ? "random" : "1";
+    array.init = argument.isWritten() ? "" : "random";
+    if (argument.use == OperandInfo::Use::ReadAsSource) {
+        array.shape = {{src + ".shape1", "256"}};
+    } else if (argument.shape) {
+        array.shape = std::vector{src + ".shape0"};
+        array.init = "1";
+    } else {
+        array.shape = operation.mostAxes == 1 ? std::vector<std::string>{"100000"}
+                                              : std::vector<std::string>{"256", "512"};
+    }
     return array;
 }
 
@@ -50,22 +56,32 @@ void addOperationStep(Notebook& notebook, const OperationInfo& operation,
                       const std::map<std::string, ArrayType>& types)
 {
     Step step{.kind = OperationStep{operation.name}};
+    DType dtype = DType::Float32;
     for (const OperandInfo& argument : operation.args) {
-        const bool isWritten = &argument == &operation.args.back();
+        if (argument.use == OperandInfo::Use::WriteIfWanted)
+            continue;
         std::string name;
-        if (!argument.shape && !isWritten)
+        if (!argument.shape && !argument.isWritten())
             name = lastSuitableArray(notebook, operation, types);
         const bool isNew = name.empty();
         if (isNew)
             name = unusedName(notebook,
-                              isWritten && argument.shape
+                              &argument == &operation.result() && argument.shape
                                   ? arrayFor(step, operation.args.front()) + '_' + operation.name
                                   : argument.name);
+        else
+            dtype = types.at(name).dtype;
         if (name != argument.name)
             step.args.push_back({.key = argument.name, .text = name});
         if (isNew)
             notebook.arrays.push_back(guessOperand(step, argument));
+        if (argument.use == OperandInfo::Use::ReadAsSource)
+            notebook.arrays.back().dtype = dtype;
     }
+    for (const OptionInfo& option : operation.options)
+        if (option.starter && !option.starter(dtype).empty())
+            step.as<OperationStep>()->options.push_back(
+                {.key = option.name, .text = option.starter(dtype)});
     notebook.steps.push_back(std::move(step));
 }
 

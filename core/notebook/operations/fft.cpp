@@ -1,4 +1,4 @@
-#include <kernelpad/notebook/operations/operations.h>
+#include <kernelpad/notebook/operations/parts.h>
 #include <kernelpad/notebook/problem.h>
 
 #include <fmt/core.h>
@@ -93,12 +93,14 @@ std::string numpyTransform(const OperationCall& call)
 
 OperationInfo describeFft()
 {
+    using enum OperandInfo::Use;
     return {.name = "fft",
             .title = "Fourier Transform",
             .summary =
                 "Transforms the last axes of an array to frequencies or back, without scaling.",
-            .args = {{"src", "Real or complex numbers."},
-                     {"dest", "The result. Give it a real dtype to transform back to real numbers.",
+            .args = {{"src", Read, "Real or complex numbers."},
+                     {"dest", Write,
+                      "The result. Give it a real dtype to transform back to real numbers.",
                       transformedShape, transformedType}},
             .options = {{"dims",
                          "Axes",

@@ -1,9 +1,10 @@
-#include <kernelpad/notebook/operations/operations.h>
+#include <kernelpad/notebook/operations/parts.h>
 
 namespace kernelpad {
 
 OperationInfo describeFill()
 {
+    using enum OperandInfo::Use;
     const auto plainKernel = [](const OperationCall& call) {
         const DType dtype = call.src.dtype;
         const std::string value = call.option("value");
@@ -14,7 +15,7 @@ OperationInfo describeFill()
     return {.name = "fill",
             .title = "Fill",
             .summary = "Sets every element of an array to one value.",
-            .args = {{"data", "The array to fill."}},
+            .args = {{"data", Write, "The array to fill."}},
             .options = {{"value", "Value", OptionInfo::Kind::Element, "0",
                          "What every element becomes."}},
             .plainKernel = plainKernel};

@@ -1,4 +1,4 @@
-#include <kernelpad/notebook/operations/operations.h>
+#include <kernelpad/notebook/operations/parts.h>
 
 #include <fmt/core.h>
 
@@ -6,10 +6,11 @@ namespace kernelpad {
 
 OperationInfo describeMaskedSum()
 {
-    const OperandInfo mask{"mask", "One float32 weight for each row.",
+    using enum OperandInfo::Use;
+    const OperandInfo mask{"mask", Read, "One float32 weight for each row.",
                            [](const OperationCall& call) { return std::vector{call.rows()}; },
                            [](const OperationCall&) { return DType::Float32; }};
-    const OperandInfo dest{"dest", "The result: one element for each column.",
+    const OperandInfo dest{"dest", Write, "The result: one element for each column.",
                            [](const OperationCall& call) { return std::vector{call.columns()}; },
                            [](const OperationCall& call) {
                                const bool staysComplex =
@@ -33,7 +34,7 @@ OperationInfo describeMaskedSum()
     return {.name = "masked_sum",
             .title = "Masked Sum",
             .summary = "Adds up each column, with a weight for each row.",
-            .args = {{"src", "A float32 or complex64 matrix."}, mask, dest},
+            .args = {{"src", Read, "A float32 or complex64 matrix."}, mask, dest},
             .options = {{"amplitudes", "Amplitudes", OptionInfo::Kind::Flag, "False",
                          "Whether to add up magnitudes in place of the values."}},
             .dtypes = {DType::Float32, DType::Complex64},

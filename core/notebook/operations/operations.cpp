@@ -7,6 +7,11 @@
 
 namespace kernelpad {
 
+const ArrayType& OperationLaunch::dest() const
+{
+    return types.at(&operation->result() - operation->args.data());
+}
+
 std::string OperationCall::option(const std::string& name) const
 {
     const OptionInfo& info = *findNamed(operationOf(step)->options, name);
@@ -19,6 +24,23 @@ std::string OperationCall::option(const std::string& name) const
         if (info.isCode() && text == word)
             return spelling;
     return text;
+}
+
+std::string OperationCall::either(const std::string& flag, const std::string& yes,
+                                  const std::string& no) const
+{
+    const std::string text = option(flag);
+    return text == "True"    ? yes
+           : text == "False" ? no
+                             : fmt::format("({} if ({}) else {})", yes, text, no);
+}
+
+std::vector<std::string> OperationCall::lengths() const
+{
+    std::vector<std::string> all;
+    while (all.size() < src.shape.size())
+        all.push_back(length(all.size()));
+    return all;
 }
 
 std::string OperationCall::length(std::size_t axis) const
@@ -34,27 +56,9 @@ std::string OperationCall::size() const
                          : std::to_string(elementCount(src.shape));
 }
 
-OptionInfo columnsOption()
+const OperandInfo& OperationInfo::result() const
 {
-    return {"columns", "Columns", OptionInfo::Kind::Columns, "",
-            "The first column to use, and the one after the last."};
-}
-
-PlainKernel kernelOverRows(const OperationCall& call, std::string prelude)
-{
-    const Setting* range = findSetting(call.step.as<OperationStep>()->options, "columns");
-    const bool given = range && range->items.size() == 2;
-    return {std::move(prelude),
-            {call.rows()},
-            {{"columns", call.columns()},
-             {"first", given ? range->items[0].text : "0"},
-             {"end", given ? range->items[1].text : call.columns()}}};
-}
-
-std::string defineElement(DType dtype)
-{
-    return fmt::format("#define Element {}\n",
-                       dtype == DType::Float16 ? "ushort" : openClName(dtype));
+    return *std::ranges::find_if(args, &OperandInfo::isWritten);
 }
 
 bool OperationInfo::takes(DType dtype) const
@@ -86,23 +90,37 @@ std::string arrayFor(const Step& step, const OperandInfo& argument)
     return given ? given->text : argument.name;
 }
 
-std::string resultOf(const Step& step)
+std::span<const OperandInfo> operandsOf(const Notebook& notebook, const Step& step)
 {
     const OperationInfo* operation = operationOf(step);
     if (!operation)
         return {};
-    std::string result = arrayFor(step, operation->args.back());
-    const bool isRead = std::ranges::any_of(operation->args, [&](const OperandInfo& argument) {
-        return (!argument.shape || &argument != &operation->args.back()) &&
-               arrayFor(step, argument) == result;
-    });
-    return isRead ? "" : result;
+    const OperandInfo& last = operation->args.back();
+    const ArrayDef* declared = findNamed(notebook.arrays, last.name);
+    const bool isUsed =
+        last.use != OperandInfo::Use::WriteIfWanted || findSetting(step.args, last.name) ||
+        (declared ? declared->isOutput()
+                  : std::ranges::count(notebook.checks, last.name, &Check::array) > 0);
+    return std::span(operation->args).first(operation->args.size() - (isUsed ? 0 : 1));
 }
 
-std::vector<std::string> resultShape(const Step& step, const ArrayType& src, DType result)
+const OperandInfo* resultNamed(const Notebook& notebook, const Step& step, const std::string& array)
 {
-    return operationOf(step)->args.back().shape(
-        {.step = step, .src = src, .dtype = result, .followsSource = true});
+    const OperandInfo* found = nullptr;
+    for (const OperandInfo& argument : operandsOf(notebook, step)) {
+        if (arrayFor(step, argument) != array)
+            continue;
+        if (found || !argument.isWritten() || !argument.shape)
+            return nullptr;
+        found = &argument;
+    }
+    return found;
+}
+
+std::vector<std::string> resultShape(const Step& step, const OperandInfo& result,
+                                     const ArrayType& src, DType dtype)
+{
+    return result.shape({.step = step, .src = src, .dtype = dtype, .followsSource = true});
 }
 
 std::optional<StepPath> shaperOf(const Notebook& notebook, const std::string& array)
@@ -112,18 +130,32 @@ std::optional<StepPath> shaperOf(const Notebook& notebook, const std::string& ar
                                        !declared->file.empty() || !declared->python.empty())))
         return std::nullopt;
     for (StepPath& path : allSteps(notebook))
-        if (resultOf(*findStep(notebook, path)) == array)
+        if (resultNamed(notebook, *findStep(notebook, path), array))
             return std::move(path);
     return std::nullopt;
+}
+
+bool startsAsZeros(const Notebook& notebook, const std::string& array)
+{
+    const ArrayDef* declared = findNamed(notebook.arrays, array);
+    return (!declared || declared->isOutput()) &&
+           std::ranges::any_of(stepsOfKind<OperationStep>(notebook), [&](const StepPath& path) {
+               const OperandInfo* result = resultNamed(notebook, *findStep(notebook, path), array);
+               return result && result->use == OperandInfo::Use::WriteStart;
+           });
 }
 
 std::vector<std::string> arrayNames(const Notebook& notebook)
 {
     std::vector<std::string> names = namesOf(notebook.arrays);
-    for (const StepPath& path : allSteps(notebook))
-        if (std::string result = resultOf(*findStep(notebook, path));
-            !result.empty() && std::ranges::count(names, result) == 0)
-            names.push_back(std::move(result));
+    for (const StepPath& path : allSteps(notebook)) {
+        const Step& step = *findStep(notebook, path);
+        for (const OperandInfo& argument : operandsOf(notebook, step))
+            if (std::string name = arrayFor(step, argument); !name.empty() &&
+                                                             resultNamed(notebook, step, name) &&
+                                                             std::ranges::count(names, name) == 0)
+                names.push_back(std::move(name));
+    }
     return names;
 }
 

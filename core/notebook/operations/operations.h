@@ -4,6 +4,7 @@
 #include <kernelpad/notebook/notebook.h>
 
 #include <functional>
+#include <span>
 
 // The built-in operations as a notebook sees them. Each has one description, in a file of this
 // folder, from which binding, the window's form, Open Source and the exports all work.
@@ -23,11 +24,12 @@ struct ColumnSpan {
 /// An operation's step, with all its expressions worked out and checked.
 struct OperationLaunch {
     /// The alternatives are in the order of OptionInfo::Kind.
-    using Value = std::variant<std::vector<std::byte>, std::size_t, ColumnSpan, bool, std::string>;
+    using Value =
+        std::variant<std::vector<std::byte>, std::size_t, ColumnSpan, bool, double, std::string>;
 
     StepPath path;
     const OperationInfo* operation = nullptr;
-    std::vector<std::string> arrays; ///< one for each of the operation's `args`
+    std::vector<std::string> arrays; ///< one for each of its `operandsOf`
     /// Likewise, as the operation sees them: an array's own shape may differ by axes of length 1.
     std::vector<ArrayType> types;
     std::map<std::string, Value> options;
@@ -35,7 +37,8 @@ struct OperationLaunch {
     double flops = 0;
 
     const ArrayType& src() const { return types.front(); }
-    const ArrayType& dest() const { return types.back(); }
+    /// Of the operation's first result.
+    const ArrayType& dest() const;
     template <typename T>
     const T& option(const std::string& name) const
     {
@@ -54,9 +57,15 @@ struct OperationCall {
     std::function<bool(const std::string& option)> holds;
     /// Whether lengths are spelt "a.shape0", and so follow the source, or as plain numbers.
     bool followsSource = false;
+    /// For an export: whether the last argument, which is written only if it is wanted, is there.
+    bool hasOptionalResult = false;
 
     /// The step's own text for the option, or else the default.
     std::string option(const std::string& name) const;
+    /// An expression that is the first if the option of the kind Flag holds, and else the second.
+    std::string either(const std::string& flag, const std::string& yes,
+                       const std::string& no) const;
+    std::vector<std::string> lengths() const;
     std::string length(std::size_t axis) const;
     std::string size() const;
     /// A source with one axis is one row.
@@ -66,10 +75,21 @@ struct OperationCall {
 
 /// One array that an operation takes. The types of all others follow from that of the first.
 struct OperandInfo {
+    enum class Use {
+        Read,
+        ReadAsSource, ///< it has the axes of the first argument, and lengths of its own
+        Write,
+        WriteStart,   ///< only its first elements. With no values of its own, it starts as zeros.
+        WriteIfWanted ///< it comes last, and only if the notebook has a use for it
+    };
+
     std::string name;
+    Use use = Use::Read;
     std::string help;
     std::vector<std::string> (*shape)(const OperationCall&) = nullptr; ///< null for the first
     DType (*dtype)(const OperationCall&) = [](const OperationCall& call) { return call.src.dtype; };
+
+    bool isWritten() const { return use >= Use::Write; }
 };
 
 /// One key of a step's `options`.
@@ -79,6 +99,7 @@ struct OptionInfo {
         Count,     ///< an expression for a whole number
         Columns,   ///< two of those: the first column, and the one after the last
         Flag,      ///< an expression that is true or false
+        Number,    ///< an expression for a real number; NaN if it is left out
         Code,      ///< an expression of OpenCL C
         Functions, ///< lines of OpenCL C
     };
@@ -92,6 +113,8 @@ struct OptionInfo {
     /// Throws an Argument error if the option's value doesn't suit the source.
     void (*verify)(const OperationLaunch&) = nullptr;
     std::string advice; ///< after a compiler's error in it; {} stands for the element type
+    /// What a new step sets it to for this source, where it can't be left out. Optional.
+    std::string (*starter)(DType src) = nullptr;
 
     bool isCode() const { return kind >= Kind::Code; }
 };
@@ -108,14 +131,19 @@ struct PlainKernel {
     std::string prelude; ///< OpenCL C that goes before the kernel
     std::vector<std::string> global;
     std::vector<Number> numbers; ///< its arguments after the arrays
+    std::vector<std::string> local = {};
+    std::string name = {}; ///< if OpenCL C has the operation's own name already
 };
+
+/// Options with which an operation may give the result that a user's kernel gives.
+using OptionGuess = std::vector<std::pair<std::string, std::string>>;
 
 /// All that a notebook needs to know of one built-in operation.
 struct OperationInfo {
     std::string name;
     std::string title;
     std::string summary;
-    std::vector<OperandInfo> args; ///< it writes the last one, and reads the others
+    std::vector<OperandInfo> args; ///< those that it reads come first
     std::vector<OptionInfo> options;
     // What the first argument may be. No dtypes means any.
     std::vector<DType> dtypes;
@@ -132,7 +160,11 @@ struct OperationInfo {
     PlainKernel (*plainKernel)(const OperationCall&) = nullptr;
     /// Python that gives the result. {NAME} stands for an argument or an option.
     std::string (*numpy)(const OperationCall&) = nullptr;
+    /// The options to try in a race, for a result of this size. Left out, just the defaults.
+    std::vector<OptionGuess> (*guesses)(DType src, std::size_t resultSize) = nullptr;
 
+    /// The first argument that it writes.
+    const OperandInfo& result() const;
     bool takes(DType dtype) const;
     bool takes(const Shape& shape) const;
 };
@@ -140,14 +172,6 @@ struct OperationInfo {
 #define KERNELPAD_DECLARE(Name) OperationInfo describe##Name();
 KERNELPAD_FOR_EACH_OPERATION(KERNELPAD_DECLARE)
 #undef KERNELPAD_DECLARE
-
-// Parts that several descriptions share.
-
-OptionInfo columnsOption();
-/// A plain kernel with one work-item for each row, and the arguments columns, first and end.
-PlainKernel kernelOverRows(const OperationCall& call, std::string prelude);
-/// "#define Element float". Halves become ushort, since moving them needs no arithmetic.
-std::string defineElement(DType dtype);
 
 const std::vector<OperationInfo>& builtInOperations();
 
@@ -157,15 +181,25 @@ const OperationInfo* operationOf(const Step& step);
 /// The name of the array that the step gives this argument.
 std::string arrayFor(const Step& step, const OperandInfo& argument);
 
-/// The array to which the step can give a shape and a type; empty if there is none.
-std::string resultOf(const Step& step);
+/// The arguments that the step's operation has in this notebook. One that is written only if it is
+/// wanted must be named by the step, or be an output or the subject of a check.
+std::span<const OperandInfo> operandsOf(const Notebook& notebook, const Step& step);
 
-/// The shape of that array, as expressions that follow the source.
-std::vector<std::string> resultShape(const Step& step, const ArrayType& src, DType result);
+/// The argument through which the step can give this array a shape and a type; null if there is
+/// none.
+const OperandInfo* resultNamed(const Notebook& notebook, const Step& step,
+                               const std::string& array);
+
+/// The shape of that argument, as expressions that follow the source.
+std::vector<std::string> resultShape(const Step& step, const OperandInfo& result,
+                                     const ArrayType& src, DType dtype);
 
 /// The operation's step that gives the array its shape, if its definition has none or it has no
 /// definition.
 std::optional<StepPath> shaperOf(const Notebook& notebook, const std::string& array);
+
+/// Whether the array has no values of its own, and an operation writes only the start of it.
+bool startsAsZeros(const Notebook& notebook, const std::string& array);
 
 /// The names in `[arrays]`, then those of the operations' results that aren't declared there.
 std::vector<std::string> arrayNames(const Notebook& notebook);

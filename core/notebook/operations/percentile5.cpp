@@ -1,4 +1,4 @@
-#include <kernelpad/notebook/operations/operations.h>
+#include <kernelpad/notebook/operations/parts.h>
 #include <kernelpad/notebook/problem.h>
 
 #include <fmt/core.h>
@@ -7,7 +7,8 @@ namespace kernelpad {
 
 OperationInfo describePercentile5()
 {
-    const OperandInfo dest{"dest", "The result, of shape (5, rows).",
+    using enum OperandInfo::Use;
+    const OperandInfo dest{"dest", Write, "The result, of shape (5, rows).",
                            [](const OperationCall& call) {
                                return std::vector<std::string>{"5", call.rows()};
                            },
@@ -30,7 +31,7 @@ OperationInfo describePercentile5()
     return {.name = "percentile5",
             .title = "Five Percentiles",
             .summary = "Finds each row's minimum, maximum, lower and upper quartile, and median.",
-            .args = {{"src", "A float32 or complex64 matrix, or one row."}, dest},
+            .args = {{"src", Read, "A float32 or complex64 matrix, or one row."}, dest},
             .options = {columns},
             .dtypes = {DType::Float32, DType::Complex64},
             .fewestAxes = 1,

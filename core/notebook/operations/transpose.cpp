@@ -1,9 +1,10 @@
-#include <kernelpad/notebook/operations/operations.h>
+#include <kernelpad/notebook/operations/parts.h>
 
 namespace kernelpad {
 
 OperationInfo describeTranspose()
 {
+    using enum OperandInfo::Use;
     const auto shape = [](const OperationCall& call) {
         return std::vector{call.columns(), call.rows()};
     };
@@ -13,8 +14,8 @@ OperationInfo describeTranspose()
     return {.name = "transpose",
             .title = "Transpose",
             .summary = "Turns the rows of a matrix into columns.",
-            .args = {{"src", "A matrix of shape (rows, columns)."},
-                     {"dest", "The result, of shape (columns, rows).", shape}},
+            .args = {{"src", Read, "A matrix of shape (rows, columns)."},
+                     {"dest", Write, "The result, of shape (columns, rows).", shape}},
             .fewestAxes = 2,
             .mostAxes = 2,
             .plainKernel = plainKernel};

@@ -43,6 +43,9 @@ Workspace::Workspace(const Notebook& notebook, std::filesystem::path folder,
     const std::vector<std::string> all = arrayNames(notebook);
     for (std::size_t i = arrays_.size(); i < all.size(); ++i)
         arrays_.push_back({.name = all[i]});
+    for (ArrayDef& array : arrays_)
+        if (startsAsZeros(notebook, array.name))
+            array.init = "zeros";
 }
 
 template <typename T, typename Make>
@@ -132,7 +135,8 @@ Place Workspace::placeOf(const ArrayDef& array, std::string field) const
     if (index < notebook_.arrays.size())
         return {Place::Section::Arrays, {index}, std::move(field)};
     const StepPath path = *shaperOf(notebook_, array.name);
-    return stepPlace(path, "args." + operationOf(*findStep(notebook_, path))->args.back().name);
+    return stepPlace(
+        path, "args." + resultNamed(notebook_, *findStep(notebook_, path), array.name)->name);
 }
 
 const ArrayDef& Workspace::definition(const std::string& array) const

@@ -48,10 +48,10 @@ std::size_t chooseSide(std::size_t wanted, const DeviceInfo& device)
     return side;
 }
 
-std::vector<detail::BenchmarkCase> chooseCases(std::size_t side, bool padded,
+std::vector<detail::BenchmarkCase> chooseCases(const detail::BenchmarkSize& size,
                                                const std::vector<std::string>& only)
 {
-    std::vector<detail::BenchmarkCase> cases = detail::benchmarkCases(side, padded);
+    std::vector<detail::BenchmarkCase> cases = detail::benchmarkCases(size);
     std::vector<std::string> names;
     for (const detail::BenchmarkCase& one : cases)
         if (std::ranges::count(names, one.operation) == 0)
@@ -106,6 +106,7 @@ public:
     {
         checkStop();
         OperationTiming timing{one.operation, one.shape, one.bytes};
+        timing.flops = one.flops;
         const Tuner timedTuner([&](const Context& context, const TuningRequest& request) {
             const auto start = Clock::now();
             Tuning chosen = options_.tuner.choose(context, request);
@@ -160,8 +161,8 @@ std::vector<OperationTiming> benchmarkOperations(const Context& context,
     if (options.repeats == 0)
         throw usageError("A benchmark needs at least one repeat.");
     const std::size_t side = chooseSide(options.side, context.device().info());
-    const std::vector<detail::BenchmarkCase> cases =
-        chooseCases(side, options.padded, options.only);
+    const std::vector<detail::BenchmarkCase> cases = chooseCases(
+        {side, options.padded, context.device().info().type == DeviceType::Cpu}, options.only);
 
     const Benchmark benchmark(context, options, side);
     std::vector<OperationTiming> results;

@@ -15,6 +15,7 @@ struct OperationTiming {
     OperationParameters parameters = {};
     double scratchShare = 0; ///< the size of its scratch memory over that of its source
     double spread = 0;       ///< of the times, as in an Estimate
+    std::size_t flops = 0;   ///< only where arithmetic limits the speed
 
     double bytesPerSecond() const { return seconds > 0 ? static_cast<double>(bytes) / seconds : 0; }
 };

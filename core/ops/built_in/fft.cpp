@@ -338,8 +338,9 @@ void Fft::enqueue()
     }
 }
 
-std::vector<detail::BenchmarkCase> detail::casesOfFft(std::size_t side, bool)
+std::vector<detail::BenchmarkCase> detail::casesOfFft(const BenchmarkSize& size)
 {
+    const std::size_t side = size.side;
     const Shape shape{side * side / 2048, 1024};
     return {
         {"fft", shape, 16 * elementCount(shape), [shape](const Queue& queue, const Tuner& tuner) {

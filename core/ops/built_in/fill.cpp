@@ -134,8 +134,9 @@ void Fill::enqueue()
                     pattern_.buffer(), bytes);
 }
 
-std::vector<detail::BenchmarkCase> detail::casesOfFill(std::size_t side, bool)
+std::vector<detail::BenchmarkCase> detail::casesOfFill(const BenchmarkSize& size)
 {
+    const std::size_t side = size.side;
     return {{"fill", {side, side}, 4 * side * side, [side](const Queue& queue, const Tuner& tuner) {
                  return makeTrial({queue.context(), DType::Float32, tuner}, queue, {side, side});
              }}};

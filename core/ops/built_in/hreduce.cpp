@@ -1,8 +1,7 @@
-#include <kernelpad/model/basics/formatted_errors.h>
-#include <kernelpad/model/source/identity.h>
 #include <kernelpad/ops/built_in/benchmark_cases.h>
+#include <kernelpad/ops/built_in/combination.h>
 #include <kernelpad/ops/built_in/hreduce.h>
-#include <kernelpad/ops/built_in/reduction_support.h>
+#include <kernelpad/ops/built_in/support.h>
 #include <kernelpad/ops/built_in/tunables.h>
 #include <kernelpad/ops/separate_slots.h>
 
@@ -22,96 +21,25 @@ std::size_t packOf(const ElementType& type)
     return 16 % type.size() == 0 ? 16 / type.size() : 1;
 }
 
-void requireSupport(const Context& context, const ElementType& type)
+detail::Combination combinationOf(const ElementType& type, const HReduceOptions& options)
 {
-    for (const Device& device : context.devices())
-        if ((type.scalar() == DType::Float16 && !device.info().fp16) ||
-            (type.scalar() == DType::Float64 && !device.info().fp64))
-            throw deviceError("'hreduce' can't combine {} elements, because {} has no {} "
-                              "arithmetic. Convert them to float32, or use another device.",
-                              type.name(), device.name(), dtypeName(*type.scalar()));
+    return {"hreduce",        type, options.resultType, options.combine, options.identity,
+            options.extraCode};
 }
 
 ElementType resultTypeOf(const ElementType& type, const HReduceOptions& options)
 {
-    if (!options.resultType || options.resultType == type.dtype())
-        return type;
-    if (!type.dtype() || !isInteger(*type.dtype()) || !isInteger(*options.resultType) ||
-        itemSize(*options.resultType) <= type.size())
-        throw argumentError("'hreduce' can't combine {} elements as {}. The result's type is "
-                            "theirs or, for integers, a wider integer.",
-                            type.name(), dtypeName(*options.resultType));
-    return *options.resultType;
+    return combinationOf(type, options).resultType();
 }
 
-FoundIdentity identityFor(const ElementType& type, const HReduceOptions& options)
-{
-    if (!options.identity.empty())
-        return {{}, options.identity};
-    if (type.scalar())
-        return findIdentity(options.combine, "hreduce_combine",
-                            type.dtype().value_or(*type.scalar()), !type.dtype());
-    if (options.combine == HReduceOptions().combine)
-        return {{}, "0"};
-    throw argumentError("'hreduce' needs an identity for a type of your own.");
-}
-
-/// On a queue of its own, so that it is no part of the operation's time or of its launches.
-void requireIdentity(const OperationTemplate& compiled, const Queue& queue)
-{
-    const Queue aside(queue.context(), queue.device());
-    const DeviceArray fits(queue.context(), DType::Int32, {1});
-    compiled.kernel("hreduce_has_identity").launch(aside, {.global = 1}, fits);
-    if (fits.toVector<std::int32_t>(aside).front() == 0)
-        throw argumentError(
-            "None of the usual identities suits the 'combine' of 'hreduce'. Set 'identity' to the "
-            "value that changes nothing when it is combined with another.");
-}
-
-/// The user's texts are parts of their own, so that the compiler's messages point into them.
 ProgramSource sourceFor(const Context& context, const ElementType& type,
                         const HReduceOptions& options, std::string_view file)
 {
-    requireSupport(context, type);
-    if (type.scalar())
-        if (const std::string fault = faultOfIdentity(options.identity, *type.scalar());
-            !fault.empty())
-            throw Error(ErrorKind::Argument, "The identity of 'hreduce' doesn't fit: " + fault);
-    const ElementType result = resultTypeOf(type, options);
-    const FoundIdentity identity = identityFor(result, options);
-    ProgramSource source{.defines = {{"PACK", std::to_string(packOf(type))}}};
-    if (type.scalar() == DType::Float16 || type.scalar() == DType::Float64)
-        source.addText(fmt::format("#pragma OPENCL EXTENSION cl_khr_fp{} : enable",
-                                   8 * itemSize(*type.scalar())),
-                       "extension");
-    source.addText(options.extraCode, "extra_code")
-        .addText(fmt::format("#define Element {}\n#define SourceElement {}", result.openClName(),
-                             type.openClName()),
-                 "type")
-        .addText("Element hreduce_combine(Element a, Element b) { return (", "before combine")
-        .addText(options.combine, "combine")
-        .addText("); }", "end of combine")
-        .addText(identity.helpers + "Element hreduce_identity(void) { return (", "before identity")
-        .addText(identity.expression, "identity")
-        .addText("); }", "end of identity");
-    if (!identity.fits.empty())
-        source.addText("__kernel void hreduce_has_identity(__global int *fits) { *fits = " +
-                           identity.fits + "; }",
-                       "identity test");
-    source.parts.push_back(builtInSource(file).parts.front());
-    if (result != type)
+    ProgramSource source = combinationOf(type, options).source(context, file);
+    source.defines.push_back({"PACK", std::to_string(packOf(type))});
+    if (resultTypeOf(type, options) != type)
         source.parts.push_back(builtInSource("hreduce_parts.cl").parts.front());
     return source;
-}
-
-/// A kernel would read past its arrays if the two sides disagreed.
-void requireSameSize(const Program& program, const ElementType& type)
-{
-    const std::size_t size = program.signature("hreduce").args.front().type.size;
-    if (size != 0 && size != type.size())
-        throw argumentError("The type {} has {} bytes in the kernel, and {} in the arrays. Give "
-                            "its definition the same fields and alignment on both sides.",
-                            type.name(), size, type.size());
 }
 
 /// Random rows, and what the plain kernel makes of them: the host can't run the user's expression.
@@ -226,9 +154,9 @@ HReduceTemplate::HReduceTemplate(const Context& context, ElementType type,
                               requestFor(context, element, options, chosen), tuner);
                       }),
       resultType_(resultTypeOf(this->type(), options)),
-      guessesIdentity_(!identityFor(resultType_, options).fits.empty())
+      guessesIdentity_(combinationOf(this->type(), options).guessesIdentity())
 {
-    requireSameSize(compiled().program(), this->type());
+    detail::requireSameSize(compiled().program(), "hreduce", this->type());
 }
 
 HReduce::HReduce(const HReduceTemplate& reduce, const Queue& queue, const Shape& shape,
@@ -258,7 +186,7 @@ void HReduce::enqueue()
 {
     detail::requireSeparateSlots(*this);
     if (template_.guessesIdentity() && !hasRun_)
-        requireIdentity(template_.compiled(), queue());
+        detail::requireIdentity(template_.compiled(), queue());
     hasRun_ = true;
     const bool inParts = window_.columns > partSize_;
     const DeviceArray reduced = array(inParts ? "scratch" : "dest");
@@ -290,8 +218,9 @@ void HReduce::reduce(const DeviceArray& src, const DeviceArray& dest, std::size_
     }
 }
 
-std::vector<detail::BenchmarkCase> detail::casesOfHReduce(std::size_t side, bool padded)
+std::vector<detail::BenchmarkCase> detail::casesOfHReduce(const BenchmarkSize& size)
 {
+    const std::size_t side = size.side;
     std::vector<BenchmarkCase> cases;
     for (const Shape& shape :
          {Shape{side, side}, Shape{16, side * side / 16}, Shape{side * side / 64, 64}})
@@ -300,7 +229,7 @@ std::vector<detail::BenchmarkCase> detail::casesOfHReduce(std::size_t side, bool
              [=](const Queue& queue, const Tuner& tuner) {
                  const HReduceTemplate sum(queue.context(), DType::Float32, {.tunedFor = shape},
                                            tuner);
-                 return makeTrial(sum, queue, {queue, DType::Float32, {}, shape, padded});
+                 return makeTrial(sum, queue, {queue, DType::Float32, {}, shape, size.padded});
              }});
     return cases;
 }

@@ -1,7 +1,7 @@
 #include <kernelpad/model/basics/formatted_errors.h>
 #include <kernelpad/ops/built_in/benchmark_cases.h>
 #include <kernelpad/ops/built_in/masked_sum.h>
-#include <kernelpad/ops/built_in/reduction_support.h>
+#include <kernelpad/ops/built_in/support.h>
 #include <kernelpad/ops/built_in/tunables.h>
 #include <kernelpad/ops/separate_slots.h>
 
@@ -177,7 +177,7 @@ MaskedSum::MaskedSum(const MaskedSumTemplate& sum, const Queue& queue, const Sha
 
 void MaskedSum::enqueue()
 {
-    detail::requireSeparateSlots(*this);
+    detail::requireSeparateSlots(*this, {"src", "mask"});
     const DeviceArray src = array("src");
     const DeviceArray summed = array(parts_ > 1 ? "scratch" : "dest");
     const std::size_t floats = floatsIn(src.type());
@@ -189,8 +189,9 @@ void MaskedSum::enqueue()
                              summed.shape()[1], partsPass_.spread);
 }
 
-std::vector<detail::BenchmarkCase> detail::casesOfMaskedSum(std::size_t side, bool padded)
+std::vector<detail::BenchmarkCase> detail::casesOfMaskedSum(const BenchmarkSize& size)
 {
+    const std::size_t side = size.side;
     std::vector<BenchmarkCase> cases;
     for (const Shape& shape : {Shape{side, side}, Shape{side * side / 64, 64}})
         cases.push_back({"masked_sum", shape, 8 * elementCount(shape) + 4 * shape[0] + 8 * shape[1],
@@ -198,7 +199,8 @@ std::vector<detail::BenchmarkCase> detail::casesOfMaskedSum(std::size_t side, bo
                              const MaskedSumTemplate sum(queue.context(), DType::Complex64,
                                                          {.tunedFor = shape}, tuner);
                              return makeTrial(
-                                 sum, queue, makeTestData(queue, sum.type(), shape, false, padded));
+                                 sum, queue,
+                                 makeTestData(queue, sum.type(), shape, false, size.padded));
                          }});
     return cases;
 }

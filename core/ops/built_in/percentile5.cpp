@@ -2,7 +2,7 @@
 #include <kernelpad/model/basics/units.h>
 #include <kernelpad/ops/built_in/benchmark_cases.h>
 #include <kernelpad/ops/built_in/percentile5.h>
-#include <kernelpad/ops/built_in/reduction_support.h>
+#include <kernelpad/ops/built_in/support.h>
 #include <kernelpad/ops/built_in/tunables.h>
 #include <kernelpad/ops/separate_slots.h>
 
@@ -296,8 +296,9 @@ void Percentile5::enqueueInParts(const DeviceArray& src, const DeviceArray& dest
     }
 }
 
-std::vector<detail::BenchmarkCase> detail::casesOfPercentile5(std::size_t side, bool)
+std::vector<detail::BenchmarkCase> detail::casesOfPercentile5(const BenchmarkSize& size)
 {
+    const std::size_t side = size.side;
     const Shape shape{side * side / 4096, 4096};
     return {{"percentile5", shape, 4 * elementCount(shape) + 20 * shape[0],
              [shape](const Queue& queue, const Tuner& tuner) {

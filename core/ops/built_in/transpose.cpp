@@ -1,7 +1,7 @@
 #include <kernelpad/model/basics/formatted_errors.h>
 #include <kernelpad/ops/built_in/benchmark_cases.h>
 #include <kernelpad/ops/built_in/known_outputs.h>
-#include <kernelpad/ops/built_in/reduction_support.h>
+#include <kernelpad/ops/built_in/support.h>
 #include <kernelpad/ops/built_in/transpose.h>
 #include <kernelpad/ops/built_in/tunables.h>
 #include <kernelpad/ops/separate_slots.h>
@@ -248,12 +248,13 @@ void Transpose::enqueue()
                     src.buffer(), src.stride(0), rows, columns, tile_[0], tile_[1], down, across);
 }
 
-std::vector<detail::BenchmarkCase> detail::casesOfTranspose(std::size_t side, bool padded)
+std::vector<detail::BenchmarkCase> detail::casesOfTranspose(const BenchmarkSize& size)
 {
+    const std::size_t side = size.side;
     return {
         {"transpose", {side, side}, 8 * side * side, [=](const Queue& queue, const Tuner& tuner) {
              const TransposeTemplate compiled(queue.context(), DType::Float32, tuner);
-             return TestData(queue, DType::Float32, {side, side}, padded).trialOf(compiled);
+             return TestData(queue, DType::Float32, {side, side}, size.padded).trialOf(compiled);
          }}};
 }
 

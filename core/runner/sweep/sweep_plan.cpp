@@ -418,7 +418,7 @@ std::set<std::string> namesInSteps(Notebook notebook, const std::vector<KernelSi
     for (const StepPath& path : allSteps(notebook)) {
         Step& step = *findStep(notebook, path);
         visitTexts(step, collect);
-        for (const StepArgument& argument : argumentsOf(step, kernels))
+        for (const StepArgument& argument : argumentsOf(notebook, step, kernels))
             if (argument.isByName)
                 names.emplace(argument.name);
     }

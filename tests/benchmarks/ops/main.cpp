@@ -51,17 +51,21 @@ double speedInTurns(const Trial& first, const Trial& second)
     return seconds[1] / seconds[0];
 }
 
-void printShares(const Context& context, std::size_t side)
+void printShares(const Context& context, const OperationBenchmarkOptions& options)
 {
+    const std::size_t side = options.side;
     if (side <= 64)
         throw Error(ErrorKind::Usage, "--shares needs a --side above 64.");
     const Queue queue(context, {.profiling = true});
-    const std::vector<detail::BenchmarkCase> cases = detail::benchmarkCases(side);
+    const bool isCpu = context.device().info().type == DeviceType::Cpu;
+    const std::vector<detail::BenchmarkCase> cases = detail::benchmarkCases({side, true, isCpu});
     for (std::size_t i = 0; i < cases.size(); ++i) {
+        if (!options.only.empty() && std::ranges::count(options.only, cases[i].operation) == 0)
+            continue;
         const Trial untuned = cases[i].makeTrial(queue, Tuner::stubbed());
         fmt::print("{:.3f}", speedInTurns(untuned, cases[i].makeTrial(queue, Tuner())));
         for (const bool padded : {true, false}) {
-            const detail::BenchmarkCase odd = detail::benchmarkCases(side - 1, padded)[i];
+            const detail::BenchmarkCase odd = detail::benchmarkCases({side - 1, padded, isCpu})[i];
             fmt::print(" {:.3f}", speedInTurns(odd.makeTrial(queue, Tuner::stubbed()), untuned) *
                                       static_cast<double>(odd.bytes) /
                                       static_cast<double>(cases[i].bytes));
@@ -110,7 +114,7 @@ int main(int argc, char** argv)
         }
         const Context context;
         if (shares) {
-            printShares(context, options.side);
+            printShares(context, options);
             return 0;
         }
         if (json) {

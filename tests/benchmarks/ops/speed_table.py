@@ -20,6 +20,7 @@ import pyopencl
 
 CASES = ["fill", "transpose", "hreduce, square", "hreduce, 16 rows", "hreduce, 64 columns",
          "masked sum, square", "masked sum, 64 columns", "percentile5", "FFT"]
+OPERATIONS = ["fill", "transpose", "hreduce", "masked_sum", "percentile5", "fft"]
 STREAMING, PEERS = CASES[:7], CASES[:8]
 
 
@@ -102,14 +103,15 @@ def main():
         if not path.is_file():
             parser.error(f"there is no file {path}")
 
-    first, *lines = run(bench, "--json", "--defaults", "--side", args.side)
+    first, *lines = run(bench, "--json", "--defaults", "--side", args.side, *OPERATIONS)
     kind, device = first.split(" ", 1)
     cpu, ours = kind == "cpu", by_case(lines)
     side = ours["fill"]["shape"][0]
     peer = time_peer(args.peer, place_of(device), device, side, ours)
     with tempfile.TemporaryDirectory() as cache:
-        tuned = by_case(run(bench, "--json", "--tune", "--side", side, XDG_CACHE_HOME=cache)[1:])
-        shares = run(bench, "--shares", "--side", side, XDG_CACHE_HOME=cache)
+        tuned = by_case(
+            run(bench, "--json", "--tune", "--side", side, *OPERATIONS, XDG_CACHE_HOME=cache)[1:])
+        shares = run(bench, "--shares", "--side", side, *OPERATIONS, XDG_CACHE_HOME=cache)
     of_tuned, odd_keeps, unpadded_keeps = (
         {case: float(line.split()[column]) for case, line in zip(CASES, shares)} for column in range(3))
     fft = json.loads(run(clfft, ours["FFT"]["shape"][0])[-1]) if clfft.is_file() else None

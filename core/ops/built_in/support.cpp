@@ -1,4 +1,5 @@
-#include <kernelpad/ops/built_in/reduction_support.h>
+#include <kernelpad/model/basics/formatted_errors.h>
+#include <kernelpad/ops/built_in/support.h>
 #include <kernelpad/ops/slot.h>
 
 #include <algorithm>
@@ -10,6 +11,16 @@ namespace kernelpad::detail {
 std::size_t computeUnitsOf(const Queue& queue)
 {
     return std::max<std::size_t>(queue.device().info().computeUnits, 1);
+}
+
+std::size_t lengthOfLine(std::string_view operation, const Shape& shape)
+{
+    if (shape.size() != 1)
+        throw argumentError(
+            "'{}' takes an array with one axis, and the shape {} has {}. Reshape it "
+            "to [{}].",
+            operation, formatShape(shape), shape.size(), elementCount(shape));
+    return shape.front();
 }
 
 std::size_t partLength(std::size_t length, std::size_t wanted, std::size_t unit,
@@ -53,6 +64,20 @@ HostArray randomInput(const ElementType& type, const Shape& shape, std::uint64_t
         for (std::byte& value : bytes)
             value &= std::byte{1};
     return host;
+}
+
+std::size_t tuningLength(const Context& context, DType type)
+{
+    const std::size_t side = tuningSide(context);
+    return side * side * 4 / itemSize(type);
+}
+
+std::optional<DType> unsignedOfSize(std::size_t size)
+{
+    for (const DType type : {DType::UInt8, DType::UInt16, DType::UInt32, DType::UInt64})
+        if (itemSize(type) == size)
+            return type;
+    return std::nullopt;
 }
 
 bool isSameSum(double got, double wanted)

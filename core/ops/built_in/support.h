@@ -3,12 +3,15 @@
 #include <kernelpad/compute/device_array.h>
 #include <kernelpad/ops/trial.h>
 
-// What the reductions share, and Transpose with them.
+// What several built-in operations share: cutting up their work, and test data.
 
 namespace kernelpad::detail {
 
 /// At least 1.
 std::size_t computeUnitsOf(const Queue& queue);
+
+/// Throws an Argument error unless the shape has just one axis.
+std::size_t lengthOfLine(std::string_view operation, const Shape& shape);
 
 /// The length, a multiple of `unit`, that cuts an axis into about `wanted` parts. It is at most
 /// `longest`, which bounds the rounding error of a running total, unless that would make too many
@@ -34,6 +37,32 @@ std::span<T> memoryAs(const HostArray& array)
 /// Random numbers: in [0, 1) for each float, and any bits otherwise.
 HostArray randomInput(const ElementType& type, const Shape& shape, std::uint64_t seed,
                       bool padded = true);
+
+/// One axis of such numbers, on both sides.
+struct TestInput {
+    TestInput(const Queue& queue, DType type, std::size_t length)
+        : host(randomInput(type, {length}, 1)), device(queue, host)
+    {
+    }
+
+    HostArray host;
+    DeviceArray device;
+};
+
+/// How many elements of this type to tune on.
+std::size_t tuningLength(const Context& context, DType type);
+
+std::optional<DType> unsignedOfSize(std::size_t size);
+
+/// Calls `function(T{})` with the unsigned integer of 1, 2, 4 or 8 bytes.
+template <typename Function>
+auto visitUnsigned(std::size_t size, Function function)
+{
+    return size == 1   ? function(std::uint8_t{})
+           : size == 2 ? function(std::uint16_t{})
+           : size == 4 ? function(std::uint32_t{})
+                       : function(std::uint64_t{});
+}
 
 /// Whether two sums of such numbers differ by no more than their order can explain.
 bool isSameSum(double got, double wanted);

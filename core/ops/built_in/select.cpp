@@ -1,0 +1,108 @@
+#include <kernelpad/ops/built_in/benchmark_cases.h>
+#include <kernelpad/ops/built_in/combination.h>
+#include <kernelpad/ops/built_in/known_outputs.h>
+#include <kernelpad/ops/built_in/select.h>
+#include <kernelpad/ops/built_in/support.h>
+#include <kernelpad/ops/separate_slots.h>
+
+namespace kernelpad {
+namespace {
+
+/// On random unsigned integers, of which the odd ones are kept.
+Trial makeTrial(const Queue& queue, const detail::TestInput& input, const Tuner& tuner,
+                KernelStyle style = KernelStyle::Automatic)
+{
+    const SelectTemplate compiled(queue.context(), input.host.type(), {"x & 1"}, tuner, style);
+    const auto select = std::make_shared<Select>(compiled, queue, input.host.shape());
+    select->bind("src", input.device);
+    return {select, {"dest", "count"}, [input](const Operation& done) {
+                const HostArray got = done.array("dest").map(done.queue());
+                std::uint64_t count = 0;
+                bool isSame = true;
+                detail::visitUnsigned(input.host.type().size(), [&]<typename T>(T) {
+                    const std::span<const T> kept = got.values<T>();
+                    for (const T value : input.host.values<T>()) {
+                        isSame &= (value % 2 == 0) | (kept[count] == value);
+                        count += value % 2;
+                    }
+                });
+                return isSame &&
+                       done.array("count").toVector<std::uint64_t>(done.queue()).front() == count;
+            }};
+}
+
+TuningRequest requestFor(const Context& context, std::size_t size, KernelStyle style)
+{
+    TuningRequest request{
+        .operation = "select",
+        .arguments = {{"element_size", std::to_string(size)}, {"style", styleName(style)}}};
+    detail::addTileTunables(request, context, style, size);
+    if (const std::optional<DType> type = detail::unsignedOfSize(size))
+        request.prepare = [type = *type, style](const Queue& queue) {
+            const detail::TestInput input(queue, type, detail::tuningLength(queue.context(), type));
+            return detail::rememberingOutputs(queue, [=](const Tuning& tuning) {
+                return makeTrial(queue, input, tuning, style);
+            });
+        };
+    else
+        request.space.clear();
+    return request;
+}
+
+ProgramSource sourceFor(const Context& context, const ElementType& type,
+                        const SelectOptions& options, KernelStyle style)
+{
+    ProgramSource source = detail::sourceWithArithmetic("select", context, type);
+    source.addText(options.extraCode, "extra_code")
+        .addText("#define Element " + type.openClName(), "type")
+        .addText("bool select_keeps(Element x) { return (", "before keep")
+        .addText(options.keep, "keep")
+        .addText("); }", "end of keep");
+    source.parts.push_back(builtInSource("select", style).parts.front());
+    return source;
+}
+
+} // namespace
+
+SelectTemplate::SelectTemplate(const Context& context, ElementType type,
+                               const SelectOptions& options, const Tuner& tuner, KernelStyle style)
+    : BuiltInTemplate(
+          context, std::move(type), style, [&](const auto& element, KernelStyle chosen) {
+              return OperationTemplate(context, sourceFor(context, element, options, chosen),
+                                       requestFor(context, element.size(), chosen), tuner);
+          })
+{
+    detail::requireSameSize(compiled().program(), "select_kept", this->type());
+}
+
+Select::Select(const SelectTemplate& select, const Queue& queue, const Shape& shape)
+    : Operation(select.compiled(), queue), kernel_(select.compiled().kernel("select_kept")),
+      tiles_(select.compiled(), select.style(), sizeof(std::uint64_t), 1,
+             detail::lengthOfLine(name(), shape))
+{
+    addSlot("src", Slot(select.type(), shape));
+    addSlot("dest", Slot(select.type(), shape));
+    addSlot("count", Slot(DType::UInt64, Shape{1}));
+    addSlot("scratch", Slot(DType::UInt32, Shape{tiles_.scratchWords()}));
+}
+
+void Select::enqueue()
+{
+    detail::requireSeparateSlots(*this);
+    const DeviceArray src = array("src");
+    const auto launch = [&](Kernel& kernel, const auto&... more) {
+        kernel.enqueue(queue(), tiles_.range(), src, array("scratch"), src.size(), more...);
+    };
+    tiles_.prepare(queue(), array("scratch"), launch);
+    launch(kernel_, array("dest"), array("count"));
+}
+
+std::vector<detail::BenchmarkCase> detail::casesOfSelect(const BenchmarkSize& size)
+{
+    const std::size_t length = size.side * size.side;
+    return {{"select", {length}, 6 * length, [=](const Queue& queue, const Tuner& tuner) {
+                 return makeTrial(queue, {queue, DType::UInt32, length}, tuner);
+             }}};
+}
+
+} // namespace kernelpad
