@@ -93,9 +93,9 @@ void carry_totals(__global uint *scratch, uint tiles)
     const uint item = get_local_id(0), run = (tiles + GROUP - 1) / GROUP;
     const uint first = item * run, end = min(first + run, tiles);
 
-    Carry total = {0};
-    for (uint i = first; i < end; i++)
-        totals[i] = total = i == first ? totals[i] : combine_carries(total, totals[i]);
+    Carry total = totals[first < end ? first : 0]; // with no run, any value will do
+    for (uint i = first + 1; i < end; i++)
+        totals[i] = total = combine_carries(total, totals[i]);
     scan_carries(total, sums, GROUP);
     for (uint i = first; i < end && item > 0; i++)
         totals[i] = combine_carries(sums[item - 1], totals[i]);

@@ -13,7 +13,12 @@
 
 #define SETS (COPIES > 0 ? COPIES : 1)
 #define PACK (16 / sizeof(Element))
-typedef union { uint4 words; Element elements[PACK]; } Pack;
+typedef union { uint4 whole; uint words[4]; Element elements[PACK]; } Pack;
+
+// Asked for its small elements directly, NVIDIA's compiler loads each by itself.
+#define UNPACK(pack, i)                                                                            \
+    (sizeof(Element) >= 4 ? (pack).elements[i]                                                     \
+                          : (Element)((pack).words[(i) * sizeof(Element) / 4] >> (i) * sizeof(Element) % 4 * 8))
 
 __kernel __attribute__((reqd_work_group_size(GROUP, 1, 1)))
 void histogram(ARGUMENTS)
@@ -32,10 +37,10 @@ void histogram(ARGUMENTS)
         Pack packs[LOADS];
 #pragma unroll
         for (uint i = 0; i < LOADS; i++)
-            packs[i].words = from[i * GROUP];
+            packs[i].whole = from[i * GROUP];
 #pragma unroll
         for (uint i = 0; i < LOADS * PACK; i++)
-            COUNT(atomic_inc, mine, SETS, packs[i / PACK].elements[i % PACK]);
+            COUNT(atomic_inc, mine, SETS, UNPACK(packs[i / PACK], i % PACK));
     }
     for (ulong i = rounds * (PACK * LOADS * GROUP) + get_global_id(0); i < size; i += get_global_size(0))
         COUNT(atomic_inc, mine, SETS, src[i]);

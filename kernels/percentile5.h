@@ -8,11 +8,12 @@
 
 #if COMPLEX
 #define Element float2
-uint key_of(Element element) { return rank_key(magnitude(element.x, element.y)); }
+float value_of(Element element) { return magnitude(element.x, element.y); }
 #else
 #define Element float
-uint key_of(Element element) { return rank_key(element); }
+float value_of(Element element) { return element; }
 #endif
+uint key_of(Element element) { return rank_key(value_of(element)); }
 
 // The sorted positions of the lower quartile, the upper quartile and the median.
 uint3 positions_in(uint columns)

@@ -85,17 +85,39 @@ void percentile5_held(ROW_ARGUMENTS)
 {
     __local RankScratch scratch;
     const uint item = get_local_id(0);
-    src += get_group_id(0) * stride + first + item;
+    src += get_group_id(0) * stride + first;
 
     // All the loads are under way before the first is needed.
     Element loaded[ITEMS];
+    if (columns == ITEMS * GROUP && !COMPLEX && ITEMS % 4 == 0 && (size_t)src % 16 == 0) {
+        // When all keys take part, it doesn't matter who holds which.
 #pragma unroll
-    for (int i = 0; i < ITEMS; i++)
-        loaded[i] = i * GROUP + item < columns ? src[i * GROUP] : (Element)0;
+        for (int i = 0; i + 4 <= ITEMS; i += 4) {
+            const float4 four = ((__global const float4 *)src + item)[i / 4 * GROUP];
+            loaded[i] = four.x;
+            loaded[i + 1] = four.y;
+            loaded[i + 2] = four.z;
+            loaded[i + 3] = four.w;
+        }
+    } else {
+#pragma unroll
+        for (int i = 0; i < ITEMS; i++)
+            loaded[i] = i * GROUP + item < columns ? (src + item)[i * GROUP] : (Element)0;
+    }
+
+    // A GPU adds floats faster than it compares, so a sum finds the rare NaN.
     uint keys[ITEMS];
+    float sum = 0;
 #pragma unroll
-    for (int i = 0; i < ITEMS; i++)
-        keys[i] = key_of(loaded[i]);
+    for (int i = 0; i < ITEMS; i++) {
+        sum += fabs(value_of(loaded[i]));
+        keys[i] = rank_key_of_number(value_of(loaded[i]));
+    }
+    if (isnan(sum)) {
+#pragma unroll
+        for (int i = 0; i < ITEMS; i++)
+            keys[i] = rank_key(rank_value(keys[i]));
+    }
 
     Ranked ranked;
     rank_select(&scratch, keys, ITEMS, columns, positions_in(columns), &ranked);

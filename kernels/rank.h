@@ -181,19 +181,34 @@ void rank_select(__local RankScratch *s, uint *keys, int length, uint count, uin
                  Ranked *ranked)
 {
     uint least = RANK_LAST, greatest = 0;
+    const bool is_full = count == length * (uint)get_local_size(0);
+    if (is_full) {
 #pragma unroll
-    for (int i = 0; i < length; i++) {
-        if (i * (uint)get_local_size(0) + (uint)get_local_id(0) < count)
+        for (int i = 0; i < length; i++)
             greatest = max(greatest, keys[i]);
-        else
-            keys[i] = RANK_LAST; // sorts after all the others, so it moves none of them
-        least = min(least, keys[i]);
+    } else {
+#pragma unroll
+        for (int i = 0; i < length; i++) {
+            if (i * (uint)get_local_size(0) + (uint)get_local_id(0) < count)
+                greatest = max(greatest, keys[i]);
+            else
+                keys[i] = RANK_LAST; // sorts after all the others, so it moves none of them
+        }
     }
-
-    RankSearch search = rank_begin(s, least, greatest, positions);
 #pragma unroll
     for (int i = 0; i < length; i++)
-        rank_count_first(s, &search, keys[i]);
+        least = min(least, keys[i]);
+
+    RankSearch search = rank_begin(s, least, greatest, positions);
+    if (is_full) {
+#pragma unroll
+        for (int i = 0; i < length; i++)
+            atomic_inc((__local uint *)s->bins + rank_first_bin(&search, keys[i]));
+    } else {
+#pragma unroll
+        for (int i = 0; i < length; i++)
+            rank_count_first(s, &search, keys[i]);
+    }
     rank_narrow(s, &search, true);
 
     while (rank_is_crowded(&search, RANK_FEW)) {

@@ -9,10 +9,15 @@
 
 #define RANK_LAST 0xffffffffu
 
+// Quicker, but it spreads NaNs over both ends.
+uint rank_key_of_number(float value)
+{
+    return as_uint(value) ^ ((uint)(as_int(value) >> 31) | 0x80000000u);
+}
+
 uint rank_key(float value)
 {
-    const uint flip = (uint)(as_int(value) >> 31) | 0x80000000u;
-    return value == value ? as_uint(value) ^ flip : RANK_LAST;
+    return value == value ? rank_key_of_number(value) : RANK_LAST;
 }
 
 uint16 rank_key16(float16 values)

@@ -32,13 +32,15 @@ void select_kept(__global const Element *restrict src, __global uint *restrict s
     __global const Element *from = src + (ulong)block * BLOCK;
     const ulong length = min(size - (ulong)block * BLOCK, (ulong)BLOCK);
 
-    ulong total = 0;
-#pragma unroll 8
-    for (ulong i = 0; i < length; i++) {
-        const Element x = from[i];
-        kept[total] = x;
-        total += select_keeps(x);
+    ulong total = 0, i = 0;
+    for (; i + 16 <= length; i += 16) {
+        STREAM_PREFETCH(from + i + 2048 / sizeof(Element));
+#pragma unroll
+        for (ulong j = 0; j < 16; j++)
+            total += select_keeps(kept[total] = from[i + j]);
     }
+    for (; i < length; i++)
+        total += select_keeps(kept[total] = from[i]);
 
     const ulong carry = blocks > 1 ? find_carry(posts_from(scratch, 0), src, block, total) : 0;
     const ulong before = block > 0 ? carry : 0;

@@ -14,6 +14,7 @@
 
 #include <kernelpad/sort_key.h>
 #include <kernelpad/stream.h>
+#include <kernelpad/wide_vectors.h>
 
 #define HELD (LINES * 64 / sizeof(Bits))
 
@@ -29,10 +30,11 @@ void count_part(__global const Bits *restrict src, __global uint *restrict scrat
     uint counts[4][DIGITS] = {{0}};
     const ulong first = start_of_part(get_global_id(0), size), end = start_of_part(get_global_id(0) + 1, size);
     ulong i = first;
-    for (; i + 4 <= end; i += 4) {
+    for (; i + 16 <= end; i += 16) {
+        STREAM_PREFETCH(src + i + 512);
 #pragma unroll
-        for (uint set = 0; set < 4; set++)
-            counts[set][sort_digit(src[i + set], pass)]++;
+        for (uint j = 0; j < 16; j++)
+            counts[j % 4][sort_digit(src[i + j], pass)]++;
     }
     for (; i < end; i++)
         counts[0][sort_digit(src[i], pass)]++;
@@ -41,56 +43,63 @@ void count_part(__global const Bits *restrict src, __global uint *restrict scrat
             counts[0][digit] + counts[1][digit] + counts[2][digit] + counts[3][digit];
 }
 
+// The elements that wait for each digit. One whose place in `dest` is p waits at p % HELD.
+typedef struct {
+    Bits elements[DIGITS][HELD];
+    uint indices[ORDER ? DIGITS : 1][HELD];
+    uint starts[DIGITS];
+} Held;
+
 // Writes out what a digit holds, up to the place `end`. Its first line may start before its own run.
-#define FLUSH(T, to, held, digit, end)                                                             \
-    do {                                                                                           \
-        const uint start = max(starts[digit], (uint)((end - 1) / HELD * HELD));                    \
-        if (end - start == HELD)                                                                   \
-            STREAM_COPY(T, to + start, held[digit], HELD, large);                                  \
-        else                                                                                       \
-            STREAM_COPY(T, to + start, held[digit] + start % HELD, end - start, false);            \
-    } while (0)
+__attribute__((noinline))
+void flush(__local const Held *held, uint digit, uint end, __global Bits *dest, __global uint *order,
+           bool large)
+{
+    const uint start = max(held->starts[digit], (uint)((end - 1) / HELD * HELD));
+    if (end - start == HELD && large) {
+#pragma unroll
+        for (uint line = 0; line < LINES; line++)
+            STREAM_STORE(vload16(line, (__local const uint *)held->elements[digit]),
+                         (__global uint16 *)(dest + start) + line);
+    } else {
+        STREAM_COPY(Bits, dest + start, held->elements[digit] + start % HELD, end - start, false);
+    }
+    if (ORDER)
+        STREAM_COPY(uint, order + start, held->indices[digit] + start % HELD, end - start, large);
+}
 
 __kernel __attribute__((reqd_work_group_size(1, 1, 1)))
 void sort_pass(__global const Bits *restrict src, __global Bits *restrict dest,
                __global const uint *restrict scratch, uint size, uint pass ORDER_ARGUMENTS)
 {
-    __local Bits elements[DIGITS][HELD];
-#if ORDER
-    __local uint indices[DIGITS][HELD];
+#if !ORDER
+    __global uint *src_order = 0, *dest_order = 0;
 #endif
+    __local Held held __attribute__((aligned(64)));
     const uint part = get_global_id(0);
     const bool large = (ulong)size * sizeof(Bits) >= STREAM_MIN_BYTES;
 
-    uint starts[DIGITS], next[DIGITS];
+    uint next[DIGITS];
     for (uint digit = 0, place = 0; digit < DIGITS; digit++) {
         for (uint each = 0; each < get_global_size(0); each++) {
             if (each == part)
-                starts[digit] = next[digit] = place;
+                held.starts[digit] = next[digit] = place;
             place += scratch[each * DIGITS + digit];
         }
     }
 
-    for (ulong i = start_of_part(part, size), last = start_of_part(part + 1, size); i < last; i++) {
+    for (ulong i = start_of_part(part, size), end = start_of_part(part + 1, size); i < end; i++) {
+        STREAM_PREFETCH(src + i + 512);
         const Bits element = src[i];
-        const uint digit = sort_digit(element, pass), place = next[digit]++, end = place + 1;
-        elements[digit][place % HELD] = element;
-#if ORDER
-        indices[digit][place % HELD] = pass > 0 ? src_order[i] : i;
-        if (end % HELD == 0)
-            FLUSH(uint, dest_order, indices, digit, end);
-#endif
-        if (end % HELD == 0)
-            FLUSH(Bits, dest, elements, digit, end);
+        const uint digit = sort_digit(element, pass), place = next[digit]++;
+        held.elements[digit][place % HELD] = element;
+        if (ORDER)
+            held.indices[digit][place % HELD] = pass > 0 ? src_order[i] : i;
+        if (place % HELD == HELD - 1)
+            flush(&held, digit, place + 1, dest, dest_order, large);
     }
 
-    for (uint digit = 0; digit < DIGITS; digit++) {
-        const uint end = next[digit];
-        if (end % HELD != 0) {
-            FLUSH(Bits, dest, elements, digit, end);
-#if ORDER
-            FLUSH(uint, dest_order, indices, digit, end);
-#endif
-        }
-    }
+    for (uint digit = 0; digit < DIGITS; digit++)
+        if (next[digit] % HELD != 0)
+            flush(&held, digit, next[digit], dest, dest_order, large);
 }

@@ -179,7 +179,7 @@ private slots:
         const Printed taken = command.text("capture --out taken -- /usr/bin/python3 main.py");
         VERIFY_CONTAINS(taken.out, "(9+0j)\ntaken/multiply.kpad: launch 1 of 1");
         const Printed debugged = command.json("debug taken/multiply.kpad --item 3");
-        VERIFY_CONTAINS(show(debugged["history"]), "real: 9, imag: 0)','variable':'z__base[3]'");
+        VERIFY_CONTAINS(show(debugged["history"]), "'value':9,'variable':'result.x'");
     }
 };
 

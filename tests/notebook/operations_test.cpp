@@ -90,8 +90,8 @@ private slots:
     void anOptionalResultIsMadeOnlyIfItIsWanted()
     {
         const auto order = [this](const char* fields, const char* cells) {
-            return bind("sort", "float64", "[4]", fields, cells) + ' ' +
-                   (launch_ ? std::to_string(launch_->arrays.size()) : "");
+            const std::string dest = bind("sort", "float64", "[4]", fields, cells);
+            return dest + ' ' + (launch_ ? std::to_string(launch_->arrays.size()) : "");
         };
         QCOMPARE(order("", ""), "float64[4] 2");
         QCOMPARE(order("", "params.order = 3"), "float64[4] 2");

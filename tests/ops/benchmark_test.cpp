@@ -63,8 +63,8 @@ private slots:
     {
         VERIFY_ERROR(Usage, "64 or more", benchmarkOperations(context_, {.side = 63}));
         VERIFY_ERROR(Device, "too large", benchmarkOperations(context_, {.side = SIZE_MAX}));
-        VERIFY_ERROR(Usage, "no built-in operation 'sort'. The benchmark has fill",
-                     benchmarkOperations(context_, {.only = {"sort"}}));
+        VERIFY_ERROR(Usage, "no built-in operation 'shuffle'. The benchmark has fill",
+                     benchmarkOperations(context_, {.only = {"shuffle"}}));
         VERIFY_ERROR(Usage, "one repeat", benchmarkOperations(context_, {.repeats = 0}));
     }
 };

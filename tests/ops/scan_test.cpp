@@ -125,6 +125,14 @@ private slots:
                                       randomBits<std::int8_t>(100'003)));
     }
 
+    void sumsComplexNumbers_data() { addFormRows(); }
+    void sumsComplexNumbers()
+    {
+        using Complex = std::complex<float>;
+        QVERIFY(isRight<Complex>(compile(DType::Complex64), {30'000},
+                                 std::vector(30'000, Complex(1, -2))));
+    }
+
     void floatsStayAccurateAndANanSpoilsOnlyWhatFollows_data() { addFormRows(); }
     void floatsStayAccurateAndANanSpoilsOnlyWhatFollows()
     {

@@ -68,7 +68,8 @@ private slots:
         for (const bool order : {false, true}) {
             const SortTemplate compiled(context_, DType::UInt32, {.order = order}, fetchTuning(),
                                         fetchStyle());
-            for (const std::size_t length : awkwardLengths(2'100'001))
+            // The longest is large enough for streaming stores.
+            for (const std::size_t length : awkwardLengths(order ? 300'007 : 2'100'001))
                 QVERIFY2(isRight(compiled, randomBits<std::uint32_t>(length)),
                          QByteArray::number(length));
             std::vector<std::uint32_t> values(100'003, UINT32_MAX);

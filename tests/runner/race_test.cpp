@@ -50,7 +50,8 @@ private slots:
                     std::to_string(length) +
                     "] }\n"
                     "steps = [{ kernel = 'k', global = 1 }]")};
-        QCOMPARE(worker_.run(request), "");
+        worker_.run(request); // some warn of unwritten elements
+        QVERIFY(worker_.outcome.report.errors.empty());
         std::optional<RaceOutcome> outcome;
         startRace(worker_.client, request, worker_.outcome.report,
                   {.onEnd = [&](const RaceOutcome& ended) { outcome = ended; }});

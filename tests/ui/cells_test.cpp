@@ -174,7 +174,7 @@ private slots:
         }
         QVERIFY(user.run());
         QCOMPARE(user.verdict(), "1 of 1 checks hold");
-        QCOMPARE(user.state().results->outcome.report.steps.size(), 7U);
+        QCOMPARE(user.state().results->outcome.report.steps.size(), builtInOperations().size() + 1);
     }
 
     void anOperationsCodeIsCompiledAsItIsTypedAndItsResultIsPlotted()

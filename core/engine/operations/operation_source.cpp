@@ -111,9 +111,11 @@ private:
     std::string addArray(const Buffer& buffer, const KernelArgument& argument)
     {
         const DType dtype = argument.type.scalar;
-        ArrayDef array{.name = unusedName(job_.notebook(),
-                                          launch_.operation->name + '_' +
-                                              (argument.writable ? "scratch" : argument.name)),
+        Notebook taken = job_.notebook();
+        taken.arrays.insert(taken.arrays.end(), result.arrays.begin(), result.arrays.end());
+        ArrayDef array{.name =
+                           unusedName(taken, launch_.operation->name + '_' +
+                                                 (argument.writable ? "scratch" : argument.name)),
                        .dtype = dtype};
         if (argument.writable) {
             array.shape = {{std::to_string(buffer.size() / itemSize(dtype))}};

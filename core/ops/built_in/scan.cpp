@@ -17,7 +17,9 @@ detail::Combination combinationOf(const ElementType& type, const ScanOptions& op
             type,
             options.resultType,
             options.combine,
-            needsNone ? "(Element){0}" : options.identity,
+            !needsNone      ? options.identity
+            : type.scalar() ? "(Element)(0)"
+                            : "(Element){0}",
             options.extraCode};
 }
 

@@ -67,10 +67,10 @@ void addGpuTunables(TuningRequest& request, const Context& context, std::int64_t
         return (group < 32 || group % 32 == 0) &&
                std::max(group * items * size, teams * 1024) + teams * 512 + 2048 <= room;
     };
-    const std::int64_t group = fittingGroupSize(context, 256);
-    std::int64_t items = order || size == 8 ? 16 : 24;
-    while (!fits(group, items) && items > 4)
-        items -= 4;
+    std::int64_t group = fittingGroupSize(context, size == 4 && !order ? 512 : 256);
+    std::int64_t items = 16;
+    while (!fits(group, items) && items > 1)
+        (group > 256 ? group : items) /= 2;
     addTunable(request, "GROUP", group, {256, 384, 512}, {.most = fittingGroupSize(context, 1024)});
     addTunable(request, "ITEMS", items, {12, 16, 20, 24, 32}, {.most = 48});
     addTunable(request, "AHEAD", 4, {}, {.most = 32});

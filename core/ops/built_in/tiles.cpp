@@ -25,8 +25,8 @@ void addTileTunables(TuningRequest& request, const Context& context, KernelStyle
         return static_cast<std::int64_t>(std::bit_floor(divUp(bytes, elementSize)));
     };
     if (style == KernelStyle::Cpu) {
-        const std::int64_t block = fitting(16 << 10);
-        addTunable(request, "BLOCK", block, {(block + 1) / 2, 2 * block, 4 * block, 8 * block},
+        const std::int64_t block = std::max<std::int64_t>(std::min(fitting(128 << 10), room), 4);
+        addTunable(request, "BLOCK", block, {block / 4, block / 2, 2 * block},
                    {.most = room});
         return;
     }

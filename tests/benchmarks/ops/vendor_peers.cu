@@ -6,6 +6,7 @@
 #include <cub/cub.cuh>
 #include <cublas_v2.h>
 #include <thrust/device_vector.h>
+#include <thrust/execution_policy.h>
 #include <thrust/tabulate.h>
 
 #include <algorithm>
