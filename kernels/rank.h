@@ -150,19 +150,19 @@ void rank_gather(__local RankScratch *s, const RankSearch *search, uint key)
 Ranked rank_finish(__local RankScratch *s, const RankSearch *search)
 {
     barrier(CLK_LOCAL_MEM_FENCE);
-    for (uint i = get_local_id(0); i < 3 * RANK_FEW; i += get_local_size(0)) {
-        const uint t = i / RANK_FEW, size = s->search.size[t];
-        if (search->shift > 0 && i % RANK_FEW < size) {
-            __local const uint *keys =
-                (__local const uint *)s->bins + rank_owner(search, s->search.prefix[t]) * RANK_FEW;
-            const uint key = keys[i % RANK_FEW];
-            uint below = 0;
+    const uint second = search->size[0], third = second + search->size[1];
+    const uint end = search->shift > 0 ? third + search->size[2] : 0;
+    for (uint i = get_local_id(0); i < end; i += get_local_size(0)) {
+        const uint t = i < second ? 0 : i < third ? 1 : 2, size = RANK_PICK(search->size, t);
+        __local const uint *keys =
+            (__local const uint *)s->bins + rank_owner(search, RANK_PICK(search->prefix, t)) * RANK_FEW;
+        const uint key = keys[i - (t == 0 ? 0 : t == 1 ? second : third)];
+        uint below = 0;
 #pragma unroll 4
-            for (uint k = 0; k < size; k++)
-                below += keys[k] < key;
-            if (below <= s->search.rank[t])
-                atomic_max(s->found + t, key);
-        }
+        for (uint k = 0; k < size; k++)
+            below += keys[k] < key;
+        if (below <= RANK_PICK(search->rank, t))
+            atomic_max(s->found + t, key);
     }
     barrier(CLK_LOCAL_MEM_FENCE);
     const Ranked ranked = {search->least, search->greatest,

@@ -52,8 +52,8 @@ private slots:
         const Folder folder;
         WindowDriver driver(folder.put("a.kpad", loadExample("matmul").text));
         QVERIFY(runAndTime(driver));
-        showSpeed(driver, 3);
-        QVERIFY(driver.click("Race a Built-in"));
+        showSpeed(driver, 0);
+        QVERIFY(driver.click("Race"));
         QTRY_VERIFY_WITH_TIMEOUT(!trackerOf(driver).raceResult().isEmpty(), patience);
         VERIFY_CONTAINS(driver.shown(),
                         "% of the built-in matmul's speed. It makes the same 'C' from 'A'");

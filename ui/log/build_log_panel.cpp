@@ -115,6 +115,10 @@ void BuildLogPanel::setResult(const BuildSummary& build)
         list_->clear();
         for (const Diagnostic& diagnostic : diagnostics_)
             list_->addDiagnostic(diagnostic);
+        // Kernelpad's advice comes last, and names the cause of all the errors above it.
+        if (!diagnostics_.empty() && diagnostics_.back().severity == Severity::Note &&
+            diagnostics_.back().line == 0)
+            list_->scrollToItem(list_->item(list_->count() - 1), QAbstractItemView::PositionAtTop);
     }
     offerFixes();
     kernels_->setKernels(build.kernels);

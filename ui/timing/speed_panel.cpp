@@ -69,8 +69,6 @@ SpeedPanel::SpeedPanel(SpeedTracker& tracker)
     pages_->addTab(new HistoryView(tracker), tr("History"));
     pages_->addTab(makeRooflinePage(), tr("Roofline"));
     pages_->addTab(makeDevicesPage(), tr("Devices"));
-    racePage_ = makeRacePage();
-    pages_->addTab(racePage_, tr("Race"));
 
     summary_ = makeSummary();
     setLayout(columnLayout({makeControls(), summary_, steps_, {pages_, 1}}, tight));
@@ -97,15 +95,23 @@ QWidget* SpeedPanel::makeControls()
     auto* pin = new QToolButton;
     pin->setDefaultAction(makePinAction(tracker_, this));
     pin->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
-    return makeBar({measure, cache, spacer(), pin});
+    auto* race = new QPushButton(tr("Race"));
+    race->setToolTip(tr("See how close your kernels come to the built-in operation that gives the "
+                        "same result (Ctrl+Shift+M)"));
+    connect(race, &QPushButton::clicked, &tracker_, &SpeedTracker::race);
+    return makeBar({measure, cache, race, spacer(), pin});
 }
 
 QWidget* SpeedPanel::makeSummary()
 {
     headline_->setObjectName("speedHeadline");
     method_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+    QLabel* race = makeWrappedLabel();
+    race->hide();
+    connect(&tracker_, &SpeedTracker::changed, race,
+            [this, race] { showOrHide(race, tracker_.raceResult(), ""); });
     return makeSheet(
-        {rowLayout({headline_, {method_, 1}}), makeVerdictLabel(tracker_), distribution_});
+        {rowLayout({headline_, {method_, 1}}), makeVerdictLabel(tracker_), race, distribution_});
 }
 
 QWidget* SpeedPanel::makeRooflinePage()
@@ -128,33 +134,6 @@ QWidget* SpeedPanel::makeDevicesPage()
     connect(run, &QPushButton::clicked, this, &SpeedPanel::runOnEveryDevice);
     QLayout* buttons = rowLayout({{run, 0, Qt::AlignLeft}}, {.margins = {10, 6, 10, 8}});
     return widgetWith(columnLayout({{devices_, 1}, buttons}, tight));
-}
-
-QWidget* SpeedPanel::makeRacePage()
-{
-    QLabel* result = makeWrappedLabel();
-    result->setObjectName("raceResult");
-    auto* button = new QPushButton(tr("Race a Built-in"));
-    connect(button, &QPushButton::clicked, this, &SpeedPanel::race);
-    const auto show = [this, result, button] {
-        const bool hasResult = !tracker_.raceResult().isEmpty();
-        showOrHide(result,
-                   hasResult ? tracker_.raceResult()
-                             : tr("If your kernels scan, select, count, sort, multiply, reduce or "
-                                  "transpose, see how close they "
-                                  "come to the built-in operation that gives the same result."),
-                   hasResult ? "" : "muted");
-        button->setEnabled(tracker_.current() != nullptr);
-    };
-    connect(&tracker_, &SpeedTracker::changed, result, show);
-    show();
-    return makeSheet({result, {button, 1, Qt::AlignLeft | Qt::AlignTop}});
-}
-
-void SpeedPanel::race()
-{
-    pages_->setCurrentWidget(racePage_);
-    tracker_.race();
 }
 
 void SpeedPanel::runOnEveryDevice()

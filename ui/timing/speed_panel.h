@@ -22,14 +22,12 @@ public:
     /// Dims the figures while they are out of date.
     void setOutdated(bool outdated);
     void runOnEveryDevice();
-    void race();
 
 private:
     QWidget* makeControls();
     QWidget* makeSummary();
     QWidget* makeRooflinePage();
     QWidget* makeDevicesPage();
-    QWidget* makeRacePage();
     void showTiming();
     void showRoofline();
     void showDevices();
@@ -45,7 +43,6 @@ private:
     RooflineChart* roofline_;
     QPushButton* measureRoofs_;
     TextTable* devices_;
-    QWidget* racePage_ = nullptr;
 };
 
 } // namespace kernelpad::ui

@@ -225,7 +225,7 @@ void NotebookPage::runOnEveryDevice()
 void NotebookPage::race()
 {
     views_->setCurrentWidget(speed_);
-    speed_->race();
+    speed().race();
 }
 
 void NotebookPage::trace()

@@ -105,8 +105,8 @@ std::optional<std::vector<DotProduct>> locate(const Term& aggregate, const Passe
         for (std::size_t at = 0; at < products.size(); ++at) {
             const std::int64_t first = (*indices)[2 * at];
             const auto steps = static_cast<std::int64_t>(products[at].count - 1);
-            (side == 0 ? products[at].left : products[at].right) = {
-                first, steps == 0 ? 0 : ((*indices)[2 * at + 1] - first) / steps};
+            (side == 0 ? products[at].left : products[at].right) =
+                Strided{first, steps == 0 ? 0 : ((*indices)[2 * at + 1] - first) / steps};
         }
     }
     return products;

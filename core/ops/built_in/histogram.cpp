@@ -94,7 +94,7 @@ TuningRequest requestFor(const Context& context, KernelStyle style)
     if (style == KernelStyle::Gpu) {
         addTunable(request, "GROUP", fittingGroupSize(context, 512), {256, 512, 1024},
                    {.most = fittingGroupSize(context, 1024)});
-        addTunable(request, "LOADS", 2, {1, 2, 4}, {.most = 16});
+        addTunable(request, "LOADS", 4, {1, 2, 4}, {.most = 16});
     }
     addTunable(request, "WAVES", 8, {2, 4, 8, 16}, {.most = 4096});
     request.prepare = [style](const Queue& queue) -> TrialMaker {
