@@ -14,7 +14,7 @@
 #define INLINE static inline __attribute__((always_inline))
 
 // Returns the total, and leaves the running totals in `to` if `keep` is set.
-INLINE Element scan_block(__global const SourceElement *row, ulong column, uint count,
+INLINE Element scan_piece(__global const SourceElement *row, ulong column, uint count,
                           __local Element *to, bool keep)
 {
     __global const SourceElement *from = row + column;
@@ -49,9 +49,25 @@ INLINE Element scan_block(__global const SourceElement *row, ulong column, uint 
     return total;
 }
 
+// Likewise, but the running totals start afresh in each piece, and `before` gets what came before it.
+// A long sum of floats is more accurate if it is made of short ones.
+#define PIECE 256
+INLINE Element scan_block(__global const SourceElement *row, ulong column, uint count,
+                          __local Element *to, Element *before, bool keep)
+{
+    Element total = scan_piece(row, column, min(count, (uint)PIECE), to, keep);
+    for (uint first = PIECE; first < count; first += PIECE) {
+        if (keep)
+            before[first / PIECE] = total;
+        const uint length = min(count - first, (uint)PIECE);
+        total = scan_combine(total, scan_piece(row, column + first, length, keep ? to + first : 0, keep));
+    }
+    return total;
+}
+
 Element total_of_block(__global const SourceElement *row, uint block)
 {
-    return scan_block(row, (ulong)block * BLOCK, BLOCK, 0, false);
+    return scan_block(row, (ulong)block * BLOCK, BLOCK, 0, 0, false);
 }
 
 #define Carry Element
@@ -72,12 +88,16 @@ void scan(__global const SourceElement *restrict src, __global uint *restrict sc
 
     for (ulong row = first_row; row < min(first_row + rows_each, rows); row++) {
         __global const SourceElement *from = src + row * src_stride;
-        const Element total = scan_block(from, column, count, totals, true);
-        if (blocks > 1) {
-            const Element carry = find_carry(posts_from(scratch, taken - block), from, block, total);
-            if (block > 0)
-                for (uint i = 0; i < count; i++)
-                    totals[i] = scan_combine(carry, totals[i]);
+        Element before[BLOCK / PIECE + 1];
+        const Element total = scan_block(from, column, count, totals, before, true);
+        const Element carry =
+            blocks > 1 ? find_carry(posts_from(scratch, taken - block), from, block, total) : total;
+        for (uint first = block > 0 ? 0 : PIECE; first < count; first += PIECE) {
+            const Element earlier = first == 0   ? carry
+                                    : block == 0 ? before[first / PIECE]
+                                                 : scan_combine(carry, before[first / PIECE]);
+            for (ulong i = first; i < min(first + PIECE, count); i++)
+                totals[i] = scan_combine(earlier, totals[i]);
         }
         STREAM_COPY(Element, dest + row * dest_stride + column, totals, count, large);
     }

@@ -137,8 +137,8 @@ private slots:
     void floatsStayAccurateAndANanSpoilsOnlyWhatFollows()
     {
         constexpr std::size_t good = 2'000'000;
-        std::vector<float> values(good + 50'000);
-        setRandom(values, 1);
+        // Equal values all round the same way, so their errors add up.
+        std::vector<float> values(good + 50'000, 0.1F);
         values[good] = NAN;
         Scan scan(compile(DType::Float32), queue_, {values.size()});
         const auto got =
@@ -146,7 +146,7 @@ private slots:
         double sum = 0;
         for (std::size_t i = 0; i < values.size(); ++i) {
             sum += values[i];
-            QVERIFY(i < good ? std::abs(got[i] - sum) <= 3e-6 * sum : std::isnan(got[i]));
+            QVERIFY(i < good ? std::abs(got[i] - sum) <= 1e-5 * sum : std::isnan(got[i]));
         }
     }
 
@@ -177,7 +177,7 @@ private slots:
                                         Tuning{{"GROUP", 8}, {"ITEMS", 4}}, KernelStyle::Gpu},
                                        start, cases, 700),
                          "");
-                QCOMPARE(firstWrongSum({context_, DType::UInt32, options, Tuning{{"BLOCK", 64}},
+                QCOMPARE(firstWrongSum({context_, DType::UInt32, options, Tuning{{"BLOCK", 300}},
                                         KernelStyle::Cpu},
                                        start, cases, 700),
                          "");
