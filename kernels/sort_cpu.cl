@@ -47,15 +47,15 @@ void count_part(__global const Bits *restrict src, __global uint *restrict scrat
 typedef struct {
     Bits elements[DIGITS][HELD];
     uint indices[ORDER ? DIGITS : 1][HELD];
-    uint starts[DIGITS];
 } Held;
 
-// Writes out what a digit holds, up to the place `end`. Its first line may start before its own run.
+// Writes out what a digit holds, up to the place `end`. Its run starts at `first`, which may be in the
+// middle of a line.
 __attribute__((noinline))
-void flush(__local const Held *held, uint digit, uint end, __global Bits *dest, __global uint *order,
-           bool large)
+void flush(__local const Held *held, uint digit, uint first, uint end, __global Bits *dest,
+           __global uint *order, bool large)
 {
-    const uint start = max(held->starts[digit], (uint)((end - 1) / HELD * HELD));
+    const uint start = max(first, (uint)((end - 1) / HELD * HELD));
     if (end - start == HELD && large) {
 #pragma unroll
         for (uint line = 0; line < LINES; line++)
@@ -79,11 +79,11 @@ void sort_pass(__global const Bits *restrict src, __global Bits *restrict dest,
     const uint part = get_global_id(0);
     const bool large = (ulong)size * sizeof(Bits) >= STREAM_MIN_BYTES;
 
-    uint next[DIGITS];
+    uint starts[DIGITS], next[DIGITS];
     for (uint digit = 0, place = 0; digit < DIGITS; digit++) {
         for (uint each = 0; each < get_global_size(0); each++) {
             if (each == part)
-                held.starts[digit] = next[digit] = place;
+                starts[digit] = next[digit] = place;
             place += scratch[each * DIGITS + digit];
         }
     }
@@ -96,10 +96,10 @@ void sort_pass(__global const Bits *restrict src, __global Bits *restrict dest,
         if (ORDER)
             held.indices[digit][place % HELD] = pass > 0 ? src_order[i] : i;
         if (place % HELD == HELD - 1)
-            flush(&held, digit, place + 1, dest, dest_order, large);
+            flush(&held, digit, starts[digit], place + 1, dest, dest_order, large);
     }
 
     for (uint digit = 0; digit < DIGITS; digit++)
         if (next[digit] % HELD != 0)
-            flush(&held, digit, next[digit], dest, dest_order, large);
+            flush(&held, digit, starts[digit], next[digit], dest, dest_order, large);
 }

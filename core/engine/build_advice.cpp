@@ -179,6 +179,8 @@ BuildAdvice laterFunction(const std::string& firstError, const std::string& opti
         const char* extension; ///< that also gives it
     };
     constexpr Family families[] = {
+        {"sub_group_shuffle_(up|down)", "relative sub-group shuffles", "",
+         "cl_khr_subgroup_shuffle_relative"},
         {R"(sub_group_shuffle\w*)", "sub-group shuffles", "", "cl_khr_subgroup_shuffle"},
         {R"(sub_group_(reduce|scan|broadcast|barrier|a[ln])\w*|get_\w*sub_group\w*)", "sub-groups",
          "__opencl_c_subgroups", "cl_khr_subgroups"},

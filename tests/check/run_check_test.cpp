@@ -113,8 +113,9 @@ private slots:
 
     void whatTheSimulatorCannotTakeIsNotCheckedAndNoFailure()
     {
-        for (const char* body : {"__asm__ volatile(\"\"); out[i] = 1;",
-                                 "#ifdef __KERNELPAD_SIMULATOR__\n#error no\n#endif"}) {
+        for (const char* body :
+             {"#ifdef __KERNELPAD_SIMULATOR__\n__asm__ volatile(\"\");\n#endif\nout[i] = 1;",
+              "#ifdef __KERNELPAD_SIMULATOR__\n#error no\n#endif"}) {
             putNotebook(body, "steps = [{ kernel = 'k', global = ['n'] }]");
             const Printed run = command_.json("run k.kpad");
             QCOMPARE(run.verdict(), "0");

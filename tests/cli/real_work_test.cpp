@@ -57,10 +57,8 @@ private slots:
             "threadIdx.y → get_local_id(1)");
         row("k.cl", "kernel void k(global float *x) { x[blockIdx.x] = 1; }", "This is CUDA");
         row("k.cl", "kernel void k(global float *s) { atomic_add(s, 1.0f); }", "none for floats");
-        row("k.cl", "kernel void k(global float *x) { x[0] = sub_group_reduce_add(x[1]); }",
-            "-cl-std=CL3.0");
-        row("k.cl", "kernel void k(global float *x) { x[0] = work_group_reduce_add(x[1]); }",
-            "work_group_reduce_add");
+        row("k.cl", "kernel void k(global float *x) { x[0] = sub_group_shuffle_up(x[1], 1); }",
+            "(cl_khr_subgroup_shuffle_relative), which sub_group_shuffle_up needs");
     }
 
     void aFailedBuildNamesItsCause()

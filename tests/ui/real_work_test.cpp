@@ -121,12 +121,12 @@ private slots:
         const Folder folder;
         WindowDriver user(folder.put("k.cl",
                                      "kernel void k(global float *a) { int i = get_global_id(0); "
-                                     "a[i] = work_group_scan_inclusive_add(1); }"));
+                                     "a[i] = sub_group_shuffle_up(i, i % 2) + 2; }"));
         QVERIFY(user.settle());
         QVERIFY(!user.click("Define"));
         QVERIFY(user.click("Use the Simulator"));
         QVERIFY(user.settle() && user.run() && user.settle());
-        QCOMPARE(user.plotted("a").at(2), 3.0F);
+        QCOMPARE(user.plotted("a").at(3), 4.0F);
     }
 
     void aCapturedLaunchIsPickedAndOpened()
