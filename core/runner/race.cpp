@@ -70,6 +70,7 @@ Notebook notebookOf(const Rival& rival, const Notebook& own, const RunReport& ra
 {
     Notebook notebook{.params = own.params, .arrays = own.arrays};
     notebook.python = own.python;
+    notebook.program.defines = own.program.defines; // expressions may name them
     const auto shapeOf = [&](const std::string& name) {
         std::vector<std::string> lengths;
         for (const std::size_t length : findNamed(ran.arrays, name)->shape)

@@ -59,6 +59,22 @@ private slots:
                                  .stop = stop.get_token()}));
     }
 
+    void thePrimitivesPassTheirOwnChecksWhenTuned()
+    {
+        std::map<std::string, int> passed;
+        const auto count = [&](const TuningProgress& step) {
+            passed[step.operation] += step.outcome.status == VariantStatus::Ok ? 1 : 0;
+        };
+        const std::vector<std::string> names{"scan", "select", "histogram", "sort", "matmul"};
+        benchmarkOperations(context_,
+                            {.side = 64,
+                             .only = names,
+                             .tuner = Tuner::forced({.progress = count, .maxVariants = 2}),
+                             .repeats = 1});
+        for (const std::string& name : names)
+            QCOMPARE(passed[name], 2);
+    }
+
     void badOptionsAreRefused()
     {
         VERIFY_ERROR(Usage, "64 or more", benchmarkOperations(context_, {.side = 63}));

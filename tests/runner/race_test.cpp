@@ -43,13 +43,14 @@ private slots:
         QFETCH(const int, length);
         QFETCH(const QString, operation);
         const RunRequest request{
-            .notebook = Worker::notebookOf(
-                "kernel void k(global int* x, global int* y) {" + body.toStdString() + '}',
-                "arrays.x = { dtype = 'int32', shape = [500], init = 'i * i * 7 % 97' }\n"
-                "arrays.y = { dtype = 'int32', shape = [" +
-                    std::to_string(length) +
-                    "] }\n"
-                    "steps = [{ kernel = 'k', global = 1 }]")};
+            .notebook = Worker::notebookOf("kernel void k(global int* x, global int* y) {" +
+                                               body.toStdString() + '}',
+                                           "program.defines.SIZE = 500\narrays.x = { dtype = "
+                                           "'int32', shape = ['SIZE'], init = 'i * i * 7 % 97' }\n"
+                                           "arrays.y = { dtype = 'int32', shape = [" +
+                                               std::to_string(length) +
+                                               "] }\n"
+                                               "steps = [{ kernel = 'k', global = 1 }]")};
         worker_.run(request); // some warn of unwritten elements
         QVERIFY(worker_.outcome.report.errors.empty());
         std::optional<RaceOutcome> outcome;
