@@ -95,9 +95,11 @@ private slots:
         QCOMPARE(run.command.json("run").verdict(), "0");
         QCOMPARE(run.leftovers().size(), 1);
 
-        // Frozen first, so that neither sees the other go.
+        // Frozen first, so that none sees another go. The simulator's worker would tidy up too.
         sendSignal(run.process.processId(), SIGSTOP);
-        sendSignal(run.worker, SIGKILL);
+        for (const QString& entry : QDir("/proc").entryList({"[1-9]*"}))
+            if (procFile(entry.toLongLong(), "cmdline").contains(run.leftovers().front().toUtf8()))
+                sendSignal(entry.toLongLong(), SIGKILL);
         QVERIFY(run.workerEnds());
         run.process.kill();
         QVERIFY(run.process.waitForFinished());
