@@ -26,8 +26,7 @@ void addTileTunables(TuningRequest& request, const Context& context, KernelStyle
     };
     if (style == KernelStyle::Cpu) {
         const std::int64_t block = std::max<std::int64_t>(std::min(fitting(128 << 10), room), 4);
-        addTunable(request, "BLOCK", block, {block / 4, block / 2, 2 * block},
-                   {.most = room});
+        addTunable(request, "BLOCK", block, {block / 4, block / 2, 2 * block}, {.most = room});
         return;
     }
 
