@@ -25,8 +25,6 @@
 namespace kernelpad::ui {
 namespace {
 
-enum Page { NotebookIndex, DevicesIndex, BenchmarkIndex, LearnIndex };
-
 QStringList localFiles(const QMimeData& data)
 {
     QStringList files;

@@ -36,6 +36,8 @@ protected:
     void dropEvent(QDropEvent* event) override;
 
 private:
+    enum Page { NotebookIndex, DevicesIndex, BenchmarkIndex, LearnIndex };
+
     QWidget* makeRail();
     QWidget* makeDevicesPage();
     void addFileMenu();
