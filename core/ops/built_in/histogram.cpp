@@ -97,13 +97,11 @@ TuningRequest requestFor(const Context& context, KernelStyle style)
         addTunable(request, "LOADS", 4, {1, 2, 4}, {.most = 16});
     }
     addTunable(request, "WAVES", 8, {2, 4, 8, 16}, {.most = 4096});
-    request.prepare = [style](const Queue& queue) -> TrialMaker {
-        const detail::TestInput bytes(queue, DType::UInt8,
-                                      detail::tuningLength(queue.context(), DType::UInt8));
-        return [=](const Tuning& tuning) {
+    detail::searchOnUnsigned(
+        request, 1,
+        [style](const Queue& queue, const detail::TestInput& bytes, const Tuning& tuning) {
             return makeTrial({queue.context(), DType::UInt8, {}, tuning, style}, queue, bytes);
-        };
-    };
+        });
     return request;
 }
 

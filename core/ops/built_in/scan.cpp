@@ -1,7 +1,6 @@
 #include <kernelpad/model/basics/formatted_errors.h>
 #include <kernelpad/ops/built_in/benchmark_cases.h>
 #include <kernelpad/ops/built_in/combination.h>
-#include <kernelpad/ops/built_in/known_outputs.h>
 #include <kernelpad/ops/built_in/scan.h>
 #include <kernelpad/ops/built_in/support.h>
 #include <kernelpad/ops/separate_slots.h>
@@ -45,15 +44,11 @@ TuningRequest requestFor(const Context& context, std::size_t size, KernelStyle s
         .operation = "scan",
         .arguments = {{"element_size", std::to_string(size)}, {"style", styleName(style)}}};
     detail::addTileTunables(request, context, style, size);
-    if (const std::optional<DType> type = detail::unsignedOfSize(size))
-        request.prepare = [type = *type, style](const Queue& queue) {
-            const detail::TestInput input(queue, type, detail::tuningLength(queue.context(), type));
-            return detail::rememberingOutputs(queue, [=](const Tuning& tuning) {
-                return makeTrial({queue.context(), type, {}, tuning, style}, queue, input);
-            });
-        };
-    else
-        request.space.clear();
+    detail::searchOnUnsigned(
+        request, size,
+        [style](const Queue& queue, const detail::TestInput& input, const Tuning& tuning) {
+            return makeTrial({queue.context(), input.host.type(), {}, tuning, style}, queue, input);
+        });
     return request;
 }
 

@@ -2,7 +2,6 @@
 #include <kernelpad/model/basics/random.h>
 #include <kernelpad/model/basics/units.h>
 #include <kernelpad/ops/built_in/benchmark_cases.h>
-#include <kernelpad/ops/built_in/known_outputs.h>
 #include <kernelpad/ops/built_in/sort.h>
 #include <kernelpad/ops/built_in/support.h>
 #include <kernelpad/ops/built_in/tiles.h>
@@ -94,14 +93,12 @@ TuningRequest requestFor(const Context& context, std::size_t size, bool order, K
                    {.most = std::max<std::int64_t>(most, 1), .powerOfTwo = true});
         addTunable(request, "WAVES", 4, {1, 2, 4, 8}, {.most = 64});
     }
-    request.prepare = [=](const Queue& queue) {
-        const DType type = size == 4 ? DType::UInt32 : DType::UInt64;
-        const detail::TestInput input(queue, type, detail::tuningLength(queue.context(), type));
-        return detail::rememberingOutputs(queue, [=](const Tuning& tuning) {
-            return makeTrial({queue.context(), type, {.order = order}, tuning, style}, queue,
-                             input);
+    detail::searchOnUnsigned(
+        request, size,
+        [=](const Queue& queue, const detail::TestInput& input, const Tuning& tuning) {
+            return makeTrial({queue.context(), input.host.type(), {.order = order}, tuning, style},
+                             queue, input);
         });
-    };
     return request;
 }
 

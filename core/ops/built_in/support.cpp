@@ -1,4 +1,5 @@
 #include <kernelpad/model/basics/formatted_errors.h>
+#include <kernelpad/ops/built_in/known_outputs.h>
 #include <kernelpad/ops/built_in/support.h>
 #include <kernelpad/ops/slot.h>
 
@@ -66,18 +67,21 @@ HostArray randomInput(const ElementType& type, const Shape& shape, std::uint64_t
     return host;
 }
 
-std::size_t tuningLength(const Context& context, DType type)
+void searchOnUnsigned(
+    TuningRequest& request, std::size_t size,
+    const std::function<Trial(const Queue&, const TestInput&, const Tuning&)>& makeTrial)
 {
-    const std::size_t side = tuningSide(context);
-    return side * side * 4 / itemSize(type);
-}
-
-std::optional<DType> unsignedOfSize(std::size_t size)
-{
-    for (const DType type : {DType::UInt8, DType::UInt16, DType::UInt32, DType::UInt64})
-        if (itemSize(type) == size)
-            return type;
-    return std::nullopt;
+    const DType type = visitUnsigned(size, []<typename T>(T) { return dtypeOf<T>; });
+    if (itemSize(type) != size) {
+        request.space.clear();
+        return;
+    }
+    request.prepare = [=](const Queue& queue) {
+        const std::size_t side = tuningSide(queue.context());
+        const TestInput input(queue, type, side * side * 4 / size);
+        return rememberingOutputs(
+            queue, [=](const Tuning& tuning) { return makeTrial(queue, input, tuning); });
+    };
 }
 
 bool isSameSum(double got, double wanted)

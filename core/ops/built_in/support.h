@@ -1,7 +1,7 @@
 #pragma once
 
 #include <kernelpad/compute/device_array.h>
-#include <kernelpad/ops/trial.h>
+#include <kernelpad/ops/tuner.h>
 
 // What several built-in operations share: cutting up their work, and test data.
 
@@ -49,10 +49,11 @@ struct TestInput {
     DeviceArray device;
 };
 
-/// How many elements of this type to tune on.
-std::size_t tuningLength(const Context& context, DType type);
-
-std::optional<DType> unsignedOfSize(std::size_t size);
+/// Has the request's search make its trials on random unsigned integers of this size. If there is
+/// no such type, there is no search.
+void searchOnUnsigned(
+    TuningRequest& request, std::size_t size,
+    const std::function<Trial(const Queue&, const TestInput&, const Tuning&)>& makeTrial);
 
 /// Calls `function(T{})` with the unsigned integer of 1, 2, 4 or 8 bytes.
 template <typename Function>
