@@ -7,6 +7,7 @@
 #include <kernelpad/ui/log/page_switch.h>
 
 #include <QPushButton>
+#include <QTimer>
 #include <QToolButton>
 
 #include <algorithm>
@@ -118,7 +119,10 @@ void BuildLogPanel::setResult(const BuildSummary& build)
         // Kernelpad's advice comes last, and names the cause of all the errors above it.
         if (!diagnostics_.empty() && diagnostics_.back().severity == Severity::Note &&
             diagnostics_.back().line == 0)
-            list_->scrollToItem(list_->item(list_->count() - 1), QAbstractItemView::PositionAtTop);
+            QTimer::singleShot(0, list_, [this] { // once the list is on show, and has its size
+                list_->scrollToItem(list_->item(list_->count() - 1),
+                                    QAbstractItemView::PositionAtTop);
+            });
     }
     offerFixes();
     kernels_->setKernels(build.kernels);
