@@ -2,6 +2,7 @@
 #include <kernelpad/benchmark/results.h>
 #include <kernelpad/model/basics/lists.h>
 #include <kernelpad/model/basics/units.h>
+#include <kernelpad/model/devices/device_summary.h>
 
 #include <QDateTime>
 #include <fmt/core.h>
@@ -97,7 +98,8 @@ std::string describeStatus(const BenchResult& result)
 
 std::string titleOf(const BenchRun& run)
 {
-    return fmt::format("{} ({})", run.device.name, run.isShipped() ? "shipped" : describeDate(run));
+    return fmt::format("{} ({})", deviceTitle(run.device.name),
+                       run.isShipped() ? "shipped" : describeDate(run));
 }
 
 } // namespace kernelpad

@@ -1,4 +1,6 @@
 #include <kernelpad/engine/buffer_or_image.h>
+#include <kernelpad/model/basics/parallel.h>
+#include <kernelpad/model/system/memory.h>
 
 namespace kernelpad {
 namespace {
@@ -10,15 +12,15 @@ void count(Transfer& transfer, const Queue& queue, std::size_t bytes,
     transfer.bytes += bytes;
 }
 
-/// Touches every page first, so that the time of a read is not that of page faults.
-ArrayBuilder touched(DType dtype, const Shape& shape)
+/// Goes through a buffer in pieces, so that a long copy shows its progress. `copy` gets each
+/// piece's offset and size.
+void inPieces(std::size_t size, const std::function<void(std::size_t, std::size_t)>& copy)
 {
-    constexpr std::size_t page = 4096;
-    ArrayBuilder array(dtype, shape);
-    const std::span<std::byte> bytes = array.bytes();
-    for (std::size_t i = 0; i < bytes.size(); i += page)
-        bytes[i] = {};
-    return array;
+    constexpr std::size_t piece = 32 << 20;
+    for (std::size_t first = 0; first < size; first += piece) {
+        ProgressWatch::report(first / piece, divUp(size, piece));
+        copy(first, std::min(piece, size - first));
+    }
 }
 
 } // namespace
@@ -38,27 +40,58 @@ void BufferOrImage::fill(std::span<const std::byte> pattern)
 
 void BufferOrImage::write(const Array& values, Transfer& transfer)
 {
-    count(transfer, queue_, buffer_.size(),
-          [&] { return queue_.write(buffer_.inner(), values.bytes()); });
+    // Here and in `read`, the pages come in first, so that a copy's time is not that of page
+    // faults.
+    inPieces(buffer_.size(), [&](std::size_t first, std::size_t size) {
+        if (!buffer_.hostMemory().empty())
+            touchPages(buffer_.hostMemory().subspan(first, size));
+        count(transfer, queue_, size, [&] {
+            return queue_.write(buffer_.inner(), values.bytes().subspan(first, size), first);
+        });
+    });
     bufferIsCurrent_ = true;
+    buffer_.knownValues().reset();
 }
 
 void BufferOrImage::copyFrom(const Buffer& values)
 {
     queue_.copy(values, buffer_.inner());
     bufferIsCurrent_ = true;
+    buffer_.knownValues().reset();
 }
 
-Array BufferOrImage::read(Transfer& transfer) const
+std::optional<Array> BufferOrImage::knownValues() const
+{
+    const std::optional<Array>& known = buffer_.knownValues();
+    return bufferIsCurrent_ && known && ArrayType{known->dtype(), known->shape()} == layout_
+               ? known
+               : std::nullopt;
+}
+
+void BufferOrImage::setKnownValues(const Array& values)
+{
+    if (bufferIsCurrent_)
+        buffer_.knownValues() = values;
+}
+
+Array BufferOrImage::read(Transfer& transfer, const ArrayMaker& make, bool isLast) const
 {
     if (!bufferIsCurrent_) {
         const HostArray pixels(layout_.dtype, image_->arrayShape());
         count(transfer, queue_, buffer_.size(), [&] { return image_->get(queue_, pixels); });
         return pixels.toArray().reshaped(layout_.shape);
     }
-    ArrayBuilder array = touched(layout_.dtype, layout_.shape);
-    count(transfer, queue_, buffer_.size(),
-          [&] { return queue_.read(buffer_.inner(), array.bytes()); });
+    ArrayBuilder array =
+        make ? make(layout_.dtype, layout_.shape) : ArrayBuilder(layout_.dtype, layout_.shape);
+    inPieces(buffer_.size(), [&](std::size_t first, std::size_t size) {
+        const std::span<std::byte> piece = array.bytes().subspan(first, size);
+        touchPages(piece);
+        count(transfer, queue_, size, [&] { return queue_.read(buffer_.inner(), piece, first); });
+        if (isLast && !buffer_.hostMemory().empty()) {
+            discardPages(buffer_.hostMemory().subspan(first, size));
+            buffer_.knownValues().reset();
+        }
+    });
     return std::move(array).finish();
 }
 
@@ -89,6 +122,8 @@ void BufferOrImage::willBeWritten(bool throughImage)
 {
     imageIsCurrent_ = throughImage;
     bufferIsCurrent_ = !throughImage;
+    if (!throughImage)
+        buffer_.knownValues().reset();
 }
 
 std::optional<Overrun> BufferOrImage::findOverrun() const

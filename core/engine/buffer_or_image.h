@@ -19,7 +19,13 @@ public:
     void fill(std::span<const std::byte> pattern);
     void write(const Array& values, Transfer& transfer);
     void copyFrom(const Buffer& values);
-    Array read(Transfer& transfer) const;
+    /// With `isLast`, memory that the device shares with the host is given back as it is read, so
+    /// that a large array is never there twice. The device's values are then lost.
+    Array read(Transfer& transfer, const ArrayMaker& make = {}, bool isLast = false) const;
+
+    /// What it was last given or found to hold, unless a kernel may have written it since.
+    std::optional<Array> knownValues() const;
+    void setKnownValues(const Array& values);
 
     const Buffer& asBuffer(Transfer& transfer);
     const Image& asImage(const ImageBinding& form, Transfer& transfer);

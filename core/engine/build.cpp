@@ -14,36 +14,37 @@ Place programField(std::string field)
     return {Place::Section::Program, {}, std::move(field)};
 }
 
-AssembledSource assembleProgram(const Job& job)
+} // namespace
+
+AssembledSource assembleProgram(const RunRequest& request, const Workspace& workspace)
 {
-    const ProgramDef& program = job.notebook().program;
+    const ProgramDef& program = request.notebook.program;
     atPlace(programField("options"), [&] { readOptions({.options = program.options}); });
-    ProgramSource source{.options = program.options, .overlays = job.request.overlays};
+    ProgramSource source{.options = program.options, .overlays = request.overlays};
     atPlace(programField("files"), [&] {
         for (const std::string& file : program.files)
-            source.addFile(job.request.folder / file, file);
+            source.addFile(request.folder / file, file);
     });
     if (program.files.empty() || !program.source.empty())
-        source.addText(program.source, inlineSourceName, job.request.folder);
+        source.addText(program.source, inlineSourceName, request.folder);
     atPlace(programField("defines"), [&] {
         for (const Definition& define : program.defines)
             source.defines.push_back(
-                {define.name,
-                 expr::formatOpenCl(job.workspace.evaluate(define.value, job.workspace),
-                                    "The define " + define.name)});
+                {define.name, expr::formatOpenCl(workspace.evaluate(define.value, workspace),
+                                                 "The define " + define.name)});
     });
     return assemble(source);
 }
-
-} // namespace
 
 std::optional<Program> buildProgram(Job& job)
 {
     std::optional<Program> program;
     attempt(job.report.errors, programField(""), [&] {
-        AssembledSource source = assembleProgram(job);
+        AssembledSource source = assembleProgram(job.request, job.workspace);
         BuildResult& result = job.report.build.emplace(BuildResult{.sources = source.sources});
         job.channel.send(Progress{Progress::Stage::Building, "Building", programField("")});
+        if (job.request.depth == RunRequest::Depth::Inspect)
+            result.skippedLines = skippedLines(source, job.device);
         try {
             const bool forRun = job.request.depth == RunRequest::Depth::Run;
             std::tie(program, result.reused) = job.device.build(

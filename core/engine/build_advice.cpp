@@ -2,6 +2,7 @@
 #include <kernelpad/model/basics/formatted_errors.h>
 #include <kernelpad/model/basics/text.h>
 #include <kernelpad/model/devices/device_filter.h>
+#include <kernelpad/model/devices/device_summary.h>
 #include <kernelpad/model/source/source_scanner.h>
 #include <kernelpad/notebook/mentions.h>
 
@@ -20,13 +21,13 @@ std::string missingFeature(const BuildResult& build, const DeviceInfo& device)
         });
     };
     if (!device.fp64 && (mentions("double") || mentions("cl_khr_fp64")))
-        return device.name +
+        return deviceTitle(device) +
                " has no double precision (cl_khr_fp64): use float, or another device.";
     if (!device.fp16 && (mentions("half") || mentions("cl_khr_fp16")))
-        return device.name + " can't compute in half precision (cl_khr_fp16): convert with "
-                             "vload_half and vstore_half, or use another device.";
+        return deviceTitle(device) + " can't compute in half precision (cl_khr_fp16): convert with "
+                                     "vload_half and vstore_half, or use another device.";
     if (!device.images && (mentions("image2d_t") || mentions("image3d_t") || mentions("sampler_t")))
-        return device.name + " has no support for images: use buffers, or another device.";
+        return deviceTitle(device) + " has no support for images: use buffers, or another device.";
     return {};
 }
 
@@ -216,8 +217,8 @@ BuildAdvice laterFunction(const std::string& firstError, const std::string& opti
                 fmt::format(
                     "{} has no {} ({}), which {} needs. To run it on the simulator, choose that as "
                     "the device (--device simulator), with the option -cl-std=CL3.0.",
-                    device.name, family.what, isExtension ? family.extension : family.feature,
-                    name),
+                    deviceTitle(device), family.what,
+                    isExtension ? family.extension : family.feature, name),
                 !isSimulator(device)};
         if (!hasOption)
             return {fmt::format("{} came after OpenCL C 1.2, which is the default. Add the option "

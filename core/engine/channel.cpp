@@ -25,6 +25,7 @@ Request Channel::next()
 
     const std::scoped_lock sendLock(sending_);
     tag_ = request->tag;
+    progress_ = {};
     unsent_ = {};
     outputBytes_ = 0;
     muted_ = false;
@@ -44,6 +45,17 @@ void Channel::send(const Reply& reply)
     collectOutput();
     sendOutput();
     write(reply);
+    if (const auto* progress = std::get_if<Progress>(std::get_if<Notice>(&reply)))
+        std::tie(progress_, progressSent_) = std::pair(*progress, Clock::now());
+}
+
+void Channel::sendFraction(double fraction)
+{
+    using enum Progress::Stage;
+    const Progress::Stage stage = progress_.stage;
+    if ((stage == Preparing || stage == Transferring || stage == Checking) &&
+        Clock::now() - progressSent_ >= std::chrono::milliseconds(100))
+        send(Progress{stage, progress_.text, progress_.place, fraction});
 }
 
 void Channel::mute(bool muted)

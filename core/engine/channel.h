@@ -1,6 +1,7 @@
 #pragma once
 
 #include <kernelpad/engine/python/python_process.h>
+#include <kernelpad/model/basics/clock.h>
 #include <kernelpad/model/system/worker_pipes.h>
 #include <kernelpad/protocol/array_files.h>
 #include <kernelpad/protocol/messages.h>
@@ -25,6 +26,9 @@ public:
     bool isOutdated();
     /// Sends what the kernels have printed so far, and then this.
     void send(const Reply& reply);
+    /// Says how far the host's work on arrays has come, under the text of the last Progress. It is
+    /// sent ten times a second at most.
+    void sendFraction(double fraction);
     /// While it is muted, what kernels print is dropped. A new request ends that.
     void mute(bool muted);
     ArrayFiles& arrays() { return arrays_; }
@@ -49,6 +53,8 @@ private:
 
     std::mutex sending_;
     std::uint64_t tag_ = 0;
+    Progress progress_;
+    Clock::time_point progressSent_;
     Output unsent_;
     std::size_t outputBytes_ = 0;
     bool hasUnsent_ = false;

@@ -66,6 +66,32 @@ Offsets reachedAmong(const Offsets& places, const AssembledSource& source, OpenD
     return reached;
 }
 
+/// Calls `visit` with each line, and whether the compiler reads it. A directive that starts or ends
+/// a branch counts as read if the text before its #if is. No line is visited if the compiler can't
+/// be asked.
+void visitBranches(const AssembledSource& source, OpenDevice& device,
+                   const std::function<void(const SourceScanner&, bool isTaken)>& visit)
+{
+    const auto opens = [](const SourceScanner& line) { return line.directive().starts_with("if"); };
+    const auto turns = [](const SourceScanner& line) { return line.directive().starts_with("el"); };
+    Offsets branches;
+    for (SourceScanner line(source.text); line.next();)
+        if (opens(line) || turns(line))
+            branches.insert(line.lineEnd());
+    // The first line is always reached, so it shows whether the question got an answer.
+    if (!branches.empty())
+        branches.insert(0);
+    const Offsets taken = reachedAmong(branches, source, device);
+    std::vector<bool> open{true};
+    for (SourceScanner line(source.text); taken.empty() == branches.empty() && line.next();) {
+        if (open.size() > 1 && (turns(line) || line.directive() == "endif"))
+            open.pop_back();
+        visit(line, open.back());
+        if (opens(line) || turns(line))
+            open.push_back(taken.contains(line.lineEnd()));
+    }
+}
+
 SourcePlace placeOf(std::size_t offset, const AssembledSource& source)
 {
     return source.locate(static_cast<int>(std::ranges::upper_bound(source.lineStarts, offset) -
@@ -95,21 +121,30 @@ OverriddenDefine overriddenAt(std::size_t offset, const std::string& name, bool 
 
 std::string compiledText(const AssembledSource& source, OpenDevice& device)
 {
-    Offsets branches;
-    for (SourceScanner line(source.text); line.next();)
-        if (line.directive().starts_with("if") || line.directive().starts_with("el") ||
-            line.directive() == "endif")
-            branches.insert(line.lineEnd());
-    const Offsets taken = reachedAmong(branches, source, device);
     std::string text;
-    bool isTaken = true;
-    for (SourceScanner line(source.text); line.next();) {
-        if (branches.contains(line.lineStart()))
-            isTaken = taken.contains(line.lineStart());
+    visitBranches(source, device, [&](const SourceScanner& line, bool isTaken) {
         if (isTaken && !line.isDirective())
             text.append(source.text, line.lineStart(), line.lineEnd() - line.lineStart());
-    }
+    });
     return text;
+}
+
+std::vector<SourceLine> skippedLines(const AssembledSource& source, OpenDevice& device)
+{
+    // A header that is included twice has each of its lines twice.
+    std::map<SourceLine, bool> lines;
+    if (source.text.find("endif") != std::string::npos)
+        visitBranches(source, device, [&](const SourceScanner& line, bool isTaken) {
+            for (auto start = std::ranges::lower_bound(source.lineStarts, line.lineStart());
+                 start != source.lineStarts.end() && *start < line.lineEnd(); ++start)
+                if (const SourcePlace place = placeOf(*start, source); !place.file.empty())
+                    lines[{place.file, place.line}] |= isTaken;
+        });
+    std::vector<SourceLine> skipped;
+    for (const auto& [line, isTaken] : lines)
+        if (!isTaken)
+            skipped.push_back(line);
+    return skipped;
 }
 
 std::vector<std::filesystem::path> headersRead(const AssembledSource& source, OpenDevice& device)

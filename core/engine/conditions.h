@@ -10,6 +10,9 @@ namespace kernelpad {
 /// The program's code without its directives, and without the branches that aren't taken.
 std::string compiledText(const AssembledSource& source, OpenDevice& device);
 
+/// The user's lines that are in no branch that is taken. None if the directives have an error.
+std::vector<SourceLine> skippedLines(const AssembledSource& source, OpenDevice& device);
+
 /// The files of the headers that the compiler reads.
 std::vector<std::filesystem::path> headersRead(const AssembledSource& source, OpenDevice& device);
 

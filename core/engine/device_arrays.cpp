@@ -55,34 +55,90 @@ bool sameBytes(const Array& a, const Array& b)
 
 } // namespace
 
-DeviceArrays::DeviceArrays(Job& job, const std::set<std::string>& names, Protection protection)
+DeviceArrays::DeviceArrays(Job& job, const std::set<std::string>& names, Protection protection,
+                           const Held& held)
     : job_(job), guarded_(protection == Protection::Guarded)
 {
     const Workspace& workspace = job.workspace;
-    std::vector<std::size_t> sizes;
-    sizes.reserve(names.size());
-    for (const std::string& name : names)
-        sizes.push_back(workspace.layout(workspace.definition(name)).bytes());
+    const auto sizes = listOf(names, [&](const std::string& name) {
+        return workspace.layout(workspace.definition(name)).bytes();
+    });
     const Clock::time_point start = Clock::now();
-    std::vector<GuardedBuffer> buffers =
+    const std::vector<GuardedBuffer> buffers =
         job.device.buffers(guarded_ ? sizes : std::vector<std::size_t>());
-    for (std::size_t i = buffers.size(); i < sizes.size(); ++i)
-        buffers.emplace_back(job.device.queue().context(), sizes[i], false);
     job.report.setup.buffers = secondsSince(start);
 
-    std::size_t outputs = 0;
-    for (const std::string& name : names) {
-        const ArrayDef& array = workspace.definition(name);
-        GuardedBuffer& buffer = buffers[entries_.size()];
-        buffer.arm(job.device.queue(), entries_.size());
-        BufferOrImage memory(job.device.queue(), buffer, workspace.layout(array));
-        std::optional<Poison> poison;
-        if (!array.isOutput())
-            memory.write(workspace.input(array).array, job.report.upload);
-        else if (guarded_)
-            memory.fill(poison.emplace(workspace.layout(array).dtype, outputs++).pattern());
-        entries_.emplace(name, Entry{std::move(memory), poison, array.isOutput(), false, {}, name});
+    for (const std::string& home : names) {
+        const auto now =
+            std::ranges::find(held, home, [](const auto& one) { return one.second.home; });
+        entries_.emplace(
+            now == held.end() ? home : now->first,
+            makeEntry(workspace.definition(home),
+                      guarded_ ? std::optional(buffers[entries_.size()]) : std::nullopt,
+                      now == held.end() ? nullptr : &now->second.values));
     }
+}
+
+/// Without `values`, the array starts as the notebook says.
+DeviceArrays::Entry DeviceArrays::makeEntry(const ArrayDef& array,
+                                            std::optional<GuardedBuffer> buffer,
+                                            const Array* values)
+{
+    const Queue& queue = job_.device.queue();
+    const ArrayType& layout = job_.workspace.layout(array);
+    const bool changed = values || array.isOutput();
+    if (!changed)
+        values = &job_.workspace.input(array).array;
+    // The simulator runs only a part of a large launch, so it gets no copy of the rest.
+    if (!buffer && values && layout.bytes() >= largeArrayBytes) {
+        buffer.emplace(queue.context(), layout.bytes(), job_.channel.arrays().privateCopy(*values));
+        return {{queue, *buffer, layout}, {}, changed, false, {}, array.name};
+    }
+    if (!buffer)
+        buffer.emplace(queue.context(), layout.bytes(), false);
+    buffer->arm(queue, entries_.size());
+    Entry entry{{queue, *buffer, layout}, {}, changed, false, {}, array.name};
+    if (array.isOutput() && guarded_)
+        entry.poison.emplace(layout.dtype, std::ranges::count_if(entries_, [](const auto& other) {
+                                 return other.second.poison.has_value();
+                             }));
+    // A run that gives a verdict trusts nothing that an earlier kernel could have spoilt.
+    const std::optional<Array> known =
+        job_.request.frame ? entry.memory.knownValues() : std::nullopt;
+    if (values && !(known && known->bytes().data() == values->bytes().data())) {
+        announce("Uploading", array.name);
+        entry.memory.write(*values, job_.report.upload);
+        entry.memory.setKnownValues(*values);
+    } else if (!values && entry.poison) {
+        entry.memory.fill(entry.poison->pattern());
+    }
+    return entry;
+}
+
+void DeviceArrays::announce(const char* verb, const std::string& name) const
+{
+    const Workspace& workspace = job_.workspace;
+    if (!job_.quiet && !job_.isAmidSteps &&
+        workspace.layout(workspace.definition(name)).bytes() >= largeArrayBytes)
+        job_.channel.send(Progress{Progress::Stage::Transferring, verb + (' ' + name)});
+}
+
+DeviceArrays::Held DeviceArrays::held()
+{
+    Held all;
+    for (auto& [name, entry] : entries_)
+        if (entry.changed)
+            all[name] = {entry.home, read(entry, Reading::ToShow)};
+    return all;
+}
+
+bool DeviceArrays::canHold(const Job& job, const std::set<std::string>& names, const Held& held)
+{
+    return std::ranges::all_of(held, [&](const auto& entry) {
+        const auto& [home, values] = entry.second;
+        return names.contains(home) && job.workspace.layout(job.workspace.definition(home)) ==
+                                           ArrayType{values.dtype(), values.shape()};
+    });
 }
 
 void DeviceArrays::keepCopies()
@@ -198,13 +254,27 @@ std::vector<std::byte> DeviceArrays::bytesAt(const std::string& name, std::size_
     return bytes;
 }
 
-Array DeviceArrays::contents(const ArrayDef& array)
+Array DeviceArrays::read(Entry& entry, Reading reading)
+{
+    ArrayFiles& files = job_.channel.arrays();
+    Transfer& transfer = job_.report.readBack;
+    if (reading == Reading::ForSteps)
+        return entry.memory.read(transfer);
+    if (!job_.request.frame)
+        return entry.memory.read(transfer, files.maker(), reading == Reading::ToShowLast);
+    if (const std::optional<Array> known = entry.memory.knownValues())
+        return *known;
+    Array values = files.share(entry.memory.read(transfer, files.maker()));
+    entry.memory.setKnownValues(values);
+    return values;
+}
+
+Array DeviceArrays::contents(const ArrayDef& array, Reading reading)
 {
     const auto entry = entries_.find(array.name);
     const ArrayType& layout = job_.workspace.layout(array);
     if (entry != entries_.end() && entry->second.changed)
-        return resized(entry->second.memory.read(job_.report.readBack), layout.shape,
-                       entry->second.poison);
+        return resized(read(entry->second, reading), layout.shape, entry->second.poison);
     return array.isOutput() ? Poison(layout.dtype).filled(layout.shape)
                             : job_.workspace.input(array).array;
 }
@@ -215,7 +285,7 @@ std::vector<ArrayResult> DeviceArrays::snapshot()
     const Transfer counted = job_.report.readBack;
     std::vector<ArrayResult> arrays = job_.report.arrays;
     for (ArrayResult& result : arrays)
-        result.after = valuesOf(result);
+        result.after = valuesOf(result, Reading::ToShow);
     job_.report.readBack = counted;
     return arrays;
 }
@@ -229,9 +299,9 @@ std::optional<Poison> DeviceArrays::poisonOf(const ArrayResult& result) const
     return isUnused ? std::nullopt : entry->second.poison;
 }
 
-Array DeviceArrays::cleanContents(const ArrayResult& result)
+Array DeviceArrays::cleanContents(const ArrayResult& result, Reading reading)
 {
-    const Array now = contents(job_.workspace.definition(result.name));
+    const Array now = contents(job_.workspace.definition(result.name), reading);
     const auto entry = entries_.find(result.name);
     return entry != entries_.end() && entry->second.poison
                ? entry->second.poison->withoutPadding(now, entry->second.writtenAs)
@@ -245,11 +315,13 @@ ArrayValues DeviceArrays::shared(const Array& values, const std::optional<Array>
             unwritten ? std::optional(files.share(*unwritten)) : std::nullopt};
 }
 
-ArrayValues DeviceArrays::valuesOf(const ArrayResult& result)
+ArrayValues DeviceArrays::valuesOf(const ArrayResult& result, Reading reading)
 {
-    const Array now = cleanContents(result);
+    announce("Reading back", result.name);
+    const Array now = cleanContents(result, reading);
     if (result.before && sameBytes(now, result.before->array))
         return *result.before;
+    announce("Summarising", result.name);
     ArrayValues values = shared(now, {});
     const std::optional<Poison> poison = poisonOf(result);
     if (poison && (isInteger(result.dtype) || values.summary.nanCount > 0))
@@ -261,7 +333,7 @@ ArrayValues DeviceArrays::valuesOf(const ArrayResult& result)
 void DeviceArrays::readBack()
 {
     for (ArrayResult& result : job_.report.arrays) {
-        result.after = valuesOf(result);
+        result.after = valuesOf(result, Reading::ToShowLast);
         splitFields(result, job_.channel.arrays());
     }
 }
@@ -288,8 +360,9 @@ void DeviceArrays::confirmUnwritten(const std::function<void()>& runSteps)
         const auto entry = entries_.find(result.name);
         if (poison && entry != entries_.end() && entry->second.changed &&
             (!result.before || hasChanged(result)))
-            result.after = shared(result.after->array,
-                                  poison->confirm(result.after->array, cleanContents(result)));
+            result.after = shared(
+                result.after->array,
+                poison->confirm(result.after->array, cleanContents(result, Reading::ForSteps)));
     }
     job_.report = std::move(report);
 }

@@ -16,9 +16,16 @@ public:
         Bare,    ///< buffers of just the arrays' sizes and untouched outputs, for the simulator
     };
 
-    /// Uploads the inputs among `names`.
+    using Held = std::map<std::string, HeldArray>;
+
+    /// Uploads the inputs among `names`, or in their place what an earlier frame has `held`.
     DeviceArrays(Job& job, const std::set<std::string>& names,
-                 Protection protection = Protection::Guarded);
+                 Protection protection = Protection::Guarded, const Held& held = {});
+
+    /// All that may differ from the inputs, as it is now.
+    Held held();
+    /// Whether that fits the arrays of this job.
+    static bool canHold(const Job& job, const std::set<std::string>& names, const Held& held);
 
     /// Keeps a copy of each input on the device, for `restore`, instead of uploading it each time.
     void keepCopies();
@@ -41,11 +48,11 @@ public:
     void assign(const std::string& name, const Array& values);
 
     /// As the array is now, in its own shape even if a swap has given it other memory.
-    Array contents(const ArrayDef& array);
+    Array contents(const ArrayDef& array) { return contents(array, Reading::ForSteps); }
     std::vector<std::byte> bytesAt(const std::string& name, std::size_t offset, std::size_t count);
     /// The report's arrays, with what they hold now as `after`.
     std::vector<ArrayResult> snapshot();
-    /// Gives each array of the report its `after`.
+    /// Gives each array of the report its `after`. Only `confirmUnwritten` may follow.
     void readBack();
     /// Calls `runSteps` on the first inputs and on outputs with another poison, and so corrects
     /// which elements of the report's arrays count as unwritten.
@@ -65,10 +72,18 @@ private:
         std::string home; ///< the array that it was made for
     };
 
-    ArrayValues valuesOf(const ArrayResult& result);
+    /// What the values are read for. Those that are shown go straight into their files.
+    enum class Reading { ForSteps, ToShow, ToShowLast };
+
+    Entry makeEntry(const ArrayDef& array, std::optional<GuardedBuffer> buffer,
+                    const Array* values);
+    Array read(Entry& entry, Reading reading);
+    Array contents(const ArrayDef& array, Reading reading);
+    void announce(const char* verb, const std::string& name) const;
+    ArrayValues valuesOf(const ArrayResult& result, Reading reading);
     /// Floats of any array can take on the poison, and integers only of one that started with it.
     std::optional<Poison> poisonOf(const ArrayResult& result) const;
-    Array cleanContents(const ArrayResult& result);
+    Array cleanContents(const ArrayResult& result, Reading reading);
     ArrayValues shared(const Array& values, const std::optional<Array>& unwritten) const;
 
     Job& job_;

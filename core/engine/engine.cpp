@@ -1,15 +1,20 @@
 #include <kernelpad/compute/device_choice.h>
 #include <kernelpad/compute/device_test.h>
 #include <kernelpad/compute/platform.h>
+#include <kernelpad/engine/ask.h>
 #include <kernelpad/engine/benchmark/device_benchmark.h>
+#include <kernelpad/engine/build.h>
 #include <kernelpad/engine/engine.h>
 #include <kernelpad/engine/execution.h>
+#include <kernelpad/engine/frames.h>
 #include <kernelpad/engine/inspection.h>
 #include <kernelpad/engine/launch_query.h>
 #include <kernelpad/engine/simulation/simulation.h>
 #include <kernelpad/engine/timing.h>
 #include <kernelpad/io/read.h>
 #include <kernelpad/model/basics/formatted_errors.h>
+#include <kernelpad/model/basics/parallel.h>
+#include <kernelpad/model/source/source_index.h>
 #include <kernelpad/notebook/values/file_fit.h>
 
 namespace kernelpad {
@@ -50,7 +55,7 @@ public:
         Job job(request, open(request.device), channel_);
         const Plan plan = inspect(job);
         if (request.depth == RunRequest::Depth::Run && job.report.errors.empty())
-            execute(job, plan);
+            request.frame ? makeFrame(job, plan) : execute(job, plan);
         return std::move(job.report);
     }
 
@@ -90,6 +95,22 @@ public:
     Answer operator()(const Boxed<LaunchQuery>& query)
     {
         return box(answerQuery(*query, open(query->run.device), channel_));
+    }
+
+    Answer operator()(const Boxed<AskRequest>& request)
+    {
+        return box(answerQuestions(*request, channel_.arrays()));
+    }
+
+    Answer operator()(const IndexRequest& request)
+    {
+        const RunRequest& run = request.run;
+        const DeviceInfo device = request.device.value_or(DeviceInfo());
+        simulatorControl().imitate(request.device);
+        open_.reset();
+        const Workspace workspace(run.notebook, run.folder, device,
+                                  sharedStorage(channel_, run.inputs));
+        return box(simulatorControl().indexOf(assembleProgram(run, workspace)));
     }
 
 private:
@@ -155,6 +176,7 @@ private:
 void serve(Channel& channel)
 {
     Engine engine(channel);
+    const ProgressWatch watch(std::bind_front(&Channel::sendFraction, &channel));
     for (;;) {
         const Request request = channel.next();
         if (std::holds_alternative<Interruption>(request))

@@ -76,7 +76,7 @@ void runOnce(Job& job, const Plan& plan)
 {
     DeviceArrays arrays(job, plan.onDevice);
     StepRunner steps(job, plan, arrays,
-                     job.request.live ? snapshots(job, arrays) : StepRunner::Hooks());
+                     job.request.sendsSnapshots ? snapshots(job, arrays) : StepRunner::Hooks());
     const bool finished = attempt(job.report.errors, {}, [&] { steps.run(); });
     // After an overrun the arrays are still worth a look; after anything else they are not.
     if (!finished && job.report.errors.back().kind != ErrorKind::Overrun)

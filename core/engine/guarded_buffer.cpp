@@ -1,5 +1,8 @@
+#include <kernelpad/compute/status.h>
 #include <kernelpad/engine/guarded_buffer.h>
 #include <kernelpad/model/arrays/shape.h>
+#include <kernelpad/model/system/memory.h>
+#include <kernelpad/notebook/values/input.h>
 
 #include <algorithm>
 #include <cstring>
@@ -19,13 +22,57 @@ std::size_t guardFor(const Context& context, std::size_t size)
     return limit != 0 && size + 2 * guard + 4 > limit ? 0 : guard;
 }
 
+std::size_t withBothGuards(std::size_t size, std::size_t guard)
+{
+    return guard == 0 ? size : roundUp(size, 4) + 2 * guard;
+}
+
+/// A CPU's driver takes several times as long to bring in the pages of a large buffer as to copy to
+/// it. With memory of our own, all cores can do that.
+std::shared_ptr<std::byte> hostMemoryFor(const Context& context, std::size_t size,
+                                         std::size_t guard)
+{
+    return context.device().info().type == DeviceType::Cpu && size >= largeArrayBytes && guard > 0
+               ? allocateBlock(withBothGuards(size, guard))
+               : nullptr;
+}
+
+/// The buffer keeps `memory` alive. Without any, the driver allocates.
+Buffer bufferIn(const Context& context, std::size_t size, const std::shared_ptr<std::byte>& memory)
+{
+    using Keeper = std::shared_ptr<std::byte>;
+    if (!memory)
+        return {context, size};
+    const auto handle = detail::createHandle(
+        "Allocating on the device", clCreateBuffer, context.handle(),
+        CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR, size, static_cast<void*>(memory.get()));
+    clSetMemObjectDestructorCallback(
+        handle.get(), [](cl_mem, void* kept) { delete static_cast<Keeper*>(kept); },
+        new Keeper(memory));
+    return Buffer(handle.get());
+}
+
 } // namespace
 
 GuardedBuffer::GuardedBuffer(const Context& context, std::size_t size, bool withGuards)
     : size_(size), guard_(withGuards ? guardFor(context, size) : 0),
-      outer_(context, guard_ == 0 ? size : roundUp(size, 4) + 2 * guard_),
+      memory_(hostMemoryFor(context, size, guard_)),
+      outer_(bufferIn(context, withBothGuards(size, guard_), memory_)),
       inner_(guard_ == 0 ? outer_ : outer_.subBuffer(guard_, std::max<std::size_t>(size, 1)))
 {
+}
+
+GuardedBuffer::GuardedBuffer(const Context& context, std::size_t size,
+                             std::shared_ptr<std::byte> memory)
+    : size_(size), guard_(0), memory_(std::move(memory)), outer_(bufferIn(context, size, memory_)),
+      inner_(outer_)
+{
+}
+
+std::span<std::byte> GuardedBuffer::hostMemory() const
+{
+    return guard_ > 0 && memory_ ? std::span(memory_.get() + guard_, size_)
+                                 : std::span<std::byte>();
 }
 
 void GuardedBuffer::arm(const Queue& queue, std::size_t number)

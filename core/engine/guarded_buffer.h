@@ -1,6 +1,7 @@
 #pragma once
 
 #include <kernelpad/compute/queue.h>
+#include <kernelpad/model/arrays/array.h>
 
 #include <array>
 #include <optional>
@@ -19,10 +20,17 @@ struct Overrun {
 class GuardedBuffer {
 public:
     GuardedBuffer(const Context& context, std::size_t size, bool withGuards = true);
+    /// Without guards, in memory of the host's that already holds its values.
+    GuardedBuffer(const Context& context, std::size_t size, std::shared_ptr<std::byte> memory);
 
     std::size_t size() const { return size_; }
     /// What a kernel gets.
     const Buffer& inner() const { return inner_; }
+
+    /// The same bytes as the host sees them. Only a large buffer of a CPU device has any.
+    std::span<std::byte> hostMemory() const;
+    /// An array that the buffer is known to equal. Copies of the buffer share this.
+    std::optional<Array>& knownValues() const { return *known_; }
 
     /// Lays down the guards. Each buffer of a run needs its own `number`, or a kernel that copies
     /// one guard to another would leave no trace.
@@ -32,9 +40,11 @@ public:
 private:
     std::size_t size_;
     std::size_t guard_;
+    std::shared_ptr<std::byte> memory_; ///< of `outer_`, unless the driver has allocated it
     Buffer outer_;
     Buffer inner_;
     std::array<std::uint8_t, 4> pattern_{};
+    std::shared_ptr<std::optional<Array>> known_ = std::make_shared<std::optional<Array>>();
 };
 
 } // namespace kernelpad

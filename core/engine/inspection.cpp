@@ -9,6 +9,7 @@
 #include <kernelpad/notebook/binding/bind_step.h>
 #include <kernelpad/notebook/binding/launch_limits.h>
 #include <kernelpad/notebook/binding/loop.h>
+#include <kernelpad/notebook/editing/controls.h>
 
 namespace kernelpad {
 namespace {
@@ -108,6 +109,11 @@ void inspectSteps(Job& job, StepPath path, const StepScope& scope, Plan& plan)
         plan.onDevice.insert(loop->swap.begin(), loop->swap.end());
         StepScope inner = scope;
         const bool mayRun = inspectLoop(path, inner, job.report.errors);
+        if (std::vector<Problem> known; job.request.depth == RunRequest::Depth::Inspect)
+            attempt(known, {}, [&] {
+                job.report.loops.push_back(
+                    {path, scope.size(loop->repeat, "The number of passes")});
+            });
         std::vector<Problem>& errors = job.report.errors;
         const auto errorsBefore = std::ssize(errors);
         inspectSteps(job, path, inner, plan);
@@ -152,6 +158,7 @@ Plan inspect(Job& job)
     job.checkpoint();
 
     describeParams(job);
+    std::ranges::move(controlProblems(job.notebook()), std::back_inserter(job.report.warnings));
     describeArrays(job);
     inspectPython(job);
     if (plan.program)
@@ -160,7 +167,12 @@ Plan inspect(Job& job)
     std::erase_if(plan.onDevice,
                   [&](const std::string& name) { return !findNamed(job.report.arrays, name); });
     attempt(job.report.errors, {}, [&] { checkDeviceMemory(plan.onDevice, job.workspace); });
-    inspectChecks(job);
+    if (job.request.frame)
+        std::erase_if(job.report.arrays, [&](const ArrayResult& array) {
+            return !plan.onDevice.contains(array.name);
+        });
+    else
+        inspectChecks(job);
     job.checkpoint();
 
     makeInputs(job);

@@ -27,11 +27,13 @@ Workspace::Storage storageOf(Job& job, Channel& channel)
 
 Workspace::Storage sharedStorage(Channel& channel, std::vector<Input> known)
 {
-    return {std::move(known),
-            [&channel](const std::string& text) {
-                channel.send(Progress{Progress::Stage::Preparing, text});
-            },
-            [&channel](const Array& array) { return channel.arrays().share(array); }};
+    return {.known = std::move(known),
+            .announce =
+                [&channel](const std::string& text) {
+                    channel.send(Progress{Progress::Stage::Preparing, text});
+                },
+            .keep = [&channel](const Array& array) { return channel.arrays().share(array); },
+            .make = channel.arrays().maker()};
 }
 
 Job::Job(RunRequest wanted, OpenDevice& openDevice, Channel& toClient)
@@ -44,6 +46,8 @@ Job::Job(RunRequest wanted, OpenDevice& openDevice, Channel& toClient)
 
 void Job::checkpoint()
 {
+    if (request.frame)
+        return;
     report.inputs = workspace.inputs();
     channel.send(Partial{report});
 }

@@ -18,7 +18,7 @@ struct Job {
     Job& operator=(const Job&) = delete;
 
     const Notebook& notebook() const { return request.notebook; }
-    /// Sends the report so far, which then stands if the worker dies.
+    /// Sends the report so far, which then stands if the worker dies. A frame is whole or nothing.
     void checkpoint();
 
     RunRequest request;

@@ -16,7 +16,7 @@ bool runSteps(Job& job)
 {
     const std::vector<Check> checks = std::exchange(job.request.notebook.checks, {});
     job.request.depth = RunRequest::Depth::Run;
-    job.request.live = false;
+    job.request.sendsSnapshots = false;
     if (const Plan plan = inspect(job); job.report.errors.empty())
         execute(job, plan);
     job.request.notebook.checks = checks;

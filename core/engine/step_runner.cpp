@@ -5,7 +5,7 @@
 #include <kernelpad/model/devices/device_filter.h>
 #include <kernelpad/notebook/binding/bind_step.h>
 
-#include <QScopeGuard>
+#include <QScopedValueRollback>
 
 #include <fmt/core.h>
 
@@ -23,9 +23,19 @@ void StepRunner::run()
         step.launches = 0;
         step.seconds = step.bytes = step.flops = step.items = 0;
     }
-    job_.isAmidSteps = true;
-    const auto end = qScopeGuard([this] { job_.isAmidSteps = false; });
-    runSteps({}, makeScope());
+    runSome(0, SIZE_MAX);
+}
+
+void StepRunner::runSome(std::size_t first, std::size_t end)
+{
+    const QScopedValueRollback amidSteps(job_.isAmidSteps, true);
+    runSteps({}, makeScope(), first, end);
+}
+
+void StepRunner::continueLoop(const StepPath& path, LoopState& state, std::size_t end)
+{
+    const QScopedValueRollback amidSteps(job_.isAmidSteps, true);
+    atPlace(stepPlace(path), [&] { runPasses(path, makeScope(), state, end); });
 }
 
 void StepRunner::runAlone(const StepPath& path, const std::map<std::string, std::size_t>& counters)
@@ -42,10 +52,10 @@ StepScope StepRunner::makeScope()
                      [this](const ArrayDef& array) { return arrays_.contents(array); });
 }
 
-void StepRunner::runSteps(StepPath path, const StepScope& scope)
+void StepRunner::runSteps(StepPath path, const StepScope& scope, std::size_t first, std::size_t end)
 {
     const std::vector<Step>& steps = stepsIn(job_.notebook(), path);
-    for (path.push_back(0); path.back() < steps.size(); ++path.back()) {
+    for (path.push_back(first); path.back() < std::min(end, steps.size()); ++path.back()) {
         const Step& step = steps[path.back()];
         atPlace(stepPlace(path), [&] {
             if (const auto* loop = step.as<LoopStep>())
@@ -60,38 +70,42 @@ void StepRunner::runSteps(StepPath path, const StepScope& scope)
     }
 }
 
-void StepRunner::runLoop(const LoopStep& loop, const StepPath& path, StepScope scope)
+void StepRunner::runLoop(const LoopStep& loop, const StepPath& path, const StepScope& scope)
 {
-    const std::size_t limit = atPlace(
-        stepPlace(path, "repeat"), [&] { return scope.size(loop.repeat, "The number of passes"); });
-    std::size_t pass = 0;
-    bool goesOn = true;
-    for (; pass < limit && goesOn; ++pass) {
+    LoopState state;
+    runPasses(path, scope, state, SIZE_MAX);
+    std::vector<LoopResult>& loops = job_.report.loops;
+    auto result = std::ranges::find(loops, path, &LoopResult::path);
+    (result == loops.end() ? loops.emplace_back(LoopResult{path}) : *result).passes += state.pass;
+    if (!state.isOver && state.pass > 0 && !loop.condition.empty())
+        addProblem(job_.report.warnings,
+                   {ErrorKind::Launch,
+                    fmt::format("The loop stopped at its limit of {} while its condition still "
+                                "held. Raise 'repeat' to let it finish.",
+                                formatCount(state.limit)),
+                    stepPlace(path, "repeat")});
+}
+
+void StepRunner::runPasses(const StepPath& path, StepScope scope, LoopState& state, std::size_t end)
+{
+    const LoopStep& loop = *findStepAs<LoopStep>(job_.notebook(), path);
+    state.limit = atPlace(stepPlace(path, "repeat"),
+                          [&] { return scope.size(loop.repeat, "The number of passes"); });
+    for (std::size_t& pass = state.pass; pass < end && !state.hasEnded(); ++pass) {
         if (path.size() == 1)
-            fraction_ = static_cast<double>(pass) / static_cast<double>(limit);
+            fraction_ = static_cast<double>(pass) / static_cast<double>(state.limit);
         if (!loop.index.empty())
             scope.define(loop.index, counters_[loop.index] = pass);
         runPass(path, scope, pass);
         for (std::size_t i = 0; i < loop.swap.size(); i += 2)
             arrays_.swap(loop.swap[i], loop.swap[i + 1]);
         if (!loop.condition.empty())
-            goesOn = atPlace(stepPlace(path, "while"),
-                             [&] { return expr::isTrue(scope.evaluate(loop.condition)); });
+            state.isOver = atPlace(stepPlace(path, "while"),
+                                   [&] { return !expr::isTrue(scope.evaluate(loop.condition)); });
         if (hooks_.afterPass && !hooks_.afterPass(path, pass + 1))
-            goesOn = false;
+            state.isOver = true;
     }
     counters_.erase(loop.index);
-
-    std::vector<LoopResult>& loops = job_.report.loops;
-    auto result = std::ranges::find(loops, path, &LoopResult::path);
-    (result == loops.end() ? loops.emplace_back(LoopResult{path}) : *result).passes += pass;
-    if (goesOn && pass > 0 && !loop.condition.empty())
-        addProblem(job_.report.warnings,
-                   {ErrorKind::Launch,
-                    fmt::format("The loop stopped at its limit of {} while its condition still "
-                                "held. Raise 'repeat' to let it finish.",
-                                formatCount(limit)),
-                    stepPlace(path, "repeat")});
     if (path.size() == 1) {
         fraction_ = -1;
         arrays_.checkGuards("A kernel of this loop", {});

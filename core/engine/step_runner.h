@@ -30,6 +30,10 @@ public:
 
     /// Once through all steps; the report's figures start again. Throws a ProblemError.
     void run();
+    /// The steps at the top from `first` up to `end`.
+    void runSome(std::size_t first, std::size_t end);
+    /// Makes a loop's passes from where `state` is until it has made `end`, or has ended.
+    void continueLoop(const StepPath& path, LoopState& state, std::size_t end);
     /// Launches one kernel step, with these values for the counters of the loops around it.
     void runAlone(const StepPath& path, const std::map<std::string, std::size_t>& counters);
     /// As they are in the middle of a run.
@@ -37,8 +41,10 @@ public:
 
 private:
     StepScope makeScope();
-    void runSteps(StepPath path, const StepScope& scope);
-    void runLoop(const LoopStep& loop, const StepPath& path, StepScope scope);
+    void runSteps(StepPath path, const StepScope& scope, std::size_t first = 0,
+                  std::size_t end = SIZE_MAX);
+    void runLoop(const LoopStep& loop, const StepPath& path, const StepScope& scope);
+    void runPasses(const StepPath& path, StepScope scope, LoopState& state, std::size_t end);
     void runPass(const StepPath& path, const StepScope& scope, std::size_t pass);
     void runKernel(const StepPath& path, const StepScope& scope);
     void runOperation(const StepPath& path, const StepScope& scope);

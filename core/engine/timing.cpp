@@ -23,7 +23,7 @@ constexpr std::size_t mostHeld = 64;
 Plan inspectOrThrow(Job& job)
 {
     job.request.depth = RunRequest::Depth::Run;
-    job.request.live = false;
+    job.request.sendsSnapshots = false;
     Plan plan = inspect(job);
     if (!job.report.errors.empty())
         throw ProblemError(job.report.errors.front());

@@ -168,6 +168,11 @@ private:
         Column want = equals_.evaluate(frame);
         if (expected_)
             expected_->set(indices, want);
+        if (got_.array && !got_.unwritten && frame.isRun() && !allowance_.usesTypicalSize() &&
+            isStoredAt(want, *got_.array, static_cast<std::size_t>(indices.front()))) {
+            tally.outcome.compared += indices.size();
+            return;
+        }
         const auto [differences, magnitudes] = got_.distancesTo(std::move(want), indices);
         Suspects block{.first = static_cast<std::size_t>(indices.front())};
         long double squares = 0;

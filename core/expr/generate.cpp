@@ -6,6 +6,7 @@
 #include <kernelpad/expr/internal/tasks.h>
 #include <kernelpad/model/basics/formatted_errors.h>
 #include <kernelpad/model/basics/text.h>
+#include <kernelpad/model/system/wide_loops.h>
 
 #include <fmt/core.h>
 
@@ -19,7 +20,7 @@ namespace {
 constexpr std::array<std::string_view, 3> patternNames{"random", "normal", "zeros"};
 
 template <typename T>
-T randomElement(std::uint64_t seed, std::uint64_t index)
+[[gnu::always_inline]] inline T randomElement(std::uint64_t seed, std::uint64_t index)
 {
     if constexpr (isComplexType<T>) {
         using Part = typename T::value_type;
@@ -32,8 +33,10 @@ T randomElement(std::uint64_t seed, std::uint64_t index)
             return static_cast<T>((bits >> 32) * 100 >> 32);
         else if constexpr (std::is_same_v<T, Half>)
             return Half(unitFraction(bits, 11));
+        else if constexpr (std::is_same_v<T, float>) // as unitFraction, in a form that vectorises
+            return static_cast<float>(static_cast<std::int32_t>(bits >> 40)) * 0x1p-24F;
         else
-            return static_cast<T>(unitFraction(bits, std::numeric_limits<T>::digits));
+            return unitFraction(bits);
     }
 }
 
@@ -50,27 +53,34 @@ T normalElement(std::uint64_t seed, std::uint64_t index)
 }
 
 template <typename T>
+KERNELPAD_WIDE_LOOP void fillRandom(std::uint64_t seed, std::span<T> values, std::size_t first)
+{
+    for (std::size_t at = 0; at < values.size(); ++at)
+        values[at] = randomElement<T>(seed, first + at);
+}
+
+template <typename T>
 void fillPattern(Pattern pattern, std::uint64_t seed, std::span<T> values, std::size_t first)
 {
     if (pattern == Pattern::Zeros) {
         std::ranges::fill(values, T{});
     } else if (pattern == Pattern::Random) {
-        for (std::size_t at = 0; at < values.size(); ++at)
-            values[at] = randomElement<T>(seed, first + at);
+        fillRandom(seed, values, first);
     } else if constexpr (!isInteger(dtypeOf<T>)) {
         for (std::size_t at = 0; at < values.size(); ++at)
             values[at] = normalElement<T>(seed, first + at);
     }
 }
 
-Array fromPattern(Pattern pattern, DType dtype, const Shape& shape, std::uint64_t seed)
+Array fromPattern(Pattern pattern, DType dtype, const Shape& shape, std::uint64_t seed,
+                  const ArrayMaker& make)
 {
     if (pattern == Pattern::Normal && isInteger(dtype))
         throw inputError(
             "'normal' gives fractions around 0, which {} can't hold. Use a float type, or "
             "'random' for integers.",
             dtypeName(dtype));
-    ArrayBuilder builder(dtype, shape);
+    ArrayBuilder builder = make ? make(dtype, shape) : ArrayBuilder(dtype, shape);
     Tasks(elementCount(shape), false).run([&](std::size_t, std::size_t first, std::size_t count) {
         visitDType(dtype, [&]<typename T>(T) {
             fillPattern(pattern, seed, builder.values<T>().subspan(first, count), first);
@@ -104,16 +114,16 @@ std::optional<Pattern> findPattern(std::string_view init)
 }
 
 Array generate(std::string_view init, DType dtype, const Shape& shape, std::uint64_t seed,
-               const Scope& scope)
+               const Scope& scope, const ArrayMaker& make)
 {
     if (const std::optional<Pattern> pattern = findPattern(init))
-        return fromPattern(*pattern, dtype, shape, seed);
+        return fromPattern(*pattern, dtype, shape, seed, make);
 
     const Expression expression = Expression::parse(init);
     refuseMisspeltPattern(init, scope);
     const Elementwise element(expression, scope, shape, {.seed = seed});
     element.requireAffordable();
-    ArrayBuilder builder(dtype, shape);
+    ArrayBuilder builder = make ? make(dtype, shape) : ArrayBuilder(dtype, shape);
     const auto fillBlock = [&](std::size_t first, const Frame& frame) {
         const Column values = element.evaluate(frame);
         if (const auto lane = store(values, dtype, &builder.bytes()[first * itemSize(dtype)]))

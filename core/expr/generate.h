@@ -14,7 +14,7 @@ std::optional<Pattern> findPattern(std::string_view init);
 /// element. An integer type drops a fraction; a value that the type can't hold is an Input error
 /// that names the element.
 Array generate(std::string_view init, DType dtype, const Shape& shape, std::uint64_t seed,
-               const Scope& scope);
+               const Scope& scope, const ArrayMaker& make = {});
 
 /// What generate may ask its scope for. Throws as Expression::parse does.
 Names initNames(std::string_view init);

@@ -1,5 +1,6 @@
 kernelpad_add_layer(model)
 target_link_libraries(kernelpad_model PUBLIC Threads::Threads PRIVATE ${CMAKE_DL_LIBS})
+target_compile_options(kernelpad_model PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-ffp-contract=off>)
 
 # The text of kernels/, for built_in_files.cpp.
 set(folder ${PROJECT_SOURCE_DIR}/kernels)

@@ -1,6 +1,7 @@
 #include <kernelpad/expr/generate.h>
 #include <kernelpad/io/read.h>
 #include <kernelpad/model/basics/text.h>
+#include <kernelpad/notebook/editing/controls.h>
 #include <kernelpad/notebook/fields.h>
 
 namespace kernelpad {
@@ -16,7 +17,7 @@ std::vector<Field> fieldsOfKind(KernelStep& launch, Step& step)
         {"kernel", &launch.kernel},
         {"global", &launch.global, Expression, Always, "Global size", "a.size, or width, height",
          "How many work-items run, in up to three dimensions. Dimension 0 comes first."},
-        {"local", &launch.local, Expression, Always, "Local size", "the driver chooses",
+        {"local", &launch.local, Expression, Rarely, "Local size", "the driver chooses",
          "How many work-items make a work-group. It must divide the global size."},
         {"offset", &launch.offset, Expression, Rarely, "Offset", "none", "Added to every global id"},
         {"args", &step.args, Expression}};
@@ -41,11 +42,11 @@ std::vector<Field> fieldsOfKind(LoopStep& loop, Step&)
     return {
         {"repeat", &loop.repeat, Expression, Always, "Repeat", "100",
          "How many passes the loop makes, at most"},
-        {"index", &loop.index, Text, Always, "Counter", "a name, such as k",
+        {"index", &loop.index, Text, Rarely, "Counter", "a name, such as k",
          "Counts the passes from 0, for the steps inside"},
-        {"swap", &loop.swap, Name, Always, "Swap", "old, new",
+        {"swap", &loop.swap, Name, Rarely, "Swap", "old, new",
          "Two arrays that change places after each pass"},
-        {"while", &loop.condition, Expression, Always, "While", "always",
+        {"while", &loop.condition, Expression, Rarely, "While", "always",
          "Tested after each pass, such as changed[0]"}};
 }
 
@@ -56,6 +57,24 @@ std::vector<Field> fieldsOf(Notebook& notebook)
     return {{"title", &notebook.title, Text, Always, "Title"},
             {"lesson", &notebook.lesson},
             {"notes", &notebook.notes, Lines, Always, "Notes", "Markdown, shown above the cells"}};
+}
+
+std::vector<Field> fieldsOf(ControlDef& control)
+{
+    const Field::Shown ofSlider = hasSlider(control) ? Rarely : Never;
+    return {
+        {"min", &control.min, Expression, Always, "From", "no slider",
+         "Where its slider starts. If both ends are whole numbers, so are the values between."},
+        {"max", &control.max, Expression, Always, "To", "no slider", "Where its slider ends"},
+        {"step", &control.step, Expression, ofSlider, "Step", "any",
+         "The slider moves in steps of this size from its start"},
+        {"scale", &control.scale, Text, ofSlider, "Scale", "linear",
+         "On a logarithmic slider, each factor of ten is equally long", {"linear", "log"}},
+        {"mouse", &control.mouse, Text, Rarely, "Mouse", "nothing",
+         "What the mouse on a picture does to it, while Live is on or a loop plays. pan: it is the "
+         "picture's middle, a complex number. zoom: it is the picture's width. point, column or "
+         "row: it is where the button is held. press: it is 1 while the button is held.",
+         mouseRoles()}};
 }
 
 std::vector<Field> fieldsOf(ArrayDef& array)

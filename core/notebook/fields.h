@@ -39,6 +39,7 @@ struct Field {
 // In the order of the file. A notebook's are only its top-level texts.
 
 std::vector<Field> fieldsOf(Notebook& notebook);
+std::vector<Field> fieldsOf(ControlDef& control);
 std::vector<Field> fieldsOf(ArrayDef& array);
 std::vector<Field> fieldsOf(ProgramDef& program);
 std::vector<Field> fieldsOf(PythonDef& python);

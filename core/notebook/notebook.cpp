@@ -52,6 +52,14 @@ std::string kernelOf(const Step& step)
     return step.as<KernelStep>() ? step.as<KernelStep>()->kernel : "";
 }
 
+std::optional<std::size_t> playedLoop(const Notebook& notebook)
+{
+    for (std::size_t index = 0; index < notebook.steps.size(); ++index)
+        if (notebook.steps[index].as<LoopStep>())
+            return index;
+    return std::nullopt;
+}
+
 bool launchesKernels(const Notebook& notebook)
 {
     return std::ranges::any_of(allSteps(notebook), [&](const StepPath& path) {

@@ -214,6 +214,20 @@ struct SweepDef {
     bool operator==(const SweepDef&) const = default;
 };
 
+/// One entry of `[controls]`: how the window lets the user change a parameter by hand. No result
+/// depends on it.
+struct ControlDef {
+    std::string name; ///< of the parameter
+    std::string min;
+    std::string max;
+    std::string step;
+    std::string scale;
+    std::string mouse;
+    Comments comments;
+
+    bool operator==(const ControlDef&) const = default;
+};
+
 /// A whole notebook: everything that its file holds.
 struct Notebook {
     std::string title;
@@ -229,6 +243,7 @@ struct Notebook {
     SweepDef sweep;
     std::string lesson; ///< the id of the lesson that it answers
     PythonDef python;
+    std::vector<ControlDef> controls;
 
     bool operator==(const Notebook&) const = default;
 };
@@ -270,6 +285,8 @@ std::vector<StepPath> stepsOfKind(const Notebook& notebook)
 /// The name of the kernel that the step launches. Empty for a step of another kind.
 std::string kernelOf(const Step& step);
 bool launchesKernels(const Notebook& notebook);
+/// The index of the loop that Play goes through: the first that is inside no other.
+std::optional<std::size_t> playedLoop(const Notebook& notebook);
 
 /// Whether any array, step or check has a Python function.
 bool callsPython(const Notebook& notebook);

@@ -1,25 +1,45 @@
 #include <kernelpad/model/basics/error.h>
 #include <kernelpad/model/basics/formatted_errors.h>
+#include <kernelpad/model/basics/parallel.h>
 #include <kernelpad/model/basics/units.h>
+#include <kernelpad/model/system/memory.h>
 #include <kernelpad/protocol/array_files.h>
 
 #include <QCoreApplication>
 #include <fmt/core.h>
 
+#include <cstring>
+
 namespace kernelpad {
 
 class ArrayFiles::Mapping {
 public:
-    Mapping(const QString& path, bool owned) : file_(path), owned_(owned)
+    /// Of a file that is there.
+    Mapping(const QString& path, bool owned, QFile::MemoryMapFlags flags = QFile::NoOptions)
+        : file_(path), owned_(owned)
     {
-        if (file_.open(QIODevice::ReadOnly)) {
-            size_ = static_cast<std::size_t>(file_.size());
-            data_ = reinterpret_cast<const std::byte*>(file_.map(0, file_.size()));
-        }
+        if (file_.open(QIODevice::ReadOnly))
+            map(flags);
         if (!data_)
             throw deviceError("The temporary file {} can't be read: {}.", path.toStdString(),
                               file_.errorString().toStdString());
-        file_.close();
+    }
+
+    /// Of a new file, to be filled. It is removed again unless it is handed over.
+    Mapping(const QString& path, std::size_t size) : file_(path), owned_(true), isWritable_(true)
+    {
+        const bool isOpen = file_.open(QIODevice::ReadWrite);
+        const std::error_code failure =
+            isOpen ? reserveFile(file_.handle(), size) : std::error_code();
+        if (isOpen && !failure)
+            map(QFile::NoOptions);
+        if (data_)
+            return;
+        const std::string cause = failure ? failure.message() : file_.errorString().toStdString();
+        file_.remove();
+        throw deviceError("An array of {} can't be stored in {}: {}. Make room there, or set "
+                          "TMPDIR to a larger disk.",
+                          formatBytes(size), QFileInfo(path).path().toStdString(), cause);
     }
 
     ~Mapping()
@@ -28,15 +48,59 @@ public:
             file_.remove();
     }
 
-    const std::byte* data() const { return data_; }
+    void handOver(bool staysOwned)
+    {
+        if (std::exchange(isWritable_, false)) {
+            makeReadOnly({data_, size_});
+            owned_ = staysOwned;
+        }
+    }
+
+    std::byte* data() const { return data_; }
     std::size_t size() const { return size_; }
 
 private:
+    void map(QFile::MemoryMapFlags flags)
+    {
+        size_ = static_cast<std::size_t>(file_.size());
+        data_ = reinterpret_cast<std::byte*>(file_.map(0, file_.size(), flags));
+        if (data_)
+            file_.close();
+    }
+
     QFile file_;
     bool owned_;
-    const std::byte* data_ = nullptr;
+    bool isWritable_ = false;
+    std::byte* data_ = nullptr;
     std::size_t size_ = 0;
 };
+
+std::shared_ptr<ArrayFiles::Mapping> ArrayFiles::create(const std::string& name,
+                                                        std::size_t size) const
+{
+    makeFolder();
+    return std::make_shared<Mapping>(pathOf(name), size);
+}
+
+ArrayBuilder ArrayFiles::allocate(DType dtype, const Shape& shape)
+{
+    constexpr std::size_t smallest = 64 << 10;
+    const std::size_t size = byteCount(shape, itemSize(dtype));
+    if (size < smallest)
+        return {dtype, shape};
+    requireFreeMemory(size, "An array " + formatArrayType(dtype, shape));
+    const std::string name = newName();
+    const std::shared_ptr<Mapping> mapping = create(name, size);
+    mappings_[name] = mapping;
+    return {dtype, shape, {mapping, mapping->data()}};
+}
+
+std::shared_ptr<std::byte> ArrayFiles::privateCopy(const Array& array)
+{
+    const auto mapping =
+        std::make_shared<Mapping>(pathOf(nameOf(array)), false, QFile::MapPrivateOption);
+    return {mapping, mapping->data()};
+}
 
 Array ArrayFiles::share(const Array& array)
 {
@@ -75,6 +139,8 @@ std::string ArrayFiles::nameOf(const Array& array)
     std::string name = mappedName(array);
     if (name.empty())
         name = newName();
+    else
+        mappings_[name].lock()->handOver(role_ == Role::Owner);
     if (!isInFile(array))
         write(array, name);
     return name;
@@ -90,17 +156,15 @@ void ArrayFiles::makeFolder() const
 
 void ArrayFiles::write(const Array& array, const std::string& name) const
 {
-    makeFolder();
-    QFile file(pathOf(name));
-    const auto size = static_cast<qint64>(array.bytes().size());
-    if (file.open(QIODevice::WriteOnly | QIODevice::Unbuffered) &&
-        file.write(reinterpret_cast<const char*>(array.bytes().data()), size) == size)
-        return;
-    const std::string cause = file.errorString().toStdString();
-    file.remove();
-    throw deviceError("An array of {} can't be stored in {}: {}. Make room there, or set "
-                      "TMPDIR to a larger disk.",
-                      formatBytes(array.bytes().size()), folder_.path().toStdString(), cause);
+    constexpr std::size_t share = 4 << 20;
+    const std::span<const std::byte> bytes = array.bytes();
+    const ProgressWatch unwatched({}); // a message may be half written
+    const std::shared_ptr<Mapping> file = create(name, bytes.size());
+    runInParallel(divUp(bytes.size(), share), [&](std::size_t task) {
+        const std::size_t first = task * share;
+        std::memcpy(file->data() + first, &bytes[first], std::min(share, bytes.size() - first));
+    });
+    file->handOver(false);
 }
 
 Array ArrayFiles::open(const std::string& name, DType dtype, Shape shape)
@@ -109,10 +173,10 @@ Array ArrayFiles::open(const std::string& name, DType dtype, Shape shape)
     if (size == 0)
         return {dtype, std::move(shape), nullptr};
     std::erase_if(mappings_, [](const auto& entry) { return entry.second.expired(); });
-    std::shared_ptr<const Mapping> mapping = mappings_[name].lock();
+    std::shared_ptr<Mapping> mapping = mappings_[name].lock();
     if (!mapping) {
         const QString fileName = QFileInfo(QString::fromStdString(name)).fileName();
-        mapping = std::make_shared<const Mapping>(folder_.filePath(fileName), role_ == Role::Owner);
+        mapping = std::make_shared<Mapping>(folder_.filePath(fileName), role_ == Role::Owner);
         mappings_[name] = mapping;
     }
     if (mapping->size() != size)
@@ -122,10 +186,13 @@ Array ArrayFiles::open(const std::string& name, DType dtype, Shape shape)
 
 void ArrayFiles::removeLeftovers(qint64 processId)
 {
-    folder_.refresh();
-    for (const QString& name : folder_.entryList({QString::number(processId) + "-*.array"}))
-        if (mappings_[name.toStdString()].expired())
-            folder_.remove(name);
+    // It runs for each frame, so it only reads the names.
+    const std::string prefix = fmt::format("{}-", processId);
+    std::error_code ignored;
+    for (const auto& entry : std::filesystem::directory_iterator(folder_.filesystemPath(), ignored))
+        if (const std::string name = entry.path().filename();
+            name.starts_with(prefix) && name.ends_with(".array") && mappings_[name].expired())
+            std::filesystem::remove(entry, ignored);
 }
 
 } // namespace kernelpad

@@ -19,6 +19,13 @@ public:
 
     ArrayFiles(const QString& folder, Role role) : folder_(folder), role_(role) {}
 
+    /// A new array that is in its file from the start, unless it is small. It is this process's
+    /// own until it is shared, and can't be changed after that.
+    ArrayBuilder allocate(DType dtype, const Shape& shape);
+    ArrayMaker maker() { return std::bind_front(&ArrayFiles::allocate, this); }
+    /// The elements of a shared array, to write to. They take memory only where they are changed.
+    std::shared_ptr<std::byte> privateCopy(const Array& array);
+
     /// The same values, in a file. An array that is in one already is returned as it is.
     Array share(const Array& array);
     /// The name of the file that holds the array, which is written if need be. Empty for an array
@@ -41,12 +48,13 @@ private:
 
     /// Empty if no mapping has it.
     std::string mappedName(const Array& array) const;
+    std::shared_ptr<Mapping> create(const std::string& name, std::size_t size) const;
     void write(const Array& array, const std::string& name) const;
 
     QDir folder_;
     Role role_;
     std::uint64_t written_ = 0;
-    std::map<std::string, std::weak_ptr<const Mapping>> mappings_;
+    std::map<std::string, std::weak_ptr<Mapping>> mappings_;
 };
 
 } // namespace kernelpad

@@ -52,7 +52,9 @@ std::optional<bool> needsSimulator(const Request& request)
         return choosesSimulator(bench->device);
     if (const auto* query = unbox<LaunchQuery>(request))
         return choosesSimulator(query->run.device);
-    return unbox<SimulationRequest>(request) ? std::optional(true) : std::nullopt;
+    if (unbox<SimulationRequest>(request) || std::holds_alternative<IndexRequest>(request))
+        return true;
+    return std::nullopt;
 }
 
 } // namespace

@@ -39,6 +39,9 @@ struct SimulationUpdate;
 struct SimulationReport;
 struct LaunchQuery; // probe_messages.h
 struct LaunchAnswer;
+struct AskRequest; // ask_messages.h
+struct AskReport;
+struct SourceIndex; // source_index.h
 
 /// Lists the devices, and tries a kernel on some to see whether they are usable.
 struct DevicesRequest {
@@ -50,6 +53,16 @@ struct DevicesRequest {
 
     Test test = Test::Chosen;
     std::string device; ///< a selector
+};
+
+/// A quick run that is only to be looked at. It has no checks, and no arrays but those of the
+/// steps.
+struct FrameRequest {
+    /// The played loop ends after so many passes. Without it, all the steps run as they are
+    /// written.
+    std::optional<std::size_t> pass;
+    /// An earlier frame's, to go on from. If its arrays no longer fit, the frame is of pass 0.
+    std::optional<LoopState> from;
 };
 
 /// Builds, inspects or runs a notebook.
@@ -66,8 +79,15 @@ struct RunRequest {
     std::filesystem::path folder;                          ///< where its paths start
     std::map<std::filesystem::path, std::string> overlays; ///< unsaved edits of source files
     std::vector<Input> inputs;                             ///< from earlier reports
-    bool live = false;                                     ///< send Snapshots while a loop runs
+    bool sendsSnapshots = false;                           ///< while a loop runs
     bool openOperations = false; ///< give each operation's StepResult its `asKernels`
+    std::optional<FrameRequest> frame;
+};
+
+/// Asks Clang what the names in a notebook's program mean. It goes to the simulator's worker.
+struct IndexRequest {
+    RunRequest run;
+    std::optional<DeviceInfo> device; ///< whose extensions the source is read with
 };
 
 /// Reads an array's file for a preview. It needs no device.
@@ -82,9 +102,9 @@ struct Interruption {
     std::uint64_t tag = 0;
 };
 
-using Request =
-    std::variant<Interruption, DevicesRequest, RunRequest, ReadRequest, Boxed<TimingRequest>,
-                 Boxed<BenchRequest>, Boxed<SimulationRequest>, Boxed<LaunchQuery>>;
+using Request = std::variant<Interruption, DevicesRequest, RunRequest, ReadRequest,
+                             Boxed<TimingRequest>, Boxed<BenchRequest>, Boxed<SimulationRequest>,
+                             Boxed<LaunchQuery>, Boxed<AskRequest>, IndexRequest>;
 
 /// What the worker is about to do, and so what is at fault if it dies.
 struct Progress {
@@ -93,7 +113,7 @@ struct Progress {
     Stage stage = Stage::Starting;
     std::string text;
     Place place;
-    double fraction = -1; ///< of the outermost loop, if there is one
+    double fraction = -1; ///< of the outermost loop, or of the work on a large array
     std::string topic;    ///< a shorter text that changes less often, for a log; may be empty
 };
 
@@ -137,7 +157,8 @@ struct Failure {
 };
 
 using Answer = std::variant<Failure, DeviceList, RunReport, ReadResult, Boxed<TimingReport>,
-                            Boxed<BenchReport>, Boxed<SimulationReport>, Boxed<LaunchAnswer>>;
+                            Boxed<BenchReport>, Boxed<SimulationReport>, Boxed<LaunchAnswer>,
+                            Boxed<AskReport>, Boxed<SourceIndex>>;
 
 using Reply = std::variant<Notice, Answer>;
 

@@ -9,6 +9,9 @@
 #include <kernelpad/notebook/python/python_code.h>
 #include <kernelpad/notebook/values/input.h>
 #include <kernelpad/trace/assembly.h>
+#include <kernelpad/trace/finding.h>
+
+#include <map>
 
 // What comes of a notebook on a device. Times are in seconds.
 
@@ -36,6 +39,8 @@ struct BuildResult {
     Assembly assembly;        ///< `ptx`, made for reading
     bool isExplained = false; ///< the last diagnostic gives the cause of the errors
     bool suggestsSimulator = false;
+    /// The lines that a false #if keeps from the device's compiler. Only an inspection finds them.
+    std::vector<SourceLine> skippedLines;
 };
 
 struct ParamResult {
@@ -98,7 +103,7 @@ struct StepResult {
 
 struct LoopResult {
     StepPath path;
-    std::size_t passes = 0;
+    std::size_t passes = 0; ///< in an inspection, the most that it would make
 };
 
 struct CheckResult {
@@ -122,6 +127,22 @@ struct SetupTimes {
     double arguments = 0; ///< of all launches
 };
 
+/// The memory that one name stands for in the middle of a loop.
+struct HeldArray {
+    std::string home; ///< the array that it was made for, before any swap
+    Array values;
+};
+
+/// A loop between two passes: all that is needed to go on from there.
+struct LoopState {
+    std::size_t pass = 0;                    ///< how many it has made
+    std::size_t limit = 0;                   ///< the most that it makes
+    bool isOver = false;                     ///< its `while` has ended it
+    std::map<std::string, HeldArray> arrays; ///< those that the steps may have changed
+
+    bool hasEnded() const { return isOver || pass >= limit; }
+};
+
 /// As much as was known when the work ended: a failure keeps all that came before it.
 struct RunReport {
     std::optional<DeviceInfo> device;
@@ -140,6 +161,7 @@ struct RunReport {
     SetupTimes setup;
     bool hostClock = false; ///< the device's clock is wrong, so the times are the host's
     PythonCode python;
+    std::optional<LoopState> loop; ///< where a frame has left the played loop
 };
 
 inline constexpr auto simulatedTimes = "The times are simulated, and say nothing of a real device.";

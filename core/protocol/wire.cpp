@@ -1,4 +1,6 @@
+#include <kernelpad/model/source/source_index.h>
 #include <kernelpad/protocol/array_files.h>
+#include <kernelpad/protocol/ask_messages.h>
 #include <kernelpad/protocol/bench_messages.h>
 #include <kernelpad/protocol/fields.h>
 #include <kernelpad/protocol/simulation_messages.h>

@@ -1,3 +1,4 @@
+#include <kernelpad/model/devices/device_summary.h>
 #include <kernelpad/runner/every_device.h>
 #include <kernelpad/runner/run.h>
 #include <kernelpad/runner/run_check.h>
@@ -21,11 +22,11 @@ struct Tour : std::enable_shared_from_this<Tour> {
             return observer.onEnd(runs);
         const DeviceInfo& device = devices[runs.size()];
         observer.onProgress(
-            {.text = "Running on " + device.name,
+            {.text = "Running on " + deviceTitle(device),
              .fraction = static_cast<double>(runs.size()) / static_cast<double>(devices.size())});
         observer.onUpdate(runs);
         request.subjects.at(0).device = device.id;
-        request.subjects[0].live = false;
+        request.subjects[0].sendsSnapshots = false;
         startRun(*client, request.subjects[0],
                  {.onEnd = [self = shared_from_this()](
                                const RunOutcome& outcome) { self->check(outcome.report); }},

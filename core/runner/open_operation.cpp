@@ -88,7 +88,7 @@ void replaceStep(Notebook& view, const StepPath& path, const Notebook& opened)
 RunRequest requestToOpenOperations(RunRequest request)
 {
     request.depth = RunRequest::Depth::Run;
-    request.live = false;
+    request.sendsSnapshots = false;
     request.openOperations = true;
     request.notebook.checks.clear();
     if (!launchesKernels(request.notebook))

@@ -158,7 +158,7 @@ void startProbe(Client& device, SimulatorClient& simulator, SimulationRequest re
                 const LaunchChoice& choice, Observer<ProbeOutcome> observer,
                 std::chrono::milliseconds limit)
 {
-    request.run.live = false;
+    request.run.sendsSnapshots = false;
     if (!request.device)
         request.run.device = simulatorId;
     std::make_shared<ProbeRun>(device, simulator, std::move(request), std::move(observer), limit)

@@ -117,7 +117,7 @@ public:
           rivals_(rivalsOf(own_.notebook, ran_)), observer_(std::move(observer))
     {
         own_.depth = RunRequest::Depth::Run;
-        own_.live = false;
+        own_.sendsSnapshots = false;
         own_.inputs = ran_.inputs;
     }
 

@@ -32,16 +32,17 @@ private slots:
                                readNotebook(projectFile("resources/examples/search.kpad")).notebook,
                            .folder = "/Übung",
                            .overlays = {{"a.cl", std::string("\0\xff", 2)}},
-                           .live = true};
+                           .sendsSnapshots = true};
         QByteArray stream;
         writeFrame(stream, Tagged<Request>{42, request}, scratch_.arrays());
         const Tagged<Request> taken = takeRequest(stream, workersFiles_).value();
         const auto& back = std::get<RunRequest>(taken.message);
         QCOMPARE(taken.tag, 42U);
         QVERIFY(back.notebook == request.notebook);
-        QVERIFY(std::tie(back.depth, back.device, back.folder, back.overlays, back.live) ==
-                std::tie(request.depth, request.device, request.folder, request.overlays,
-                         request.live));
+        QVERIFY(std::tie(back.depth, back.device, back.folder, back.overlays,
+                         back.sendsSnapshots) == std::tie(request.depth, request.device,
+                                                          request.folder, request.overlays,
+                                                          request.sendsSnapshots));
         QVERIFY(stream.isEmpty());
     }
 

@@ -155,7 +155,7 @@ private slots:
             [[steps]]
             repeat = 1e12
             steps = [{ kernel = "add", global = 4, args = { from = "a", to = "a", amount = 1 } }])"));
-        QCOMPARE(worker_.run({.notebook = endless, .live = true}),
+        QCOMPARE(worker_.run({.notebook = endless, .sendsSnapshots = true}),
                  "cancelled: Step 1.1 (add): Stopped.\n");
         QVERIFY(seen.at(0) > 0 && seen.at(1) > seen.at(0));
     }

@@ -253,8 +253,10 @@ private slots:
         QCOMPARE(colors.size(), 14U);
     }
 
-    void completionOffersBuiltInsAndTheDocumentsWords()
+    void completionOffersBuiltInsAndTheProgramsNames()
     {
+        editor_->setIndex(std::make_shared<SourceIndex>(SourceIndex{{{.name = "weights"}}}),
+                          "source");
         type("int weights; // weird\nwei\n = get_global_i");
         QVERIFY(editor_->isListActive());
         press(Qt::Key_Tab);

@@ -74,9 +74,10 @@ void WindowDriver::retype(std::string_view old, const QString& text)
 QLineEdit* WindowDriver::field(const Place& place)
 {
     window_->page().cells().reveal(place);
+    // The line of a long value is hidden, but holds what the larger field in its place does.
     for (QLineEdit* line :
          window_->page().cells().cell(place)->findChildren<QLineEdit*>(ui::qt(place.field)))
-        if (line->isVisible() || QTest::qWaitFor([line] { return line->isVisible(); }, 50))
+        if (QTest::qWaitFor([line] { return line->parentWidget()->isVisible(); }, 50))
             return line;
     return nullptr;
 }
@@ -85,10 +86,11 @@ void WindowDriver::fill(const Place& place, const QString& text)
 {
     QLineEdit* line = field(place);
     QVERIFY2(line, place.field.c_str());
-    line->setFocus();
-    line->selectAll();
-    QTest::keyClicks(line, text);
-    QTest::keyClick(line, Qt::Key_Return);
+    QWidget* field = line->parentWidget();
+    field->setFocus();
+    QTest::keySequence(field->focusProxy(), QKeySequence::SelectAll);
+    for (const QChar letter : text + '\r')
+        QTest::keyClicks(field->focusProxy(), letter);
 }
 
 bool WindowDriver::click(const QString& text)

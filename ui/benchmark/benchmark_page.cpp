@@ -1,6 +1,7 @@
 #include <kernelpad/benchmark/json.h>
 #include <kernelpad/benchmark/report.h>
 #include <kernelpad/model/basics/units.h>
+#include <kernelpad/model/devices/device_summary.h>
 #include <kernelpad/runner/bench.h>
 #include <kernelpad/ui/benchmark/benchmark_page.h>
 #include <kernelpad/ui/benchmark/result_cards.h>
@@ -254,11 +255,11 @@ void BenchmarkPage::refreshHeader()
     const std::vector<BenchRun> runs = list_->shown();
     const DeviceInfo* device = session_.isSearching() ? nullptr : session_.device();
     if (running_ && device) {
-        title_->setText(qt(device->name));
+        title_->setText(qt(deviceTitle(*device)));
         subtitle_->setText(qt(session_.task()->text) + "…");
     } else if (!runs.empty()) {
         const BenchRun& first = runs.front();
-        title_->setText(qt(first.device.name));
+        title_->setText(qt(deviceTitle(first.device.name)));
         QStringList facts{qt(first.device.platform), tr("driver %1").arg(qt(first.device.driver)),
                           first.isShipped() ? tr("shipped with Kernelpad")
                                             : qt(describeDate(first))};
@@ -266,7 +267,7 @@ void BenchmarkPage::refreshHeader()
             facts << tr("took %1").arg(qt(formatDuration(first.seconds)));
         subtitle_->setText(facts.join("  ·  "));
     } else {
-        title_->setText(device ? qt(device->name) : tr("Benchmark"));
+        title_->setText(device ? qt(deviceTitle(*device)) : tr("Benchmark"));
         subtitle_->setText(
             device ? tr("Press Run Benchmark to see what it can do, or tick a result on the left.")
             : session_.isSearching()

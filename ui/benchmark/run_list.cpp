@@ -1,3 +1,4 @@
+#include <kernelpad/model/devices/device_summary.h>
 #include <kernelpad/ui/benchmark/result_cards.h>
 #include <kernelpad/ui/benchmark/run_list.h>
 #include <kernelpad/ui/devices/two_line_delegate.h>
@@ -105,7 +106,7 @@ QVariant RunList::data(const QModelIndex& index, int role) const
     };
     switch (role) {
     case Qt::DisplayRole:
-        return qt(run.device.name);
+        return qt(deviceTitle(run.device.name));
     case DetailRole:
     case Qt::AccessibleDescriptionRole:
         return detail();

@@ -3,12 +3,13 @@
 #include <kernelpad/ui/theme/widgets.h>
 
 #include <QKeyEvent>
+#include <QMouseEvent>
 #include <QPainter>
+#include <QStyle>
 
 namespace kernelpad::ui {
 namespace {
 
-constexpr int iconSide = 16;
 constexpr int gap = 7;
 
 QString stateName(CellState state)
@@ -47,6 +48,10 @@ CellHeader::CellHeader()
 
 void CellHeader::setContent(const CellSpec& spec, const CellStatus& status)
 {
+    const auto looks = [this] {
+        return std::tuple(title_, summary_, figure_, state_, warns_, guess_);
+    };
+    const auto old = looks();
     title_ = spec.title.simplified();
     summary_ = spec.summary.simplified();
     figure_ = status.figure;
@@ -54,15 +59,52 @@ void CellHeader::setContent(const CellSpec& spec, const CellStatus& status)
     warns_ = !status.warnings.empty();
     guess_ = spec.guess;
     isHeading_ = spec.place.section == Place::Section::Notebook;
+    if (looks() == old && !toolTip().isEmpty())
+        return;
     const QString line = (title_ + ' ' + summary_).trimmed();
     setAccessibleName(line);
     setAccessibleDescription(stateName(state_));
     setToolTip(plainToolTip(
-        isHeading_ ? tr("Edit the title and notes")
-                   : line + '\n' + stateName(state_) +
-                         (guess_ ? tr(". Guessed from the kernel's signature.") : "")));
+        isHeading_
+            ? tr("Edit the title and notes")
+            : line + '\n' + stateName(state_) +
+                  (guess_ ? tr(". Guessed from the kernel's signature.") : "") +
+                  (spec.firstFieldInHeader ? tr("\nDrag the name to change its value.") : "")));
     updateGeometry();
     update();
+}
+
+void CellHeader::setDragHandler(std::function<void(const QPoint&)> onDrag)
+{
+    if (!std::exchange(onDrag_, std::move(onDrag)) != !onDrag_)
+        setCursor(onDrag_ ? Qt::SizeHorCursor : Qt::PointingHandCursor);
+}
+
+void CellHeader::mousePressEvent(QMouseEvent* event)
+{
+    pressedAt_ = event->globalPosition().toPoint();
+    isDragged_ = false;
+    QAbstractButton::mousePressEvent(event);
+}
+
+void CellHeader::mouseMoveEvent(QMouseEvent* event)
+{
+    const QPoint way = event->globalPosition().toPoint() - pressedAt_;
+    if (!onDrag_ || !event->buttons().testFlag(Qt::LeftButton) ||
+        (!isDragged_ && way.manhattanLength() < 6))
+        return QAbstractButton::mouseMoveEvent(event);
+    setDown(false); // so that letting go is no click
+    // The edit gives the header a new handler.
+    const auto onDrag = onDrag_;
+    if (!std::exchange(isDragged_, true))
+        onDrag({});
+    if (!way.isNull())
+        onDrag(way);
+}
+
+int CellHeader::iconSide() const
+{
+    return style()->pixelMetric(QStyle::PM_SmallIconSize);
 }
 
 QFont CellHeader::titleFont() const
@@ -78,14 +120,14 @@ QSize CellHeader::sizeHint() const
 {
     const QFontMetrics metrics(titleFont());
     const QString rest = (guess_ ? tr("guess") + "    " : "") + figure_;
-    return {iconSide + 3 * gap + metrics.horizontalAdvance(title_) +
+    return {iconSide() + 3 * gap + metrics.horizontalAdvance(title_) +
                 fontMetrics().horizontalAdvance(rest),
             metrics.height() + 10};
 }
 
 QSize CellHeader::minimumSizeHint() const
 {
-    return {3 * iconSide, sizeHint().height()};
+    return {3 * iconSide(), sizeHint().height()};
 }
 
 void CellHeader::paintEvent(QPaintEvent* /*event*/)
@@ -100,8 +142,8 @@ void CellHeader::paintEvent(QPaintEvent* /*event*/)
     QRect room = rect().adjusted(2, 0, -2, 0);
     if (!isHeading_) {
         stateIcon(state_, warns_, palette())
-            .paint(&painter, {room.left(), (height() - iconSide) / 2, iconSide, iconSide});
-        room.setLeft(room.left() + iconSide + gap);
+            .paint(&painter, {room.left(), (height() - iconSide()) / 2, iconSide(), iconSide()});
+        room.setLeft(room.left() + iconSide() + gap);
     }
     const auto draw = [&](const QString& text, const QFont& face, const QColor& color, bool atRight,
                           int widest) {

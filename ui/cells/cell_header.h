@@ -16,15 +16,22 @@ public:
     CellHeader();
 
     void setContent(const CellSpec& spec, const CellStatus& status);
+    /// Makes a drag on the header call this, with the way from where it began. The first call has
+    /// no way yet. Null ends that.
+    void setDragHandler(std::function<void(const QPoint& way)> onDrag);
+
     QSize sizeHint() const override;
     QSize minimumSizeHint() const override;
 
 protected:
     void paintEvent(QPaintEvent* event) override;
     void keyPressEvent(QKeyEvent* event) override;
+    void mousePressEvent(QMouseEvent* event) override;
+    void mouseMoveEvent(QMouseEvent* event) override;
 
 private:
     QFont titleFont() const;
+    int iconSide() const;
 
     QString title_;
     QString summary_;
@@ -33,6 +40,9 @@ private:
     bool warns_ = false;
     bool guess_ = false;
     bool isHeading_ = false;
+    std::function<void(const QPoint&)> onDrag_;
+    QPoint pressedAt_;
+    bool isDragged_ = false;
 };
 
 } // namespace kernelpad::ui

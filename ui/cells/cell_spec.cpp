@@ -1,4 +1,5 @@
 #include <kernelpad/model/basics/formatted_errors.h>
+#include <kernelpad/notebook/editing/controls.h>
 #include <kernelpad/notebook/editing/python_edits.h>
 #include <kernelpad/ui/cells/cell_fields.h>
 
@@ -20,6 +21,39 @@ CellSpec describeHeading(const Notebook& notebook)
     return spec;
 }
 
+void addControl(CellSpec& spec, const Notebook& notebook, const std::string& param)
+{
+    if (const ControlDef* control = findNamed(notebook.controls, param))
+        spec.control = *control;
+    ControlDef shown = spec.control.value_or(ControlDef());
+    for (const Field& field : fieldsOf(shown)) {
+        if (field.shown == Field::Shown::Never)
+            continue;
+        spec.fields.push_back(describeField(field));
+        spec.fields.back().apply = [param, key = field.key](Notebook& edited,
+                                                            const std::string& text) {
+            editControl(edited, param, [&](ControlDef& control) {
+                storeField(*findBy(fieldsOf(control), key, &Field::key), std::string(trim(text)));
+            });
+        };
+    }
+    const bool isLog = shown.scale == "log";
+    if (!hasSlider(shown) || isLog)
+        spec.actions.push_back(
+            {hasSlider(shown) ? tr("Make the Slider Linear") : tr("Add a Slider"),
+             [param](Notebook& edited) { giveSlider(edited, param, false); }});
+    if (!hasSlider(shown) || !isLog)
+        spec.actions.push_back(
+            {hasSlider(shown) ? tr("Make the Slider Logarithmic") : tr("Add a Logarithmic Slider"),
+             [param](Notebook& edited) { giveSlider(edited, param, true); }});
+    if (hasSlider(shown))
+        spec.actions.push_back({tr("Remove the Slider"), [param](Notebook& edited) {
+                                    editControl(edited, param, [&](ControlDef& control) {
+                                        control = {.name = param, .mouse = control.mouse};
+                                    });
+                                }});
+}
+
 CellSpec describeParam(const Notebook& notebook, std::size_t index, const Kernels& kernels)
 {
     const Definition& param = notebook.params[index];
@@ -34,6 +68,7 @@ CellSpec describeParam(const Notebook& notebook, std::size_t index, const Kernel
     spec.fields.push_back({"value", qt(param.name), qt(param.value), apply, tr("a number"),
                            tr("A number or an expression, such as 1 << 20")});
     spec.fields.push_back(nameField(param.name, kernels));
+    addControl(spec, notebook, param.name);
     addListActions(spec, index, notebook.params.size(), std::mem_fn(&Notebook::params));
     return spec;
 }
@@ -137,6 +172,7 @@ CellSpec describeCheck(const Notebook& notebook, std::size_t index)
         .apply = [index, kinds](Notebook& edited, const std::string& text) {
         setReference(edited, index, qt(text) == kinds.back());
     };
+    fields["reference"].rare = check.python.empty();
     if (!check.python.empty())
         fields.require(
             "python", [](const Check& edited) { return !edited.python.empty(); },

@@ -35,7 +35,7 @@ struct FieldSpec {
     QString help;
     QStringList choices; ///< for a Line, suggestions
     Kind kind = Kind::Line;
-    bool rare = false; ///< behind "More" while it is empty
+    bool rare = false; ///< folded away while it is empty; a choice, always
     bool guess = false;
     /// Shows its problems below the next field. Typing there can cause them, and must not move it.
     bool problemsAfterNext = false;
@@ -56,7 +56,8 @@ struct CellSpec {
     std::vector<CellAction> actions;
     bool firstFieldInHeader = false;
     bool guess = false;
-    bool hasSource = false; ///< that can be opened in the editor
+    bool hasSource = false;            ///< that can be opened in the editor
+    std::optional<ControlDef> control; ///< of a parameter that has one
 };
 
 /// All the cells, in the order of the workflow. `kernels` give the steps their arguments.

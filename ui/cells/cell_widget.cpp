@@ -1,6 +1,7 @@
 #include <kernelpad/ui/cells/cell_header.h>
 #include <kernelpad/ui/cells/cell_widget.h>
 #include <kernelpad/ui/cells/field_editor.h>
+#include <kernelpad/ui/cells/param_slider.h>
 #include <kernelpad/ui/cells/problem_list.h>
 #include <kernelpad/ui/document/document.h>
 #include <kernelpad/ui/theme/widgets.h>
@@ -32,12 +33,16 @@ CellWidget::CellWidget(Document& document)
     grid_->setVerticalSpacing(4);
     grid_->setColumnStretch(1, 1);
     detail_->setMinimumWidth(1);
+    detail_->setContentsMargins(4, 0, 0, 2);
     source_->setText(tr("Open Source"));
     source_->setToolTip(tr("Copies the kernel for this device into a new variant, to study"));
     source_->setIcon(icon("folder"));
     source_->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
     connect(source_, &QToolButton::clicked, this, &CellWidget::sourceRequested);
     more_->setProperty("role", "tab");
+    more_->setObjectName("folded");
+    more_->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    more_->setMinimumWidth(1);
     connect(more_, &QToolButton::clicked, this, [this] {
         showsRare_ = !showsRare_;
         showRows();
@@ -49,12 +54,12 @@ CellWidget::CellWidget(Document& document)
     layout->setVerticalSpacing(2);
     layout->addWidget(header_, 0, 0);
     layout->addWidget(menuButton_, 0, 2);
-    layout->addWidget(problems_, 1, 0, 1, 3);
-    layout->addWidget(form_, 2, 0, 1, 3);
-    QLayout* footer = rowLayout({{detail_, 1}, {more_, 0, Qt::AlignRight | Qt::AlignTop}},
-                                {.margins = {4, 0, 0, 0}});
-    layout->addLayout(footer, 3, 0, 1, 3);
-    layout->addWidget(source_, 4, 0, 1, 3, Qt::AlignLeft);
+    // Rows 1 and 2 are for a parameter's long value and its slider.
+    layout->addWidget(problems_, 3, 0, 1, 3);
+    layout->addWidget(form_, 4, 0, 1, 3);
+    layout->addWidget(more_, 5, 0, 1, 3, Qt::AlignLeft);
+    layout->addWidget(detail_, 6, 0, 1, 3);
+    layout->addWidget(source_, 7, 0, 1, 3, Qt::AlignLeft);
     layout->setColumnStretch(0, 1);
 }
 
@@ -91,8 +96,71 @@ void CellWidget::setContent(CellSpec spec, CellStatus status, bool open)
     source_->setVisible(open && spec_.hasSource);
     detail_->setText(status_.detail);
     detail_->setVisible(open && !status_.detail.isEmpty());
+    showParam();
     showRows();
     showProblems();
+}
+
+void CellWidget::showParam()
+{
+    if (!spec_.firstFieldInHeader)
+        return;
+    const std::string value = spec_.fields.front().value.toStdString();
+    const bool isFree = status_.givenValue.isEmpty();
+    // A long value goes below the name. One that the mouse moves stays there, so nothing jumps.
+    constexpr int room = 13;
+    FieldEditor* editor = rows_.front().editor;
+    auto* grid = static_cast<QGridLayout*>(layout());
+    const bool isBelow =
+        editor->text().size() > room || (spec_.control && spec_.control->mouse == "pan");
+    if (QLayoutItem* there = grid->itemAtPosition(isBelow ? 1 : 0, 1);
+        !there || there->widget() != editor) {
+        grid->removeWidget(editor);
+        editor->setContentsMargins(isBelow ? 24 : 0, 0, 0, 0);
+        isBelow ? grid->addWidget(editor, 1, 0, 1, 3) : grid->addWidget(editor, 0, 1);
+    }
+    const int width = room * fontMetrics().horizontalAdvance('0');
+    editor->setMinimumWidth(width);
+    editor->setMaximumWidth(isBelow ? QWIDGETSIZE_MAX : width);
+
+    std::function<void(const QPoint&)> onDrag;
+    if (isFree && plainValue(value))
+        onDrag = [this](const QPoint& way) {
+            if (way.isNull())
+                draggedFrom_ = spec_.fields.front().value.toStdString();
+            else
+                setParam(qt(draggedValue(draggedFrom_, spec_.control ? &*spec_.control : nullptr,
+                                         way.x(), -way.y())));
+        };
+    header_->setDragHandler(onDrag);
+    if (spec_.control && !slider_) {
+        slider_ = new ParamSlider;
+        grid->addWidget(slider_, 2, 0, 1, 3);
+        connect(slider_, &ParamSlider::moved, this, &CellWidget::setParam);
+        connect(slider_, &ParamSlider::glideToggled, this, &CellWidget::glideToggled);
+    }
+    if (slider_) {
+        slider_->setContent(spec_.control, plainValue(value) ? value : status_.number);
+        slider_->setEnabled(isFree);
+    }
+}
+
+void CellWidget::setParam(const QString& value)
+{
+    apply(rows_.front().editor, value);
+}
+
+void CellWidget::setGliding(bool gliding)
+{
+    if (slider_)
+        slider_->setGliding(gliding);
+}
+
+void CellWidget::unfold(const std::string& key)
+{
+    const FieldEditor* editor = field(key);
+    showsRare_ = showsRare_ || (editor && editor->isHidden());
+    showRows();
 }
 
 void CellWidget::updateRows(const std::vector<const FieldSpec*>& fields)
@@ -119,17 +187,13 @@ void CellWidget::updateRows(const std::vector<const FieldSpec*>& fields)
         connect(row.editor, &FieldEditor::edited, this,
                 [this, editor = row.editor](const QString& text) { apply(editor, text); });
         connect(row.editor, &FieldEditor::browseRequested, this, &CellWidget::browseRequested);
-        if (i == 0 && spec_.firstFieldInHeader) {
-            row.editor->setFixedWidth(13 * fontMetrics().horizontalAdvance('0'));
-            static_cast<QGridLayout*>(layout())->addWidget(row.editor, 0, 1);
+        if (i == 0 && spec_.firstFieldInHeader)
             continue;
-        }
         row.label = makeLabel({}, "muted");
-        row.label->setMaximumWidth(14 * fontMetrics().horizontalAdvance('0'));
         row.problems = makeProblemList();
         const int line = 3 * static_cast<int>(i); // the field, then room for two lists of problems
-        grid_->addWidget(row.label, line, 0,
-                         fields[i]->kind >= FieldSpec::Kind::Text ? Qt::AlignTop : Qt::Alignment());
+        row.label->setContentsMargins(0, 4, 0, 0);
+        grid_->addWidget(row.label, line, 0, Qt::AlignTop);
         grid_->addWidget(row.editor, line, 1);
         grid_->addWidget(row.problems, line + (fields[i]->problemsAfterNext ? 5 : 1), 0, 1, 2);
     }
@@ -137,14 +201,21 @@ void CellWidget::updateRows(const std::vector<const FieldSpec*>& fields)
 
 void CellWidget::showRows()
 {
-    bool hidesAny = false;
+    QStringList folded;
     for (const Row& row : rows_) {
         if (!row.label)
             continue;
         const FieldSpec& field = row.editor->spec();
         const bool isUnset = field.kind == FieldSpec::Kind::Choice || field.value.isEmpty();
-        const bool visible = showsRare_ || !field.rare || !isUnset || row.editor->hasFocus();
-        hidesAny = hidesAny || !visible;
+        const auto isOfField = [&](const Problem& problem) {
+            return problem.place.field == field.key;
+        };
+        const bool visible = showsRare_ || !field.rare || !isUnset || row.editor->hasFocus() ||
+                             std::ranges::any_of(status_.errors, isOfField) ||
+                             std::ranges::any_of(status_.warnings, isOfField);
+        if (!visible)
+            folded << field.label;
+        row.label->setMaximumWidth(14 * fontMetrics().horizontalAdvance('0'));
         row.label->setText(field.label);
         row.label->setToolTip(
             plainToolTip(field.guess ? tr("Guessed from the kernel's signature") : field.help));
@@ -152,8 +223,15 @@ void CellWidget::showRows()
         row.label->setVisible(visible);
         row.editor->setVisible(visible);
     }
-    more_->setText(showsRare_ ? tr("Less") : tr("More"));
-    more_->setVisible(hidesAny || showsRare_);
+    more_->setVisible(!folded.isEmpty() || showsRare_);
+    if (more_->isHidden())
+        return;
+    const QString names = folded.join(", ");
+    more_->setIcon(icon(showsRare_ ? "up" : "right"));
+    more_->setText(showsRare_ ? tr("Less")
+                              : plainCaption(shortened(tr("More: %1").arg(names), fontMetrics(),
+                                                       32 * fontMetrics().horizontalAdvance('0'))));
+    more_->setToolTip(showsRare_ ? "" : plainToolTip(tr("At their defaults: %1").arg(names)));
 }
 
 void CellWidget::showProblems()

@@ -15,6 +15,7 @@ namespace kernelpad::ui {
 class CellHeader;
 class Document;
 class FieldEditor;
+class ParamSlider;
 class ProblemList;
 
 /// One cell: a header, and below it the problems or, while it is open, a form with each problem
@@ -30,12 +31,16 @@ public:
     /// An empty or unknown key gives the first field. Null if the cell shows no fields.
     FieldEditor* field(const std::string& key) const;
     void commitEdits();
+    /// Shows the folded fields, if this key is among them.
+    void unfold(const std::string& key);
+    void setGliding(bool gliding);
 
 signals:
     void toggled();
     void actionChosen(const kernelpad::ui::CellAction& action);
     void browseRequested();
     void sourceRequested();
+    void glideToggled(bool on);
     /// For adding the actions that need more than the notebook.
     void menuOpening(QMenu* menu);
 
@@ -49,6 +54,8 @@ private:
     void updateRows(const std::vector<const FieldSpec*>& fields);
     ProblemList* makeProblemList();
     void apply(FieldEditor* editor, const QString& text);
+    void showParam();
+    void setParam(const QString& value);
     void showRows();
     void showProblems();
     void fillMenu(QMenu* menu);
@@ -60,6 +67,8 @@ private:
     std::vector<Row> rows_;
     CellHeader* header_;
     QToolButton* menuButton_;
+    ParamSlider* slider_ = nullptr;
+    std::string draggedFrom_;
     QWidget* form_;
     QGridLayout* grid_;
     QToolButton* source_;

@@ -8,6 +8,7 @@
 #include <kernelpad/ui/cells/field_editor.h>
 #include <kernelpad/ui/cells/notes_view.h>
 #include <kernelpad/ui/cells/problem_list.h>
+#include <kernelpad/ui/play/player.h>
 #include <kernelpad/ui/session/session.h>
 #include <kernelpad/ui/theme/widgets.h>
 #include <kernelpad/ui/timing/speed_tracker.h>
@@ -71,8 +72,9 @@ std::map<std::string, ArrayType> arrayTypesIn(const NotebookState& state)
 
 } // namespace
 
-CellsPanel::CellsPanel(Document& document, Session& session, const SpeedTracker& tracker)
-    : document_(document), session_(session), tracker_(tracker),
+CellsPanel::CellsPanel(Document& document, Session& session, const SpeedTracker& tracker,
+                       Player& player)
+    : document_(document), session_(session), tracker_(tracker), player_(player),
       column_(columnLayout({}, {.margins = {6, 6, 6, 10}, .spacing = 0})), notes_(new NotesView)
 {
     setAccessibleName(tr("Cells"));
@@ -97,6 +99,12 @@ CellsPanel::CellsPanel(Document& document, Session& session, const SpeedTracker&
 
     connect(&session, &Session::stateChanged, this, &CellsPanel::refresh);
     connect(&tracker, &SpeedTracker::changed, this, &CellsPanel::refresh);
+    connect(&player, &Player::changed, this, [this] {
+        const std::vector<Definition>& params = document_.notebook().params;
+        const std::vector<CellWidget*>& cells = groups_[Section::Params].cells;
+        for (std::size_t i = 0; i < std::min(params.size(), cells.size()); ++i)
+            cells[i]->setGliding(params[i].name == player_.gliding());
+    });
     connect(&document, &Document::replaced, this, [this] {
         open_.reset();
         verticalScrollBar()->setValue(0);
@@ -230,6 +238,9 @@ CellWidget* CellsPanel::makeCell()
         open_.reset(); // another cell may be about to take its place
         document_.edit(action.label, action.edit);
     });
+    connect(widget, &CellWidget::glideToggled, this, [this, widget](bool on) {
+        player_.glide(on ? document_.notebook().params.at(widget->place().path.front()).name : "");
+    });
     connect(widget, &CellWidget::sourceRequested, this,
             [this, widget] { openSource(widget->place().path); });
     connect(widget, &CellWidget::browseRequested, this, [this, widget, arrayName] {
@@ -309,6 +320,7 @@ void CellsPanel::reveal(const Place& place, bool focus)
     CellWidget* widget = cell(place);
     if (!widget)
         return;
+    widget->unfold(place.field);
     if (FieldEditor* field = focus ? widget->field(place.field) : nullptr)
         field->setFocus(Qt::TabFocusReason);
     // Its size is known once the layouts have run.

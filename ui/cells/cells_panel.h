@@ -14,6 +14,7 @@ namespace kernelpad::ui {
 class CellWidget;
 class Document;
 class NotesView;
+class Player;
 class Session;
 class SpeedTracker;
 
@@ -23,7 +24,7 @@ class CellsPanel : public QScrollArea {
     Q_OBJECT
 
 public:
-    CellsPanel(Document& document, Session& session, const SpeedTracker& tracker);
+    CellsPanel(Document& document, Session& session, const SpeedTracker& tracker, Player& player);
 
     /// Opens the cell and scrolls to it; `focus` also puts the caret in its field.
     void reveal(const Place& place, bool focus = false);
@@ -70,6 +71,7 @@ private:
     Document& document_;
     Session& session_;
     const SpeedTracker& tracker_;
+    Player& player_;
     Task task_;
     QVBoxLayout* column_;
     NotesView* notes_;

@@ -1,16 +1,71 @@
 #include <kernelpad/ui/cells/field_editor.h>
 #include <kernelpad/ui/theme/widgets.h>
 
+#include <QAbstractTextDocumentLayout>
 #include <QComboBox>
 #include <QKeyEvent>
 #include <QLineEdit>
 #include <QMenu>
+#include <QMimeData>
 #include <QPlainTextEdit>
 #include <QScopedValueRollback>
+#include <QTextBlock>
 
 namespace kernelpad::ui {
 
 using Kind = FieldSpec::Kind;
+
+namespace {
+
+/// About what a line of a cell's form shows.
+constexpr qsizetype longestInLine = 28;
+
+/// A field of one line that wraps, and is as high as its text.
+class WrappingField : public QPlainTextEdit {
+public:
+    WrappingField()
+    {
+        setObjectName("longValue");
+        setUndoRedoEnabled(false);
+        setTabChangesFocus(true);
+        setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+        setMinimumWidth(1);
+        document()->setDocumentMargin(3);
+        connect(document()->documentLayout(), &QAbstractTextDocumentLayout::documentSizeChanged,
+                this, &WrappingField::fitHeight);
+    }
+
+protected:
+    void keyPressEvent(QKeyEvent* event) override
+    {
+        if (event->key() != Qt::Key_Return && event->key() != Qt::Key_Enter)
+            QPlainTextEdit::keyPressEvent(event);
+    }
+
+    void insertFromMimeData(const QMimeData* source) override
+    {
+        insertPlainText(source->text().replace('\n', ' ').remove('\r'));
+    }
+
+    void resizeEvent(QResizeEvent* event) override
+    {
+        QPlainTextEdit::resizeEvent(event);
+        fitHeight();
+    }
+
+private:
+    void fitHeight()
+    {
+        constexpr int mostLines = 12;
+        const QRectF text = blockBoundingRect(document()->firstBlock());
+        const int most = mostLines * fontMetrics().lineSpacing();
+        setVerticalScrollBarPolicy(text.height() > most ? Qt::ScrollBarAlwaysOn
+                                                        : Qt::ScrollBarAlwaysOff);
+        setFixedHeight(std::clamp(qCeil(text.height()), fontMetrics().lineSpacing(), most) + 7);
+    }
+};
+
+} // namespace
 
 FieldEditor::FieldEditor(const FieldSpec& spec) : spec_(spec)
 {
@@ -48,7 +103,11 @@ QWidget* FieldEditor::makeLine()
     line_ = new QLineEdit;
     line_->setMaxLength(INT_MAX);
     if (spec_.kind == Kind::Line)
-        connect(line_, &QLineEdit::textEdited, this, &FieldEditor::announce);
+        connect(line_, &QLineEdit::textEdited, this, [this](const QString& text) {
+            if (text.size() > longestInLine || focusProxy() == long_)
+                giveRoom(text, line_->cursorPosition());
+            announce(text);
+        });
     else
         connect(line_, &QLineEdit::editingFinished, this, &FieldEditor::commit);
     if (spec_.kind == Kind::File) {
@@ -61,6 +120,43 @@ QWidget* FieldEditor::makeLine()
         connect(open, &QAction::triggered, this, &FieldEditor::suggest);
     }
     return line_;
+}
+
+/// Shows the text in the line or, if it is too long for that, in the field that wraps.
+void FieldEditor::giveRoom(const QString& text, int caret)
+{
+    const bool isLong = text.size() > longestInLine;
+    if (isLong && !long_) {
+        long_ = new WrappingField;
+        long_->installEventFilter(this);
+        long_->setAccessibleName(spec_.label);
+        long_->setToolTip(plainToolTip(spec_.help));
+        layout()->addWidget(long_);
+        connect(long_, &QPlainTextEdit::textChanged, this, [this] {
+            line_->setText(long_->toPlainText());
+            announce(line_->text());
+        });
+    }
+    if (!long_)
+        return;
+    const QSignalBlocker quiet(long_);
+    long_->setPlainText(text);
+    QTextCursor cursor = long_->textCursor();
+    cursor.setPosition(caret);
+    long_->setTextCursor(cursor);
+    QWidget* const wanted = isLong ? static_cast<QWidget*>(long_) : line_;
+    QWidget* const other = isLong ? static_cast<QWidget*>(line_) : long_;
+    const bool hadFocus = window()->focusWidget() == other;
+    wanted->show();
+    if (hadFocus)
+        wanted->setFocus();
+    setFocusProxy(wanted);
+    other->hide();
+}
+
+QString FieldEditor::text() const
+{
+    return line_ ? line_->text() : text_ ? text_->toPlainText() : choice_->currentText();
 }
 
 bool FieldEditor::suits(const FieldSpec& other) const
@@ -90,8 +186,10 @@ void FieldEditor::showValue()
     const QSignalBlocker quiet(focusProxy());
     if (line_) {
         line_->setText(spec_.value);
-        if (!line_->hasFocus())
+        if (!hasFocus())
             line_->setCursorPosition(0);
+        if (spec_.kind == Kind::Line)
+            giveRoom(spec_.value, line_->cursorPosition());
     } else if (text_) {
         text_->setPlainText(spec_.value);
     } else {
@@ -103,8 +201,14 @@ void FieldEditor::showValue()
 
 void FieldEditor::selectEnd(int characters)
 {
-    if (line_)
-        line_->setSelection(static_cast<int>(line_->text().size()) - characters, characters);
+    if (!line_)
+        return;
+    line_->setSelection(static_cast<int>(line_->text().size()) - characters, characters);
+    if (long_) {
+        long_->moveCursor(QTextCursor::End);
+        for (int i = 0; i < characters; ++i)
+            long_->moveCursor(QTextCursor::Left, QTextCursor::KeepAnchor);
+    }
 }
 
 void FieldEditor::setInvalid(bool invalid)
@@ -134,9 +238,10 @@ void FieldEditor::suggest()
     for (const QString& choice : spec_.choices)
         menu->addAction(plainCaption(choice), this, [this, choice] {
             line_->setText(choice);
+            giveRoom(choice, line_->cursorPosition());
             announce(choice);
         });
-    menu->popup(line_->mapToGlobal(line_->rect().bottomLeft()));
+    menu->popup(mapToGlobal(rect().bottomLeft()));
 }
 
 bool FieldEditor::eventFilter(QObject* watched, QEvent* event)

@@ -23,6 +23,8 @@ public:
     /// Keeps what the user is typing, unless something else has changed the value.
     void setSpec(const FieldSpec& spec);
     void selectEnd(int characters);
+    /// What the control holds, which is the value unless that is refused or still being typed.
+    QString text() const;
     void setInvalid(bool invalid);
     /// Why the text in the control isn't in the notebook; empty if it is.
     const QString& refusal() const { return refusal_; }
@@ -39,6 +41,7 @@ protected:
 
 private:
     QWidget* makeLine();
+    void giveRoom(const QString& text, int caret);
     void suggest();
     void announce(const QString& text);
     void showValue();
@@ -47,6 +50,7 @@ private:
     QString refusal_;
     bool announcing_ = false;
     QLineEdit* line_ = nullptr;
+    QPlainTextEdit* long_ = nullptr; ///< takes the line's place while the value is too long for it
     QComboBox* choice_ = nullptr;
     QPlainTextEdit* text_ = nullptr;
 };

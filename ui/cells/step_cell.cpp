@@ -61,6 +61,8 @@ void addArgument(FieldMaker<Step>& fields, const Step& step, const KernelArgumen
     FieldSpec& field =
         addSetting(fields, step, argument.name, placeholderFor(argument, notebook),
                    tr("The kernel's argument %1 %2").arg(qt(argument.typeName), qt(argument.name)));
+    field.rare = findNamed(notebook.arrays, argument.name) || shaperOf(notebook, argument.name) ||
+                 findNamed(notebook.params, argument.name);
     if (takesArray(argument))
         field.choices = toList(arrayNames(notebook));
     if (takesArray(argument) && argument.kind == KernelArgument::Kind::Pointer)
@@ -135,8 +137,10 @@ void addOption(FieldMaker<Step>& fields, const Step& step, const OptionInfo& opt
         const auto choose = [&option](Step& edited, qsizetype chosen) {
             storeOption(edited, option, chosen == 1 ? "True" : "");
         };
-        fields.choice(key, qt(option.label), {tr("no"), tr("yes")}, value == "True" ? 1 : 0, choose,
-                      qt(option.help));
+        fields
+            .choice(key, qt(option.label), {tr("no"), tr("yes")}, value == "True" ? 1 : 0, choose,
+                    qt(option.help))
+            .rare = value != "True";
         return;
     }
     const bool isRange = option.kind == OptionInfo::Kind::Columns;
@@ -155,10 +159,9 @@ void addOption(FieldMaker<Step>& fields, const Step& step, const OptionInfo& opt
          qt(option.help),
          toList(option.suggestions)},
         [&option](Step& edited, const std::string& text) { storeOption(edited, option, text); });
-    if (option.isCode() && option.fallback.empty()) {
+    field.rare = true;
+    if (option.isCode() && option.fallback.empty())
         field.kind = FieldSpec::Kind::Code;
-        field.rare = true;
-    }
 }
 
 void addOperationFields(FieldMaker<Step>& fields, const Step& step, const Notebook& notebook)

@@ -1,6 +1,7 @@
 #include <kernelpad/ui/devices/device_details.h>
 
 #include <kernelpad/model/devices/device_report.h>
+#include <kernelpad/model/devices/device_summary.h>
 #include <kernelpad/ui/devices/cards.h>
 #include <kernelpad/ui/devices/device_picker.h>
 #include <kernelpad/ui/devices/property_view.h>
@@ -94,7 +95,7 @@ void DeviceDetails::focusSearch()
 
 void DeviceDetails::showDevice(const DeviceInfo& device)
 {
-    title_->setText(qt(device.name));
+    title_->setText(qt(deviceTitle(device)));
     QStringList facts{qt(deviceTypeTitle(device.type)), qt(device.vendor), qt(device.platform),
                       tr("device %1").arg(id_)};
     facts.removeAll("");
@@ -106,7 +107,8 @@ void DeviceDetails::showDevice(const DeviceInfo& device)
     if (!device.usable())
         summary_->add(makeWarningCard(tr("This device can't be used"), qt(device.unusableReason)));
     summary_->add(makeSummaryCards(deviceSummary(device)));
-    properties_->setColumns({{device.name, propertiesWithPlatform(device, devices_.platforms())}});
+    properties_->setColumns(
+        {{deviceTitle(device), propertiesWithPlatform(device, devices_.platforms())}});
     report_ = deviceReport(device);
 }
 
@@ -155,7 +157,7 @@ void DeviceDetails::compare()
     for (const QString& id : {id_, other_->currentDevice()})
         if (const auto device = std::ranges::find(all, id.toStdString(), &DeviceInfo::id);
             device != all.end())
-            columns.push_back({device->id + "  " + device->name,
+            columns.push_back({device->id + "  " + deviceTitle(*device),
                                propertiesWithPlatform(*device, devices_.platforms())});
     if (columns.size() == 2)
         comparison_->setColumns(columns);

@@ -1,6 +1,7 @@
 #include <kernelpad/ui/devices/device_filter_bar.h>
 
 #include <kernelpad/model/devices/device_catalogue.h>
+#include <kernelpad/model/devices/device_summary.h>
 #include <kernelpad/ui/theme/widgets.h>
 
 #include <QAbstractItemView>
@@ -62,7 +63,8 @@ DeviceFilter DeviceFilterBar::filter() const
     // Exclusions are whole names: one platform's name can be part of another's.
     const auto wanted = [text = text_->text().trimmed(), platforms = excludedPlatforms_,
                          vendors = excludedVendors_](const DeviceInfo& device) {
-        return qt(device.vendor + ' ' + device.name).contains(text, Qt::CaseInsensitive) &&
+        return qt(device.vendor + ' ' + device.name + ' ' + deviceTitle(device))
+                   .contains(text, Qt::CaseInsensitive) &&
                !platforms.contains(qt(device.platform)) && !vendors.contains(qt(device.vendor));
     };
     return {.type = parseDeviceType(type_->currentData().toString().toStdString()),

@@ -38,9 +38,12 @@ void DevicePicker::setDevices(const std::vector<PlatformInfo>& platforms,
     auto* items = static_cast<QStandardItemModel*>(model());
     const std::vector<DeviceInfo> devices = filterDevices(allDevices(platforms));
     for (const DeviceInfo& device : devices) {
-        const bool twin = std::ranges::count(devices, device.name, &DeviceInfo::name) > 1;
-        auto* item = new QStandardItem(deviceIcon(device),
-                                       qt(twin ? device.id + "  " + device.name : device.name));
+        const std::string title = deviceTitle(device);
+        const bool twin = std::ranges::count(devices, title, [](const DeviceInfo& other) {
+                              return deviceTitle(other);
+                          }) > 1;
+        auto* item =
+            new QStandardItem(deviceIcon(device), qt(twin ? device.id + "  " + title : title));
         item->setData(qt(device.id), Qt::UserRole);
         item->setEnabled(device.usable() || allowUnusable_);
         item->setToolTip(

@@ -125,7 +125,7 @@ void DeviceTreeModel::rebuild()
         const auto platform = std::ranges::find_if(platforms_, [&](const PlatformInfo& candidate) {
             return std::ranges::count(candidate.devices, device.id, &DeviceInfo::id) > 0;
         });
-        QStandardItem* item = makeItem(qt(device.id), qt(device.name),
+        QStandardItem* item = makeItem(qt(device.id), qt(deviceTitle(device)),
                                        detailOf(device, filter_.orderBy), !device.usable());
         item->setIcon(deviceIcon(device));
         platformItem(static_cast<std::size_t>(platform - platforms_.begin()))->appendRow(item);

@@ -56,7 +56,8 @@ QString Document::displayName() const
 
 bool Document::isNotebookModified() const
 {
-    return !keptElsewhere_ && (fileDiffers_ || whole_ != saved_.notebook);
+    return !keptElsewhere_ &&
+           (fileDiffers_ || whole_ != saved_.notebook || (typed_ && typed_->text != saved_.text));
 }
 
 void Document::setKeptElsewhere(bool kept)
@@ -77,6 +78,7 @@ void Document::reset(NotebookFile file, fs::path path, fs::path folder)
     headers_.clear();
     conflicts_.clear();
     overruled_.clear();
+    typed_.reset();
     saved_ = std::move(file);
     fileDiffers_ = keptElsewhere_ = false;
     take(saved_.notebook, {});
@@ -107,6 +109,9 @@ void Document::requireNoConflict(const fs::path& file)
 
 void Document::save(const fs::path& path)
 {
+    if (textFault() && !path.empty())
+        throw Error(ErrorKind::Input,
+                    "Nothing was saved, as the notebook's text has an error. Mend it, or undo it.");
     if (!path.empty() && !path_.empty() && normal(path) == normal(path_))
         requireNoConflict(path_);
     for (const auto& entry : overlays())
@@ -115,7 +120,8 @@ void Document::save(const fs::path& path)
         const fs::path full = fs::absolute(path).lexically_normal();
         Notebook moved = whole_;
         relocate(moved, folder_, full.parent_path());
-        saved_ = writeNotebook(full, moved, saved_);
+        saved_ = writeNotebook(full, moved, typed_ ? NotebookFile{whole_, typed_->text} : saved_);
+        typed_.reset();
         fileDiffers_ = keptElsewhere_ = false;
         overruled_.clear();
         take(moved, variant_);
@@ -186,20 +192,22 @@ void Document::take(Notebook whole, const std::string& variant)
 }
 
 void Document::push(const QString& label, Notebook after, const std::string& variant,
-                    const QString& mergeKey, const char* typedIn)
+                    const QString& mergeKey, const char* typedIn, std::optional<TypedText> typed)
 {
     const auto set = [this, typedIn](State state) {
         relocate(state.whole, state.folder, folder_);
+        typed_ = state.folder == folder_ ? std::move(state.typed) : std::nullopt;
         take(std::move(state.whole), state.variant);
-        if (!typedIn)
+        if (!typedIn || typedIn == std::string_view(notebookTextName))
             trackFiles();
         emit changed();
         if (typedIn)
             emit sourceChanged(typedIn);
     };
-    if (after != whole_)
+    if (after != whole_ || typed)
         undoStack_.push(new ChangeValue<State>(
-            label, {whole_, folder_, variant_}, {std::move(after), folder_, variant}, set,
+            label, {whole_, folder_, variant_, typed_},
+            {std::move(after), folder_, variant, std::move(typed)}, set,
             mergeKey.isEmpty() ? mergeKey : mergeKey + " in " + qt(variant)));
 }
 
@@ -255,6 +263,27 @@ void Document::editPython(const std::string& text)
     Notebook after = whole_;
     after.python.source = text;
     push(tr("Typing"), std::move(after), variant_, "python", inlinePythonName);
+}
+
+std::string Document::text() const
+{
+    if (typed_)
+        return typed_->text;
+    return whole_ == saved_.notebook && !saved_.text.empty() ? saved_.text : formatNotebook(whole_);
+}
+
+void Document::editText(const std::string& text)
+{
+    Notebook after = whole_;
+    TypedText typed{text};
+    try {
+        after = parseNotebook(text, "The text");
+    } catch (const LineError& error) {
+        typed.fault = {.file = notebookTextName, .line = error.line(), .message = error.cause()};
+    } catch (const Error& error) {
+        typed.fault = {.file = notebookTextName, .message = error.what()};
+    }
+    push(tr("Typing"), std::move(after), variant_, "text", notebookTextName, std::move(typed));
 }
 
 void Document::pushSource(const QString& label, const fs::path& file, const std::string& bytes,
@@ -348,6 +377,8 @@ void Document::reload(const fs::path& file)
         saved_ = readNotebook(file);
         fileDiffers_ = false;
         editWhole(label, [this](Notebook& notebook) { notebook = saved_.notebook; });
+        if (typed_)
+            editText(saved_.text);
     } else {
         const std::string bytes = readSourceFile(file);
         buffers_[file].onDisk = bytes;
@@ -384,7 +415,7 @@ void Document::fileChanged(const fs::path& file)
     if (file == path_ || buffer != buffers_.end()) {
         const std::optional<std::string> bytes = readIfThere(file);
         const bool isNew = bytes && *bytes != bytesOnDisk(file);
-        const bool hasEdits = file == path_ ? whole_ != saved_.notebook
+        const bool hasEdits = file == path_ ? whole_ != saved_.notebook || textFault()
                                             : buffer->second.bytes != buffer->second.onDisk;
         if (file == path_) {
             fileDiffers_ = isNew || !bytes;

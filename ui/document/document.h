@@ -1,5 +1,6 @@
 #pragma once
 
+#include <kernelpad/model/source/diagnostic.h>
 #include <kernelpad/model/source/source.h>
 #include <kernelpad/notebook/file/file.h>
 #include <kernelpad/notebook/problem.h>
@@ -13,6 +14,9 @@ using Overlays = std::map<std::filesystem::path, std::string>;
 
 /// "k.cl" and "fast" give "k.fast.cl" or, if that is taken, "k.fast-2.cl".
 std::filesystem::path unusedSibling(const std::filesystem::path& file, const std::string& tag);
+
+/// What the editor and `sourceChanged` call the notebook's own text.
+inline constexpr auto notebookTextName = "notebook text";
 
 /// The open notebook with its source files, and the one undo stack for them all. Calls that touch a
 /// file throw an Error, and then change nothing.
@@ -78,6 +82,12 @@ public:
     void editSource(const std::filesystem::path& file, const std::string& bytes);
     /// The notebook's own.
     void editPython(const std::string& text);
+    /// The whole notebook as its file would have it, or as the user has typed it.
+    std::string text() const;
+    /// A text that can't be read leaves the notebook as it was, and is kept until the next edit.
+    void editText(const std::string& text);
+    /// Why the typed text can't be read. Its line is 0 if no one line is at fault.
+    std::optional<Diagnostic> textFault() const { return typed_ ? typed_->fault : std::nullopt; }
     /// Takes the files that the last build read, so that its headers are shown and watched too.
     void setBuiltSources(const std::vector<SourcePart>& parts);
     /// The source files with unsaved edits, or that are in use but gone from the disk.
@@ -115,17 +125,26 @@ private:
         bool missing = false; ///< its file has gone, so this may be the only copy
     };
 
+    struct TypedText {
+        std::string text;
+        std::optional<Diagnostic> fault;
+
+        bool operator==(const TypedText&) const = default;
+    };
+
     struct State {
         Notebook whole;
         std::filesystem::path folder; ///< so that the state stays right after Save As
         std::string variant;
+        std::optional<TypedText> typed;
 
         bool operator==(const State&) const = default;
     };
 
     void take(Notebook whole, const std::string& variant);
     void push(const QString& label, Notebook after, const std::string& variant,
-              const QString& mergeKey, const char* typedIn = nullptr);
+              const QString& mergeKey, const char* typedIn = nullptr,
+              std::optional<TypedText> typed = {});
     void pushSource(const QString& label, const std::filesystem::path& file,
                     const std::string& bytes, const QString& mergeKey);
     std::set<std::filesystem::path> sourceFiles() const;
@@ -136,6 +155,7 @@ private:
     Notebook whole_;
     std::string variant_;
     Notebook view_;
+    std::optional<TypedText> typed_; ///< if the last edit was of the notebook's text
     bool keptElsewhere_ = false;
     NotebookFile saved_;
     bool fileDiffers_ = false; ///< another program has changed or removed the notebook's file

@@ -42,6 +42,7 @@ QByteArray encode(const Document& document)
                           {"path", qt(document.path().string())},
                           {"folder", qt(document.folder().string())},
                           {"notebook", qt(formatNotebook(document.whole()))},
+                          {"text", document.textFault() ? qt(document.text()) : QJsonValue()},
                           {"sources", sources},
                           {"digests", digests}})
         .toJson();
@@ -124,6 +125,8 @@ void Recovery::restore(const QString& copy)
 
     document_.reset(savedForm(path), path, json["folder"].toString().toStdString());
     document_.editWhole({}, [&](Notebook& notebook) { notebook = work; });
+    if (json["text"].isString())
+        document_.editText(json["text"].toString().toStdString());
     const QJsonObject sources = json["sources"].toObject();
     for (auto source = sources.begin(); source != sources.end(); ++source)
         document_.editSource(source.key().toStdString(),

@@ -136,7 +136,7 @@ void CodeAssist::offerCompletions(bool requested)
         return;
 
     // After a whole word, Enter must start a new line rather than choose a longer word.
-    const std::vector<std::string> names = completions(prefix, view_.contents());
+    const std::vector<std::string> names = completions(prefix, names_);
     if (names.empty() || (!requested && names.front() == prefix) ||
         !isOnScreen(view_, caret - static_cast<long>(prefix.size())))
         return view_.cancelList();

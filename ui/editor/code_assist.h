@@ -17,6 +17,8 @@ public:
 
     /// Lists what the word before the caret could become.
     void complete();
+    /// Those that the program declares.
+    void setNames(std::vector<std::string> names) { names_ = std::move(names); }
     bool isShowing() const;
     void dismiss();
 
@@ -31,6 +33,7 @@ private:
 
     CodeView& view_;
     QLabel* tip_;
+    std::vector<std::string> names_;
     bool followsCall_ = false; ///< from an opening bracket or a comma until the call is left
 };
 

@@ -35,7 +35,7 @@ CodeView::CodeView(QWidget* parent) : QsciScintilla(parent)
           Command::LineDelete, Command::LineTranspose, Command::SelectionLowerCase,
           Command::SelectionUpperCase, Command::WordPartLeft, Command::WordPartRight,
           Command::WordPartLeftExtend, Command::WordPartRightExtend, Command::ZoomIn,
-          Command::ZoomOut}) {
+          Command::ZoomOut, Command::ParaUp, Command::ParaDown}) {
         standardCommands()->find(name)->setKey(0);
         standardCommands()->find(name)->setAlternateKey(0);
     }
@@ -64,6 +64,7 @@ ByteRange CodeView::selectedRange() const
 
 void CodeView::selectRange(ByteRange range)
 {
+    send(SCI_ENSUREVISIBLE, send(SCI_LINEFROMPOSITION, range.begin)); // it may be folded away
     send(SCI_SETSEL, range.begin, range.end);
     send(SCI_CHOOSECARETX);
 }
@@ -111,7 +112,8 @@ bool CodeView::event(QEvent* event)
 void CodeView::changeEvent(QEvent* event)
 {
     QsciScintilla::changeEvent(event);
-    if (event->type() == QEvent::PaletteChange || event->type() == QEvent::EnabledChange)
+    if (event->type() == QEvent::PaletteChange || event->type() == QEvent::EnabledChange ||
+        event->type() == QEvent::FontChange)
         applyColors();
 }
 

@@ -4,6 +4,8 @@
 #include <kernelpad/ui/log/message_list.h>
 #include <kernelpad/ui/theme/widgets.h>
 
+#include <QRegularExpression>
+
 #include <algorithm>
 
 namespace kernelpad::ui {
@@ -12,7 +14,22 @@ namespace {
 /// Later ones are drawn over earlier ones.
 constexpr std::array severities{Severity::Note, Severity::Warning, Severity::Error};
 
-constexpr int dimIndicator = CodeView::INDIC_CONTAINER + 8;
+int dimIndicatorOf(DiagnosticMarks::Dimming why)
+{
+    return CodeView::INDIC_CONTAINER + 8 + static_cast<int>(why);
+}
+
+/// Scintilla wraps only the text, and not what stands below a line.
+QString wrappedFor(const CodeView& view, const QString& message)
+{
+    const long columns =
+        view.viewport()->width() /
+            std::max(view.SendScintilla(CodeView::SCI_TEXTWIDTH, CodeView::STYLE_DEFAULT, "0"),
+                     1L) -
+        10;
+    const QRegularExpression line(QString(R"((\S.{0,%1})(?:\s+|$))").arg(std::max(columns, 20L)));
+    return message.left(1000).replace(line, "\\1\n").trimmed();
+}
 
 int markerOf(Severity severity)
 {
@@ -70,7 +87,9 @@ DiagnosticMarks::DiagnosticMarks(CodeView& view) : view_(view)
 {
     // Glyphs, unlike Scintilla's own symbols, are smooth at any scale.
     view.setMarginType(margin, CodeView::TextMarginRightJustified);
-    view.indicatorDefine(CodeView::TextColorIndicator, dimIndicator);
+    for (const Dimming why : {Dimming::Unreached, Dimming::Skipped})
+        view.indicatorDefine(CodeView::TextColorIndicator, dimIndicatorOf(why));
+    view.setAnnotationDisplay(CodeView::AnnotationBoxed);
     for (const Severity severity : severities) {
         view.indicatorDefine(severity == Severity::Note ? CodeView::DotsIndicator
                                                         : CodeView::SquigglePixmapIndicator,
@@ -83,6 +102,8 @@ void DiagnosticMarks::set(const std::vector<Diagnostic>& diagnostics)
 {
     marks_.clear();
     view_.clearMarginText();
+    if (spellsOut_)
+        view_.clearAnnotations();
     for (const Severity severity : severities) {
         view_.markerDeleteAll(markerOf(severity));
         view_.send(CodeView::SCI_SETINDICATORCURRENT, indicatorOf(severity));
@@ -97,6 +118,9 @@ void DiagnosticMarks::set(const std::vector<Diagnostic>& diagnostics)
             view_.setMarginText(line,
                                 QString::fromUtf8(glyphs.at(static_cast<std::size_t>(severity))),
                                 marginStyleOf(severity));
+            if (spellsOut_ && severity != Severity::Note)
+                view_.annotate(line, wrappedFor(view_, qt(diagnostic.message)),
+                               marginStyleOf(severity));
             marks_.push_back(
                 {view_.markerAdd(line, markerOf(severity)),
                  qt(formatDiagnostic({.severity = severity, .message = diagnostic.message}))});
@@ -104,9 +128,9 @@ void DiagnosticMarks::set(const std::vector<Diagnostic>& diagnostics)
     }
 }
 
-void DiagnosticMarks::dim(const std::vector<int>& lines)
+void DiagnosticMarks::dim(const std::vector<int>& lines, Dimming why)
 {
-    view_.send(CodeView::SCI_SETINDICATORCURRENT, dimIndicator);
+    view_.send(CodeView::SCI_SETINDICATORCURRENT, dimIndicatorOf(why));
     view_.send(CodeView::SCI_INDICATORCLEARRANGE, 0, view_.length());
     for (const int line : lines) {
         const ByteRange range = rangeOf(view_, {.line = line});
@@ -114,16 +138,17 @@ void DiagnosticMarks::dim(const std::vector<int>& lines)
     }
 }
 
-bool DiagnosticMarks::isDimmed(int line) const
+bool DiagnosticMarks::isDimmed(int line, Dimming why) const
 {
-    return view_.send(CodeView::SCI_INDICATORVALUEAT, dimIndicator, positionOf(view_, line, 0)) !=
-           0;
+    return view_.send(CodeView::SCI_INDICATORVALUEAT, dimIndicatorOf(why),
+                      positionOf(view_, line, 0)) != 0;
 }
 
 void DiagnosticMarks::applyColors()
 {
-    view_.setIndicatorForegroundColor(view_.palette().color(QPalette::Disabled, QPalette::Text),
-                                      dimIndicator);
+    for (const Dimming why : {Dimming::Unreached, Dimming::Skipped})
+        view_.setIndicatorForegroundColor(view_.palette().color(QPalette::Disabled, QPalette::Text),
+                                          dimIndicatorOf(why));
     for (const Severity severity : severities) {
         const QColor color = severityColor(severity, view_.palette());
         view_.setIndicatorForegroundColor(color, indicatorOf(severity));
@@ -152,11 +177,16 @@ QString DiagnosticMarks::messagesAt(QPoint point) const
         position >= 0 && std::ranges::any_of(severities, [&](Severity severity) {
             return view_.send(CodeView::SCI_INDICATORVALUEAT, indicatorOf(severity), position) != 0;
         });
-    if (!inMargin && !onSquiggle)
+    const auto isGrey = [&](Dimming why) {
         return position >= 0 &&
-                       view_.send(CodeView::SCI_INDICATORVALUEAT, dimIndicator, position) != 0
-                   ? QObject::tr("No checked work-item ran this line.")
-                   : QString();
+               view_.send(CodeView::SCI_INDICATORVALUEAT, dimIndicatorOf(why), position) != 0;
+    };
+    if (!inMargin && !onSquiggle)
+        return isGrey(Dimming::Skipped)
+                   ? QObject::tr("An #if keeps this line from the device's compiler.")
+               : isGrey(Dimming::Unreached) ? QObject::tr("No checked work-item ran this line.")
+                                            : QString();
+
     QStringList messages;
     for (const Mark& mark : marks_)
         if (view_.markerLine(mark.handle) == view_.send(CodeView::SCI_LINEFROMPOSITION, position))

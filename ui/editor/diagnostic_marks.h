@@ -18,9 +18,15 @@ public:
     explicit DiagnosticMarks(CodeView& view);
 
     void set(const std::vector<Diagnostic>& diagnostics);
-    /// Greys the text of these lines, counted from 1, as no checked work-item has run them.
-    void dim(const std::vector<int>& lines);
-    bool isDimmed(int line) const;
+    /// Has `set` also write each error and warning below its line.
+    void spellOut() { spellsOut_ = true; }
+
+    /// Why a line is grey: no checked work-item has run it, or a false #if keeps it from the
+    /// compiler.
+    enum class Dimming { Unreached, Skipped };
+    /// Lines count from 1.
+    void dim(const std::vector<int>& lines, Dimming why);
+    bool isDimmed(int line, Dimming why = Dimming::Unreached) const;
     void applyColors();
 
     /// The underlined stretches of one severity, in order.
@@ -36,6 +42,7 @@ private:
 
     CodeView& view_;
     std::vector<Mark> marks_;
+    bool spellsOut_ = false;
 };
 
 } // namespace kernelpad::ui

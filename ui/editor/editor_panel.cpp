@@ -1,6 +1,6 @@
 #include <kernelpad/ui/editor/editor_panel.h>
 #include <kernelpad/ui/editor/find_bar.h>
-#include <kernelpad/ui/editor/kernel_editor.h>
+#include <kernelpad/ui/editor/go_to_popup.h>
 #include <kernelpad/ui/log/message_list.h>
 #include <kernelpad/ui/theme/widgets.h>
 
@@ -9,6 +9,7 @@
 #include <QPushButton>
 #include <QTabBar>
 #include <QTabWidget>
+#include <QToolButton>
 
 #include <algorithm>
 
@@ -47,10 +48,16 @@ QString titleOf(const EditorSource& source, const std::vector<EditorSource>& all
 EditorPanel::EditorPanel(QWidget* parent)
     : QWidget(parent), tabs_(new QTabWidget), findBar_(new FindBar),
       empty_(makeWrappedLabel(tr("There is no source yet. Open a .cl file, or drop one here."),
-                              "muted"))
+                              "muted")),
+      outline_(makeIconButton("outline", tr("The outline, and go to a line (Ctrl+G)")))
 {
     tabs_->setDocumentMode(true);
-    tabs_->setTabBarAutoHide(true);
+    outline_->setObjectName("outline");
+    outline_->setProperty("role", "tab");
+    outline_->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    outline_->setFocusPolicy(Qt::NoFocus);
+    tabs_->setCornerWidget(outline_);
+    connect(outline_, &QToolButton::clicked, this, &EditorPanel::askWhereToGo);
     tabs_->tabBar()->setAccessibleName(tr("Source files"));
     tabs_->hide();
     empty_->setAlignment(Qt::AlignCenter);
@@ -60,6 +67,8 @@ EditorPanel::EditorPanel(QWidget* parent)
         findBar_->setEditor(currentEditor());
         setFocusProxy(currentEditor());
         updateSharingBar();
+        showFunction();
+        emit currentChanged();
     });
 }
 
@@ -104,7 +113,8 @@ void EditorPanel::setSources(const std::vector<EditorSource>& sources)
             tabs_->insertTab(index, makeEditor(source), {});
         }
         editorAt(index)->setProperty("sharedWith", source.sharedWith);
-        tabs_->setTabText(index, titleOf(source, sources));
+        if (const QString title = titleOf(source, sources); title != tabs_->tabText(index))
+            tabs_->setTabText(index, title);
         tabs_->setTabToolTip(
             index++,
             plainToolTip(qt(source.name) + (source.modified ? tr(" (not saved)") : QString())));
@@ -123,15 +133,76 @@ void EditorPanel::setDiagnostics(std::vector<Diagnostic> diagnostics)
     updateTabIcons();
 }
 
-void EditorPanel::setDimmedLines(const std::vector<SourceLine>& lines)
+void EditorPanel::setDimmedLines(const std::vector<SourceLine>& lines, DiagnosticMarks::Dimming why)
 {
     for (int index = 0; index < tabs_->count(); ++index) {
         std::vector<int> own;
         for (const SourceLine& place : lines)
             if (place.file == nameOf(*editorAt(index)))
                 own.push_back(place.line);
-        editorAt(index)->setDimmedLines(own);
+        editorAt(index)->setDimmedLines(own, why);
     }
+}
+
+void EditorPanel::setIndex(std::shared_ptr<const SourceIndex> index)
+{
+    index_ = std::move(index);
+    if (!index_)
+        jumpedFrom_.clear();
+    for (int tab = 0; tab < tabs_->count(); ++tab)
+        editorAt(tab)->setIndex(index_, nameOf(*editorAt(tab)));
+    showFunction();
+}
+
+const SourceSymbol* EditorPanel::kernelNamed(const std::string& name) const
+{
+    return index_ ? index_->symbolAt({}, name) : nullptr;
+}
+
+void EditorPanel::showFunction()
+{
+    const KernelEditor* editor = currentEditor();
+    const SourceSymbol* function =
+        editor && index_ ? index_->functionAt(nameOf(*editor), editor->caretLine()) : nullptr;
+    const QString name =
+        function ? shortened(qt(function->name), fontMetrics(), width() / 4) : tr("Go to");
+    outline_->setText(name);
+    // The tab widget keeps a corner at the height that its bar had while it was empty.
+    outline_->setMinimumHeight(outline_->sizeHint().height());
+}
+
+void EditorPanel::askWhereToGo()
+{
+    const KernelEditor* editor = currentEditor();
+    if (!editor)
+        return;
+    auto* popup = new GoToPopup(index_, editor->placeAt(editor->selectedRange().end), this);
+    connect(popup, &GoToPopup::chosen, this, &EditorPanel::jumpTo);
+    popup->setGeometry(
+        {editor->mapToGlobal(QPoint(20, 0)),
+         QSize(editor->width() - 40, std::min(editor->height(), 22 * fontMetrics().height()))});
+    popup->show();
+}
+
+void EditorPanel::jumpTo(const SourcePlace& place)
+{
+    const SourcePlace from = currentEditor()->placeAt(currentEditor()->selectedRange().end);
+    std::string file = place.file;
+    // An #include has only the end of its header's name.
+    const std::string end = '/' + std::filesystem::path(file).filename().string();
+    for (int tab = 0; tab < tabs_->count() && !editorOf(file); ++tab)
+        if (('/' + nameOf(*editorAt(tab))).ends_with(end))
+            file = nameOf(*editorAt(tab));
+    if (showPlace(file, place.line, place.column))
+        jumpedFrom_.push_back(from);
+}
+
+void EditorPanel::goBack()
+{
+    if (jumpedFrom_.empty())
+        return;
+    showPlace(jumpedFrom_.back().file, jumpedFrom_.back().line, jumpedFrom_.back().column);
+    jumpedFrom_.pop_back();
 }
 
 void EditorPanel::setStep(const SourceLine& current,
@@ -264,7 +335,8 @@ KernelEditor* EditorPanel::editorAt(int index) const
 
 KernelEditor* EditorPanel::makeEditor(const EditorSource& source)
 {
-    auto* editor = new KernelEditor(nullptr, source.isPython);
+    auto* editor = new KernelEditor(nullptr, source.language);
+    editor->setIndex(index_, source.name);
     editor->setProperty("source", QByteArray::fromStdString(source.name));
     editor->setAccessibleDescription(qt(source.name));
     editor->setBytes(source.bytes);
@@ -275,8 +347,10 @@ KernelEditor* EditorPanel::makeEditor(const EditorSource& source)
     connect(editor, &KernelEditor::edited, this,
             [this, editor] { emit sourceEdited(nameOf(*editor), editor->bytes()); });
     connect(editor, &KernelEditor::cursorPositionChanged, this, [this, editor](int line) {
+        showFunction();
         emit caretMoved({nameOf(*editor), line + 1});
     });
+    connect(editor, &KernelEditor::definitionRequested, this, &EditorPanel::jumpTo);
     connect(editor, &KernelEditor::SCN_ZOOM, this, [this, editor] {
         for (int index = 0; editor == currentEditor() && index < tabs_->count(); ++index)
             if (editorAt(index) != editor)

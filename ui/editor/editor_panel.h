@@ -1,6 +1,7 @@
 #pragma once
 
 #include <kernelpad/trace/finding.h>
+#include <kernelpad/ui/editor/kernel_editor.h>
 #include <kernelpad/ui/editor/line_notes.h>
 
 #include <QWidget>
@@ -10,11 +11,11 @@
 
 class QLabel;
 class QTabWidget;
+class QToolButton;
 
 namespace kernelpad::ui {
 
 class FindBar;
-class KernelEditor;
 
 /// One source file, as a tab of the panel shows it.
 struct EditorSource {
@@ -22,7 +23,7 @@ struct EditorSource {
     std::string bytes;
     bool modified = false;
     QStringList sharedWith; ///< the other variants that use this file
-    bool isPython = false;
+    Language language = Language::OpenCl;
 };
 
 /// A program's sources, each in an editor of its own, with find and replace.
@@ -38,7 +39,11 @@ public:
     /// change, even from a slot of `sourceEdited`.
     void setSources(const std::vector<EditorSource>& sources);
     void setDiagnostics(std::vector<Diagnostic> diagnostics);
-    void setDimmedLines(const std::vector<SourceLine>& lines);
+    void setDimmedLines(const std::vector<SourceLine>& lines, DiagnosticMarks::Dimming why);
+    /// What the names mean. It may be null.
+    void setIndex(std::shared_ptr<const SourceIndex> index);
+    /// Null if the index has no such kernel.
+    const SourceSymbol* kernelNamed(const std::string& name) const;
     /// The debugger's line, which it also shows, and the values to put beside lines.
     void setStep(const SourceLine& current, const std::map<SourceLine, std::string>& values);
     /// Where edits have moved the line that was last current.
@@ -62,11 +67,16 @@ public slots:
     void findNext();
     void findPrevious();
     void toggleComment();
+    /// Opens the outline, which also takes a line's number.
+    void askWhereToGo();
+    /// To where the caret was before it last went to a definition or through the outline.
+    void goBack();
 
 signals:
     void sourceEdited(const std::string& name, const std::string& bytes);
     void caretMoved(const kernelpad::SourceLine& place);
     void ownCopyRequested(const std::string& name);
+    void currentChanged();
 
 protected:
     void keyPressEvent(QKeyEvent* event) override;
@@ -77,6 +87,8 @@ private:
     KernelEditor* makeEditor(const EditorSource& source);
     std::vector<Diagnostic> diagnosticsOf(const KernelEditor& editor) const;
     void updateTabIcons();
+    void jumpTo(const SourcePlace& place);
+    void showFunction();
     QWidget* makeSharingBar();
     void updateSharingBar();
 
@@ -84,6 +96,9 @@ private:
     FindBar* findBar_;
     QLabel* empty_;
     QLabel* sharing_ = nullptr;
+    QToolButton* outline_;
+    std::shared_ptr<const SourceIndex> index_;
+    std::vector<SourcePlace> jumpedFrom_;
     std::vector<Diagnostic> diagnostics_;
 };
 

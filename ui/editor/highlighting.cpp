@@ -60,6 +60,11 @@ void installLexer(CodeView& view)
     // The lexer knows neither the defines nor the device, so it would dim live branches.
     view.SendScintilla(CodeView::SCI_SETPROPERTY, "lexer.cpp.track.preprocessor", "0");
     view.SendScintilla(CodeView::SCI_SETPROPERTY, "styling.within.preprocessor", "1");
+    for (const char* property :
+         {"fold", "fold.comment", "fold.preprocessor", "fold.cpp.preprocessor.at.else"})
+        view.SendScintilla(CodeView::SCI_SETPROPERTY, property, "1");
+    view.SendScintilla(CodeView::SCI_SETPROPERTY, "fold.cpp.comment.explicit", "0");
+    view.SendScintilla(CodeView::SCI_SETPROPERTY, "fold.compact", "0");
     view.send(CodeView::SCI_ALLOCATESUBSTYLES, Style::Identifier, 2);
 
     const auto teach = [&](unsigned message, std::uintptr_t list, WordKind kind) {
@@ -75,10 +80,18 @@ void installLexer(CodeView& view)
 void installPythonLexer(CodeView& view)
 {
     view.send(CodeView::SCI_SETLEXER, CodeView::SCLEX_PYTHON);
+    view.SendScintilla(CodeView::SCI_SETPROPERTY, "fold", "1");
     view.SendScintilla(CodeView::SCI_SETKEYWORDS, std::uintptr_t{0},
                        "and as assert break class continue def del elif else except finally for "
                        "from global if import in is lambda nonlocal not or pass raise return try "
                        "while with yield False None True");
+}
+
+void installNotebookLexer(CodeView& view)
+{
+    view.send(CodeView::SCI_SETLEXER, CodeView::SCLEX_PYTHON);
+    view.SendScintilla(CodeView::SCI_SETKEYWORDS, std::uintptr_t{0},
+                       "params controls arrays program steps checks variants sweep true false");
 }
 
 void applyPythonColors(CodeView& view)

@@ -9,6 +9,8 @@ void installLexer(CodeView& view);
 
 /// The same for Python, with its colours.
 void installPythonLexer(CodeView& view);
+/// TOML's texts, numbers and comments are like Python's, so it has that lexer and its colours.
+void installNotebookLexer(CodeView& view);
 void applyPythonColors(CodeView& view);
 
 enum class Syntax { Keyword, Qualifier, Type, Function, Number, Directive, Literal, Comment };

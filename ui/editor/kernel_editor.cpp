@@ -1,15 +1,18 @@
+#include <kernelpad/model/basics/lists.h>
 #include <kernelpad/model/source/source_scanner.h>
 #include <kernelpad/ui/editor/code_assist.h>
 #include <kernelpad/ui/editor/highlighting.h>
+#include <kernelpad/ui/editor/hover_help.h>
 #include <kernelpad/ui/editor/kernel_editor.h>
 #include <kernelpad/ui/editor/line_editing.h>
-#include <kernelpad/ui/editor/vocabulary.h>
+#include <kernelpad/ui/theme/blocks.h>
 #include <kernelpad/ui/theme/colors.h>
 #include <kernelpad/ui/theme/widgets.h>
 
 #include <QInputDialog>
 #include <QKeyEvent>
 #include <QMenu>
+#include <QRegularExpression>
 #include <QToolTip>
 
 #include <algorithm>
@@ -19,19 +22,29 @@ namespace kernelpad::ui {
 namespace {
 
 constexpr int numberMargin = LineNotes::numberMargin;
+constexpr int foldMargin = LineNotes::figureMargin + 1;
 constexpr int matchIndicator = CodeView::INDIC_CONTAINER + 4;
 constexpr int braceIndicator = matchIndicator + 1;
 
 } // namespace
 
-KernelEditor::KernelEditor(QWidget* parent, bool isPython)
-    : CodeView(parent), isPython_(isPython), marks_(*this), notes_(*this),
+KernelEditor::KernelEditor(QWidget* parent, Language language)
+    : CodeView(parent), language_(language), marks_(*this), notes_(*this),
       assist_(new CodeAssist(*this))
 {
-    setAccessibleName(isPython ? tr("Python source") : tr("Kernel source"));
     setReadOnly(false);
-    isPython ? installPythonLexer(*this) : installLexer(*this);
-    if (isPython)
+    if (language == Language::Notebook) {
+        setAccessibleName(tr("The notebook as text"));
+        installNotebookLexer(*this);
+        marks_.spellOut();
+    } else {
+        setAccessibleName(isOpenCl() ? tr("Kernel source") : tr("Python source"));
+        isOpenCl() ? installLexer(*this) : installPythonLexer(*this);
+        setFolding(PlainFoldStyle, foldMargin);
+        send(SCI_MARKERDEFINE, SC_MARKNUM_FOLDER, SC_MARK_ARROW);
+        send(SCI_MARKERDEFINE, SC_MARKNUM_FOLDEROPEN, SC_MARK_ARROWDOWN);
+    }
+    if (!isOpenCl())
         disconnect(this, nullptr, assist_, nullptr); // it knows only OpenCL C
     setEolMode(EolUnix);
     setIndentationsUseTabs(false);
@@ -59,9 +72,9 @@ KernelEditor::KernelEditor(QWidget* parent, bool isPython)
     connect(this, &CodeView::marginClicked, this,
             [this](int, int line) { toggleBreakpointOn(line + 1); });
     connect(this, &CodeView::SCN_CHARADDED, this, [this](int typed) {
-        if (typed < 128 && isPython_)
+        if (typed < 128 && language_ == Language::Python)
             indentPythonAfter(*this, static_cast<char>(typed));
-        else if (typed < 128)
+        else if (typed < 128 && isOpenCl())
             indentAfter(*this, static_cast<char>(typed));
     });
     // One action may change the text several times, and Scintilla can't be edited meanwhile.
@@ -110,10 +123,97 @@ void KernelEditor::goTo(int line, int column)
 {
     assist_->dismiss();
     const long position = positionOf(*this, line, column);
+    const long index = send(SCI_LINEFROMPOSITION, position);
+    send(SCI_ENSUREVISIBLE, index);
+    // Folded and wrapped lines make the rows on the screen differ from the lines.
+    const auto row = static_cast<int>(send(SCI_VISIBLEFROMDOCLINE, index));
     const auto rows = static_cast<int>(send(SCI_LINESONSCREEN));
-    if (line <= firstVisibleLine() || line > firstVisibleLine() + rows)
-        setFirstVisibleLine(std::max(0, line - 1 - rows / 2));
+    if (row < firstVisibleLine() || row >= firstVisibleLine() + rows)
+        setFirstVisibleLine(std::max(0, row - rows / 3));
     selectRange({position, position});
+}
+
+void KernelEditor::setIndex(std::shared_ptr<const SourceIndex> index, const std::string& name)
+{
+    index_ = isOpenCl() ? std::move(index) : nullptr;
+    name_ = name;
+    assist_->setNames(index_ ? listOf(index_->symbols, &SourceSymbol::name)
+                             : std::vector<std::string>());
+}
+
+ByteRange KernelEditor::wordAt(long position) const
+{
+    return {send(SCI_WORDSTARTPOSITION, position, true), send(SCI_WORDENDPOSITION, position, true)};
+}
+
+SourcePlace KernelEditor::placeAt(long position) const
+{
+    const long line = send(SCI_LINEFROMPOSITION, position);
+    return {
+        name_, static_cast<int>(line) + 1,
+        static_cast<int>(send(SCI_COUNTCHARACTERS, send(SCI_POSITIONFROMLINE, line), position)) +
+            1};
+}
+
+const SourceSymbol* KernelEditor::symbolAt(long position) const
+{
+    const ByteRange word = wordAt(position);
+    return index_ ? index_->symbolAt(placeAt(word.begin), codeIn(*this, word)) : nullptr;
+}
+
+void KernelEditor::goToDefinition()
+{
+    static const QRegularExpression include(R"(^\s*#\s*include\s*["<]([^">]+))");
+    const long caret = send(SCI_GETCURRENTPOS);
+    const SourceSymbol* symbol = symbolAt(caret);
+    if (const QString header = include.match(text(caretLine() - 1)).captured(1); !header.isEmpty())
+        emit definitionRequested({header.toStdString()});
+    else if (symbol && !symbol->place.file.empty())
+        emit definitionRequested(symbol->place);
+    else
+        QToolTip::showText(viewport()->mapToGlobal(
+                               QPoint(static_cast<int>(send(SCI_POINTXFROMPOSITION, 0, caret)),
+                                      static_cast<int>(send(SCI_POINTYFROMPOSITION, 0, caret)))),
+                           symbol ? tr("It is built in, or defined by the notebook.")
+                                  : tr("No definition is known here."),
+                           viewport());
+}
+
+void KernelEditor::toggleFold()
+{
+    send(SCI_COLOURISE, 0, -1);
+    const auto isHeader = [this](long line) {
+        return (send(SCI_GETFOLDLEVEL, line) & SC_FOLDLEVELHEADERFLAG) != 0;
+    };
+    // A function's name stands on the line before its brace.
+    const long here = caretLine() - 1;
+    const long parent = send(SCI_GETFOLDPARENT, here);
+    const long header = isHeader(here) ? here : parent >= 0 ? parent : here + 1;
+    if (!isHeader(header))
+        return;
+    if (header < here)
+        goTo(static_cast<int>(header) + 1, 0);
+    send(SCI_TOGGLEFOLD, header);
+}
+
+void KernelEditor::toggleAllFolds()
+{
+    const bool folds = send(SCI_GETALLLINESVISIBLE) != 0;
+    send(SCI_COLOURISE, 0, -1);
+    for (long parent = 0; folds && (parent = send(SCI_GETFOLDPARENT, caretLine() - 1)) >= 0;)
+        goTo(static_cast<int>(parent) + 1, 0);
+    send(SCI_FOLDALL, folds ? SC_FOLDACTION_CONTRACT : SC_FOLDACTION_EXPAND);
+    send(SCI_SCROLLCARET);
+}
+
+void KernelEditor::mousePressEvent(QMouseEvent* event)
+{
+    const long position = send(SCI_POSITIONFROMPOINTCLOSE, event->pos().x(), event->pos().y());
+    if (event->button() != Qt::LeftButton || event->modifiers() != Qt::ControlModifier ||
+        position < 0 || !isOpenCl())
+        return CodeView::mousePressEvent(event);
+    selectRange({position, position});
+    goToDefinition();
 }
 
 std::vector<ByteRange> KernelEditor::findAll(std::string_view text, bool matchCase,
@@ -159,13 +259,13 @@ void KernelEditor::replaceMatches(const std::vector<ByteRange>& matches, std::st
 
 void KernelEditor::toggleComment()
 {
-    toggleLineComments(*this, isPython_ ? "#" : "//");
+    toggleLineComments(*this, isOpenCl() ? "//" : "#");
     reportEdits();
 }
 
 void KernelEditor::toggleBreakpointOn(int line)
 {
-    if (!isPython_)
+    if (isOpenCl())
         notes_.setBreakpoint(line, notes_.breakpoints().contains(line) ? std::nullopt
                                                                        : std::optional(QString()));
 }
@@ -191,11 +291,18 @@ void KernelEditor::paintEvent(QPaintEvent* event)
 void KernelEditor::applyColors()
 {
     CodeView::applyColors();
-    isPython_ ? applyPythonColors(*this) : applySyntaxColors(*this);
+    isOpenCl() ? applySyntaxColors(*this) : applyPythonColors(*this);
     marks_.applyColors();
     const Colors colors = colorsOf(palette());
     setMarginsBackgroundColor(palette().base().color());
     setMarginsForegroundColor(palette().placeholderText().color());
+    setFoldMarginColors(palette().base().color(), palette().base().color());
+    for (const int marker : {SC_MARKNUM_FOLDER, SC_MARKNUM_FOLDEROPEN}) {
+        const QColor color =
+            marker == SC_MARKNUM_FOLDER ? colors.accent : paled(colors.muted, 0.5F, palette());
+        SendScintilla(SCI_MARKERSETFORE, static_cast<unsigned long>(marker), color);
+        SendScintilla(SCI_MARKERSETBACK, static_cast<unsigned long>(marker), color);
+    }
     setCaretLineBackgroundColor(tint(colors.muted, 0.08));
     const QColor highlighter = 0xf0b429;
     setIndicatorForegroundColor(tint(highlighter, 0.15), matchIndicator);
@@ -211,7 +318,10 @@ void KernelEditor::extendMenu(QMenu& menu)
     menu.addSeparator();
     menu.addAction(tr("Toggle Co&mment"), Qt::CTRL | Qt::Key_Slash, this,
                    &KernelEditor::toggleComment);
-    if (!isPython_) {
+    if (language_ != Language::Notebook)
+        menu.addAction(tr("&Fold or Unfold All"), this, &KernelEditor::toggleAllFolds);
+    if (isOpenCl()) {
+        menu.addAction(tr("&Go to Definition"), this, &KernelEditor::goToDefinition);
         menu.addAction(tr("Complete &Word"), Qt::CTRL | Qt::Key_Space, assist_,
                        &CodeAssist::complete);
         menu.addAction(tr("Toggle &Breakpoint"), this, &KernelEditor::toggleBreakpoint);
@@ -248,7 +358,7 @@ void KernelEditor::keyPressEvent(QKeyEvent* event)
                          !event->modifiers().testFlag(Qt::AltModifier);
     if (event->key() == Qt::Key_Escape && assist_->isShowing())
         assist_->dismiss();
-    else if (control && event->key() == Qt::Key_Space && !isPython_)
+    else if (control && event->key() == Qt::Key_Space && isOpenCl())
         assist_->complete();
     else if (control && event->key() == Qt::Key_Slash)
         toggleComment();
@@ -268,6 +378,11 @@ void KernelEditor::fitMargins()
     setMarginWidth(DiagnosticMarks::margin, "00");
     setMarginWidth(numberMargin, QString::number(std::max(lines(), 10)) + "0");
     notes_.fitMargin();
+    if (language_ != Language::Notebook) {
+        setMarginWidth(DiagnosticMarks::margin, marginWidth(DiagnosticMarks::margin) - 4);
+        setMarginWidth(foldMargin, textHeight(0) * 2 / 3);
+        send(SCI_SETMARGINLEFT, 0, 0);
+    }
 }
 
 QString KernelEditor::toolTipAt(QPoint point) const
@@ -277,13 +392,9 @@ QString KernelEditor::toolTipAt(QPoint point) const
     if (const QString note = notes_.toolTipAt(point); !note.isEmpty())
         return plainToolTip(note);
     const long position = send(SCI_CHARPOSITIONFROMPOINTCLOSE, point.x(), point.y());
-    if (position < 0 || isPython_)
+    if (position < 0 || !isOpenCl())
         return {};
-    const Word* word = findFunction(codeIn(*this, {send(SCI_WORDSTARTPOSITION, position, true),
-                                                   send(SCI_WORDENDPOSITION, position, true)}));
-    if (!word)
-        return {};
-    return "<p style='white-space:pre'>" + CodeAssist::describe(*word, -1, palette()) + "</p>";
+    return hoverHelp(codeIn(*this, wordAt(position)), symbolAt(position), palette());
 }
 
 } // namespace kernelpad::ui

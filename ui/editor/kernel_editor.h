@@ -1,5 +1,6 @@
 #pragma once
 
+#include <kernelpad/model/source/source_index.h>
 #include <kernelpad/ui/editor/code_view.h>
 #include <kernelpad/ui/editor/diagnostic_marks.h>
 #include <kernelpad/ui/editor/line_notes.h>
@@ -8,13 +9,15 @@ namespace kernelpad::ui {
 
 class CodeAssist;
 
-/// An editor for one source of OpenCL C, or of a notebook's Python. Its owner keeps the undo
-/// history.
+enum class Language { OpenCl, Python, Notebook };
+
+/// An editor for one source of OpenCL C, a notebook's Python, or the notebook's own text. Its owner
+/// keeps the undo history.
 class KernelEditor : public CodeView {
     Q_OBJECT
 
 public:
-    explicit KernelEditor(QWidget* parent = nullptr, bool isPython = false);
+    explicit KernelEditor(QWidget* parent = nullptr, Language language = Language::OpenCl);
 
     /// The bytes that `setBytes` was given, with the user's edits and no other change.
     std::string bytes() const;
@@ -24,7 +27,15 @@ public:
 
     /// Marks them all, whatever file they name.
     void setDiagnostics(const std::vector<Diagnostic>& diagnostics) { marks_.set(diagnostics); }
-    void setDimmedLines(const std::vector<int>& lines) { marks_.dim(lines); }
+    void setDimmedLines(const std::vector<int>& lines, DiagnosticMarks::Dimming why)
+    {
+        marks_.dim(lines, why);
+    }
+    /// `index` may be null. `name` is what it calls this source.
+    void setIndex(std::shared_ptr<const SourceIndex> index, const std::string& name);
+    /// What the word at this byte means; null if that is unknown.
+    const SourceSymbol* symbolAt(long position) const;
+    SourcePlace placeAt(long position) const;
     const DiagnosticMarks& marks() const { return marks_; }
     LineNotes& notes() { return notes_; }
     int caretLine() const
@@ -44,10 +55,17 @@ public slots:
     /// These two are for the caret's line.
     void toggleBreakpoint() { toggleBreakpointOn(caretLine()); }
     void askForCondition();
+    /// Of the word at the caret, or of the header that its line includes.
+    void goToDefinition();
+    /// The block that the caret is in or at.
+    void toggleFold();
+    void toggleAllFolds();
 
 signals:
     /// Once for each thing that the user does to the text. A slot may call `setBytes`.
     void edited();
+    /// For a header, the place has only the name that the #include gives.
+    void definitionRequested(const kernelpad::SourcePlace& place);
 
 protected:
     void applyColors() override;
@@ -56,14 +74,19 @@ protected:
     bool viewportEvent(QEvent* event) override;
     void paintEvent(QPaintEvent* event) override;
     void keyPressEvent(QKeyEvent* event) override;
+    void mousePressEvent(QMouseEvent* event) override;
 
 private:
     void toggleBreakpointOn(int line);
     void reportEdits();
     void fitMargins();
     QString toolTipAt(QPoint point) const;
+    ByteRange wordAt(long position) const;
+    bool isOpenCl() const { return language_ == Language::OpenCl; }
 
-    bool isPython_;
+    Language language_;
+    std::shared_ptr<const SourceIndex> index_;
+    std::string name_;
     DiagnosticMarks marks_;
     LineNotes notes_;
     CodeAssist* assist_;

@@ -108,6 +108,8 @@ void LineNotes::paint() const
     const auto first =
         static_cast<int>(view_.send(CodeView::SCI_DOCLINEFROMVISIBLE, view_.firstVisibleLine()));
     for (int line = first + 1; line <= view_.lines(); ++line) {
+        if (view_.send(CodeView::SCI_GETLINEVISIBLE, line - 1) == 0)
+            continue;
         const long start = view_.send(CodeView::SCI_POSITIONFROMLINE, line - 1);
         const QRect row(0, static_cast<int>(view_.send(CodeView::SCI_POINTYFROMPOSITION, 0, start)),
                         view_.viewport()->width(),

@@ -1,11 +1,9 @@
-#include <kernelpad/model/basics/text.h>
-#include <kernelpad/model/source/source_scanner.h>
 #include <kernelpad/ui/editor/vocabulary.h>
 
 #include <QByteArrayList>
 
 #include <algorithm>
-#include <map>
+#include <set>
 
 namespace kernelpad::ui {
 namespace {
@@ -120,25 +118,19 @@ const Word* findFunction(std::string_view name)
     return word && word->kind == WordKind::Function ? word : nullptr;
 }
 
-std::vector<std::string> completions(std::string_view prefix, std::string_view document)
+std::vector<std::string> completions(std::string_view prefix, const std::vector<std::string>& names)
 {
-    std::map<std::string_view, int> counts{{prefix, -1}};
+    std::set<std::string> found;
     // The hundreds of rounding variants would bury the rest, so they wait until they are asked for.
     const bool rounding = prefix.ends_with("_r") || prefix.find("_rt") != std::string_view::npos;
     for (const Word& word : vocabulary())
         if (word.name.starts_with(prefix) &&
             (rounding || word.name.find("_rt") == std::string::npos))
-            counts[word.name] += 2;
-    for (SourceScanner line(document); line.next();)
-        for (const std::string_view token : line.tokens())
-            if (token.starts_with(prefix) && isIdentifier(token))
-                ++counts[token];
-
-    std::vector<std::string> names;
-    for (const auto& [name, count] : counts)
-        if (count > 0)
-            names.emplace_back(name);
-    return names;
+            found.insert(word.name);
+    for (const std::string& name : names)
+        if (name.starts_with(prefix))
+            found.insert(name);
+    return {found.begin(), found.end()};
 }
 
 } // namespace kernelpad::ui

@@ -25,9 +25,9 @@ const Word* findWord(std::string_view name);
 /// Null unless it is a built-in function.
 const Word* findFunction(std::string_view name);
 
-/// The language's and the document's words that start with `prefix`, sorted. The prefix itself is
-/// among them only if it is a word of the language or occurs in the document a second time.
-std::vector<std::string> completions(std::string_view prefix, std::string_view document);
+/// The words of the language and the program's own `names` that start with `prefix`, sorted.
+std::vector<std::string> completions(std::string_view prefix,
+                                     const std::vector<std::string>& names);
 
 /// One function on each line, which an indented line continues: its signature, " : " and its
 /// explanation. $N stands for each vector size, $T for each type, $R for each rounding suffix or

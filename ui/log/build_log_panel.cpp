@@ -52,6 +52,7 @@ BuildLogPanel::BuildLogPanel(QWidget* parent)
          pages_->addPage(log_, tr("Raw log"), tr("The log as the driver wrote it"))});
     bar_->setMinimumHeight(pages_->buttonOf(log_)->sizeHint().height() + 5);
     pages_->addWidget(hint_);
+    connect(kernels_, &KernelTable::kernelActivated, this, &BuildLogPanel::kernelActivated);
     setLayout(columnLayout({bar_, {pages_, 1}}, tight));
     clear();
 }
@@ -125,10 +126,12 @@ void BuildLogPanel::setResult(const BuildSummary& build)
             });
     }
     offerFixes();
-    kernels_->setKernels(build.kernels);
+    kernels_->setKernels(build.kernels, build.knowsPrivateMemory);
     showText(*log_, build.log.empty() ? tr("The driver wrote nothing.").toStdString() : build.log);
-    hint_->setText(build.succeeded ? tr("The program has no kernel. Mark a function with __kernel.")
-                                   : QString());
+    hint_->setText(!build.succeeded ? QString()
+                   : build.needsKernel
+                       ? tr("The program has no kernel. Mark a function with __kernel.")
+                       : tr("These steps need no kernel of yours."));
 
     pages_->buttonOf(messages_)->setVisible(!build.diagnostics.empty());
     pages_->buttonOf(kernels_)->setVisible(!build.kernels.empty());

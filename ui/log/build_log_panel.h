@@ -22,6 +22,8 @@ struct BuildSummary {
     std::vector<KernelSignature> kernels;
     bool offersFixes = true; ///< whether to offer Define and Add file for what is missing
     bool offersSimulator = false;
+    bool knowsPrivateMemory = true;
+    bool needsKernel = true; ///< false if all the steps are built-in operations or Python
 };
 
 /// Shows the last build: its messages, what its kernels use, and the driver's raw log.
@@ -46,6 +48,7 @@ public:
 
 signals:
     void placeActivated(const std::string& file, int line, int column);
+    void kernelActivated(const std::string& name);
     void assemblyChosen();
     void simulatorRequested();
     void defineRequested(const std::string& name);

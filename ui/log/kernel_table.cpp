@@ -35,9 +35,13 @@ KernelTable::KernelTable(QWidget* parent) : QTreeWidget(parent)
     setTextElideMode(Qt::ElideMiddle);
     setUniformRowHeights(true);
     setStyleSheet("QTreeView::item { padding: 2px 3px; }");
+    for (const auto signal : {&QTreeWidget::itemClicked, &QTreeWidget::itemActivated})
+        connect(this, signal, this, [this](const QTreeWidgetItem* row) {
+            emit kernelActivated(row->text(Name).toStdString());
+        });
 }
 
-void KernelTable::setKernels(const std::vector<KernelSignature>& kernels)
+void KernelTable::setKernels(const std::vector<KernelSignature>& kernels, bool knowsPrivateMemory)
 {
     clear();
     for (const KernelSignature& kernel : kernels) {
@@ -47,12 +51,13 @@ void KernelTable::setKernels(const std::vector<KernelSignature>& kernels)
                    qt(formatCount(kernel.preferredMultiple)),
                    kernel.registers ? qt(formatCount(*kernel.registers)) : QString(),
                    kernel.spillBytes ? qt(formatBytes(*kernel.spillBytes)) : QString()});
-        row->setToolTip(Name, plainToolTip(qt(kernel.name)));
+        row->setToolTip(Name, plainToolTip(tr("Go to %1").arg(qt(kernel.name))));
         for (int column = Private; column < columnCount(); ++column)
             row->setTextAlignment(column, Qt::AlignRight | Qt::AlignVCenter);
     }
     const bool known = std::ranges::any_of(
         kernels, [](const KernelSignature& kernel) { return kernel.registers.has_value(); });
+    setColumnHidden(Private, !knowsPrivateMemory);
     setColumnHidden(Registers, !known);
     setColumnHidden(Spills, !known);
 }

@@ -13,7 +13,10 @@ class KernelTable : public QTreeWidget {
 public:
     explicit KernelTable(QWidget* parent = nullptr);
 
-    void setKernels(const std::vector<KernelSignature>& kernels);
+    void setKernels(const std::vector<KernelSignature>& kernels, bool knowsPrivateMemory);
+
+signals:
+    void kernelActivated(const std::string& name);
 };
 
 } // namespace kernelpad::ui

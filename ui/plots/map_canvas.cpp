@@ -51,6 +51,27 @@ void markNonFinite(Marks& marks, const Pane& pane, const Grid& grid, const Slice
 
 MapCanvas::MapCanvas() : PlotCanvas(tr("Map")) {}
 
+QImage MapCanvas::plainPicture()
+{
+    constexpr double longestSide = 4096;
+    const auto blocksOf = [](std::size_t length) {
+        return Blocks::covering(-0.5, static_cast<double>(length) - 0.5, length, longestSide);
+    };
+    const Blocks rows = blocksOf(scene().slice.rows);
+    const Blocks columns = blocksOf(scene().slice.columns);
+    const MapCells cells =
+        mapCells(scene(), scene().roles.size() - 1, rows, columns, [](const Grid&) {});
+    if (!cells.picture.isNull())
+        return cells.picture;
+    const ColorMap map = Coloring::of(scene(), scene().roles.back()).colors;
+    QImage image(static_cast<int>(columns.count), static_cast<int>(rows.count),
+                 QImage::Format_ARGB32);
+    std::ranges::transform(
+        cells.fractions, reinterpret_cast<QRgb*>(image.bits()),
+        [&](float fraction) { return std::isnan(fraction) ? 0 : map.at(fraction); });
+    return image;
+}
+
 MapCanvas::Layout MapCanvas::largestLayout(const QSize& room, int barWidth) const
 {
     const Slice& slice = scene().slice;

@@ -11,6 +11,8 @@ class MapCanvas : public PlotCanvas {
 public:
     MapCanvas();
 
+    QImage plainPicture() override;
+
 private:
     struct Layout {
         int across = 1;
@@ -24,6 +26,8 @@ private:
     std::optional<Readout> readoutAt(std::size_t pane, const QPointF& pixel) const override;
     std::optional<Readout> readoutOf(const Cell& cell) const override;
     QSizeF zoomSize(double factor, bool vertical) const override;
+
+    bool isPicture(std::size_t pane) const override { return pane < mapCount(); }
 
     bool hasVerdictMap() const
     {

@@ -30,7 +30,7 @@ FailureBar::FailureBar()
 void FailureBar::display(const PlotItem& item, std::optional<std::size_t> chosen)
 {
     chosen = chosen ? chosen : item.firstMismatch;
-    const bool canAsk = chosen && item.after;
+    const bool canAsk = chosen && item.after && item.origin == PlotItem::Origin::Run;
     setVisible(item.failed || canAsk);
     first_ = item.firstMismatch.value_or(0);
     worst_ = item.worstMismatch.value_or(first_);

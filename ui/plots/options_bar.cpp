@@ -12,6 +12,8 @@ namespace {
 
 QString originOf(const PlotItem& item)
 {
+    if (item.origin == PlotItem::Origin::Answer)
+        return OptionsBar::tr("Answer");
     if (!item.after)
         return OptionsBar::tr("Input, before any run");
     if (item.before && sharesElements(*item.before, *item.after))

@@ -6,18 +6,31 @@
 #include <QSaveFile>
 
 namespace kernelpad::ui {
+namespace {
+
+void writeWhole(const QString& path, const std::function<bool(QIODevice&)>& write)
+{
+    QSaveFile file(path);
+    if (!file.open(QIODevice::WriteOnly) || !write(file) || !file.commit())
+        throw inputError("The picture could not be written to '{}': {}. Try another folder.",
+                         path.toStdString(), file.errorString().toStdString());
+}
+
+} // namespace
 
 void writePicture(PlotCanvas& canvas, const QString& path)
 {
-    QSaveFile file(path);
-    bool written = file.open(QIODevice::WriteOnly);
-    if (written && path.endsWith(".pdf", Qt::CaseInsensitive))
+    if (!path.endsWith(".pdf", Qt::CaseInsensitive))
+        return writePng(canvas.picture(), path);
+    writeWhole(path, [&](QIODevice& file) {
         canvas.writePdf(file);
-    else if (written)
-        written = canvas.picture().save(&file, "PNG");
-    if (!written || !file.commit())
-        throw inputError("The picture could not be written to '{}': {}. Try another folder.",
-                         path.toStdString(), file.errorString().toStdString());
+        return true;
+    });
+}
+
+void writePng(const QImage& picture, const QString& path)
+{
+    writeWhole(path, [&](QIODevice& file) { return picture.save(&file, "PNG"); });
 }
 
 QString askForPicturePath(QWidget* parent, const QString& arrayName)

@@ -122,7 +122,7 @@ void PlotCanvas::updateReadout()
 {
     std::optional<Readout> readout;
     const auto pane = pointer_ ? paneAt(*pointer_) : std::nullopt;
-    if (pane && !dragging_)
+    if (pane && !dragging_ && !isDriving_)
         readout = readoutAt(*pane, *pointer_);
     else if (marked_ && !panes().empty())
         readout = readoutOf(*marked_);
@@ -158,6 +158,35 @@ void PlotCanvas::resetZoom()
     marked_.reset();
     emit markDismissed();
     changeZoom({});
+}
+
+void PlotCanvas::setDriving(bool driving)
+{
+    if (std::exchange(isDriving_, driving) != driving)
+        driving ? setCursor(Qt::CrossCursor) : unsetCursor();
+}
+
+std::optional<std::size_t> PlotCanvas::drivenPaneAt(const QSinglePointEvent& event) const
+{
+    const std::optional<std::size_t> pane = paneAt(event.position());
+    return isDriving_ && pane && isPicture(*pane) && !event.modifiers().testFlag(Qt::ShiftModifier)
+               ? pane
+               : std::nullopt;
+}
+
+void PlotCanvas::gesture(Gesture::Kind kind, const Pane& pane, const QPointF& from,
+                         const QPointF& at, double magnification)
+{
+    const auto elementAt = [&](const QPointF& pixel) {
+        const QPointF fraction = pane.fractionAt(pixel);
+        return std::complex(pane.x.range.at(fraction.x()), pane.y.range.at(fraction.y()));
+    };
+    // The pane may show only a part, and the scene may be gone by the time the button is let go.
+    emit gestured({kind,
+                   elementAt(at),
+                   elementAt(from),
+                   {pane.x.range.size() / zoom_.x.size(), pane.y.range.size() / zoom_.y.size()},
+                   magnification});
 }
 
 void PlotCanvas::zoomAt(const QPointF& anchor, double factor, bool vertical)
@@ -224,6 +253,9 @@ void PlotCanvas::wheelEvent(QWheelEvent* event)
     if (panes().empty())
         return;
     const Pane& pane = panes()[paneAt(event->position()).value_or(0)];
+    if (drivenPaneAt(*event))
+        return gesture(Gesture::Kind::Scroll, pane, event->position(), event->position(),
+                       std::pow(1.3, event->angleDelta().y() / 120.0));
     const QPointF anchor = pane.fractionAt(event->position());
     const bool vertical = event->modifiers().testFlag(Qt::ControlModifier) || anchor.x() < 0;
     const QPoint turn = event->angleDelta();
@@ -261,6 +293,9 @@ void PlotCanvas::keyPressEvent(QKeyEvent* event)
 void PlotCanvas::mousePressEvent(QMouseEvent* event)
 {
     pointer_ = event->position();
+    if (const auto pane = drivenPaneAt(*event); pane && event->button() == Qt::LeftButton)
+        return gesture(Gesture::Kind::Press, drivenPane_.emplace(panes()[*pane]), *pointer_,
+                       *pointer_);
     pressedAt_ = event->button() == Qt::LeftButton ? pointer_ : std::nullopt;
     dragging_ = event->button() == Qt::LeftButton && zoom_ != Zoom{};
     if (dragging_)
@@ -271,7 +306,9 @@ void PlotCanvas::mouseMoveEvent(QMouseEvent* event)
 {
     const QPointF from = pointer_.value_or(event->position());
     pointer_ = event->position();
-    if (dragging_ && !panes().empty())
+    if (drivenPane_)
+        gesture(Gesture::Kind::Drag, *drivenPane_, from, event->position());
+    else if (dragging_ && !panes().empty())
         moveBy(panes().front().fractionAt(from) - panes().front().fractionAt(*pointer_));
     else
         updateReadout();
@@ -279,8 +316,10 @@ void PlotCanvas::mouseMoveEvent(QMouseEvent* event)
 
 void PlotCanvas::mouseReleaseEvent(QMouseEvent* event)
 {
+    if (const std::optional<Pane> pane = std::exchange(drivenPane_, std::nullopt))
+        return gesture(Gesture::Kind::Release, *pane, event->position(), event->position());
     dragging_ = false;
-    unsetCursor();
+    isDriving_ ? setCursor(Qt::CrossCursor) : unsetCursor();
     updateReadout();
     const std::optional<QPointF> pressedAt = std::exchange(pressedAt_, std::nullopt);
     const auto pane = pressedAt && (event->position() - *pressedAt).manhattanLength() < 4
@@ -293,9 +332,9 @@ void PlotCanvas::mouseReleaseEvent(QMouseEvent* event)
     }
 }
 
-void PlotCanvas::mouseDoubleClickEvent(QMouseEvent*)
+void PlotCanvas::mouseDoubleClickEvent(QMouseEvent* event)
 {
-    resetZoom();
+    drivenPaneAt(*event) ? mousePressEvent(event) : resetZoom();
 }
 
 } // namespace kernelpad::ui

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <kernelpad/notebook/editing/controls.h>
 #include <kernelpad/ui/plots/chart_widget.h>
 
 class QLabel;
@@ -23,18 +24,23 @@ public:
     /// A factor above 1 magnifies, about the middle.
     void zoomBy(double factor);
     void resetZoom();
+    /// Makes the mouse give gestures in place of moving the view, unless Shift is held.
+    void setDriving(bool driving);
 
     /// Empty without a scene.
     std::vector<LegendEntry> legendEntries() const;
 
     /// At twice the size on screen.
     QImage picture();
+    /// For a film: a map's last picture alone, with a pixel for each element. Else as `picture`.
+    virtual QImage plainPicture() { return picture(); }
     void writePdf(QIODevice& device);
 
 signals:
     /// By the user.
     void zoomChanged(const kernelpad::ui::Zoom& zoom);
     void markDismissed();
+    void gestured(const kernelpad::Gesture& gesture);
     void elementChosen(std::size_t flatIndex);
 
 protected:
@@ -56,6 +62,9 @@ protected:
     virtual std::optional<Readout> readoutOf(const Cell& cell) const = 0;
     /// The size of the zoom after magnifying by `factor`, along the values if `vertical`.
     virtual QSizeF zoomSize(double factor, bool vertical) const = 0;
+
+    /// Whether the pane has rows and columns that the mouse can work on.
+    virtual bool isPicture(std::size_t /*pane*/) const { return false; }
 
     const Scene& scene() const { return *scene_; }
     const Zoom& zoom() const { return zoom_; }
@@ -81,6 +90,9 @@ private:
     void moveBy(const QPointF& fractionOfView);
     void changeZoom(const Zoom& zoom);
     void updateReadout();
+    std::optional<std::size_t> drivenPaneAt(const QSinglePointEvent& event) const;
+    void gesture(Gesture::Kind kind, const Pane& pane, const QPointF& from, const QPointF& at,
+                 double magnification = 1);
 
     std::shared_ptr<const Scene> scene_;
     Zoom zoom_;
@@ -89,6 +101,8 @@ private:
     std::optional<QPointF> pointer_;
     std::optional<QPointF> pressedAt_;
     bool dragging_ = false;
+    bool isDriving_ = false;
+    std::optional<Pane> drivenPane_; ///< while the button is held on it
     std::vector<QRectF> spots_;
     QLabel* readout_;
 };

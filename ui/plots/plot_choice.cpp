@@ -170,10 +170,10 @@ void PlotChoice::reveal(std::size_t flatIndex)
 Scene sceneOf(const std::shared_ptr<const PlotItem>& item, const PlotChoice& choice)
 {
     Scene scene{.item = item,
-                .view = choice.view,
+                .view = choice.view == View::Line && item->against ? View::Points : choice.view,
                 .slice = sliceOf(choice.shape(), choice.current().axes, choice.position),
                 .style = choice.style,
-                .binned = choice.current().zoom.x};
+                .zoom = choice.current().zoom};
     if (scene.view == View::Map && scene.slice.channels > 1)
         scene.style.logValues = false;
     if (!isComparable(*item))

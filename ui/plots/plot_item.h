@@ -36,6 +36,18 @@ struct PlotItem {
     /// Those values stand in for `before`.
     bool showsExpected = false;
 
+    /// The debugger can go on only from the elements of a run.
+    enum class Origin { Run, Frame, Answer };
+    Origin origin = Origin::Run;
+
+    /// The values to plot `after` against, in place of their index.
+    struct Against {
+        QString yName;
+        QString xName;
+        Array values;
+    };
+    std::optional<Against> against;
+
     bool isUnwritten(std::size_t index) const { return isSet(unwritten, index); }
     bool fails(std::size_t index) const { return isSet(failed, index); }
 

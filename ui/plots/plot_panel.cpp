@@ -28,6 +28,8 @@ bool hasValues(const PlotItem& item)
 
 int interestOf(const std::shared_ptr<const PlotItem>& item)
 {
+    if (item->origin == PlotItem::Origin::Answer)
+        return 0;
     if (item->failed)
         return 3;
     if (item->after && !(item->before && sharesElements(*item->before, *item->after)))
@@ -143,6 +145,7 @@ void PlotPanel::connectControls()
         failures_->display(*current_, choices_[currentName()].marked = index);
     });
     connect(failures_, &FailureBar::whyClicked, this, &PlotPanel::askWhy);
+    connect(stage_, &PlotStage::gestured, this, &PlotPanel::gestured);
     connect(stage_, &PlotStage::refused, this, &PlotPanel::showProblem);
     connect(stage_, &PlotStage::drawn, this, &PlotPanel::drawn);
     connect(failures_, &FailureBar::elementChosen, this,
@@ -277,7 +280,10 @@ void PlotPanel::askWhy()
     const std::optional<std::size_t> marked =
         current_ ? choices_[currentName()].marked : std::nullopt;
     const std::optional<std::size_t> index = marked || !current_ ? marked : current_->firstMismatch;
-    if (!index || !current_->after)
+    if (current_ && current_->origin != PlotItem::Origin::Run)
+        showProblem(
+            tr("The debugger starts from an array of a whole run. Press F5, and choose one."));
+    else if (!index || !current_->after)
         showProblem(tr("Run the notebook, and choose an element in the plot or the table first."));
     else if (current_->isUnwritten(*index))
         showProblem(tr("No work-item wrote this element. See that the global size covers the "
@@ -293,11 +299,26 @@ QString PlotPanel::currentName() const
 
 void PlotPanel::exportPicture(const QString& path)
 {
+    writePicture(finishedCanvas(), path);
+}
+
+QImage PlotPanel::plainPicture()
+{
+    return finishedCanvas().plainPicture();
+}
+
+void PlotPanel::setDriving(bool driving)
+{
+    stage_->setDriving(driving);
+}
+
+PlotCanvas& PlotPanel::finishedCanvas()
+{
     PlotCanvas* canvas = stage_->finishedCanvas();
     if (!canvas)
         throw Error(ErrorKind::Usage, "There is no plot to export. Choose an array that has "
                                       "values, and the view Line, Histogram or Map.");
-    writePicture(*canvas, path);
+    return *canvas;
 }
 
 void PlotPanel::change(const std::function<void(PlotChoice&)>& edit)
@@ -343,6 +364,7 @@ void PlotPanel::refresh()
         button->setChecked(objection.isEmpty() && view == choice.view);
         button->setToolTip(objection.isEmpty() ? purposeOf(view) : objection);
     }
+    viewButtons_[View::Line]->setText(current_->against ? tr("Points") : viewName(View::Line));
     const std::shared_ptr<const PlotItem> shown = choice.compared(current_);
     options_->display(*shown, choice);
     slices_->display(array, choice);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <kernelpad/notebook/editing/controls.h>
 #include <kernelpad/ui/plots/plot_choice.h>
 #include <kernelpad/ui/plots/plot_item.h>
 
@@ -15,6 +16,7 @@ namespace kernelpad::ui {
 
 class FailureBar;
 class OptionsBar;
+class PlotCanvas;
 class PlotStage;
 class SliceBar;
 class SummaryFooter;
@@ -46,6 +48,9 @@ public:
     /// Writes the plot as PDF if `path` ends in .pdf, and as PNG otherwise. Throws an Error if
     /// there is no plot or the file can't be written.
     void exportPicture(const QString& path);
+    /// As in PlotCanvas. The first throws as `exportPicture` does.
+    QImage plainPicture();
+    void setDriving(bool driving);
 
     QSize sizeHint() const override { return {470, 430}; }
 
@@ -54,6 +59,7 @@ signals:
     void saveRequested(const QString& name);
     /// The user wants to see the work-item that wrote this element.
     void whyAsked(const QString& name, std::size_t flatIndex);
+    void gestured(const kernelpad::Gesture& gesture);
     /// What was last asked for, by setItems or by the user, has been painted.
     void drawn();
 
@@ -66,6 +72,7 @@ private:
     /// Applies one of the user's choices to the current array.
     void change(const std::function<void(PlotChoice&)>& edit);
     void refresh();
+    PlotCanvas& finishedCanvas();
     void showProblem(const QString& message);
     /// Shows the Error, if `action` throws one.
     void attempt(const std::function<void()>& action);

@@ -3,6 +3,7 @@
 #include <kernelpad/ui/plots/map_canvas.h>
 #include <kernelpad/ui/plots/notice_bars.h>
 #include <kernelpad/ui/plots/plot_stage.h>
+#include <kernelpad/ui/plots/points_canvas.h>
 #include <kernelpad/ui/plots/value_table.h>
 #include <kernelpad/ui/theme/widgets.h>
 
@@ -13,7 +14,8 @@ namespace kernelpad::ui {
 PlotStage::PlotStage()
     : canvases_{{View::Line, new LineCanvas},
                 {View::Histogram, new HistogramCanvas},
-                {View::Map, new MapCanvas}},
+                {View::Map, new MapCanvas},
+                {View::Points, new PointsCanvas}},
       table_(new ValueTable), message_(makeLabel({}, "muted")), progress_(new ProgressStrip(this))
 {
     setMinimumSize(240, 150);
@@ -37,6 +39,7 @@ PlotStage::PlotStage()
             if (showsWhatIsWanted())
                 emit zoomChanged(zoom);
         });
+        connect(plot, &PlotCanvas::gestured, this, &PlotStage::gestured);
         connect(plot, &PlotCanvas::markDismissed, this, &PlotStage::markDismissed);
         connect(plot, &PlotCanvas::elementChosen, this, &PlotStage::elementChosen);
     }
@@ -52,11 +55,12 @@ PlotStage::PlotStage()
 void PlotStage::showPlot(const std::shared_ptr<const PlotItem>& item, const PlotChoice& choice)
 {
     wantedName_ = item->name;
-    wantedView_ = choice.view;
+    Scene scene = sceneOf(item, choice);
+    wantedView_ = scene.view;
     zoom_ = choice.current().zoom;
     marked_ = choice.marked;
     drawnIsDue_ = true;
-    loader_.request(sceneOf(item, choice));
+    loader_.request(std::move(scene));
     if (loader_.busy() && !progressTimer_.isActive())
         progressTimer_.start();
 }
@@ -72,6 +76,11 @@ void PlotStage::showMessage(const QString& text)
 void PlotStage::goTo(std::size_t flatIndex)
 {
     table_->goTo(flatIndex);
+}
+
+void PlotStage::setDriving(bool driving)
+{
+    canvases_.at(View::Map)->setDriving(driving);
 }
 
 PlotCanvas* PlotStage::canvas() const

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <kernelpad/notebook/editing/controls.h>
 #include <kernelpad/ui/plots/plot_choice.h>
 #include <kernelpad/ui/plots/scene_loader.h>
 
@@ -29,6 +30,9 @@ public:
     void goTo(std::size_t flatIndex);
     void keepOnly(std::vector<Array> arrays) { loader_.keepOnly(std::move(arrays)); }
 
+    /// As in PlotCanvas, for the map.
+    void setDriving(bool driving);
+
     /// The plot in view; null for the table or a message.
     PlotCanvas* canvas() const;
     /// The same, after waiting for what was last asked for.
@@ -37,6 +41,7 @@ public:
 signals:
     void zoomChanged(const kernelpad::ui::Zoom& zoom);
     void markDismissed();
+    void gestured(const kernelpad::Gesture& gesture);
     /// By a click, or in the table by the keys too.
     void elementChosen(std::size_t flatIndex);
     void refused(const QString& message);

@@ -36,9 +36,23 @@ Binning binningOf(const Scene& scene)
     const int most = static_cast<int>(std::clamp(3 * std::cbrt(plane.size()), 16.0, 80.0));
     const Bins all = Bins::covering(scale, scale.span(values), most, whole);
     const Interval range{all.edge(0), all.edge(all.count)};
-    if (scene.binned == Interval{})
+    if (scene.zoom.x == Interval{})
         return {range, all};
-    return {range, Bins::covering(scale, range.part(scene.binned), most, whole)};
+    return {range, Bins::covering(scale, range.part(scene.zoom.x), most, whole)};
+}
+
+Plane acrossOf(const Scene& scene)
+{
+    return {.array = scene.item->against->values, .slice = scene.slice};
+}
+
+bool lacksCloud(const Scene& scene)
+{
+    const std::shared_ptr<const Cloud>& cloud = scene.traces.front().cloud;
+    return scene.view == View::Points &&
+           !(cloud && cloud->across == acrossOf(scene) && cloud->zoom == scene.zoom &&
+             !lacksSmallest(scene, scene.traces.front()) &&
+             cloud->yScale == scene.scale(allRoles, scene.total(allRoles)));
 }
 
 } // namespace
@@ -74,6 +88,7 @@ std::size_t reuse(Scene& scene, const std::vector<Trace>& known)
             trace->pyramid = same->pyramid;
             trace->smallest = same->smallest;
             trace->histogram = same->histogram;
+            trace->cloud = same->cloud;
         }
         unread += trace->pyramid ? 0 : trace->plane.size();
         unread += lacksSmallest(scene, *trace) ? trace->plane.size() : 0;
@@ -83,7 +98,8 @@ std::size_t reuse(Scene& scene, const std::vector<Trace>& known)
         for (const Trace* trace : allTraces(scene))
             unread += trace->histogram && trace->histogram->bins == bins ? 0 : trace->plane.size();
     }
-    return unread;
+    // A point takes several times as long as a block's element.
+    return unread + (lacksCloud(scene) ? 8 * scene.slice.columns : 0);
 }
 
 void complete(Scene& scene, WorkMeter& progress)
@@ -95,6 +111,13 @@ void complete(Scene& scene, WorkMeter& progress)
             trace->pyramid = std::make_shared<const Pyramid>(trace->plane, progress);
         if (lacksSmallest(scene, *trace))
             trace->smallest = smallestMagnitude(trace->plane, progress);
+    }
+    if (lacksCloud(scene)) {
+        Trace& trace = scene.traces.front();
+        const Extent values = scene.total(allRoles);
+        trace.cloud = std::make_shared<const Cloud>(cloudOf(acrossOf(scene), trace.plane, values,
+                                                            scene.scale(allRoles, values),
+                                                            scene.zoom, progress));
     }
     if (scene.view != View::Histogram)
         return;

@@ -1,12 +1,14 @@
 #pragma once
 
 #include <kernelpad/ui/plots/plot_item.h>
+#include <kernelpad/ui/plots/reduction/cloud.h>
 #include <kernelpad/ui/plots/reduction/histogram.h>
 #include <kernelpad/ui/plots/reduction/pyramid.h>
 
 namespace kernelpad::ui {
 
-enum class View { Line, Histogram, Map, Table };
+/// Points is what Line becomes for an array that is plotted against another.
+enum class View { Line, Histogram, Map, Table, Points };
 inline constexpr std::array allViews{View::Line, View::Histogram, View::Map, View::Table};
 
 enum class Role { Before, After, Difference };
@@ -19,6 +21,7 @@ struct Trace {
     std::shared_ptr<const Pyramid> pyramid;
     std::optional<double> smallest; ///< magnitude; only for a logarithmic scale
     std::optional<Histogram> histogram;
+    std::shared_ptr<const Cloud> cloud;
 };
 
 struct PlotStyle {
@@ -38,8 +41,8 @@ struct Scene {
     std::vector<Trace> traces; ///< for each role, each channel
     /// If the item has failures: for each channel, the mask of them. A histogram has their values.
     std::vector<Trace> failures;
-    Interval binned;         ///< the part of a histogram's whole range to count
-    Interval histogramRange; ///< that whole range, once complete
+    Zoom zoom; ///< the part of a histogram's whole range to count, or of the points to keep
+    Interval histogramRange; ///< the whole range, once complete
 
     const Trace& trace(std::size_t roleNumber, std::size_t channel = 0) const
     {

@@ -33,7 +33,9 @@ struct NotebookState {
     std::vector<KernelSignature> kernels;
     std::vector<PythonFunction> functions; ///< from the inspection
     std::optional<Progress> running;
-    std::vector<ArrayResult> live; ///< from the loop that is running
+    std::vector<ArrayResult> snapshot; ///< from the loop that is running
+    /// From Live or Play. The plots show it until the next run has ended.
+    std::shared_ptr<const RunReport> frame;
 };
 
 } // namespace kernelpad::ui

@@ -98,17 +98,23 @@ void Session::useDevice(const std::string& id)
 
 RunRequest Session::request(RunRequest::Depth depth) const
 {
-    RunRequest result{.depth = depth,
-                      .device = deviceId(),
-                      .notebook = document_.notebook(),
-                      .folder = document_.folder(),
-                      .overlays = document_.overlays(),
-                      .inputs = offered_,
-                      .live = true};
+    return {.depth = depth,
+            .device = deviceId(),
+            .notebook = document_.notebook(),
+            .folder = document_.folder(),
+            .overlays = document_.overlays(),
+            .inputs = knownInputs()};
+}
+
+std::vector<Input> Session::knownInputs() const
+{
+    std::vector<Input> inputs = offered_;
+    if (state_.frame)
+        std::ranges::copy(state_.frame->inputs, std::back_inserter(inputs));
     for (const std::optional<Attempt>* attempt : {&state_.lastRun, &state_.inspection})
         if (*attempt)
-            std::ranges::copy((*attempt)->outcome.report.inputs, std::back_inserter(result.inputs));
-    return result;
+            std::ranges::copy((*attempt)->outcome.report.inputs, std::back_inserter(inputs));
+    return inputs;
 }
 
 void Session::documentChanged()
@@ -216,10 +222,29 @@ void Session::tryGuess(const BuildResult& build)
 
 void Session::run()
 {
+    beginRun(false);
+}
+
+void Session::runUnasked()
+{
+    beginRun(true);
+}
+
+void Session::showFrame(std::shared_ptr<const RunReport> frame)
+{
+    const bool followsAnother =
+        frame && state_.frame && frame->loop.has_value() == state_.frame->loop.has_value();
+    state_.frame = std::move(frame);
+    followsAnother ? emit frameShown() : emit stateChanged();
+}
+
+void Session::beginRun(bool isUnasked)
+{
     if (isRunning())
         return;
     if (!isGuessing_)
         stop();
+    isRunUnasked_ = isUnasked;
     unchecked_.reset();
     state_.running = Progress{.text = "Starting"};
     runIsWaiting_ = true;
@@ -242,7 +267,9 @@ void Session::startRunning()
         state_.running = progress;
         emit progressed();
     };
-    startRun(runner_, request(RunRequest::Depth::Run),
+    RunRequest run = request(RunRequest::Depth::Run);
+    run.sendsSnapshots = !isRunUnasked_;
+    startRun(runner_, std::move(run),
              {onProgress, std::bind_front(&Session::takeOutcome, this, basis()),
               std::bind_front(&Session::takeNotice, this)});
 }
@@ -252,7 +279,7 @@ void Session::takeNotice(const Notice& notice)
     if (const auto* output = std::get_if<Output>(&notice)) {
         emit printed(*output);
     } else if (const auto* snapshot = std::get_if<Snapshot>(&notice)) {
-        state_.live = snapshot->arrays;
+        state_.snapshot = snapshot->arrays;
         emit stateChanged();
     }
 }
@@ -260,7 +287,10 @@ void Session::takeNotice(const Notice& notice)
 void Session::takeOutcome(const Basis& basis, const RunOutcome& outcome)
 {
     state_.running.reset();
-    state_.live.clear();
+    state_.snapshot.clear();
+    // A newer edit stops Live's run, and the picture mustn't jump back meanwhile.
+    if (!isRunUnasked_ || !isCancelled(outcome.report))
+        state_.frame.reset();
     state_.lastRun = attemptOf(basis, outcome);
     if (outcome.report.ran)
         state_.results = state_.lastRun;
@@ -315,9 +345,10 @@ void Session::stop()
     }
 }
 
-Task Session::beginTask(const QString& title, std::function<void()> stopTask)
+Task Session::beginTask(const QString& title, std::function<void()> stopTask, bool isAsked)
 {
     stop();
+    isTaskAsked_ = isAsked;
     const auto begun = std::make_shared<Task::State>(
         Task::State{{.text = title.toStdString()}, std::move(stopTask), [this] {
                         if (unchecked_ && !task())

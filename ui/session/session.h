@@ -33,6 +33,12 @@ public:
 
     /// If devices or a first step are still to be found, the run starts when they are.
     void run();
+    /// The run with which Live follows its frames. Those stay on show until it has ended.
+    void runUnasked();
+    /// Whether the run under way, or else the last one, is of that kind.
+    bool isRunUnasked() const { return isRunUnasked_; }
+    /// Null goes back to the results of the last run.
+    void showFrame(std::shared_ptr<const RunReport> frame);
     /// Stops the run or the task.
     void stop();
     bool isRunning() const { return state_.running.has_value(); }
@@ -55,7 +61,10 @@ public:
     /// Starts long work other than a run, such as a sweep or a check. There is one at a time, so
     /// that none disturbs another's timing: a run or task under way is stopped first. Stop, a run,
     /// another task, another device and another notebook all end the task and then call `stop`.
-    [[nodiscard]] Task beginTask(const QString& title, std::function<void()> stop);
+    /// Live waits for a task that the user has asked for. One without a title shows no progress.
+    [[nodiscard]] Task beginTask(const QString& title, std::function<void()> stop,
+                                 bool isAsked = true);
+    bool hasAskedTask() const { return task() && isTaskAsked_; }
     /// The progress of the task under way, if there is one.
     std::optional<Progress> task() const;
     /// The worker of runs, which a task may use. It is warm, and loads only drivers that work.
@@ -65,6 +74,7 @@ public:
     /// A request to run the document on the current device, with unsaved edits and known inputs.
     RunRequest request(RunRequest::Depth depth = RunRequest::Depth::Run) const;
 
+    std::vector<Input> knownInputs() const;
     const NotebookState& state() const { return state_; }
     /// A snapshot to keep with a result that is started now.
     Basis basis() const;
@@ -83,6 +93,8 @@ signals:
     void deviceChanged();
     /// `state()` has changed. Also emitted when the document, a data file or the device changes.
     void stateChanged();
+    /// Only the state's frame has changed, from one to another.
+    void frameShown();
     void buildStarted();
     void buildEnded();
     /// The run, task or inspection has made progress. This is emitted very often.
@@ -101,6 +113,7 @@ private:
     void guessIfWanted(const RunReport& report);
     void tryGuess(const BuildResult& build);
     void takeBuild(const RunReport& report);
+    void beginRun(bool isUnasked);
     void startRunning();
     void takeNotice(const Notice& notice);
     void takeOutcome(const Basis& basis, const RunOutcome& outcome);
@@ -126,6 +139,8 @@ private:
     QTimer pause_;                        ///< starts the inspection when the user pauses in typing
     std::optional<RunRequest> unchecked_; ///< the last run, until it has been checked
     QTimer beforeCheck_;                  ///< so that the plots are drawn first
+    bool isRunUnasked_ = false;
+    bool isTaskAsked_ = false;
     bool wantsStep_ = false;
     bool isGuessing_ = false;
     bool runIsWaiting_ = false;

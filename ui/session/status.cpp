@@ -1,11 +1,13 @@
 #include <kernelpad/model/basics/lists.h>
 #include <kernelpad/model/basics/units.h>
 #include <kernelpad/notebook/operations/operations.h>
+#include <kernelpad/protocol/results.h>
 #include <kernelpad/runner/wording.h>
 #include <kernelpad/ui/session/status.h>
 #include <kernelpad/ui/theme/widgets.h>
 
 #include <QObject>
+#include <QRegularExpression>
 
 namespace kernelpad::ui {
 namespace {
@@ -112,17 +114,26 @@ const RunReport* reportOn(const Place& cell, const std::optional<Attempt>& attem
     return attempt && isSameCell(cell, *attempt, notebook) ? &attempt->outcome.report : nullptr;
 }
 
+/// A number that is only written in another way, such as "1e3" or "0.5 + 2j", and no formula.
+bool isSpeltOut(const std::string& value)
+{
+    static const QRegularExpression number(
+        R"(^-?[\d.]+(e[-+]?\d+)?( ?[-+] ?[\d.]+(e[-+]?\d+)?j)?$)");
+    return qt(value).contains(number);
+}
+
 void addInspected(CellStatus& status, const Place& cell, const Notebook& notebook,
                   const RunReport& report)
 {
     if (cell.section == Section::Params) {
         const Definition& definition = notebook.params[cell.path.front()];
         const ParamResult* param = findNamed(report.params, definition.name);
+        status.number = param ? param->value : "";
         if (param && !param->fileOf.empty()) {
             status.givenValue = qt(param->value);
             status.figure = QObject::tr("from %1").arg(qt(param->fileOf));
             status.detail = QObject::tr("The file of %1 gives its value.").arg(qt(param->fileOf));
-        } else if (param && param->value != definition.value) {
+        } else if (param && param->value != definition.value && !isSpeltOut(definition.value)) {
             status.figure = "= " + qt(param->value);
         }
     } else if (cell.section == Section::Arrays) {
@@ -251,6 +262,16 @@ CellStatus cellStatus(const Place& cell, const Notebook& notebook, const Noteboo
     return status;
 }
 
+std::vector<Problem> errorsOf(const Notebook& notebook, const NotebookState& state)
+{
+    return problemsOf(notebook, state, &RunReport::errors);
+}
+
+std::vector<Problem> warningsOf(const Notebook& notebook, const NotebookState& state)
+{
+    return problemsOf(notebook, state, &RunReport::warnings);
+}
+
 bool resultsAreOutdated(const NotebookState& state)
 {
     if (!state.results)
@@ -268,6 +289,10 @@ Verdict verdictOn(const Notebook& notebook, const NotebookState& state)
                 // The Check tab shows a finding better than its step does.
                 errors.front().kind == ErrorKind::Finding ? std::nullopt
                                                           : std::optional(errors.front().place)};
+    if (state.frame)
+        return {CellState::NotRun, state.frame->loop
+                                       ? QObject::tr("Frames have no checks: press F5")
+                                       : QObject::tr("Not checked yet")};
     if (state.lastRun && !isOutdated({}, *state.lastRun, notebook) &&
         !state.lastRun->outcome.report.errors.empty())
         return {CellState::NotRun, QObject::tr("Stopped")};
@@ -306,9 +331,22 @@ std::vector<PlotItem> plotItems(const Notebook& notebook, const NotebookState& s
         };
         const bool isNewData = stale && (fileIn(state.results->notebook) != fileIn(notebook) ||
                                          state.results->since.arrays.contains(name));
-        if (const ArrayResult* live = findNamed(state.live, name)) {
-            items.push_back(itemOf(*live));
-        } else if (preview && preview->before && (!result || isNewData)) {
+        const ArrayResult* latest = findNamed(state.snapshot, name);
+        if (!latest && state.frame)
+            latest = findNamed(state.frame->arrays, name);
+        if (latest) {
+            items.push_back(itemOf(*latest));
+            // What a loop started from is of no interest while it plays, and would halve the
+            // picture.
+            if (state.frame && state.frame->loop) {
+                items.back().origin = PlotItem::Origin::Frame;
+                if (hasChanged(*latest))
+                    items.back().before.reset();
+            }
+            addFieldItems(items, *latest, false);
+            continue;
+        }
+        if (preview && preview->before && (!result || isNewData)) {
             items.push_back(itemOf(*preview));
         } else if (result) {
             items.push_back(itemOf(*result));

@@ -18,6 +18,7 @@ struct CellStatus {
     QString figure;     ///< a few characters for the cell's header: its time, or its value
     QString detail;     ///< a sentence for the open cell
     QString givenValue; ///< of a parameter that follows a file, in place of its own
+    std::string number; ///< the value of a parameter
     std::vector<Problem> errors;
     std::vector<Problem> warnings;
 
@@ -27,6 +28,10 @@ struct CellStatus {
 /// `times` are the best that are known for the steps of the state's results.
 CellStatus cellStatus(const Place& cell, const Notebook& notebook, const NotebookState& state,
                       const std::vector<StepResult>& times);
+
+/// Those of all the cells.
+std::vector<Problem> errorsOf(const Notebook& notebook, const NotebookState& state);
+std::vector<Problem> warningsOf(const Notebook& notebook, const NotebookState& state);
 
 /// The whole notebook in a few words.
 struct Verdict {

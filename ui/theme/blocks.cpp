@@ -5,11 +5,32 @@
 #include <QFileDialog>
 #include <QLabel>
 #include <QPainter>
+#include <QSlider>
 #include <QToolButton>
+#include <QWheelEvent>
 
 #include <cmath>
 
 namespace kernelpad::ui {
+namespace {
+
+class CalmSlider : public QSlider {
+public:
+    CalmSlider() : QSlider(Qt::Horizontal) { setFocusPolicy(Qt::StrongFocus); }
+
+protected:
+    void wheelEvent(QWheelEvent* event) override
+    {
+        hasFocus() ? QSlider::wheelEvent(event) : event->ignore();
+    }
+};
+
+} // namespace
+
+QSlider* makeSlider()
+{
+    return new CalmSlider;
+}
 
 QLabel* makeParagraph(const QString& text, const char* role)
 {

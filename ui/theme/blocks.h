@@ -3,6 +3,7 @@
 #include <QWidget>
 
 class QLabel;
+class QSlider;
 class QToolButton;
 
 // Larger pieces that several panels share.
@@ -14,6 +15,9 @@ QLabel* makeParagraph(const QString& text = {}, const char* role = "");
 
 /// A flat button for a row of views or options.
 QToolButton* makeTabButton(const QString& text, const QString& description, bool checkable = true);
+
+/// A horizontal slider that leaves the wheel to the page around it, until it has the focus.
+QSlider* makeSlider();
 
 /// A hidden box of plain text that floats over a drawing, and lets the mouse through.
 QLabel* makeReadOut(QWidget* drawing);

@@ -2,11 +2,38 @@
 #include <kernelpad/ui/theme/theme.h>
 
 #include <QApplication>
+#include <QFontInfo>
+#include <QProxyStyle>
 #include <QStyle>
 #include <QToolTip>
 
 namespace kernelpad::ui {
 namespace {
+
+class WindowStyle : public QProxyStyle {
+public:
+    explicit WindowStyle(double scale) : QProxyStyle("Fusion"), scale_(scale) {}
+
+    int pixelMetric(PixelMetric metric, const QStyleOption* option,
+                    const QWidget* widget) const override
+    {
+        const bool grows = metric == PM_SmallIconSize || metric == PM_ButtonIconSize ||
+                           metric == PM_TabBarIconSize || metric == PM_ListViewIconSize;
+        return qRound(QProxyStyle::pixelMetric(metric, option, widget) * (grows ? scale_ : 1));
+    }
+
+    /// A slider jumps to a click.
+    int styleHint(StyleHint hint, const QStyleOption* option, const QWidget* widget,
+                  QStyleHintReturn* data) const override
+    {
+        return hint == SH_Slider_AbsoluteSetButtons
+                   ? static_cast<int>(Qt::LeftButton)
+                   : QProxyStyle::styleHint(hint, option, widget, data);
+    }
+
+private:
+    double scale_;
+};
 
 QPalette paletteOf(Theme theme)
 {
@@ -32,18 +59,18 @@ QPalette paletteOf(Theme theme)
     return palette;
 }
 
-QString styleSheetOf(const QPalette& palette)
+QString styleSheetOf(const QPalette& palette, double scale)
 {
     const Colors colors = colorsOf(palette);
     QString sheet = R"(
-QLabel[role="title"] { font-size: 17px; font-weight: 600; }
+QLabel[role="title"] { font-size: @large; font-weight: 600; }
 QLabel[role="heading"] { font-weight: 600; }
 QLabel[role="muted"] { color: @muted; }
 QLabel[role="error"] { color: @error; }
 QLabel[role="warning"] { color: @warning; }
 QLabel[role="success"] { color: @success; }
 QFrame[role="bar"] { background: @window; border: none; border-bottom: 1px solid @border; }
-QLabel[role="section"] { color: @muted; font-size: 11px; font-weight: 600; }
+QLabel[role="section"] { color: @muted; font-size: @small; font-weight: 600; }
 QLabel[role="guess"] { color: @warning; font-style: italic; }
 QFrame[role="rail"] { border: none; border-right: 1px solid @border; }
 QFrame[role="cell"] { border: 1px solid transparent; border-radius: 6px; }
@@ -73,6 +100,18 @@ QRadioButton::indicator:checked { border-color: @accent; background: qradialgrad
 QProgressBar { background: @border; border: none; border-radius: 3px; }
 QProgressBar::chunk { background: @accent; border-radius: 3px; }
 QDialogButtonBox { dialogbuttonbox-buttons-have-icons: 0; }
+QSlider:horizontal { min-height: @knob; }
+QSlider::groove:horizontal { height: 4px; background: @border; border-radius: 2px; }
+QSlider::sub-page:horizontal { background: @accent; border-radius: 2px; }
+QSlider::sub-page:horizontal:disabled { background: @handle; }
+QSlider::handle:horizontal { width: 10px; margin: -5px 0; background: @base; border: 2px solid @accent;
+    border-radius: 7px; }
+QSlider::handle:horizontal:focus { background: @accent; }
+QSlider::handle:horizontal:disabled { border-color: @handle; }
+QPlainTextEdit#longValue { background: @base; border: 1px solid @border; border-radius: 4px; }
+QPlainTextEdit#longValue:focus { border-color: @accent; }
+QPlainTextEdit#longValue[role="error"] { border-color: @error; }
+QToolButton[role="mode"]:checked { background: @selected; border-color: @accent; }
 QSplitter::handle { background: @border; }
 QToolButton { border: 1px solid transparent; border-radius: 4px; padding: 3px; }
 QToolButton:hover, QToolButton:checked { background: @hover; }
@@ -81,7 +120,7 @@ QToolButton::menu-indicator { image: none; }
 QToolButton[role="tab"] { color: @muted; padding: 3px 5px; }
 QToolButton[role="tab"]:checked { color: @text; background: @selected; }
 QToolButton[role="link"] { color: @accent; font-weight: 600; padding: 3px 5px; }
-QToolButton[role="page"] { color: @muted; font-size: 11px; padding: 6px 0 4px 0; }
+QToolButton[role="page"] { color: @muted; font-size: @small; padding: 6px 0 4px 0; }
 QToolButton[role="page"]:checked { color: @text; background: @selected; }
 QToolButton[role="verdict"] { font-weight: 600; }
 QPushButton { background: @base; border: 1px solid @handle; border-radius: 4px; padding: 4px 12px; }
@@ -136,20 +175,27 @@ QStatusBar::item { border: none; }
         {"@text", palette.color(QPalette::Text)}};
     for (const auto& [name, color] : names)
         sheet.replace(name, color.name(QColor::HexArgb));
+    for (const auto& [name, pixels] : {std::pair("@large", 17), {"@small", 11}, {"@knob", 16}})
+        sheet.replace(name, QString("%1px").arg(qRound(pixels * scale)));
     return sheet;
 }
 
 } // namespace
 
-void applyTheme(QApplication& application, Theme theme)
+void applyTheme(QApplication& application, Theme theme, double scale)
 {
+    static const QFont usual = QApplication::font();
+    QFont font = usual;
+    font.setPointSizeF(QFontInfo(usual).pointSizeF() * scale);
     const QPalette palette = paletteOf(theme);
     // Widgets under a style sheet keep their old palette, so the sheet goes off for the change.
     application.setStyleSheet({});
-    QApplication::setStyle("Fusion");
+    QApplication::setStyle(new WindowStyle(scale));
+    QApplication::setFont(scale == 1 ? usual : font);
+    QToolTip::setFont(QApplication::font());
     QApplication::setPalette(palette);
     QToolTip::setPalette(palette);
-    application.setStyleSheet(styleSheetOf(palette));
+    application.setStyleSheet(styleSheetOf(palette, scale));
 }
 
 } // namespace kernelpad::ui

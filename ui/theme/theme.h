@@ -11,6 +11,7 @@ enum class Theme { Light, Dark };
 /// The style sheet knows the dynamic property "role": "title", "heading", "muted", "error",
 /// "warning" and "success" on a QLabel, "bar" on a QFrame that heads a panel, "tab" on a checkable
 /// QToolButton in a row of views, and "primary" on a button.
-void applyTheme(QApplication& application, Theme theme);
+/// `scale` enlarges all text and icons, for a projector.
+void applyTheme(QApplication& application, Theme theme, double scale = 1);
 
 } // namespace kernelpad::ui

@@ -1,4 +1,5 @@
 #include <kernelpad/model/basics/units.h>
+#include <kernelpad/model/devices/device_summary.h>
 #include <kernelpad/runner/wording.h>
 #include <kernelpad/ui/theme/colors.h>
 #include <kernelpad/ui/theme/widgets.h>
@@ -222,8 +223,9 @@ void SpeedPanel::showDevices()
                          ? tr("fastest")
                          : tr("%1× as long").arg(qt(formatFigure(time.median / best)));
         devices_
-            ->addRow({qt(run.device.name), run.timing ? qt(describeEstimate(time)) : "", result},
-                     qt(run.error ? run.error->message : run.device.platform))
+            ->addRow(
+                {qt(deviceTitle(run.device)), run.timing ? qt(describeEstimate(time)) : "", result},
+                qt(run.error ? run.error->message : run.device.platform))
             ->setIcon(0, run.error ? icon("error", colors.error) : icon("done", colors.success));
     }
 }

@@ -150,11 +150,12 @@ void SpeedTracker::time(double budget, bool compare)
     }
     if (compare)
         note_.clear();
-    timing_ = session_.beginTask(tr("Timing"), [this] {
+    const auto stop = [this] {
         session_.worker().abandon();
         session_.simulator().stop();
         emit changed();
-    });
+    };
+    timing_ = session_.beginTask(tr("Timing"), stop, budget > quickBudget);
     // A stored baseline, or a run that another followed too soon, has had no check yet.
     if (against && !history_.find(*against)->check && session_.device())
         return startRunCheck(session_.simulator(), request.subjects[1], *session_.device(),

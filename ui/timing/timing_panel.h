@@ -22,6 +22,8 @@ public:
 
     /// Null for no run. An outdated one is dimmed.
     void setReport(const RunReport* report, bool outdated);
+    /// Shows only the kernel time and the verdict on it, to leave room for the plots.
+    void setBrief(bool brief);
 
 signals:
     void costRequested();
@@ -36,6 +38,7 @@ private:
     QLabel* note_;
     QTreeView* phases_;
     QLabel* empty_;
+    QWidget* details_ = nullptr;
 };
 
 } // namespace kernelpad::ui

@@ -7,8 +7,8 @@
 #include <kernelpad/ui/cells/cells_panel.h>
 #include <kernelpad/ui/loader/load_dialog.h>
 #include <kernelpad/ui/plots/plot_panel.h>
+#include <kernelpad/ui/results/results_view.h>
 #include <kernelpad/ui/session/session.h>
-#include <kernelpad/ui/session/status.h>
 #include <kernelpad/ui/theme/blocks.h>
 #include <kernelpad/ui/theme/widgets.h>
 #include <kernelpad/ui/window/array_commands.h>
@@ -26,7 +26,7 @@ ArrayCommands::ArrayCommands(Document& document, Session& session, NotebookPage&
     connect(&page.cells(), &CellsPanel::loadRequested, this, &ArrayCommands::chooseAndLoad);
     connect(&page.cells(), &CellsPanel::saveRequested, this,
             [this](const std::string& name) { save({name}); });
-    connect(&page.plots(), &PlotPanel::saveRequested, this,
+    connect(&page.results(), &ResultsView::saveRequested, this,
             [this](const QString& name) { save({name.toStdString()}); });
 }
 
@@ -88,10 +88,12 @@ void ArrayCommands::save(const std::vector<std::string>& names)
 {
     std::vector<io::NamedArray> arrays;
     QStringList cautions;
-    for (const PlotItem& item : plotItems(document_.notebook(), session_.state())) {
+    for (const PlotItem& item : page_.results().items()) {
         if (std::ranges::count(names, item.name.toStdString()) == 0)
             continue;
-        arrays.push_back({item.name.toStdString(), item.after ? *item.after : *item.before});
+        const bool isAnswer = item.origin == PlotItem::Origin::Answer;
+        arrays.push_back({isAnswer ? "answer" : item.name.toStdString(),
+                          item.after ? *item.after : *item.before});
         if (item.stale || !item.after)
             cautions << (item.stale ? tr("The saved values of %1 are out of date.")
                                     : tr("The saved values of %1 are those before any run."))

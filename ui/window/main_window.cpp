@@ -4,6 +4,7 @@
 #include <kernelpad/ui/devices/devices_page.h>
 #include <kernelpad/ui/editor/editor_panel.h>
 #include <kernelpad/ui/learn/learn_page.h>
+#include <kernelpad/ui/play/player.h>
 #include <kernelpad/ui/theme/widgets.h>
 #include <kernelpad/ui/timing/speed_tracker.h>
 #include <kernelpad/ui/window/banner.h>
@@ -15,6 +16,7 @@
 #include <kernelpad/ui/window/settings.h>
 
 #include <QActionGroup>
+#include <QApplication>
 #include <QCloseEvent>
 #include <QMenuBar>
 #include <QMimeData>
@@ -50,7 +52,7 @@ MainWindow::MainWindow(const QString& file)
     pages_->addWidget(benchmark);
     pages_->addWidget(learn_);
     QLayout* column = columnLayout({runBar_, banners_, {pages_, 1}});
-    setCentralWidget(widgetWith(rowLayout({makeRail(), {column, 1}}, tight)));
+    setCentralWidget(widgetWith(rowLayout({rail_ = makeRail(), {column, 1}}, tight)));
     addFileMenu();
     addEditMenu();
     addViewMenu();
@@ -73,6 +75,13 @@ MainWindow::MainWindow(const QString& file)
         prepareToRun();
         page_->tune();
     });
+    Player* player = &page_->player();
+    connect(runBar_->liveAction(), &QAction::triggered, this, [this, player](bool on) {
+        prepareToRun();
+        player->setLive(on);
+    });
+    connect(player, &Player::changed, this,
+            [this, player] { runBar_->liveAction()->setChecked(player->isLive()); });
     connectCourse();
     connect(runBar_, &RunBar::deviceChosen, this, &MainWindow::chooseDevice);
     connect(runBar_, &RunBar::causeRequested, this, [this](const Place& place) {
@@ -227,10 +236,30 @@ void MainWindow::updateTitle()
     setWindowModified(document_.isModified());
 }
 
+/// The larger the screen, the more there is to spare for larger text.
+void MainWindow::applyLook()
+{
+    applyTheme(*qApp, Settings().theme(),
+               beforePresenting_ ? std::clamp(screen()->size().width() / 1024.0, 1.25, 2.5) : 1);
+}
+
+void MainWindow::present(bool on)
+{
+    const Qt::WindowStates wanted =
+        on ? Qt::WindowFullScreen : beforePresenting_.value_or(windowState());
+    beforePresenting_ = on ? std::optional(windowState()) : std::nullopt;
+    rail_->setVisible(!on);
+    page_->setPresenting(on);
+    applyLook();
+    setWindowState(wanted);
+}
+
 void MainWindow::closeEvent(QCloseEvent* event)
 {
     if (!files_->confirmDiscard())
         return event->ignore();
+    if (beforePresenting_)
+        present(false);
     Settings settings;
     settings.setValue("layout/window", saveGeometry());
     page_->saveLayout(settings);

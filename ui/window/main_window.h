@@ -54,6 +54,8 @@ private:
     void chooseDevice(const QString& id);
     void reportDevices();
     void updateTitle();
+    void present(bool on);
+    void applyLook();
 
     Document document_;
     Session session_{document_};
@@ -63,6 +65,8 @@ private:
     NotebookPage* page_;
     QStackedWidget* pages_;
     QActionGroup* pageActions_;
+    QWidget* rail_ = nullptr;
+    std::optional<Qt::WindowStates> beforePresenting_;
     std::unique_ptr<FileCommands> files_;
     ManualWindow* manual_ = nullptr; ///< made when it is first asked for
 };

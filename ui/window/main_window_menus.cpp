@@ -5,6 +5,7 @@
 #include <kernelpad/ui/help/manual_window.h>
 #include <kernelpad/ui/host/host_panel.h>
 #include <kernelpad/ui/plots/plot_panel.h>
+#include <kernelpad/ui/results/results_view.h>
 #include <kernelpad/ui/theme/theme.h>
 #include <kernelpad/ui/theme/widgets.h>
 #include <kernelpad/ui/timing/speed_controls.h>
@@ -100,6 +101,13 @@ void MainWindow::addEditMenu()
     menu->addSeparator();
 
     EditorPanel* editor = &page_->editor();
+    const auto addForCurrent = [&](const QString& title, const QKeySequence& key,
+                                   void (KernelEditor::*slot)()) {
+        return menu->addAction(title, key, editor, [editor, slot] {
+            if (editor->currentEditor())
+                std::invoke(slot, editor->currentEditor());
+        });
+    };
     const QList<QAction*> ofEditor{
         menu->addAction(tr("&Find…"), QKeySequence::Find, editor, &EditorPanel::find),
         menu->addAction(tr("Find &Next"), Qt::Key_F3, editor, &EditorPanel::findNext),
@@ -107,7 +115,15 @@ void MainWindow::addEditMenu()
                         &EditorPanel::findPrevious),
         menu->addAction(tr("R&eplace…"), Qt::CTRL | Qt::Key_H, editor, &EditorPanel::replace),
         menu->addAction(tr("Toggle Co&mment"), Qt::CTRL | Qt::Key_Slash, editor,
-                        &EditorPanel::toggleComment)};
+                        &EditorPanel::toggleComment),
+        menu->addSeparator(),
+        menu->addAction(tr("&Go to Line or Name…"), Qt::CTRL | Qt::Key_G, editor,
+                        &EditorPanel::askWhereToGo),
+        addForCurrent(tr("Go to &Definition"), Qt::Key_F2, &KernelEditor::goToDefinition),
+        menu->addAction(tr("Go &Back"), Qt::SHIFT | Qt::Key_F2, editor, &EditorPanel::goBack),
+        addForCurrent(tr("F&old or Unfold"), Qt::CTRL | Qt::Key_F2, &KernelEditor::toggleFold),
+        addForCurrent(tr("Fold or Unfold &All"), Qt::CTRL | Qt::SHIFT | Qt::Key_F2,
+                      &KernelEditor::toggleAllFolds)};
     connect(pages_, &QStackedWidget::currentChanged, this, [this, ofEditor] {
         for (QAction* action : ofEditor)
             action->setEnabled(pages_->currentWidget() == page_);
@@ -120,19 +136,29 @@ void MainWindow::addViewMenu()
     menu->addActions(pageActions_->actions());
     menu->addSeparator();
     // Tab belongs to the editor, so the keyboard needs another way out of it.
-    menu->addAction(tr("Ne&xt Panel"), Qt::Key_F6, this, [this] { focusPanel(true); });
+    menu->addAction(tr("N&ext Panel"), Qt::Key_F6, this, [this] { focusPanel(true); });
     menu->addAction(tr("&Previous Panel"), Qt::SHIFT | Qt::Key_F6, this,
                     [this] { focusPanel(false); });
     menu->addAction(runBar_->causeAction());
+    menu->addSeparator();
+    menu->addAction(tr("Notebook as Te&xt"), Qt::CTRL | Qt::Key_T, this, [this] {
+        showPage(NotebookIndex);
+        page_->toggleText();
+    });
+    menu->addAction(page_->results().sideBySideAction());
     menu->addSeparator();
     QAction* dark = menu->addAction(tr("Dar&k Theme"));
     dark->setObjectName("darkTheme");
     dark->setCheckable(true);
     dark->setChecked(Settings().theme() == Theme::Dark);
-    connect(dark, &QAction::toggled, this, [](bool on) {
+    connect(dark, &QAction::toggled, this, [this](bool on) {
         Settings().setTheme(on ? Theme::Dark : Theme::Light);
-        applyTheme(*qApp, Settings().theme());
+        applyLook();
     });
+    QAction* presenting = menu->addAction(
+        tr("Pre&sentation Mode"), Qt::CTRL | Qt::SHIFT | Qt::Key_P, this, &MainWindow::present);
+    presenting->setObjectName("presentation");
+    presenting->setCheckable(true);
     menu->addAction(tr("&Reset Layout"), this, [this] {
         Settings settings;
         settings.remove("layout");
@@ -144,8 +170,8 @@ void MainWindow::addNotebookMenu()
 {
     using Section = Place::Section;
     QMenu* menu = menuBar()->addMenu(tr("&Notebook"));
-    menu->addActions({runBar_->runAction(), runBar_->stopAction(), runBar_->checkAction(),
-                      runBar_->tuneAction()});
+    menu->addActions({runBar_->runAction(), runBar_->stopAction(), runBar_->liveAction(),
+                      runBar_->checkAction(), runBar_->tuneAction()});
     const auto addStart = [&](const QString& title, const QKeySequence& key,
                               void (NotebookPage::*start)()) {
         menu->addAction(title, key, this, [this, start] {
@@ -154,6 +180,19 @@ void MainWindow::addNotebookMenu()
         });
     };
     addStart(tr("Trace &Work-Items"), Qt::SHIFT | Qt::Key_F7, &NotebookPage::trace);
+    menu->addSeparator();
+    const auto showResults = [this] {
+        prepareToRun();
+        page_->showResultsView();
+    };
+    for (QAction* action : page_->results().playActions()) {
+        menu->addAction(action);
+        connect(action, &QAction::triggered, this, showResults);
+    }
+    menu->addAction(tr("Ask a &Question"), Qt::CTRL | Qt::Key_K, this, [this, showResults] {
+        showResults();
+        page_->results().askLine().setFocus(Qt::ShortcutFocusReason);
+    });
     menu->addSeparator();
     addStart(tr("&Measure"), Qt::CTRL | Qt::Key_M, &NotebookPage::measure);
     addStart(tr("Cost by &Line"), Qt::CTRL | Qt::Key_F7, &NotebookPage::toggleCost);

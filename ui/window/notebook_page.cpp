@@ -1,8 +1,6 @@
 #include <kernelpad/model/devices/device_filter.h>
 #include <kernelpad/notebook/operations/operations.h>
-#include <kernelpad/ui/cells/cell_widget.h>
 #include <kernelpad/ui/cells/cells_panel.h>
-#include <kernelpad/ui/cells/field_editor.h>
 #include <kernelpad/ui/check/check_panel.h>
 #include <kernelpad/ui/cost/assembly_view.h>
 #include <kernelpad/ui/cost/cost_bar.h>
@@ -10,15 +8,17 @@
 #include <kernelpad/ui/host/host_panel.h>
 #include <kernelpad/ui/log/build_log_panel.h>
 #include <kernelpad/ui/log/output_panel.h>
+#include <kernelpad/ui/play/player.h>
 #include <kernelpad/ui/plots/plot_panel.h>
+#include <kernelpad/ui/results/results_view.h>
 #include <kernelpad/ui/session/session.h>
 #include <kernelpad/ui/session/status.h>
+#include <kernelpad/ui/session/text_marks.h>
 #include <kernelpad/ui/theme/blocks.h>
 #include <kernelpad/ui/theme/widgets.h>
 #include <kernelpad/ui/timing/speed_panel.h>
 #include <kernelpad/ui/timing/speed_tracker.h>
 #include <kernelpad/ui/timing/timing_panel.h>
-#include <kernelpad/ui/tuning/shared_files.h>
 #include <kernelpad/ui/tuning/tune_panel.h>
 #include <kernelpad/ui/tuning/variant_bar.h>
 #include <kernelpad/ui/window/notebook_page.h>
@@ -46,16 +46,18 @@ QSplitter* stack(const char* name, QWidget* top, QWidget* bottom)
 NotebookPage::NotebookPage(Document& document, Session& session, QWidget* lesson)
     : document_(document), session_(session), lesson_(lesson),
       tracker_(new SpeedTracker(document, session, this)),
-      cells_(new CellsPanel(document, session, *tracker_)), editor_(new EditorPanel),
+      player_(new Player(document, session, this)),
+      cells_(new CellsPanel(document, session, *tracker_, *player_)), editor_(new EditorPanel),
       logs_(new QTabWidget), buildLog_(new BuildLogPanel), output_(new OutputPanel),
-      plots_(new PlotPanel), timing_(new TimingPanel(*tracker_)),
-      check_(new CheckPanel(document, session)), host_(new HostPanel(document, session, *tracker_)),
-      speed_(new SpeedPanel(*tracker_)), tune_(new TunePanel(document, session)),
-      variants_(new VariantBar(document)), workItems_(new WorkItemPanel(document, session)),
-      cost_(new CostBar(document, session)), assembly_(new AssemblyView(session)),
-      views_(new QTabWidget), left_(stack("left", lesson, cells_)),
+      results_(new ResultsView(document, session, *player_)), plots_(&results_->plots()),
+      timing_(new TimingPanel(*tracker_)), check_(new CheckPanel(document, session)),
+      host_(new HostPanel(document, session, *tracker_)), speed_(new SpeedPanel(*tracker_)),
+      tune_(new TunePanel(document, session)), variants_(new VariantBar(document)),
+      workItems_(new WorkItemPanel(document, session)), cost_(new CostBar(document, session)),
+      assembly_(new AssemblyView(session)), views_(new QTabWidget),
+      left_(stack("left", lesson, cells_)),
       middle_(stack("middle", makeColumn({variants_, cost_, {editor_, 1}}), logs_)),
-      right_(stack("right", plots_, timing_))
+      right_(stack("right", results_, timing_))
 {
     setObjectName("columns");
     logs_->addTab(buildLog_, tr("Build log"));
@@ -89,58 +91,18 @@ NotebookPage::NotebookPage(Document& document, Session& session, QWidget* lesson
             raiseLogs();
     });
     connect(middle_, &QSplitter::splitterMoved, this, [this] { logsHeightIsChosen_ = true; });
-    connectEditor();
-    connectRuns();
-    connectProbes();
-}
-
-void NotebookPage::connectEditor()
-{
-    connect(&document_, &Document::changed, this, &NotebookPage::showSources);
-    connect(&document_, &Document::sourceChanged, this,
-            [this](const std::filesystem::path& file) { changedSource_ = file; });
+    connect(results_->sideBySideAction(), &QAction::toggled, this, &NotebookPage::makeRoomForPlots);
+    connect(player_, &Player::changed, this,
+            [this] { makeRoomForFrames(player_->isLive() || player_->pass()); });
     connect(&document_, &Document::replaced, this, [this] {
-        editor_->setSources({});
-        plots_->forgetChoices();
         output_->clear();
         lowerLogs();
         logs_->setCurrentWidget(buildLog_);
         views_->setCurrentWidget(right_);
     });
-    connect(check_, &CheckPanel::placeActivated, editor_, &EditorPanel::showPlace);
-    connect(workItems_, &WorkItemPanel::placeActivated, editor_, &EditorPanel::showPlace);
-    connect(check_, &CheckPanel::marksChanged, this, [this](const std::vector<Diagnostic>& marks) {
-        checkMarks_ = marks;
-        showMarks();
-        const bool found = std::ranges::count(marks, Severity::Error, &Diagnostic::severity) > 0;
-        if (found)
-            raiseLogs();
-        if (found && logs_->currentWidget() == buildLog_)
-            logs_->setCurrentWidget(check_);
-        emit checkFindingsChanged(found ? check_->status() : QString());
-    });
-    connect(editor_, &EditorPanel::sourceEdited, this,
-            [this](const std::string& name, const std::string& bytes) {
-                const std::vector<Document::Source> sources = document_.sources();
-                const Document::Source* source = findNamed(sources, name);
-                if (source && source->isPython && source->file.empty())
-                    document_.editPython(bytes);
-                else if (source)
-                    document_.editSource(source->file, bytes);
-            });
-    connect(editor_, &EditorPanel::ownCopyRequested, this, [this](const std::string& name) {
-        const std::vector<Document::Source> sources = document_.sources();
-        const std::filesystem::path copy = makeOwnCopy(document_, findNamed(sources, name)->file);
-        for (const Document::Source& source : document_.sources())
-            if (source.file == copy)
-                editor_->showSource(source.name);
-    });
-    connect(&session_, &Session::buildStarted, buildLog_, &BuildLogPanel::setBuilding);
-    connect(&session_, &Session::buildEnded, this, &NotebookPage::showBuild);
-    connect(buildLog_, &BuildLogPanel::placeActivated, editor_, &EditorPanel::showPlace);
-    connect(buildLog_, &BuildLogPanel::simulatorRequested, this, &NotebookPage::useSimulator);
-    connect(buildLog_, &BuildLogPanel::defineRequested, this, &NotebookPage::define);
-    connect(buildLog_, &BuildLogPanel::addFileRequested, this, &NotebookPage::sourceFileRequested);
+    connectEditor();
+    connectRuns();
+    connectProbes();
 }
 
 void NotebookPage::connectRuns()
@@ -151,7 +113,7 @@ void NotebookPage::connectRuns()
         output_->clear();
         dropped_ = 0;
         // After a run, plot the result, unless the user picked an array in the plot's own list.
-        if (std::exchange(shownForCell_, {}) == plots_->currentName())
+        if (!session_.isRunUnasked() && std::exchange(shownForCell_, {}) == plots_->currentName())
             plots_->showArray({});
     });
     connect(&session_, &Session::printed, this, [this](const Output& output) {
@@ -161,41 +123,6 @@ void NotebookPage::connectRuns()
         output_->addDropped(output.droppedBytes - std::exchange(dropped_, output.droppedBytes));
     });
     connect(&session_, &Session::runEnded, this, &NotebookPage::showRunEnd);
-}
-
-void NotebookPage::showSources()
-{
-    changedSource_.reset();
-    std::vector<EditorSource> sources;
-    std::map<std::filesystem::path, QStringList> shared = sharedFiles(document_);
-    for (Document::Source& source : document_.sources())
-        sources.push_back({std::move(source.name), std::move(source.bytes), source.modified,
-                           source.isPython ? QStringList() : shared[source.file], source.isPython});
-    editor_->setSources(sources);
-}
-
-void NotebookPage::showBuild()
-{
-    const std::optional<BuildResult>& build = session_.state().build;
-    showMarks();
-    if (!build)
-        return buildLog_->clear();
-    // In a lesson, an undeclared name is a slip, and not something that a host program supplied.
-    buildLog_->setResult({build->ok, build->seconds, build->diagnostics, build->log, build->kernels,
-                          document_.whole().lesson.empty() && !build->isExplained,
-                          build->suggestsSimulator});
-    if (!build->ok)
-        logs_->setCurrentWidget(buildLog_);
-}
-
-void NotebookPage::showMarks()
-{
-    const std::optional<BuildResult>& build = session_.state().build;
-    std::vector<Diagnostic> marks = build ? build->diagnostics : std::vector<Diagnostic>();
-    marks.insert(marks.end(), checkMarks_.begin(), checkMarks_.end());
-    marks.insert(marks.end(), pythonMarks_.begin(), pythonMarks_.end());
-    editor_->setDiagnostics(std::move(marks));
-    editor_->setDimmedLines(check_->unreached());
 }
 
 void NotebookPage::check()
@@ -257,6 +184,34 @@ void NotebookPage::makeRoomForView()
     }
 }
 
+/// The second plot takes its width from the editor, so that the sliders stay in sight.
+void NotebookPage::makeRoomForPlots(bool two)
+{
+    showResultsView();
+    if (!two)
+        return setSizes(sizesWithOnePlot_);
+    sizesWithOnePlot_ = sizes();
+    const int taken = std::min(sizes()[2] / 2, sizes()[1] / 2);
+    setSizes({sizes()[0], sizes()[1] - taken, sizes()[2] + taken});
+}
+
+/// Under Live and Play the picture matters more than the timeline.
+void NotebookPage::makeRoomForFrames(bool wanted)
+{
+    if (wanted != sizesWithTimeline_.isEmpty())
+        return;
+    if (wanted)
+        sizesWithTimeline_ = right_->sizes();
+    timing_->setBrief(wanted);
+    right_->setSizes(wanted ? QList<int>{right_->height(), timing_->maximumHeight()}
+                            : std::exchange(sizesWithTimeline_, {}));
+}
+
+void NotebookPage::showResultsView()
+{
+    views_->setCurrentWidget(right_);
+}
+
 /// A lesson says what to look for among the work-items, so it stays in sight when the cells go.
 void NotebookPage::moveLessonToLogs()
 {
@@ -315,13 +270,12 @@ void NotebookPage::showCells()
 void NotebookPage::showResults()
 {
     const NotebookState& state = session_.state();
-    plots_->setEmptyText(
-        document_.notebook().arrays.empty()
-            ? tr("Nothing to plot yet.\nAdd an array, or drop an array file on the window.")
-            : tr("Nothing to plot yet.\nPress Run (F5) to see the arrays."));
-    plots_->setItems(plotItems(document_.notebook(), state));
-    if (const auto marks = pythonMarks(document_.notebook(), state); marks != pythonMarks_) {
-        pythonMarks_ = marks;
+    const std::vector<Diagnostic> ofPython = pythonMarks(document_.notebook(), state);
+    const std::vector<Diagnostic> ofText = showsText() || document_.textFault()
+                                               ? textMarks(document_, state)
+                                               : std::vector<Diagnostic>();
+    if (ofPython != pythonMarks_ || ofText != textMarks_) {
+        std::tie(pythonMarks_, textMarks_) = std::pair(ofPython, ofText);
         showMarks();
     }
     showTimes();
@@ -341,12 +295,17 @@ void NotebookPage::showRunEnd()
     const Verdict verdict = verdictOn(document_.notebook(), session_.state());
     // Opening another cell would take the caret from someone who has gone on typing.
     if (verdict.state == CellState::Failed && verdict.cause &&
-        verdict.cause->section != Place::Section::Notebook && !cells_->isBeingEdited())
+        verdict.cause->section != Place::Section::Notebook && !cells_->isBeingEdited() &&
+        !session_.isRunUnasked())
         showCause(*verdict.cause, false);
 }
 
 void NotebookPage::showCause(const Place& place, bool focus)
 {
+    if (const std::optional<Diagnostic> fault = document_.textFault()) {
+        editor_->showPlace(notebookTextName, fault->line, 0);
+        return;
+    }
     const std::optional<BuildResult>& build = session_.state().build;
     if (place.section != Place::Section::Program || !place.field.empty() || !build || build->ok) {
         showCells();
@@ -380,38 +339,6 @@ void NotebookPage::showArrayOf(const Place& place)
     plots_->showArray(shownForCell_);
 }
 
-void NotebookPage::define(const std::string& name)
-{
-    document_.edit(tr("Define %1").arg(qt(name)), [&](Notebook& notebook) {
-        if (!findNamed(notebook.program.defines, name))
-            notebook.program.defines.push_back(
-                {name, findNamed(notebook.params, name) ? name : "16"});
-    });
-    const Place defines{Place::Section::Program, {}, "defines"};
-    cells_->reveal(defines, true);
-    cells_->cell(defines)
-        ->field(defines.field)
-        ->selectEnd(static_cast<int>(document_.notebook().program.defines.back().value.size()));
-}
-
-void NotebookPage::useSimulator()
-{
-    if (document_.notebook().program.options.find("-cl-std=") == std::string::npos)
-        document_.edit(tr("Use OpenCL C 3.0"), [](Notebook& notebook) {
-            std::string& options = notebook.program.options;
-            options += options.empty() ? "-cl-std=CL3.0" : " -cl-std=CL3.0";
-        });
-    session_.useDevice(simulatorId);
-}
-
-void NotebookPage::showLatestChange()
-{
-    for (const Document::Source& source : document_.sources())
-        if ((source.file.empty() ? std::filesystem::path(source.name) : source.file) ==
-            changedSource_)
-            editor_->showSource(source.name);
-}
-
 std::vector<QWidget*> NotebookPage::panels() const
 {
     return {left_->widget(0), cells_, variants_, cost_, editor_, logs_, views_};
@@ -424,8 +351,20 @@ bool NotebookPage::focusNextPrevChild(bool next)
     return QSplitter::focusNextPrevChild(next);
 }
 
+void NotebookPage::setPresenting(bool on)
+{
+    if (on)
+        sizesBeforePresenting_ = sizes();
+    // Once the window has its new size.
+    QTimer::singleShot(100, this, [this, on] {
+        setSizes(on ? QList<int>{2'700, 3'700, 3'600} : sizesBeforePresenting_);
+    });
+}
+
 void NotebookPage::saveLayout(QSettings& settings)
 {
+    results_->sideBySideAction()->setChecked(false);
+    makeRoomForFrames(false);
     lowerLogs();
     cost_->dismiss();
     views_->setCurrentWidget(right_);

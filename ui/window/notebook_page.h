@@ -1,6 +1,7 @@
 #pragma once
 
 #include <kernelpad/model/source/diagnostic.h>
+#include <kernelpad/model/source/source_index.h>
 #include <kernelpad/notebook/problem.h>
 #include <kernelpad/ui/debugger/moves.h>
 
@@ -22,7 +23,9 @@ class Document;
 class EditorPanel;
 class HostPanel;
 class OutputPanel;
+class Player;
 class PlotPanel;
+class ResultsView;
 class Session;
 class SpeedPanel;
 class SpeedTracker;
@@ -41,7 +44,9 @@ public:
 
     CellsPanel& cells() const { return *cells_; }
     EditorPanel& editor() const { return *editor_; }
+    ResultsView& results() const { return *results_; }
     PlotPanel& plots() const { return *plots_; }
+    Player& player() const { return *player_; }
     HostPanel& host() const { return *host_; }
     SpeedTracker& speed() const { return *tracker_; }
     VariantBar& variants() const { return *variants_; }
@@ -58,6 +63,9 @@ public:
 
     void stopDebugging();
     void toggleCost();
+    void showResultsView();
+    /// Goes to the notebook's text, or from there back to the source.
+    void toggleText();
 
     /// Shows the cell, or for a build error the place in the source.
     void showCause(const Place& place, bool focus);
@@ -69,6 +77,8 @@ public:
     void showLatestChange();
     /// In reading order, for the keyboard to go round.
     std::vector<QWidget*> panels() const;
+    /// Gives the cells a share of the width that suits larger text, or takes that back.
+    void setPresenting(bool on);
     void saveLayout(QSettings& settings);
     /// Without stored sizes, the default ones.
     void restoreLayout(const QSettings& settings);
@@ -86,9 +96,13 @@ private:
     void connectRuns();
     void connectProbes();
     void showSources();
+    bool showsText() const;
+    void takeIndex(const std::shared_ptr<const SourceIndex>& index);
     void showBuild();
     void showMarks();
     void makeRoomForView();
+    void makeRoomForPlots(bool two);
+    void makeRoomForFrames(bool wanted);
     void moveLessonToLogs();
     void moveLessonBack();
     void raiseLogs();
@@ -104,11 +118,13 @@ private:
     Session& session_;
     QWidget* lesson_;
     SpeedTracker* tracker_;
+    Player* player_;
     CellsPanel* cells_;
     EditorPanel* editor_;
     QTabWidget* logs_;
     BuildLogPanel* buildLog_;
     OutputPanel* output_;
+    ResultsView* results_;
     PlotPanel* plots_;
     TimingPanel* timing_;
     CheckPanel* check_;
@@ -127,6 +143,11 @@ private:
     QList<int> sizesWithLesson_; ///< of the left column, while the lesson is among the logs
     std::vector<Diagnostic> checkMarks_;
     std::vector<Diagnostic> pythonMarks_;
+    std::vector<Diagnostic> textMarks_;
+    QList<int> sizesWithOnePlot_;
+    QList<int> sizesWithTimeline_; ///< of the right column, while the timeline has made way
+    QList<int> sizesBeforePresenting_;
+    bool isNewNotebook_ = true;                          ///< it has had no index yet
     std::optional<std::filesystem::path> changedSource_; ///< by the latest change, if one was
     QString shownForCell_;        ///< the array that the last cell to open has brought up
     QList<int> sizesWithLowLogs_; ///< while the logs are raised

@@ -6,7 +6,7 @@
 #include <kernelpad/ui/debugger/debugger.h>
 #include <kernelpad/ui/editor/editor_panel.h>
 #include <kernelpad/ui/log/build_log_panel.h>
-#include <kernelpad/ui/plots/plot_panel.h>
+#include <kernelpad/ui/results/results_view.h>
 #include <kernelpad/ui/session/session.h>
 #include <kernelpad/ui/session/status.h>
 #include <kernelpad/ui/timing/timing_panel.h>
@@ -20,10 +20,12 @@ namespace kernelpad::ui {
 
 void NotebookPage::connectProbes()
 {
-    connect(plots_, &PlotPanel::whyAsked, this, [this](const QString& array, std::size_t index) {
-        workItems_->debug({}, {.element = elementOf(array.toStdString(), index, session_.state())});
-        views_->setCurrentWidget(workItems_);
-    });
+    connect(results_, &ResultsView::whyAsked, this,
+            [this](const QString& array, std::size_t index) {
+                workItems_->debug(
+                    {}, {.element = elementOf(array.toStdString(), index, session_.state())});
+                views_->setCurrentWidget(workItems_);
+            });
     connect(check_, &CheckPanel::findingActivated, this, [this](const Finding& finding) {
         workItems_->debug({finding.step, finding.pass},
                           {.item = finding.item, .line = finding.place});

@@ -42,6 +42,7 @@ QToolButton* buttonFor(QAction* action, const char* role = "")
 RunBar::RunBar(Document& document, Session& session)
     : document_(document), session_(session), run_(new QAction(tr("&Run"), this)),
       stop_(new QAction(icon("stop"), tr("&Stop"), this)),
+      live_(new QAction(icon("live"), tr("Liv&e"), this)),
       check_(new QAction(icon("check"), tr("Chec&k"), this)),
       tune_(new QAction(icon("tune"), tr("T&une"), this)),
       showCause_(new QAction(tr("Show the &Cause"), this)), activity_(makeLabel({}, "muted")),
@@ -51,6 +52,9 @@ RunBar::RunBar(Document& document, Session& session)
                 tr("Upload the inputs, run every step and check the results (F5)"));
     setUpAction(stop_, "stop", {Qt::SHIFT | Qt::Key_F5, Qt::CTRL | Qt::Key_Period},
                 tr("Stop at once, even an endless kernel (Shift+F5)"));
+    setUpAction(live_, "live", {Qt::CTRL | Qt::SHIFT | Qt::Key_L},
+                tr("Run each edit at once, so that the picture follows (Ctrl+Shift+L)"));
+    live_->setCheckable(true);
     setUpAction(check_, "check", {Qt::Key_F7},
                 tr("Look for data races, bad accesses and divergent barriers (F7)"));
     setUpAction(tune_, "tune", {Qt::Key_F8},
@@ -82,9 +86,10 @@ RunBar::RunBar(Document& document, Session& session)
     connect(verdict_, &QToolButton::clicked, showCause_, &QAction::trigger);
 
     setProperty("role", "bar");
-    setLayout(rowLayout({picker, buttonFor(run_, "primary"), buttonFor(stop_), buttonFor(check_),
-                         buttonFor(tune_), spacer(), activity_, progress_, verdict_},
-                        {.margins = {10, 6, 10, 6}, .spacing = 8}));
+    setLayout(
+        rowLayout({picker, buttonFor(run_, "primary"), buttonFor(stop_), buttonFor(live_, "mode"),
+                   buttonFor(check_), buttonFor(tune_), spacer(), activity_, progress_, verdict_},
+                  {.margins = {10, 6, 10, 6}, .spacing = 8}));
 
     ticker_.callOnTimeout(this, &RunBar::refresh);
     connect(&session, &Session::progressed, this, &RunBar::progressed);
@@ -120,9 +125,9 @@ void RunBar::refresh()
     const std::optional<Progress>& work = session_.isRunning() ? session_.state().running
                                           : session_.task()    ? session_.task()
                                                                : session_.inspecting();
-    const bool isLong = work && busySince_.hasExpired(isWanted ? momentMs : inspectionMomentMs);
+    const bool isLong = work && !work->text.empty() &&
+                        busySince_.hasExpired(isWanted ? momentMs : inspectionMomentMs);
     run_->setEnabled(!session_.isRunning());
-    run_->setIcon(icon("run", palette().color(QPalette::Base)));
     stop_->setEnabled(isWanted || isLong);
     progress_->setVisible(isLong);
     activity_->setVisible(isLong);
@@ -141,9 +146,14 @@ void RunBar::refresh()
     if (!checkFindings_.isEmpty() && (verdict.state != CellState::Failed || !verdict.cause) &&
         !session_.isRunning())
         verdict = {CellState::Failed, tr("Check has %1").arg(checkFindings_)};
+    if (document_.textFault() && !session_.isRunning())
+        verdict = {CellState::Failed, tr("The notebook's text has an error"), Place()};
     cause_ = verdict.cause;
     verdict_->setText(plainCaption(verdict.text));
-    verdict_->setIcon(stateIcon(verdict.state, verdict.warns, palette()));
+    if (std::exchange(iconsFor_, std::pair(verdict.state, verdict.warns)) != iconsFor_) {
+        run_->setIcon(icon("run", palette().color(QPalette::Base)));
+        verdict_->setIcon(stateIcon(verdict.state, verdict.warns, palette()));
+    }
     const bool hasCause = cause_ || verdict.state == CellState::Failed;
     showCause_->setEnabled(hasCause);
     verdict_->setToolTip(hasCause ? tr("Show the cause (F4)") : "");
@@ -152,8 +162,10 @@ void RunBar::refresh()
 
 void RunBar::changeEvent(QEvent* event)
 {
-    if (event->type() == QEvent::PaletteChange)
+    if (event->type() == QEvent::PaletteChange) {
+        iconsFor_.reset();
         refresh();
+    }
     QFrame::changeEvent(event);
 }
 

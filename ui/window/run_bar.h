@@ -24,6 +24,7 @@ public:
 
     QAction* runAction() const { return run_; }
     QAction* stopAction() const { return stop_; }
+    QAction* liveAction() const { return live_; }
     QAction* checkAction() const { return check_; }
     QAction* tuneAction() const { return tune_; }
     QAction* causeAction() const { return showCause_; }
@@ -49,6 +50,7 @@ private:
     Session& session_;
     QAction* run_;
     QAction* stop_;
+    QAction* live_;
     QAction* check_;
     QAction* tune_;
     QAction* showCause_;
@@ -57,6 +59,7 @@ private:
     QToolButton* verdict_;
     std::optional<Place> cause_;
     QString checkFindings_;
+    std::optional<std::pair<CellState, bool>> iconsFor_; ///< a new icon lays the bar out again
     QElapsedTimer busySince_;
     QTimer ticker_; ///< progress comes far more often than it can be read
 };

@@ -5,6 +5,8 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
 namespace kernelpad::expr {
 namespace {
 
@@ -61,7 +63,11 @@ Column evaluateLoad(const Term& term, const Frame& frame)
     const NamedArray& source = *term.array;
     Integers storage;
     if (term.operands.size() == 1) {
-        const Integers& indices = indicesOf(term.operands[0], frame, storage);
+        const Term& index = term.operands[0];
+        const Integers& indices = indicesOf(index, frame, storage);
+        if (index.kind == Kind::Variable && index.slot == flatIndexSlot && frame.isRun() &&
+            !source.unwritten && std::cmp_less(indices.back(), source.array.size()))
+            return loadRun(source.array, indices);
         requireInRange(indices, source, std::nullopt);
         return loadFrom(source, indices);
     }
@@ -119,6 +125,23 @@ Column evaluateChoice(const Term& term, const Frame& frame)
 
 Column evaluateOperation(const Term& term, const Frame& frame)
 {
+    const Op op = term.operation->op;
+    const bool isArithmetic =
+        op == Op::Add || op == Op::Subtract || op == Op::Multiply || op == Op::Divide;
+    const auto isConstant = [&](std::size_t side) {
+        return term.operands[side].kind == Kind::Constant;
+    };
+    // Beside floats, an integer constant is converted once and not in every lane.
+    if (term.operands.size() == 2 && isArithmetic && isConstant(0) != isConstant(1)) {
+        Column other = evaluateBlock(term.operands[isConstant(0) ? 1 : 0], frame);
+        Number constant = term.operands[isConstant(0) ? 0 : 1].constant;
+        if (const auto* whole = std::get_if<Wide>(&constant);
+            whole && fitsInt64(*whole) && std::holds_alternative<Reals>(other))
+            constant = static_cast<double>(static_cast<std::int64_t>(*whole));
+        Column same = repeated(constant, frame.size());
+        return isConstant(0) ? compute(*term.operation, std::move(same), std::move(other))
+                             : compute(*term.operation, std::move(other), std::move(same));
+    }
     Column first = evaluateBlock(term.operands[0], frame);
     if (term.operands.size() == 1)
         return compute(*term.operation, std::move(first));

@@ -26,6 +26,7 @@ Integers axisIndices(std::size_t first, std::size_t count, std::size_t length, s
 Frame Frame::ofElements(const Shape& shape, std::size_t first, std::size_t count, Slots uses)
 {
     Frame frame(count);
+    frame.isRun_ = true;
     Integers flat(count);
     std::iota(flat.begin(), flat.end(), static_cast<std::int64_t>(first));
     frame.add(flatIndexSlot, std::move(flat));

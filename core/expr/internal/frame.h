@@ -19,6 +19,8 @@ public:
     static Frame ofElements(const Shape& shape, std::size_t first, std::size_t count, Slots uses);
 
     std::size_t size() const { return size_; }
+    /// Whether its flat indices follow each other without a gap.
+    bool isRun() const { return isRun_; }
     const std::vector<Variable>& variables() const { return variables_; }
     /// The slot must have been added.
     const Integers& operator[](Slot slot) const;
@@ -29,6 +31,7 @@ public:
 
 private:
     std::size_t size_;
+    bool isRun_ = false;
     std::vector<Variable> variables_;
 };
 

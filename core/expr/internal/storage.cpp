@@ -1,10 +1,12 @@
 #include <kernelpad/expr/internal/storage.h>
+#include <kernelpad/model/system/wide_loops.h>
 
 #include <fmt/core.h>
 
 #include <cmath>
 #include <cstring>
 #include <limits>
+#include <utility>
 
 namespace kernelpad::expr {
 namespace {
@@ -25,6 +27,26 @@ std::vector<Lane> loadAs(std::span<const T> values, const Integers& indices)
             lanes[lane] = static_cast<Lane>(value);
     }
     return lanes;
+}
+
+template <typename T>
+KERNELPAD_WIDE_LOOP void widen(const T* values, std::span<double> lanes)
+{
+    for (std::size_t lane = 0; lane < lanes.size(); ++lane)
+        lanes[lane] = values[lane];
+}
+
+template <typename T, typename Lane>
+KERNELPAD_WIDE_LOOP bool areEqual(const T* values, std::span<const Lane> lanes)
+{
+    int differences = 0;
+    for (std::size_t lane = 0; lane < lanes.size(); ++lane) {
+        if constexpr (std::is_floating_point_v<T>)
+            differences |= static_cast<T>(lanes[lane]) != values[lane] ? 1 : 0;
+        else
+            differences |= std::cmp_not_equal(lanes[lane], +values[lane]) ? 1 : 0;
+    }
+    return differences == 0;
 }
 
 // Each `fit` converts one value, and returns whether the element type holds it.
@@ -134,6 +156,30 @@ Column load(const Array& array, const Integers& indices)
             return loadAs<Complex>(values, indices);
         else
             return loadAs<double>(values, indices);
+    });
+}
+
+Column loadRun(const Array& array, const Integers& indices)
+{
+    return array.visit([&]<typename T>(std::span<const T> values) -> Column {
+        if constexpr (std::is_floating_point_v<T>) {
+            Reals lanes(indices.size());
+            widen(values.data() + indices.front(), lanes);
+            return lanes;
+        } else {
+            return load(array, indices);
+        }
+    });
+}
+
+bool isStoredAt(const Column& column, const Array& array, std::size_t first)
+{
+    return array.visit([&]<typename T>(std::span<const T> values) {
+        using Lane = std::conditional_t<std::is_floating_point_v<T>, double, std::int64_t>;
+        if constexpr (std::is_arithmetic_v<T>)
+            if (const auto* lanes = std::get_if<std::vector<Lane>>(&column))
+                return areEqual<T, Lane>(values.data() + first, *lanes);
+        return false;
     });
 }
 

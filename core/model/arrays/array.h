@@ -4,6 +4,7 @@
 #include <kernelpad/model/arrays/shape.h>
 
 #include <algorithm>
+#include <functional>
 #include <memory>
 #include <span>
 
@@ -70,6 +71,11 @@ class ArrayBuilder {
 public:
     /// Throws an Input error, without allocating, if the array is larger than the free memory.
     ArrayBuilder(DType dtype, Shape shape);
+    /// In memory that is large enough, such as a mapped file.
+    ArrayBuilder(DType dtype, Shape shape, const std::shared_ptr<std::byte>& memory)
+        : data_(memory.get()), array_(dtype, std::move(shape), memory)
+    {
+    }
 
     std::span<std::byte> bytes() { return {data_, array_.bytes().size()}; }
 
@@ -85,6 +91,9 @@ private:
     std::byte* data_;
     Array array_;
 };
+
+/// Says where a new array is made, so that a large one needn't be copied there afterwards.
+using ArrayMaker = std::function<ArrayBuilder(DType, const Shape&)>;
 
 /// "float32[2, 3]"
 std::string formatArrayType(DType dtype, const Shape& shape);

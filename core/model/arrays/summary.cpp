@@ -1,5 +1,6 @@
 #include <kernelpad/model/arrays/summary.h>
 #include <kernelpad/model/basics/parallel.h>
+#include <kernelpad/model/system/wide_loops.h>
 
 #include <cmath>
 #include <limits>
@@ -48,9 +49,10 @@ struct Totals {
 };
 
 /// Right only for finite values of ordinary size. Its independent lanes become vector code.
-Totals quickTotals(const Block& block)
+template <typename T>
+KERNELPAD_WIDE_LOOP Totals quickTotals(const T* block)
 {
-    constexpr std::size_t lanes = 8;
+    constexpr std::size_t lanes = 16;
     std::array<double, lanes> min{};
     std::array<double, lanes> max{};
     std::array<double, lanes> sum{};
@@ -58,8 +60,9 @@ Totals quickTotals(const Block& block)
     min.fill(infinity);
     max.fill(-infinity);
     for (std::size_t first = 0; first < blockSize; first += lanes) {
+#pragma GCC unroll 1 // unrolled, it would stay scalar
         for (std::size_t lane = 0; lane < lanes; ++lane) {
-            const double value = block[first + lane];
+            const auto value = static_cast<double>(block[first + lane]);
             min[lane] = min[lane] < value ? min[lane] : value;
             max[lane] = max[lane] > value ? max[lane] : value;
             sum[lane] += value;
@@ -123,10 +126,16 @@ Totals blockTotals(std::span<const T> values, std::span<const Bool8> unwritten)
         totals.unwrittenCount = values.size() - count;
         return totals;
     }
+    const auto isRight = [](const Totals& totals) {
+        return std::isfinite(totals.squares) && totals.exponent() == 0;
+    };
+    if constexpr (std::is_arithmetic_v<T>)
+        if (const Totals totals = quickTotals(values.data()); isRight(totals))
+            return totals;
     for (std::size_t i = 0; i < blockSize; ++i)
         block[i] = summarisedValue(values[i]);
-    const Totals totals = quickTotals(block);
-    return std::isfinite(totals.squares) && totals.exponent() == 0 ? totals : carefulTotals(block);
+    const Totals totals = quickTotals(block.data());
+    return isRight(totals) ? totals : carefulTotals(block);
 }
 
 Totals chunkTotals(const Array& array, std::span<const Bool8> unwritten, std::size_t chunk)

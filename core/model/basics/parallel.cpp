@@ -4,9 +4,32 @@
 #include <atomic>
 #include <exception>
 #include <thread>
+#include <utility>
 #include <vector>
 
 namespace kernelpad {
+
+namespace {
+
+thread_local const ProgressWatch* latestWatch = nullptr;
+
+} // namespace
+
+ProgressWatch::ProgressWatch(std::function<void(double)> tell)
+    : tell_(std::move(tell)), outer_(std::exchange(latestWatch, this))
+{
+}
+
+ProgressWatch::~ProgressWatch()
+{
+    latestWatch = outer_;
+}
+
+void ProgressWatch::report(std::size_t done, std::size_t all)
+{
+    if (latestWatch && latestWatch->tell_ && all > 1)
+        latestWatch->tell_(static_cast<double>(done) / static_cast<double>(all));
+}
 
 void runInParallel(std::size_t count, const std::function<void(std::size_t)>& work)
 {
@@ -16,6 +39,8 @@ void runInParallel(std::size_t count, const std::function<void(std::size_t)>& wo
     const auto takeTasks = [&] {
         for (std::size_t task = next++; task < count; task = next++) {
             try {
+                ProgressWatch::report(task, count);
+                const ProgressWatch ofInnerLoops({});
                 work(task);
             } catch (...) {
                 errors[task] = std::current_exception();

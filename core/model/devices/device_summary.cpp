@@ -9,6 +9,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <regex>
 
 namespace kernelpad {
 namespace {
@@ -197,6 +198,34 @@ std::string formatProperty(const Property& property)
     else
         text = std::get<std::string>(property.value);
     return text.empty() ? "none" : text;
+}
+
+std::string deviceTitle(std::string_view name)
+{
+    // PoCL puts its own driver and LLVM's name for the processor in front.
+    static const std::regex ofPocl(R"(^(pthread|cpu|basic)-(([a-z0-9_]+-)+(?=[A-Z0-9][^-]* ))?)");
+    static const std::regex clutter(R"(\((R|TM|tm)\)| CPU\b| ?@ [\d.]+ ?GHz| \w+-Cores?\b)"
+                                    R"(| Processor\b| with Radeon.*| \((LLVM|radeonsi).*\))");
+    constexpr std::size_t longest = 200;
+    std::string title(trim(name.substr(0, longest)));
+    std::string kind;
+    if (std::smatch start; std::regex_search(title, start, ofPocl)) {
+        kind = start[1] == "basic" || title.starts_with("cpu-minimal") ? " (one core)" : " (CPU)";
+        title = start.suffix();
+    }
+    title = std::regex_replace(std::regex_replace(title, clutter, ""), std::regex(" +"), " ");
+    return trim(title).empty() ? std::string(name) : std::string(trim(title)) + kind;
+}
+
+std::string deviceTitle(const DeviceInfo& device)
+{
+    const auto card = propertyOr<std::string>(device.properties, "board_name_amd");
+    return deviceTitle(card.empty() ? device.name : card);
+}
+
+bool measuresPrivateMemory(const DeviceInfo& device)
+{
+    return device.platform != "Portable Computing Language";
 }
 
 std::string deviceTypeTitle(DeviceType type)

@@ -11,6 +11,15 @@ namespace kernelpad {
 /// "21.5 GiB (23,126,052,864 bytes)", "2,596 MHz", "yes", "1,024 × 1,024 × 64", "none"
 std::string formatProperty(const Property& property);
 
+/// What a person would call a device of this name: "AMD EPYC 7763 (CPU)" for PoCL's
+/// "pthread-znver3-AMD EPYC 7763 64-Core Processor".
+std::string deviceTitle(std::string_view name);
+/// The same, but AMD's "gfx1030" has the name of its card.
+std::string deviceTitle(const DeviceInfo& device);
+
+/// False where the driver gives every kernel the same figure, as PoCL does.
+bool measuresPrivateMemory(const DeviceInfo& device);
+
 /// "GPU", "Accelerator", "CPU" or "Other device"
 std::string deviceTypeTitle(DeviceType type);
 /// "GPU, 132 compute units, 79.2 GiB"

@@ -1,4 +1,5 @@
 #include <kernelpad/model/basics/formatted_errors.h>
+#include <kernelpad/model/basics/parallel.h>
 #include <kernelpad/model/basics/units.h>
 #include <kernelpad/model/system/memory.h>
 
@@ -8,9 +9,9 @@
 #include <new>
 #include <optional>
 
-#ifdef __linux__
+#include <fcntl.h>
 #include <sys/mman.h>
-#endif
+#include <unistd.h>
 
 namespace kernelpad {
 namespace {
@@ -81,6 +82,36 @@ std::shared_ptr<std::byte> allocateBlock(std::size_t size)
         madvise(block, size, MADV_HUGEPAGE);
 #endif
     return {block, [alignment](std::byte* first) { ::operator delete(first, alignment); }};
+}
+
+void touchPages(std::span<std::byte> memory)
+{
+    constexpr std::size_t share = 4 << 20;
+    const auto page = static_cast<std::size_t>(getpagesize());
+    const ProgressWatch unwatched({});
+    runInParallel((memory.size() + share - 1) / share, [&](std::size_t task) {
+        for (std::size_t at = task * share; at < std::min((task + 1) * share, memory.size());
+             at += page)
+            memory[at] = {};
+    });
+}
+
+void discardPages(std::span<std::byte> memory)
+{
+    const auto page = static_cast<std::size_t>(getpagesize());
+    void* first = memory.data();
+    if (std::size_t size = memory.size(); std::align(page, page, first, size))
+        madvise(first, size / page * page, MADV_DONTNEED);
+}
+
+std::error_code reserveFile(int descriptor, std::size_t size)
+{
+    return {posix_fallocate(descriptor, 0, static_cast<off_t>(size)), std::generic_category()};
+}
+
+void makeReadOnly(std::span<const std::byte> mapping)
+{
+    mprotect(const_cast<std::byte*>(mapping.data()), mapping.size(), PROT_READ);
 }
 
 } // namespace kernelpad

@@ -3,7 +3,9 @@
 #include <cstddef>
 #include <filesystem>
 #include <memory>
+#include <span>
 #include <string_view>
+#include <system_error>
 
 namespace kernelpad {
 
@@ -16,5 +18,15 @@ void requireFreeMemory(std::size_t size, std::string_view what);
 
 /// Uninitialised memory, aligned for any vector type.
 std::shared_ptr<std::byte> allocateBlock(std::size_t size);
+
+/// Has all cores bring in the pages of memory that is about to be overwritten.
+void touchPages(std::span<std::byte> memory);
+/// Gives the pages within a part of a block back to the system. They are zeros when next used.
+void discardPages(std::span<std::byte> memory);
+
+/// Gives an open file its room on the disk, so that writing to its mapping can't fail.
+std::error_code reserveFile(int descriptor, std::size_t size);
+/// For a whole mapping. A kernel's wild write then can't change it.
+void makeReadOnly(std::span<const std::byte> mapping);
 
 } // namespace kernelpad

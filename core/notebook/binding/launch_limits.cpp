@@ -1,6 +1,7 @@
 #include <kernelpad/model/basics/text.h>
 #include <kernelpad/model/basics/units.h>
 #include <kernelpad/model/devices/device_filter.h>
+#include <kernelpad/model/devices/device_summary.h>
 #include <kernelpad/notebook/binding/launch_limits.h>
 #include <kernelpad/notebook/mentions.h>
 
@@ -196,11 +197,11 @@ void checkDeviceMemory(const std::set<std::string>& arrays, const Workspace& wor
             message = fmt::format(
                 "'{}' takes {}, and the largest buffer that {} allows is {}. Make "
                 "it smaller, or split it. (CL_INVALID_BUFFER_SIZE)",
-                name, formatBytes(bytes), device.name, formatBytes(device.maxAllocSize));
+                name, formatBytes(bytes), deviceTitle(device), formatBytes(device.maxAllocSize));
         else if (device.globalMemSize != 0 && total > device.globalMemSize)
             message = fmt::format("With '{}' the arrays take {}, and {} has {} of global memory. "
                                   "Make them smaller. (CL_MEM_OBJECT_ALLOCATION_FAILURE)",
-                                  name, formatBytes(total), device.name,
+                                  name, formatBytes(total), deviceTitle(device),
                                   formatBytes(device.globalMemSize));
         if (!message.empty())
             throw ProblemError({ErrorKind::Device, message, workspace.placeOf(array, "shape")});

@@ -280,6 +280,8 @@ void rename(Notebook& notebook, const std::string& from, const std::string& to,
             follow(text);
     };
     follow.inParams(notebook.params, notebook.paramComments);
+    if (ControlDef* control = findNamed(notebook.controls, from))
+        control->name = to;
     for (ArrayDef& array : notebook.arrays) {
         const bool isRandom = expr::findPattern(array.init) == expr::Pattern::Normal ||
                               array.init.find("rand") != std::string::npos || !array.python.empty();

@@ -71,6 +71,14 @@ std::vector<std::string> variantNames(const Notebook& notebook)
     return names;
 }
 
+bool hasParamAnywhere(const Notebook& notebook, const std::string& name)
+{
+    return findNamed(notebook.params, name) ||
+           std::ranges::any_of(notebook.variants, [&](const VariantDef& variant) {
+               return findNamed(variant.params, name);
+           });
+}
+
 std::string variantTitle(const std::string& name)
 {
     return name.empty() ? "main" : name;
@@ -124,6 +132,9 @@ void editVariant(Notebook& notebook, const std::string& name,
     if (variantNames(notebook).front().empty() && !variantNames(edited).front().empty() &&
         !findNamed(edited.variants, variantTitle({})))
         edited.variants.insert(edited.variants.begin(), {.name = variantTitle({})});
+    std::erase_if(edited.controls, [&](const ControlDef& control) {
+        return !hasParamAnywhere(edited, control.name);
+    });
     notebook = std::move(edited);
 }
 

@@ -16,6 +16,9 @@ bool replacesNothing(const VariantDef& variant);
 /// variant replaces nothing or is called "main", or if only the variants have a program or steps.
 std::vector<std::string> variantNames(const Notebook& notebook);
 
+/// Whether the notebook or any variant has this parameter.
+bool hasParamAnywhere(const Notebook& notebook, const std::string& name);
+
 /// The name, or "main" for the notebook's own.
 std::string variantTitle(const std::string& name);
 

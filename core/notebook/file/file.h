@@ -1,5 +1,6 @@
 #pragma once
 
+#include <kernelpad/model/basics/error.h>
 #include <kernelpad/notebook/notebook.h>
 
 #include <filesystem>
@@ -13,6 +14,23 @@ inline constexpr std::size_t maxNotebookBytes = 16 << 20;
 inline constexpr std::size_t maxNesting = 32;
 /// Of parameters, of arrays, of steps and of checks.
 inline constexpr std::size_t maxCells = 1000;
+
+/// A fault on one line of a text.
+class LineError : public Error {
+public:
+    LineError(const std::string& prefix, int line, const std::string& cause)
+        : Error(ErrorKind::Input, prefix + "line " + std::to_string(line) + ": " + cause),
+          line_(line), cause_(cause)
+    {
+    }
+
+    int line() const { return line_; }
+    const std::string& cause() const { return cause_; }
+
+private:
+    int line_;
+    std::string cause_;
+};
 
 /// `name` is what errors call the text.
 Notebook parseNotebook(std::string_view text, const std::string& name);

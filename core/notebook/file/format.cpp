@@ -1,3 +1,4 @@
+#include <kernelpad/notebook/editing/variants.h>
 #include <kernelpad/notebook/fields.h>
 #include <kernelpad/notebook/file/file.h>
 #include <kernelpad/notebook/file/toml_text.h>
@@ -279,6 +280,9 @@ std::string formatNotebook(Notebook notebook)
     top.put("format", std::to_string(notebookFormat));
     top.put(fieldsOf(notebook));
     writeParams(out, notebook.params, notebook.paramComments, "params");
+    for (const ControlDef& control : notebook.controls)
+        if (hasParamAnywhere(notebook, control.name))
+            writeCell(out, "[controls." + keyOf(control.name) + "]", control);
     for (const ArrayDef& array : notebook.arrays)
         writeCell(out, "[arrays." + keyOf(array.name) + "]", array);
     if (notebook.program != ProgramDef{})

@@ -1,6 +1,7 @@
 #include <kernelpad/model/basics/formatted_errors.h>
 #include <kernelpad/model/basics/text.h>
 #include <kernelpad/model/basics/units.h>
+#include <kernelpad/notebook/editing/variants.h>
 #include <kernelpad/notebook/fields.h>
 #include <kernelpad/notebook/file/file.h>
 #include <kernelpad/notebook/file/toml_reader.h>
@@ -80,8 +81,8 @@ public:
                                    "on the Learn page or with kernelpad-cli lesson's --course.");
         Notebook result;
         const Fields fields = readFields(root, "a notebook", fieldsOf(result),
-                                         {"format", "params", "arrays", "program", "python",
-                                          "steps", "checks", "variants", "sweep"});
+                                         {"format", "params", "controls", "arrays", "program",
+                                          "python", "steps", "checks", "variants", "sweep"});
         for (const Entry& entry : root.entries())
             if (entry.node->is_value())
                 takeComments(entry, result.comments);
@@ -89,6 +90,9 @@ public:
             take(*params, {}, result.params);
             takeTableComments(*params, result.paramComments);
         }
+        if (const Entry* controls = fields.find("controls"))
+            for (const Entry& entry : controls->entries())
+                result.controls.push_back(cell(entry, "a control", ControlDef{entry.name()}));
         if (const Entry* arrays = fields.find("arrays"))
             for (const Entry& entry : arrays->entries())
                 result.arrays.push_back(cell(entry, "an array", ArrayDef{.name = entry.name()}));
@@ -108,6 +112,8 @@ public:
                 result.variants.push_back(variant(entry));
         if (const Entry* entry = fields.find("sweep"))
             result.sweep = sweep(*entry);
+        if (const Entry* controls = fields.find("controls"))
+            requireParams(*controls, result);
         comments_.take(0, SIZE_MAX, result.comments, "end");
         return result;
     }
@@ -129,6 +135,15 @@ private:
                  fmt::format("this notebook has format {}, so it needs a newer Kernelpad: this one "
                              "reads up to format {}.",
                              version, notebookFormat));
+    }
+
+    static void requireParams(const Entry& controls, const Notebook& notebook)
+    {
+        for (const Entry& entry : controls.entries())
+            if (!hasParamAnywhere(notebook, entry.name()))
+                fail(entry.key->source(),
+                     fmt::format("there is no parameter '{}' to control.{}", entry.name(),
+                                 didYouMean(entry.name(), namesOf(notebook.params))));
     }
 
     void takeComments(const Entry& entry, Comments& comments)
@@ -278,6 +293,8 @@ Notebook parseNotebook(std::string_view text, const std::string& name)
         const toml::table root = parseToml(text);
         const toml::key key{name};
         return Parser(text).notebook({&key, &root});
+    } catch (const LineError& error) {
+        throw LineError(name + ": ", error.line(), error.cause());
     } catch (const Error& error) {
         throw inputError("{}: {}", name, error.what());
     }

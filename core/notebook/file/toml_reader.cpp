@@ -88,7 +88,7 @@ toml::table parseToml(std::string_view text)
 
 void fail(const toml::source_region& where, const std::string& message)
 {
-    throw inputError("line {}: {}", where.begin.line, message);
+    throw LineError({}, static_cast<int>(where.begin.line), message);
 }
 
 void Entry::mustBe(std::string_view what) const

@@ -9,6 +9,9 @@
 
 namespace kernelpad {
 
+/// From this size on, each stage of the work on an array is worth a line of progress.
+inline constexpr std::size_t largeArrayBytes = 16 << 20;
+
 /// An array's values before the steps, kept from run to run because making them can be slow.
 struct Input {
     std::string recipe; ///< all that the values depend on: equal recipes give equal values

@@ -366,6 +366,8 @@ Input Workspace::reuse(const std::string& recipe, const std::string& activity,
         storage_.announce(activity);
     Input made = make();
     made.recipe = recipe;
+    if (storage_.announce && made.array.bytes().size() >= largeArrayBytes)
+        storage_.announce("Summarising");
     made.summary = summarize(made.array);
     if (storage_.keep)
         made.array = storage_.keep(made.array);
@@ -435,7 +437,8 @@ Input Workspace::generate(const ArrayDef& array) const
         recipe += "|" + formatShape(shape(name).value_or(Shape()));
 
     return reuse(recipe, "Generating " + array.name, [&] {
-        return Input{.array = expr::generate(array.init, target.dtype, target.shape, seed, *this)};
+        return Input{.array = expr::generate(array.init, target.dtype, target.shape, seed, *this,
+                                             storage_.make)};
     });
 }
 

@@ -25,6 +25,7 @@ public:
         std::map<std::filesystem::path, std::string> overlays; ///< unsaved edits of Python files
         /// The last argument says whether the results are going to be kept. It may throw NeedsRun.
         std::function<PythonAnswer(const PythonCode&, const PythonCall&, bool)> callPython;
+        ArrayMaker make; ///< makes an array where `keep` would move it
     };
 
     /// `notebook` and `device` must outlive it. Files are relative to `folder`.

@@ -55,7 +55,7 @@ SweepJudge::SweepJudge(Client& client, SweepMemory& memory, RunRequest base, dou
       goesOn_(std::move(goesOn)), setting_{.folder = base_.folder, .inputs = base_.inputs}
 {
     base_.depth = RunRequest::Depth::Run;
-    base_.live = false;
+    base_.sendsSnapshots = false;
     base_.notebook = {};
     watchdog_.setSingleShot(true);
     watchdog_.callOnTimeout(this, [this] {

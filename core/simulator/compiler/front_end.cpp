@@ -44,6 +44,8 @@ void addOptions(std::vector<std::string>& arguments, const BuildSettings& settin
     }
 }
 
+} // namespace
+
 std::vector<std::string> argumentsFor(const BuildSettings& settings)
 {
     std::vector<std::string> arguments{"-triple",
@@ -67,8 +69,6 @@ std::vector<std::string> argumentsFor(const BuildSettings& settings)
     arguments.push_back(enabled);
     return arguments;
 }
-
-} // namespace
 
 bool runClang(clang::FrontendAction& action, const std::string& source,
               std::vector<std::string> arguments, const BuildSettings& settings, std::string& log,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <kernelpad/model/source/source_index.h>
 #include <kernelpad/simulator/kernel_code.h>
 
 // The compiler as the rest of the simulator sees it. Only this folder includes LLVM's headers.
@@ -45,6 +46,9 @@ struct BuildSettings {
 /// As SimulatorControl::assemblyFor.
 std::string compileToAssembly(const std::string& source, const std::string& options,
                               const std::string& target);
+
+/// As SimulatorControl::indexOf.
+SourceIndex indexSource(const AssembledSource& source, const BuildSettings& settings);
 
 /// OpenCL C that Clang has accepted.
 class CompiledProgram {

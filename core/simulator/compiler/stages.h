@@ -72,6 +72,8 @@ llvm::Value* anyLane(Builder& builder, llvm::Value* condition);
 
 // front_end.cpp
 
+/// For the simulator's own target.
+std::vector<std::string> argumentsFor(const BuildSettings& settings);
 /// `arguments` choose the target and the kind of output, which goes to `output` if there is one.
 /// False if the source doesn't compile.
 bool runClang(clang::FrontendAction& action, const std::string& source,

@@ -25,6 +25,11 @@ public:
         return compileToAssembly(source, options, target);
     }
 
+    SourceIndex indexOf(const AssembledSource& source) override
+    {
+        return indexSource(source, {source.options, extensionsFor(source.text), false});
+    }
+
     void imitate(const std::optional<DeviceInfo>& device) override
     {
         DeviceState& state = deviceState();

@@ -96,7 +96,9 @@ struct LineRuns {
 };
 
 class StepListener;
+struct AssembledSource;
 struct CodeMap;
+struct SourceIndex;
 
 /// Receives the events of one launch. Work-groups run one after another. Between two barriers, so
 /// do the work-items of a group, unless they have to wait for each other.
@@ -181,6 +183,8 @@ public:
     /// another target, and a Build error.
     virtual std::string assemblyFor(const std::string& source, const std::string& options,
                                     const std::string& target) = 0;
+    /// What the names in a program mean, even if it doesn't build.
+    virtual SourceIndex indexOf(const AssembledSource& source) = 0;
     /// Why the latest launch without a listener failed, in words; empty if it didn't.
     virtual std::string lastFailure() const = 0;
 };

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <kernelpad/notebook/editing/controls.h>
+
+#include <QWidget>
+
+class QSlider;
+class QToolButton;
+
+namespace kernelpad::ui {
+
+/// A parameter's slider, with a button that has it move by itself.
+class ParamSlider : public QWidget {
+    Q_OBJECT
+
+public:
+    ParamSlider();
+
+    /// It hides unless the control gives a slider. `value` is the parameter's, as a number.
+    void setContent(const std::optional<ControlDef>& control, const std::string& value);
+    void setGliding(bool gliding);
+
+signals:
+    void moved(const QString& value);
+    void glideToggled(bool on);
+
+private:
+    std::optional<SliderScale> scale_;
+    std::pair<std::optional<ControlDef>, std::string> shown_;
+    QSlider* slider_;
+    QToolButton* glide_;
+    bool isGliding_ = false;
+    bool isMoving_ = false;
+};
+
+} // namespace kernelpad::ui
