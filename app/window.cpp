@@ -17,7 +17,8 @@ int main(int argc, char** argv)
     arguments.setApplicationDescription("A notebook for learning and trying out OpenCL.");
     arguments.addHelpOption();
     arguments.addVersionOption();
-    arguments.addPositionalArgument("file", "A notebook, a .cl file or an array file.", "[FILE]");
+    arguments.addPositionalArgument("file", "A notebook, a lesson, a .cl file or an array file.",
+                                    "[FILE]");
     arguments.process(application);
 
     applyTheme(application, Settings().theme());

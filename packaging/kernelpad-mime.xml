@@ -6,4 +6,10 @@
     <icon name="kernelpad"/>
     <glob pattern="*.kpad"/>
   </mime-type>
+  <mime-type type="application/x-kernelpad-lesson">
+    <comment>Kernelpad lesson</comment>
+    <sub-class-of type="text/plain"/>
+    <icon name="kernelpad"/>
+    <glob pattern="*.lesson"/>
+  </mime-type>
 </mime-info>

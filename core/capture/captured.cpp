@@ -49,7 +49,9 @@ QProcessEnvironment captureEnvironment(const CaptureChoice& choice,
         environment.insert(variable, QString::fromStdString(fmt::format("{}", value)));
     };
     set(folderVariable, records.string());
-    set(driversVariable, fmt::to_string(fmt::join(installedDrivers(), "\n")));
+    set(driversVariable, fmt::to_string(fmt::join(
+                             choice.drivers.empty() ? installedDrivers() : choice.drivers, "\n")));
+    set(callsVariable, choice.countsCalls ? 1 : 0);
     set(kernelVariable, choice.kernel);
     set(skipVariable, choice.skip);
     set(countVariable, choice.count);
@@ -68,6 +70,9 @@ Captured readRecords(const std::filesystem::path& records)
 {
     using namespace intercept;
     Captured all{std::filesystem::exists(records / "bytes")};
+    for (const std::string name : callNames)
+        if (const auto count = valuesIn<std::uint64_t>(records / ("calls-" + name)); !count.empty())
+            all.calls[name] = count[0];
     for (const QString& name : QDir(records).entryList({"kernel-*"})) {
         const std::filesystem::path folder = records / name.toStdString();
         if (const auto launches = valuesIn<std::uint64_t>(folder / "launches"); !launches.empty())

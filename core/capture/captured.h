@@ -5,6 +5,7 @@
 #include <QProcessEnvironment>
 
 #include <filesystem>
+#include <map>
 
 // Having a program's launches recorded, and reading the records.
 
@@ -16,6 +17,9 @@ struct CaptureChoice {
     std::size_t skip = 0;
     std::size_t count = 1;
     std::size_t limit = 4096; ///< of the disk, in MiB
+    bool countsCalls = false;
+    /// The drivers that the program gets; if empty, all that are installed.
+    std::vector<std::string> drivers;
 };
 
 /// The environment in which a program leaves its records in `records`, a folder that exists. Throws
@@ -49,7 +53,8 @@ struct CapturedLaunch {
 struct Captured {
     bool usedOpenCl = false;
     std::vector<SeenKernel> kernels;
-    std::vector<CapturedLaunch> launches; ///< in the program's order
+    std::vector<CapturedLaunch> launches;       ///< in the program's order
+    std::map<std::string, std::uint64_t> calls; ///< by intercept::callNames, if they were counted
 };
 
 /// What a crash has left unfinished is passed over.

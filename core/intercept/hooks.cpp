@@ -89,6 +89,7 @@ void noteCompile(cl_int, cl_program program, cl_uint, const cl_device_id*, const
 void noteBuild(cl_int status, cl_program program, cl_uint count, const cl_device_id* devices,
                const char* options, Notify notify, void* data)
 {
+    registry().count(Call::Builds);
     noteCompile(status, program, count, devices, options, 0, nullptr, nullptr, notify, data);
 }
 
@@ -138,6 +139,61 @@ constexpr auto noteMemory = [](cl_mem memory, auto...) {
         memory, [](cl_mem ended, void*) { registry().setMemory(ended, false); }, nullptr);
 };
 
+void countTransfer(bool isUpload, size_t bytes)
+{
+    registry().count(isUpload ? Call::Uploads : Call::ReadBacks);
+    registry().count(isUpload ? Call::UploadedBytes : Call::ReadBytes, bytes);
+}
+
+void noteBuffer(cl_mem buffer, cl_context, cl_mem_flags flags, size_t bytes, void*, cl_int*)
+{
+    noteMemory(buffer);
+    registry().count(Call::Buffers);
+    if ((flags & (CL_MEM_COPY_HOST_PTR | CL_MEM_USE_HOST_PTR)) != 0)
+        countTransfer(true, bytes);
+}
+
+constexpr auto noteBufferWithProperties = [](cl_mem buffer, cl_context context, auto,
+                                             auto... rest) {
+    noteBuffer(buffer, context, rest...);
+};
+
+constexpr auto noteWait = [](auto...) { registry().hasWaited = true; };
+
+template <bool isUpload>
+constexpr auto noteCopy =
+    [](cl_int, cl_command_queue, cl_mem, cl_bool blocks, size_t, size_t bytes, auto...) {
+        countTransfer(isUpload, bytes);
+        if (blocks != 0)
+            noteWait();
+    };
+
+template <bool isUpload>
+constexpr auto noteRectCopy = [](cl_int, cl_command_queue, cl_mem, cl_bool, const size_t*,
+                                 const size_t*, const size_t* region, auto...) {
+    countTransfer(isUpload, region[0] * region[1] * region[2]);
+};
+
+constexpr auto noteMap = [](void*, cl_command_queue, cl_mem, cl_bool, cl_map_flags flags, size_t,
+                            size_t bytes, auto...) {
+    if ((flags & CL_MAP_READ) != 0)
+        countTransfer(false, bytes);
+    if ((flags & (CL_MAP_WRITE | CL_MAP_WRITE_INVALIDATE_REGION)) != 0)
+        countTransfer(true, bytes);
+};
+
+constexpr auto noteTiming = [](auto...) {
+    registry().count(Call::EventTimes);
+    registry().count(Call::EarlyTimes, registry().hasWaited ? 0 : 1);
+};
+
+/// The first argument of this call is no object, so `hook` can't find its driver.
+cl_int CL_API_CALL waitForEvents(cl_uint count, const cl_event* events)
+{
+    noteWait();
+    return realOf(events[0]).clWaitForEvents(count, events);
+}
+
 constexpr auto noteSampler = [](cl_sampler sampler, auto...) {
     const auto ask = [&](cl_sampler_info name) {
         return valueOf<cl_uint>(realOf(sampler).clGetSamplerInfo, sampler, name);
@@ -163,12 +219,12 @@ constexpr auto noteUserStatus = [](auto...) { --registry().openUserEvents; };
 cl_int CL_API_CALL setCallback(cl_event event, cl_int when,
                                void(CL_CALLBACK* callback)(cl_event, cl_int, void*), void* data)
 {
-    using Call = std::pair<decltype(callback), void*>;
-    auto* call = callback ? new (std::nothrow) Call(callback, data) : nullptr;
+    using Held = std::pair<decltype(callback), void*>;
+    auto* call = callback ? new (std::nothrow) Held(callback, data) : nullptr;
     if (!call)
         return realOf(event).clSetEventCallback(event, when, callback, data);
     const auto relay = [](cl_event ended, cl_int status, void* held) {
-        const std::unique_ptr<Call> own(static_cast<Call*>(held));
+        const std::unique_ptr<Held> own(static_cast<Held*>(held));
         const bool was = std::exchange(isInCallback(), true);
         own->first(ended, status, own->second);
         isInCallback() = was;
@@ -232,8 +288,14 @@ void addHooks(cl_icd_dispatch& table)
     hook<&T::clSetKernelArg, noteArgument>(table);
     hook<&T::clSetKernelArgSVMPointer, noteSharedArgument>(table);
 
-    hook<&T::clCreateBuffer, noteMemory>(table);
-    hook<&T::clCreateBufferWithProperties, noteMemory>(table);
+    hook<&T::clCreateBuffer, noteBuffer>(table);
+    hook<&T::clCreateBufferWithProperties, noteBufferWithProperties>(table);
+    hook<&T::clEnqueueWriteBuffer, noteCopy<true>>(table);
+    hook<&T::clEnqueueReadBuffer, noteCopy<false>>(table);
+    hook<&T::clEnqueueWriteBufferRect, noteRectCopy<true>>(table);
+    hook<&T::clEnqueueReadBufferRect, noteRectCopy<false>>(table);
+    hook<&T::clEnqueueMapBuffer, noteMap>(table);
+    hook<&T::clGetEventProfilingInfo, noteTiming>(table);
     hook<&T::clCreateSubBuffer, noteMemory>(table);
     hook<&T::clCreateImage, noteMemory>(table);
     hook<&T::clCreateImageWithProperties, noteMemory>(table);
@@ -246,6 +308,8 @@ void addHooks(cl_icd_dispatch& table)
     hook<&T::clCreateUserEvent, noteUserEvent>(table);
     hook<&T::clSetUserEventStatus, noteUserStatus>(table);
 
+    hook<&T::clFinish, noteWait>(table);
+    table.clWaitForEvents = waitForEvents;
     table.clSetEventCallback = setCallback;
     table.clEnqueueNDRangeKernel = enqueueRange;
     table.clEnqueueTask = enqueueTask;

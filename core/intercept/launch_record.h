@@ -8,6 +8,7 @@
 // What a captured program leaves in the folder that `folderVariable` names:
 //
 //     bytes, taken        counters, of the disk that is used and of the launches that are taken
+//     calls-NAME          a counter for each of `callNames`, if `callsVariable` is set
 //     kernel-ID/          for each different kernel that is launched
 //         name
 //         launches        a counter
@@ -33,6 +34,24 @@ inline constexpr auto kernelVariable = "KERNELPAD_CAPTURE_KERNEL";
 inline constexpr auto skipVariable = "KERNELPAD_CAPTURE_SKIP";
 inline constexpr auto countVariable = "KERNELPAD_CAPTURE_COUNT";
 inline constexpr auto limitVariable = "KERNELPAD_CAPTURE_LIMIT"; ///< in bytes
+
+inline constexpr auto callsVariable = "KERNELPAD_CAPTURE_CALLS";
+
+/// What is counted of a program's calls. A buffer that is made from host memory is an upload too.
+enum class Call {
+    Builds,
+    Buffers,
+    Uploads,
+    UploadedBytes,
+    ReadBacks,
+    ReadBytes,
+    Launches,
+    EventTimes,
+    EarlyTimes, ///< those of an event that are asked for before the host has waited for a launch
+};
+inline constexpr std::array callNames{"builds",         "buffers",     "uploads",
+                                      "uploaded_bytes", "read_backs",  "read_bytes",
+                                      "launches",       "event_times", "early_times"};
 
 inline constexpr std::uint64_t mostLaunches = 1000;
 inline constexpr auto mainSource = "source.cl";

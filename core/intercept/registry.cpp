@@ -44,6 +44,14 @@ Registry::Registry()
       chosen_(setting(kernelVariable)), skip_(numberSetting(skipVariable)),
       count_(numberSetting(countVariable))
 {
+    for (std::size_t i = 0; i < calls_.size() && numberSetting(callsVariable) != 0; ++i)
+        calls_.at(i) = sharedCounter(folder / (std::string("calls-") + callNames.at(i)));
+}
+
+void Registry::count(Call call, std::uint64_t times)
+{
+    if (std::atomic<std::uint64_t>* counter = calls_.at(static_cast<std::size_t>(call)))
+        *counter += times;
 }
 
 void Registry::setProgram(cl_program program, ProgramRecord record)
@@ -135,6 +143,8 @@ void Registry::openFolder(Tally& tally)
 
 std::unique_ptr<Claim> Registry::countLaunch(cl_kernel kernel) noexcept
 try {
+    count(Call::Launches);
+    hasWaited = false;
     const std::scoped_lock lock(mutex_);
     const KernelRecord& record = kernels_[kernel];
     Tally* tally = record.tally;

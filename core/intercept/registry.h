@@ -75,12 +75,16 @@ public:
     /// Null for a launch that isn't to be taken.
     std::unique_ptr<Claim> countLaunch(cl_kernel kernel) noexcept;
 
+    /// It does nothing unless calls are being counted.
+    void count(Call call, std::uint64_t times = 1);
+
     const std::filesystem::path folder;
     const std::uint64_t limit; ///< of bytes on the disk
     /// These two are shared with the program's other processes.
     std::atomic<std::uint64_t>* const bytesUsed;
     std::atomic<std::uint64_t>* const launchesTaken;
     std::atomic<std::int64_t> openUserEvents = 0;
+    std::atomic<bool> hasWaited = true; ///< since the latest launch
 
 private:
     struct KernelRecord {
@@ -93,6 +97,7 @@ private:
     std::string chosen_;
     std::uint64_t skip_;
     std::uint64_t count_;
+    std::array<std::atomic<std::uint64_t>*, callNames.size()> calls_{};
     std::mutex mutex_;
     std::unordered_map<cl_program, ProgramRecord> programs_;
     std::unordered_map<std::size_t, std::shared_ptr<const SavedSource>> binaries_; ///< by digest

@@ -1,3 +1,4 @@
+#include <kernelpad/io/archive.h>
 #include <kernelpad/io/format_functions.h>
 #include <kernelpad/io/keys.h>
 #include <kernelpad/io/npy.h>
@@ -12,39 +13,14 @@
 namespace kernelpad::io {
 namespace {
 
-using Archive = std::unique_ptr<zip_t, decltype(&zip_discard)>;
 using Source = std::unique_ptr<zip_source_t, decltype(&zip_source_free)>;
 
 constexpr std::string_view memberSuffix = ".npy";
-/// ZIP_ER_TRUNCATED_ZIP, which libzip has from 1.11 on. Earlier versions give ZIP_ER_NOZIP.
-constexpr int truncatedArchive = 35;
 
 struct Members {
     std::vector<std::string> names;
     std::vector<zip_uint64_t> entries;
 };
-
-[[noreturn]] void refuseArchive(std::string_view cause)
-{
-    throw inputError("It is a damaged or unreadable zip archive ({}). Save or copy it again.",
-                     cause);
-}
-
-Archive openArchive(const std::filesystem::path& path)
-{
-    int code = 0;
-    Archive archive(zip_open(path.string().c_str(), ZIP_RDONLY, &code), zip_discard);
-    if (!archive) {
-        zip_error_t error;
-        zip_error_init_with_code(&error, code);
-        const std::string cause = code == ZIP_ER_NOZIP || code == truncatedArchive
-                                      ? "its end is missing"
-                                      : zip_error_strerror(&error);
-        zip_error_fini(&error);
-        refuseArchive(cause);
-    }
-    return archive;
-}
 
 Members findMembers(zip_t* archive)
 {
@@ -152,22 +128,22 @@ void copyOtherMembers(zip_t* from, zip_t* to)
 
 std::vector<std::string> npzMembers(InputFile& file, const ReadOptions&)
 {
-    return findMembers(openArchive(file.path()).get()).names;
+    return findMembers(Archive(file.path()).handle()).names;
 }
 
 LoadedArray readNpz(InputFile& file, const ReadOptions& options)
 {
-    const Archive archive = openArchive(file.path());
-    const Members members = findMembers(archive.get());
+    const Archive archive(file.path());
+    const Members members = findMembers(archive.handle());
     const auto [key, field] = splitKey(members.names, options.key);
     const std::size_t chosen = chooseMember(members.names, key);
     const zip_uint64_t entry = members.entries[chosen];
-    const std::size_t size = memberSize(archive.get(), entry, file.size());
+    const std::size_t size = memberSize(archive.handle(), entry, file.size());
 
     const std::unique_ptr<zip_file_t, decltype(&zip_fclose)> member(
-        zip_fopen_index(archive.get(), entry, 0), zip_fclose);
+        zip_fopen_index(archive.handle(), entry, 0), zip_fclose);
     if (!member)
-        refuseArchive(zip_strerror(archive.get()));
+        refuseArchive(zip_strerror(archive.handle()));
     const auto readSome = [&](std::span<std::byte> bytes) {
         const zip_int64_t count =
             zip_fread(member.get(), bytes.data(), std::min<std::size_t>(bytes.size(), 1 << 20));
@@ -199,15 +175,16 @@ std::vector<std::string> writeNpz(const Writing& to)
     // A zip writer goes back to fill in sizes, so the archive is made in memory.
     std::error_code missing;
     const std::uintmax_t oldSize = std::filesystem::file_size(to.path, missing);
-    const Archive earlier =
-        missing || oldSize == 0 ? Archive(nullptr, zip_discard) : openArchive(to.path);
+    const std::unique_ptr<Archive> earlier =
+        missing || oldSize == 0 ? nullptr : std::make_unique<Archive>(to.path);
     std::size_t total = earlier ? oldSize : 0;
     for (const NamedArray& named : to.arrays)
         total += named.array.bytes().size();
     requireFreeMemory(total, "Making an npz file, unlike an npy file,");
 
     const Source memory(zip_source_buffer_create(nullptr, 0, 0, nullptr), zip_source_free);
-    Archive archive(zip_open_from_source(memory.get(), ZIP_TRUNCATE, nullptr), zip_discard);
+    std::unique_ptr<zip_t, decltype(&zip_discard)> archive(
+        zip_open_from_source(memory.get(), ZIP_TRUNCATE, nullptr), zip_discard);
     if (!archive)
         throw std::bad_alloc();
     zip_source_keep(memory.get());
@@ -218,7 +195,7 @@ std::vector<std::string> writeNpz(const Writing& to)
         addMember(archive.get(), key, headers.emplace_back(npyHeader(array)), array.bytes());
     }
     if (earlier)
-        copyOtherMembers(earlier.get(), archive.get());
+        copyOtherMembers(earlier->handle(), archive.get());
     if (zip_close(archive.get()) != 0)
         throw inputError("The archive can't be made ({}).", zip_strerror(archive.get()));
     std::ignore = archive.release();

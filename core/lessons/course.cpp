@@ -30,15 +30,18 @@ const Lesson& Course::lesson(const std::string& id) const
 Course builtInCourse()
 {
     Course course{.title = "OpenCL by doing"};
-    for (const QFileInfo& entry : QDir(":/lessons").entryInfoList())
-        course.lessons.push_back(parseLesson(io::readResource(entry.filePath().toStdString()),
-                                             entry.fileName().toStdString()));
+    for (const QFileInfo& entry : QDir(":/lessons").entryInfoList()) {
+        const std::string file = entry.filePath().toStdString();
+        course.lessons.push_back(
+            parseLesson(io::readResource(file), entry.fileName().toStdString()));
+        course.lessons.back().file = file;
+    }
     return course;
 }
 
 Course readCourse(const std::filesystem::path& folder)
 {
-    const QDir directory(QDir(folder.c_str()).absolutePath());
+    const QDir directory(QDir::cleanPath(QDir(folder.c_str()).absolutePath()));
     QStringList names = directory.entryList({"*.lesson"}, QDir::Files);
     if (names.isEmpty() || std::cmp_greater(names.size(), maxLessons))
         throw inputError("A course is a folder with 1 to {} files named *.lesson, and '{}' "
@@ -57,6 +60,7 @@ Course readCourse(const std::filesystem::path& folder)
             throw inputError("{} and {} both have the id '{}'. Give each lesson its own.",
                              names[other - course.lessons.data()].toStdString(), name, lesson.id);
         lesson.folder = course.folder;
+        lesson.file = course.folder / name;
         course.lessons.push_back(std::move(lesson));
     }
     return course;

@@ -34,6 +34,9 @@ struct SimulationRequest {
     /// Either of these takes the place of the check.
     std::optional<ProbeRequest> probe;
     std::string assembly; ///< "ptx", or an AMD chip
+
+    /// Also profile each launch, which makes the check several times as slow.
+    bool profiles = false;
 };
 
 /// What was run of one kernel step.
@@ -48,6 +51,7 @@ struct SimulatedStep {
     LaunchCounts counts;               ///< of all its launches
     CountedWork work;                  ///< of those that could be counted
     std::size_t privateBytes = 0;      ///< of one work-item's arrays and structs
+    std::vector<Profile> profiles;     ///< of each launch, if they were asked for
 };
 
 struct SimulationReport {
@@ -67,6 +71,8 @@ struct SimulationReport {
     std::optional<Recording> recording;
     std::optional<Profile> profile;
     Assembly assembly;
+    std::vector<KernelSignature> kernels; ///< of a program that has been built
+    std::vector<CheckResult> checks;      ///< if they were evaluated
 };
 
 /// The report so far, which stands if the worker dies.

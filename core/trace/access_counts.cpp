@@ -123,6 +123,7 @@ LaunchCounts& LaunchCounts::operator+=(const LaunchCounts& other)
     groups += other.groups;
     barriers += other.barriers;
     busiest = std::max(busiest, other.busiest);
+    span += other.span;
     const auto key = [](const LineCounts& line) {
         return std::tie(line.place, line.array, line.kind, line.space);
     };

@@ -83,6 +83,10 @@ struct LaunchCounts {
     std::uint64_t barriers = 0;    ///< each counts once for its work-group
     std::uint64_t busiest = 0;     ///< the most accesses by one work-item in one launch
     std::vector<LineCounts> lines; ///< by place, array and kind
+    /// The instructions that must follow one another, however many work-items run at once. In a
+    /// work-group that is the longest work-item between each two barriers, and in a launch the
+    /// longest work-group. Launches add up.
+    std::uint64_t span = 0;
 
     AccessCounts total(const CountFilter& filter = {}) const;
     double perItem(const AccessCounts& counts) const;

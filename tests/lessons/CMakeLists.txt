@@ -1,2 +1,2 @@
-kernelpad_add_tests(Kernelpad::lessons)
-add_dependencies(test-lessons kernelpad-worker)
+kernelpad_add_tests(Kernelpad::lessons PkgConfig::libzip)
+add_dependencies(test-lessons kernelpad-worker kernelpad-intercept)

@@ -2,23 +2,32 @@
 
 #include "support/worker.h"
 
-#include <kernelpad/lessons/grader.h>
+#include <kernelpad/lessons/grading/grader.h>
+#include <kernelpad/model/devices/device_filter.h>
+#include <kernelpad/notebook/file/file.h>
+#include <kernelpad/runner/simulation.h>
 
 namespace kernelpad::test {
 
-/// A real grader on the default device, with calls that wait for it.
+/// A real grader, with calls that wait for it. It uses the simulator alone, unless `options` name
+/// another device.
 struct Examiner {
     Worker worker;
     Grader grader{worker.client};
-    GradeOptions options{.seed = 20240229, .limit = std::chrono::minutes(2)};
+    GradeOptions options{.device = simulatorId, .seed = 20240229, .limit = std::chrono::minutes(2)};
     Grade grade; ///< the last
 
     /// These return what the student is told, or "passed".
-    std::string mark(const Lesson& lesson, const Submission& submission)
+    std::string markNotebook(const Lesson& lesson, const Notebook& answer)
     {
         return await([&](const GradeObserver& observer) {
-            grader.start(lesson, submission, options, observer);
+            grader.start(lesson, {answer, lesson.folder}, options, observer);
         });
+    }
+
+    std::string mark(const Lesson& lesson, const std::string& source)
+    {
+        return markNotebook(lesson, notebookWith(lesson, {source, lesson.solution.cells}));
     }
 
     std::string markFile(const Course& course, const std::filesystem::path& file)
@@ -40,6 +49,11 @@ private:
         return grade.fault ? describeFault(*grade.fault) : "passed";
     }
 };
+
+inline bool wantsLongTests()
+{
+    return qEnvironmentVariableIsSet("KERNELPAD_LONG_TESTS");
+}
 
 inline void pretendSimulatorIsMissing(bool missing)
 {

@@ -4,6 +4,7 @@
 
 #include <kernelpad/io/files.h>
 #include <kernelpad/lessons/progress.h>
+#include <kernelpad/lessons/prose.h>
 
 #include <QDir>
 #include <QRegularExpression>
@@ -46,12 +47,14 @@ class FilesTest : public QObject {
 private slots:
     void theBuiltInLessonsAreCompleteAndFitTheEditor()
     {
-        QCOMPARE(course_.lessons.size(), 17U);
+        QCOMPARE(course_.lessons.size(), 39U);
         for (const Lesson& lesson : course_.lessons) {
             for (const std::string& prose : {lesson.part, lesson.summary, lesson.text, lesson.look})
                 QVERIFY2(!prose.empty(), lesson.id.c_str());
-            QVERIFY(lesson.hints.size() >= 2 && lesson.cases.size() >= 2 && !lesson.inputs.empty());
-            const QString code = (lesson.notebook.program.source + lesson.solution).c_str();
+            QVERIFY(lesson.hints.size() >= 2 && lesson.cases.size() >= 2 && lesson.panels);
+            QVERIFY(lesson.text.find("```figure") != std::string::npos);
+            QVERIFY(lesson.isHost ? !lesson.alongside.empty() : lesson.diagram.has_value());
+            const QString code = (lesson.notebook.program.source + lesson.solution.source).c_str();
             QCOMPARE(QRegularExpression(".{60,}").match(code).captured(), "");
             QVERIFY(parseNotebook(formatNotebook(lesson.notebook), "x") == lesson.notebook);
         }
@@ -68,10 +71,10 @@ private slots:
             QTest::newRow(says) << smallest + QString(line) << says;
         };
         row("params", "prams", "line 3: a notebook has no key 'prams'");
-        row("[lesson]\nformat = 1", "[lesson]\nformat = 2", "line 9: this lesson has format 2");
-        row("[lesson]\nformat = 1", "[lesson]", "line 8: [lesson] starts with 'format = 1'");
+        row("[lesson]\nformat = 1", "[lesson]\nformat = 3", "line 9: this lesson has format 3");
+        row("[lesson]\nformat = 1", "[lesson]", "line 8: [lesson] starts with 'format = 2'");
         row("[lesson]\nformat = 1", "[lesson]\nformat = '1'",
-            "line 8: [lesson] starts with 'format = 1', without quotes");
+            "line 8: [lesson] starts with 'format = 2', without quotes");
         row("[lesson]", "[lessons]", "line 1: a lesson is a notebook that ends with");
         row("\"negate\"\ntask", "\"../x\"\ntask", "line 10: 'id' must be");
         row("task", "tasks", "line 11: a lesson has no key 'tasks'. The nearest is 'task'");
@@ -90,6 +93,14 @@ private slots:
               "line 15: 'array' must be an array that the solution");
         added("mistakes = { name = 'x', replace = '+', with = '', says = '' }",
               "line 15: 'replace' must be a part of the solution");
+        added("span = 0.5", "line 15: 'span' must be a number from 1 up");
+        added("points = { result = 1 }", "line 15: 'points' has no key 'result'");
+        added("allowed.n = { from = 1, to = 5000 }", "line 15: 'n' must be a range of 1 to 1024");
+        added("comparisons = 'naive'", "line 15: there is no step 'naive'");
+        added("answer = 'steps'", "line 8: 'lesson' needs the key 'solution_cells'");
+        added("text = \"```figure\\na | 1\\narrows 0>1\\nb | 2\\n```\"",
+              "line 15: in the figure's line 'arrows 0>1'");
+        added("text = \"```formula\\nx^{2\\n```\"", "line 15: the formula 'x^{2' can't be read");
         added("[[symptoms]]", "line 15: 'symptoms' stands below [lesson]");
         added("hints = [", "line 15: this is not valid TOML");
     }
@@ -100,6 +111,20 @@ private slots:
         QFETCH(const QString, says);
         VERIFY_ERROR(Input, "my.lesson: " + says.toStdString(),
                      parseLesson(with.toStdString(), "my.lesson"));
+    }
+
+    void figuresAndFormulasAreReadAndCanBePrinted()
+    {
+        const std::string text =
+            "Before\n```figure\nin | 1 -:2 x:a~b*2\narrows down 0>1\n| (0) a:(1)\n"
+            "caption Two.\n```\n```formula\n\\frac{a_i + 1}{\\sqrt{x^2}}\n```\nAfter";
+        const std::vector<ProsePart> parts = splitProse(text);
+        QCOMPARE(parts.size(), 4U);
+        const auto& figure = std::get<Figure>(parts[1]);
+        QVERIFY(figure.rows[0].cells[2].tone == Figure::Tone::Fault);
+        QVERIFY((figure.arrows == std::vector<Figure::Arrow>{{{0, 0}, {1, 0}}, {{0, 0}, {1, 1}}}));
+        QCOMPARE(proseAsText(text), "Before\n\n```\nin  [1][2][a b ]\n    (0)(1)\nTwo.\n```\n\n    "
+                                    "(a[i] + 1) / sqrt(x^2)\n\nAfter");
     }
 
     void aFileFromWindowsIsReadAlike()

@@ -2,7 +2,7 @@
 
 #include "lessons/examiner.h"
 
-#include <kernelpad/lessons/exam.h>
+#include <kernelpad/lessons/grading/exam.h>
 
 using namespace kernelpad;
 using namespace kernelpad::test;
@@ -29,17 +29,13 @@ class GradingTest : public QObject {
     }
 
 private slots:
-    void init()
-    {
-        examiner_.options.seed = 1;
-        pretendSimulatorIsMissing(true);
-    }
+    void init() { examiner_.options = {.device = simulatorId, .seed = 1}; }
 
     void cleanup() { pretendSimulatorIsMissing(false); }
 
     void inputsAreFreshUnlessTheSeedIsGivenAgain()
     {
-        const Submission wrong{.source = replaced(adding_.solution, "a[i] +", "a[i] -")};
+        const std::string wrong = replaced(adding_.solution.source, "a[i] +", "a[i] -");
         examiner_.options.seed = 0;
         const std::string first = examiner_.mark(adding_, wrong);
         const std::uint32_t seed = examiner_.grade.seed;
@@ -51,7 +47,7 @@ private slots:
     void editingAnythingButTheSourceGainsNothing()
     {
         Notebook notebook = adding_.notebook;
-        notebook.program.source = replaced(adding_.solution, "gain * b", "GAIN * b");
+        notebook.program.source = replaced(adding_.solution.source, "gain * b", "GAIN * b");
         notebook.program.defines = {{"GAIN", "gain"}};
         VERIFY_CONTAINS(markNotebook(notebook), "It doesn't build.");
         QCOMPARE(examiner_.grade.fault->place, (SourceLine{"source", 7}));
@@ -59,13 +55,14 @@ private slots:
         notebook = adding_.notebook;
         notebook.checks.front().equals = "c";
         notebook.params.front().value = "0";
-        VERIFY_CONTAINS(markNotebook(notebook), "Wrong result with n = 37");
+        VERIFY_CONTAINS(markNotebook(notebook), "Wrong result with n = 1,");
     }
 
     void andLosesNothing()
     {
-        QCOMPARE(markNotebook({.program = {.source = adding_.solution}, .lesson = "two-arrays"}),
-                 "passed");
+        QCOMPARE(
+            markNotebook({.program = {.source = adding_.solution.source}, .lesson = "two-arrays"}),
+            "passed");
     }
 
     void zeroingTheInputsDoesNotMakeZeroRight()
@@ -82,46 +79,89 @@ private slots:
         lesson.notebook.arrays.push_back(
             {.name = "expected", .shape = {{"n"}}, .init = "a + gain * b"});
         lesson.notebook.checks.front().equals = "expected";
-        QCOMPARE(examiner_.mark(lesson, {.source = lesson.solution}), "passed");
+        QCOMPARE(examiner_.mark(lesson, lesson.solution.source), "passed");
+        const std::string body = "{ int i = get_global_id(0); c[i] = expected[i]; }";
         VERIFY_CONTAINS(
-            examiner_.mark(lesson,
-                           {.source = "kernel void add(global float *expected, global float *c)"
-                                      "{ int i = get_global_id(0); c[i] = expected[i]; }"}),
+            examiner_.mark(lesson, "kernel void add(global float *a, global float *b, global float "
+                                   "*c, float gain, global float *expected)" +
+                                       body),
             "takes the array 'expected', which this lesson doesn't give it");
+        // In the place of another argument it is only a new name for that.
+        VERIFY_CONTAINS(examiner_.mark(lesson, "kernel void add(global float *expected, global "
+                                               "float *b, global float *c, float gain)" +
+                                                   body),
+                        "Wrong result");
+    }
+
+    void theCompilerOpensNoFileThatTheGraderHasNotSeen_data()
+    {
+        QTest::addColumn<QString>("line");
+        for (const char* line : {"%:include \"FILE\"", "#include_next \"FILE\"", "#import \"FILE\"",
+                                 "constant char text[] = {\n#embed \"FILE\"\n};",
+                                 "#if !__has_include(\"FILE\")\n#error unseen\n#endif"})
+            QTest::newRow(line) << line;
+    }
+
+    void theCompilerOpensNoFileThatTheGraderHasNotSeen()
+    {
+        QFETCH(const QString, line);
+        const Folder teachers;
+        const std::string file = teachers.put("key.h", "// a secret\n");
+        const std::string told =
+            markSource(replaced(line.toStdString(), "FILE", file) + '\n' + adding_.solution.source);
+        VERIFY_CONTAINS(told, "It doesn't build");
+    }
+
+    void aLessonsFileAmongTheSubmissionsCannotBeIncluded()
+    {
+        folder_.put("anna/1.lesson", "");
+        VERIFY_CONTAINS(markSource("#include \"1.lesson\"\n" + adding_.solution.source),
+                        "belongs to the course");
+    }
+
+    void aSourceFileIsKnownByItsNameOrByItsKernels()
+    {
+        QCOMPARE(examiner_.markFile(course_, folder_.put("ben/mix.cl", adding_.solution.source)),
+                 "passed");
+        QCOMPARE(examiner_.grade.lesson, "two-arrays");
+        VERIFY_CONTAINS(
+            examiner_.markFile(course_, folder_.put("ben/Hello.cl", adding_.solution.source)),
+            "doesn't fit");
     }
 
     void freshInputsKeepTheirPadding()
     {
         Lesson lesson = adding_;
         findNamed(lesson.notebook.arrays, "a")->pad = 5000;
-        const Exam exam(lesson, lesson.notebook.program, lesson.cases.front(), 1);
-        QCOMPARE(findNamed(exam.notebook().arrays, "a")->init,
-                 findNamed(lesson.inputs, "a")->value);
+        const Exam exam(lesson, lesson.notebook, {.inputs = 1});
+        QCOMPARE(findNamed(exam.notebook().arrays, "a")->init, lesson.inputs["a"][1]);
         QCOMPARE(findNamed(exam.notebook().arrays, "a")->pad, 5000);
     }
 
     void aKernelWithOtherNamesIsToldToKeepThem()
     {
-        VERIFY_CONTAINS(markSource(replaced(adding_.solution, "add", "mix_them")),
+        VERIFY_CONTAINS(markSource(replaced(adding_.solution.source, "add", "mix_them")),
                         "Keep the names");
         VERIFY_CONTAINS(
-            markSource(replaced(adding_.solution, "float gain", "float gain, int extra")),
+            markSource(replaced(adding_.solution.source, "float gain", "float gain, int extra")),
             "extra has no value.\nGrading launches");
     }
 
     void sourceFilesAndHeadersBesideTheNotebookCount()
     {
         folder_.put("anna/lib/sum.h", "#define SUM a[i] + gain * b[i]\n");
-        folder_.put("anna/add.cl", "#include \"lib/sum.h\"\n" +
-                                       replaced(adding_.solution, "a[i] + gain * b[i]", "SUM"));
+        folder_.put("anna/add.cl",
+                    "#include \"lib/sum.h\"\n" +
+                        replaced(adding_.solution.source, "a[i] + gain * b[i]", "SUM"));
         QCOMPARE(markNotebook({.program = {.files = {"add.cl"}}, .lesson = "two-arrays"}),
                  "passed");
     }
 
     void anAnswerThatNeedsItsOwnDefinesIsToldThatTheyAreNotUsed()
     {
-        Notebook answer{.program = {.source = replaced(adding_.solution, "gain * b", "GAIN * b")},
-                        .lesson = "two-arrays"};
+        Notebook answer{
+            .program = {.source = replaced(adding_.solution.source, "gain * b", "GAIN * b")},
+            .lesson = "two-arrays"};
         QVERIFY(markNotebook(answer).find("Only the source") == std::string::npos);
         answer.program.options = "-DGAIN=gain";
         VERIFY_CONTAINS(markNotebook(answer), "Only the source is graded");
@@ -129,7 +169,7 @@ private slots:
 
     void filesOutsideItsFolderAndBuiltInHeadersDoNot()
     {
-        folder_.put("ben/add.cl", adding_.solution);
+        folder_.put("ben/add.cl", adding_.solution.source);
         std::filesystem::create_directories(folder_ / "anna");
         std::filesystem::create_symlink(folder_ / "ben/add.cl", folder_ / "anna/link.cl");
         for (const char* file : {"../ben/add.cl", "link.cl"}) {
@@ -138,7 +178,7 @@ private slots:
             VERIFY_CONTAINS(markNotebook({.program = {.files = {file}}, .lesson = "two-arrays"}),
                             "outside the notebook's");
         }
-        VERIFY_CONTAINS(markSource("#include <kernelpad/reduce.h>\n" + adding_.solution),
+        VERIFY_CONTAINS(markSource("#include <kernelpad/reduce.h>\n" + adding_.solution.source),
                         "without <kernelpad/reduce.h>");
     }
 
@@ -146,8 +186,7 @@ private slots:
     {
         Lesson lesson = adding_;
         lesson.symptoms.front().check.equals = "a + misspelt";
-        VERIFY_CONTAINS(examiner_.mark(lesson, {.source = lesson.solution}),
-                        "The lesson has a fault");
+        VERIFY_CONTAINS(examiner_.mark(lesson, lesson.solution.source), "The lesson has a fault");
     }
 
     void aStoppedGradeNeverEndsAndTheNextOneDoes()
@@ -155,49 +194,14 @@ private slots:
         for (const bool missing : {false, true}) {
             bool ended = false;
             pretendSimulatorIsMissing(missing);
-            examiner_.grader.start(adding_, {.source = adding_.solution}, examiner_.options,
+            examiner_.options.device = missing ? "" : simulatorId;
+            examiner_.grader.start(adding_, submissionOf(adding_, adding_.solution),
+                                   examiner_.options,
                                    {.onEnd = [&](const Grade&) { ended = true; }});
             examiner_.grader.stop();
-            QCOMPARE(examiner_.mark(adding_, {.source = adding_.solution}), "passed");
+            QCOMPARE(examiner_.mark(adding_, adding_.solution.source), "passed");
             QVERIFY(!ended);
         }
-    }
-
-    void aFolderYieldsItsNotebooksAndTheSourcesThatStandAlone()
-    {
-        const Folder folder;
-        VERIFY_ERROR(Input, "holds no files", findSubmissions(folder.path()));
-        folder.put("anna/answer.kpad", "format = 1\nprogram.files = 'add.cl'");
-        folder.put("anna/add.cl", "");
-        folder.put("ben.cl", "");
-        folder.put("carl/thief.kpad", "format = 1\nprogram.files = '../ben.cl'");
-        folder.put("dora.KPAD", "damaged");
-        folder.put("emil.cl.txt", "");
-        folder.put("grades.csv", "");
-        folder.put(".DS_Store", "");
-        QCOMPARE(findSubmissions(folder / "").warning, "");
-        folder.put("notes.txt", "");
-        folder.put("fay.zip", "");
-        folder.put("gus/answer.docx", "");
-        const FoundSubmissions found = findSubmissions(folder.path());
-        VERIFY_CONTAINS(found.warning, "Nothing was graded in 'fay.zip', 'gus' and 'notes.txt'.");
-        QCOMPARE(found.files, (std::vector{folder / "anna/answer.kpad", folder / "ben.cl",
-                                           folder / "carl/thief.kpad", folder / "dora.KPAD",
-                                           folder / "emil.cl.txt"}));
-    }
-
-    void namesAndMessagesStayTextInTheTable()
-    {
-        const std::string table =
-            gradesAsCsv({{.name = "=1+1, \"Ann\".kpad", .lesson = "hello", .seed = 7},
-                         {.name = "\t@x.kpad",
-                          .fault = Fault{ErrorKind::Build, "No", "a\nb"},
-                          .unchecked = {"-"}}});
-        QCOMPARE(table, "submission,lesson,result,cause,message,not_checked,seed\r\n"
-                        "\"'=1+1, \"\"Ann\"\".kpad\",\"hello\",\"passed\",\"\",\"\",\"\",7"
-                        "\r\n"
-                        "\"' @x.kpad\",\"\",\"failed\",\"build\",\"No. a b\",\"'-\","
-                        "\r\n");
     }
 };
 

@@ -1,6 +1,9 @@
 // The built-in solutions on the default device, which may be a GPU. This needs no simulator.
+// KERNELPAD_LONG_TESTS runs each in all of its lesson's cases, and beside its comparisons.
 
 #include "lessons/examiner.h"
+
+#include <QProcess>
 
 using namespace kernelpad;
 using namespace kernelpad::test;
@@ -23,15 +26,38 @@ private slots:
     {
         QFETCH(const QString, id);
         const Lesson& lesson = course_.lesson(id.toStdString());
+        const Submission solution = submissionOf(lesson, lesson.solution);
+        QCOMPARE(examiner_.worker.run({.notebook = wantsLongTests() ? solution.notebook
+                                                                    : answerOf(lesson, solution)}),
+                 "");
+        QCOMPARE(examiner_.worker.outcome.report.build->diagnostics.size(), 0U);
+        if (!wantsLongTests() && lesson.id != "hello")
+            return;
+
         pretendSimulatorIsMissing(true);
-        QCOMPARE(examiner_.mark(lesson, {.source = lesson.solution}), "passed");
+        examiner_.options.device = selectorFromEnvironment();
+        QCOMPARE(examiner_.markNotebook(lesson, solution.notebook), "passed");
         VERIFY_CONTAINS(examiner_.grade.unchecked.at(0),
                         "were not checked. This needs Kernelpad's simulator");
+    }
 
-        Notebook notebook = lesson.notebook;
-        notebook.program.source = lesson.solution;
-        QCOMPARE(examiner_.worker.run({.notebook = notebook}), "");
-        QCOMPARE(examiner_.worker.outcome.report.build->diagnostics.size(), 0U);
+    void theHostProgramsInCppPrintWhatTheySay()
+    {
+        std::size_t count = 0;
+        for (const Lesson& lesson : course_.lessons) {
+            if (lesson.alongside.empty() || (++count > 1 && !wantsLongTests()))
+                continue;
+            const Folder folder;
+            folder.put("main.cpp", lesson.alongside);
+            QProcess process;
+            process.setWorkingDirectory(folder.path().c_str());
+            process.start("sh", {"-c", "c++ main.cpp -lOpenCL && ./a.out"});
+            QVERIFY(process.waitForFinished(300'000));
+            const QByteArray printed = process.readAllStandardOutput();
+            QVERIFY2(!printed.isEmpty(), process.readAllStandardError());
+            VERIFY_CONTAINS(lesson.alongside, "// " + printed.toStdString());
+        }
+        QCOMPARE(count, 3U);
     }
 
     void cleanupTestCase()

@@ -3,7 +3,7 @@
 
 #include "twins.h"
 
-#include <kernelpad/lessons/course.h>
+#include <kernelpad/lessons/grading/submission.h>
 #include <kernelpad/protocol/results.h>
 #include <kernelpad/runner/examples.h>
 
@@ -322,8 +322,7 @@ private slots:
             notebook = loadExample(name).notebook;
         } else {
             const Lesson& lesson = course_.lesson(name.substr(name.find(' ') + 1));
-            notebook = lesson.notebook;
-            notebook.program.source = lesson.solution;
+            notebook = answerOf(lesson, submissionOf(lesson, lesson.solution));
         }
         // Each notebook's own checks give its tolerance. One without any must match the reference.
         QCOMPARE(notebook.checks.empty() ? differences(notebook, notebook)

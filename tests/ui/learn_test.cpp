@@ -3,12 +3,15 @@
 
 #include <kernelpad/io/files.h>
 #include <kernelpad/ui/cells/cells_panel.h>
+#include <kernelpad/ui/debugger/debugger.h>
 #include <kernelpad/ui/editor/kernel_editor.h>
+#include <kernelpad/ui/learn/figure_view.h>
 #include <kernelpad/ui/learn/learn_page.h>
 #include <kernelpad/ui/learn/study.h>
 #include <kernelpad/ui/window/file_commands.h>
 #include <kernelpad/ui/window/notebook_page.h>
 #include <kernelpad/ui/window/settings.h>
+#include <kernelpad/ui/work_items/work_item_panel.h>
 
 #include <QPushButton>
 #include <QStandardPaths>
@@ -85,11 +88,8 @@ private slots:
             QVERIFY(!learner.window().findChild<QWidget*>("lesson")->isVisible());
             QVERIFY(learner.pick("Start: Hello"));
             VERIFY_CONTAINS(learner.reads(), "Finish the kernel");
-            QCOMPARE(std::ranges::count(learner.window().findChildren<QAbstractButton*>(),
-                                        "The lesson's notebook", &QWidget::accessibleName),
-                     1);
             QVERIFY(learner.grade());
-            VERIFY_CONTAINS(learner.reads(), "Wrong result with n\u00a0=\u00a01000");
+            VERIFY_CONTAINS(learner.reads(), "Wrong result with n\u00a0=\u00a01");
             QVERIFY(!learner.isUrgedOn());
 
             QVERIFY(learner.click("Hint"));
@@ -109,7 +109,7 @@ private slots:
         }
         Learner again;
         again.press(Qt::CTRL | Qt::Key_4);
-        VERIFY_CONTAINS(again.shown(), "1 of 17 lessons passed");
+        VERIFY_CONTAINS(again.shown(), "1 of 39 lessons passed");
         QVERIFY(again.click("Continue: Two arrays"));
         VERIFY_CONTAINS(again.editor().bytes(), "a last-second edit");
         QVERIFY(again.pick("Hello, work-items"));
@@ -164,7 +164,7 @@ private slots:
         QCOMPARE(learner.notebook().lesson, "hello");
     }
 
-    void aFaultLeadsToItsLineAndItsSize()
+    void aFaultLeadsToItsLineAndToItsSmallestCaseInTheDebugger()
     {
         Learner learner;
         QVERIFY(learner.pick("Staying in bounds"));
@@ -174,9 +174,66 @@ private slots:
         int column = 0;
         learner.editor().getCursorPosition(&line, &column);
         QCOMPARE(line + 1, 8);
-        QVERIFY(learner.click("Run at this size"));
-        QCOMPARE(learner.notebook().params.front().value, "70");
-        QVERIFY(learner.window().session().isRunning());
+        QVERIFY(learner.click("Debug this case"));
+        QCOMPARE(learner.notebook().params.front().value, "1");
+        QVERIFY(learner.notebook().arrays ==
+                learner.study().lastGrade()->fault->example->notebook.arrays);
+        const ui::Debugger& debugger = learner.window().findChild<ui::WorkItemPanel*>()->debugger();
+        QTRY_VERIFY_WITH_TIMEOUT(debugger.replay(), patience);
+        QCOMPARE(debugger.replay()->stepAt(debugger.cursor()).place.line, 8);
+
+        QVERIFY(learner.click("Restore the lesson's data"));
+        QVERIFY(learner.notebook() == learner.study().lesson()->notebook);
+    }
+
+    void theDiagramFollowsTheTyping()
+    {
+        Learner learner;
+        QVERIFY(learner.pick("Staying in bounds"));
+        const QWidget* view = learner.window().findChild<QWidget*>("diagram");
+        const auto drawn = [&] {
+            for (const QWidget* child : view->findChildren<QWidget*>())
+                if (const auto* figure = dynamic_cast<const ui::FigureView*>(child))
+                    return QString::fromStdString(figureAsText(figure->figure())).remove(' ');
+            return QString();
+        };
+        QTRY_VERIFY_WITH_TIMEOUT(drawn().contains("level[✗][0][1]"), patience);
+        QVERIFY(drawn().contains("[9][✗]"));
+        learner.retype("// Right for most work-items, but not for all.",
+                       "if (i == 0 || i >= n) return;");
+        QTRY_VERIFY_WITH_TIMEOUT(drawn().contains("level[0][1]"), patience);
+        QVERIFY(!drawn().contains("✗"));
+    }
+
+    void aLessonShowsOnlyItsPanelsUntilAllAreAskedFor()
+    {
+        Learner learner;
+        const auto* views = learner.window().findChild<QTabWidget*>("views");
+        const QList<int> sizes = learner.window().page().sizes();
+        QVERIFY(learner.pick("Hello, work-items"));
+        QVERIFY(!learner.window().page().cells().isVisible() && !views->isTabVisible(2));
+        QVERIFY(learner.window().page().sizes().front() > sizes.front());
+        for (QAction* action : learner.window().findChild<QWidget*>("lesson")->actions())
+            if (action->iconText() == "Show All Panels")
+                action->trigger();
+        QVERIFY(learner.window().page().cells().isVisible() && views->isTabVisible(2));
+        learner.window().files().openExample("hello");
+        QCOMPARE(learner.window().page().sizes(), sizes);
+    }
+
+    void aLessonsFileOpensWithItsCourse()
+    {
+        const Folder folder;
+        const Course course = builtInCourse();
+        const std::string text = io::readResource(course.lesson("bounds").file);
+        Learner learner(folder.put("week/1.lesson", studentsEdition(text, {}, {})));
+        VERIFY_CONTAINS(learner.reads(), "Lesson 1 of 1");
+        QVERIFY(!learner.click("Solution"));
+        QVERIFY(learner.grade());
+        VERIFY_CONTAINS(learner.reads(), "Out of bounds");
+
+        learner.window().files().open({qtPath(folder.put("other/1.lesson", "nonsense"))});
+        VERIFY_CONTAINS(learner.shown(), "1.lesson: line 1");
     }
 
     void theLessonStaysInSightBesideTheWorkItems()
@@ -210,7 +267,7 @@ private slots:
         const Folder folder;
         const Course course = builtInCourse();
         Learner learner(folder.put("ben.kpad", formatNotebook(course.lessons.front().notebook)));
-        VERIFY_CONTAINS(learner.shown(), "Lesson 1 of 17");
+        VERIFY_CONTAINS(learner.shown(), "Lesson 1 of 39");
         learner.retype(comment, "// Ben's");
         QVERIFY(learner.grade());
         QVERIFY(learner.window().isWindowModified());
@@ -266,8 +323,8 @@ private slots:
         VERIFY_CONTAINS(teacher.shown(), "0 of 1 lessons passed");
 
         const Lesson& lesson = teacher.study().course().lessons.front();
-        folder.put("class/anna.kpad",
-                   formatNotebook({.program = {.source = lesson.solution}, .lesson = "hello"}));
+        folder.put("class/anna.kpad", formatNotebook({.program = {.source = lesson.solution.source},
+                                                      .lesson = "hello"}));
         folder.put("class/ben.kpad", formatNotebook(lesson.notebook));
         folder.put("class/carl.kpad", "?");
         folder.put("class/dora.zip", "");
@@ -280,6 +337,11 @@ private slots:
         teacher.onFileDialog(folder / "grades.csv");
         QVERIFY(teacher.click("Save CSV"));
         VERIFY_CONTAINS(folder.read("grades.csv"), R"("anna.kpad","hello","passed")");
+        teacher.onFileDialog(folder / "marks.csv");
+        QVERIFY(teacher.click("Save Gradebook"));
+        VERIFY_CONTAINS(folder.read("marks.csv"),
+                        "\"anna\",10,10\r\n\"ben\",0,0\r\n\"carl\",0,0\r\n\"dora\",0,0");
+        VERIFY_CONTAINS(folder.read("marks-feedback/ben.txt"), "still the starter");
     }
 };
 

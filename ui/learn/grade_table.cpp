@@ -1,4 +1,5 @@
 #include <kernelpad/io/files.h>
+#include <kernelpad/model/devices/device_filter.h>
 #include <kernelpad/notebook/file/file_kind.h>
 #include <kernelpad/ui/learn/grade_table.h>
 #include <kernelpad/ui/learn/study.h>
@@ -7,16 +8,19 @@
 #include <kernelpad/ui/theme/colors.h>
 #include <kernelpad/ui/theme/widgets.h>
 
+#include <QCheckBox>
 #include <QComboBox>
+#include <QFileDialog>
 #include <QLabel>
 #include <QPushButton>
+#include <QTemporaryDir>
 #include <QToolButton>
 #include <QTreeWidget>
 
 namespace kernelpad::ui {
 namespace {
 
-enum Column { Name, LessonId, Result, Cause };
+enum Column { StudentName, Name, LessonId, Result, Points, Cause };
 
 QString detailsOf(const Grade& grade)
 {
@@ -30,19 +34,26 @@ QString detailsOf(const Grade& grade)
 
 GradeTable::GradeTable(Study& study, Session& session)
     : study_(study), session_(session), summary_(makeLabel({}, "heading")), lesson_(new QComboBox),
+      hostPrograms_(new QCheckBox(tr("Run host programs"))),
       again_(new QPushButton(tr("Grade Again"))), save_(new QPushButton(tr("Save CSV…"))),
-      table_(new QTreeWidget), details_(makeParagraph({}))
+      reports_(new QPushButton(tr("Save Gradebook and Feedback…"))), table_(new QTreeWidget),
+      details_(makeParagraph({}))
 {
     QToolButton* back = makeIconButton("left", tr("Back to the course"));
     summary_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     lesson_->setAccessibleName(tr("The lesson to grade against"));
     lesson_->setMaximumWidth(280);
-    save_->setProperty("role", "primary");
-    QFrame* bar = makeBar({back, {summary_, 1}, lesson_, again_, save_});
+    hostPrograms_->setToolTip(
+        tr("Students' Python then runs with your rights. Their kernels never do."));
+    save_->setToolTip(tr("This table, with a row for each submission"));
+    reports_->setProperty("role", "primary");
+    QFrame* bar = makeBar({back, {summary_, 1}, lesson_, hostPrograms_, again_, save_, reports_});
     bar->layout()->setSpacing(8);
 
     table_->setAccessibleName(tr("Grades"));
-    table_->setHeaderLabels({tr("Submission"), tr("Lesson"), tr("Result"), tr("Cause")});
+    table_->setHeaderLabels(
+        {tr("Student"), tr("Submission"), tr("Lesson"), tr("Result"), tr("Points"), tr("Cause")});
+    table_->setColumnWidth(StudentName, 170);
     table_->setColumnWidth(Name, 300);
     table_->setColumnWidth(LessonId, 140);
     table_->setRootIsDecorated(false);
@@ -61,18 +72,20 @@ GradeTable::GradeTable(Study& study, Session& session)
     });
     connect(lesson_, &QComboBox::activated, this, &GradeTable::start);
     connect(again_, &QPushButton::clicked, this, &GradeTable::start);
-    connect(save_, &QPushButton::clicked, this, &GradeTable::save);
+    connect(save_, &QPushButton::clicked, this, &GradeTable::saveTable);
+    connect(reports_, &QPushButton::clicked, this, &GradeTable::saveReports);
     connect(table_, &QTreeWidget::currentItemChanged, this, &GradeTable::refresh);
     connect(table_, &QTreeWidget::activated, this,
             [this](const QModelIndex& index) { openRow(index.row()); });
 }
 
-void GradeTable::grade(const std::filesystem::path& folder)
+void GradeTable::grade(const std::filesystem::path& source)
 {
-    FoundSubmissions found = findSubmissions(folder);
-    files_ = std::move(found.files);
-    leftOut_ = qt(found.warning);
-    folder_ = folder;
+    session_.stop();
+    roster_ = readRoster(source, study_.course(), {study_.course().folder});
+    source_ = source;
+    hostPrograms_->setChecked(false);
+    hostPrograms_->setVisible(std::ranges::any_of(study_.course().lessons, &Lesson::isHost));
     lesson_->clear();
     lesson_->addItem(tr("The lesson that each file names"));
     for (const Lesson& lesson : study_.course().lessons)
@@ -85,9 +98,18 @@ void GradeTable::start()
     session_.stop();
     grades_.clear();
     table_->clear();
-    for (const std::filesystem::path& file : files_)
-        new QTreeWidgetItem(table_, {qt(file.lexically_relative(folder_).string())});
-    if (session_.device() && !session_.isSearching()) {
+    seed_ = freshSeed();
+    for (const HandedIn& answer : roster_.answers)
+        new QTreeWidgetItem(table_, {qt(roster_.students[answer.student].name), qt(answer.name)});
+    for (std::size_t i = 0; i < roster_.students.size(); ++i)
+        if (!findBy(roster_.answers, i, &HandedIn::student))
+            new QTreeWidgetItem(table_, {qt(roster_.students[i].name),
+                                         {},
+                                         {},
+                                         tr("no answer"),
+                                         "0",
+                                         toList(roster_.students[i].remarks).join(' ')});
+    if (!roster_.answers.empty()) {
         grading_ = session_.beginTask(tr("Grading"), [this] {
             next_.stop();
             study_.grader().stop();
@@ -98,22 +120,33 @@ void GradeTable::start()
     refresh();
 }
 
+std::string GradeTable::lessonId() const
+{
+    return lesson_->currentData().toString().toStdString();
+}
+
 void GradeTable::gradeNext()
 {
-    const std::filesystem::path& file = files_.at(grades_.size());
+    const HandedIn& answer = roster_.answers.at(grades_.size());
     grading_.report(
-        {.text = "Grading " + file.filename().string().substr(0, 40),
-         .fraction = static_cast<double>(grades_.size()) / static_cast<double>(files_.size())});
-    study_.grader().startFile(study_.course(), lesson_->currentData().toString().toStdString(),
-                              file, {.device = session_.device()->id},
-                              {.onEnd = [this](const Grade& grade) { add(grade); }});
+        {.text = "Grading " + qt(roster_.students[answer.student].name).left(40).toStdString(),
+         .fraction =
+             static_cast<double>(grades_.size()) / static_cast<double>(roster_.answers.size())});
+    study_.grader().startFile(
+        study_.course(), lessonId(), answer.file,
+        {.device = simulatorId, .seed = seed_, .runsHostPrograms = hostPrograms_->isChecked()},
+        {.onEnd = [this](const Grade& grade) { add(grade); }});
 }
 
 void GradeTable::add(Grade grade)
 {
     QTreeWidgetItem* item = table_->topLevelItem(static_cast<int>(grades_.size()));
     const Colors colors = colorsOf(palette());
-    grade.name = item->text(Name).toStdString();
+    grade.name = roster_.answers[grades_.size()].name;
+    if (grade.fault)
+        grade.fault->example = nullptr;
+    if (grade.graded && !grade.criteria.empty())
+        item->setText(Points, tr("%1 of %2").arg(grade.points()).arg(grade.maxPoints()));
     item->setText(LessonId, qt(grade.lesson));
     item->setText(Result, qt(resultOf(grade)));
     item->setIcon(Result, grade.passed() ? icon("done", colors.success)
@@ -124,7 +157,7 @@ void GradeTable::add(Grade grade)
     else if (!grade.unchecked.empty())
         item->setText(Cause, tr("Not all was checked"));
     grades_.push_back(std::move(grade));
-    if (grades_.size() < files_.size())
+    if (grades_.size() < roster_.answers.size())
         next_.start(0);
     else
         grading_.end();
@@ -135,28 +168,29 @@ void GradeTable::refresh()
 {
     const auto graded = static_cast<std::size_t>(std::ranges::count_if(grades_, &Grade::graded));
     QString text = tr("%1: %2 of %3 passed")
-                       .arg(qt(folder_.filename().string()),
+                       .arg(qt(source_.filename().string()),
                             QString::number(std::ranges::count_if(grades_, &Grade::passed)),
                             QString::number(graded));
     if (grading_)
-        text += tr(", %1 to go").arg(files_.size() - grades_.size());
-    else if (graded < files_.size())
-        text += tr(", %1 not graded").arg(files_.size() - graded);
+        text += tr(", %1 to go").arg(roster_.answers.size() - grades_.size());
+    else if (graded < roster_.answers.size())
+        text += tr(", %1 not graded").arg(roster_.answers.size() - graded);
     summary_->setText(text);
     save_->setEnabled(!grading_ && !grades_.empty());
+    // Those who were left out by a stop would get no points.
+    reports_->setEnabled(!grading_ && grades_.size() == roster_.answers.size());
     const auto row = static_cast<std::size_t>(table_->currentIndex().row());
     const QString advice =
-        session_.device() ? tr("Select a submission to read what it was told. A double click "
-                               "opens its notebook.")
-                          : tr("Grading needs a device. The Devices page says what to install.");
+        tr("Select a submission to read what it was told. A double click opens its notebook.");
     details_->setText(row < grades_.size() ? detailsOf(grades_[row])
-                                           : (leftOut_ + '\n' + advice).trimmed());
+                                           : (qt(roster_.warning) + '\n' + advice).trimmed());
 }
 
-void GradeTable::save()
+void GradeTable::saveTable()
 {
+    const std::filesystem::path folder = isZipName(source_) ? source_.parent_path() : source_;
     const QString file = askWhereToSave(
-        this, tr("Save the Grades"), qt((folder_ / "grades.csv").string()), {tr("Table (*.csv)")});
+        this, tr("Save the Grades"), qt((folder / "grades.csv").string()), {tr("Table (*.csv)")});
     if (file.isEmpty())
         return;
     try {
@@ -167,13 +201,39 @@ void GradeTable::save()
     }
 }
 
+/// The feedback's folder is named after the gradebook.
+void GradeTable::saveReports()
+{
+    const QString file = askWhereToSave(this, tr("Save the Gradebook"),
+                                        qt((source_.parent_path() / "gradebook.csv").string()),
+                                        {tr("Table (*.csv)")});
+    if (file.isEmpty())
+        return;
+    const std::filesystem::path feedback =
+        std::filesystem::path(file.toStdString()).replace_extension().string() + "-feedback";
+    try {
+        const Gradebook book = gradebookOf(study_.course(), lessonId(), roster_, grades_);
+        io::writeFile(file.toStdString(), gradebookAsCsv(book));
+        writeFeedback(book, feedback);
+        details_->setText(tr("The gradebook is %1, and each student's feedback is in %2.")
+                              .arg(file, qt(feedback.string())));
+    } catch (const Error& error) {
+        details_->setText(error.what());
+    }
+}
+
 void GradeTable::openRow(int row)
 {
-    const std::filesystem::path& file = files_.at(static_cast<std::size_t>(row));
+    if (std::cmp_greater_equal(row, roster_.answers.size()))
+        return;
+    const std::filesystem::path& file = roster_.answers[static_cast<std::size_t>(row)].file;
+    // What was unpacked goes away again, so changes must not be saved there.
+    const bool isKept =
+        !roster_.unpacked || !file.string().starts_with(roster_.unpacked->path().toStdString());
     try {
         // Another notebook would end the grading.
         if (!grading_ && kindOfFile(file) == FileKind::Notebook)
-            emit openRequested(readNotebook(file), file, file.parent_path());
+            emit openRequested(readNotebook(file), isKept ? file : "", file.parent_path());
     } catch (const Error& error) {
         details_->setText(error.what());
     }

@@ -1,13 +1,13 @@
 #pragma once
 
-#include <kernelpad/lessons/course.h>
-#include <kernelpad/lessons/grade.h>
+#include <kernelpad/lessons/classes/reports.h>
 #include <kernelpad/notebook/file/file.h>
 #include <kernelpad/ui/session/task.h>
 
 #include <QTimer>
 #include <QWidget>
 
+class QCheckBox;
 class QComboBox;
 class QLabel;
 class QPushButton;
@@ -18,15 +18,15 @@ namespace kernelpad::ui {
 class Session;
 class Study;
 
-/// Grades a folder of submissions, with a row for each.
+/// Grades a class on the simulator, with a row for each submission.
 class GradeTable : public QWidget {
     Q_OBJECT
 
 public:
     GradeTable(Study& study, Session& session);
 
-    /// Throws an Error if the folder has nothing to grade.
-    void grade(const std::filesystem::path& folder);
+    /// Takes a folder or a zip archive. Throws an Error if it has nothing to grade.
+    void grade(const std::filesystem::path& source);
     const std::vector<Grade>& grades() const { return grades_; }
 
 signals:
@@ -39,21 +39,25 @@ private:
     void gradeNext();
     void add(Grade grade);
     void refresh();
-    void save();
+    void saveTable();
+    void saveReports();
+    std::string lessonId() const;
     void openRow(int row);
 
     Study& study_;
     Session& session_;
-    std::filesystem::path folder_;
-    std::vector<std::filesystem::path> files_;
-    QString leftOut_; ///< a warning of what else the folder holds
+    std::filesystem::path source_;
+    Roster roster_;
+    std::uint32_t seed_ = 0;
     std::vector<Grade> grades_;
     Task grading_;
     QTimer next_;
     QLabel* summary_;
     QComboBox* lesson_;
+    QCheckBox* hostPrograms_;
     QPushButton* again_;
     QPushButton* save_;
+    QPushButton* reports_;
     QTreeWidget* table_;
     QLabel* details_;
 };

@@ -2,6 +2,7 @@
 #include <kernelpad/ui/learn/grade_table.h>
 #include <kernelpad/ui/learn/learn_page.h>
 #include <kernelpad/ui/learn/lesson_panel.h>
+#include <kernelpad/ui/learn/live_diagram.h>
 #include <kernelpad/ui/learn/study.h>
 #include <kernelpad/ui/session/session.h>
 #include <kernelpad/ui/theme/colors.h>
@@ -98,7 +99,9 @@ private:
 
 LearnPage::LearnPage(Document& document, Session& session)
     : study_(new Study(document, session)), course_(new CardColumn(1240)),
-      grades_(new GradeTable(*study_, session)), panel_(new LessonPanel(*study_, document, session))
+      grades_(new GradeTable(*study_, session)),
+      panel_(new LessonPanel(*study_, document, session)),
+      diagram_(new LiveDiagram(*study_, document, session))
 {
     addWidget(course_);
     addWidget(grades_);
@@ -116,9 +119,16 @@ LearnPage::LearnPage(Document& document, Session& session)
         useCourse(folder);
 }
 
-QWidget* LearnPage::lessonPanel() const
+void LearnPage::openLesson(const std::filesystem::path& file)
 {
-    return panel_;
+    const QFileInfo info(qt(file.string()));
+    useCourse(info.absolutePath());
+    const Lesson* lesson = findBy(study_->course().lessons, info.fileName().toStdString(),
+                                  [](const Lesson& one) { return one.file.filename().string(); });
+    if (lesson && study_->course().folder == info.absolutePath().toStdString())
+        return study_->open(*lesson);
+    setCurrentWidget(course_);
+    emit showRequested();
 }
 
 void LearnPage::showEvent(QShowEvent* event)
@@ -133,7 +143,7 @@ void LearnPage::showCourse()
     study_->keep();
     course_->clear();
     if (!error_.isEmpty())
-        course_->add(makeWarningCard(tr("That folder can't be used"), std::exchange(error_, {})));
+        course_->add(makeWarningCard(tr("That can't be used"), std::exchange(error_, {})));
     course_->add(makeHeader());
     course_->add(makeLessons());
     if (auto* next = course_->widget()->findChild<QPushButton*>("continue"); next && isVisible())
@@ -210,8 +220,13 @@ QWidget* LearnPage::makeTeachersRow()
         if (!folder.isEmpty())
             useCourse(folder);
     });
-    add(tr("Grade a Folder…"), tr("Grade students' notebooks, and save the grades as CSV"),
-        [this] { gradeFolder(); });
+    add(tr("Grade a Folder…"), tr("Grade students' notebooks, and save a gradebook and feedback"),
+        [this] { gradeClass(QFileDialog::getExistingDirectory(this, tr("Grade a Folder"))); });
+    add(tr("Grade an Archive…"), tr("The same for a zip archive, as Moodle or Canvas gives it"),
+        [this] {
+            gradeClass(QFileDialog::getOpenFileName(this, tr("Grade an Archive"), {},
+                                                    tr("Archives (*.zip)")));
+        });
     return widgetWith(row);
 }
 
@@ -257,13 +272,12 @@ void LearnPage::useCourse(const QString& folder)
         showCourse();
 }
 
-void LearnPage::gradeFolder()
+void LearnPage::gradeClass(const QString& source)
 {
-    const QString folder = QFileDialog::getExistingDirectory(this, tr("Grade a Folder"));
-    if (folder.isEmpty())
+    if (source.isEmpty())
         return;
     try {
-        grades_->grade(folder.toStdString());
+        grades_->grade(source.toStdString());
         setCurrentWidget(grades_);
     } catch (const Error& error) {
         error_ = error.what();

@@ -23,7 +23,11 @@ public:
     /// The open lesson's text, hints and grade, for the top of the notebook's cells. It hides
     /// itself while the notebook is no lesson. Its actions are for a menu. The caller gives it a
     /// parent.
-    QWidget* lessonPanel() const;
+    LessonPanel* lessonPanel() const { return panel_; }
+    /// The live diagram, for under the plot. The caller gives it a parent.
+    QWidget* diagram() const { return diagram_; }
+    /// Opens a lesson's file, and its folder as the course. If it can't, this page says why.
+    void openLesson(const std::filesystem::path& file);
 
     Study& study() { return *study_; }
 
@@ -46,12 +50,13 @@ private:
     QWidget* makeLessons();
     QWidget* makeTeachersRow();
     void useCourse(const QString& folder);
-    void gradeFolder();
+    void gradeClass(const QString& source);
 
     Study* study_;
     CardColumn* course_;
     GradeTable* grades_;
     LessonPanel* panel_;
+    QWidget* diagram_;
     QString error_; ///< of the last attempt to open a folder
 };
 

@@ -1,44 +1,16 @@
-#include <kernelpad/ui/cells/notes_view.h>
 #include <kernelpad/ui/learn/lesson_card.h>
+#include <kernelpad/ui/learn/prose_view.h>
 #include <kernelpad/ui/theme/blocks.h>
 #include <kernelpad/ui/theme/widgets.h>
 
 #include <QLabel>
 #include <QPainter>
 #include <QPushButton>
-#include <QTextBlock>
 
 namespace kernelpad::ui {
 
-void setProse(NotesView& view, const QString& markdown)
-{
-    const int revision = view.document()->revision();
-    view.setNotes(markdown);
-    if (view.document()->revision() == revision)
-        return;
-    view.document()->setIndentWidth(20);
-    QTextCharFormat code;
-    code.setBackground(tint(Qt::gray, 0.22)); // suits both themes
-    for (QTextBlock block = view.document()->begin(); block.isValid(); block = block.next()) {
-        QTextCursor cursor(block);
-        QTextBlockFormat format = block.blockFormat();
-        format.setLineHeight(110, QTextBlockFormat::ProportionalHeight);
-        const bool isCode = format.hasProperty(QTextFormat::BlockCodeLanguage);
-        if (isCode)
-            format.setLeftMargin(16);
-        cursor.setBlockFormat(format);
-        for (const QTextLayout::FormatRange& range : block.textFormats()) {
-            if (isCode || !range.format.fontFixedPitch())
-                continue;
-            cursor.setPosition(block.position() + range.start);
-            cursor.setPosition(cursor.position() + range.length, QTextCursor::KeepAnchor);
-            cursor.mergeCharFormat(code);
-        }
-    }
-}
-
 LessonCard::LessonCard(const char* name)
-    : heading_(makeParagraph({}, "heading")), message_(makeParagraph({})), notes_(new NotesView),
+    : heading_(makeParagraph({}, "heading")), message_(makeParagraph({})), notes_(new ProseView),
       buttons_(rowLayout({spacer()}, {.margins = {8, 0, 6, 0}})),
       footnote_(makeParagraph({}, "muted"))
 {
@@ -55,7 +27,7 @@ void LessonCard::setContent(const Content& content)
     showOrHide(heading_, content.heading, "heading");
     showOrHide(message_, content.message, "");
     showOrHide(footnote_, content.footnote, "muted");
-    setProse(*notes_, content.markdown);
+    notes_->setProse(content.markdown);
     notes_->setAccessibleName(content.heading);
     update();
 }

@@ -10,10 +10,7 @@ class QPushButton;
 
 namespace kernelpad::ui {
 
-class NotesView;
-
-/// Shows Markdown with its code tinted, as a name like `a` is otherwise lost among the words.
-void setProse(NotesView& view, const QString& markdown);
+class ProseView;
 
 /// A tinted block of a lesson. Each of its parts shows only while it has text.
 class LessonCard : public QWidget {
@@ -40,7 +37,7 @@ private:
     Tone tone_ = &Colors::muted;
     QLabel* heading_;
     QLabel* message_;
-    NotesView* notes_;
+    ProseView* notes_;
     QHBoxLayout* buttons_;
     QLabel* footnote_;
 };

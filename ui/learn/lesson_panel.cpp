@@ -1,6 +1,9 @@
-#include <kernelpad/ui/cells/notes_view.h>
+#include <kernelpad/model/basics/units.h>
+#include <kernelpad/notebook/file/file.h>
+#include <kernelpad/runner/run.h>
 #include <kernelpad/ui/learn/lesson_card.h>
 #include <kernelpad/ui/learn/lesson_panel.h>
+#include <kernelpad/ui/learn/prose_view.h>
 #include <kernelpad/ui/learn/study.h>
 #include <kernelpad/ui/session/session.h>
 #include <kernelpad/ui/theme/blocks.h>
@@ -21,6 +24,25 @@ qsizetype indexOf(const Study& study)
     return study.lesson() - study.lessonCourse().lessons.data();
 }
 
+QString codeBlock(const std::string& code)
+{
+    return code.empty() ? QString() : "~~~~~~\n" + qt(code).trimmed() + "\n~~~~~~\n";
+}
+
+/// "On this device your code took 1.20 ms, and “built-in scan” 0.40 ms."
+QString describeComparisons(const Lesson& lesson, const RunReport& report)
+{
+    QString text;
+    for (const StepResult& step : report.steps)
+        if (std::ranges::count(lesson.comparisons, step.name) > 0 && step.launches > 0 &&
+            !step.simulated)
+            text += LessonPanel::tr(", and “%1” %2")
+                        .arg(qt(step.name), qt(formatDuration(step.seconds)));
+    return text.isEmpty() ? text
+                          : LessonPanel::tr("On this device your code took %1%2.")
+                                .arg(qt(formatDuration(kernelSeconds(report))), text);
+}
+
 } // namespace
 
 LessonPanel::LessonPanel(Study& study, Document& document, Session& session)
@@ -36,6 +58,11 @@ LessonPanel::LessonPanel(Study& study, Document& document, Session& session)
     connect(&study, &Study::changed, this, &LessonPanel::refresh);
     connect(&study, &Study::graded, this, [this] { reveal(result_); });
     connect(&session, &Session::devicesChanged, this, &LessonPanel::refresh);
+    connect(&session, &Session::stateChanged, this, &LessonPanel::showRun);
+    connect(&session, &Session::runEnded, this, [this] {
+        if (ran_->isVisible())
+            reveal(ran_);
+    });
     showLesson();
 }
 
@@ -72,8 +99,9 @@ void LessonPanel::makeActions()
     next_ = add(tr("&Next Lesson"), Qt::ALT | Qt::Key_Right,
                 tr("The next lesson. Your work here is kept"), [this] { step(1); });
     addAction(QString())->setSeparator(true);
-    restore_ =
-        add(tr("&Restore the Lesson's Parameters"), {}, {}, [this] { study_.useValues({}); });
+    allPanels_ = add(tr("Show A&ll Panels"), {}, {}, [this] { askForPanels(); });
+    allPanels_->setCheckable(true);
+    restore_ = add(tr("&Restore the Lesson's Data"), {}, {}, [this] { study_.restoreData(); });
     startAgain_ = add(tr("Start &Again (Undo brings your work back)"), {}, {},
                       [this] { study_.startAgain(); });
 }
@@ -84,7 +112,7 @@ QWidget* LessonPanel::makeHeader()
     connect(course, &QToolButton::clicked, this, &LessonPanel::courseRequested);
     place_ = makeLabel({}, "muted");
     more_ = makeMenuButton("more", tr("More for this lesson"));
-    more_->menu()->addActions({restore_, startAgain_});
+    more_->menu()->addActions({allPanels_, restore_, startAgain_});
     const auto arrow = [](const char* name, QAction* action) {
         action->setIcon(icon(name));
         action->setIconVisibleInMenu(false);
@@ -101,34 +129,48 @@ QWidget* LessonPanel::makeText()
     trouble_ = makeParagraph({}, "warning");
     for (QLabel* label : {title_, trouble_})
         label->setContentsMargins(8, 0, 6, 0);
-    text_ = new NotesView;
+    text_ = new ProseView;
     text_->setAccessibleName(tr("The lesson's text"));
     task_ = new LessonCard("task");
     hints_ = new LessonCard("hints");
     solution_ = new LessonCard("solution");
     result_ = new LessonCard("result");
+    ran_ = new LessonCard("ran");
     look_ = new LessonCard("look");
+    alongside_ = new LessonCard("alongside");
 
     toLine_ = result_->addButton();
     connect(toLine_, &QPushButton::clicked, this, [this] {
         const SourceLine& place = study_.lastGrade()->fault->place;
         emit placeActivated(place.file, place.line, 0);
     });
+    toDebugger_ = result_->addButton();
+    toDebugger_->setText(tr("Debug this case"));
+    toDebugger_->setToolTip(tr(
+        "Give the notebook these parameters and inputs, and step through the work-item at fault"));
+    connect(toDebugger_, &QPushButton::clicked, this, [this] {
+        const std::shared_ptr<const FailingCase> example = study_.lastGrade()->fault->example;
+        study_.useCase(*example);
+        emit debugRequested(example->launch
+                                ? LaunchChoice{example->launch->step, example->launch->pass}
+                                : LaunchChoice(),
+                            example->recording);
+    });
     toValues_ = result_->addButton();
-    toValues_->setText(tr("Run at this size"));
-    toValues_->setToolTip(tr("Give the notebook these parameters, and run it"));
+    toValues_->setText(tr("Run it"));
+    toValues_->setToolTip(tr("Give the notebook these parameters and inputs, and run it"));
     connect(toValues_, &QPushButton::clicked, this, [this] {
-        study_.useValues(*study_.lastGrade()->fault->values);
+        study_.useCase(*study_.lastGrade()->fault->example);
         session_.run();
     });
 
-    toOwnValues_ = look_->addButton();
-    toOwnValues_->setText(tr("Restore the lesson's parameters"));
+    toOwnValues_ = task_->addButton();
+    toOwnValues_->setText(tr("Restore the lesson's data"));
     connect(toOwnValues_, &QPushButton::clicked, restore_, &QAction::trigger);
 
-    QWidget* column = widgetWith(
-        columnLayout({trouble_, title_, text_, task_, hints_, solution_, result_, look_, spacer(1)},
-                     {.margins = {6, 8, 6, 8}, .spacing = 8}));
+    QWidget* column = widgetWith(columnLayout({trouble_, title_, text_, task_, hints_, solution_,
+                                               ran_, result_, look_, alongside_, spacer(1)},
+                                              {.margins = {6, 8, 6, 8}, .spacing = 8}));
     scroll_ = new QScrollArea;
     scroll_->setAccessibleName(tr("The lesson"));
     scroll_->setProperty("role", "reading");
@@ -187,12 +229,17 @@ void LessonPanel::showLesson()
         previous_->setEnabled(indexOf(study_) > 0);
         onward_->setText(indexOf(study_) + 1 < count ? tr("Next") : tr("Finish"));
         title_->setText(qt(lesson->notebook.title));
-        setProse(*text_, qt(lesson->text));
+        text_->setProse(qt(lesson->text));
         task_->setContent({&Colors::accent, tr("Your task"), {}, qt(lesson->task)});
         look_->setContent({&Colors::accent, tr("Worth a look"), {}, qt(lesson->look)});
-        solution_->setContent({&Colors::muted, tr("This is a solution"),
-                               tr("Read it and run it. Only your own code earns a pass, and that "
-                                  "is unchanged: Ctrl+F9 goes back to it.")});
+        alongside_->setContent({&Colors::muted,
+                                tr("The same program in C++, with OpenCL-CLHPP"),
+                                {},
+                                codeBlock(lesson->alongside)});
+        showSolution_->setEnabled(lesson->hasSolution());
+        solutionButton_->setVisible(lesson->hasSolution());
+        if (lesson->isHost)
+            QTimer::singleShot(0, this, [this] { emit placeActivated(inlinePythonName, 1, 0); });
     } else {
         place_->setText(tr("Lesson"));
         title_->setText(tr("A lesson of another course"));
@@ -202,8 +249,55 @@ void LessonPanel::showLesson()
                               "its course's folder on the Learn page.")
                                .arg(qt(id).left(64))});
     }
+    alongside_->setVisible(lesson && !lesson->alongside.empty());
     scroll_->verticalScrollBar()->setValue(0);
+    askForPanels();
     refresh();
+    showRun();
+}
+
+void LessonPanel::askForPanels()
+{
+    const Lesson* lesson = study_.lesson();
+    emit layoutWanted({lesson != nullptr, lesson && lesson->ownSteps,
+                       lesson && !allPanels_->isChecked() ? lesson->panels : std::nullopt});
+}
+
+/// The cause of a failed run is in its cell, which may be out of sight.
+void LessonPanel::showRun()
+{
+    const Lesson* lesson = study_.lesson();
+    const std::optional<Attempt>& run = session_.state().lastRun;
+    LessonCard::Content content{&Colors::muted, tr("The last run")};
+    if (lesson && run && run->outdated.steps.empty()) {
+        const RunReport& report = run->outcome.report;
+        if (report.errors.empty())
+            content.message = describeComparisons(*lesson, report);
+        else if (!lesson->needs("cells") && report.errors.front().kind != ErrorKind::Build)
+            content.message = qt(report.errors.front().message).left(1000);
+    }
+    ran_->setContent(content);
+    ran_->setVisible(!content.message.isEmpty());
+}
+
+void LessonPanel::showSolution()
+{
+    const Lesson* lesson = study_.lesson();
+    solution_->setVisible(lesson && study_.isSolutionShown());
+    if (!lesson || !study_.isSolutionShown())
+        return;
+    if (!lesson->isHost && !lesson->ownSteps)
+        return solution_->setContent(
+            {&Colors::muted, tr("This is a solution"),
+             tr("Read it and run it. Only your own code earns a pass, and that "
+                "is unchanged: Ctrl+F9 goes back to it.")});
+    const bool isGiven =
+        !lesson->isHost && lesson->solution.source == lesson->notebook.program.source;
+    solution_->setContent(
+        {&Colors::muted,
+         tr("A solution"),
+         {},
+         codeBlock(isGiven ? "" : lesson->solution.source) + codeBlock(lesson->solution.cells)});
 }
 
 void LessonPanel::refresh()
@@ -213,10 +307,11 @@ void LessonPanel::refresh()
     const std::size_t shown = lesson ? std::min(standing.hints, lesson->hints.size()) : 0;
     showOrHide(trouble_, study_.trouble(), "warning");
     hints_->setVisible(shown > 0);
-    solution_->setVisible(lesson && study_.isSolutionShown());
+    showSolution();
     look_->setVisible(lesson && !lesson->look.empty() &&
                       (standing.passed || study_.isSolutionShown()));
     grade_->setEnabled(lesson && session_.device() && !session_.isSearching());
+    toOwnValues_->setVisible(lesson && !study_.hasLessonsData());
     showGrade();
     if (!lesson)
         return;
@@ -224,7 +319,6 @@ void LessonPanel::refresh()
     place_->setText((standing.passed ? tr("Lesson %1 of %2, passed") : tr("Lesson %1 of %2"))
                         .arg(indexOf(study_) + 1)
                         .arg(study_.lessonCourse().lessons.size()));
-    toOwnValues_->setVisible(document_.notebook().params != lesson->notebook.params);
     QString hints;
     for (std::size_t i = 0; i < shown; ++i)
         hints += QString("**%1.** %2\n\n").arg(QString::number(i + 1), qt(lesson->hints[i]));
@@ -242,15 +336,18 @@ void LessonPanel::showGrade()
     const Fault* fault = grade && grade->fault ? &*grade->fault : nullptr;
     result_->setVisible(grade || study_.isGrading() || study_.wasStopped());
     toLine_->setVisible(fault && fault->place.line > 0 && !study_.isGradeOld());
-    toValues_->setVisible(fault && fault->values && fault->kind != ErrorKind::Timeout);
+    toValues_->setVisible(fault && fault->example);
+    toDebugger_->setVisible(fault && fault->example && !study_.lesson()->isHost &&
+                            (fault->kind == ErrorKind::Check || fault->kind == ErrorKind::Finding));
     if (study_.wasStopped())
         return result_->setContent({&Colors::muted, tr("Grading was stopped"),
                                     tr("Stop, a run or another job ends it. F9 starts it again.")});
     if (!grade)
         return result_->setContent({&Colors::muted, tr("Grading…")});
 
-    LessonCard::Content content{&Colors::success, tr("✓ Passed"), toList(grade->held).join(' ')};
-    if (study_.isSolutionShown() && !study_.isGradeOld())
+    const QString criteria = toList(listOf(grade->criteria, describeCriterion)).join('\n');
+    LessonCard::Content content{&Colors::success, tr("✓ Passed"), criteria};
+    if (document_.variant() == "solution" && !study_.isGradeOld())
         content.heading = tr("✓ The solution passes");
     if (fault) {
         content = {&Colors::error, "✗ " + qt(headlineOf(*fault)).replace(" = ", "\u00a0=\u00a0"),
@@ -260,6 +357,8 @@ void LessonPanel::showGrade()
             content.heading = tr("It could not be graded");
         }
         toLine_->setText(tr("Go to line %1").arg(fault->place.line));
+        if (grade->points() > 0)
+            content.footnote = criteria + '\n';
     } else {
         content.footnote = toList(grade->unchecked).join(' ') + ' ';
     }
@@ -268,7 +367,8 @@ void LessonPanel::showGrade()
         content.footnote = tr("The code has changed since. Grade it again (F9).");
     } else if (!fault || fault->values) {
         content.footnote =
-            (content.footnote + tr("On random inputs from seed %1.").arg(grade->seed)).trimmed();
+            (content.footnote + tr("The random inputs came from seed %1.").arg(grade->seed))
+                .trimmed();
     }
     result_->setContent(content);
 }
@@ -279,7 +379,7 @@ void LessonPanel::reveal(QWidget* card)
     QTimer::singleShot(50, this, [this, card] {
         const int top = card->y() - 8;
         const int bottom = card->geometry().bottom() + 8 - scroll_->viewport()->height();
-        const bool hasSequel = card != hints_ && look_->isVisible();
+        const bool hasSequel = card != hints_ && card != ran_ && look_->isVisible();
         scroll_->verticalScrollBar()->setValue(hasSequel ? top : std::min(top, bottom));
     });
 }

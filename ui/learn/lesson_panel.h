@@ -1,5 +1,8 @@
 #pragma once
 
+#include <kernelpad/runner/probe.h>
+#include <kernelpad/ui/learn/lesson_layout.h>
+
 #include <QWidget>
 
 class QLabel;
@@ -11,7 +14,7 @@ namespace kernelpad::ui {
 
 class Document;
 class LessonCard;
-class NotesView;
+class ProseView;
 class Session;
 class Study;
 
@@ -27,6 +30,9 @@ signals:
     /// It is about to show a grade, a hint or the solution.
     void wanted();
     void placeActivated(const std::string& file, int line, int column);
+    void debugRequested(const kernelpad::LaunchChoice& choice,
+                        const kernelpad::RecordingRequest& wanted);
+    void layoutWanted(const kernelpad::ui::LessonLayout& layout);
 
 private:
     void makeActions();
@@ -36,6 +42,9 @@ private:
     void showLesson();
     void refresh();
     void showGrade();
+    void showSolution();
+    void showRun();
+    void askForPanels();
     /// Scrolls to it, once it has its size.
     void reveal(QWidget* card);
     /// Moves this many lessons forwards or back. Past either end, it shows the course.
@@ -51,18 +60,22 @@ private:
     QAction* next_ = nullptr;
     QAction* restore_ = nullptr;
     QAction* startAgain_ = nullptr;
+    QAction* allPanels_ = nullptr;
     QLabel* place_ = nullptr;
     QToolButton* more_ = nullptr;
     QScrollArea* scroll_ = nullptr;
     QLabel* title_ = nullptr;
     QLabel* trouble_ = nullptr;
-    NotesView* text_ = nullptr;
+    ProseView* text_ = nullptr;
     LessonCard* task_ = nullptr;
     LessonCard* hints_ = nullptr;
     LessonCard* solution_ = nullptr;
     LessonCard* result_ = nullptr;
+    LessonCard* ran_ = nullptr;
     LessonCard* look_ = nullptr;
+    LessonCard* alongside_ = nullptr;
     QPushButton* toLine_ = nullptr;
+    QPushButton* toDebugger_ = nullptr;
     QPushButton* toValues_ = nullptr;
     QPushButton* toOwnValues_ = nullptr;
     QWidget* footer_ = nullptr;

@@ -59,7 +59,7 @@ void Study::findLesson(const std::shared_ptr<const Course>& first)
     lesson_ = lessonCourse_->find(id);
     standing_ = lesson_ ? CourseProgress(*lessonCourse_).of(*lesson_) : Standing();
     grade_.reset();
-    stopped_ = false;
+    stopped_ = showsSolutionText_ = false;
     trouble_.clear();
     emit lessonChanged();
 }
@@ -154,8 +154,12 @@ void Study::showHint()
 
 void Study::showSolution()
 {
-    ProgramDef program = lesson_->notebook.program;
-    program.source = lesson_->solution;
+    if (lesson_->isHost || lesson_->ownSteps) {
+        showsSolutionText_ = true;
+        emit changed();
+        return;
+    }
+    const ProgramDef program = notebookWith(*lesson_, lesson_->solution).program;
     const auto add = [&](Notebook& notebook) {
         if (notebook.variants.empty())
             notebook.variants.push_back({.name = "mine"});
@@ -167,20 +171,46 @@ void Study::showSolution()
 
 void Study::hideSolution()
 {
-    document_.showVariant(variantNames(document_.whole()).front());
+    if (std::exchange(showsSolutionText_, false))
+        emit changed();
+    else
+        document_.showVariant(variantNames(document_.whole()).front());
 }
 
 bool Study::isSolutionShown() const
 {
-    return document_.variant() == solutionVariant;
+    return showsSolutionText_ || document_.variant() == solutionVariant;
 }
 
-void Study::useValues(const Case& values)
+void Study::copyGivenCells(Notebook& notebook, const Notebook& model) const
 {
-    document_.edit(tr("Set Parameters"), [&](Notebook& notebook) {
-        applyCase(notebook, lesson_->notebook.params);
-        applyCase(notebook, values);
-    });
+    applyCase(notebook, model.params);
+    if (!lesson_->ownSteps)
+        notebook.steps = model.steps;
+    for (const ArrayDef& given : model.arrays)
+        if (ArrayDef* array = findNamed(notebook.arrays, given.name);
+            array && findNamed(lesson_->notebook.arrays, given.name) && !given.isOutput() &&
+            given.file.empty())
+            *array = given;
+}
+
+void Study::useCase(const FailingCase& example)
+{
+    document_.edit(tr("Use the Failing Case"),
+                   [&](Notebook& notebook) { copyGivenCells(notebook, example.notebook); });
+}
+
+void Study::restoreData()
+{
+    document_.edit(tr("Restore the Lesson's Data"),
+                   [&](Notebook& notebook) { copyGivenCells(notebook, lesson_->notebook); });
+}
+
+bool Study::hasLessonsData() const
+{
+    Notebook restored = document_.notebook();
+    copyGivenCells(restored, lesson_->notebook);
+    return restored == document_.notebook();
 }
 
 void Study::startAgain()
@@ -202,6 +232,11 @@ std::string Study::sourceText() const
     std::string text;
     for (const Document::Source& source : document_.sources())
         text += source.bytes;
+    if (lesson_ && lesson_->ownSteps) {
+        Notebook cells = document_.notebook();
+        copyGivenCells(cells, lesson_->notebook);
+        text += formatNotebook(cells);
+    }
     return text;
 }
 
@@ -223,9 +258,8 @@ void Study::grade()
     grade_.reset();
     gradedText_ = sourceText();
     emit changed();
-    Submission submission = submissionOf(document_.notebook(), document_.folder());
-    submission.overlays = document_.overlays();
-    const auto onEnd = [this, counts = !isSolutionShown()](const Grade& grade) {
+    const Submission submission{document_.notebook(), document_.folder(), document_.overlays()};
+    const auto onEnd = [this, counts = document_.variant() != solutionVariant](const Grade& grade) {
         grading_.end();
         grade_ = grade;
         standing_.passed = standing_.passed || (grade.passed() && counts);

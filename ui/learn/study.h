@@ -1,6 +1,6 @@
 #pragma once
 
-#include <kernelpad/lessons/grader.h>
+#include <kernelpad/lessons/grading/grader.h>
 #include <kernelpad/lessons/progress.h>
 #include <kernelpad/notebook/file/file.h>
 #include <kernelpad/ui/session/task.h>
@@ -35,12 +35,16 @@ public:
     /// Opens a lesson of `course()` or `lessonCourse()`, as the learner left it.
     void open(const Lesson& lesson);
     void showHint();
-    /// Shows the solution as a second variant, so the learner's code is untouched.
+    /// Shows the solution as a second variant, so the learner's code is untouched. One with Python
+    /// or with cells of its own can't be a variant, and is only there to be read.
     void showSolution();
     void hideSolution();
     bool isSolutionShown() const;
-    /// These two are edits, which can be undone.
-    void useValues(const Case& values);
+    /// These three are edits, which can be undone. The first gives the notebook a case's parameters
+    /// and inputs, and the second the lesson's own again.
+    void useCase(const FailingCase& example);
+    void restoreData();
+    bool hasLessonsData() const;
     void startAgain();
 
     void grade();
@@ -72,6 +76,8 @@ private:
     void record();
     void store();
     std::string sourceText() const;
+    /// Takes from `model` the cells that are not the learner's to make.
+    void copyGivenCells(Notebook& notebook, const Notebook& model) const;
 
     Document& document_;
     Session& session_;
@@ -93,6 +99,7 @@ private:
     std::unique_ptr<Grader> grader_;
     Task grading_;
     bool stopped_ = false;
+    bool showsSolutionText_ = false;
     std::optional<Grade> grade_;
     std::string gradedText_;
 };

@@ -72,6 +72,8 @@ void FileCommands::start(const QString& file)
             banners_.post(
                 "fileRestored",
                 tr("Kernelpad did not close properly. This is the work that was unsaved."));
+    } else if (file.endsWith(".lesson", Qt::CaseInsensitive)) {
+        openLesson(file.toStdString());
     } else if (kindOf(file) == FileKind::Array) {
         document_.complete({}, [&](Notebook& notebook) {
             giveFile(notebook.arrays.front(), pathFrom(document_.folder(), file.toStdString()));
@@ -132,17 +134,20 @@ void FileCommands::capture()
 
 void FileCommands::chooseAndOpen()
 {
-    open(QFileDialog::getOpenFileNames(window_, tr("Open"), qt(document_.folder().string()),
-                                       tr("Notebooks, kernels and arrays (*.kpad %1 %2);;Notebooks "
-                                          "(*.kpad);;Kernels (%1);;All files (*)")
-                                           .arg(sourcePatterns, ArrayCommands::patterns())));
+    open(QFileDialog::getOpenFileNames(
+        window_, tr("Open"), qt(document_.folder().string()),
+        tr("Notebooks, kernels and arrays (*.kpad *.lesson %1 %2);;Notebooks "
+           "(*.kpad);;Kernels (%1);;All files (*)")
+            .arg(sourcePatterns, ArrayCommands::patterns())));
 }
 
 void FileCommands::open(const QStringList& files)
 {
     if (files.isEmpty())
         return;
-    if (kindOf(files.front()) == FileKind::Array)
+    if (files.front().endsWith(".lesson", Qt::CaseInsensitive))
+        openLesson(files.front().toStdString());
+    else if (kindOf(files.front()) == FileKind::Array)
         arrays_.load(files);
     else if (confirmDiscard())
         openNow(files);

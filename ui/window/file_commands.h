@@ -32,6 +32,9 @@ public:
 
     ArrayCommands& arrays() { return arrays_; }
     void chooseSourceFile();
+
+    /// Takes the *.lesson files that are to be opened.
+    std::function<void(const std::filesystem::path&)> openLesson;
     /// Brings the recovery copy up to date, as a kernel can hang a whole machine.
     void protectWork() { recovery_.flush(); }
 

@@ -4,6 +4,7 @@
 #include <kernelpad/ui/devices/devices_page.h>
 #include <kernelpad/ui/editor/editor_panel.h>
 #include <kernelpad/ui/learn/learn_page.h>
+#include <kernelpad/ui/learn/lesson_panel.h>
 #include <kernelpad/ui/play/player.h>
 #include <kernelpad/ui/theme/widgets.h>
 #include <kernelpad/ui/timing/speed_tracker.h>
@@ -176,6 +177,10 @@ void MainWindow::connectCourse()
         prepareToRun();
         page_->showCells();
     });
+    page_->addDiagram(learn_->diagram());
+    files_->openLesson = [this](const std::filesystem::path& file) { learn_->openLesson(file); };
+    connect(learn_->lessonPanel(), &LessonPanel::layoutWanted, page_, &NotebookPage::arrangeFor);
+    connect(learn_->lessonPanel(), &LessonPanel::debugRequested, page_, &NotebookPage::debugAt);
     connect(learn_, &LearnPage::showRequested, this, [this] { showPage(LearnIndex); });
     connect(learn_, &LearnPage::placeActivated, &page_->editor(), &EditorPanel::showPlace);
 }

@@ -309,6 +309,8 @@ void NotebookPage::showCause(const Place& place, bool focus)
     const std::optional<BuildResult>& build = session_.state().build;
     if (place.section != Place::Section::Program || !place.field.empty() || !build || build->ok) {
         showCells();
+        if (focus)
+            cells_->show(); // a lesson may have hidden them
         cells_->reveal(place, focus && pythonMarks_.empty());
         if (!pythonMarks_.empty() && focus)
             editor_->showPlace(pythonMarks_.front().file, pythonMarks_.front().line, 0);
@@ -367,6 +369,7 @@ void NotebookPage::saveLayout(QSettings& settings)
     makeRoomForFrames(false);
     lowerLogs();
     cost_->dismiss();
+    arrangeFor({});
     views_->setCurrentWidget(right_);
     for (const QSplitter* splitter :
          std::initializer_list<const QSplitter*>{this, left_, middle_, right_})
@@ -378,7 +381,7 @@ void NotebookPage::restoreLayout(const QSettings& settings)
     setSizes({330, 480, 480});
     left_->setSizes({460, 200});
     middle_->setSizes({460, 200});
-    right_->setSizes({460, 200});
+    right_->setSizes({460, 0, 200});
     for (QSplitter* splitter : std::initializer_list<QSplitter*>{this, left_, middle_, right_}) {
         splitter->restoreState(settings.value("layout/" + splitter->objectName()).toByteArray());
         splitter->setChildrenCollapsible(false);

@@ -3,7 +3,9 @@
 #include <kernelpad/model/source/diagnostic.h>
 #include <kernelpad/model/source/source_index.h>
 #include <kernelpad/notebook/problem.h>
+#include <kernelpad/runner/probe.h>
 #include <kernelpad/ui/debugger/moves.h>
+#include <kernelpad/ui/learn/lesson_layout.h>
 
 #include <QSplitter>
 
@@ -66,6 +68,11 @@ public:
     void showResultsView();
     /// Goes to the notebook's text, or from there back to the source.
     void toggleText();
+    void debugAt(const LaunchChoice& choice, const RecordingRequest& wanted);
+
+    /// A lesson's diagram goes under the plot.
+    void addDiagram(QWidget* diagram);
+    void arrangeFor(const LessonLayout& lesson);
 
     /// Shows the cell, or for a build error the place in the source.
     void showCause(const Place& place, bool focus);
@@ -141,6 +148,7 @@ private:
     QSplitter* right_;
     QList<int> sizesWithCells_;  ///< while the cells have made way for the work-items
     QList<int> sizesWithLesson_; ///< of the left column, while the lesson is among the logs
+    std::map<QSplitter*, QList<int>> sizesWithoutLesson_; ///< while one is open
     std::vector<Diagnostic> checkMarks_;
     std::vector<Diagnostic> pythonMarks_;
     std::vector<Diagnostic> textMarks_;
@@ -152,6 +160,7 @@ private:
     QString shownForCell_;        ///< the array that the last cell to open has brought up
     QList<int> sizesWithLowLogs_; ///< while the logs are raised
     bool logsHeightIsChosen_ = false;
+    bool hasDraggedLesson_ = false; ///< the user has chosen the columns' widths in a lesson
     std::size_t dropped_ = 0;
 };
 

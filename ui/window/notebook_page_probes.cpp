@@ -22,14 +22,10 @@ void NotebookPage::connectProbes()
 {
     connect(results_, &ResultsView::whyAsked, this,
             [this](const QString& array, std::size_t index) {
-                workItems_->debug(
-                    {}, {.element = elementOf(array.toStdString(), index, session_.state())});
-                views_->setCurrentWidget(workItems_);
+                debugAt({}, {.element = elementOf(array.toStdString(), index, session_.state())});
             });
     connect(check_, &CheckPanel::findingActivated, this, [this](const Finding& finding) {
-        workItems_->debug({finding.step, finding.pass},
-                          {.item = finding.item, .line = finding.place});
-        views_->setCurrentWidget(workItems_);
+        debugAt({finding.step, finding.pass}, {.item = finding.item, .line = finding.place});
     });
     connect(workItems_, &WorkItemPanel::stepChanged, editor_, &EditorPanel::setStep);
     connect(workItems_, &WorkItemPanel::stepReached, editor_, &EditorPanel::showLine);
@@ -55,6 +51,12 @@ void NotebookPage::connectProbes()
 void NotebookPage::debug(DebugMove move)
 {
     workItems_->move(move);
+    views_->setCurrentWidget(workItems_);
+}
+
+void NotebookPage::debugAt(const LaunchChoice& choice, const RecordingRequest& wanted)
+{
+    workItems_->debug(choice, wanted);
     views_->setCurrentWidget(workItems_);
 }
 

@@ -210,6 +210,8 @@ LaunchMonitor::Setup SimulatedRun::setupFor(const StepPath& path, const Launch& 
         setup.fewestGroups = std::min(3 + launch.global.size(), setup.groups.size());
         setup.allowance = path.size() == 1 ? left : std::max(left / 2, share_ / 16) / kernels_;
         setup.groupLimit = std::max(request_.budget, longestGroup);
+        profiledRange_ = setup.range;
+        setup.steps = request_.profiles ? &profiler_.emplace() : nullptr;
     }
     return setup;
 }
@@ -241,6 +243,8 @@ void SimulatedRun::afterLaunch(const StepPath& path)
     step.whole = step.whole && outcome.allGroups && !outcome.stopped;
     step.counts += outcome.counts;
     step.privateBytes = outcome.privateBytes;
+    if (profiler_ && outcome.failure.empty())
+        step.profiles.push_back(profiler_->finish(outcome, profiledRange_));
     if (const std::optional<CountedWork>& work = outcome.work)
         step.work = {step.work.bytes + work->bytes, step.work.flops + work->flops,
                      step.work.items + work->items, step.work.scaled || work->scaled};

@@ -2,6 +2,7 @@
 
 #include <kernelpad/engine/step_runner.h>
 #include <kernelpad/protocol/simulation_messages.h>
+#include <kernelpad/trace/cost/profiler.h>
 #include <kernelpad/trace/monitor/launch_monitor.h>
 
 namespace kernelpad {
@@ -65,6 +66,8 @@ private:
     Taint newVariables_ = taint::clean;       ///< for one that no launch so far has used
     std::map<int, bool> reached_;             ///< by line of the assembled program
     std::optional<LaunchMonitor> monitor_;    ///< while a kernel of the notebook's runs
+    std::optional<Profiler> profiler_;        ///< and then too, if profiles are wanted
+    LaunchRange profiledRange_;
     std::size_t bytesReadBack_ = 0;
 
     std::uint64_t spent_ = 0;

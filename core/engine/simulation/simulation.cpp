@@ -45,6 +45,8 @@ SimulationReport simulateNotebook(const SimulationRequest& request, OpenDevice& 
     SimulationReport report{.inputs = job.report.inputs};
     if (job.report.build && !job.report.build->ok)
         report.diagnostics = job.report.build->diagnostics;
+    if (job.report.build)
+        report.kernels = job.report.build->kernels;
 
     if (job.report.errors.empty())
         attempt(job.report.errors, {}, [&] {
@@ -57,12 +59,16 @@ SimulationReport simulateNotebook(const SimulationRequest& request, OpenDevice& 
             }
             if (request.probe)
                 return probeLaunch(request, job, plan, simulatorControl(), report);
-            DeviceArrays arrays(job, plan.onDevice, DeviceArrays::Protection::Bare);
+            // Without poison, an output that was never written could happen to be right.
+            DeviceArrays arrays(job, plan.onDevice,
+                                request.evaluateChecks ? DeviceArrays::Protection::Guarded
+                                                       : DeviceArrays::Protection::Bare);
             SimulatedRun(request, job, plan, simulatorControl(), report).run(arrays);
             if (request.evaluateChecks && report.findings.empty() && report.gaps.empty() &&
                 !request.trace) {
                 arrays.readBack();
                 runChecks(job);
+                report.checks = job.report.checks;
             }
         });
     report.errors = std::move(job.report.errors);

@@ -9,11 +9,39 @@
 #include <clang/Lex/PreprocessorOptions.h>
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Support/StringSaver.h>
+#include <llvm/Support/VirtualFileSystem.h>
 
 namespace kernelpad::simulator {
 namespace {
 
 constexpr auto sourceName = "<kernel>";
+
+/// The computer's files, of which only Clang's own headers can be seen.
+class OwnHeaders final : public llvm::vfs::ProxyFileSystem {
+public:
+    OwnHeaders() : ProxyFileSystem(llvm::vfs::getRealFileSystem()) {}
+
+    llvm::ErrorOr<llvm::vfs::Status> status(const llvm::Twine& path) override
+    {
+        if (!isVisible(path.str()))
+            return std::errc::no_such_file_or_directory;
+        return ProxyFileSystem::status(path);
+    }
+
+    llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>>
+    openFileForRead(const llvm::Twine& path) override
+    {
+        if (!isVisible(path.str()))
+            return std::errc::no_such_file_or_directory;
+        return ProxyFileSystem::openFileForRead(path);
+    }
+
+private:
+    static bool isVisible(llvm::StringRef path)
+    {
+        return path == "." || (path.consume_front(KERNELPAD_CLANG_HEADERS) && !path.contains(".."));
+    }
+};
 
 /// Options that change what a program means are passed on. Those that tune the code are dropped, as
 /// the simulator always computes as the source says.
@@ -96,6 +124,8 @@ bool runClang(clang::FrontendAction& action, const std::string& source,
                                                    compiler.getDiagnostics()))
         throw usageError("{}", log);
     printTo(); // again, now with the options for warnings
+    if (!settings.readsFiles)
+        compiler.createFileManager(llvm::makeIntrusiveRefCnt<OwnHeaders>());
     compiler.setVerboseOutputStream(llvm::nulls());
     compiler.getPreprocessorOpts().addRemappedFile(
         sourceName, llvm::MemoryBuffer::getMemBufferCopy(source, sourceName).release());

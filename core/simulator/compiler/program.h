@@ -41,6 +41,7 @@ struct BuildSettings {
     std::string options;
     std::vector<std::string> extensions; ///< and optional features of OpenCL C 3.0
     bool heedsWerror = true;
+    bool readsFiles = true; ///< otherwise it sees only the compiler's own headers
 };
 
 /// As SimulatorControl::assemblyFor.

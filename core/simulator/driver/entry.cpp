@@ -33,8 +33,10 @@ public:
     void imitate(const std::optional<DeviceInfo>& device) override
     {
         DeviceState& state = deviceState();
-        state = {
-            .imitated = device, .listenerSource = state.listenerSource, .resets = state.resets};
+        state = {.imitated = device,
+                 .isInWorker = true,
+                 .listenerSource = state.listenerSource,
+                 .resets = state.resets};
         if (!device)
             return;
         // A device that doesn't say gets more than any real one has.

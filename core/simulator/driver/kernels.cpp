@@ -74,10 +74,11 @@ void buildProgram(cl_program program, cl_uint, const cl_device_id*, const char* 
     program->compiled.reset();
     program->status = CL_BUILD_ERROR;
     try {
-        program->compiled = CompiledProgram::build(
-            program->source,
-            {program->options, extensionsFor(program->source), !deviceState().imitated},
-            program->log);
+        program->compiled =
+            CompiledProgram::build(program->source,
+                                   {program->options, extensionsFor(program->source),
+                                    !deviceState().imitated, !deviceState().isInWorker},
+                                   program->log);
     } catch (const Error& error) {
         program->log = error.what();
         throw Status{CL_INVALID_BUILD_OPTIONS};

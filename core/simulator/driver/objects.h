@@ -34,6 +34,9 @@ struct DeviceState {
     cl_uint computeUnits = 1;
     bool hasSmallerGroups = true;
     std::optional<DeviceInfo> imitated;
+    /// In a worker, each program comes with its headers pasted in. Any file that the compiler could
+    /// still be made to open, as with #embed, is none of that program's.
+    bool isInWorker = false;
 
     SimulatorControl::ListenerSource listenerSource;
     std::string lastFailure;

@@ -69,7 +69,8 @@ private:
         std::array<std::uint16_t, 3> localId{};
         std::uint32_t atomics = 0;
         std::uint64_t spent = 0;
-        Fiber* fiber = nullptr; ///< from its start to its end
+        std::uint64_t reached = 0; ///< the span of its group, up to where it is now
+        Fiber* fiber = nullptr;    ///< from its start to its end
         std::byte* frame = nullptr;
     };
 
@@ -123,6 +124,7 @@ private:
     std::uint32_t current_ = 0;
     std::uint64_t limit_ = INT64_MAX;
     std::uint64_t spent_ = 0;
+    std::uint64_t span_ = 0;
     bool stopped_ = false;
     bool abandoned_ = false;
 };
@@ -339,7 +341,7 @@ void Scheduler::beginGroup(std::uint64_t group)
     waiting_.assign(size, std::nullopt);
     copies_.beginGroup(size);
     limit_ = listener_ ? std::min<std::uint64_t>(listener_->groupLimit(), INT64_MAX) : INT64_MAX;
-    spent_ = 0;
+    spent_ = span_ = 0;
     stopped_ = abandoned_ = false;
 }
 
@@ -396,6 +398,7 @@ void Scheduler::runItem(std::uint32_t index)
         abandoned_ ? 0 : static_cast<std::uint64_t>(fuel) - registers_.fuel + switchCost;
     item.spent += used;
     spent_ += used;
+    span_ = std::max(span_, item.reached += used);
     if (item.state == State::Ended) {
         std::exchange(item.fiber, nullptr)->giveBack();
         idleFrames_.push_back(item.frame);
@@ -456,9 +459,15 @@ Fences Scheduler::release(std::uint32_t first, std::uint32_t end, const Arrival&
         exchange(site, leader.site, waiting, std::span(shares_).subspan(first, end - first));
 
     const unsigned flags = items_[leader.item].fenceFlags;
+    const std::uint64_t latest =
+        inSubGroup
+            ? std::ranges::max(std::span(items_).subspan(first, end - first), {}, &Item::reached)
+                  .reached
+            : span_;
     for (std::uint32_t index = first; index < end; ++index)
         if (waiting_[index] && (!inSubGroup || waiting_[index]->site == leader.site)) {
             waiting_[index].reset();
+            items_[index].reached = latest;
             items_[index].state = State::Ready;
         }
     // CLK_LOCAL_MEM_FENCE; and CLK_GLOBAL_MEM_FENCE or CLK_IMAGE_MEM_FENCE.
@@ -537,7 +546,7 @@ void Scheduler::run()
         abandonGroup();
         if (listener_ && !failure_) {
             const std::uint64_t before = std::exchange(flops, countFlops());
-            listener_->endGroup({spent_, flops - before, stopped_});
+            listener_->endGroup({spent_, flops - before, stopped_, span_});
         }
     }
     std::fflush(stdout);

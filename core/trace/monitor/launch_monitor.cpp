@@ -159,6 +159,7 @@ void LaunchMonitor::endGroup(const GroupCost& cost)
     LaunchCounts& counts = outcome_.counts;
     ++counts.groups;
     counts.items += items_.size();
+    counts.span = std::max(counts.span, cost.span);
     const std::uint64_t unjudged = outcome_.unjudged;
     for (const Item& item : items_) {
         counts.busiest = std::max(counts.busiest, item.accesses);

@@ -110,7 +110,8 @@ public:
     struct GroupCost {
         std::uint64_t instructions = 0;
         std::uint64_t flops = 0;
-        bool stopped = false; ///< some work-items didn't reach their end
+        bool stopped = false;   ///< some work-items didn't reach their end
+        std::uint64_t span = 0; ///< see LaunchCounts
     };
 
     virtual ~SimulationListener() = default;

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+// Whose a file is, going by its path in a class's folder or archive.
+
+namespace kernelpad {
+
+/// The folders and the name in an archive's path. Nothing if it could lead out of a folder.
+std::optional<std::vector<std::string>> safeParts(const std::string& path);
+
+struct Owner {
+    enum class Source { LooseFile, Folder, Moodle, Canvas };
+
+    Source source = Source::LooseFile;
+    std::string name;
+    std::string id; ///< that Moodle or Canvas has for them
+    /// The file's path as the student had it.
+    std::vector<std::string> parts;
+};
+
+/// `parts` is not empty.
+Owner ownerOf(std::vector<std::string> parts);
+
+/// Canvas calls a file "add-1.cl" if an "add.cl" was uploaded before. This gives "add.cl" back.
+std::string withoutUploadNumber(const std::string& name);
+
+} // namespace kernelpad

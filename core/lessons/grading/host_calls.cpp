@@ -1,0 +1,102 @@
+#include <kernelpad/io/files.h>
+#include <kernelpad/lessons/grading/host_calls.h>
+#include <kernelpad/model/basics/formatted_errors.h>
+#include <kernelpad/protocol/drivers.h>
+
+#include <QDir>
+#include <QJsonDocument>
+#include <QJsonObject>
+
+namespace kernelpad {
+namespace {
+
+constexpr std::size_t mostCapturedMiB = 512;
+
+bool hasMade(const CapturedLaunch& launch, std::span<const std::byte> result)
+{
+    const std::string_view wanted(reinterpret_cast<const char*>(result.data()), result.size());
+    for (std::size_t i = 0; i < launch.memories.size(); ++i) {
+        // A launch that leaves its output as it was has no file of it afterwards.
+        const bool hasChanged = std::filesystem::exists(launch.fileOf(i, "after"));
+        const std::filesystem::path file = launch.fileOf(i, hasChanged ? "after" : "before");
+        if ((hasChanged || result.size() <= sizeof(double)) &&
+            io::readFile(file, mostCapturedMiB << 20).starts_with(wanted))
+            return true;
+    }
+    return false;
+}
+
+} // namespace
+
+std::uint64_t HostCalls::News::transferredBytes() const
+{
+    return valueAt(calls, "uploaded_bytes").value_or(0) + valueAt(calls, "read_bytes").value_or(0);
+}
+
+HostCalls::HostCalls(bool simulates) : records_(QDir::temp().filePath("kernelpad-calls-XXXXXX"))
+{
+    if (!records_.isValid())
+        throw deviceError("There is no room for temporary files: {}.",
+                          records_.errorString().toStdString());
+    const QProcessEnvironment environment = captureEnvironment(
+        {.count = intercept::mostLaunches,
+         .limit = mostCapturedMiB,
+         .countsCalls = true,
+         .drivers = simulates ? std::vector{simulatorDriver()} : std::vector<std::string>()},
+        records_.path().toStdString());
+    QJsonObject variables;
+    for (const QString& name : environment.keys())
+        if (environment.value(name) != qEnvironmentVariable(name.toLocal8Bit()))
+            variables[name] = environment.value(name);
+    if (simulates)
+        variables["PYOPENCL_CTX"] = "0";
+    // As hexadecimal digits, a path can't end the string that holds it.
+    setUp_ = fmt::format(
+        "__import__('os').environ.pop('OCL_ICD_FILENAMES', None)\n"
+        "__import__('os').environ.update(__import__('json').loads(bytes.fromhex('{}')))\n",
+        QJsonDocument(variables).toJson().toHex().toStdString());
+}
+
+void HostCalls::watch(RunRequest& request) const
+{
+    const std::string file = records_.filePath("set_up.py").toStdString();
+    request.overlays[file] = setUp_;
+    std::vector<std::string>& files = request.notebook.python.files;
+    files.insert(files.begin(), file);
+}
+
+HostCalls::News HostCalls::takeNews()
+{
+    const Captured before = std::exchange(seen_, readRecords(records_.path().toStdString()));
+    News news;
+    for (const auto& [name, count] : seen_.calls)
+        news.calls[name] = count - valueAt(before.calls, name).value_or(0);
+    for (const CapturedLaunch& launch : seen_.launches)
+        if (!findBy(before.launches, launch.folder, &CapturedLaunch::folder))
+            news.launches.push_back(launch);
+    return news;
+}
+
+std::optional<Fault> judgeOrigin(const Lesson& lesson, const RunReport& report,
+                                 const HostCalls::News& news)
+try {
+    // Past the capture's limits, the launch that made it may be missing.
+    if (news.launches.size() < valueAt(news.calls, "launches").value_or(0))
+        return std::nullopt;
+    for (const Check& check : lesson.notebook.checks) {
+        const ArrayResult* array = findNamed(report.arrays, check.array);
+        if (array && array->after &&
+            std::none_of(news.launches.rbegin(), news.launches.rend(), [&](const auto& launch) {
+                return hasMade(launch, array->after->array.bytes());
+            }))
+            return Fault{
+                ErrorKind::Check, "Right, but not from the device",
+                fmt::format("No kernel that the program launched has made '{}'.", check.array),
+                "Let a kernel compute it, and return what you read back from its buffer."};
+    }
+    return std::nullopt;
+} catch (const Error& error) {
+    return Fault{ErrorKind::Device, "Could not be run", error.what()};
+}
+
+} // namespace kernelpad

@@ -1,0 +1,19 @@
+// each work-item adds all before it
+__kernel void scan(__global const int *moves,
+                   __global int *walk,
+                   __local int *tile)
+{
+    int i = get_global_id(0);
+    int place = get_local_id(0);
+    int size = get_local_size(0);
+
+    tile[place] = moves[i];
+    barrier(CLK_LOCAL_MEM_FENCE);
+
+    int sum = 0;
+    for (int k = 0; k <= place; k++) {
+        sum += tile[k];
+    }
+
+    walk[i] = sum;
+}

@@ -1,0 +1,3 @@
+# no OpenCL at all
+def cubes(x):
+    return x * x * x

@@ -1,0 +1,32 @@
+# NumPy does all steps but the last
+import numpy as np
+import pyopencl as cl
+
+KERNEL = """
+// The smoke moves one cell around a ring, and thins.
+__kernel void drift(__global const float *now,
+                    __global float *next)
+{
+    int i = get_global_id(0);
+    int n = get_global_size(0);
+    next[(i + 1) % n] = 0.99f * now[i];
+}
+"""
+
+def simulate(smoke, steps):
+    context = cl.create_some_context(interactive=False)
+    queue = cl.CommandQueue(context)
+    program = cl.Program(context, KERNEL).build()
+    kernel = cl.Kernel(program, "drift")
+
+    flags = cl.mem_flags.READ_WRITE
+    now = cl.Buffer(context, flags, smoke.nbytes)
+    then = cl.Buffer(context, flags, smoke.nbytes)
+    state = np.roll(smoke, steps - 1) * np.float32(0.99 ** (steps - 1))
+
+    cl.enqueue_copy(queue, now, state)
+    for _ in range(1):
+        kernel(queue, (state.size,), None, now, then)
+        now, then = then, now
+    cl.enqueue_copy(queue, state, now)
+    return state

@@ -1,0 +1,40 @@
+// one loop fills the tile
+#define R 3  // the square reaches this far
+#define W 32 // a work-group is W wide
+#define H 8  // and H high
+
+// Outside the field, the nearest edge counts.
+float at(__global const float *field,
+         int x, int y, int width, int height)
+{
+    return field[clamp(y, 0, height - 1) * width
+                 + clamp(x, 0, width - 1)];
+}
+
+__kernel void spread(__global const float *field,
+                     __global float *mean,
+                     int width, int height)
+{
+    int x = get_global_id(0);
+    int y = get_global_id(1);
+    int lx = get_local_id(0);
+    int ly = get_local_id(1);
+
+    __local float tile[H + 2 * R][W + 2 * R];
+    int left = x - lx - R;
+    int top = y - ly - R;
+    for (int t = ly * W + lx; t < (W + 2 * R) * (H + 2 * R); t += W * H) {
+        int tx = t % (W + 2 * R), ty = t / (W + 2 * R);
+        tile[ty][tx] = at(field, left + tx, top + ty, width, height);
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+
+    if (x >= width || y >= height)
+        return;
+
+    float sum = 0;
+    for (int dy = -R; dy <= R; dy++)
+        for (int dx = -R; dx <= R; dx++)
+            sum += tile[ly + R + dy][lx + R + dx];
+    mean[y * width + x] = sum / ((2*R + 1) * (2*R + 1));
+}

@@ -1,0 +1,29 @@
+# the upload comes with the buffer
+import numpy as np
+import pyopencl as cl
+
+KERNEL = """
+__kernel void cube(__global const float *x,
+                   __global float *y)
+{
+    int i = get_global_id(0);
+    y[i] = x[i] * x[i] * x[i];
+}
+"""
+
+def cubes(x):
+    context = cl.create_some_context(interactive=False)
+    queue = cl.CommandQueue(context)
+
+    program = cl.Program(context, KERNEL).build()
+    kernel = cl.Kernel(program, "cube")
+
+    flags = cl.mem_flags
+    x_buf = cl.Buffer(context, flags.READ_ONLY | flags.COPY_HOST_PTR, hostbuf=x)
+    y_buf = cl.Buffer(context, flags.WRITE_ONLY, x.nbytes)
+
+    kernel(queue, (x.size,), None, x_buf, y_buf)
+
+    y = np.zeros_like(x)
+    cl.enqueue_copy(queue, y, y_buf)
+    return y
