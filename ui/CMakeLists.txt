@@ -17,7 +17,7 @@ file(GLOB icons CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/icons/*.svg)
 qt_add_resources(kernelpad_ui icons PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources FILES ${icons})
 
 file(GLOB manual CONFIGURE_DEPENDS
-     ${PROJECT_SOURCE_DIR}/docs/*.md ${PROJECT_SOURCE_DIR}/docs/images/*.png)
+     ${PROJECT_SOURCE_DIR}/docs/*.md ${PROJECT_SOURCE_DIR}/docs/*.kpad ${PROJECT_SOURCE_DIR}/docs/images/*.png)
 qt_add_resources(kernelpad_ui manual PREFIX /manual BASE ${PROJECT_SOURCE_DIR}
                  FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/CHANGELOG.md
                        ${PROJECT_SOURCE_DIR}/LICENSE ${manual})

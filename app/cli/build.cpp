@@ -4,6 +4,7 @@
 
 #include <kernelpad/model/basics/formatted_errors.h>
 #include <kernelpad/model/basics/units.h>
+#include <kernelpad/model/devices/device_summary.h>
 #include <kernelpad/notebook/editing/variants.h>
 #include <kernelpad/runner/probe.h>
 
@@ -20,7 +21,7 @@ struct BuildOptions {
     std::string assembly;
 };
 
-std::string describeKernel(const KernelSignature& kernel)
+std::string describeKernel(const KernelSignature& kernel, const DeviceInfo& device)
 {
     constexpr std::array spaces{"", "__global ", "__constant ", "__local "};
     std::vector<std::string> arguments;
@@ -30,12 +31,14 @@ std::string describeKernel(const KernelSignature& kernel)
             "{}{} {}", spaces.at(isPointer ? static_cast<std::size_t>(argument.space) : 0),
             argument.typeName, argument.name));
     }
-    std::string text =
-        fmt::format("{}({})\n  private memory {}, local memory {}, work-groups of up to {}, best "
-                    "in multiples of {}",
-                    kernel.name, fmt::join(arguments, ", "), formatBytes(kernel.privateMemory),
-                    formatBytes(kernel.localMemory), formatCount(kernel.maxWorkGroupSize),
-                    kernel.preferredMultiple);
+    const std::string privateMemory =
+        measuresPrivateMemory(device) ? "private memory " + formatBytes(kernel.privateMemory) + ", "
+                                      : "";
+    std::string text = fmt::format("{}({})\n  {}local memory {}, work-groups of up to {}, best "
+                                   "in multiples of {}",
+                                   kernel.name, fmt::join(arguments, ", "), privateMemory,
+                                   formatBytes(kernel.localMemory),
+                                   formatCount(kernel.maxWorkGroupSize), kernel.preferredMultiple);
     if (kernel.registers)
         text += fmt::format(", {}, {} spilled", formatCount(*kernel.registers, "register"),
                             formatBytes(kernel.spillBytes.value_or(0)));
@@ -90,9 +93,9 @@ void build(const BuildOptions& options, Result& result)
         return;
     result.text =
         fmt::format("Built {} for {} in {}.\n", formatCount(built.kernels.size(), "kernel"),
-                    outcome.report.device->name, formatDuration(built.seconds));
+                    deviceTitle(*outcome.report.device), formatDuration(built.seconds));
     for (const KernelSignature& kernel : built.kernels)
-        result.text += describeKernel(kernel);
+        result.text += describeKernel(kernel, *outcome.report.device);
     if (!options.assembly.empty())
         addAssembly(options.assembly, request, connection, result);
     if (options.ptx) {

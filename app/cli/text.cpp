@@ -6,6 +6,7 @@
 #include <kernelpad/io/write.h>
 #include <kernelpad/model/basics/text.h>
 #include <kernelpad/model/basics/units.h>
+#include <kernelpad/model/devices/device_summary.h>
 #include <kernelpad/notebook/editing/edits.h>
 #include <kernelpad/runner/wording.h>
 
@@ -65,7 +66,7 @@ std::string describeRun(const RunOutcome& outcome, const Notebook& notebook)
 
     text +=
         fmt::format("{} on {} ({})\n\n{}", notebook.title.empty() ? "The notebook" : notebook.title,
-                    report.device->name, report.device->id, describeTimes(report));
+                    deviceTitle(*report.device), report.device->id, describeTimes(report));
     for (const ArrayResult& array : report.arrays) {
         const bool unchanged =
             array.before && array.before->array.bytes().data() == array.after->array.bytes().data();

@@ -40,6 +40,11 @@ std::vector<std::string> installedDrivers()
     return listOf(libraries, &QString::toStdString);
 }
 
+std::string carriedDriver()
+{
+    return carriedCopyOf(poclLibrary).value_or("");
+}
+
 std::string simulatorDriver()
 {
     const QString chosen = qEnvironmentVariable(simulatorVariable);
@@ -67,6 +72,10 @@ QProcessEnvironment environmentWith(const std::vector<std::string>& drivers, con
     // name.
     environment.insert(vendorsVariable, folder.path() + '/');
     environment.remove(filesVariable);
+    if (const auto linker = carriedCopyOf(poclLinkerFolder);
+        linker && libraries.contains(QString::fromStdString(carriedDriver())))
+        environment.insert("PATH",
+                           linker->c_str() + (QDir::listSeparator() + environment.value("PATH")));
     environment.insert(simulatorVariable, QString::fromStdString(simulatorDriver()));
     return environment;
 }

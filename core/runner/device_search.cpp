@@ -1,5 +1,6 @@
 #include <kernelpad/model/basics/text.h>
 #include <kernelpad/model/basics/units.h>
+#include <kernelpad/model/devices/device_filter.h>
 #include <kernelpad/protocol/drivers.h>
 #include <kernelpad/runner/device_search.h>
 
@@ -31,7 +32,9 @@ void DeviceSearch::start(DevicesRequest request, Done done)
     problems_.clear();
     // The loader reads its list once, so only a fresh worker sees a driver that is new.
     client_.stop();
-    client_.setDrivers({});
+    // The portable package's spare loader doesn't read all the variables that name drivers.
+    hasSpareDriver_ = !carriedDriver().empty();
+    client_.setDrivers(hasSpareDriver_ ? DriverChoice(installedDrivers()) : std::nullopt);
     list([this](const Ending& failure) { probeEach(failure); });
 }
 
@@ -39,11 +42,27 @@ void DeviceSearch::list(std::function<void(const Ending&)> onFailure)
 {
     const auto onEnd = [this, onFailure = std::move(onFailure)](const Ending& ending) {
         if (const DeviceList* found = listIn(ending))
-            done_({found->platforms, problems_});
+            finish(found->platforms);
         else if (ending.kind != Ending::Kind::Stopped)
             onFailure(ending);
     };
     client_.send(request_, {.onEnd = onEnd}, patience_);
+}
+
+void DeviceSearch::finish(const std::vector<PlatformInfo>& platforms)
+{
+    if (!std::exchange(hasSpareDriver_, false) ||
+        std::ranges::any_of(allDevices(platforms), &DeviceInfo::usable))
+        return done_({platforms, problems_});
+    std::vector<std::string> drivers;
+    if (!platforms.empty())
+        drivers = client_.drivers().value_or(drivers);
+    drivers.push_back(carriedDriver());
+    client_.setDrivers(drivers);
+    list([this, platforms](const Ending& failure) {
+        problems_.push_back({carriedDriver(), describeFailure(failure)});
+        done_({platforms, problems_});
+    });
 }
 
 void DeviceSearch::probeEach(const Ending& failure)
@@ -52,7 +71,8 @@ void DeviceSearch::probeEach(const Ending& failure)
     if (libraries.size() <= 1 || failure.kind == Ending::Kind::Answered) {
         const bool known = libraries.size() == 1 && failure.kind != Ending::Kind::Answered;
         client_.setDrivers(std::vector<std::string>());
-        return done_({{}, {{known ? libraries.front() : "OpenCL", describeFailure(failure)}}});
+        problems_.push_back({known ? libraries.front() : "OpenCL", describeFailure(failure)});
+        return finish({});
     }
     for (const std::string& library : libraries) {
         auto client = std::make_unique<Client>(client_.scratch(), std::vector{library});
@@ -81,7 +101,7 @@ void DeviceSearch::listSurvivors()
         if (survivors.size() <= 1) {
             problems_.push_back(
                 {survivors.empty() ? "OpenCL" : survivors.front(), describeFailure(failure)});
-            return done_({{}, problems_});
+            return finish({});
         }
         // Each works alone, but they clash: go on without one, and see whether the rest agree.
         problems_.push_back(

@@ -9,6 +9,7 @@ std::chrono::milliseconds driverPatience();
 
 /// Lists the devices through a client. The loader loads every driver, so one bad driver takes the
 /// worker down; each driver is then tried alone, and the client is left with those that work.
+/// The portable package's own driver is loaded only if no other has a device that works.
 class DeviceSearch {
 public:
     using Done = std::function<void(const DeviceList&)>;
@@ -26,6 +27,7 @@ private:
     };
 
     void list(std::function<void(const Ending&)> onFailure);
+    void finish(const std::vector<PlatformInfo>& platforms);
     void probeEach(const Ending& failure);
     void listSurvivors();
     std::string describeFailure(const Ending& ending) const;
@@ -34,6 +36,7 @@ private:
     std::chrono::milliseconds patience_{};
     DevicesRequest request_;
     Done done_;
+    bool hasSpareDriver_ = false; ///< that hasn't been tried yet
     std::vector<Probe> probes_;
     std::vector<DriverProblem> problems_;
 };

@@ -1,6 +1,6 @@
 """Prints arrays as NumPy computes them, for generate_test.cpp: init, dtype, shape, bytes in hex.
 
-The random arrays follow docs/expressions.md alone, for an array named "samples".
+The random arrays follow docs/exact-rules.md alone, for an array named "samples".
 """
 
 import numpy as np

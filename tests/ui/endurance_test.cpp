@@ -4,11 +4,19 @@
 
 #include <kernelpad/model/devices/device_filter.h>
 #include <kernelpad/notebook/editing/edits.h>
+#include <kernelpad/ui/capture/capture_dialog.h>
+#include <kernelpad/ui/editor/editor_panel.h>
 #include <kernelpad/ui/editor/kernel_editor.h>
+#include <kernelpad/ui/results/results_view.h>
+#include <kernelpad/ui/window/notebook_page.h>
 
 #include <QTabWidget>
 #include <fmt/core.h>
 
+#include <QAction>
+#include <QLineEdit>
+#include <QPushButton>
+#include <QSlider>
 #include <csignal>
 #include <fstream>
 #include <random>
@@ -18,13 +26,47 @@ using namespace kernelpad::test;
 
 namespace {
 
-QStringList childProcesses()
+constexpr auto loopWithPython = R"(format = 1
+[params]
+n = 5000
+passes = 8
+[controls]
+passes = { min = 1, max = 20 }
+[arrays]
+a = { shape = "n", init = "random" }
+[program]
+source = """
+__kernel void twice(__global float *a)
 {
-    std::ifstream list(
-        fmt::format("/proc/self/task/{}/children", QCoreApplication::applicationPid()));
-    QStringList ids;
-    for (std::string id; list >> id;)
-        ids << id.c_str();
+    int i = get_global_id(0);
+    a[i] = 2 * a[i];
+}
+"""
+[python]
+source = """
+def doubled(a_before, passes):
+    pass
+    return a_before * 2.0**passes
+"""
+[[steps]]
+repeat = "passes"
+steps = { kernel = "twice", global = "a.size" }
+[[checks]]
+array = "a"
+python = "doubled"
+)";
+
+/// The processes that this one has started, at any remove, even if their parents have ended. They
+/// are known by their temporary folder.
+std::vector<int> processesBelow(const Folder& temporary)
+{
+    std::vector<int> ids;
+    for (const QString& id : QDir("/proc").entryList({"[0-9]*"})) {
+        QFile environment("/proc/" + id + "/environ");
+        if (environment.open(QIODevice::ReadOnly) &&
+            environment.readAll().contains("TMPDIR=" + QByteArray(temporary.path().c_str())))
+            ids.push_back(id.toInt());
+    }
     return ids;
 }
 
@@ -39,7 +81,11 @@ double residentMiB()
 /// Does one thing after another to the window, seldom waiting for the last to end.
 class Fidget {
 public:
-    explicit Fidget(const Folder& folder) : table_(folder.put("table.csv", "1\n2\n3\n4\n")) {}
+    Fidget(const Folder& files, const Folder& temporary)
+        : user(files.put("loop.kpad", loopWithPython)), temporary_(temporary),
+          table_(files.put("table.csv", "1\n2\n3\n4\n"))
+    {
+    }
 
     WindowDriver user;
 
@@ -55,33 +101,107 @@ public:
             [&] { write("a[i] = 2 * a[i];"), user.press(Qt::Key_F5); },
             [&] { user.press(Qt::Key_F5); },
             [&] { user.press(Qt::SHIFT | Qt::Key_F5); },
-            [&] { killAWorker(); },
+            [&] { killAProcess(); },
             [&] { switchDevice(); },
             [&] { load(); },
             [&] { undoAndRedo(); },
             [&] { startATask(); },
-            [&] { showATab(); }};
+            [&] { showATab(); },
+            [&] { user.press(Qt::CTRL | Qt::SHIFT | Qt::Key_L); },
+            [&] { moveTheSlider(); },
+            [&] { play(); },
+            [&] { ask(); },
+            [&] { debug(); },
+            [&] { editPython(); },
+            [&] { capture(); }};
         actions[random_() % std::size(actions)]();
         QTest::qWait(random_() % 4 == 0 ? 400 : static_cast<int>(random_() % 40));
     }
 
-    /// What was typed last is what the editor and the notebook hold.
+    /// What was typed last is what the editors and the notebook hold.
     bool keptTheText()
     {
-        return user.editor().contents() == user.notebook().program.source &&
-               user.notebook().program.source.find(statement_) != std::string::npos;
+        const auto holds = [&](const char* name, const std::string& source,
+                               const std::string& typed) {
+            return user.window().page().editor().editorOf(name)->contents() == source &&
+                   source.find(typed) != std::string::npos;
+        };
+        return holds(inlineSourceName, user.notebook().program.source, statement_) &&
+               holds(inlinePythonName, user.notebook().python.source, pythonLine_);
     }
 
     void write(const std::string& statement)
     {
+        user.window().page().editor().showSource(inlineSourceName);
         user.retype(std::exchange(statement_, statement), statement.c_str());
     }
 
-private:
-    void killAWorker()
+    void writePython(const std::string& line)
     {
-        if (const QStringList ids = childProcesses(); !ids.isEmpty())
-            sendSignal(ids[static_cast<qsizetype>(random_() % 64) % ids.size()].toInt(), SIGKILL);
+        user.window().page().editor().showSource(inlinePythonName);
+        user.retype("  " + std::exchange(pythonLine_, line), ("  " + line).c_str());
+    }
+
+private:
+    template <typename Choice>
+    Choice oneOf(std::initializer_list<Choice> choices)
+    {
+        return std::data(choices)[random_() % choices.size()];
+    }
+
+    void killAProcess()
+    {
+        if (const std::vector<int> ids = processesBelow(temporary_); !ids.empty())
+            sendSignal(ids[random_() % ids.size()], SIGKILL);
+    }
+
+    void moveTheSlider()
+    {
+        for (int moves = 0; moves < 3; ++moves, QTest::qWait(5))
+            QTest::keyClick(user.window().findChild<QSlider*>("passes"),
+                            oneOf({Qt::Key_Left, Qt::Key_Right}));
+    }
+
+    void play()
+    {
+        user.press(Qt::CTRL |
+                   oneOf({Qt::Key_P, Qt::Key_P, Qt::Key_BracketLeft, Qt::Key_BracketRight}));
+    }
+
+    void ask()
+    {
+        user.press(Qt::CTRL | Qt::Key_K);
+        QWidget* line = user.window().focusWidget();
+        QTest::keySequence(line, QKeySequence::SelectAll);
+        QTest::keyClicks(line, oneOf({"max(a)", "a - a.before", "a vs a.before", "a +"}));
+        QTest::keyClick(line, Qt::Key_Return);
+    }
+
+    void debug()
+    {
+        user.press(oneOf<QKeySequence>({Qt::SHIFT | Qt::Key_F4, Qt::Key_F10, Qt::Key_F11,
+                                        Qt::CTRL | Qt::Key_F11, Qt::CTRL | Qt::Key_F7,
+                                        Qt::CTRL | Qt::SHIFT | Qt::Key_F10}));
+    }
+
+    void editPython()
+    {
+        writePython(oneOf({"pass", "pass", "raise ValueError", "while True: pass"}));
+        user.press(Qt::Key_F5);
+    }
+
+    /// Starts or stops a capture, which goes on when its dialog is closed.
+    void capture()
+    {
+        for (QAction* action : user.window().findChildren<QAction*>())
+            if (action->text() == "&Capture…")
+                action->trigger();
+        auto* dialog = user.window().findChild<ui::CaptureDialog*>();
+        dialog->findChild<QLineEdit*>()->setText('"' + QCoreApplication::applicationDirPath() +
+                                                 "/captured-program\" crash");
+        dialog->findChild<QPushButton*>("capture")->click();
+        QTest::qWait(static_cast<int>(random_() % 200));
+        dialog->close();
     }
 
     void switchDevice()
@@ -113,13 +233,9 @@ private:
 
     void startATask()
     {
-        const QKeySequence keys[] = {Qt::Key_F7,
-                                     Qt::Key_F8,
-                                     Qt::SHIFT | Qt::Key_F7,
-                                     Qt::CTRL | Qt::Key_M,
-                                     Qt::CTRL | Qt::Key_F5,
-                                     Qt::CTRL | Qt::Key_B};
-        user.press(keys[random_() % std::size(keys)]);
+        user.press(oneOf<QKeySequence>({Qt::Key_F7, Qt::Key_F8, Qt::SHIFT | Qt::Key_F7,
+                                        Qt::CTRL | Qt::Key_M, Qt::CTRL | Qt::Key_F5,
+                                        Qt::CTRL | Qt::Key_B}));
     }
 
     void showATab()
@@ -128,7 +244,9 @@ private:
         tabs->setCurrentIndex(static_cast<int>(random_() % 64) % tabs->count());
     }
 
+    const Folder& temporary_;
     std::string table_;
+    std::string pythonLine_ = "pass";
     std::string statement_ = "a[i] = 2 * a[i];";
     int edits_ = 0;
     std::mt19937 random_{1};
@@ -140,7 +258,7 @@ class EnduranceTest : public QObject {
     Q_OBJECT
 
 private slots:
-    /// KERNELPAD_LONG_TESTS makes it 1,000 actions, and prints the memory and the longest stall.
+    /// KERNELPAD_LONG_TESTS makes it 10,000 actions, and prints the memory and the longest stall.
     void mixedActionsLoseNothingAndLeaveNothingBehind()
     {
         const bool isLong = qEnvironmentVariableIsSet("KERNELPAD_LONG_TESTS");
@@ -149,7 +267,7 @@ private slots:
         qputenv("TMPDIR", temporary.path().c_str());
         qputenv("POCL_DEVICES", "pthread basic");
         {
-            Fidget fidget(files);
+            Fidget fidget(files, temporary);
             QVERIFY(fidget.user.settle());
             QElapsedTimer sinceBeat;
             qint64 stall = 0;
@@ -158,18 +276,20 @@ private slots:
             sinceBeat.start();
             heart.start(5);
             // By then each panel has been made, and each kind of work has been done.
-            constexpr int warmUp = 60;
+            const int actions = isLong ? 10'000 : 200;
+            const int warmUp = isLong ? 1000 : 120;
             double warmMiB = 0;
-            for (int done = 1; done <= (isLong ? 1000 : 2 * warmUp); ++done) {
+            for (int done = 1; done <= actions; ++done) {
                 warmMiB = done == warmUp ? residentMiB() : warmMiB;
                 fidget.act();
                 QVERIFY2(fidget.keptTheText(), qPrintable(QString("After action %1").arg(done)));
-                if (isLong && done % 100 == 0)
+                if (isLong && done % 500 == 0)
                     qInfo("%d actions: %.0f MiB, longest stall %lld ms", done, residentMiB(),
                           std::exchange(stall, 0));
             }
             fidget.user.press(Qt::SHIFT | Qt::Key_F5);
             fidget.write("a[i] = a[i] + a[i];");
+            fidget.writePython("pass");
             QVERIFY(fidget.user.run());
             QCOMPARE(fidget.user.verdict(), "1 of 1 checks hold");
 #ifndef __SANITIZE_ADDRESS__ // which holds on to freed memory
@@ -178,7 +298,7 @@ private slots:
                 qPrintable(QString("It grew from %1 to %2 MiB.").arg(warmMiB).arg(residentMiB())));
 #endif
         }
-        QCOMPARE(childProcesses(), QStringList());
+        QTRY_COMPARE(processesBelow(temporary), std::vector<int>());
         QCOMPARE(QDir(temporary.path()).entryList(QDir::AllEntries | QDir::NoDotAndDotDot),
                  QStringList());
     }

@@ -20,9 +20,9 @@ private slots:
         auto* pages = user.window().findChild<QSplitter*>({}, Qt::FindDirectChildrenOnly);
         QVERIFY(pages && pages->isVisible());
         auto* page = pages->findChild<QTextBrowser*>();
-        QVERIFY(page->toPlainText().startsWith("The window"));
+        QVERIFY(page->toPlainText().startsWith("A ten-minute tour"));
         QVERIFY(page->document()
-                    ->resource(QTextDocument::ImageResource, QUrl("images/window.png"))
+                    ->resource(QTextDocument::ImageResource, QUrl("images/tour-wrong.png"))
                     .value<QImage>()
                     .width() > 700);
         emit page->anchorClicked(QUrl("notebook-format.md#limits"));
@@ -50,8 +50,9 @@ private slots:
                  link.globalMatch(QString(file.readAll()).remove(code))) {
                 const QString target =
                     QUrl('/' + page).resolved(match.captured(1)).toString().mid(1);
-                if (!(target.endsWith(".png") ? QFile::exists(":/manual/" + target)
-                                              : manual.showPage(target)))
+                if (!(target.endsWith(".png") || target.endsWith(".kpad")
+                          ? QFile::exists(":/manual/" + target)
+                          : manual.showPage(target)))
                     broken << page + ": " + target;
             }
         }

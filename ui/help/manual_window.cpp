@@ -130,6 +130,8 @@ ManualWindow::ManualWindow(QWidget* parent)
     connect(page_, &QTextBrowser::anchorClicked, this, [this](const QUrl& link) {
         if (link.scheme().startsWith("http"))
             QDesktopServices::openUrl(link);
+        else if (link.path().endsWith(".kpad"))
+            emit notebookChosen(read(current_.resolved(link)));
         else
             follow(current_.resolved(link));
     });

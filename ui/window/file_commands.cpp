@@ -122,6 +122,15 @@ void FileCommands::openExample(const std::string& name)
         document_.reset(loadExample(name), {}, document_.folder());
 }
 
+void FileCommands::openFromManual(const QString& notebook)
+{
+    window_->raise();
+    window_->activateWindow();
+    const std::string text = notebook.toStdString();
+    if (confirmDiscard())
+        document_.reset({parseNotebook(text, "manual"), text}, {}, document_.folder());
+}
+
 void FileCommands::capture()
 {
     if (!capture_) {

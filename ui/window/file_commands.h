@@ -19,6 +19,7 @@ public:
 
     void createNotebook();
     void openExample(const std::string& name);
+    void openFromManual(const QString& notebook);
     void chooseAndOpen();
     /// Shows the dialog, with the launches that it captured last.
     void capture();

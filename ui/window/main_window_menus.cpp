@@ -252,12 +252,15 @@ void MainWindow::addHelpMenu()
     const auto addPage = [&](const QString& title, const QString& page,
                              const QKeySequence& key = {}) {
         menu->addAction(title, key, this, [this, page] {
-            if (!manual_)
+            if (!manual_) {
                 manual_ = new ManualWindow(this);
+                connect(manual_, &ManualWindow::notebookChosen, files_.get(),
+                        &FileCommands::openFromManual);
+            }
             manual_->showPage(page);
         });
     };
-    addPage(tr("&Manual"), "docs/window.md", Qt::Key_F1);
+    addPage(tr("Tour and &Manual"), "docs/tour.md", Qt::Key_F1);
     addPage(tr("&Keys"), "docs/window.md#keys");
     addPage(tr("&Expressions"), "docs/expressions.md");
     addPage(tr("&Trouble with Drivers"), "docs/drivers.md");

@@ -1,13 +1,32 @@
+#include <kernelpad/model/system/processes.h>
 #include <kernelpad/model/system/system.h>
 
 #include <fmt/core.h>
 
 #include <csignal>
 
+#include <dlfcn.h>
+#include <link.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 namespace kernelpad {
+
+std::optional<std::filesystem::path> carriedCopyOf(const std::filesystem::path& systemFile)
+{
+    // The simulator can be loaded by another program, so its own file counts, not the process's.
+    static const std::filesystem::path folder = [] {
+        Dl_info own{};
+        link_map* file = nullptr;
+        dladdr1(reinterpret_cast<void*>(&carriedCopyOf), &own, reinterpret_cast<void**>(&file),
+                RTLD_DL_LINKMAP);
+        return file && *file->l_name != 0 ? std::filesystem::path(file->l_name).parent_path()
+                                          : ownFolder();
+    }();
+    const std::filesystem::path copy = folder / "carried" / systemFile.relative_path();
+    std::error_code unknown;
+    return exists(copy, unknown) ? std::optional(copy) : std::nullopt;
+}
 
 std::string libraryFileName(std::string_view name)
 {

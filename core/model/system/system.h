@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -13,6 +14,13 @@ namespace kernelpad {
 inline constexpr std::string_view systemPciFolder = "/sys/bus/pci/devices";
 /// Has a file for each OpenCL driver, which names the driver's library.
 inline constexpr auto systemDriverFolder = "/etc/OpenCL/vendors";
+
+/// The portable package carries some of a system's files, in a folder beside the programs. This is
+/// the place of its copy of one, or nothing if there is none.
+std::optional<std::filesystem::path> carriedCopyOf(const std::filesystem::path& systemFile);
+/// PoCL, and the folder of the linker that it calls, as the portable package carries them.
+inline constexpr auto poclLibrary = "/usr/lib/x86_64-linux-gnu/libpocl.so.2";
+inline constexpr auto poclLinkerFolder = "/usr/bin";
 
 /// The file name of a shared library: "libNAME.so".
 std::string libraryFileName(std::string_view name);

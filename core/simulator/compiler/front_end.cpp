@@ -1,6 +1,7 @@
 // Runs Clang. Its target is NVIDIA's, which keeps the address spaces apart and calls the built-in
 // functions as libclc's file for that target defines them.
 
+#include <kernelpad/simulator/compiler/installed_files.h>
 #include <kernelpad/simulator/compiler/stages.h>
 
 #include <clang/CodeGen/CodeGenAction.h>
@@ -39,7 +40,7 @@ public:
 private:
     static bool isVisible(llvm::StringRef path)
     {
-        return path == "." || (path.consume_front(KERNELPAD_CLANG_HEADERS) && !path.contains(".."));
+        return path == "." || (path.consume_front(clangHeaderFolder()) && !path.contains(".."));
     }
 };
 
@@ -106,7 +107,7 @@ bool runClang(clang::FrontendAction& action, const std::string& source,
     arguments.insert(arguments.end(),
                      {"-x", "cl", sourceName, "-fgnu89-inline", "-ferror-limit", "50",
                       "-finclude-default-header", "-fdeclare-opencl-builtins", "-nostdsysteminc",
-                      "-internal-isystem", KERNELPAD_CLANG_HEADERS, "-D__OPENCL_VERSION__=300",
+                      "-internal-isystem", clangHeaderFolder(), "-D__OPENCL_VERSION__=300",
                       "-D__IMAGE_SUPPORT__=1"});
     addOptions(arguments, settings);
     std::vector<const char*> words;

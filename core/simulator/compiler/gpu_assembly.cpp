@@ -1,5 +1,6 @@
 // Has Clang compile a program as it would for a real GPU.
 
+#include <kernelpad/simulator/compiler/installed_files.h>
 #include <kernelpad/simulator/compiler/stages.h>
 
 #include <clang/CodeGen/CodeGenAction.h>
@@ -15,7 +16,7 @@ std::string compileToAssembly(const std::string& source, const std::string& opti
     const bool isPtx = target == "ptx";
     const bool isChip = target.starts_with("gfx") && std::ranges::all_of(target, llvm::isAlnum);
     const std::filesystem::path library =
-        std::filesystem::path(KERNELPAD_LIBCLC).parent_path() /
+        std::filesystem::path(libclcFile()).parent_path() /
         (isPtx ? "nvptx64--nvidiacl.bc" : target + "-amdgcn-mesa-mesa3d.bc");
     if (!(isPtx || isChip) || !exists(library))
         throw usageError("There is no assembly for '{}'. Choose device, ptx, or an AMD chip such "

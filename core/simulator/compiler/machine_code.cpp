@@ -2,6 +2,7 @@
 // is one, as that compiles in a fraction of the time.
 
 #include <kernelpad/model/system/system.h>
+#include <kernelpad/simulator/compiler/installed_files.h>
 #include <kernelpad/simulator/compiler/stages.h>
 
 #include <llvm-c/Core.h>
@@ -76,10 +77,10 @@ void linkLibrary(llvm::Module& module)
     if (wanted.empty())
         return;
     llvm::SMDiagnostic problem;
-    auto library = llvm::getLazyIRFileModule(KERNELPAD_LIBCLC, problem, module.getContext());
+    auto library = llvm::getLazyIRFileModule(libclcFile(), problem, module.getContext());
     if (!library)
-        throw deviceError("libclc can't be read from {}: {}. Install its package.",
-                          KERNELPAD_LIBCLC, problem.getMessage().str());
+        throw deviceError("libclc can't be read from {}: {}. Install its package.", libclcFile(),
+                          problem.getMessage().str());
     for (const llvm::Function* function : wanted) {
         const llvm::Function* found = library->getFunction(function->getName());
         if (!found || found->isDeclaration() ||
@@ -149,7 +150,7 @@ std::string compileOrRecall(llvm::Module& module, llvm::Function& entry)
     if (userCacheFolder().empty())
         return compile(module, entry);
     std::string recipe = fmt::format("{} {} {} {} {}", LLVM_VERSION_STRING, host().processor,
-                                     host().features, passes, stampOf(KERNELPAD_LIBCLC));
+                                     host().features, passes, stampOf(libclcFile()));
     llvm::raw_string_ostream stream(recipe);
     llvm::WriteBitcodeToFile(module, stream);
     const std::filesystem::path folder = userCacheFolder() / "kernelpad" / "simulator";
