@@ -182,10 +182,21 @@ constexpr auto noteMap = [](void*, cl_command_queue, cl_mem, cl_bool, cl_map_fla
         countTransfer(true, bytes);
 };
 
-constexpr auto noteTiming = [](auto...) {
+void noteTiming(cl_int, cl_event event, cl_profiling_info name, size_t, void*, size_t*)
+{
     registry().count(Call::EventTimes);
     registry().count(Call::EarlyTimes, registry().hasWaited ? 0 : 1);
-};
+    const auto& real = realOf(event);
+    if (name != CL_PROFILING_COMMAND_END ||
+        valueOf<cl_command_type>(real.clGetEventInfo, event, CL_EVENT_COMMAND_TYPE) !=
+            CL_COMMAND_NDRANGE_KERNEL)
+        return;
+    const auto moment = [&](cl_profiling_info which) {
+        return valueOf<cl_ulong>(real.clGetEventProfilingInfo, event, which);
+    };
+    registry().count(Call::TimedLaunches);
+    registry().count(Call::TimedNanoseconds, moment(name) - moment(CL_PROFILING_COMMAND_START));
+}
 
 /// The first argument of this call is no object, so `hook` can't find its driver.
 cl_int CL_API_CALL waitForEvents(cl_uint count, const cl_event* events)

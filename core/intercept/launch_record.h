@@ -47,11 +47,13 @@ enum class Call {
     ReadBytes,
     Launches,
     EventTimes,
-    EarlyTimes, ///< those of an event that are asked for before the host has waited for a launch
+    EarlyTimes,    ///< those of an event that are asked for before the host has waited for a launch
+    TimedLaunches, ///< how often a launch's event is asked for its end
+    TimedNanoseconds, ///< the sum of those launches' times
 };
-inline constexpr std::array callNames{"builds",         "buffers",     "uploads",
-                                      "uploaded_bytes", "read_backs",  "read_bytes",
-                                      "launches",       "event_times", "early_times"};
+inline constexpr std::array callNames{
+    "builds",   "buffers",     "uploads",     "uploaded_bytes", "read_backs",       "read_bytes",
+    "launches", "event_times", "early_times", "timed_launches", "timed_nanoseconds"};
 
 inline constexpr std::uint64_t mostLaunches = 1000;
 inline constexpr auto mainSource = "source.cl";

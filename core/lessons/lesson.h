@@ -32,6 +32,7 @@ struct Limit {
         WorkItems,
         WorkGroups,
         Barriers,
+        SubGroupCalls,
         Calls,
     };
 
@@ -111,6 +112,7 @@ struct Lesson {
     std::map<std::string, std::string> advice;
     std::vector<Symptom> symptoms;
     std::vector<Limit> limits;
+    std::string kernelTime; ///< the array in which a host program returns its launch's seconds
     std::vector<Mistake> mistakes;
 
     std::optional<Case> measured; ///< where an answer's effort is held against the solution's

@@ -124,6 +124,7 @@ LaunchCounts& LaunchCounts::operator+=(const LaunchCounts& other)
     barriers += other.barriers;
     busiest = std::max(busiest, other.busiest);
     span += other.span;
+    subGroupCalls += other.subGroupCalls;
     const auto key = [](const LineCounts& line) {
         return std::tie(line.place, line.array, line.kind, line.space);
     };

@@ -87,6 +87,7 @@ struct LaunchCounts {
     /// work-group that is the longest work-item between each two barriers, and in a launch the
     /// longest work-group. Launches add up.
     std::uint64_t span = 0;
+    std::uint64_t subGroupCalls = 0; ///< of the functions that lanes call together
 
     AccessCounts total(const CountFilter& filter = {}) const;
     double perItem(const AccessCounts& counts) const;

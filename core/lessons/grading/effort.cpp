@@ -53,6 +53,8 @@ std::uint64_t countOf(const Limit& limit, const LaunchCounts& counts)
         return counts.groups;
     case Count::Barriers:
         return counts.barriers;
+    case Count::SubGroupCalls:
+        return counts.subGroupCalls;
     default:
         break;
     }
@@ -76,17 +78,19 @@ std::uint64_t countOf(const Limit& limit, const LaunchCounts& counts)
 std::string describeCount(const Limit& limit, std::uint64_t count)
 {
     // In the order of Limit::Count.
-    constexpr std::array<std::string_view, 11> names{"Reads of {}",
-                                                     "Writes to {}",
-                                                     "Atomic operations on {}",
-                                                     "Reads and writes of {}",
-                                                     "Memory segments moved for {}",
-                                                     "Turns at the banks for {}",
-                                                     "Reads and writes by the busiest work-item",
-                                                     "Work-items",
-                                                     "Work-groups",
-                                                     "Barriers, summed over the work-groups",
-                                                     "The program's {}"};
+    constexpr std::array<std::string_view, 12> names{
+        "Reads of {}",
+        "Writes to {}",
+        "Atomic operations on {}",
+        "Reads and writes of {}",
+        "Memory segments moved for {}",
+        "Turns at the banks for {}",
+        "Reads and writes by the busiest work-item",
+        "Work-items",
+        "Work-groups",
+        "Barriers, summed over the work-groups",
+        "Calls of sub-group functions, summed over the sub-groups",
+        "The program's {}"};
     const bool local = limit.local || limit.count == Count::BankTurns;
     std::string call = limit.call;
     std::ranges::replace(call, '_', ' ');

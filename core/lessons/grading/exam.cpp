@@ -81,13 +81,15 @@ Renames bindByPosition(Notebook& answer, const Lesson& lesson,
             continue;
         const std::vector<std::string> wanted = lessonsArguments(lesson, kernel->name);
         const std::vector<std::string> given = namesOf(kernel->args);
-        const auto isWanted = [&](const std::string& name) {
-            return std::ranges::count(wanted, name) > 0;
+        const auto isIn = [](const std::vector<std::string>& names) {
+            return
+                [&names](const std::string& name) { return std::ranges::count(names, name) > 0; };
         };
-        if (given.size() > wanted.size() || std::ranges::all_of(given, isWanted))
+        if (std::ranges::all_of(given, isIn(wanted)) || std::ranges::all_of(wanted, isIn(given)))
             continue;
+        // Further arguments, such as a length, go by their names.
         std::vector<Setting> args;
-        for (std::size_t i = 0; i < given.size(); ++i) {
+        for (std::size_t i = 0; i < std::min(given.size(), wanted.size()); ++i) {
             const Setting* setting = findSetting(step.args, wanted[i]);
             args.push_back(setting ? *setting : Setting{.text = wanted[i]});
             args.back().key = given[i];

@@ -6,24 +6,36 @@
 #include <QDir>
 #include <QJsonDocument>
 #include <QJsonObject>
+#include <kernelpad/lessons/grading/exam.h>
 
 namespace kernelpad {
 namespace {
 
 constexpr std::size_t mostCapturedMiB = 512;
 
+/// Whether a buffer has changed into the result. A launch that only copies it hasn't made it.
 bool hasMade(const CapturedLaunch& launch, std::span<const std::byte> result)
 {
     const std::string_view wanted(reinterpret_cast<const char*>(result.data()), result.size());
-    for (std::size_t i = 0; i < launch.memories.size(); ++i) {
-        // A launch that leaves its output as it was has no file of it afterwards.
-        const bool hasChanged = std::filesystem::exists(launch.fileOf(i, "after"));
-        const std::filesystem::path file = launch.fileOf(i, hasChanged ? "after" : "before");
-        if ((hasChanged || result.size() <= sizeof(double)) &&
-            io::readFile(file, mostCapturedMiB << 20).starts_with(wanted))
-            return true;
-    }
-    return false;
+    const auto isIn = [&](const char* moment) {
+        for (std::size_t i = 0; i < launch.memories.size(); ++i)
+            // A buffer that a launch leaves as it was has no file afterwards.
+            if (const std::filesystem::path file = launch.fileOf(i, moment);
+                std::filesystem::exists(file) &&
+                io::readFile(file, mostCapturedMiB << 20).starts_with(wanted))
+                return true;
+        return false;
+    };
+    // A single number may be there by chance.
+    return result.size() <= sizeof(double) ? isIn("after") || isIn("before")
+                                           : isIn("after") && !isIn("before");
+}
+
+bool isAnInput(const RunReport& report, std::span<const std::byte> result)
+{
+    return std::ranges::any_of(report.arrays, [&](const ArrayResult& array) {
+        return array.before && std::ranges::equal(array.before->array.bytes(), result);
+    });
 }
 
 } // namespace
@@ -85,7 +97,7 @@ try {
         return std::nullopt;
     for (const Check& check : lesson.notebook.checks) {
         const ArrayResult* array = findNamed(report.arrays, check.array);
-        if (array && array->after &&
+        if (array && array->after && !isAnInput(report, array->after->array.bytes()) &&
             std::none_of(news.launches.rbegin(), news.launches.rend(), [&](const auto& launch) {
                 return hasMade(launch, array->after->array.bytes());
             }))
@@ -97,6 +109,28 @@ try {
     return std::nullopt;
 } catch (const Error& error) {
     return Fault{ErrorKind::Device, "Could not be run", error.what()};
+}
+
+std::optional<Fault> judgeKernelTime(const Lesson& lesson, const RunReport& report,
+                                     const HostCalls::News& news)
+{
+    const auto countOf = [&](const char* call) {
+        return static_cast<double>(valueAt(news.calls, call).value_or(0));
+    };
+    const ArrayResult* array = findNamed(report.arrays, lesson.kernelTime);
+    // A program that asks no event is left to the lesson's limits.
+    if (!array || !array->after || countOf("timed_launches") == 0)
+        return std::nullopt;
+    const double given = array->after->summary.mean.value_or(0);
+    const double measured = countOf("timed_nanoseconds") / countOf("timed_launches") * 1e-9;
+    // Of several launches it may return any, or the best, so then only the unit is tested.
+    const double factor = countOf("launches") == 1 ? 1.01 : 100;
+    if (given <= measured * factor && given >= measured / factor)
+        return std::nullopt;
+    return Fault{ErrorKind::Check, "Wrong result",
+                 fmt::format("'{}' is {:.3g}, but by its event the kernel took {:.3g} seconds.",
+                             array->name, given, measured),
+                 adviceOn(lesson, "result", "")};
 }
 
 } // namespace kernelpad

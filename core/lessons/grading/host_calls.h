@@ -36,5 +36,8 @@ private:
 /// A checked array that no launch has made was computed on the host, which misses the point.
 std::optional<Fault> judgeOrigin(const Lesson& lesson, const RunReport& report,
                                  const HostCalls::News& news);
+/// Holds the lesson's `kernelTime` against what the launch's event has told the program.
+std::optional<Fault> judgeKernelTime(const Lesson& lesson, const RunReport& report,
+                                     const HostCalls::News& news);
 
 } // namespace kernelpad

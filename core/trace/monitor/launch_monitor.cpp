@@ -399,6 +399,7 @@ void LaunchMonitor::passBarrier(int line, Fences fences)
 void LaunchMonitor::passSubGroupBarrier(std::uint32_t subGroup, Fences fences)
 {
     counter_.flush();
+    ++outcome_.counts.subGroupCalls;
     races_.passSubGroupBarrier(subGroup, fences);
     if (recorder_)
         recorder_->addSubGroupBarrier(subGroup, fences);
