@@ -31,7 +31,7 @@ private slots:
         const std::string name = QTest::currentDataTag();
         const Lesson* lesson = nullptr;
         for (const Lesson& one : course_.lessons)
-            if (name.substr(4).starts_with(one.id + '-'))
+            if (name.substr(name.find('-') + 1).starts_with(one.id + '-'))
                 lesson = &one;
         QVERIFY(lesson);
         const Submission answer = readSubmission(projectFile("tests/data/answers/" + name));

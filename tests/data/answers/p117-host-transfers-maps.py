@@ -1,0 +1,35 @@
+# maps the buffer in every step
+import numpy as np
+import pyopencl as cl
+
+KERNEL = """
+// The smoke moves one cell around a ring, and thins.
+__kernel void drift(__global const float *now,
+                    __global float *next)
+{
+    int i = get_global_id(0);
+    int n = get_global_size(0);
+    next[(i + 1) % n] = 0.99f * now[i];
+}
+"""
+
+def simulate(smoke, steps):
+    context = cl.create_some_context(interactive=False)
+    queue = cl.CommandQueue(context)
+    program = cl.Program(context, KERNEL).build()
+    kernel = cl.Kernel(program, "drift")
+
+    flags = cl.mem_flags.READ_WRITE
+    now = cl.Buffer(context, flags, smoke.nbytes)
+    then = cl.Buffer(context, flags, smoke.nbytes)
+    state = smoke.copy()
+
+    cl.enqueue_copy(queue, now, state)
+    for _ in range(steps):
+        kernel(queue, (state.size,), None, now, then)
+        now, then = then, now
+        seen, _ = cl.enqueue_map_buffer(queue, now, cl.map_flags.READ, 0, state.shape, state.dtype)
+        state[:] = seen
+        del seen
+    cl.enqueue_copy(queue, state, now)
+    return state
