@@ -30,8 +30,7 @@ stride = 1
 [arrays]
 from = { dtype = "int32", shape = "n", init = "i" }
 to = { dtype = "int32", shape = "n" }
-by = { dtype = "int32", shape = "n", init = "(i + 1) * stride"
-}
+by = { dtype = "int32", shape = "n", init = "i * stride + stride" }
 unused = { shape = 100, init = "random" }
 [[steps]]
 repeat = "passes"

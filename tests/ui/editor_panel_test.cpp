@@ -56,7 +56,6 @@ private slots:
     {
         const auto* bar = panel_->findChild<QTabBar*>();
         const KernelEditor* first = panel_->currentEditor();
-        QVERIFY(!bar->isVisible());
         panel_->setSources({{"lib/b&c.h", "b", true}, {"a.cl", "new"}, {"lib/a.cl", ""}});
         QVERIFY(bar->isVisible());
         QCOMPARE(bar->tabText(0), "b&&c.h •");

@@ -9,9 +9,11 @@
 #include <kernelpad/ui/plots/plot_canvas.h>
 #include <kernelpad/ui/plots/plot_panel.h>
 #include <kernelpad/ui/results/results_view.h>
+#include <kernelpad/ui/theme/theme.h>
 #include <kernelpad/ui/window/file_commands.h>
 #include <kernelpad/ui/window/notebook_page.h>
 
+#include <QApplication>
 #include <QLineEdit>
 #include <QSlider>
 
@@ -119,6 +121,8 @@ class PlayTest : public QObject {
     Folder folder_;
 
 private slots:
+    void initTestCase() { ui::applyTheme(*qApp, ui::Theme::Light); }
+
     void withLiveOnThePictureFollowsASliderAndThenTheVerdict()
     {
         WindowDriver driver(folder_.put("a.kpad", scaling));

@@ -53,7 +53,7 @@ FailureLayer::FailureLayer(const Scene& scene, const Pane& pane, const Blocks& r
 
     for (std::size_t row = 0; row < rows.count; ++row) {
         std::vector<bool> fails(columns.count);
-        for (const Trace& channel : scene.failures) {
+        for (const PlotTrace& channel : scene.failures) {
             const Grid grid = channel.pyramid->reduce(rows.only(row), columns);
             for (std::size_t column = 0; column < columns.count; ++column)
                 fails[column] = fails[column] || hasFailure(grid.extents[column]);
@@ -123,7 +123,7 @@ std::vector<std::pair<Mark, QPointF>> FailureLayer::crossesAt(const QPointF& cor
 
 std::optional<Cell> findFailure(const Scene& scene, const Blocks& row, const Blocks& column)
 {
-    for (const Trace& channel : scene.failures)
+    for (const PlotTrace& channel : scene.failures)
         if (hasFailure(channel.pyramid->reduce(row, column).extents.front()))
             return channel.pyramid->find(row, column, hasFailure);
     return std::nullopt;

@@ -49,7 +49,7 @@ QString HistogramCanvas::note() const
 std::vector<Pane> HistogramCanvas::arrange(const QRect& area)
 {
     Extent counts = Extent::of(1);
-    for (const Trace& trace : scene().traces)
+    for (const PlotTrace& trace : scene().traces)
         counts.merge(Extent::of(static_cast<double>(std::ranges::max(trace.histogram->counts))));
     const bool log = scene().style.logCounts;
     countScale_ = log ? ValueScale::logarithmic(counts, 1) : ValueScale();
@@ -89,7 +89,7 @@ void HistogramCanvas::addFailedParts()
 {
     std::vector<Bar> bars;
     std::vector<std::pair<Mark, QPointF>> crosses;
-    for (const Trace& failures : scene().failures)
+    for (const PlotTrace& failures : scene().failures)
         for (std::size_t bin = 0; bin < bins().count; ++bin) {
             if (failures.histogram->counts[bin] == 0)
                 continue;
@@ -110,10 +110,10 @@ void HistogramCanvas::addData()
     // In each bin the taller bar goes behind, so that none hides another.
     std::map<std::pair<std::ptrdiff_t, Role>, std::vector<Bar>> byDepth;
     std::map<Role, QPolygonF> outlines;
-    for (const Trace& trace : scene().traces)
+    for (const PlotTrace& trace : scene().traces)
         for (std::size_t bin = 0; bin < bins().count; ++bin) {
             const std::size_t count = trace.histogram->counts[bin];
-            const auto isTaller = [&](const Trace& other) {
+            const auto isTaller = [&](const PlotTrace& other) {
                 return other.histogram->counts[bin] > count;
             };
             const Bar bar =
@@ -155,14 +155,14 @@ std::optional<PlotCanvas::Readout> HistogramCanvas::readoutAt(std::size_t,
         return std::nullopt;
     QStringList lines{binText(scene(), bins(), *bin)};
     std::size_t most = 1;
-    for (const Trace& trace : scene().traces) {
+    for (const PlotTrace& trace : scene().traces) {
         const std::size_t count = trace.histogram->counts[*bin];
         const QString name =
             scene().traces.size() > 1 ? roleName(trace.role).leftJustified(6) + ' ' : QString();
         lines << name + qt(formatCount(count, "element"));
         most = std::max(most, count);
     }
-    for (const Trace& failures : scene().failures)
+    for (const PlotTrace& failures : scene().failures)
         if (const std::size_t count = failures.histogram->counts[*bin]; count > 0)
             lines << tr("✕ failing a check: %1").arg(qt(formatCount(count)));
     const QRectF bar = pixelsOf(barOf(*bin, most)) & pane.rect;

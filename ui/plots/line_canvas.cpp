@@ -54,7 +54,7 @@ std::vector<std::vector<Role>> LineCanvas::rolesByPane() const
     return groups;
 }
 
-QColor LineCanvas::colorOf(const Trace& trace) const
+QColor LineCanvas::colorOf(const PlotTrace& trace) const
 {
     return scene().slice.channels > 1 ? colorsOf(palette()).series.at(trace.plane.channel)
                                       : roleColor(scene(), trace.role, palette());
@@ -63,7 +63,7 @@ QColor LineCanvas::colorOf(const Trace& trace) const
 std::vector<LegendEntry> LineCanvas::seriesLegend() const
 {
     std::vector<LegendEntry> entries;
-    for (const Trace& trace : scene().traces) {
+    for (const PlotTrace& trace : scene().traces) {
         if (scene().slice.channels == 1)
             entries.push_back({seriesName(scene(), trace.role), colorOf(trace)});
         else if (trace.role == scene().roles.front())
@@ -97,7 +97,7 @@ std::vector<Pane> LineCanvas::arrange(const QRect& area)
     const auto groups = rolesByPane();
     curves_.clear();
     for (std::size_t pane = 0; pane < groups.size(); ++pane)
-        for (const Trace& trace : scene().traces)
+        for (const PlotTrace& trace : scene().traces)
             if (std::ranges::count(groups[pane], trace.role) > 0)
                 curves_.push_back({&trace, pane, {}, trace.pyramid->reduce({}, blocks_).extents});
 

@@ -12,7 +12,7 @@ public:
 
 private:
     struct Curve {
-        const Trace* trace;
+        const PlotTrace* trace;
         std::size_t pane;
         ValueScale scale;
         std::vector<Extent> extents;
@@ -28,7 +28,7 @@ private:
 
     std::vector<std::vector<Role>> rolesByPane() const;
     Ruler fitValues(std::size_t pane, bool difference, int height);
-    QColor colorOf(const Trace& trace) const;
+    QColor colorOf(const PlotTrace& trace) const;
     double blockX(std::size_t block) const;
     /// Values that aren't finite have a lane at the pane's edge.
     double valueY(const Curve& curve, double value) const;

@@ -9,7 +9,7 @@ constexpr std::array valueRoles{Role::Before, Role::After};
 Extent pictureRange(const Scene& scene, std::size_t first, std::size_t end)
 {
     Extent values = Extent::of(0);
-    for (const Trace& trace : scene.traces)
+    for (const PlotTrace& trace : scene.traces)
         if (trace.role != Role::Difference && trace.plane.channel >= first &&
             trace.plane.channel < end)
             values.merge(trace.pyramid->total());

@@ -196,7 +196,7 @@ Scene sceneOf(const std::shared_ptr<const PlotItem>& item, const PlotChoice& cho
     const bool hasAfter = std::ranges::count(scene.roles, Role::After) > 0;
     const Role role = hasAfter ? Role::After : scene.roles.back();
     if (scene.view == View::Histogram) {
-        plane = std::ranges::find(scene.traces, role, &Trace::role)->plane;
+        plane = std::ranges::find(scene.traces, role, &PlotTrace::role)->plane;
         plane.only = item->failed;
     }
     for (; plane.channel < scene.slice.channels; ++plane.channel)

@@ -8,16 +8,16 @@ bool isAmong(Role role, std::span<const Role> roles)
     return std::ranges::find(roles, role) != roles.end();
 }
 
-bool lacksSmallest(const Scene& scene, const Trace& trace)
+bool lacksSmallest(const Scene& scene, const PlotTrace& trace)
 {
     return scene.style.logValues && !trace.smallest;
 }
 
-std::vector<Trace*> allTraces(Scene& scene)
+std::vector<PlotTrace*> allTraces(Scene& scene)
 {
-    std::vector<Trace*> all;
-    for (std::vector<Trace>* traces : {&scene.traces, &scene.failures})
-        for (Trace& trace : *traces)
+    std::vector<PlotTrace*> all;
+    for (std::vector<PlotTrace>* traces : {&scene.traces, &scene.failures})
+        for (PlotTrace& trace : *traces)
             all.push_back(&trace);
     return all;
 }
@@ -60,7 +60,7 @@ bool lacksCloud(const Scene& scene)
 Extent Scene::total(std::span<const Role> among) const
 {
     Extent values;
-    for (const Trace& each : traces)
+    for (const PlotTrace& each : traces)
         if (isAmong(each.role, among))
             values.merge(each.pyramid->total());
     return values;
@@ -71,19 +71,19 @@ ValueScale Scene::scale(std::span<const Role> among, const Extent& values) const
     if (!style.logValues)
         return ValueScale::linear(values);
     double smallest = std::numeric_limits<double>::infinity();
-    for (const Trace& each : traces)
+    for (const PlotTrace& each : traces)
         if (isAmong(each.role, among))
             smallest = std::min(smallest, each.smallest.value_or(smallest));
     return ValueScale::logarithmic(values, smallest);
 }
 
-std::size_t reuse(Scene& scene, const std::vector<Trace>& known)
+std::size_t reuse(Scene& scene, const std::vector<PlotTrace>& known)
 {
     if (scene.view == View::Table)
         return 0;
     std::size_t unread = 0;
-    for (Trace* trace : allTraces(scene)) {
-        const auto same = std::ranges::find(known, trace->plane, &Trace::plane);
+    for (PlotTrace* trace : allTraces(scene)) {
+        const auto same = std::ranges::find(known, trace->plane, &PlotTrace::plane);
         if (same != known.end()) {
             trace->pyramid = same->pyramid;
             trace->smallest = same->smallest;
@@ -95,7 +95,7 @@ std::size_t reuse(Scene& scene, const std::vector<Trace>& known)
     }
     if (scene.view == View::Histogram) {
         const Bins bins = unread == 0 ? binningOf(scene).shown : Bins{};
-        for (const Trace* trace : allTraces(scene))
+        for (const PlotTrace* trace : allTraces(scene))
             unread += trace->histogram && trace->histogram->bins == bins ? 0 : trace->plane.size();
     }
     // A point takes several times as long as a block's element.
@@ -106,14 +106,14 @@ void complete(Scene& scene, WorkMeter& progress)
 {
     if (scene.view == View::Table)
         return;
-    for (Trace* trace : allTraces(scene)) {
+    for (PlotTrace* trace : allTraces(scene)) {
         if (!trace->pyramid)
             trace->pyramid = std::make_shared<const Pyramid>(trace->plane, progress);
         if (lacksSmallest(scene, *trace))
             trace->smallest = smallestMagnitude(trace->plane, progress);
     }
     if (lacksCloud(scene)) {
-        Trace& trace = scene.traces.front();
+        PlotTrace& trace = scene.traces.front();
         const Extent values = scene.total(allRoles);
         trace.cloud = std::make_shared<const Cloud>(cloudOf(acrossOf(scene), trace.plane, values,
                                                             scene.scale(allRoles, values),
@@ -123,7 +123,7 @@ void complete(Scene& scene, WorkMeter& progress)
         return;
     const Binning binning = binningOf(scene);
     scene.histogramRange = binning.whole;
-    for (Trace* trace : allTraces(scene))
+    for (PlotTrace* trace : allTraces(scene))
         if (!trace->histogram || trace->histogram->bins != binning.shown)
             trace->histogram = histogramOf(trace->plane, binning.shown, progress);
 }

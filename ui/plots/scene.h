@@ -15,7 +15,7 @@ enum class Role { Before, After, Difference };
 inline constexpr std::array allRoles{Role::Before, Role::After, Role::Difference};
 
 /// One plane of a plot, and what has been worked out about it so far.
-struct Trace {
+struct PlotTrace {
     Role role = Role::After;
     Plane plane;
     std::shared_ptr<const Pyramid> pyramid;
@@ -38,13 +38,13 @@ struct Scene {
     Slice slice;
     PlotStyle style;
     std::vector<Role> roles;
-    std::vector<Trace> traces; ///< for each role, each channel
+    std::vector<PlotTrace> traces; ///< for each role, each channel
     /// If the item has failures: for each channel, the mask of them. A histogram has their values.
-    std::vector<Trace> failures;
+    std::vector<PlotTrace> failures;
     Zoom zoom; ///< the part of a histogram's whole range to count, or of the points to keep
     Interval histogramRange; ///< the whole range, once complete
 
-    const Trace& trace(std::size_t roleNumber, std::size_t channel = 0) const
+    const PlotTrace& trace(std::size_t roleNumber, std::size_t channel = 0) const
     {
         return traces[roleNumber * slice.channels + channel];
     }
@@ -62,7 +62,7 @@ struct Scene {
 };
 
 /// Takes over from `known` all that applies, and returns how many elements are still to be read.
-std::size_t reuse(Scene& scene, const std::vector<Trace>& known);
+std::size_t reuse(Scene& scene, const std::vector<PlotTrace>& known);
 
 /// Works out all that the scene's view needs and its traces still lack.
 void complete(Scene& scene, WorkMeter& progress);

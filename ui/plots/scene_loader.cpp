@@ -100,11 +100,11 @@ void SceneLoader::collect()
 
 void SceneLoader::deliver(Scene scene)
 {
-    for (const std::vector<Trace>* traces : {&scene.traces, &scene.failures}) {
-        for (const Trace& trace : *traces) {
+    for (const std::vector<PlotTrace>* traces : {&scene.traces, &scene.failures}) {
+        for (const PlotTrace& trace : *traces) {
             if (!trace.pyramid)
                 continue;
-            std::erase_if(known_, [&](const Trace& old) { return old.plane == trace.plane; });
+            std::erase_if(known_, [&](const PlotTrace& old) { return old.plane == trace.plane; });
             known_.insert(known_.begin(), trace);
         }
     }
@@ -118,7 +118,7 @@ void SceneLoader::prune()
         return std::ranges::none_of(current_,
                                     [&](const Array& kept) { return sharesElements(array, kept); });
     };
-    std::erase_if(known_, [&](const Trace& trace) {
+    std::erase_if(known_, [&](const PlotTrace& trace) {
         return std::ranges::any_of(trace.plane.arrays(), isGone);
     });
     known_.resize(std::min(known_.size(), mostKnown));

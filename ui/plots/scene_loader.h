@@ -50,7 +50,7 @@ private:
     void prune();
 
     std::vector<Array> current_;
-    std::vector<Trace> known_; ///< the latest first
+    std::vector<PlotTrace> known_; ///< the latest first
     std::optional<Scene> waiting_;
     std::unique_ptr<Job> job_;
     std::size_t jobNumber_ = 0;
