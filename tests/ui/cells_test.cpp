@@ -156,7 +156,9 @@ private slots:
     {
         WindowDriver user;
         QVERIFY(user.settle());
-        user.field({Section::Steps, {0}, "global"})->setFocus();
+        QLineEdit* global = user.field({Section::Steps, {0}, "global"});
+        QVERIFY(user.click("More: Local size"));
+        global->setFocus();
         QTest::qWait(20);
         for (const char* next : {"local", "args.a"}) {
             user.press(Qt::Key_Tab);

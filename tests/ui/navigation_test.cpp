@@ -11,8 +11,10 @@
 #include <kernelpad/ui/document/recovery.h>
 #include <kernelpad/ui/editor/editor_panel.h>
 #include <kernelpad/ui/log/kernel_table.h>
+#include <kernelpad/ui/theme/theme.h>
 #include <kernelpad/ui/window/notebook_page.h>
 
+#include <QApplication>
 #include <QDir>
 #include <QLineEdit>
 #include <QPlainTextEdit>
@@ -108,6 +110,8 @@ class NavigationTest : public QObject {
     }
 
 private slots:
+    void initTestCase() { ui::applyTheme(*qApp, ui::Theme::Light); }
+
     void namesLeadToTheirDefinitionsAndTellTheirTypes()
     {
         WindowDriver driver(longNotebook());
@@ -175,7 +179,7 @@ private slots:
         driver.fill({Place::Section::Params, {0}, "value"}, "1");
         QVERIFY(driver.settle());
         QCOMPARE(greyLines(), (std::vector{58, 59}));
-        driver.retype("#endif", "");
+        driver.retype("#endif", " ");
         QVERIFY(driver.settle());
         QCOMPARE(greyLines(), std::vector<int>());
         driver.press(QKeySequence::Undo);
@@ -224,7 +228,7 @@ private slots:
         driver.press(Qt::CTRL | Qt::Key_T);
         QTRY_VERIFY(driver.editor().bytes().starts_with("format"));
         driver.retype("dtype", "dtpye");
-        VERIFY_CONTAINS(noteBelow(driver, "dtpye"), "Did you mean 'dtype'?");
+        VERIFY_CONTAINS(noteBelow(driver, "dtpye"), "The nearest is 'dtype'");
         QCOMPARE(driver.verdict(), "The notebook's text has an error");
         driver.press(QKeySequence::Save);
         VERIFY_CONTAINS(driver.shown(), "Nothing was saved");

@@ -47,7 +47,7 @@ passes = 100000
 [arrays]
 a = { shape = [6, 8], init = "0" }
 [program]
-source = "__kernel void k(__global float *a, int by) { a[get_global_id(0)] += by * (1 + get_global_id(0)); }"
+source = "__kernel void k(__global float *a, int by) { a[get_global_id(0)] += by * (1.0f + get_global_id(0)); }"
 [[steps]]
 repeat = "passes"
 steps = { kernel = "k", global = "a.size" }

@@ -52,6 +52,7 @@ EditorPanel::EditorPanel(QWidget* parent)
       outline_(makeIconButton("outline", tr("The outline, and go to a line (Ctrl+G)")))
 {
     tabs_->setDocumentMode(true);
+    tabs_->tabBar()->setDrawBase(false);
     outline_->setObjectName("outline");
     outline_->setProperty("role", "tab");
     outline_->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
@@ -96,6 +97,7 @@ void EditorPanel::updateSharingBar()
 
 void EditorPanel::setSources(const std::vector<EditorSource>& sources)
 {
+    const KernelEditor* shown = currentEditor();
     for (int index = tabs_->count() - 1; index >= 0; --index) {
         KernelEditor* editor = editorAt(index);
         if (std::ranges::count(sources, nameOf(*editor), &EditorSource::name) == 0) {
@@ -119,6 +121,9 @@ void EditorPanel::setSources(const std::vector<EditorSource>& sources)
             index++,
             plainToolTip(qt(source.name) + (source.modified ? tr(" (not saved)") : QString())));
     }
+    // In place of a source that has gone, show the program, and not whatever tab was beside it.
+    if (shown != currentEditor())
+        tabs_->setCurrentIndex(0);
     tabs_->setVisible(!sources.empty());
     empty_->setVisible(sources.empty());
     updateSharingBar();

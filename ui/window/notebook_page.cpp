@@ -359,7 +359,8 @@ void NotebookPage::setPresenting(bool on)
         sizesBeforePresenting_ = sizes();
     // Once the window has its new size.
     QTimer::singleShot(100, this, [this, on] {
-        setSizes(on ? QList<int>{2'700, 3'700, 3'600} : sizesBeforePresenting_);
+        const int percent = width() / 100;
+        setSizes(on ? QList{23 * percent, 38 * percent, 39 * percent} : sizesBeforePresenting_);
     });
 }
 
