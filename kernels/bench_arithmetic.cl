@@ -5,9 +5,10 @@
 // work-item runs several chains that don't depend on each other.
 //
 // `a` and `b` are both 1, so a chain counts its own steps and the host can check them. The compiler
-// doesn't know that, and has to do the work.
+// doesn't know that, and has to do the work. A ulong counts in both of its halves, as the compiler
+// would otherwise leave out the upper one.
 //
-//   T       float, double, half or uint
+//   T       float, double, half, or an unsigned integer; UPPER_HALF is 1 for ulong
 //   CHAINS  vectors that each work-item works on
 //   STEPS   steps of each chain in one round, written out so that the loop itself costs little
 
@@ -39,7 +40,11 @@ KERNEL multiply_add(__global uint *sums, T a, T b, uint rounds)
 
     Words sum = 0;
     #pragma unroll
-    for (int c = 0; c < CHAINS; c++)
+    for (int c = 0; c < CHAINS; c++) {
         sum += WIDE(convert_uint)(x[c]);
+#if UPPER_HALF
+        sum += WIDE(convert_uint)(x[c] >> 32);
+#endif
+    }
     sums[get_global_id(0)] = sum_lanes(sum);
 }

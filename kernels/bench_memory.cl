@@ -32,17 +32,6 @@
     for (uint i = get_group_id(0) * (tiles) * TILE + get_local_id(0), left = (tiles) * DEPTH; \
          left > 0; left--, i += GROUP)
 
-void store_group_sum(uint sum, __local uint *total, __global uint *sums)
-{
-    if (get_local_id(0) == 0)
-        *total = 0;
-    barrier(CLK_LOCAL_MEM_FENCE);
-    atomic_add(total, sum);
-    barrier(CLK_LOCAL_MEM_FENCE);
-    if (get_local_id(0) == 0)
-        sums[get_group_id(0)] = *total;
-}
-
 // Goes round and round the first `count` vectors, a power of two. Each group starts `spacing` / 2^32
 // of the way further round than the one before.
 KERNEL sum_run(__global const Words *restrict data, __global uint *restrict sums, uint count,

@@ -38,3 +38,15 @@ Words scramble(Words index)
     const Words mixed = index * 0x9e3779b1u;
     return (mixed ^ (mixed >> 15)) * 0x85ebca6bu;
 }
+
+// Adds up one word from each work-item, so that a test reads back only one for each work-group.
+void store_group_sum(uint sum, __local uint *total, __global uint *sums)
+{
+    if (get_local_id(0) == 0)
+        *total = 0;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    atomic_add(total, sum);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (get_local_id(0) == 0)
+        sums[get_group_id(0)] = *total;
+}

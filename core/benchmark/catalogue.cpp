@@ -19,9 +19,23 @@ constexpr BenchTest allTests[] = {
     {"fp16", "FP16", "Arithmetic", "GFLOP/s", Best, "", "bench_arithmetic.cl",
      "Half precision can be twice as fast as float, but often only as half2 or wider. Any device "
      "can store halves with vload_half and vstore_half, which halves the bytes moved."},
-    {"int32", "Integer", "Arithmetic", "GOP/s", Best, "", "bench_arithmetic.cl",
+    {"int8", "INT8", "Arithmetic", "GOP/s", Best, "", "bench_arithmetic.cl",
+     "Most devices have no multiply-add of single bytes, and widen them first. So bytes save "
+     "memory and its bandwidth, but gain speed in arithmetic only as dot products."},
+    {"int16", "INT16", "Arithmetic", "GOP/s", Best, "", "bench_arithmetic.cl",
+     "A CPU fits twice as many shorts as ints into a vector, and some GPUs work on them in pairs. "
+     "If these bars are no longer than those of INT32, compute in int and only store shorts."},
+    {"int32", "INT32", "Arithmetic", "GOP/s", Best, "", "bench_arithmetic.cl",
      "These are 32-bit multiply-adds, the stuff of index calculations and hashes. If they are much "
      "slower than float, step an index by adding, and keep division out of inner loops."},
+    {"int64", "INT64", "Arithmetic", "GOP/s", Best, "", "bench_arithmetic.cl",
+     "A GPU makes a 64-bit multiplication out of several of 32 bits. As size_t has 64 bits, keep "
+     "an "
+     "index in a uint wherever the array is small enough."},
+    {"dot", "Integer dot product", "Arithmetic", "GOP/s", Best, "", "bench_dot.cl",
+     "Four pairs of bytes are multiplied and added to a sum, which counts as eight operations. If "
+     "a bar beats the written-out form, the device has an instruction for it that you must ask "
+     "for."},
     {"read", "Global read", "Memory", "GB/s", Best, "", "bench_memory.cl",
      "Most kernels wait for memory, so this is the ceiling that matters most. Divide the bytes "
      "that your kernel must read by it, and you have the least time that it can take."},
@@ -45,6 +59,10 @@ constexpr BenchTest allTests[] = {
      "A GPU's local memory is many times faster than global memory, unless neighbouring "
      "work-items hit the same bank, which a column of padding cures. On a CPU it is ordinary "
      "cached memory, and copying to it gains nothing."},
+    {"image", "Image read", "Memory", "GB/s", Best, "", "bench_image.cl",
+     "A GPU reads an image through its texture units, at a fixed rate of pixels, so wide pixels "
+     "move "
+     "the most bytes. A CPU imitates those units in software, and is far faster with a buffer."},
     {"upload", "Upload", "Transfers", "GB/s", Last, "Bytes in one transfer", "",
      "Every transfer has a fixed cost, so send one large array and not many small ones. A card "
      "reaches the full speed of its bus only from pinned memory."},

@@ -50,7 +50,7 @@ std::string sizeName(std::size_t bytes)
 std::string titleOf(const BenchPoint& point)
 {
     std::string title = point.label + (point.series.empty() ? "" : ", " + point.series);
-    if (point.shape.size() == 1) // the driver's copy, of so many bytes
+    if (point.label == "driver-copy" && point.shape.size() == 1) // its length is in bytes
         return title + ' ' + formatBytes(point.shape[0]);
     for (std::size_t axis = 0; axis < point.shape.size(); ++axis)
         title += fmt::format("{}{}", axis == 0 ? " " : " × ", point.shape[axis]);

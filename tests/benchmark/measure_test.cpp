@@ -75,7 +75,9 @@ private slots:
                 VERIFY_CONTAINS(result.reason, "cl_khr_fp16");
                 continue;
             }
-            QVERIFY2(result.status == Measured && result.points.size() >= 2, result.test.c_str());
+            QVERIFY2(result.status == Measured &&
+                         result.points.size() >= (result.test == "dot" ? 1U : 2U),
+                     result.test.c_str());
             for (const BenchPoint& point : result.points)
                 QVERIFY2(std::isfinite(point.value) && point.value > 0 && point.seconds > 0 &&
                              point.spread >= 0,
@@ -93,8 +95,8 @@ private slots:
     void theKernelsAreRightWhenDividedAsForAGpu()
     {
         Bench bench;
-        QCOMPARE(bench.run({.tests = {"fp32", "read", "write", "copy", "working-set", "stride",
-                                      "local", "atomics"},
+        QCOMPARE(bench.run({.tests = {"fp32", "int8", "int64", "dot", "read", "write", "copy",
+                                      "working-set", "stride", "local", "image", "atomics"},
                             .options = {.scale = 0.002, .peaksOnly = true, .gpuKernels = true}}),
                  "");
         QCOMPARE(bench["local"].points.back().label, "uint, one bank");
@@ -107,7 +109,8 @@ private slots:
                 "-Dget_group_id=get_local_id -Dget_global_id=get_local_id");
         const auto restore = qScopeGuard([] { qunsetenv("POCL_EXTRA_BUILD_FLAGS"); });
         Bench bench;
-        const std::vector<std::string> tests{"fp32", "read", "write", "copy", "stride", "local"};
+        const std::vector<std::string> tests{"fp32",  "int8", "int16",  "int64", "dot",  "read",
+                                             "write", "copy", "stride", "local", "image"};
         VERIFY_CONTAINS(
             bench.run(
                 {.device = "cpu", .tests = tests, .options = {.scale = 0.01, .peaksOnly = true}}),

@@ -211,10 +211,14 @@ private slots:
     {
         const std::vector<BenchRun> runs = shippedBenchRuns();
         QVERIFY(runs.size() >= 2);
+        std::string scopes;
         for (const BenchRun& run : runs) {
             QVERIFY(run.isShipped() && roofsOf(run));
-            VERIFY_CONTAINS(describeScope(run), "All tests");
+            for (const BenchResult& result : run.results)
+                QVERIFY(result.status == BenchResult::Status::Measured || result.test == "fp16");
+            scopes += describeScope(run);
         }
+        VERIFY_CONTAINS(scopes, "All tests and operations");
     }
 };
 

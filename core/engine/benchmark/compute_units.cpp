@@ -1,4 +1,5 @@
-// The tests of what a compute unit does by itself: arithmetic, local memory and atomics.
+// The tests of what a compute unit does by itself: arithmetic, dot products, local memory and
+// atomics.
 
 #include <kernelpad/engine/benchmark/meter.h>
 #include <kernelpad/model/arrays/half.h>
@@ -6,6 +7,7 @@
 
 #include <fmt/core.h>
 
+#include <future>
 #include <numeric>
 
 namespace kernelpad {
@@ -44,29 +46,61 @@ void warnIfHeldBack(Meter& meter, const Meter::Timing& timing)
     report.warnings = {report.result.reason};
 }
 
+/// What the kernel adds to its sum for a chain that has counted so many steps.
 template <typename T>
-void measureWidth(Meter& meter, std::string_view type, size_t width, uint32_t countsTo)
+uint32_t countedBy(size_t start, size_t steps)
 {
-    const std::string label = vectorName(type, width);
+    if constexpr (std::is_same_v<T, std::uint64_t>)
+        return static_cast<uint32_t>(start + 2 * steps);
+    else if constexpr (std::is_integral_v<T>)
+        return static_cast<T>(start + steps);
+    // Adding 1 to a large float leaves it as it is.
+    const size_t most = std::is_same_v<T, Half>    ? 1 << 11
+                        : std::is_same_v<T, float> ? 1 << 24
+                                                   : UINT32_MAX;
+    return static_cast<uint32_t>(std::min(start + steps, most));
+}
+
+/// The kernel of bench_arithmetic.cl at one width.
+struct Chains {
+    size_t width;
+    size_t lanes; ///< in all chains of a work-item
+    size_t steps;
+    Program program;
+};
+
+Chains buildChains(const Meter& meter, DType type, size_t width)
+{
+    const size_t chains = chainsFor(meter, width, itemSize(type));
+    const size_t steps = meter.isCpu() ? 8 : 512 / (chains * width);
+    return {width, chains * width, steps,
+            meter.build(width, {{"T", std::string(openClName(type))},
+                                {"UPPER_HALF", type == DType::UInt64 ? "1" : "0"},
+                                {"CHAINS", std::to_string(chains)},
+                                {"STEPS", std::to_string(steps)}})};
+}
+
+template <typename T>
+void measureWidth(Meter& meter, const Chains& chains)
+{
+    const std::string label = vectorName(openClName(dtypeOf<T>), chains.width);
     meter.announce(label, 5);
-    const size_t chains = chainsFor(meter, width, sizeof(T));
-    const size_t lanes = chains * width;
-    const size_t steps = meter.isCpu() ? 8 : 512 / lanes;
-    Kernel kernel(meter.build(width, {{"T", std::string(type)},
-                                      {"CHAINS", std::to_string(chains)},
-                                      {"STEPS", std::to_string(steps)}}),
-                  "multiply_add");
+    const size_t lanes = chains.lanes;
+    const size_t steps = chains.steps;
+    T increment(1);
+    if constexpr (std::is_same_v<T, std::uint64_t>)
+        increment |= increment << 32;
+    Kernel kernel(chains.program, "multiply_add");
     const NdRange range = meter.rangeOf(meter.busyGroups());
     const Buffer sums(meter.queue().context(), range.global[0] * 4);
     const auto launch = [&](uint32_t rounds) {
-        return kernel.launch(meter.queue(), range, sums, T(1), T(1), rounds);
+        return kernel.launch(meter.queue(), range, sums, T(1), increment, rounds);
     };
     const auto check = [&](uint32_t rounds) {
         std::array<uint32_t, 64> expected{};
         for (size_t item = 0; item < expected.size(); ++item)
             for (size_t lane = 0; lane < lanes; ++lane)
-                expected[item] +=
-                    static_cast<uint32_t>(std::min<size_t>(item + lane + rounds * steps, countsTo));
+                expected[item] += countedBy<T>(item + lane, rounds * steps);
         size_t item = 0;
         meter.require(
             std::ranges::all_of(meter.read(sums),
@@ -77,24 +111,88 @@ void measureWidth(Meter& meter, std::string_view type, size_t width, uint32_t co
     // A half soon stops counting, so a short launch is checked as well as the timed one.
     launch(3);
     check(3);
-    const uint32_t rounds = meter.calibrate(launch, 1 << 20);
+    // With an even number, a uchar could come full circle and look as if it had never counted.
+    const uint32_t rounds = meter.calibrate(launch, 1 << 20) | 1;
     meter.queue().zero(sums);
     const Meter::Timing timing = meter.time([&] { return launch(rounds); });
     check(rounds);
-    if (std::is_same_v<T, float> && width == 16)
+    if (std::is_same_v<T, float> && chains.width == 16)
         warnIfHeldBack(meter, timing);
     meter.addRate({label}, 2.0 * static_cast<double>(range.global[0] * lanes * steps * rounds),
                   timing);
 }
 
-/// Adding 1 to `countsTo` leaves it as it is.
 template <typename T>
-void measureWidths(Meter& meter, std::string_view type, uint32_t countsTo)
+void measureWidths(Meter& meter)
 {
     const size_t native = meter.isCpu() ? nativeVectorBytes(meter) / sizeof(T) : 1;
+    meter.announce("building", 5);
+    std::vector<std::future<Chains>> builds;
     for (size_t width = 1; width <= 16; width *= 2)
         if (!meter.options().peaksOnly || width == native || width == (meter.isCpu() ? 16 : 4))
-            measureWidth<T>(meter, type, width, countsTo);
+            builds.push_back(
+                std::async(std::launch::async, buildChains, std::cref(meter), dtypeOf<T>, width));
+    // A compiler that is still running would slow a CPU's kernels.
+    for (const std::future<Chains>& build : builds)
+        build.wait();
+    for (std::future<Chains>& build : builds)
+        measureWidth<T>(meter, build.get());
+}
+
+/// One way of writing a dot product, as bench_dot.cl names it.
+struct DotForm {
+    const char* label;
+    const char* name;
+    size_t width = 1;
+    const char* options = "";
+};
+
+/// The sum of one work-item of bench_dot.cl.
+uint32_t sumOfDotChains(size_t item, size_t lanes, uint32_t weights, size_t steps)
+{
+    std::vector<uint32_t> chains(lanes);
+    for (size_t lane = 0; lane < lanes; ++lane)
+        chains[lane] = scramble(static_cast<uint32_t>(1 + lane + item * lanes)) >> 2;
+    const auto product = [weights](uint32_t x, int shift) {
+        return (x >> shift & 255) * (weights >> shift & 255);
+    };
+    for (size_t step = 0; step < steps; ++step)
+        for (uint32_t& x : chains)
+            x += product(x, 0) + product(x, 8) + product(x, 16) + product(x, 24);
+    return std::accumulate(chains.begin(), chains.end(), uint32_t{0});
+}
+
+void measureDotForm(Meter& meter, const DotForm& form)
+{
+    // With these weights, no sum overflows in 2^20 steps.
+    constexpr uint32_t weights = 0x04030201;
+    constexpr size_t steps = 16;
+    const size_t chains = form.width == 1 ? 8 : 4;
+    Kernel kernel(meter.build(form.width,
+                              {{"FORM", form.name},
+                               {"CHAINS", std::to_string(chains)},
+                               {"STEPS", std::to_string(steps)}},
+                              form.options),
+                  "dot_products");
+    const NdRange range = meter.rangeOf(meter.busyGroups());
+    const Buffer sums(meter.queue().context(), range.global[0] * 4);
+    const auto launch = [&](uint32_t rounds) {
+        return kernel.launch(meter.queue(), range, sums, weights, rounds);
+    };
+    const uint32_t rounds = meter.calibrate(launch, (1 << 20) / steps);
+    meter.queue().zero(sums);
+    const Meter::Timing timing = meter.time([&] { return launch(rounds); });
+
+    const size_t lanes = chains * form.width;
+    std::array<uint32_t, 4> expected{};
+    for (size_t item = 0; item < expected.size(); ++item)
+        expected[item] = sumOfDotChains(item, lanes, weights, rounds * steps);
+    size_t item = 0;
+    meter.require(std::ranges::all_of(meter.read(sums),
+                                      [&](uint32_t sum) { return sum == expected[item++ % 4]; }),
+                  form.label);
+    meter.addRate({form.label}, 8.0 * static_cast<double>(range.global[0] * lanes * steps * rounds),
+                  timing);
 }
 
 constexpr size_t localBytes = 16 << 10;
@@ -129,18 +227,29 @@ void measureLocalReads(Meter& meter, const std::string& label, size_t width, siz
 
 void measureArithmetic(Meter& meter, DType type)
 {
-    if (type == DType::Float32)
-        measureWidths<float>(meter, "float", 1 << 24);
-    else if (type == DType::UInt32)
-        measureWidths<uint32_t>(meter, "uint", UINT32_MAX);
-    else if (type == DType::Float64 && meter.device().fp64)
-        measureWidths<double>(meter, "double", UINT32_MAX);
-    else if (type == DType::Float16 && meter.device().fp16)
-        measureWidths<Half>(meter, "half", 1 << 11);
-    else if (type == DType::Float64)
-        meter.refuse("The driver offers no double precision (cl_khr_fp64).");
-    else
-        meter.refuse("The driver offers no arithmetic in half precision (cl_khr_fp16).");
+    if (type == DType::Float64 && !meter.device().fp64)
+        return meter.refuse("The driver offers no double precision (cl_khr_fp64).");
+    if (type == DType::Float16 && !meter.device().fp16)
+        return meter.refuse("The driver offers no arithmetic in half precision (cl_khr_fp16).");
+    visitDType(type, [&]<typename T>(T) {
+        if constexpr (std::is_unsigned_v<T> || std::is_floating_point_v<T> ||
+                      std::is_same_v<T, Half>)
+            measureWidths<T>(meter);
+    });
+}
+
+void measureDotProducts(Meter& meter)
+{
+    std::vector<DotForm> forms{{"written out", "WRITTEN_OUT", meter.isCpu() ? 16U : 1U}};
+    if (hasExtension(meter.device(), "cl_khr_integer_dot_product"))
+        forms.push_back({"dot_acc_sat", "EXTENSION", 1, "-cl-std=CL3.0"});
+    if (meter.device().platform == "NVIDIA CUDA" &&
+        numericProperty(meter.device(), "CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV") >= 7U)
+        forms.push_back({"dp4a, in PTX", "PTX"});
+    for (const DotForm& form : forms) {
+        meter.announce(form.label, forms.size());
+        measureDotForm(meter, form);
+    }
 }
 
 void measureLocalMemory(Meter& meter)

@@ -28,7 +28,8 @@ double secondsOf(const std::function<void()>& work)
 
 Meter::Meter(const BenchRequest& request, Queue queue, Channel& channel)
     : request_(request), queue_(std::move(queue)), channel_(channel),
-      isCpu_(device().type == DeviceType::Cpu && !request.options.gpuKernels),
+      isCpu_(resolveStyle(KernelStyle::Automatic, queue_.context()) == KernelStyle::Cpu &&
+             !request.options.gpuKernels),
       groupSize_(isCpu_ ? 1 : static_cast<std::size_t>(fittingGroupSize(queue_.context(), 256))),
       report_{{request.test}}
 {
@@ -54,11 +55,13 @@ std::size_t Meter::fitting(std::size_t bytes) const
     return std::bit_floor(std::max<std::size_t>(std::min(scaled, room), 1 << 20));
 }
 
-Program Meter::build(std::size_t width, std::vector<Define> defines) const
+Program Meter::build(std::size_t width, std::vector<Define> defines, std::string options) const
 {
     defines.push_back({"WIDTH", std::to_string(width)});
     defines.push_back({"GROUP", std::to_string(groupSize_)});
-    return {queue_.context(), builtInSource(benchTest(request_.test).kernels, std::move(defines))};
+    ProgramSource source = builtInSource(benchTest(request_.test).kernels, std::move(defines));
+    source.options = std::move(options);
+    return {queue_.context(), source};
 }
 
 std::vector<std::uint32_t> Meter::read(const Buffer& buffer) const

@@ -40,7 +40,8 @@ public:
     std::size_t fitting(std::size_t bytes) const;
 
     /// The test's file of kernels, at this vector width.
-    Program build(std::size_t width, std::vector<Define> defines = {}) const;
+    Program build(std::size_t width, std::vector<Define> defines = {},
+                  std::string options = {}) const;
     std::vector<std::uint32_t> read(const Buffer& buffer) const;
     /// Throws a Check error unless the output for this figure is right.
     void require(bool isRight, std::string_view figure) const;
@@ -83,6 +84,7 @@ std::string vectorName(std::string_view type, std::size_t width);
 // The tests.
 
 void measureArithmetic(Meter& meter, DType type);
+void measureDotProducts(Meter& meter);
 void measureLocalMemory(Meter& meter);
 void measureAtomics(Meter& meter);
 void measureRead(Meter& meter);
@@ -90,6 +92,7 @@ void measureWrite(Meter& meter);
 void measureCopy(Meter& meter);
 void measureWorkingSet(Meter& meter);
 void measureStride(Meter& meter);
+void measureImageReads(Meter& meter);
 void measureTransfers(Meter& meter, bool upload);
 void measureLaunch(Meter& meter);
 

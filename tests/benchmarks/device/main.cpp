@@ -123,7 +123,7 @@ bool compare(const QString& cli, const QJsonValue& device)
     };
     const auto of = [&](const char* name) { return kernelpad::estimate(figures[name]); };
     if (isGpu)
-        row("wall time, s : 10 s", of("wall").median, 10, true, 1);
+        row("wall time, s : 6 s", of("wall").median, 6, true, 1);
     else
         row("wall time, s : clpeak", of("wall").median, peer.seconds, true, 1.0 / 3);
     row("FP32, GFLOP/s : clpeak", of("fp32").median,
@@ -134,7 +134,8 @@ bool compare(const QString& cli, const QJsonValue& device)
         false, isGpu ? 0.98 : 0.9);
 
     fmt::print("\n{:<28}{:>11}{:>11}{:>8}\n", "peak rates", "lowest", "highest", "apart");
-    for (const char* name : {"fp32", "fp64", "fp16", "int32", "read", "write", "copy", "local"}) {
+    for (const char* name : {"fp32", "fp64", "fp16", "int8", "int16", "int32", "int64", "dot",
+                             "read", "write", "copy", "local", "image"}) {
         const Estimate rate = of(name);
         if (rate.count == 0)
             continue;
