@@ -19,29 +19,19 @@
 
 DEFINE_GROUP_REDUCE(hreduce_group, Element, hreduce_combine)
 
-typedef union {
 #if PACK > 1
-    uint4 wide; // makes a copy of the union one load
-#endif
-    SourceElement elements[PACK];
-} HReducePack;
-
-HReducePack hreduce_load(__global const HReducePack *address)
-{
-#if PACK > 1
-    HReducePack pack;
-    pack.wide = address->wide;
-    return pack;
+typedef uint4 HReducePack;
 #else
-    return *address;
+typedef SourceElement HReducePack;
 #endif
-}
 
+// The union stays inside this function, as rusticl 25 miscompiles one that is passed around.
 Element hreduce_pack(Element total, HReducePack pack)
 {
+    const union { HReducePack whole; SourceElement elements[PACK]; } parts = {pack};
 #pragma unroll
     for (int i = 0; i < PACK; i++)
-        total = hreduce_combine(total, pack.elements[i]);
+        total = hreduce_combine(total, parts.elements[i]);
     return total;
 }
 
@@ -69,14 +59,14 @@ void hreduce(__global const SourceElement *restrict src, __global Element *restr
             HReducePack loaded[LOADS];
 #pragma unroll
             for (int k = 0; k < LOADS; k++)
-                loaded[k] = hreduce_load(body + i + k * lanes);
+                loaded[k] = body[i + k * lanes];
 #pragma unroll
             for (int k = 0; k < LOADS; k++)
                 total = hreduce_pack(total, loaded[k]);
         }
 #pragma unroll 1
         for (; i < packs; i += lanes)
-            total = hreduce_pack(total, hreduce_load(body + i));
+            total = hreduce_pack(total, body[i]);
 #pragma unroll 1
         for (i = lane; i < count - packs * PACK; i += lanes)
             total = hreduce_combine(total, src[start + (i < head ? i : i + packs * PACK)]);

@@ -12,7 +12,11 @@ KernelStyle resolveStyle(KernelStyle style, const Context& context)
 {
     if (style != KernelStyle::Automatic)
         return style;
-    return context.device().info().type == DeviceType::Cpu ? KernelStyle::Cpu : KernelStyle::Gpu;
+    // rusticl runs a CPU as it would a GPU: work-items are the lanes of its vectors. It takes
+    // minutes to compile wide vectors, and in Mesa 22 ends a work-item's loops after 65,535 rounds.
+    const DeviceInfo& device = context.device().info();
+    return device.type == DeviceType::Cpu && device.platform != "rusticl" ? KernelStyle::Cpu
+                                                                          : KernelStyle::Gpu;
 }
 
 std::string styleName(KernelStyle style)

@@ -9,7 +9,7 @@ namespace kernelpad {
 
 /// Which of a built-in operation's two sets of kernels runs. Either is correct on any device.
 enum class KernelStyle {
-    Automatic, ///< Cpu if the context's first device is a CPU, and otherwise Gpu
+    Automatic, ///< Cpu if the first device is a CPU under any driver but rusticl, or else Gpu
     Gpu,       ///< many small work-items that share local memory
     Cpu,       ///< few work-items with long runs of wide vectors, and no barriers
 };

@@ -108,6 +108,13 @@ Tuner Tuner::forced(const TuningOptions& options)
     });
 }
 
+Tuner Tuner::withoutProof() const
+{
+    Tuner copy = *this;
+    copy.wantsProof_ = false;
+    return copy;
+}
+
 Tuning Tuner::choose(const Context& context, const TuningRequest& request) const
 {
     Tuning chosen = request.defaults;

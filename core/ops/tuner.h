@@ -87,11 +87,17 @@ public:
     /// For tests: always searches, and remembers nothing.
     static Tuner forced(const TuningOptions& options = {});
 
+    /// The same tuner, with which a built-in template doesn't first prove itself on a new driver.
+    /// It is for code that checks the results by itself, as a search's trials do.
+    Tuner withoutProof() const;
+    bool wantsProof() const { return wantsProof_; }
+
     /// Throws an Argument error if a value isn't among the request's defaults, or isn't allowed.
     Tuning choose(const Context& context, const TuningRequest& request) const;
 
 private:
     Function function_;
+    bool wantsProof_ = true;
 };
 
 } // namespace kernelpad

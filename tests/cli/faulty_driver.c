@@ -4,6 +4,9 @@
 //   clock-slow, clock-fast       the clock runs 42 times too slowly, or too fast
 //   clock-silent                 asking for a profiling time fails
 //   no-compiler                  every build fails
+//   miscompiles                  every kernel but the device's test leaves out its last work-group
+//   updated                      so it does, and the driver has another version
+//   refuses-options              a build with -cl-mad-enable fails, with the code that ROCm uses
 //   compiler-breaks              so does every build from the first that holds TEST_DRIVER_TRIGGER
 //   device-dies                  from that build on, every launch ends the process
 //
@@ -18,7 +21,17 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { profilingInfoNotAvailable = -7, buildProgramFailure = -11, profilingCommandEnd = 0x1283 };
+enum {
+    profilingInfoNotAvailable = -7,
+    buildProgramFailure = -11,
+    invalidCompilerOptions = -66,
+    driverVersion = 0x102D,
+    kernelFunctionName = 0x1190,
+    profilingCommandEnd = 0x1283
+};
+
+int clEnqueueMarkerWithWaitList(void* queue, unsigned count, const void* waits, void* event);
+int clGetKernelInfo(void* kernel, unsigned name, size_t size, void* value, size_t* given);
 
 static int hasFault(const char* name)
 {
@@ -55,6 +68,15 @@ int clGetEventProfilingInfo(void* event, unsigned name, size_t size, void* value
     return code;
 }
 
+int clGetDeviceInfo(void* device, unsigned name, size_t size, void* value, size_t* given)
+{
+    FIND_REAL(clGetDeviceInfo);
+    const int code = real(device, name, size, value, given);
+    if (hasFault("updated") && name == driverVersion && value)
+        *(char*)value = '~';
+    return code;
+}
+
 void* clCreateProgramWithSource(void* context, unsigned count, const char** texts,
                                 const size_t* lengths, int* code)
 {
@@ -73,6 +95,8 @@ int clBuildProgram(void* program, unsigned count, const void* devices, const cha
     FIND_REAL(clBuildProgram);
     if (hasFault("no-compiler") || (hasFault("compiler-breaks") && isTriggered()))
         return buildProgramFailure;
+    if (hasFault("refuses-options") && strstr(options, "-cl-mad-enable"))
+        return invalidCompilerOptions;
     return real(program, count, devices, options, notify, data);
 }
 
@@ -83,5 +107,16 @@ int clEnqueueNDRangeKernel(void* queue, void* kernel, unsigned dimensions, const
     FIND_REAL(clEnqueueNDRangeKernel);
     if (hasFault("device-dies") && isTriggered())
         abort();
+    char name[256] = "";
+    size_t fewer[3];
+    if (hasFault("miscompiles") || hasFault("updated"))
+        clGetKernelInfo(kernel, kernelFunctionName, sizeof(name), name, NULL);
+    if (name[0] && strcmp(name, "test") != 0 && !strstr(name, "_has_identity")) {
+        memcpy(fewer, global, dimensions * sizeof(size_t));
+        fewer[0] -= local ? local[0] : 1;
+        if (fewer[0] == 0)
+            return clEnqueueMarkerWithWaitList(queue, count, waits, event);
+        global = fewer;
+    }
     return real(queue, kernel, dimensions, offset, global, local, count, waits, event);
 }

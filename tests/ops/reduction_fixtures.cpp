@@ -61,11 +61,18 @@ HostArray runGuarded(Operation& operation, const std::map<std::string, HostArray
     return result;
 }
 
+std::vector<KernelStyle> stylesToTest(const Context& context)
+{
+    if (context.device().info().platform == "rusticl")
+        return {KernelStyle::Gpu};
+    return {KernelStyle::Gpu, KernelStyle::Cpu};
+}
+
 void addStyleRows()
 {
     QTest::addColumn<bool>("gpu");
-    QTest::newRow("gpu") << true;
-    QTest::newRow("cpu") << false;
+    for (const KernelStyle style : stylesToTest(Context()))
+        QTest::newRow(styleName(style).c_str()) << (style == KernelStyle::Gpu);
 }
 
 KernelStyle fetchStyle()

@@ -38,7 +38,11 @@ HostArray hostArrayOf(const Shape& shape, const std::vector<T>& values)
     return array;
 }
 
-/// Adds the rows "gpu" and "cpu" to a data-driven test, and reads which one is running.
+/// Both, except on rusticl. That never gets the CPU's kernels: it takes minutes to compile one, and
+/// miscompiles another.
+std::vector<KernelStyle> stylesToTest(const Context& context);
+
+/// Adds a row for each of those styles to a data-driven test, and reads which one is running.
 void addStyleRows();
 KernelStyle fetchStyle();
 

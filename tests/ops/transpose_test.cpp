@@ -1,5 +1,5 @@
 #include "compute/fixtures.h"
-#include "guards.h"
+#include "reduction_fixtures.h"
 
 #include <kernelpad/ops/built_in/transpose.h>
 
@@ -9,8 +9,6 @@ using namespace kernelpad;
 using namespace kernelpad::test;
 
 namespace {
-
-constexpr std::array bothStyles{KernelStyle::Gpu, KernelStyle::Cpu};
 
 /// Pads the rows of both arrays by `extra` elements, or else as the slots like it.
 void verifyTranspose(const TransposeTemplate& compiled, const Queue& queue, const Shape& shape,
@@ -92,7 +90,7 @@ private slots:
                                              DType::Float64, DType::Complex128, {"Point", 12},
                                              {"Record", 70}};
         std::mt19937 random(1);
-        for (const KernelStyle style : bothStyles) {
+        for (const KernelStyle style : stylesToTest(context_)) {
             for (const ElementType& type : types) {
                 const TransposeTemplate compiled(context_, type, {}, style);
                 QVERIFY2(compiled.compiled().program().diagnostics().empty(),
@@ -180,7 +178,7 @@ private slots:
     {
         runOnSimulator("transpose", [](const Queue& queue) {
             const std::vector<ElementType> types{DType::Float32, {"Point", 12}, {"Record", 80}};
-            for (const KernelStyle style : bothStyles) {
+            for (const KernelStyle style : stylesToTest(queue.context())) {
                 for (const ElementType& type : types) {
                     const TransposeTemplate compiled(queue.context(), type, {}, style);
                     verifyTranspose(compiled, queue, {67, 70});

@@ -6,7 +6,8 @@
 namespace kernelpad {
 
 /// What the templates of the built-in operations have in common: a program for one type of element,
-/// in one style.
+/// in one style. On a driver that it hasn't met, a template first runs on test data, and throws a
+/// Device error if the results are wrong.
 template <typename Type>
 class BuiltInTemplate {
 public:

@@ -5,11 +5,15 @@
 #include <kernelpad/ops/built_in/fft.h>
 #include <kernelpad/ops/built_in/fft_trial.h>
 #include <kernelpad/ops/built_in/known_outputs.h>
+#include <kernelpad/ops/built_in/proof.h>
 #include <kernelpad/ops/built_in/tunables.h>
 #include <kernelpad/ops/built_in/vkfft.h>
 #include <kernelpad/ops/kernel_style.h>
 #include <kernelpad/ops/separate_slots.h>
 
+#include <fmt/core.h>
+
+#include <algorithm>
 #include <utility>
 
 namespace kernelpad {
@@ -128,10 +132,27 @@ TuningRequest requestFor(const Context& context, const FftDescription& fft)
         const FftDescription sample = withTuningBatch(fft, queue.context());
         const detail::FftTestData data(queue, sample);
         return detail::rememberingOutputs(queue, [=](const Tuning& tuning) {
-            return data.trialOf({queue.context(), sample, tuning});
+            return data.trialOf({queue.context(), sample, detail::onTrial(tuning)});
         });
     };
     return request;
+}
+
+/// The transform itself, or if the host would take long over that, a smaller one of its kind.
+FftDescription sampleForProof(FftDescription fft)
+{
+    constexpr std::size_t mostElements = 1 << 20;
+    for (std::size_t axis = 0; elementCount(fft.shape) > mostElements;) {
+        // The batches go first, so that the lengths stay if they can.
+        if (axis + fft.dims >= fft.shape.size())
+            *std::ranges::max_element(fft.shape) /= 2;
+        else if (fft.shape[axis] > 1)
+            fft.shape[axis] /= 2;
+        else
+            ++axis;
+        fft.srcPaddedShape = fft.destPaddedShape = {};
+    }
+    return fft;
 }
 
 /// How the transform runs on one device.
@@ -251,6 +272,20 @@ FftTemplate::FftTemplate(const Context& context, FftDescription description, con
                                              {"REAL_SRC", isComplex(fft.srcType) ? "0" : "1"},
                                              {"REAL_DEST", isComplex(fft.destType) ? "0" : "1"}}));
     state_ = std::make_shared<const State>(std::move(state));
+
+    const FftDescription sample = sampleForProof(this->description());
+    if (elementCount(sample.shape) == 0)
+        return;
+    const std::string variant = fmt::format(
+        "{} {} {} {} {} {} {}", formatShape(sample.shape), formatShape(sample.srcPaddedShape),
+        formatShape(sample.destPaddedShape), dtypeName(sample.srcType), dtypeName(sample.destType),
+        sample.dims, sample.inverse);
+    detail::prove(context, tuner, "fft", tuning(), variant, [&](const Queue& queue) {
+        const FftTemplate tried = sample.shape == this->description().shape
+                                      ? *this
+                                      : FftTemplate(context, sample, detail::onTrial(tuning()));
+        return detail::FftTestData(queue, tried.description()).trialOf(tried).passes();
+    });
 }
 
 const FftDescription& FftTemplate::description() const

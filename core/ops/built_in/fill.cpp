@@ -2,8 +2,10 @@
 #include <kernelpad/ops/built_in/benchmark_cases.h>
 #include <kernelpad/ops/built_in/fill.h>
 #include <kernelpad/ops/built_in/known_outputs.h>
+#include <kernelpad/ops/built_in/proof.h>
 #include <kernelpad/ops/built_in/tunables.h>
 
+#include <algorithm>
 #include <cstring>
 #include <numeric>
 
@@ -72,7 +74,8 @@ TuningRequest requestFor(const Context& context, const ElementType& type, Kernel
         const std::size_t side = std::min<std::size_t>(2 * tuningSide(queue.context()), 8192);
         const DeviceArray data(queue.context(), type, {divUp(side * side * 4, type.size())});
         return detail::rememberingOutputs(queue, [=](const Tuning& tuning) {
-            return makeTrial({queue.context(), type, tuning, style}, queue, data.shape(), data);
+            return makeTrial({queue.context(), type, detail::onTrial(tuning), style}, queue,
+                             data.shape(), data);
         });
     };
     return request;
@@ -94,6 +97,11 @@ FillTemplate::FillTemplate(const Context& context, ElementType type, const Tuner
                                                    requestFor(context, element, chosen), tuner);
                       })
 {
+    detail::prove(compiled(), tuner, [&](const Queue& queue) {
+        return std::ranges::all_of(
+            detail::proofLengths(this->type().size(), this->style()),
+            [&](std::size_t length) { return makeTrial(*this, queue, {length}).passes(); });
+    });
 }
 
 Fill::Fill(const FillTemplate& fill, const Queue& queue, const Shape& shape)

@@ -1,14 +1,18 @@
 #include <kernelpad/model/basics/formatted_errors.h>
+#include <kernelpad/model/basics/random.h>
 #include <kernelpad/model/basics/units.h>
 #include <kernelpad/ops/built_in/benchmark_cases.h>
 #include <kernelpad/ops/built_in/combination.h>
 #include <kernelpad/ops/built_in/histogram.h>
+#include <kernelpad/ops/built_in/proof.h>
 #include <kernelpad/ops/built_in/support.h>
 #include <kernelpad/ops/built_in/tiles.h>
 #include <kernelpad/ops/built_in/tunables.h>
 #include <kernelpad/ops/separate_slots.h>
 
+#include <algorithm>
 #include <cmath>
+#include <numeric>
 
 namespace kernelpad {
 namespace {
@@ -88,6 +92,39 @@ Trial makeTrial(const HistogramTemplate& compiled, const Queue& queue,
             }};
 }
 
+/// On the bins' edges, on values between them, and on any others.
+template <typename T>
+bool countsRightly(const HistogramTemplate& compiled, const Queue& queue, std::size_t length)
+{
+    const std::vector<T> edges = edgesOf<T>(compiled.options());
+    const HostArray src = detail::randomInput(compiled.type(), {length}, 1, false);
+    std::vector<std::uint32_t> counts(compiled.options().bins);
+    std::size_t index = 0;
+    for (T& value : detail::memoryAs<T>(src)) {
+        const std::size_t edge = splitMix(2, ++index) % edges.size();
+        if (index % 4 == 1)
+            value = edges[edge];
+        else if (index % 2 == 0 && edge > 0)
+            value = std::midpoint(edges[edge - 1], edges[edge]);
+        if (value >= edges.front() && value <= edges.back())
+            ++counts[std::upper_bound(edges.begin(), edges.end() - 1, value) - edges.begin() - 1];
+    }
+    const HostArray dest(DType::UInt32, {counts.size()});
+    dest.set(counts);
+    return detail::gives(std::make_shared<Histogram>(compiled, queue, src.shape()), {{"src", src}},
+                         {{"dest", dest}});
+}
+
+/// Calls `function(T{})` with the type that the kernels see.
+template <typename Function>
+void visitElement(DType type, Function function)
+{
+    visitDType(type == DType::Bool ? DType::UInt8 : type, [&]<typename T>(T element) {
+        if constexpr (std::is_arithmetic_v<T>)
+            function(element);
+    });
+}
+
 TuningRequest requestFor(const Context& context, KernelStyle style)
 {
     TuningRequest request{.operation = "histogram", .arguments = {{"style", styleName(style)}}};
@@ -100,7 +137,8 @@ TuningRequest requestFor(const Context& context, KernelStyle style)
     detail::searchOnUnsigned(
         request, 1,
         [style](const Queue& queue, const detail::TestInput& bytes, const Tuning& tuning) {
-            return makeTrial({queue.context(), DType::UInt8, {}, tuning, style}, queue, bytes);
+            return makeTrial({queue.context(), DType::UInt8, {}, detail::onTrial(tuning), style},
+                             queue, bytes);
         });
     return request;
 }
@@ -135,6 +173,13 @@ HistogramTemplate::HistogramTemplate(const Context& context, const ElementType& 
                       }),
       options_(options)
 {
+    detail::prove(compiled(), tuner, [&](const Queue& queue) {
+        bool isRight = false;
+        visitElement(this->type(), [&]<typename T>(T) {
+            isRight = countsRightly<T>(*this, queue, 37) && countsRightly<T>(*this, queue, 150'001);
+        });
+        return isRight;
+    });
 }
 
 Histogram::Histogram(const HistogramTemplate& histogram, const Queue& queue, const Shape& shape)
@@ -157,11 +202,8 @@ Histogram::Histogram(const HistogramTemplate& histogram, const Queue& queue, con
         divUp(size, 1 << 16), detail::computeUnitsOf(queue) * histogram.compiled().tuned("WAVES"));
     range_ = {groups * kernel_.signature().requiredLocalSize.front()};
     kernel_.setArg(kernel_.argIndex("size"), size);
-    visitDType(histogram.type() == DType::Bool ? DType::UInt8 : histogram.type(),
-               [&]<typename T>(T) {
-                   if constexpr (std::is_arithmetic_v<T>)
-                       setBins<T>(kernel_, queue, histogram.options());
-               });
+    visitElement(histogram.type(),
+                 [&]<typename T>(T) { setBins<T>(kernel_, queue, histogram.options()); });
 }
 
 void Histogram::enqueue()

@@ -1,6 +1,7 @@
 #include <kernelpad/ops/built_in/benchmark_cases.h>
 #include <kernelpad/ops/built_in/combination.h>
 #include <kernelpad/ops/built_in/hreduce.h>
+#include <kernelpad/ops/built_in/proof.h>
 #include <kernelpad/ops/built_in/support.h>
 #include <kernelpad/ops/built_in/tunables.h>
 #include <kernelpad/ops/separate_slots.h>
@@ -122,7 +123,8 @@ TuningRequest requestFor(const Context& context, const ElementType& type,
     else
         request.prepare = [=](const Queue& queue) -> TrialMaker {
             return [=, data = TestData(queue, type, options, shape)](const Tuning& tuning) {
-                return makeTrial({queue.context(), type, options, tuning, style}, queue, data);
+                return makeTrial({queue.context(), type, options, detail::onTrial(tuning), style},
+                                 queue, data);
             };
         };
     return request;
@@ -138,6 +140,39 @@ std::size_t partSizeFor(const HReduceTemplate& reduce, const Queue& queue,
     const std::size_t groups = detail::computeUnitsOf(queue) * compiled.tuned("WAVES");
     return detail::partLength(window.columns, divUp(groups, std::max<std::size_t>(window.rows, 1)),
                               roundUp(64, sweep * compiled.tuned("LOADS")), 256 * sweep);
+}
+
+/// The template gives sums.
+bool reducesRightly(const HReduceTemplate& sum, const Queue& queue, const Shape& shape)
+{
+    const std::size_t lanes = detail::lanesOf(sum.type());
+    const std::vector<std::int64_t> numbers = detail::smallNumbers(sum.type(), shape[0], shape[1]);
+    std::vector<std::int64_t> sums(shape[0] * lanes);
+    auto next = numbers.begin();
+    for (std::size_t row = 0; row < shape[0]; ++row)
+        for (std::size_t column = 0; column < shape[1]; ++column)
+            for (std::size_t lane = 0; lane < lanes; ++lane)
+                sums[row * lanes + lane] += *next++;
+    return detail::gives(std::make_shared<HReduce>(sum, queue, shape),
+                         {{"src", detail::arrayOfNumbers(sum.type(), shape, numbers)}},
+                         {{"dest", detail::arrayOfNumbers(sum.resultType(), {shape[0]}, sums)}});
+}
+
+void proveHReduce(const HReduceTemplate& wanted, const HReduceOptions& options, const Tuner& tuner)
+{
+    const Context& context = wanted.compiled().context();
+    const ElementType type = detail::typeForProof(wanted.type());
+    const Tuning tuning = type == wanted.type() ? wanted.compiled().tuning() : Tuning();
+    const std::string variant =
+        fmt::format("{} {} {}", type.name(), wanted.resultType().name(), styleName(wanted.style()));
+    detail::prove(context, tuner, "hreduce", tuning, variant, [&](const Queue& queue) {
+        const HReduceTemplate sum(context, type, {.resultType = options.resultType},
+                                  detail::onTrial(tuning), wanted.style());
+        // It has no streaming stores, so a GPU's shapes will do.
+        return std::ranges::all_of(
+            detail::proofShapes(type.size(), KernelStyle::Gpu),
+            [&](const Shape& shape) { return reducesRightly(sum, queue, shape); });
+    });
 }
 
 } // namespace
@@ -157,6 +192,7 @@ HReduceTemplate::HReduceTemplate(const Context& context, ElementType type,
       guessesIdentity_(combinationOf(this->type(), options).guessesIdentity())
 {
     detail::requireSameSize(compiled().program(), "hreduce", this->type());
+    proveHReduce(*this, options, tuner);
 }
 
 HReduce::HReduce(const HReduceTemplate& reduce, const Queue& queue, const Shape& shape,

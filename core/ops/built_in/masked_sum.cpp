@@ -1,6 +1,7 @@
 #include <kernelpad/model/basics/formatted_errors.h>
 #include <kernelpad/ops/built_in/benchmark_cases.h>
 #include <kernelpad/ops/built_in/masked_sum.h>
+#include <kernelpad/ops/built_in/proof.h>
 #include <kernelpad/ops/built_in/support.h>
 #include <kernelpad/ops/built_in/tunables.h>
 #include <kernelpad/ops/separate_slots.h>
@@ -96,7 +97,8 @@ TuningRequest requestFor(const Context& context, DType type, const MaskedSumOpti
     request.prepare = [=](const Queue& queue) -> TrialMaker {
         const TestData data = makeTestData(queue, type, shape, options.amplitudes);
         return [=](const Tuning& tuning) {
-            return makeTrial({queue.context(), type, options, tuning, style}, queue, data);
+            return makeTrial({queue.context(), type, options, detail::onTrial(tuning), style},
+                             queue, data);
         };
     };
     return request;
@@ -132,6 +134,14 @@ MaskedSumTemplate::MaskedSumTemplate(const Context& context, const ElementType& 
                       }),
       resultType_(options.amplitudes ? DType::Float32 : this->type())
 {
+    detail::prove(compiled(), tuner, [&](const Queue& queue) {
+        const std::array shapes{Shape{3, 4999}, Shape{301, 260}, Shape{9001, 5}};
+        return std::ranges::all_of(shapes, [&](const Shape& shape) {
+            return makeTrial(*this, queue,
+                             makeTestData(queue, this->type(), shape, options.amplitudes, false))
+                .passes();
+        });
+    });
 }
 
 MaskedSum::MaskedSum(const MaskedSumTemplate& sum, const Queue& queue, const Shape& shape)

@@ -3,6 +3,7 @@
 #include <kernelpad/ops/built_in/benchmark_cases.h>
 #include <kernelpad/ops/built_in/combination.h>
 #include <kernelpad/ops/built_in/matmul.h>
+#include <kernelpad/ops/built_in/proof.h>
 #include <kernelpad/ops/built_in/support.h>
 #include <kernelpad/ops/built_in/tunables.h>
 #include <kernelpad/ops/separate_slots.h>
@@ -154,7 +155,8 @@ TuningRequest requestFor(const Context& context, DType type, const MatMulOptions
         const TestData data(queue, type, options,
                             small || isCpu ? 1024 : tuningSide(queue.context()) / 2);
         return [=](const Tuning& tuning) {
-            return makeTrial({queue.context(), type, options, tuning, style}, queue, data);
+            return makeTrial({queue.context(), type, options, detail::onTrial(tuning), style},
+                             queue, data);
         };
     };
     return request;
@@ -185,6 +187,12 @@ MatMulTemplate::MatMulTemplate(const Context& context, const ElementType& type,
                       }),
       options_(options)
 {
+    // Less than a tile, with rows that aren't aligned; and whole tiles with an edge.
+    detail::prove(compiled(), tuner, [&](const Queue& queue) {
+        return std::ranges::all_of(std::array<std::size_t, 2>{37, 272}, [&](std::size_t side) {
+            return makeTrial(*this, queue, {queue, this->type(), options, side, false}).passes();
+        });
+    });
 }
 
 MatMul::MatMul(const MatMulTemplate& product, const Queue& queue, const Shape& a, const Shape& b)

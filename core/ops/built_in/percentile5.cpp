@@ -2,6 +2,7 @@
 #include <kernelpad/model/basics/units.h>
 #include <kernelpad/ops/built_in/benchmark_cases.h>
 #include <kernelpad/ops/built_in/percentile5.h>
+#include <kernelpad/ops/built_in/proof.h>
 #include <kernelpad/ops/built_in/support.h>
 #include <kernelpad/ops/built_in/tunables.h>
 #include <kernelpad/ops/separate_slots.h>
@@ -173,7 +174,8 @@ TuningRequest requestFor(const Context& context, DType type, std::size_t columns
         const TestData data(queue,
                             detail::randomInput(type, {divUp(elements, columns), columns}, 1));
         return [=](const Tuning& tuning) {
-            return makeTrial({queue.context(), type, columns, tuning, style}, queue, data);
+            return makeTrial({queue.context(), type, columns, detail::onTrial(tuning), style},
+                             queue, data);
         };
     };
     return request;
@@ -224,6 +226,16 @@ Percentile5Template::Percentile5Template(const Context& context, const ElementTy
                       }),
       maxColumns_(maxColumns)
 {
+    // Many short rows, and one that may be long enough to be cut into parts.
+    detail::prove(compiled(), tuner, [&](const Queue& queue) {
+        return std::ranges::all_of(
+            std::array{Shape{37, 3}, Shape{37, 5003}, Shape{1, 150'001}}, [&](Shape shape) {
+                shape[1] = std::min(shape[1], maxColumns);
+                return maxColumns == 0 ||
+                       makeTrial(*this, queue, {queue, detail::randomInput(this->type(), shape, 1)})
+                           .passes();
+            });
+    });
 }
 
 Percentile5::Percentile5(const Percentile5Template& percentile, const Queue& queue,

@@ -1,9 +1,14 @@
 #include <kernelpad/model/basics/formatted_errors.h>
 #include <kernelpad/ops/built_in/benchmark_cases.h>
 #include <kernelpad/ops/built_in/combination.h>
+#include <kernelpad/ops/built_in/proof.h>
 #include <kernelpad/ops/built_in/scan.h>
 #include <kernelpad/ops/built_in/support.h>
 #include <kernelpad/ops/separate_slots.h>
+
+#include <fmt/core.h>
+
+#include <algorithm>
 
 namespace kernelpad {
 namespace {
@@ -47,7 +52,9 @@ TuningRequest requestFor(const Context& context, std::size_t size, KernelStyle s
     detail::searchOnUnsigned(
         request, size,
         [style](const Queue& queue, const detail::TestInput& input, const Tuning& tuning) {
-            return makeTrial({queue.context(), input.host.type(), {}, tuning, style}, queue, input);
+            return makeTrial(
+                {queue.context(), input.host.type(), {}, detail::onTrial(tuning), style}, queue,
+                input);
         });
     return request;
 }
@@ -68,6 +75,39 @@ Slot slotOfRows(const ElementType& type, const Shape& shape)
     return {type, dimensions};
 }
 
+/// The template gives running sums.
+bool scansRightly(const ScanTemplate& sum, bool exclusive, const Queue& queue, const Shape& shape)
+{
+    const std::vector<std::int64_t> numbers = detail::smallNumbers(sum.type(), shape[0], shape[1]);
+    const std::size_t lanes = detail::lanesOf(sum.type());
+    std::vector<std::int64_t> sums = numbers;
+    for (std::size_t row = 0; row < sums.size(); row += shape[1] * lanes)
+        for (std::size_t i = row + lanes; i < row + shape[1] * lanes; ++i)
+            sums[i] += sums[i - lanes];
+    if (exclusive)
+        std::ranges::transform(sums, numbers, sums.begin(), std::minus());
+    return detail::gives(std::make_shared<Scan>(sum, queue, shape),
+                         {{"src", detail::arrayOfNumbers(sum.type(), shape, numbers)}},
+                         {{"dest", detail::arrayOfNumbers(sum.resultType(), shape, sums)}});
+}
+
+void proveScan(const ScanTemplate& wanted, const ScanOptions& options, const Tuner& tuner)
+{
+    const Context& context = wanted.compiled().context();
+    const ElementType type = detail::typeForProof(wanted.type());
+    const Tuning tuning = type == wanted.type() ? wanted.compiled().tuning() : Tuning();
+    const std::string variant = fmt::format("{} {} {} {}", type.name(), wanted.resultType().name(),
+                                            options.exclusive, styleName(wanted.style()));
+    detail::prove(context, tuner, "scan", tuning, variant, [&](const Queue& queue) {
+        const ScanTemplate sum(context, type,
+                               {.exclusive = options.exclusive, .resultType = options.resultType},
+                               detail::onTrial(tuning), wanted.style());
+        return std::ranges::all_of(
+            detail::proofShapes(sum.resultType().size(), wanted.style()),
+            [&](const Shape& shape) { return scansRightly(sum, options.exclusive, queue, shape); });
+    });
+}
+
 } // namespace
 
 ScanTemplate::ScanTemplate(const Context& context, ElementType type, const ScanOptions& options,
@@ -85,6 +125,7 @@ ScanTemplate::ScanTemplate(const Context& context, ElementType type, const ScanO
       guessesIdentity_(combinationOf(this->type(), options).guessesIdentity())
 {
     detail::requireSameSize(compiled().program(), "scan", this->type());
+    proveScan(*this, options, tuner);
 }
 
 Scan::Scan(const ScanTemplate& scan, const Queue& queue, const Shape& shape)

@@ -1,8 +1,11 @@
 #include <kernelpad/ops/built_in/benchmark_cases.h>
 #include <kernelpad/ops/built_in/combination.h>
+#include <kernelpad/ops/built_in/proof.h>
 #include <kernelpad/ops/built_in/select.h>
 #include <kernelpad/ops/built_in/support.h>
 #include <kernelpad/ops/separate_slots.h>
+
+#include <algorithm>
 
 namespace kernelpad {
 namespace {
@@ -39,7 +42,7 @@ TuningRequest requestFor(const Context& context, std::size_t size, KernelStyle s
     detail::searchOnUnsigned(
         request, size,
         [style](const Queue& queue, const detail::TestInput& input, const Tuning& tuning) {
-            return makeTrial(queue, input, tuning, style);
+            return makeTrial(queue, input, detail::onTrial(tuning), style);
         });
     return request;
 }
@@ -57,6 +60,42 @@ ProgramSource sourceFor(const Context& context, const ElementType& type,
     return source;
 }
 
+/// The template keeps the elements whose first lane is over 2.
+bool selectsRightly(const SelectTemplate& compiled, const Queue& queue, std::size_t length)
+{
+    const ElementType& type = compiled.type();
+    const std::size_t lanes = detail::lanesOf(type);
+    const std::vector<std::int64_t> numbers = detail::smallNumbers(type, length, 1);
+    std::vector<std::int64_t> kept;
+    for (std::size_t first = 0; first < numbers.size(); first += lanes)
+        for (std::size_t lane = 0; lane < lanes && numbers[first] > 2; ++lane)
+            kept.push_back(numbers[first + lane]);
+    const std::size_t count = kept.size() / lanes;
+    return detail::gives(
+        std::make_shared<Select>(compiled, queue, Shape{length}),
+        {{"src", detail::arrayOfNumbers(type, {length}, numbers)}},
+        {{"dest", detail::arrayOfNumbers(type, {count}, kept)},
+         {"count", detail::arrayOfNumbers(DType::UInt64, {1},
+                                          std::array{static_cast<std::int64_t>(count)})}});
+}
+
+void proveSelect(const SelectTemplate& wanted, const Tuner& tuner)
+{
+    const Context& context = wanted.compiled().context();
+    const ElementType type = detail::typeForProof(wanted.type());
+    const Tuning tuning = type == wanted.type() ? wanted.compiled().tuning() : Tuning();
+    detail::prove(context, tuner, "select", tuning, type.openClName() + styleName(wanted.style()),
+                  [&](const Queue& queue) {
+                      const SelectTemplate simple(
+                          context, type, {detail::lanesOf(type) == 1 ? "x > 2" : "x.s0 > 2"},
+                          detail::onTrial(tuning), wanted.style());
+                      return std::ranges::all_of(detail::proofLengths(type.size(), wanted.style()),
+                                                 [&](std::size_t length) {
+                                                     return selectsRightly(simple, queue, length);
+                                                 });
+                  });
+}
+
 } // namespace
 
 SelectTemplate::SelectTemplate(const Context& context, ElementType type,
@@ -68,6 +107,7 @@ SelectTemplate::SelectTemplate(const Context& context, ElementType type,
           })
 {
     detail::requireSameSize(compiled().program(), "select_kept", this->type());
+    proveSelect(*this, tuner);
 }
 
 Select::Select(const SelectTemplate& select, const Queue& queue, const Shape& shape)

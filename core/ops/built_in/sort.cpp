@@ -2,11 +2,16 @@
 #include <kernelpad/model/basics/random.h>
 #include <kernelpad/model/basics/units.h>
 #include <kernelpad/ops/built_in/benchmark_cases.h>
+#include <kernelpad/ops/built_in/proof.h>
 #include <kernelpad/ops/built_in/sort.h>
 #include <kernelpad/ops/built_in/support.h>
 #include <kernelpad/ops/built_in/tiles.h>
 #include <kernelpad/ops/built_in/tunables.h>
 #include <kernelpad/ops/separate_slots.h>
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
 
 namespace kernelpad {
 namespace {
@@ -27,34 +32,59 @@ DType checkedType(const ElementType& type)
 
 /// In order, and with the same sum of hashes: so almost surely the same elements.
 template <typename T>
-bool isSorted(const Operation& done, std::span<const T> input)
+bool isSorted(const Operation& done, std::span<const T> input, const SortOptions& options)
 {
+    using Bits = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
     const HostArray dest = done.array("dest").map(done.queue());
     const std::span<const T> got = dest.values<T>();
     std::uint64_t difference = 0;
     for (std::size_t i = 0; i < got.size(); ++i)
-        difference += splitMix(1, got[i]) - splitMix(1, input[i]);
-    return difference == 0 && std::ranges::is_sorted(got) &&
-           (!done.visibleSlots().contains("order") ||
-            std::ranges::equal(done.array("order").toVector<std::uint32_t>(done.queue()), got,
-                               [&](std::uint32_t index, T value) {
-                                   return index < input.size() && input[index] == value;
-                               }));
+        difference +=
+            splitMix(1, std::bit_cast<Bits>(got[i])) - splitMix(1, std::bit_cast<Bits>(input[i]));
+    if (difference != 0 || !(options.descending ? std::ranges::is_sorted(got, std::greater())
+                                                : std::ranges::is_sorted(got)))
+        return false;
+    if (!options.order)
+        return true;
+    const auto order = done.array("order").toVector<std::uint32_t>(done.queue());
+    for (std::size_t i = 0; i < got.size(); ++i)
+        if (order[i] >= input.size() || input[order[i]] != got[i] ||
+            (i > 0 && got[i - 1] == got[i] && order[i - 1] >= order[i]))
+            return false;
+    return true;
 }
 
-/// On random unsigned integers.
+/// The input has no NaN.
 Trial makeTrial(const SortTemplate& compiled, const Queue& queue, const detail::TestInput& input)
 {
     const auto sort = std::make_shared<Sort>(compiled, queue, input.host.shape());
     sort->bind("src", input.device);
-    Trial trial{sort, {"dest"}, [host = input.host](const Operation& done) {
-                    return host.type().size() == 4
-                               ? isSorted<std::uint32_t>(done, host.values<std::uint32_t>())
-                               : isSorted<std::uint64_t>(done, host.values<std::uint64_t>());
-                }};
+    Trial trial{
+        sort, {"dest"}, [host = input.host, options = compiled.options()](const Operation& done) {
+            return visitDType(host.type().dtype().value(), [&]<typename T>(T) {
+                if constexpr (std::is_arithmetic_v<T> && sizeof(T) >= 4)
+                    return isSorted<T>(done, host.values<T>(), options);
+                else
+                    return false;
+            });
+        }};
     if (compiled.options().order)
         trial.outputs.emplace_back("order");
     return trial;
+}
+
+/// On random numbers of both signs, of which some are equal.
+bool sortsRightly(const SortTemplate& compiled, const Queue& queue, std::size_t length)
+{
+    const detail::TestInput input(queue, compiled.type(), length);
+    const std::size_t size = itemSize(compiled.type());
+    std::byte* const bytes = input.host.bytes().data();
+    for (std::size_t i = 2; i < length; i += 3) {
+        bytes[i * size + size - 1] ^= std::byte{0x80};
+        std::memcpy(bytes + (i - 1) * size, bytes + i / 4 * size, i > 2 ? size : 0);
+    }
+    input.device.set(queue, input.host);
+    return makeTrial(compiled, queue, input).passes();
 }
 
 void addGpuTunables(TuningRequest& request, const Context& context, std::int64_t size, bool order)
@@ -96,7 +126,11 @@ TuningRequest requestFor(const Context& context, std::size_t size, bool order, K
     detail::searchOnUnsigned(
         request, size,
         [=](const Queue& queue, const detail::TestInput& input, const Tuning& tuning) {
-            return makeTrial({queue.context(), input.host.type(), {.order = order}, tuning, style},
+            return makeTrial({queue.context(),
+                              input.host.type(),
+                              {.order = order},
+                              detail::onTrial(tuning),
+                              style},
                              queue, input);
         });
     return request;
@@ -125,6 +159,11 @@ SortTemplate::SortTemplate(const Context& context, const ElementType& type,
                       }),
       options_(options)
 {
+    detail::prove(compiled(), tuner, [&](const Queue& queue) {
+        return std::ranges::all_of(
+            detail::proofLengths(type.size(), this->style()),
+            [&](std::size_t length) { return sortsRightly(*this, queue, length); });
+    });
 }
 
 Sort::Sort(const SortTemplate& sort, const Queue& queue, const Shape& shape)

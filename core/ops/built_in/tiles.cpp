@@ -48,7 +48,7 @@ void addTileTunables(TuningRequest& request, const Context& context, KernelStyle
 
 void clearWords(Kernel& clear, const Queue& queue, const DeviceArray& words)
 {
-    const bool isCpu = queue.device().info().type == DeviceType::Cpu;
+    const bool isCpu = resolveStyle(KernelStyle::Automatic, queue.context()) == KernelStyle::Cpu;
     clear.enqueue(queue, {isCpu ? 1 : std::bit_ceil(divUp(words.size(), 8))}, words, words.size());
 }
 

@@ -1,12 +1,14 @@
 #include <kernelpad/model/basics/formatted_errors.h>
 #include <kernelpad/ops/built_in/benchmark_cases.h>
 #include <kernelpad/ops/built_in/known_outputs.h>
+#include <kernelpad/ops/built_in/proof.h>
 #include <kernelpad/ops/built_in/support.h>
 #include <kernelpad/ops/built_in/transpose.h>
 #include <kernelpad/ops/built_in/tunables.h>
 #include <kernelpad/ops/separate_slots.h>
 
 #include <bit>
+#include <cmath>
 #include <cstring>
 #include <numeric>
 
@@ -169,10 +171,23 @@ TuningRequest requestFor(const Context& context, const ElementType& type, Kernel
     request.prepare = [=](const Queue& queue) -> TrialMaker {
         const TestData data(queue, type, {side, side});
         return detail::rememberingOutputs(queue, [=](const Tuning& tuning) {
-            return data.trialOf({queue.context(), type, tuning, style});
+            return data.trialOf({queue.context(), type, detail::onTrial(tuning), style});
         });
     };
     return request;
+}
+
+/// With padding the kernels move whole vectors, and without it they skew their tiles.
+bool transposesRightly(const TransposeTemplate& compiled, const Queue& queue)
+{
+    for (const std::size_t size : detail::proofLengths(compiled.type().size(), compiled.style())) {
+        const auto rows = static_cast<std::size_t>(std::sqrt(1.5 * static_cast<double>(size))) | 1;
+        const Shape shape{rows, divUp(size, rows) | 1};
+        for (const bool padded : {true, false})
+            if (!TestData(queue, compiled.type(), shape, padded).trialOf(compiled).passes())
+                return false;
+    }
+    return true;
 }
 
 /// A tile keeps its area, and stretches along an array that is too narrow or too low for it.
@@ -199,6 +214,8 @@ TransposeTemplate::TransposeTemplate(const Context& context, ElementType type, c
                                                    requestFor(context, element, chosen), tuner);
                       })
 {
+    detail::prove(compiled(), tuner,
+                  [&](const Queue& queue) { return transposesRightly(*this, queue); });
 }
 
 Transpose::Transpose(const TransposeTemplate& transpose, const Queue& queue, const Shape& shape)
