@@ -40,6 +40,9 @@ void Connection::requireDevice()
                               : "No OpenCL device can be used.\n";
     for (const DriverProblem& problem : devices().problems)
         finding += problem.library + ": " + problem.message + '\n';
+    for (const PlatformInfo& platform : platforms)
+        if (platform.devices.empty())
+            finding += platformReport(platform);
     for (const DeviceInfo& device : allDevices(platforms))
         finding += device.name + ": " + device.unusableReason + '\n';
     throw Error(ErrorKind::Device,

@@ -2,6 +2,7 @@
 #include "json.h"
 #include "verb.h"
 
+#include <kernelpad/model/basics/text.h>
 #include <kernelpad/model/devices/device_advice.h>
 #include <kernelpad/model/devices/device_report.h>
 
@@ -41,7 +42,8 @@ void listDevices(const DevicesOptions& options, Result& result)
                           options.properties ? ReportDetail::Properties : ReportDetail::Summary);
     connection.requireDevice();
     for (const DriverAdvice& advice : driverAdvice(platforms))
-        result.warnings.push_back(advice.title + ". " + advice.text + " " + advice.command);
+        result.warnings.emplace_back(
+            trim(advice.title + ". " + advice.text + " " + advice.command));
 }
 
 } // namespace

@@ -77,7 +77,11 @@ std::vector<Handle<cl_kernel>> createKernels(cl_program program)
 {
     constexpr std::string_view action = "Listing the program's kernels";
     cl_uint count = 0;
-    checkStatus(clCreateKernelsInProgram(program, 0, nullptr, &count), action);
+    const cl_int status = clCreateKernelsInProgram(program, 0, nullptr, &count);
+    // The program has been built, so this is how rusticl says that it has no kernels.
+    if (status == CL_INVALID_PROGRAM_EXECUTABLE)
+        return {};
+    checkStatus(status, action);
     std::vector<cl_kernel> raw(count);
     if (count > 0)
         checkStatus(clCreateKernelsInProgram(program, count, raw.data(), nullptr), action);

@@ -1,6 +1,7 @@
 #include <kernelpad/compute/device_query.h>
 #include <kernelpad/compute/platform.h>
 #include <kernelpad/compute/status.h>
+#include <kernelpad/model/devices/device_advice.h>
 
 #include <fmt/core.h>
 
@@ -65,8 +66,7 @@ Platform::Platform(cl_platform_id handle, std::size_t index)
     if (listing.status != CL_SUCCESS && listing.status != CL_DEVICE_NOT_FOUND)
         info_.problem = statusError(listing.status, "Listing its devices").what();
     else if (devices_.empty())
-        info_.problem = "The driver is installed but finds no device. Check that its hardware is "
-                        "present, and that you have the right to use it.";
+        info_.problem = whyPlatformIsEmpty(info_.name);
 }
 
 std::vector<Platform> Platform::all()

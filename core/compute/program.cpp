@@ -103,7 +103,8 @@ void completeLogs(Build& built, const Context& context, AssembledSource source)
 [[noreturn]] void fail(const Build& failed, const AssembledSource& source)
 {
     std::vector<Diagnostic> diagnostics = parseBuildLog(failed.log(), source);
-    if (failed.status == CL_INVALID_BUILD_OPTIONS)
+    // ROCm answers with the code that is meant for clCompileProgram.
+    if (failed.status == CL_INVALID_BUILD_OPTIONS || failed.status == CL_INVALID_COMPILER_OPTIONS)
         diagnostics = {{.message = fmt::format("the driver refuses the compiler options '{}'. {}",
                                                source.options, failed.log())}};
     if (diagnostics.empty() && failed.status != CL_BUILD_PROGRAM_FAILURE)

@@ -22,7 +22,10 @@ std::string missingFeature(const BuildResult& build, const DeviceInfo& device)
     };
     if (!device.fp64 && (mentions("double") || mentions("cl_khr_fp64")))
         return deviceTitle(device) +
-               " has no double precision (cl_khr_fp64): use float, or another device.";
+               " has no double precision (cl_khr_fp64): use float, or another device." +
+               (device.platform == "rusticl"
+                    ? " With rusticl, RUSTICL_FEATURES=fp64 may switch it on."
+                    : "");
     if (!device.fp16 && (mentions("half") || mentions("cl_khr_fp16")))
         return deviceTitle(device) + " can't compute in half precision (cl_khr_fp16): convert with "
                                      "vload_half and vstore_half, or use another device.";

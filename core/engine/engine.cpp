@@ -15,7 +15,9 @@
 #include <kernelpad/model/basics/formatted_errors.h>
 #include <kernelpad/model/basics/parallel.h>
 #include <kernelpad/model/source/source_index.h>
+#include <kernelpad/model/system/driver_library.h>
 #include <kernelpad/notebook/values/file_fit.h>
+#include <kernelpad/protocol/drivers.h>
 
 namespace kernelpad {
 namespace {
@@ -47,6 +49,9 @@ public:
             for (DeviceInfo& device : platform.devices)
                 if (const auto known = unusable_.find(device.id); known != unusable_.end())
                     device.unusableReason = known->second;
+        for (const std::string& library : installedDrivers())
+            if (std::string why = whyDriverWontLoad(library); !why.empty())
+                list.problems.push_back({library, std::move(why)});
         return list;
     }
 

@@ -41,10 +41,14 @@ void DeviceSearch::start(DevicesRequest request, Done done)
 void DeviceSearch::list(std::function<void(const Ending&)> onFailure)
 {
     const auto onEnd = [this, onFailure = std::move(onFailure)](const Ending& ending) {
-        if (const DeviceList* found = listIn(ending))
+        if (const DeviceList* found = listIn(ending)) {
+            for (const DriverProblem& problem : found->problems)
+                if (std::ranges::count(problems_, problem) == 0)
+                    problems_.push_back(problem);
             finish(found->platforms);
-        else if (ending.kind != Ending::Kind::Stopped)
+        } else if (ending.kind != Ending::Kind::Stopped) {
             onFailure(ending);
+        }
     };
     client_.send(request_, {.onEnd = onEnd}, patience_);
 }

@@ -35,6 +35,18 @@ Problem crashAt(const Progress& progress, const std::string& cause)
     return {ErrorKind::Crash, message, progress.place};
 }
 
+/// rusticl aborts where other drivers drop what doesn't fit in their buffer for printf.
+bool printedTooMuch(const Ending& ending)
+{
+    return ending.kind == Ending::Kind::Died &&
+           ending.driverMessages.find("rusticl/core/kernel.rs") != std::string::npos &&
+           ending.driverMessages.find("out of range for slice") != std::string::npos;
+}
+
+constexpr std::string_view printingLimit =
+    " '-Dprintf(...)=(get_global_id(0) < 256 && get_global_id(1) + get_global_id(2) == 0 ? "
+    "printf(__VA_ARGS__) : 0)'";
+
 Problem timeoutAt(const Progress& progress, std::chrono::milliseconds limit)
 {
     const std::string time = formatDuration(std::chrono::duration<double>(limit).count());
@@ -91,6 +103,11 @@ struct Collector {
 std::optional<Problem> failureOf(const Ending& ending, const Progress& progress,
                                  std::chrono::milliseconds limit)
 {
+    if (printedTooMuch(ending))
+        return Problem{ErrorKind::Crash,
+                       "The kernel printed more than the driver rusticl has room for, which makes "
+                       "it abort. Print less, or from fewer work-items.",
+                       progress.place};
     if (ending.kind == Ending::Kind::Died)
         return crashAt(progress, ending.cause);
     if (ending.kind == Ending::Kind::TimedOut)
@@ -135,13 +152,24 @@ void startRun(Client& client, RunRequest request, RunObserver observer,
         const auto* progress = std::get_if<Progress>(&notice);
         progress ? observer.onProgress(*progress) : observer.onUpdate(notice);
     };
-    const auto onEnd = [&client, collector, limit, device = request.device,
-                        end = std::move(observer.onEnd)](const Ending& ending) {
+    const auto onEnd = [&client, collector, limit, request, observer](const Ending& ending) {
+        const bool isLimited = request.notebook.program.options.ends_with(printingLimit);
+        if (printedTooMuch(ending) && !isLimited) {
+            RunRequest quieter = request;
+            quieter.notebook.program.options += printingLimit;
+            return startRun(client, std::move(quieter), observer, limit);
+        }
+        const auto& end = observer.onEnd;
         collector->take(ending, limit);
+        if (isLimited)
+            collector->outcome.report.warnings.push_back(
+                {ErrorKind::Launch,
+                 "The kernels printed more than the driver rusticl has room for, so they were run "
+                 "again with only the first 256 work-items printing."});
         std::vector<Problem>& errors = collector->outcome.report.errors;
         if (!mayBeTheDevices(collector->outcome.report))
             return end(collector->outcome);
-        findCulprit(client, device, errors.front(), [collector, end](const Problem& fault) {
+        findCulprit(client, request.device, errors.front(), [collector, end](const Problem& fault) {
             collector->outcome.report.errors.front() = fault;
             end(collector->outcome);
         });

@@ -50,6 +50,16 @@ private slots:
         QVERIFY(timed["timing"]["ms"].toDouble() > 0);
     }
 
+    void refusedOptionsAreNamedUnderRocmsCodeToo()
+    {
+        Command cli;
+        cli.useFaultyDriver("refuses-options");
+        cli.folder.put(
+            "k.kpad", std::string("format = 1\n[program]\noptions = '-cl-mad-enable'\nsource = '") +
+                          answer + "'\n");
+        VERIFY_CONTAINS(cli.json("build k.kpad").verdict(), "refuses the compiler options");
+    }
+
     void noVerbTakesADeviceThatCannotCompile()
     {
         Command cli;

@@ -61,6 +61,17 @@ private slots:
                  "k.cl:1:7: error: Cannot find symbol f in kernel library\n");
         QCOMPARE(listed("ptxas fatal   : Unresolved extern function 'f'"),
                  "k.cl:1:7: error: Unresolved extern function 'f'\n");
+        QCOMPARE(listed("CompilerException Failed to lookup symbol k\n"
+                        "JIT session error: Symbols not found: [ f, g ]\n"),
+                 "k.cl:1:7: error: Symbols not found: [ f, g ]\n");
+        QCOMPARE(
+            listed("(file=input,line=0,column=0,index=0): Unresolved external reference to \"f\"."),
+            "k.cl:1:7: error: Unresolved external reference to \"f\".\n");
+    }
+
+    void intelsRemarksOnItsOptimiserAreDropped()
+    {
+        QCOMPARE(listed("remark: <unknown>:0:0: 152 instructions in function\n"), "");
     }
 
     void messagesOutsideTheUsersFilesHaveNoPlace()

@@ -1,4 +1,5 @@
 #include "support/example_devices.h"
+#include "support/folder.h"
 #include "support/test.h"
 
 #include <kernelpad/model/devices/device_advice.h>
@@ -131,7 +132,7 @@ private slots:
         test::addPciDevice(pci, "0x1a03", "0x030000"); // a server's console
         test::addPciDevice(pci, "garbled", "");
 
-        const std::vector<DriverAdvice> none = driverAdvice({}, pci);
+        const std::vector<DriverAdvice> none = driverAdvice({}, pci, 13);
         QCOMPARE(none.size(), 3U);
         VERIFY_CONTAINS(none[0].command, "nvidia-opencl-icd");
         VERIFY_CONTAINS(none[1].command, "mesa-opencl-icd");
@@ -142,11 +143,44 @@ private slots:
         VERIFY_CONTAINS(some[0].title, "AMD");
     }
 
+    void onlyAKnownReleaseGetsACommand()
+    {
+        const test::Folder folder;
+        QCOMPARE(debianRelease(folder.put("a", "VERSION_ID=\"12\"\nID=debian\n")), 12);
+        QCOMPARE(debianRelease(folder.put("b", "ID=debian\nVERSION_ID=\"13\"")), 13);
+        QCOMPARE(debianRelease(folder.put("c", "ID=other\nID_LIKE=debian\nVERSION_ID=12\n")), 0);
+        QCOMPARE(debianRelease(folder / "missing"), 0);
+
+        for (const char* vendor : {"0x10de", "0x1002", "0x8086"})
+            test::addPciDevice(folder / "pci", vendor, "0x030000");
+        const std::vector<DriverAdvice> elsewhere = driverAdvice({}, folder / "pci", 0);
+        QCOMPARE(std::ranges::count(elsewhere, "", &DriverAdvice::command), 4);
+        QCOMPARE(driverAdvice({}, folder / "pci", 12).at(1).command, "");
+    }
+
+    void rusticlIsSwitchedOnAndNotInstalledAgain()
+    {
+        const test::Folder pci;
+        test::addPciDevice(pci.path(), "0x1002", "0x030000");
+        const auto command = [&](int debian) {
+            return driverAdvice({{.name = "rusticl"}}, pci.path(), debian).at(0).command;
+        };
+        qunsetenv("RUSTICL_ENABLE");
+        VERIFY_CONTAINS(whyPlatformIsEmpty("rusticl"),
+                        "not set. Start Kernelpad with RUSTICL_ENABLE=");
+        QCOMPARE(command(13), "RUSTICL_ENABLE=radeonsi kernelpad");
+        QCOMPARE(command(12), ""); // its rusticl can't run that card
+        qputenv("RUSTICL_ENABLE", "radeonsi");
+        VERIFY_CONTAINS(whyPlatformIsEmpty("rusticl"), "that is 'radeonsi'");
+        VERIFY_CONTAINS(command(13), "apt install");
+        qunsetenv("RUSTICL_ENABLE");
+    }
+
     void aMakersProcessorIsNotItsGpu()
     {
         const QTemporaryDir folder;
         test::addPciDevice(folder.path().toStdString(), "0x8086", "0x030000");
-        VERIFY_CONTAINS(adviceText(driverAdvice({platforms_[0]}, folder.path().toStdString())),
+        VERIFY_CONTAINS(adviceText(driverAdvice({platforms_[0]}, folder.path().toStdString(), 12)),
                         "intel-opencl-icd");
     }
 
@@ -164,7 +198,7 @@ private slots:
 
     void withoutAPciFolderThereIsStillPocl()
     {
-        VERIFY_CONTAINS(adviceText(driverAdvice({}, "no/such/folder")), "pocl-opencl-icd");
+        VERIFY_CONTAINS(adviceText(driverAdvice({}, "no/such/folder", 12)), "pocl-opencl-icd");
         QVERIFY(driverAdvice(platforms_, "no/such/folder").empty());
     }
 };

@@ -95,7 +95,7 @@ private slots:
     void emptyPlatformsAndFailingPropertiesHideNothing()
     {
         Worker worker;
-        const DeviceList list = search(worker, {fake("faulty"), "/no/such/driver.so"});
+        const DeviceList list = search(worker, {fake("faulty")});
         QVERIFY(list.problems.empty());
         VERIFY_CONTAINS(findNamed(list.platforms, "Fake empty")->problem, "finds no device");
         const DeviceInfo& card = findNamed(list.platforms, "Fake faulty")->devices.at(0);
@@ -106,6 +106,25 @@ private slots:
         QCOMPARE(runHello(worker), "");
         QVERIFY(worker.outcome.report.device->platform != "Fake faulty");
         VERIFY_CONTAINS(worker.run({.device = "Busy card"}), "device: Busy card can't be used");
+    }
+
+    void aDriverThatWontLoadComesWithTheLoadersReason()
+    {
+        Worker worker;
+        const std::string text = worker.folder.put("text.so", std::string(2000, 'x')).string();
+        const DeviceList list =
+            search(worker, {"/no/such/driver.so", text, "libm.so.6", fake("needy")});
+        std::map<std::string, std::string> reasons;
+        for (const DriverProblem& problem : list.problems)
+            reasons[problem.library] = problem.message;
+        QCOMPARE(reasons.size(), 4U);
+        VERIFY_CONTAINS(reasons["/no/such/driver.so"],
+                        "No such file or directory. Install the driver again");
+        VERIFY_CONTAINS(reasons[text], "invalid ELF header");
+        VERIFY_CONTAINS(reasons["libm.so.6"], "no OpenCL driver");
+        VERIFY_CONTAINS(reasons[fake("needy")], "driver-aborts.so: cannot open");
+        VERIFY_CONTAINS(reasons[fake("needy")], "LD_LIBRARY_PATH");
+        QCOMPARE(runHello(worker), "");
     }
 
     void withNoPlatformARunSaysWhatToInstall()

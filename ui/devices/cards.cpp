@@ -135,18 +135,20 @@ QWidget* makeWarningCard(const QString& title, const QString& text)
 
 QWidget* makeAdviceCard(const DriverAdvice& advice)
 {
-    auto* command = new QLineEdit(qt(advice.command));
-    command->setReadOnly(true);
-    command->setFont(codeFont());
-    command->setAccessibleName(QObject::tr("Command that installs the driver"));
-    QToolButton* copy = makeIconButton("copy", QObject::tr("Copy the command"));
-    QObject::connect(copy, &QToolButton::clicked, command,
-                     [command] { QApplication::clipboard()->setText(command->text()); });
-
     auto* card = new Card;
     QVBoxLayout* column =
         layOutWithSymbol(card, new Symbol("note", &Colors::accent), qt(advice.title));
     column->addWidget(makeParagraph(qt(advice.text), "muted"));
+    if (advice.command.empty())
+        return card;
+
+    auto* command = new QLineEdit(qt(advice.command));
+    command->setReadOnly(true);
+    command->setFont(codeFont());
+    command->setAccessibleName(QObject::tr("Command that sets up the driver"));
+    QToolButton* copy = makeIconButton("copy", QObject::tr("Copy the command"));
+    QObject::connect(copy, &QToolButton::clicked, command,
+                     [command] { QApplication::clipboard()->setText(command->text()); });
     column->addSpacing(4);
     column->addLayout(rowLayout({command, copy}));
     return card;

@@ -174,10 +174,8 @@ QString DeviceDetails::text() const
 
 QWidget* makeProblemCard(const DriverProblem& problem)
 {
-    return makeWarningCard(
-        DeviceDetails::tr("The driver %1 was left out").arg(qt(problem.library)),
-        DeviceDetails::tr("%1\nUpdate or remove that driver. Others work without it.")
-            .arg(qt(problem.message)));
+    return makeWarningCard(DeviceDetails::tr("The driver %1 was left out").arg(qt(problem.library)),
+                           qt(problem.message));
 }
 
 QWidget* makeEmptyPlatformCard(const PlatformInfo& platform)

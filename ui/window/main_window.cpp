@@ -224,8 +224,9 @@ void MainWindow::reportDevices()
     const DeviceList& found = session_.devices();
     if (!session_.device()) {
         QString text = tr("No OpenCL device can be used, so nothing can be built or run.");
-        if (const std::vector<DriverAdvice> advice = driverAdvice(found.platforms); !advice.empty())
-            text += tr(" To install a driver: %1").arg(qt(advice.front().command));
+        if (const std::vector<DriverAdvice> advice = driverAdvice(found.platforms);
+            !advice.empty() && !advice.front().command.empty())
+            text += tr(" To get a driver: %1").arg(qt(advice.front().command));
         banners_->post("devices", text, {show});
     } else if (!found.problems.empty()) {
         banners_->post("devices",

@@ -101,10 +101,12 @@ bool consumeQuotedPlace(std::string_view& text, Entry& entry)
 std::optional<Entry> parseLine(std::string_view text)
 {
     Entry entry;
-    if (text.starts_with("Cannot find symbol")) {
-        entry.message = trim(text);
-        return entry;
-    }
+    // The linkers of PoCL, Intel and rusticl name a function that is defined nowhere, and no place.
+    for (const char* start : {"Cannot find symbol", "Symbols not found", "Unresolved external"})
+        if (const std::size_t at = text.find(start); at != npos && text.find('"') >= at) {
+            entry.message = trim(text.substr(at));
+            return entry;
+        }
     // A line number from ptxas is one of the PTX, which means nothing to the user.
     if (consume(text, "ptxas ") && text.find("; ") < text.find(':'))
         text.remove_prefix(text.find("; ") + 2);
@@ -162,7 +164,10 @@ bool isDriversFile(std::string_view file)
 
 bool isNoise(const Entry& entry)
 {
-    return entry.message.empty() || entry.message.find("overriding noinline attribute") != npos ||
+    // Intel's optimiser remarks on every function, at no place.
+    return entry.message.empty() ||
+           (entry.severity == Severity::Note && entry.message.starts_with("<unknown>:0:0:")) ||
+           entry.message.find("overriding noinline attribute") != npos ||
            (entry.severity == Severity::Warning && // see kernels/wide_vectors.h
             entry.message.ends_with("enabled changes the ABI")) ||
            entry.message.starts_with("too many errors emitted") ||
@@ -183,7 +188,9 @@ std::string between(std::string_view text, std::string_view before, std::string_
 std::string unlinkedFunction(std::string_view message)
 {
     return between(message, "Cannot find symbol ", " ") +
-           between(message, "Unresolved extern function '", "'");
+           between(message, "Unresolved extern function '", "'") +
+           between(message, "Symbols not found: [ ", " ,") +
+           between(message, "Unresolved external reference to \"", "\"");
 }
 
 SourcePlace firstMention(const std::string& name, const AssembledSource& source)
