@@ -1,0 +1,29 @@
+"""What a driver can't do. `run` fails if one of these shows in another way, or not at all."""
+
+import re
+from typing import NamedTuple
+
+
+class Limit(NamedTuple):
+    drivers: str  # a pattern, as the next two are
+    items: str  # PART/NAME
+    shows: str  # in Kernelpad's message
+    cause: str
+
+
+LIMITS = [
+    Limit("rusticl-22", "cases/typedef-argument", "no double precision", "it has no double"),
+    Limit(
+        "rusticl.*",
+        "operations/fft.itRunsOnAPartOfADevice",
+        "serves the processor|Compared values are not the same",
+        "it can't divide a device",
+    ),
+]
+
+
+def known_limit(driver: str, part: str, item: str) -> Limit | None:
+    for limit in LIMITS:
+        if re.fullmatch(limit.drivers, driver) and re.fullmatch(limit.items, f"{part}/{item}"):
+            return limit
+    return None
