@@ -56,7 +56,8 @@ def rusticl(folder: Path, release: int, **settings: str) -> Driver:
     if not shutil.which("bwrap"):
         raise OSError("rusticl runs inside bubblewrap: packaging/install-packages drivers")
     root = folder / f"rusticl-debian-{release}"
-    packages = ["mesa-opencl-icd", "libclc-19" if release > 12 else "libclc-15", "python3-pyopencl"]
+    # A lesson needs PyOpenCL, and a test needs the locale C.UTF-8.
+    packages = ["mesa-opencl-icd", "python3-pyopencl", "libc-bin"]
     installed(root, lambda: Index(release, "main", folder).unpack(packages, root))
     ours = folder / "our-usr"
     ours.mkdir(exist_ok=True)

@@ -148,7 +148,7 @@ std::string whyPlatformIsEmpty(std::string_view platform)
         "It shows only the devices that RUSTICL_ENABLE switches on, and that is {}. Start "
         "Kernelpad "
         "with RUSTICL_ENABLE=radeonsi for an AMD GPU, iris for Intel's, or llvmpipe for the "
-        "processor. Before Mesa 23.1, llvmpipe also needs LP_CL=1.",
+        "processor. In Mesa 22, llvmpipe also needs LP_CL=1.",
         setting.empty() ? "not set" : "'" + setting + "'");
 }
 
