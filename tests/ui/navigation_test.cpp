@@ -240,8 +240,9 @@ private slots:
             writer.flush();
             const QDir copies(qtPath(io::userDataFolder() / "recovery"));
             QTRY_VERIFY(!copies.entryList({"*.json"}).isEmpty());
-            QVERIFY(QFile::copy(copies.entryInfoList({"*.json"}, {}, QDir::Time).front().filePath(),
-                                qtPath(folder_ / "copy.json")));
+            QVERIFY(QFile::copy(
+                copies.entryInfoList({"*.json"}, QDir::Files, QDir::Time).front().filePath(),
+                qtPath(folder_ / "copy.json")));
         }
         ui::Recovery(restored).restore(qtPath(folder_ / "copy.json"));
         VERIFY_CONTAINS(restored.text(), "dtpye");

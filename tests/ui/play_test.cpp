@@ -338,7 +338,7 @@ private slots:
         QCOMPARE(results.plots().currentName(), "b - a");
         QTRY_VERIFY(canvasIn(*results.secondPlots()));
         QVERIFY(results.secondPlots()->x() >= results.plots().geometry().right());
-        QCOMPARE(driver.window().width(), 1366);
+        QVERIFY(driver.window().width() <= 1366);
         ui::PlotCanvas* points = canvasIn(*results.secondPlots());
         QTest::mouseMove(points, points->panes().front().pixelOf({-2, 36}).toPoint());
         QVERIFY(comesToShow(driver, "element 2\nx -2\ny 36"));

@@ -179,7 +179,7 @@ private slots:
         markFailures(item, [](std::size_t i) { return i == 7050 || i == 2020; });
         item.worstMismatch = 7050;
         QVERIFY(plots.draw({item}));
-        VERIFY_CONTAINS(plots.words(), "2 elements marked");
+        VERIFY_CONTAINS(plots.words(), "Wrong: 2 elements");
         const QColor red = colorsOf(plots.palette()).error;
         QVERIFY(plots.hasColor(plots.pixelOf(50, 70), red, 3));
         for (const char* view : {"Line", "Histogram"}) {

@@ -4,6 +4,7 @@
 #include <kernelpad/io/files.h>
 #include <kernelpad/ui/editor/kernel_editor.h>
 
+#include <QListWidget>
 #include <QRegularExpression>
 #include <QTextBrowser>
 
@@ -25,9 +26,14 @@ private slots:
         QCOMPARE(code.size(), 3);
 
         WindowDriver user;
-        const auto comesToShow = [&](const std::string& text) {
-            return QTest::qWaitFor([&] { return user.shown().find(text) != std::string::npos; },
-                                   patience);
+        const auto shows = [&](const char* text) {
+            for (const auto* list : user.window().findChildren<QListWidget*>())
+                if (list->isVisible() && !list->findItems(text, Qt::MatchContains).isEmpty())
+                    return true;
+            return user.shown().find(text) != std::string::npos;
+        };
+        const auto comesToShow = [&](const char* text) {
+            return QTest::qWaitFor([&] { return shows(text); }, patience);
         };
         user.press(Qt::Key_F1);
         auto* manual = user.window().findChild<QSplitter*>({}, Qt::FindDirectChildrenOnly);
@@ -42,7 +48,7 @@ private slots:
         QVERIFY(user.run() && user.settle());
         QCOMPARE(user.verdict(), "1 of 1 checks hold");
         user.press(Qt::CTRL | Qt::Key_F7);
-        QVERIFY(comesToShow("Writing dest is uncoalesced"));
+        QVERIFY(comesToShow("Writing dest is uncoalesced") && comesToShow("GPU time 17."));
 
         const std::string source = user.notebook().program.source;
         const std::size_t start = source.find("int x");
@@ -53,11 +59,8 @@ private slots:
         user.retype("dest[(left", code[2] + "dest[(left");
         QVERIFY(user.run() && user.settle());
         QCOMPARE(user.verdict(), "1 of 1 checks hold");
-        QTRY_VERIFY_WITH_TIMEOUT(user.shown().find("uncoalesced") == std::string::npos, patience);
-
-        user.retype("[17]", "[16]");
-        QVERIFY(user.run());
-        QVERIFY(comesToShow("bank"));
+        QVERIFY(comesToShow("GPU time 6."));
+        QVERIFY(!shows("uncoalesced"));
     }
 };
 

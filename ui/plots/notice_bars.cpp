@@ -43,10 +43,9 @@ void FailureBar::display(const PlotItem& item, std::optional<std::size_t> chosen
                 .arg(fontMetrics().elidedText(item.name, Qt::ElideRight, 60),
                      indexText(*chosen, item.after->shape())),
             Qt::ElideMiddle, 170)));
-    label_->setText(
-        item.failed
-            ? tr("✕ Check failed: %1 marked").arg(qt(formatCount(item.failedCount, "element")))
-            : QString());
+    label_->setText(item.failed
+                        ? tr("✕ Wrong: %1").arg(qt(formatCount(item.failedCount, "element")))
+                        : QString());
 }
 
 ProgressStrip::ProgressStrip(QWidget* parent) : QWidget(parent), bar_(new QProgressBar)
