@@ -67,6 +67,32 @@ void fillMap(std::vector<float>& fractions, std::vector<Grid>& channels, const C
             extent.hasFinite() ? static_cast<float>(coloring.fractionOf(extent.outlier())) : NAN);
 }
 
+/// The usual case in a film, and several times as quick as going through extents: each cell is one
+/// finite element, of a plain map or of an opaque picture.
+void fillFromElements(MapCells& cells, const Scene& scene, std::size_t roleNumber,
+                      const Blocks& rows, const Blocks& columns, const Coloring& coloring)
+{
+    constexpr std::array shifts{16, 8, 0};
+    std::vector<double> values(columns.count);
+    cells.picture.fill(qRgb(0, 0, 0));
+    for (std::size_t row = 0; row < rows.count; ++row) {
+        for (std::size_t channel = 0; channel < std::min(scene.slice.channels, shifts.size());
+             ++channel) {
+            scene.trace(roleNumber, channel).plane.read(rows.first + row, columns.first, values);
+            for (double& value : values)
+                value = coloring.fractionOf(value);
+            if (cells.picture.isNull()) {
+                cells.fractions.insert(cells.fractions.end(), values.begin(), values.end());
+                continue;
+            }
+            auto* pixel = reinterpret_cast<QRgb*>(cells.picture.scanLine(static_cast<int>(row)));
+            for (const double fraction : values)
+                *pixel++ |= static_cast<QRgb>(qRound(255 * std::clamp(fraction, 0.0, 1.0)))
+                            << shifts[channel];
+        }
+    }
+}
+
 } // namespace
 
 Coloring Coloring::of(const Scene& scene, Role role)
@@ -97,6 +123,12 @@ MapCells mapCells(const Scene& scene, std::size_t roleNumber, const Blocks& rows
                                QImage::Format_ARGB32_Premultiplied);
     else
         cells.fractions.reserve(rows.count * columns.count);
+    if (rows.step == 1 && columns.step == 1 && !opacity &&
+        !scene.total({&role, 1}).hasNonFinite() &&
+        (scene.slice.channels == 1 || !cells.picture.isNull())) {
+        fillFromElements(cells, scene, roleNumber, rows, columns, coloring);
+        return cells;
+    }
     // Few enough rows at a time that their extents stay in the processor's cache.
     const std::size_t batch = divUp(1500, columns.count);
     std::vector<Grid> channels(scene.slice.channels);

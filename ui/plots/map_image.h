@@ -26,8 +26,8 @@ struct MapCells {
 };
 
 /// The cells of one of the scene's roles. Several channels are the colours of a picture, except in
-/// a difference, where the one that changed most counts. `inspect` sees every extent on the way, a
-/// few rows at a time.
+/// a difference, where the one that changed most counts. If any element isn't finite, `inspect`
+/// sees every extent on the way, a few rows at a time.
 MapCells mapCells(const Scene& scene, std::size_t roleNumber, const Blocks& rows,
                   const Blocks& columns, const std::function<void(const Grid&)>& inspect);
 

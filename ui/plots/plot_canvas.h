@@ -21,6 +21,8 @@ public:
     void present(std::shared_ptr<const Scene> scene, const Zoom& zoom,
                  std::optional<std::size_t> marked);
 
+    const std::shared_ptr<const Scene>& presented() const { return scene_; }
+
     /// A factor above 1 magnifies, about the middle.
     void zoomBy(double factor);
     void resetZoom();

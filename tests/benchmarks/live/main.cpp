@@ -7,7 +7,7 @@
 
 #include <kernelpad/runner/examples.h>
 #include <kernelpad/ui/play/player.h>
-#include <kernelpad/ui/plots/plot_panel.h>
+#include <kernelpad/ui/plots/plot_canvas.h>
 #include <kernelpad/ui/theme/theme.h>
 #include <kernelpad/ui/window/main_window.h>
 #include <kernelpad/ui/window/notebook_page.h>
@@ -34,6 +34,34 @@ double secondsOf(const QElapsedTimer& clock)
 {
     return static_cast<double>(clock.nsecsElapsed()) * 1e-9;
 }
+
+/// Counts the different results that the window's plots paint.
+class PaintCounter : public QObject {
+public:
+    explicit PaintCounter(const QWidget& window)
+    {
+        for (ui::PlotCanvas* canvas : window.findChildren<ui::PlotCanvas*>())
+            canvas->installEventFilter(this);
+    }
+
+    int count() const { return count_; }
+
+    bool eventFilter(QObject* watched, QEvent* event) override
+    {
+        if (event->type() != QEvent::Paint)
+            return false;
+        const auto& scene = static_cast<ui::PlotCanvas*>(watched)->presented();
+        if (scene && scene->item->after) {
+            const std::optional<Array> before = std::exchange(last_, scene->item->after);
+            count_ += !before || !ui::sharesElements(*before, *last_) ? 1 : 0;
+        }
+        return false;
+    }
+
+private:
+    std::optional<Array> last_;
+    int count_ = 0;
+};
 
 /// The mean over the frames that the drag has shown.
 double secondsAlone(ui::Session& session, const std::string& param,
@@ -72,8 +100,8 @@ bool measure(ui::MainWindow& window, const std::string& example, const std::stri
     };
     std::vector<std::string> shown;
     std::shared_ptr<const RunReport> last;
-    const QObject listener;
-    QObject::connect(&window.page().plots(), &ui::PlotPanel::drawn, &listener, [&] {
+    const PaintCounter painted(window);
+    QObject::connect(&session, &ui::Session::frameShown, &painted, [&] {
         if (session.state().frame && std::exchange(last, session.state().frame) != last)
             shown.push_back(findNamed(last->params, param)->value);
     });
@@ -94,7 +122,7 @@ bool measure(ui::MainWindow& window, const std::string& example, const std::stri
     mouse.start(8);
     waitUntil([&] { return moved >= dragSeconds; });
     mouse.stop();
-    const double rate = static_cast<double>(shown.size()) / moved;
+    const double rate = painted.count() / moved;
     send(QEvent::MouseButtonRelease, place());
 
     // The last frame must be what the whole run after it gives, and that must pass its checks.
