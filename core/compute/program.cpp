@@ -50,6 +50,15 @@ void correctWorkGroupLimit(KernelSignature& kernel, const DeviceInfo& device)
     kernel.maxWorkGroupSize = std::max(kernel.maxWorkGroupSize, limit);
 }
 
+/// Mesa 22 answers 32 for every kernel's largest work-group, and counts its local memory twice.
+void correctOldLlvmpipe(KernelSignature& kernel, const DeviceInfo& device)
+{
+    if (!device.name.starts_with("llvmpipe") || !device.driverVersion.starts_with("22."))
+        return;
+    kernel.maxWorkGroupSize = device.maxWorkGroupSize;
+    kernel.localMemory /= 2;
+}
+
 Build compile(const Context& context, const std::string& text, const std::string& options)
 {
     Build result{detail::createProgram(context, text)};
@@ -142,6 +151,7 @@ Program::Program(Context context, AssembledSource source, BuildReport report)
         for (KernelSignature& kernel : state.signatures.back()) {
             readResourceUsage(built.logs[i], kernel);
             correctWorkGroupLimit(kernel, state.context.devices()[i].info());
+            correctOldLlvmpipe(kernel, state.context.devices()[i].info());
         }
     }
     state.seconds = secondsSince(start);

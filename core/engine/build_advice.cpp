@@ -8,6 +8,8 @@
 
 #include <QRegularExpression>
 
+#include <set>
+
 namespace kernelpad {
 namespace {
 

@@ -35,12 +35,13 @@ Problem crashAt(const Progress& progress, const std::string& cause)
     return {ErrorKind::Crash, message, progress.place};
 }
 
-/// rusticl aborts where other drivers drop what doesn't fit in their buffer for printf.
+/// rusticl aborts where other drivers drop what doesn't fit in their buffer for printf. Its message
+/// has the size of that buffer: 1 MiB, less a counter.
 bool printedTooMuch(const Ending& ending)
 {
     return ending.kind == Ending::Kind::Died &&
-           ending.driverMessages.find("rusticl/core/kernel.rs") != std::string::npos &&
-           ending.driverMessages.find("out of range for slice") != std::string::npos;
+           ending.driverMessages.find("rusticl") != std::string::npos &&
+           ending.driverMessages.find("for slice of length 1048572") != std::string::npos;
 }
 
 constexpr std::string_view printingLimit =
@@ -152,7 +153,8 @@ void startRun(Client& client, RunRequest request, RunObserver observer,
         const auto* progress = std::get_if<Progress>(&notice);
         progress ? observer.onProgress(*progress) : observer.onUpdate(notice);
     };
-    const auto onEnd = [&client, collector, limit, request, observer](const Ending& ending) {
+    const auto onEnd = [&client, collector, limit, request,
+                        observer = std::move(observer)](const Ending& ending) {
         const bool isLimited = request.notebook.program.options.ends_with(printingLimit);
         if (printedTooMuch(ending) && !isLimited) {
             RunRequest quieter = request;

@@ -56,8 +56,8 @@ def rusticl(folder: Path, release: int, **settings: str) -> Driver:
     if not shutil.which("bwrap"):
         raise OSError("rusticl runs inside bubblewrap: packaging/install-packages drivers")
     root = folder / f"rusticl-debian-{release}"
-    # A lesson needs PyOpenCL, and a test needs the locale C.UTF-8.
-    packages = ["mesa-opencl-icd", "python3-pyopencl", "libc-bin"]
+    # A lesson needs PyOpenCL, a test the locale C.UTF-8, and the simulator Clang's headers.
+    packages = ["mesa-opencl-icd", "python3-pyopencl", "libc-bin", "libclang-common-19-dev"]
     installed(root, lambda: Index(release, "main", folder).unpack(packages, root))
     ours = folder / "our-usr"
     ours.mkdir(exist_ok=True)

@@ -13,6 +13,13 @@ class Limit(NamedTuple):
 
 LIMITS = [
     Limit("rusticl-22", "cases/typedef-argument", "no double precision", "it has no double"),
+    Limit("rusticl-22", "cases/endless-loop", "exit 0", "it ends a loop after 65,535 rounds"),
+    Limit(
+        "intel",
+        "operations/fft.itRunsOnAPartOfADevice",
+        "null handle can't be wrapped as a Queue",
+        "it makes no queue on a part of a context's device",
+    ),
     Limit(
         "rusticl.*",
         "operations/fft.itRunsOnAPartOfADevice",
