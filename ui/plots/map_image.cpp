@@ -67,28 +67,37 @@ void fillMap(std::vector<float>& fractions, std::vector<Grid>& channels, const C
             extent.hasFinite() ? static_cast<float>(coloring.fractionOf(extent.outlier())) : NAN);
 }
 
-/// The usual case in a film, and several times as quick as going through extents: each cell is one
-/// finite element, of a plain map or of an opaque picture.
-void fillFromElements(MapCells& cells, const Scene& scene, std::size_t roleNumber,
-                      const Blocks& rows, const Blocks& columns, const Coloring& coloring)
+// The next two are the usual cases in a film, and several times as quick as going through extents.
+// Each cell is one finite element.
+
+void fillMapFromElements(std::vector<float>& fractions, const Plane& plane, const Blocks& rows,
+                         const Blocks& columns, const Coloring& coloring)
 {
-    constexpr std::array shifts{16, 8, 0};
     std::vector<double> values(columns.count);
-    cells.picture.fill(qRgb(0, 0, 0));
     for (std::size_t row = 0; row < rows.count; ++row) {
-        for (std::size_t channel = 0; channel < std::min(scene.slice.channels, shifts.size());
-             ++channel) {
-            scene.trace(roleNumber, channel).plane.read(rows.first + row, columns.first, values);
-            for (double& value : values)
-                value = coloring.fractionOf(value);
-            if (cells.picture.isNull()) {
-                cells.fractions.insert(cells.fractions.end(), values.begin(), values.end());
-                continue;
-            }
-            auto* pixel = reinterpret_cast<QRgb*>(cells.picture.scanLine(static_cast<int>(row)));
-            for (const double fraction : values)
-                *pixel++ |= static_cast<QRgb>(qRound(255 * std::clamp(fraction, 0.0, 1.0)))
-                            << shifts[channel];
+        plane.read(rows.first + row, columns.first, values);
+        for (const double value : values)
+            fractions.push_back(static_cast<float>(coloring.fractionOf(value)));
+    }
+}
+
+void fillPictureFromBytes(QImage& picture, const Scene& scene, std::size_t roleNumber,
+                          const Blocks& rows, const Blocks& columns, const Coloring& coloring)
+{
+    std::array<int, 256> levels{};
+    for (std::size_t value = 0; value < levels.size(); ++value)
+        levels[value] = brightness(Extent::of(static_cast<double>(value)), coloring);
+    std::vector<std::vector<double>> channels(3, std::vector<double>(columns.count));
+    for (std::size_t row = 0; row < rows.count; ++row) {
+        for (std::size_t channel = 0; channel < channels.size(); ++channel)
+            scene.trace(roleNumber, channel)
+                .plane.read(rows.first + row, columns.first, channels[channel]);
+        auto* pixels = reinterpret_cast<QRgb*>(picture.scanLine(static_cast<int>(row)));
+        for (std::size_t i = 0; i < columns.count; ++i) {
+            const auto level = [&](std::size_t channel) {
+                return levels[static_cast<std::uint8_t>(channels[channel][i])];
+            };
+            pixels[i] = qRgb(level(0), level(1), level(2));
         }
     }
 }
@@ -123,11 +132,16 @@ MapCells mapCells(const Scene& scene, std::size_t roleNumber, const Blocks& rows
                                QImage::Format_ARGB32_Premultiplied);
     else
         cells.fractions.reserve(rows.count * columns.count);
-    if (rows.step == 1 && columns.step == 1 && !opacity &&
-        !scene.total({&role, 1}).hasNonFinite() &&
-        (scene.slice.channels == 1 || !cells.picture.isNull())) {
-        fillFromElements(cells, scene, roleNumber, rows, columns, coloring);
-        return cells;
+    if (rows.step == 1 && columns.step == 1 && !scene.total({&role, 1}).hasNonFinite()) {
+        const Plane& plane = scene.trace(roleNumber).plane;
+        if (scene.slice.channels == 1) {
+            fillMapFromElements(cells.fractions, plane, rows, columns, coloring);
+            return cells;
+        }
+        if (!cells.picture.isNull() && !opacity && plane.array.dtype() == DType::UInt8) {
+            fillPictureFromBytes(cells.picture, scene, roleNumber, rows, columns, coloring);
+            return cells;
+        }
     }
     // Few enough rows at a time that their extents stay in the processor's cache.
     const std::size_t batch = divUp(1500, columns.count);

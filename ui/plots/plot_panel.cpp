@@ -54,6 +54,20 @@ void toggleRole(PlotChoice& choice, Role role)
         choice.roles.erase(role);
 }
 
+/// Equal for two items that are drawn alike. An array's values never change, so its address stands
+/// for them and for their summary.
+auto identityOf(const PlotItem& item)
+{
+    const auto place = [](const std::optional<Array>& array) {
+        return array ? std::tuple(array->bytes().data(), array->shape(), array->dtype())
+                     : std::tuple<const std::byte*, Shape, DType>();
+    };
+    return std::tuple(item.name, place(item.before), place(item.after), place(item.unwritten),
+                      place(item.failed), place(item.expected), item.firstMismatch,
+                      item.worstMismatch, item.stale, item.origin, item.columnNames,
+                      item.against ? item.against->values.bytes().data() : nullptr);
+}
+
 } // namespace
 
 PlotPanel::PlotPanel(QWidget* parent)
@@ -202,6 +216,11 @@ void PlotPanel::fillMenu(QMenu& menu)
 
 void PlotPanel::setItems(std::vector<PlotItem> items)
 {
+    // Most edits change no array, and a drag makes a hundred edits a second.
+    if (std::ranges::equal(items, items_, [](const PlotItem& item, const auto& shown) {
+            return identityOf(item) == identityOf(*shown);
+        }))
+        return;
     items_.clear();
     std::vector<Array> arrays;
     bool sameNames = std::ssize(items) == chooser_->count();

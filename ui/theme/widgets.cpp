@@ -8,6 +8,7 @@
 #include <QLabel>
 #include <QMenu>
 #include <QPainter>
+#include <QPixmapCache>
 #include <QRegularExpression>
 #include <QStyle>
 #include <QStyledItemDelegate>
@@ -45,17 +46,25 @@ public:
 
     QPixmap pixmap(const QSize& size, QIcon::Mode mode, QIcon::State) override
     {
-        QPixmap picture(size);
-        picture.fill(Qt::transparent);
-        if (picture.isNull())
+        const bool disabled = mode == QIcon::Disabled;
+        const QColor color =
+            color_.isValid() && !disabled
+                ? color_
+                : QApplication::palette().color(disabled ? QPalette::Disabled : QPalette::Active,
+                                                QPalette::Text);
+        const QString key =
+            file_ + QString(" %1 %2 %3").arg(size.width()).arg(size.height()).arg(color.rgba());
+        QPixmap picture;
+        if (size.isEmpty() || QPixmapCache::find(key, &picture))
             return picture;
+        picture = QPixmap(size);
+        picture.fill(Qt::transparent);
         QPainter painter(&picture);
         QSvgRenderer(file_).render(&painter);
-        const bool disabled = mode == QIcon::Disabled;
-        const QColor text = QApplication::palette().color(
-            disabled ? QPalette::Disabled : QPalette::Active, QPalette::Text);
         painter.setCompositionMode(QPainter::CompositionMode_SourceIn);
-        painter.fillRect(picture.rect(), color_.isValid() && !disabled ? color_ : text);
+        painter.fillRect(picture.rect(), color);
+        painter.end();
+        QPixmapCache::insert(key, picture);
         return picture;
     }
 
