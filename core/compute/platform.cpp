@@ -37,9 +37,14 @@ Listing<Raw> list(Getter getter, Keys... keys)
 
 std::vector<cl_platform_id> platformHandles()
 {
-    const auto listing = list<cl_platform_id>(clGetPlatformIDs);
+    auto listing = list<cl_platform_id>(clGetPlatformIDs);
     if (listing.status != platformNotFound)
         checkStatus(listing.status, "Listing the OpenCL platforms");
+    // A loader may list a driver once for each of its names. Only repeats at the end can go without
+    // changing another platform's number.
+    while (!listing.handles.empty() &&
+           std::ranges::count(listing.handles, listing.handles.back()) > 1)
+        listing.handles.pop_back();
     return listing.handles;
 }
 

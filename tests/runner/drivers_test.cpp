@@ -56,6 +56,13 @@ private slots:
         }
     }
 
+    void aDriverThatIsNamedTwiceIsListedOnce()
+    {
+        Worker worker;
+        QCOMPARE(search(worker, {installed_.front(), installed_.front()}, true).platforms.size(),
+                 1U);
+    }
+
     void driversThatAbortOrHangAreNamedAndHideNoOther()
     {
         qputenv("KERNELPAD_DRIVER_TIMEOUT", "5");
