@@ -40,6 +40,7 @@ class Index:
             cwd=self.folder / "archives",
             capture_output=True,
             text=True,
+            check=False,
         )
         if done.returncode != 0:
             raise OSError(f"apt-get {' '.join(arguments)}: {done.stderr.strip()}")

@@ -1,5 +1,7 @@
 """What a driver can't do. `run` fails if one of these shows in another way, or not at all."""
 
+from __future__ import annotations
+
 import re
 from typing import NamedTuple
 
