@@ -88,6 +88,7 @@ struct Lesson {
     /// The panels that it needs beside the editor and the plot; unset for all.
     std::optional<std::vector<std::string>> panels;
     std::optional<Case> diagram; ///< the tiny case that the live diagram shows
+    std::string diagramStep;     ///< the title of the step that it starts with; empty for the first
 
     Notebook notebook;            ///< with the starter as its source
     std::filesystem::path folder; ///< where the notebook's paths start; empty if it is built in

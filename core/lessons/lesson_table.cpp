@@ -124,12 +124,12 @@ public:
     {
         const Fields fields(
             table, "a lesson",
-            {"format",         "id",         "part",        "summary", "text",       "task",
-             "look",           "alongside",  "hints",       "panels",  "diagram",    "solution",
-             "solution_cells", "answer",     "comparisons", "inputs",  "may_change", "cases",
-             "small_cases",    "allowed",    "where",       "advice",  "symptoms",   "limits",
-             "mistakes",       "measured",   "span",        "traffic", "goals",      "reference",
-             "points",         "kernel_time"});
+            {"format",         "id",          "part",        "summary", "text",       "task",
+             "look",           "alongside",   "hints",       "panels",  "diagram",    "solution",
+             "solution_cells", "answer",      "comparisons", "inputs",  "may_change", "cases",
+             "small_cases",    "allowed",     "where",       "advice",  "symptoms",   "limits",
+             "mistakes",       "measured",    "span",        "traffic", "goals",      "reference",
+             "points",         "kernel_time", "diagram_step"});
         lesson_.format = static_cast<int>(fields.find("format")->count());
         lesson_.id = lesson_.notebook.lesson = readId(required(fields, table, "id"));
         readAnswer(fields, table);
@@ -220,6 +220,8 @@ private:
         std::vector<std::string> titles = listOf(notebook.steps, stepTitle);
         for (const Entry& entry : listed(fields, "comparisons"))
             lesson_.comparisons.push_back(oneOf(entry, entry.text(), "step", titles));
+        if (const Entry* step = fields.find("diagram_step"))
+            lesson_.diagramStep = oneOf(*step, step->text(), "step", titles);
     }
 
     void readRules(const Fields& fields)

@@ -108,9 +108,10 @@ private slots:
                               {"leeann_4711_880022_add-1.cl", "kernel"},
                               {"müllerbo_LATE_4712_880023_1_2_hello.cl", ""},
                               {"licy_4713_text.html", ""},
+                              {"o'day-wu_late_4714_880025_c.cl", ""},
                               {"anon_Xy3Zq_880024_b.cl", ""}};
         const std::string expected =
-            "anon_Xy3Zq: b.cl; leeann: a-2.kpad; licy:; müllerbo: 1_2_hello.cl";
+            "anon_Xy3Zq: b.cl; leeann: a-2.kpad; licy:; müllerbo: 1_2_hello.cl; o'day-wu: c.cl";
         const Roster roster = read(members);
         QCOMPARE(whoHasWhat(roster), expected);
         QVERIFY(std::filesystem::exists(roster.answers[1].file.parent_path() / "add.cl"));

@@ -127,6 +127,9 @@ private slots:
         VERIFY_CONTAINS(
             examiner_.markFile(course_, folder_.put("ben/Hello.cl", adding_.solution.source)),
             "doesn't fit");
+        const std::filesystem::path program =
+            folder_.put("ben/week 3.py", course_.lesson("host-transfers").solution.source);
+        QCOMPARE(lessonAnswered(course_, readSubmission(program), program).id, "host-transfers");
     }
 
     void freshInputsKeepTheirPadding()

@@ -186,6 +186,18 @@ private slots:
         QVERIFY(learner.notebook() == learner.study().lesson()->notebook);
     }
 
+    void aPassBringsTheLessonsDataBackInPlaceOfAFailingCase()
+    {
+        Learner learner;
+        QVERIFY(learner.pick("Hello, work-items"));
+        QVERIFY(learner.grade());
+        QVERIFY(learner.click("Debug this case"));
+        QCOMPARE(learner.notebook().params.front().value, "1");
+        learner.retype("// Replace wave[i] by its square.", "wave[i] *= wave[i];");
+        QVERIFY(learner.grade());
+        QCOMPARE(learner.notebook().params.front().value, "1000");
+    }
+
     void theDiagramFollowsTheTyping()
     {
         Learner learner;

@@ -15,6 +15,7 @@
 #include <QScrollArea>
 #include <QScrollBar>
 #include <QToolButton>
+#include <kernelpad/ui/timing/speed_tracker.h>
 
 namespace kernelpad::ui {
 namespace {
@@ -30,17 +31,17 @@ QString codeBlock(const std::string& code)
 }
 
 /// "On this device your code took 1.20 ms, and “built-in scan” 0.40 ms."
-QString describeComparisons(const Lesson& lesson, const RunReport& report)
+QString describeComparisons(const Lesson& lesson, const std::vector<StepResult>& steps)
 {
     QString text;
-    for (const StepResult& step : report.steps)
+    for (const StepResult& step : steps)
         if (std::ranges::count(lesson.comparisons, step.name) > 0 && step.launches > 0 &&
             !step.simulated)
             text += LessonPanel::tr(", and “%1” %2")
                         .arg(qt(step.name), qt(formatDuration(step.seconds)));
     return text.isEmpty() ? text
-                          : LessonPanel::tr("On this device your code took %1%2.")
-                                .arg(qt(formatDuration(kernelSeconds(report))), text);
+                          : LessonPanel::tr("On this device your code took %1%2. ")
+                                .arg(qt(formatDuration(kernelSeconds({.steps = steps}))), text);
 }
 
 } // namespace
@@ -155,6 +156,7 @@ QWidget* LessonPanel::makeText()
                                 ? LaunchChoice{example->launch->step, example->launch->pass}
                                 : LaunchChoice(),
                             example->recording);
+        reveal(result_); // the panel has moved
     });
     toValues_ = result_->addButton();
     toValues_->setText(tr("Run it"));
@@ -263,6 +265,12 @@ void LessonPanel::askForPanels()
                        lesson && !allPanels_->isChecked() ? lesson->panels : std::nullopt});
 }
 
+void LessonPanel::useTimes(const SpeedTracker& tracker)
+{
+    tracker_ = &tracker;
+    connect(&tracker, &SpeedTracker::changed, this, &LessonPanel::showRun);
+}
+
 /// The cause of a failed run is in its cell, which may be out of sight.
 void LessonPanel::showRun()
 {
@@ -271,10 +279,17 @@ void LessonPanel::showRun()
     LessonCard::Content content{&Colors::muted, tr("The last run")};
     if (lesson && run && run->outdated.steps.empty()) {
         const RunReport& report = run->outcome.report;
-        if (report.errors.empty())
-            content.message = describeComparisons(*lesson, report);
-        else if (!lesson->needs("cells") && report.errors.front().kind != ErrorKind::Build)
+        if (report.errors.empty()) {
+            content.message =
+                describeComparisons(*lesson, tracker_ ? tracker_->stepTimes() : report.steps);
+            if (!lesson->goals.empty() && report.device && report.device->type == DeviceType::Cpu)
+                content.message += tr("What is faster on a GPU may be slower on this CPU. The "
+                                      "goal is judged on a model of a GPU.");
+        } else if (const ErrorKind kind = report.errors.front().kind;
+                   kind == ErrorKind::Check ||
+                   (kind != ErrorKind::Build && !lesson->needs("cells"))) {
             content.message = qt(report.errors.front().message).left(1000);
+        }
     }
     ran_->setContent(content);
     ran_->setVisible(!content.message.isEmpty());

@@ -16,6 +16,7 @@ class Document;
 class LessonCard;
 class ProseView;
 class Session;
+class SpeedTracker;
 class Study;
 
 /// The open lesson: its text, hints and grade. Its actions are the Lesson menu.
@@ -24,6 +25,9 @@ class LessonPanel : public QWidget {
 
 public:
     LessonPanel(Study& study, Document& document, Session& session);
+
+    /// A run's comparisons then show the medians that the Timing panel has.
+    void useTimes(const SpeedTracker& tracker);
 
 signals:
     void courseRequested();
@@ -53,6 +57,7 @@ private:
     Study& study_;
     Document& document_;
     Session& session_;
+    const SpeedTracker* tracker_ = nullptr;
     QAction* grade_ = nullptr;
     QAction* hint_ = nullptr;
     QAction* showSolution_ = nullptr;

@@ -97,11 +97,15 @@ void LiveDiagram::trace()
     traced_ = run;
 
     const std::vector<StepPath> steps = stepsOfKind<KernelStep>(notebook);
-    const int chosen =
-        std::clamp(step_->currentIndex(), 0, std::max(static_cast<int>(steps.size()) - 1, 0));
+    int chosen = step_->currentIndex();
     step_->clear();
-    for (const StepPath& path : steps)
-        step_->addItem(qt(stepTitle(*findStep(notebook, path))).left(24));
+    for (const StepPath& path : steps) {
+        const std::string title = stepTitle(*findStep(notebook, path));
+        if (chosen < 0 && title == lesson->diagramStep)
+            chosen = step_->count();
+        step_->addItem(qt(title).left(24));
+    }
+    chosen = std::clamp(chosen, 0, std::max(step_->count() - 1, 0));
     step_->setCurrentIndex(chosen);
     step_->setVisible(steps.size() > 1);
     // A notebook's Python is never run before the user has asked for that.

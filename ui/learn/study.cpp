@@ -78,6 +78,7 @@ void Study::open(const Lesson& lesson)
 void Study::notebookReplaced()
 {
     isOwnWork_ = false;
+    usedCase_.reset();
     keep();
     isOwnWork_ = opening_ != nullptr;
     storedWork_ = openingWork_;
@@ -198,6 +199,7 @@ void Study::useCase(const FailingCase& example)
 {
     document_.edit(tr("Use the Failing Case"),
                    [&](Notebook& notebook) { copyGivenCells(notebook, example.notebook); });
+    usedCase_ = example.notebook;
 }
 
 void Study::restoreData()
@@ -206,11 +208,16 @@ void Study::restoreData()
                    [&](Notebook& notebook) { copyGivenCells(notebook, lesson_->notebook); });
 }
 
-bool Study::hasLessonsData() const
+bool Study::hasDataOf(const Notebook& model) const
 {
     Notebook restored = document_.notebook();
-    copyGivenCells(restored, lesson_->notebook);
+    copyGivenCells(restored, model);
     return restored == document_.notebook();
+}
+
+bool Study::hasLessonsData() const
+{
+    return hasDataOf(lesson_->notebook);
 }
 
 void Study::startAgain()
@@ -263,6 +270,9 @@ void Study::grade()
         grading_.end();
         grade_ = grade;
         standing_.passed = standing_.passed || (grade.passed() && counts);
+        // The failing case has served, and what is worth a look needs the lesson's data.
+        if (grade.passed() && usedCase_ && hasDataOf(*std::exchange(usedCase_, std::nullopt)))
+            restoreData();
         record();
         emit graded();
     };

@@ -78,6 +78,7 @@ private:
     std::string sourceText() const;
     /// Takes from `model` the cells that are not the learner's to make.
     void copyGivenCells(Notebook& notebook, const Notebook& model) const;
+    bool hasDataOf(const Notebook& model) const;
 
     Document& document_;
     Session& session_;
@@ -102,6 +103,7 @@ private:
     bool showsSolutionText_ = false;
     std::optional<Grade> grade_;
     std::string gradedText_;
+    std::optional<Notebook> usedCase_; ///< the failing case that the notebook was last given
 };
 
 } // namespace kernelpad::ui

@@ -178,6 +178,7 @@ void MainWindow::connectCourse()
         page_->showCells();
     });
     page_->addDiagram(learn_->diagram());
+    learn_->lessonPanel()->useTimes(page_->speed());
     files_->openLesson = [this](const std::filesystem::path& file) { learn_->openLesson(file); };
     connect(learn_->lessonPanel(), &LessonPanel::layoutWanted, page_, &NotebookPage::arrangeFor);
     connect(learn_->lessonPanel(), &LessonPanel::debugRequested, page_, &NotebookPage::debugAt);

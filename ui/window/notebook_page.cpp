@@ -293,6 +293,10 @@ void NotebookPage::showRunEnd()
 {
     output_->appendDriverMessages(session_.state().lastRun->outcome.driverMessages);
     const Verdict verdict = verdictOn(document_.notebook(), session_.state());
+    // A lesson tells of a failed check itself. The check's cell would give the answer away.
+    if (verdict.cause && verdict.cause->section == Place::Section::Checks &&
+        !document_.whole().lesson.empty())
+        return;
     // Opening another cell would take the caret from someone who has gone on typing.
     if (verdict.state == CellState::Failed && verdict.cause &&
         verdict.cause->section != Place::Section::Notebook && !cells_->isBeingEdited() &&

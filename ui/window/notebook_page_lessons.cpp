@@ -60,7 +60,7 @@ void NotebookPage::arrangeFor(const LessonLayout& lesson)
     if (!hasDraggedLesson_)
         setSizes(isNarrow ? QList{410, 475, 395} : QList{360, 445, 475});
     left_->setSizes(lesson.editsCells ? QList{350, 350} : QList{520, 180});
-    right_->setSizes(isWanted("times") ? QList{290, 250, 150} : QList{370, 320, 0});
+    right_->setSizes(isWanted("times") ? QList{280, 220, 190} : QList{370, 320, 0});
 }
 
 } // namespace kernelpad::ui

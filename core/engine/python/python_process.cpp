@@ -14,6 +14,9 @@ namespace kernelpad {
 namespace {
 
 constexpr auto pythonVariable = "KERNELPAD_PYTHON";
+constexpr auto driversVariable = "OCL_ICD_FILENAMES";
+/// Khronos's OpenCL loader cuts that list short, in the environment itself, when it reads it.
+const QString listedDrivers = qEnvironmentVariable(driversVariable);
 constexpr QByteArrayView replyMark = "\nkernelpad-reply ";
 
 QString asQt(std::string_view text)
@@ -96,6 +99,9 @@ void PythonProcess::start()
 {
     const QString chosen = qEnvironmentVariable(pythonVariable);
     const QString script = asQt(io::readResource(":/python/serve.py"));
+    QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
+    if (!listedDrivers.isEmpty())
+        environment.insert(driversVariable, listedDrivers);
     std::string why = "No python3 was found";
     for (const QString& program :
          chosen.isEmpty() ? QStringList{"python3", systemPython} : QStringList{chosen}) {
@@ -103,6 +109,7 @@ void PythonProcess::start()
         loaded_.reset();
         process_ = std::make_unique<QProcess>();
         process_->setProcessChannelMode(QProcess::ForwardedOutputChannel);
+        process_->setProcessEnvironment(environment);
         process_->setReadChannel(QProcess::StandardError);
         process_->setChildProcessModifier(endWithParent);
         process_->start(program, {"-c", script});

@@ -32,7 +32,7 @@ Owner ownerOf(std::vector<std::string> parts)
         R"(^(.*?)(?:_(\d+))?_assignsubmission_[a-z]+(?:_(.*))?$)");
     // "leeann_LATE_4711_880021_add.cl", or for a text entry "leeann_4711_text.html"
     static const QRegularExpression canvas(
-        R"(^(?:(\w*?)_)??(?:LATE_)?(\d+|anon_[[:alnum:]]+)_(?:\d+_(.+)|((?:text|link)\.html))$)",
+        R"(^(?:([\w'-]*?)_)??(?:LATE_|late_)?(\d+|anon_[[:alnum:]]+)_(?:\d+_(.+)|((?:text|link)\.html))$)",
         QRegularExpression::UseUnicodePropertiesOption);
     const auto textOf = [](const QRegularExpressionMatch& match, int group) {
         return match.captured(group).normalized(QString::NormalizationForm_C).toStdString();

@@ -15,7 +15,7 @@
 namespace kernelpad {
 namespace {
 
-constexpr auto nothingHandedIn = "Nothing was handed in for this lesson.";
+constexpr auto noAnswerFound = "No answer to this lesson was found.";
 
 std::string fieldOnOneLine(std::string text)
 {
@@ -34,7 +34,7 @@ QString withoutControls(const std::string& text)
 std::string reportOn(const Grade* grade)
 {
     if (!grade)
-        return nothingHandedIn;
+        return noAnswerFound;
     std::string text;
     for (const Criterion& criterion : grade->graded ? grade->criteria : std::vector<Criterion>())
         text += describeCriterion(criterion) + '\n';
@@ -150,8 +150,8 @@ std::string gradebookAsJUnit(const Gradebook& book)
             xml.writeAttribute("name", withoutControls(lesson->id));
             if (!grade || grade->fault) {
                 xml.writeStartElement(grade && !grade->graded ? "error" : "failure");
-                xml.writeAttribute("message", withoutControls(grade ? headlineOf(*grade->fault)
-                                                                    : nothingHandedIn));
+                xml.writeAttribute(
+                    "message", withoutControls(grade ? headlineOf(*grade->fault) : noAnswerFound));
                 xml.writeCharacters(withoutControls(reportOn(grade)));
                 xml.writeEndElement();
             }
@@ -210,7 +210,7 @@ std::string feedbackFor(const Gradebook& book, const Marks& marks)
             missing.push_back(lesson->id);
     }
     if (!missing.empty())
-        text += fmt::format("\nNothing was handed in for: {}.\n", fmt::join(missing, ", "));
+        text += fmt::format("\nNo answer was found for: {}.\n", fmt::join(missing, ", "));
     for (const Grade* grade : marks.grades)
         if (grade->criteria.empty())
             text += fmt::format("\n'{}' was not graded. {}\n", grade->name, grade->fault->message);

@@ -24,6 +24,11 @@ std::vector<SourcePart> partsOf(const Submission& submission)
     return assemble(source).sources;
 }
 
+bool isPythonName(const fs::path& file)
+{
+    return toLower(file.extension().string()) == ".py";
+}
+
 bool isInside(const fs::path& file, const fs::path& folder)
 {
     const fs::path relative = identityOf(file).lexically_relative(identityOf(folder));
@@ -95,6 +100,14 @@ bool hasKernelsOf(const Lesson& lesson, const std::string& source)
     });
 }
 
+bool hasFunctionsOf(const Lesson& lesson, const std::string& python)
+{
+    return std::ranges::all_of(stepsOfKind<PythonStep>(lesson.notebook), [&](const StepPath& path) {
+        const auto& step = std::get<PythonStep>(findStep(lesson.notebook, path)->kind);
+        return python.find("def " + step.function + '(') != std::string::npos;
+    });
+}
+
 } // namespace
 
 Submission submissionOf(const Lesson& lesson, const AnswerText& answer)
@@ -108,7 +121,7 @@ Submission readSubmission(const fs::path& file)
     if (kindOfFile(file) == FileKind::Notebook)
         return {withVariant(readNotebook(file).notebook, ""), folder};
     std::string text = readSourceFile(file);
-    if (toLower(file.extension().string()) == ".py")
+    if (isPythonName(file))
         return {{.python = {.source = std::move(text)}}, folder};
     return {{.program = {.files = {file.filename().string()}}}, folder};
 }
@@ -134,8 +147,13 @@ const Lesson& lessonAnswered(const Course& course, const Submission& submission,
     const std::string name = toLower(file.filename().string());
     if (const Lesson* named = course.find(name.substr(0, name.find('.'))))
         return *named;
-    const std::string source = partsOf(submission).front().bytes;
-    const auto fits = [&](const Lesson& lesson) { return hasKernelsOf(lesson, source); };
+    const bool isPython = isPythonName(file);
+    const std::string source =
+        isPython ? submission.notebook.python.source : partsOf(submission).front().bytes;
+    const auto fits = [&](const Lesson& lesson) {
+        return lesson.isHost == isPython &&
+               (isPython ? hasFunctionsOf(lesson, source) : hasKernelsOf(lesson, source));
+    };
     if (std::ranges::count_if(course.lessons, fits) == 1)
         return *std::ranges::find_if(course.lessons, fits);
     throw usageError("'{}' doesn't say which lesson it answers. Name the lesson, or "

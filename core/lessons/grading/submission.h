@@ -21,7 +21,8 @@ Submission readSubmission(const std::filesystem::path& file);
 std::vector<std::filesystem::path> filesUsedBy(const Submission& submission);
 
 /// The lesson that the notebook names. For a source file it is the course's only one, or the one
-/// whose id is the file's name, or the only one whose kernels it has. Throws a Usage error.
+/// whose id is the file's name, or the only one whose kernels or Python functions it has. Throws a
+/// Usage error.
 const Lesson& lessonAnswered(const Course& course, const Submission& submission,
                              const std::filesystem::path& file);
 

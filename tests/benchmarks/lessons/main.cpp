@@ -1,6 +1,7 @@
 // bench-lessons grades: each lesson's solution is graded in at most 3 s.
 // bench-lessons class:  100 students take at most 100 times one grade, in the memory of 20.
-// bench-lessons speed:  each solution with a goal is faster than its starter. This is for a GPU.
+// bench-lessons speed:  where a starter is right but slow, the solution is faster. This is for a
+// GPU.
 //
 // All are whole calls of kernelpad-cli. Those that grade start with no compiled kernels.
 
@@ -24,6 +25,7 @@ using namespace kernelpad;
 
 namespace {
 
+constexpr std::size_t repeats = 3;
 constexpr double longestGrade = 3;
 constexpr double mostMemoryGrowth = 1.25;
 
@@ -59,33 +61,49 @@ Call callCold(const QStringList& arguments, int exit = 0)
 
 double medianGrade(const QStringList& arguments)
 {
-    std::array<double, 3> times{};
+    std::array<double, repeats> times{};
     for (double& time : times)
         time = callCold(QStringList{"lesson", "grade"} + arguments).seconds;
     std::ranges::sort(times);
-    return times[1];
+    return times[repeats / 2];
+}
+
+rusage childrensUsage()
+{
+    rusage usage{};
+    getrusage(RUSAGE_CHILDREN, &usage);
+    return usage;
+}
+
+/// Of all processes so far, on all cores.
+double processorSeconds()
+{
+    const rusage usage = childrensUsage();
+    return static_cast<double>(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
+           static_cast<double>(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) * 1e-6;
+}
+
+/// Of the largest process so far.
+double peakBytes()
+{
+    return static_cast<double>(childrensUsage().ru_maxrss) * 1024;
 }
 
 bool timeGrades(const Course& course, const QDir& folder)
 {
     const QString file = folder.filePath("solution.kpad");
     double worst = 0;
+    fmt::print("{:16} {:>10} {:>10}\n", "lesson", "time", "processor");
     for (const Lesson& lesson : course.lessons) {
         writeNotebook(file.toStdString(), notebookWith(lesson, lesson.solution));
+        const double before = processorSeconds();
         const double seconds = medianGrade({file});
         worst = std::max(worst, seconds);
-        fmt::print("{:16} {:>10}\n", lesson.id, formatDuration(seconds));
+        fmt::print("{:16} {:>10} {:>10}\n", lesson.id, formatDuration(seconds),
+                   formatDuration((processorSeconds() - before) / repeats));
     }
     fmt::print("A grade takes at most {}.\n", formatDuration(worst));
     return worst <= longestGrade;
-}
-
-/// Of the largest process so far.
-double peakBytes()
-{
-    rusage usage{};
-    getrusage(RUSAGE_CHILDREN, &usage);
-    return static_cast<double>(usage.ru_maxrss) * 1024;
 }
 
 bool timeClass(const Course& course, const QDir& folder)
@@ -128,6 +146,7 @@ bool timeSpeedLessons(const Course& course, const QDir& folder)
 {
     const std::map<std::string, Case> large{
         {"divergence", {{"groups", "100000"}}},
+        {"memory", {{"n", "1000000"}}},
         {"occupancy", {{"groups", "400000"}}},
         {"stencil", {{"width", "4096"}, {"height", "2048"}}},
         {"long-scan", {{"n", "2000000"}}},
