@@ -54,7 +54,7 @@ private slots:
         VERIFY_CONTAINS(told, "This is still the starter");
     }
 
-    void aFindingNamesItsLineAndLeavesThePointsForRightResults()
+    void aFindingNamesItsLineAndItsWorkItem()
     {
         const Lesson& lesson = course_.lesson("bounds");
         const std::string source = replaced(lesson.solution.source, "    if (i == 0)",
@@ -62,6 +62,15 @@ private slots:
         VERIFY_CONTAINS(examiner_.mark(lesson, source), "Out of bounds with n = 1.");
         QCOMPARE(examiner_.grade.fault->place, (SourceLine{"source", 9}));
         QCOMPARE(examiner_.grade.fault->example->recording.item, Shape{0});
+        QCOMPARE(examiner_.grade.points(), 0);
+    }
+
+    void aRaceThatLeavesTheResultsRightLeavesTheirPoints()
+    {
+        const Lesson& lesson = course_.lesson("cuda");
+        VERIFY_CONTAINS(
+            examiner_.mark(lesson, replaced(lesson.solution.source, "CLK_LOCAL", "CLK_GLOBAL")),
+            "Data race");
         QCOMPARE(examiner_.grade.points(), 6);
     }
 

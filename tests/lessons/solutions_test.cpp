@@ -1,5 +1,5 @@
 // The built-in solutions on the default device, which may be a GPU. This needs no simulator.
-// KERNELPAD_LONG_TESTS runs each in all of its lesson's cases, and beside its comparisons.
+// KERNELPAD_LONG_TESTS runs each in all of its lesson's cases.
 
 #include "lessons/examiner.h"
 
@@ -27,9 +27,7 @@ private slots:
         QFETCH(const QString, id);
         const Lesson& lesson = course_.lesson(id.toStdString());
         const Submission solution = submissionOf(lesson, lesson.solution);
-        QCOMPARE(examiner_.worker.run({.notebook = wantsLongTests() ? solution.notebook
-                                                                    : answerOf(lesson, solution)}),
-                 "");
+        QCOMPARE(examiner_.worker.run({.notebook = solution.notebook}), "");
         QCOMPARE(examiner_.worker.outcome.report.build->diagnostics.size(), 0U);
         if (!wantsLongTests() && lesson.id != "hello")
             return;

@@ -11,7 +11,7 @@ void order(__local float *tile, int place, int partner)
         tile[place] = fmin(low, high);
         tile[partner] = fmax(low, high);
     }
-    barrier(CLK_LOCAL_MEM_FENCE);
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 }
 
 // Step 1: each group sorts its block.
@@ -20,7 +20,7 @@ __kernel void sort_blocks(__global float *keys)
     __local float tile[SIZE];
     int place = get_local_id(0);
     tile[place] = keys[get_global_id(0)];
-    barrier(CLK_LOCAL_MEM_FENCE);
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 
     float key = tile[place];
     int rank = 0;
@@ -49,7 +49,7 @@ __kernel void near_rounds(__global float *keys)
     __local float tile[SIZE];
     int place = get_local_id(0);
     tile[place] = keys[get_global_id(0)];
-    barrier(CLK_LOCAL_MEM_FENCE);
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     for (int gap = SIZE / 2; gap > 0; gap /= 2)
         order(tile, place, place ^ gap);
     keys[get_global_id(0)] = tile[place];
