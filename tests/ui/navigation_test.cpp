@@ -314,6 +314,9 @@ private slots:
         const std::array large = sizes();
         for (std::size_t i = 0; i < usual.size(); ++i)
             QVERIFY2(large[i] > usual[i] * 1.1, std::to_string(i).c_str());
+        for (const QWidget* widget : driver.window().findChildren<QWidget*>())
+            QVERIFY2(!widget->isVisible() || widget->fontMetrics().height() > usual.back(),
+                     widget->metaObject()->className());
         driver.press(Qt::CTRL | Qt::SHIFT | Qt::Key_P);
         QCOMPARE(sizes(), usual);
     }

@@ -49,6 +49,7 @@ private slots:
         QCOMPARE(user.verdict(), "1 of 1 checks hold");
         user.press(Qt::CTRL | Qt::Key_F7);
         QVERIFY(comesToShow("Writing dest is uncoalesced") && comesToShow("GPU time 17."));
+        user.press(Qt::CTRL | Qt::Key_F7);
 
         const std::string source = user.notebook().program.source;
         const std::size_t start = source.find("int x");
@@ -59,6 +60,8 @@ private slots:
         user.retype("dest[(left", code[2] + "dest[(left");
         QVERIFY(user.run() && user.settle());
         QCOMPARE(user.verdict(), "1 of 1 checks hold");
+        QVERIFY(comesToShow("the baseline"));
+        user.press(Qt::CTRL | Qt::Key_F7);
         QVERIFY(comesToShow("GPU time 6."));
         QVERIFY(!shows("uncoalesced"));
     }

@@ -7,6 +7,7 @@
 
 #include <QPainter>
 
+#include <QEvent>
 #include <numeric>
 
 namespace kernelpad::ui {
@@ -74,7 +75,7 @@ void SummaryFooter::setItem(const PlotItem& item)
     setToolTip(
         plainToolTip(lines.join('\n') + '\n' +
                      tr("Min, max and mean are those of the whole array's finite elements.")));
-    setFixedHeight(static_cast<int>(rows_.size()) * (fontMetrics().height() + 1) + 9);
+    fitHeight();
     update();
 }
 
@@ -86,6 +87,18 @@ std::vector<int> SummaryFooter::columnWidths(const QFontMetrics& metrics) const
             widths[column] = std::max(widths[column], metrics.horizontalAdvance(row[column]) +
                                                           (column > 0 ? 10 : 1));
     return widths;
+}
+
+void SummaryFooter::fitHeight()
+{
+    setFixedHeight(static_cast<int>(rows_.size()) * (fontMetrics().height() + 1) + 9);
+}
+
+void SummaryFooter::changeEvent(QEvent* event)
+{
+    if (event->type() == QEvent::FontChange)
+        fitHeight();
+    QWidget::changeEvent(event);
 }
 
 void SummaryFooter::paintEvent(QPaintEvent*)

@@ -14,9 +14,12 @@ public:
     void setItem(const PlotItem& item);
 
 protected:
+    void changeEvent(QEvent* event) override;
     void paintEvent(QPaintEvent* event) override;
 
 private:
+    void fitHeight();
+
     std::vector<int> columnWidths(const QFontMetrics& metrics) const;
 
     std::vector<QStringList> rows_; ///< the first is the heading

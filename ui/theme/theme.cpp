@@ -6,6 +6,7 @@
 #include <QProxyStyle>
 #include <QStyle>
 #include <QToolTip>
+#include <QWidget>
 
 namespace kernelpad::ui {
 namespace {
@@ -185,6 +186,7 @@ QStatusBar::item { border: none; }
 void applyTheme(QApplication& application, Theme theme, double scale)
 {
     static const QFont usual = QApplication::font();
+    const double sizeBefore = QApplication::font().pointSizeF();
     QFont font = usual;
     font.setPointSizeF(QFontInfo(usual).pointSizeF() * scale);
     const QPalette palette = paletteOf(theme);
@@ -196,6 +198,14 @@ void applyTheme(QApplication& application, Theme theme, double scale)
     QApplication::setPalette(palette);
     QToolTip::setPalette(palette);
     application.setStyleSheet(styleSheetOf(palette, scale));
+    // Some of them keep their old font even so.
+    const double size = QApplication::font().pointSizeF();
+    for (QWidget* widget : QApplication::allWidgets()) {
+        if (QFont own = widget->font(); size != sizeBefore && own.pointSizeF() == sizeBefore) {
+            own.setPointSizeF(size);
+            widget->setFont(own);
+        }
+    }
 }
 
 } // namespace kernelpad::ui

@@ -112,17 +112,18 @@ TimingPanel::TimingPanel(SpeedTracker& tracker)
     setRole(cost, "link");
     connect(cost, &QToolButton::clicked, this, &TimingPanel::costRequested);
     details_ = makeColumn(
-        {{phases_, 1},
+        {verdict_,
+         {phases_, 1},
          {empty_, 1},
          rowLayout({{method_, 1}, {cost, 0, Qt::AlignRight}}, {.margins = {0, 0, 6, 2}})});
-    setLayout(columnLayout({bar, verdict_, {details_, 1}, spacer()}, tight));
+    setLayout(columnLayout({bar, {details_, 1}, spacer()}, tight));
     setReport(nullptr, false);
 }
 
 void TimingPanel::setBrief(bool brief)
 {
     details_->setHidden(brief);
-    setMaximumHeight(brief ? 2 * fontMetrics().height() + 28 : QWIDGETSIZE_MAX);
+    setMaximumHeight(brief ? fontMetrics().height() + 16 : QWIDGETSIZE_MAX);
 }
 
 void TimingPanel::setReport(const RunReport* report, bool outdated)
