@@ -203,8 +203,9 @@ void NotebookPage::makeRoomForFrames(bool wanted)
     if (wanted)
         sizesWithTimeline_ = right_->sizes();
     timing_->setBrief(wanted);
-    right_->setSizes(wanted ? QList<int>{right_->height(), timing_->maximumHeight()}
-                            : std::exchange(sizesWithTimeline_, {}));
+    right_->setSizes(
+        wanted ? QList<int>{right_->height(), sizesWithTimeline_.value(1), timing_->maximumHeight()}
+               : std::exchange(sizesWithTimeline_, {}));
 }
 
 void NotebookPage::showResultsView()

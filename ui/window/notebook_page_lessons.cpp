@@ -13,6 +13,16 @@
 #include <QTabWidget>
 
 namespace kernelpad::ui {
+namespace {
+
+/// In Qt 6.4, a call that changes nothing cancels the layout that an earlier one has asked for.
+void showTab(QTabWidget& tabs, int index, bool visible)
+{
+    if (tabs.isTabVisible(index) != visible)
+        tabs.setTabVisible(index, visible);
+}
+
+} // namespace
 
 void NotebookPage::addDiagram(QWidget* diagram)
 {
@@ -22,7 +32,7 @@ void NotebookPage::addDiagram(QWidget* diagram)
     // A key or a finding can bring up a tab that the lesson has hidden.
     for (QTabWidget* tabs : {logs_, views_})
         connect(tabs, &QTabWidget::currentChanged, this,
-                [tabs](int index) { tabs->setTabVisible(index, true); });
+                [tabs](int index) { showTab(*tabs, index, true); });
 }
 
 void NotebookPage::arrangeFor(const LessonLayout& lesson)
@@ -41,7 +51,7 @@ void NotebookPage::arrangeFor(const LessonLayout& lesson)
           {"speed", views_, speed_},
           {"tune", views_, tune_},
           {"work-items", views_, workItems_}})
-        tabs->setTabVisible(tabs->indexOf(panel), isWanted(name));
+        showTab(*tabs, tabs->indexOf(panel), isWanted(name));
     cells_->setVisible(isWanted("cells"));
     timing_->setVisible(isWanted("times"));
 

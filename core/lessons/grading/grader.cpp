@@ -130,7 +130,10 @@ private:
             // The remark keeps a driver's cache from standing in for its compiler.
             known->notebook.program.source += fmt::format("\n// {}\n", freshSeed());
             put(known, trial, [this, trial, then, outcome](const TrialOutcome& other) {
-                if (other.doubt && (lesson_.hasSolution() || other.doubt->kind != ErrorKind::Input))
+                // A starter may be meant to crash, or lack its cells.
+                if (other.doubt &&
+                    (lesson_.hasSolution() || (other.doubt->kind != ErrorKind::Input &&
+                                               other.doubt->kind != ErrorKind::Crash)))
                     return giveUp("The lesson's own code can't be run here either, so this says "
                                   "nothing about the answer. " +
                                   other.doubt->message);
@@ -185,8 +188,9 @@ private:
             std::tie(fault_, failed_) = std::pair(fault, trial);
         forDevice_.reset();
         queue_.clear();
-        isRight_ = isFirst && fault.kind == ErrorKind::Finding && options_.explains;
-        // In spite of a finding the results may be right, and earn their points.
+        isRight_ = isFirst && fault.kind == ErrorKind::Finding && options_.explains &&
+                   fault.title != findingTitle(FindingKind::Bounds);
+        // In spite of another finding the results may be right, and earn their points.
         if (isRight_)
             for (Trial other : planTrials(lesson_, grade_.seed, false)) {
                 other.way = Way::Plain;

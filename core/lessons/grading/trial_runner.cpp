@@ -194,9 +194,13 @@ void TrialRunner::runHostProgram(const Shared& job)
         outcome.tallies.calls = news.calls;
         outcome.tallies.effort.traffic[hostLink] =
             static_cast<double>(news.transferredBytes()) / hardware::segmentBytes;
-        for (const auto judge : {judgeOrigin, judgeKernelTime})
-            if (!outcome.fault && (outcome.fault = judge(job->lesson, ran.report, news)))
+        if (!outcome.fault) {
+            outcome.fault = judgeOrigin(job->lesson, ran.report, news);
+            if (!outcome.fault)
+                outcome.fault = judgeKernelTime(job->lesson, ran.report, news);
+            if (outcome.fault)
                 outcome.fault->values = job->trial.values;
+        }
         if (simulates && job->trial.way == Trial::Way::Checked && job->trial.inputs)
             for (const CapturedLaunch& launch : news.launches)
                 if (std::ranges::none_of(job->launches, [&](const CapturedLaunch& other) {
