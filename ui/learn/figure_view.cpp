@@ -207,7 +207,8 @@ void FigureView::paintEvent(QPaintEvent*)
         painter.setPen(QPen(colors.muted, 1, Qt::DashLine));
         const bool isRule = figure_.rows[row].isRule;
         painter.drawText(
-            place, (isRule ? Qt::AlignHCenter : Qt::AlignRight) | Qt::AlignVCenter,
+            place,
+            static_cast<int>((isRule ? Qt::AlignHCenter : Qt::AlignRight) | Qt::AlignVCenter),
             fontMetrics().elidedText(label, Qt::ElideRight, static_cast<int>(place.width()) + 1));
         if (const double side = (place.width() - fontMetrics().horizontalAdvance(label)) / 2 - 6;
             isRule) {
