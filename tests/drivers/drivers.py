@@ -17,6 +17,7 @@ class Driver:
     platform: str  # a part of the platform's name
     environment: dict[str, str]
     launcher: list[str] = field(default_factory=list)
+    needless: str = "Simulator"  # a pattern of the operations' tests that say nothing about it
 
 
 def installed(folder: Path, install: Callable[[], object]) -> Path:
@@ -73,6 +74,8 @@ def rusticl(folder: Path, release: int, **settings: str) -> Driver:
         },
         ["bwrap", "--die-with-parent", "--dev-bind", "/", "/", "--ro-bind", "/usr", str(ours)]
         + ["--ro-bind", f"{root}/usr", "/usr", "--setenv", "LD_LIBRARY_PATH", libraries],
+        # The second is of the CPU's transpose alone, which rusticl never gets.
+        "Simulator|lowStripsFinish",
     )
 
 

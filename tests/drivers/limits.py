@@ -16,6 +16,19 @@ class Limit(NamedTuple):
 LIMITS = [
     Limit("rusticl-22", "cases/typedef-argument", "no double precision", "it has no double"),
     Limit("rusticl-22", "cases/endless-loop", "exit 0", "it ends a loop after 65,535 rounds"),
+    # Both pass with POCL_WORK_GROUP_METHOD=cbs.
+    Limit(
+        "pocl",
+        "operations/fft.itMatchesTheReference",
+        "gives wrong results for its test data",
+        "it miscompiles one 3-D transform, which the proof refuses",
+    ),
+    Limit(
+        "pocl",
+        "operations/select.keepsSomeAllOrNoneOfEveryLength",
+        "it crashed",
+        "it miscompiles the GPU's kernel, which a CPU gets only on request",
+    ),
     Limit(
         "intel",
         "operations/fft.itRunsOnAPartOfADevice",

@@ -86,7 +86,8 @@ private slots:
 
     void theDevicesTypeChoosesTheKernel()
     {
-        const bool cpu = context_.device().info().type == DeviceType::Cpu;
+        const DeviceInfo& device = context_.device().info();
+        const bool cpu = device.type == DeviceType::Cpu && device.platform != "rusticl";
         const FillTemplate fill(context_, DType::Float32);
         QCOMPARE(fill.compiled().program().source().sources.front().name,
                  cpu ? "fill_cpu.cl" : "fill_gpu.cl");
