@@ -304,14 +304,14 @@ private slots:
         const auto sizes = [&] {
             QTest::qWait(150);
             const QWidget* header = driver.window().findChild<QWidget*>("header");
-            return std::array{
+            return std::vector{
                 driver.editor().textHeight(0), header->sizeHint().height(),
                 driver.window().findChild<QToolButton*>("runButton")->iconSize().height(),
                 driver.window().findChild<QLineEdit*>("ask")->fontMetrics().height()};
         };
-        const std::array usual = sizes();
+        const std::vector usual = sizes();
         driver.press(Qt::CTRL | Qt::SHIFT | Qt::Key_P);
-        const std::array large = sizes();
+        const std::vector large = sizes();
         for (std::size_t i = 0; i < usual.size(); ++i)
             QVERIFY2(large[i] > usual[i] * 1.1, std::to_string(i).c_str());
         for (const QWidget* widget : driver.window().findChildren<QWidget*>())

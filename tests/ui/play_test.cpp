@@ -339,9 +339,13 @@ private slots:
         QTRY_VERIFY(canvasIn(*results.secondPlots()));
         QVERIFY(results.secondPlots()->x() >= results.plots().geometry().right());
         QVERIFY(driver.window().width() <= 1366);
-        ui::PlotCanvas* points = canvasIn(*results.secondPlots());
-        QTest::mouseMove(points, points->panes().front().pixelOf({-2, 36}).toPoint());
-        QVERIFY(comesToShow(driver, "element 2\nx -2\ny 36"));
+        // The plots may still be moving to their places.
+        const auto tellsThePoint = [&] {
+            if (ui::PlotCanvas* points = canvasIn(*results.secondPlots()))
+                QTest::mouseMove(points, points->panes().front().pixelOf({-2, 36}).toPoint());
+            return driver.shown().find("element 2\nx -2\ny 36") != std::string::npos;
+        };
+        QTRY_VERIFY_WITH_TIMEOUT(tellsThePoint(), patience);
 
         // One that takes minutes holds nothing up.
         askIn(driver, "sum(sin(k) * sin(j) for k in range(3e5) for j in range(k))");

@@ -47,6 +47,7 @@ private slots:
         user.retype("float value = src[y * height + x];", code[0]);
         QVERIFY(user.run() && user.settle());
         QCOMPARE(user.verdict(), "1 of 1 checks hold");
+        user.press(Qt::CTRL | Qt::Key_B);
         user.press(Qt::CTRL | Qt::Key_F7);
         QVERIFY(comesToShow("Writing dest is uncoalesced") && comesToShow("GPU time 17."));
         user.press(Qt::CTRL | Qt::Key_F7);
