@@ -342,10 +342,10 @@ private slots:
         // The plots may still be moving to their places.
         const auto tellsThePoint = [&] {
             if (ui::PlotCanvas* points = canvasIn(*results.secondPlots()))
-                QTest::mouseMove(points, points->panes().front().pixelOf({-2, 36}).toPoint());
+                sendMouse(points, QEvent::MouseMove, points->panes().front().pixelOf({-2, 36}));
             return driver.shown().find("element 2\nx -2\ny 36") != std::string::npos;
         };
-        QTRY_VERIFY_WITH_TIMEOUT(tellsThePoint(), patience);
+        QTRY_VERIFY2(tellsThePoint(), driver.shown().c_str());
 
         // One that takes minutes holds nothing up.
         askIn(driver, "sum(sin(k) * sin(j) for k in range(3e5) for j in range(k))");

@@ -113,7 +113,7 @@ void CodeView::changeEvent(QEvent* event)
 {
     QsciScintilla::changeEvent(event);
     if (event->type() == QEvent::PaletteChange || event->type() == QEvent::EnabledChange ||
-        event->type() == QEvent::FontChange)
+        event->type() == QEvent::FontChange || event->type() == QEvent::StyleChange)
         applyColors();
 }
 
