@@ -15,11 +15,27 @@ ParamSlider::ParamSlider()
     glide_->setObjectName("glide");
     setLayout(rowLayout({{slider_, 1}, glide_}, {.margins = {24, 0, 0, 0}, .spacing = 2}));
     connect(glide_, &QToolButton::clicked, this, [this] { emit glideToggled(!isGliding_); });
-    connect(slider_, &QSlider::valueChanged, this, [this](int stop) {
-        const QScopedValueRollback moving(isMoving_, true);
-        emit moved(qt(scale_->textAt(1.0 * stop / slider_->maximum())));
+    // A mouse reports far more often than a screen can show, and each edit takes time.
+    pause_.setSingleShot(true);
+    pause_.setTimerType(Qt::PreciseTimer);
+    pause_.setInterval(15);
+    pause_.callOnTimeout(this, &ParamSlider::passOn);
+    connect(slider_, &QSlider::sliderReleased, this, &ParamSlider::passOn);
+    connect(slider_, &QSlider::valueChanged, this, [this] {
+        hasMoved_ = true;
+        if (!slider_->isSliderDown() || !pause_.isActive())
+            passOn();
     });
     hide();
+}
+
+void ParamSlider::passOn()
+{
+    if (!std::exchange(hasMoved_, false) || !scale_)
+        return;
+    pause_.start();
+    const QScopedValueRollback moving(isMoving_, true);
+    emit moved(qt(scale_->textAt(1.0 * slider_->value() / slider_->maximum())));
 }
 
 void ParamSlider::setContent(const std::optional<ControlDef>& control, const std::string& value)

@@ -2,6 +2,7 @@
 
 #include <kernelpad/notebook/editing/controls.h>
 
+#include <QTimer>
 #include <QWidget>
 
 class QSlider;
@@ -25,10 +26,14 @@ signals:
     void glideToggled(bool on);
 
 private:
+    void passOn();
+
     std::optional<SliderScale> scale_;
     std::pair<std::optional<ControlDef>, std::string> shown_;
     QSlider* slider_;
     QToolButton* glide_;
+    QTimer pause_;
+    bool hasMoved_ = false; ///< since it last said so
     bool isGliding_ = false;
     bool isMoving_ = false;
 };
