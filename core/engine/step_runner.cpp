@@ -96,6 +96,10 @@ void StepRunner::runPasses(const StepPath& path, StepScope scope, LoopState& sta
             fraction_ = static_cast<double>(pass) / static_cast<double>(state.limit);
         if (!loop.index.empty())
             scope.define(loop.index, counters_[loop.index] = pass);
+        // A frame shows no times, so its launches can queue up. Waiting now and then, and for the
+        // last, keeps the queue short and a crash at its step.
+        queuesLaunches_ = job_.request.frame && pass % 64 != 0 && loop.condition.empty() &&
+                          pass + 1 < std::min(end, state.limit);
         runPass(path, scope, pass);
         for (std::size_t i = 0; i < loop.swap.size(); i += 2)
             arrays_.swap(loop.swap[i], loop.swap[i + 1]);
@@ -105,6 +109,7 @@ void StepRunner::runPasses(const StepPath& path, StepScope scope, LoopState& sta
         if (hooks_.afterPass && !hooks_.afterPass(path, pass + 1))
             state.isOver = true;
     }
+    queuesLaunches_ = false;
     counters_.erase(loop.index);
     if (path.size() == 1) {
         fraction_ = -1;
@@ -229,15 +234,17 @@ CommandTime StepRunner::launchAndWait(const Launch& launch)
     job_.report.setup.arguments += secondsSince(began);
     bool launched = false;
     try {
-        const CommandTime time = queue.time([&] {
+        const auto start = [&] {
             Event event = kernel.launch(
                 queue, {.global = launch.global, .local = launch.local, .offset = launch.offset});
             launched = true;
             return event;
-        });
+        };
+        const CommandTime time = queuesLaunches_ ? (start(), CommandTime()) : queue.time(start);
         for (const auto& [part, buffer] : writtenParts)
             arrays_.takeBack(part, buffer);
-        queue.finish();
+        if (!queuesLaunches_)
+            queue.finish();
         return time;
     } catch (const Error& error) {
         if (const std::string why =

@@ -61,6 +61,7 @@ private:
     OperationSteps operations_{job_, arrays_};
     StepAnnouncer announcer_;
     std::map<std::string, std::size_t> counters_;
+    bool queuesLaunches_ = false;
     double fraction_ = -1;
 };
 

@@ -154,7 +154,7 @@ private slots:
         const Command command;
         const Printed taken = capture(command, "crash");
         QCOMPARE(listed(taken), "put 0/1 same, wild 0/1 differs");
-        QVERIFY(taken["program_exit"].toInt() > 128);
+        QVERIFY(taken["program_exit"].toInt() != 0); // on a GPU it gets an error, and no signal
         QCOMPARE(command.json("check taken/wild.kpad")["findings"][0]["kind"], "bounds");
     }
 

@@ -78,7 +78,7 @@ private slots:
                                   "masked_sum percentile5 fft scan select histogram sort matmul");
         const QJsonValue product = resultOf(printed, "op", "matmul");
         QCOMPARE(qRound(product["gflop_per_s"].toDouble() * product["ms"].toDouble() * 1e6),
-                 2 * 32 * 32 * 32);
+                 printed["device"]["type"] == "cpu" ? 2 * 32 * 32 * 32 : 2 * 64 * 64 * 64);
         const QJsonValue transpose = resultOf(printed, "op", "transpose");
         QCOMPARE(show(transpose["shape"]), "[256,256]");
         QCOMPARE(qRound(transpose["gb_per_s"].toDouble() * transpose["ms"].toDouble() * 1e6),

@@ -64,6 +64,7 @@ private slots:
     {
         Command cli;
         cli.useFaultyDriver("no-compiler");
+        cli.environment.remove("KERNELPAD_DEVICE");
         cli.folder.put("k.cl", answer);
         for (const char* line :
              {"devices", "run", "build k.cl", "tune", "bench --only launch",

@@ -1,6 +1,8 @@
 #include "command.h"
 #include "support/signals.h"
 
+#include <kernelpad/model/devices/device_advice.h>
+
 #include <csignal>
 
 using namespace kernelpad;
@@ -115,7 +117,8 @@ private slots:
         command.environment.remove("OCL_ICD_FILENAMES");
         for (const char* verb : {"devices", "run"}) {
             VERIFY_CONTAINS(command.json(verb).verdict(), "3 device: No OpenCL platform");
-            VERIFY_CONTAINS(command.text(verb).err, "pocl-opencl-icd");
+            VERIFY_CONTAINS(command.text(verb).err,
+                            debianRelease() != 0 ? "pocl-opencl-icd" : "PoCL");
         }
         QCOMPARE(command.json("array " + argumentFor("tests/data/arrays/clean.csv")).verdict(),
                  "0");

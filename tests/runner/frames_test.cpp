@@ -201,7 +201,8 @@ private slots:
                         continue;
                     findNamed(notebook.params, control.name)->value = end;
                     const std::string errors = worker_.run({.notebook = notebook});
-                    QVERIFY2(errors.empty(), (control.name + " = " + end + ": " + errors).c_str());
+                    QVERIFY2(errors.empty(),
+                             fmt::format("{} = {}: {}", control.name, end, errors).c_str());
                 }
         }
     }

@@ -6,7 +6,8 @@
 
 namespace kernelpad::test {
 
-/// The simulator, and beside it the default device as its reference. They share their files.
+/// The simulator, and beside it the processor's driver as its reference. A GPU's rounds and filters
+/// in its own way. They share their files.
 struct Twins {
     Worker simulated;
     Worker real;
@@ -18,7 +19,7 @@ struct Twins {
             copy_file(file, simulated.folder.path() / file.path().filename(),
                       std::filesystem::copy_options::overwrite_existing);
         const std::string own = simulated.run({.device = simulatorId, .notebook = forSimulator});
-        const std::string other = real.run({.notebook = forReference});
+        const std::string other = real.run({.device = "cpu", .notebook = forReference});
         return (simulated.outcome.report.errors.empty() ? "" : "simulator: " + own) +
                (real.outcome.report.errors.empty() ? "" : "reference: " + other);
     }

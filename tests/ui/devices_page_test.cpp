@@ -1,6 +1,7 @@
 #include "support/example_devices.h"
 #include "support/test.h"
 
+#include <kernelpad/model/devices/device_advice.h>
 #include <kernelpad/ui/devices/device_picker.h>
 #include <kernelpad/ui/devices/devices_page.h>
 #include <kernelpad/ui/devices/two_line_delegate.h>
@@ -235,8 +236,10 @@ private slots:
         page_->setDevices({}, {{"libbad.so", "It hung."}});
         for (const char* part : {"No OpenCL device was found", "libbad.so", "NVIDIA GPU", "PoCL"})
             VERIFY_CONTAINS(visibleText(), part);
-        click("Copy the command");
-        VERIFY_CONTAINS(QApplication::clipboard()->text().toStdString(), "nvidia-opencl-icd");
+        if (debianRelease() != 0) { // other systems get no command
+            click("Copy the command");
+            VERIFY_CONTAINS(QApplication::clipboard()->text().toStdString(), "nvidia-opencl-icd");
+        }
 
         connect(page_.get(), &DevicesPage::refreshRequested, page_.get(),
                 &DevicesPage::setSearching);

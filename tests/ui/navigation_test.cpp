@@ -158,6 +158,7 @@ private slots:
         goBy(driver, "WIC");
         QCOMPARE(caretOf(driver), "lib/maths.h:6:6");
 
+        QVERIFY(driver.settle());
         auto* kernels = driver.window().findChild<ui::KernelTable*>();
         QTest::mouseClick(kernels->viewport(), Qt::LeftButton, {},
                           kernels->visualItemRect(kernels->topLevelItem(0)).center());

@@ -2,6 +2,7 @@
 #include "ui/window_driver.h"
 
 #include <kernelpad/io/files.h>
+#include <kernelpad/model/devices/device_advice.h>
 #include <kernelpad/ui/cells/cells_panel.h>
 #include <kernelpad/ui/editor/kernel_editor.h>
 #include <kernelpad/ui/log/build_log_panel.h>
@@ -263,7 +264,7 @@ private slots:
         WindowDriver user;
         QVERIFY(user.run());
         QCOMPARE(user.verdict(), "No device can run this");
-        VERIFY_CONTAINS(user.shown(), "apt install");
+        VERIFY_CONTAINS(user.shown(), debianRelease() != 0 ? "apt install" : "PoCL");
         QVERIFY(user.click("Show Devices"));
         VERIFY_CONTAINS(user.shown(), "PoCL");
     }

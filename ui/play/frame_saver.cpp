@@ -5,6 +5,7 @@
 #include <kernelpad/ui/theme/widgets.h>
 
 #include <QDir>
+#include <QRegularExpression>
 
 namespace kernelpad::ui {
 

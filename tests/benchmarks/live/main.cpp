@@ -71,7 +71,7 @@ double secondsAlone(ui::Session& session, const std::string& param,
     for (const std::string& value : values) {
         RunRequest request = session.request();
         findNamed(request.notebook.params, param)->value = value;
-        request.frame.emplace();
+        request.notebook.checks.clear();
         bool hasEnded = false;
         const auto onEnd = [&](const RunOutcome& outcome) {
             seconds += kernelSeconds(outcome.report) + outcome.report.readBack.seconds;
