@@ -77,8 +77,9 @@ private slots:
         QCOMPARE(names.join(' '), "driver-copy fill transpose hreduce hreduce hreduce masked_sum "
                                   "masked_sum percentile5 fft scan select histogram sort matmul");
         const QJsonValue product = resultOf(printed, "op", "matmul");
+        const int side = printed["device"]["platform"].toString().contains("NVIDIA") ? 64 : 32;
         QCOMPARE(qRound(product["gflop_per_s"].toDouble() * product["ms"].toDouble() * 1e6),
-                 printed["device"]["type"] == "cpu" ? 2 * 32 * 32 * 32 : 2 * 64 * 64 * 64);
+                 2 * side * side * side);
         const QJsonValue transpose = resultOf(printed, "op", "transpose");
         QCOMPARE(show(transpose["shape"]), "[256,256]");
         QCOMPARE(qRound(transpose["gb_per_s"].toDouble() * transpose["ms"].toDouble() * 1e6),

@@ -233,7 +233,7 @@ private slots:
             }
             kernel void none(global int *a, local int *given) { USE(given) })");
         QCOMPARE(program.signature("several").localMemory / 64, 4096U / 64); // NVIDIA pads them
-        QCOMPARE(program.signature("chosen").localMemory, 512U);
+        QCOMPARE(program.signature("chosen").localMemory / 64, 512U / 64);
         QCOMPARE(program.signature("none").localMemory, 0U);
     }
 };

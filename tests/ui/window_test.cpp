@@ -264,7 +264,7 @@ private slots:
         WindowDriver user;
         QVERIFY(user.run());
         QCOMPARE(user.verdict(), "No device can run this");
-        VERIFY_CONTAINS(user.shown(), debianRelease() != 0 ? "apt install" : "PoCL");
+        VERIFY_CONTAINS(user.shown(), debianRelease() != 0 ? "apt install" : "No OpenCL device");
         QVERIFY(user.click("Show Devices"));
         VERIFY_CONTAINS(user.shown(), "PoCL");
     }
