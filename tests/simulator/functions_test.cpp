@@ -288,7 +288,6 @@ class FunctionsTest : public QObject {
     /// A line for each function and width with a result that is too far off.
     std::string differences(const Functions& functions, DType dtype, bool widens)
     {
-        const std::string type(openClName(dtype));
         std::vector<Row> rows;
         std::size_t turn = static_cast<std::size_t>(dtype);
         for (const Function& function : functions) {
@@ -308,6 +307,20 @@ class FunctionsTest : public QObject {
             io::writeArrays(twins_.real.folder / (name + ".npy"), {{name, inputs.at(name)}}, {});
             cells += fmt::format("arrays.{0}.file = '{0}.npy'\n", name);
         }
+        // A driver's time to compile grows much faster than the kernel.
+        constexpr std::ptrdiff_t batch = 32;
+        std::string text;
+        for (auto first = rows.begin(); first != rows.end();) {
+            const auto end = first + std::min(batch, rows.end() - first);
+            text += differencesIn({std::exchange(first, end), end}, dtype, widens, cells, inputs);
+        }
+        return text;
+    }
+
+    std::string differencesIn(const std::vector<Row>& rows, DType dtype, bool widens,
+                              std::string cells, const std::map<std::string, Array>& inputs)
+    {
+        const std::string type(openClName(dtype));
         cells +=
             fmt::format("arrays.out = {{ dtype = 'int64', shape = [{0}], init = 'zeros' }}\n"
                         "arrays.scale = {{ dtype = 'float64', shape = [{0}], init = 'zeros' }}\n"

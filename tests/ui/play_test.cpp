@@ -345,7 +345,7 @@ private slots:
                 sendMouse(points, QEvent::MouseMove, points->panes().front().pixelOf({-2, 36}));
             return driver.shown().find("element 2\nx -2\ny 36") != std::string::npos;
         };
-        QTRY_VERIFY2(tellsThePoint(), driver.shown().c_str());
+        QVERIFY(QTest::qWaitFor(tellsThePoint, patience));
 
         // One that takes minutes holds nothing up.
         askIn(driver, "sum(sin(k) * sin(j) for k in range(3e5) for j in range(k))");
