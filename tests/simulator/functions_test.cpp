@@ -383,14 +383,50 @@ class FunctionsTest : public QObject {
     }
 
 private slots:
-    void mathAgrees_data() { addTypes(true, false); }
-    void mathAgrees() { compare(mathFunctions, true); }
-    void commonGeometricAndRelationalFunctionsAgree_data() { addTypes(true, false); }
-    void commonGeometricAndRelationalFunctionsAgree() { compare(commonFunctions, true); }
-    void integerFunctionsAgree_data() { addTypes(false, true); }
-    void integerFunctionsAgree() { compare(integerFunctions, false); }
-    void conversionsAgree_data() { addTypes(true, true); }
-    void conversionsAgree() { compare(conversions, false); }
+    /// With AVX-512, PoCL 3.1 gets fmod, pown and others wrong for wide vectors: pown(x, 1) isn't
+    /// x.
+    void initTestCase()
+    {
+#ifdef __x86_64__
+        if (__builtin_cpu_supports("avx512f")) {
+            qputenv("POCL_KERNELLIB_NAME", "avx2");
+            qputenv("POCL_LLVM_CPU_NAME", "haswell");
+        }
+#endif
+    }
+
+    void mathAgrees_data()
+    {
+        addTypes(true, false);
+    }
+    void mathAgrees()
+    {
+        compare(mathFunctions, true);
+    }
+    void commonGeometricAndRelationalFunctionsAgree_data()
+    {
+        addTypes(true, false);
+    }
+    void commonGeometricAndRelationalFunctionsAgree()
+    {
+        compare(commonFunctions, true);
+    }
+    void integerFunctionsAgree_data()
+    {
+        addTypes(false, true);
+    }
+    void integerFunctionsAgree()
+    {
+        compare(integerFunctions, false);
+    }
+    void conversionsAgree_data()
+    {
+        addTypes(true, true);
+    }
+    void conversionsAgree()
+    {
+        compare(conversions, false);
+    }
 
     void aResultThatIsTooFarOffIsCaught()
     {
