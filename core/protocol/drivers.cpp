@@ -18,6 +18,20 @@ QString libraryIn(const QString& icdFile)
                                           : QString();
 }
 
+void prepareForCarriedDriver(QProcessEnvironment& environment)
+{
+    if (const auto linker = carriedCopyOf(poclLinkerFolder))
+        environment.insert("PATH",
+                           linker->c_str() + (QDir::listSeparator() + environment.value("PATH")));
+#ifdef __x86_64__
+    // With AVX-512, this version gets fmod and others wrong in some kernels with wide vectors.
+    if (__builtin_cpu_supports("avx512f")) {
+        environment.insert("POCL_KERNELLIB_NAME", "avx2");
+        environment.insert("POCL_LLVM_CPU_NAME", "haswell");
+    }
+#endif
+}
+
 } // namespace
 
 std::vector<std::string> installedDrivers()
@@ -72,10 +86,8 @@ QProcessEnvironment environmentWith(const std::vector<std::string>& drivers, con
     // name.
     environment.insert(vendorsVariable, folder.path() + '/');
     environment.remove(filesVariable);
-    if (const auto linker = carriedCopyOf(poclLinkerFolder);
-        linker && libraries.contains(QString::fromStdString(carriedDriver())))
-        environment.insert("PATH",
-                           linker->c_str() + (QDir::listSeparator() + environment.value("PATH")));
+    if (libraries.contains(QString::fromStdString(carriedDriver())))
+        prepareForCarriedDriver(environment);
     environment.insert(simulatorVariable, QString::fromStdString(simulatorDriver()));
     return environment;
 }

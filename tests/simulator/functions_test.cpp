@@ -383,8 +383,7 @@ class FunctionsTest : public QObject {
     }
 
 private slots:
-    /// With AVX-512, PoCL 3.1 gets fmod, pown and others wrong for wide vectors: pown(x, 1) isn't
-    /// x.
+    /// With AVX-512, PoCL 3.1 miscompiles these kernels: for wide vectors, pown(x, 1) isn't x.
     void initTestCase()
     {
 #ifdef __x86_64__
