@@ -52,7 +52,6 @@ EditorPanel::EditorPanel(QWidget* parent)
       outline_(makeIconButton("outline", tr("The outline, and go to a line (Ctrl+G)")))
 {
     tabs_->setDocumentMode(true);
-    tabs_->tabBar()->setDrawBase(false);
     outline_->setObjectName("outline");
     outline_->setProperty("role", "tab");
     outline_->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
