@@ -57,7 +57,7 @@ with h5py.File('all.h5', 'w') as file:
     void lessUsualTypesKeepTheirValues()
     {
         QCOMPARE(write(R"(
-with h5py.File('types.hdf5', 'w', libver='latest', userblock_size=512) as file:
+with h5py.File('types.hdf5', 'w', libver=('v110', 'v110'), userblock_size=512) as file:
     file['colour'] = np.array([2, -1], h5py.enum_dtype({'red': 2, 'none': -1}, '>i2'))
     file.create_dataset('vectors', (2,), ('f4', (2,)))[...] = [[1, 2], [3, 4]]
     file.create_dataset('unwritten', (2,), 'i4', fillvalue=7)
@@ -147,6 +147,22 @@ with h5py.File('words.h5', 'w') as file:
                                          {"filtered", "filter 300"}})
             VERIFY_ERROR(Input, cause, read("bad.h5", key));
         VERIFY_ERROR(Input, "no array of numbers. 'title' holds text", read("words.h5"));
+    }
+
+    /// HDF5 2.0 writes versions that 1.x doesn't know. Here a type gets one that none knows yet.
+    void aNewerFormatIsNotCalledDamage()
+    {
+        QCOMPARE(write(R"(
+with h5py.File('new.h5', 'w') as file:
+    file['new'] = np.array([1], '<i8')
+    file['old'] = np.array([2], '<i2')
+data = open('new.h5', 'rb').read()
+int64 = bytes([0x08, 0, 0, 8, 0, 0, 0])
+open('new.h5', 'wb').write(data.replace(b'\x10' + int64, b'\xf0' + int64))
+)"),
+                 "");
+        VERIFY_ERROR(Input, "'new' seems to be in a newer format", read("new.h5", "new"));
+        QCOMPARE(show(read("new.h5", "old").array), "int16[1] 2");
     }
 
     void damagedFilesAreRefused()

@@ -32,6 +32,7 @@ std::vector<std::string> allPaths(hid_t file)
 struct Target {
     std::optional<Handle> object;
     std::string otherFile; ///< where it would leave this file
+    std::string tooNew;    ///< the refusal, if libhdf5 is too old to open it
 };
 
 Target follow(hid_t file, const std::string& path)
@@ -46,6 +47,8 @@ Target follow(hid_t file, const std::string& path)
     checked(H5Pset_elink_cb(*access, stop, &target.otherFile));
     if (const hid_t id = H5Oopen(file, path.c_str(), *access); id >= 0)
         target.object = Handle(id);
+    else
+        target.tooNew = newerFormatRefusal();
     return target;
 }
 
@@ -54,6 +57,8 @@ std::string refusalOf(const Target& target)
     if (!target.otherFile.empty())
         return fmt::format("is a link to another file, '{}'. Load that file instead.",
                            target.otherFile);
+    if (!target.tooNew.empty())
+        return target.tooNew;
     if (!target.object)
         return "is damaged, or is a link that leads nowhere.";
     const hid_t object = **target.object;

@@ -4,7 +4,9 @@
 
 namespace kernelpad::reader {
 
-void throwHdf5Error()
+namespace {
+
+std::string lastCause()
 {
     std::string cause;
     const auto keepFirst = [](unsigned, const H5E_error2_t* error, void* text) -> herr_t {
@@ -13,6 +15,23 @@ void throwHdf5Error()
         return 0;
     };
     H5Ewalk2(H5E_DEFAULT, H5E_WALK_UPWARD, keepFirst, &cause);
+    return cause;
+}
+
+} // namespace
+
+std::string newerFormatRefusal()
+{
+    if (!lastCause().starts_with("bad version number"))
+        return {};
+    return fmt::format("seems to be in a newer format than this computer's HDF5 {}.{} can read. "
+                       "Save it again with the default format: in h5py, without libver='latest'.",
+                       H5_VERS_MAJOR, H5_VERS_MINOR);
+}
+
+void throwHdf5Error()
+{
+    const std::string cause = lastCause();
     if (cause.starts_with("unable to lock") || cause.starts_with("file is already open"))
         throw inputError("A program has it open for writing, or ended without closing it. Close "
                          "it there, or run h5clear -s on it.");

@@ -10,6 +10,10 @@ namespace kernelpad::reader {
 /// Throws an Input error with the cause of libhdf5's last failure.
 [[noreturn]] void throwHdf5Error();
 
+/// As for Part::refusal, if libhdf5's last call failed at a part of the file whose version it
+/// doesn't know. Otherwise it is empty.
+std::string newerFormatRefusal();
+
 /// Passes on the result of a call to libhdf5, or throws if it is negative.
 template <typename Result>
 Result checked(Result result)
