@@ -88,7 +88,11 @@ QProcessEnvironment environmentWith(const std::vector<std::string>& drivers, con
     environment.remove(filesVariable);
     if (libraries.contains(QString::fromStdString(carriedDriver())))
         prepareForCarriedDriver(environment);
-    environment.insert(simulatorVariable, QString::fromStdString(simulatorDriver()));
+    const QString simulator = QString::fromStdString(simulatorDriver());
+    environment.insert(simulatorVariable, simulator);
+    // A notebook's Python may use PyOpenCL, whose cache needs binaries. The simulator has none.
+    if (libraries.contains(simulator))
+        environment.insert("PYOPENCL_NO_CACHE", "1");
     return environment;
 }
 

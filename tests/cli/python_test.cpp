@@ -74,6 +74,21 @@ private slots:
                         "write a_before");
     }
 
+    /// PyOpenCL keeps a program's binary in the first run, and would load it in the second.
+    void pyOpenClBuildsOnTheSimulatorInEveryRun()
+    {
+        const Command command;
+        const std::string notebook =
+            checked("import warnings, pyopencl as cl\n"
+                    "def f(a_before):\n"
+                    "    warnings.filterwarnings('error', '.*caching failed')\n"
+                    "    context = cl.Context(cl.get_platforms()[0].get_devices())\n"
+                    "    cl.Program(context, 'kernel void k() {}').build()\n"
+                    "    return 2 * a_before\n");
+        for (int run = 0; run < 2; ++run)
+            QCOMPARE(runOf(command, notebook, "--device simulator").verdict(), "0");
+    }
+
     void aCheckDoesNotHoldThroughASpoiltInput()
     {
         const Printed run = runOf(
