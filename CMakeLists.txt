@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(Kernelpad VERSION 0.1.0 DESCRIPTION "A desktop notebook for OpenCL" LANGUAGES C CXX)
+project(Kernelpad VERSION 0.2.0 DESCRIPTION "A desktop notebook for OpenCL" LANGUAGES C CXX)
 
 option(KERNELPAD_BUILD_APPS "Build the window, the command line and the worker (needs Qt)"
        ${PROJECT_IS_TOP_LEVEL})

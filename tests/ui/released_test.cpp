@@ -1,4 +1,4 @@
-// What version 0.1 stored (see tests/data/released), opened as its user would.
+// What released versions stored (see tests/data/released), opened as its user would.
 
 #include "support/test.h"
 #include "ui/window_driver.h"
@@ -88,6 +88,15 @@ private slots:
         QVERIFY(user.shown().find("Another program") == std::string::npos);
         QVERIFY(user.run());
         VERIFY_CONTAINS(user.verdict().toStdString(), "2 of 2 checks hold");
+    }
+
+    void anUnsavedTextWithAnErrorComesBack()
+    {
+        const Work work;
+        work.install("0.2/recovery.json", "recovery/left.json");
+        WindowDriver user;
+        QCOMPARE(user.notebook().title, "Hello, OpenCL");
+        QVERIFY(user.window().document().text().ends_with("a.before\"\ndtpye = 1"));
     }
 
     void theBaselineIsStillPinned()
