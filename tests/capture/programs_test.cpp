@@ -154,7 +154,9 @@ private slots:
         const Command command;
         const Printed taken = capture(command, "crash");
         QCOMPARE(listed(taken), "put 0/1 same, wild 0/1 differs");
-        QVERIFY(taken["program_exit"].toInt() != 0); // on a GPU it gets an error, and no signal
+        // On a processor a signal ends it. A GPU's driver gives it an error, which it prints.
+        const int exit = taken["program_exit"].toInt();
+        QVERIFY(exit > 128 || (exit == 1 && taken.err.find("error -") != std::string::npos));
         QCOMPARE(command.json("check taken/wild.kpad")["findings"][0]["kind"], "bounds");
     }
 

@@ -232,8 +232,10 @@ private slots:
                 USE(tile)
             }
             kernel void none(global int *a, local int *given) { USE(given) })");
-        QCOMPARE(program.signature("several").localMemory / 64, 4096U / 64); // NVIDIA pads them
-        QCOMPARE(program.signature("chosen").localMemory / 64, 512U / 64);
+        // NVIDIA's driver adds a few bytes.
+        const std::size_t unit = context_.device().info().type == DeviceType::Gpu ? 64 : 1;
+        QCOMPARE(program.signature("several").localMemory / unit, 4096U / unit);
+        QCOMPARE(program.signature("chosen").localMemory / unit, 512U / unit);
         QCOMPARE(program.signature("none").localMemory, 0U);
     }
 };

@@ -159,6 +159,7 @@ private slots:
         QCOMPARE(caretOf(driver), "lib/maths.h:6:6");
 
         QVERIFY(driver.settle());
+        QVERIFY(driver.click("Kernels")); // some drivers have a warning to show first
         auto* kernels = driver.window().findChild<ui::KernelTable*>();
         QTest::mouseClick(kernels->viewport(), Qt::LeftButton, {},
                           kernels->visualItemRect(kernels->topLevelItem(0)).center());
