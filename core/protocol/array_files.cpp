@@ -48,6 +48,8 @@ public:
             file_.remove();
     }
 
+    /// Ends the writing of a new file, and does nothing for any other. With `staysOwned`, this
+    /// mapping still removes the file when it goes.
     void handOver(bool staysOwned)
     {
         if (std::exchange(isWritable_, false)) {
@@ -158,7 +160,8 @@ void ArrayFiles::write(const Array& array, const std::string& name) const
 {
     constexpr std::size_t share = 4 << 20;
     const std::span<const std::byte> bytes = array.bytes();
-    const ProgressWatch unwatched({}); // a message may be half written
+    // This may run in the middle of encoding a message, where no progress can be sent.
+    const ProgressWatch unwatched({});
     const std::shared_ptr<Mapping> file = create(name, bytes.size());
     runInParallel(divUp(bytes.size(), share), [&](std::size_t task) {
         const std::size_t first = task * share;
@@ -186,7 +189,7 @@ Array ArrayFiles::open(const std::string& name, DType dtype, Shape shape)
 
 void ArrayFiles::removeLeftovers(qint64 processId)
 {
-    // It runs for each frame, so it only reads the names.
+    // This runs after each frame, so for speed it reads only the files' names.
     const std::string prefix = fmt::format("{}-", processId);
     std::error_code ignored;
     for (const auto& entry : std::filesystem::directory_iterator(folder_.filesystemPath(), ignored))

@@ -38,7 +38,8 @@ bool spoilsWorker(const Answer& answer)
            });
 }
 
-/// Nothing for a request that any worker can serve.
+/// Whether the request needs the simulator's worker or one with the real drivers. Nothing if either
+/// can serve it.
 std::optional<bool> needsSimulator(const Request& request)
 {
     // The list of all devices never has the simulator, whatever the environment chooses.

@@ -9,7 +9,6 @@ namespace kernelpad {
 namespace {
 
 constexpr auto vendorsVariable = "OCL_ICD_VENDORS";
-constexpr auto filesVariable = "OCL_ICD_FILENAMES";
 
 QString libraryIn(const QString& icdFile)
 {
@@ -23,20 +22,15 @@ void prepareForCarriedDriver(QProcessEnvironment& environment)
     if (const auto linker = carriedCopyOf(poclLinkerFolder))
         environment.insert("PATH",
                            linker->c_str() + (QDir::listSeparator() + environment.value("PATH")));
-#ifdef __x86_64__
-    // With AVX-512, this version gets fmod and others wrong in some kernels with wide vectors.
-    if (__builtin_cpu_supports("avx512f")) {
-        environment.insert("POCL_KERNELLIB_NAME", "avx2");
-        environment.insert("POCL_LLVM_CPU_NAME", "haswell");
-    }
-#endif
+    for (const auto& [variable, value] : poclWithoutAvx512())
+        environment.insert(variable, value);
 }
 
 } // namespace
 
 std::vector<std::string> installedDrivers()
 {
-    QStringList libraries = qEnvironmentVariable(filesVariable).split(QDir::listSeparator());
+    QStringList libraries = qEnvironmentVariable(driverFilesVariable).split(QDir::listSeparator());
     const QDir standard(qEnvironmentVariable("OPENCL_VENDOR_PATH", systemDriverFolder));
     // The variable may name a folder, one .icd file, or a library.
     const QString chosen = qEnvironmentVariable(vendorsVariable);
@@ -57,6 +51,15 @@ std::vector<std::string> installedDrivers()
 std::string carriedDriver()
 {
     return carriedCopyOf(poclLibrary).value_or("");
+}
+
+std::vector<std::pair<const char*, const char*>> poclWithoutAvx512()
+{
+#ifdef __x86_64__
+    if (__builtin_cpu_supports("avx512f"))
+        return {{"POCL_KERNELLIB_NAME", "avx2"}, {"POCL_LLVM_CPU_NAME", "haswell"}};
+#endif
+    return {};
 }
 
 std::string simulatorDriver()
@@ -85,7 +88,7 @@ QProcessEnvironment environmentWith(const std::vector<std::string>& drivers, con
     // Older Khronos loaders, such as the one that comes with CUDA, add no slash before a file's
     // name.
     environment.insert(vendorsVariable, folder.path() + '/');
-    environment.remove(filesVariable);
+    environment.remove(driverFilesVariable);
     if (libraries.contains(QString::fromStdString(carriedDriver())))
         prepareForCarriedDriver(environment);
     const QString simulator = QString::fromStdString(simulatorDriver());

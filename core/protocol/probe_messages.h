@@ -53,8 +53,9 @@ struct LaunchAnswer {
 /// What to record, and where to open the recording.
 struct RecordingRequest {
     Shape item;                       ///< by its global id
-    std::optional<ElementId> element; ///< or else whichever writes this last, at that write
-    /// For `item`, at most one of these. The default is its start.
+    std::optional<ElementId> element; ///< in place of `item`: its last writer, at that write
+    /// Where to open the recording of `item`: at most one of `stop`, `line` and `toEnd`. The
+    /// default is its start.
     std::optional<StopId> stop;
     std::optional<SourceLine> line;
     bool toEnd = false;

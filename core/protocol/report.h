@@ -86,7 +86,8 @@ struct StepResult {
     Shape local;
     std::size_t launches = 0;
     double seconds = 0;
-    /// As the step or its operation states them. `addCheck` fills in the others from their counts.
+    /// As the step or its operation states them. If neither does, `addCheck` fills them in from the
+    /// simulator's counts.
     double bytes = 0;
     double flops = 0;
     bool timed = true;

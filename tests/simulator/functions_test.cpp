@@ -7,6 +7,7 @@
 #include "twins.h"
 
 #include <kernelpad/io/write.h>
+#include <kernelpad/protocol/drivers.h>
 
 #include <QRegularExpression>
 
@@ -383,49 +384,21 @@ class FunctionsTest : public QObject {
     }
 
 private slots:
-    /// With AVX-512, PoCL 3.1 miscompiles these kernels: for wide vectors, pown(x, 1) isn't x.
+    /// PoCL is the reference here, and with AVX-512 it miscompiles these kernels.
     void initTestCase()
     {
-#ifdef __x86_64__
-        if (__builtin_cpu_supports("avx512f")) {
-            qputenv("POCL_KERNELLIB_NAME", "avx2");
-            qputenv("POCL_LLVM_CPU_NAME", "haswell");
-        }
-#endif
+        for (const auto& [variable, value] : poclWithoutAvx512())
+            qputenv(variable, value);
     }
 
-    void mathAgrees_data()
-    {
-        addTypes(true, false);
-    }
-    void mathAgrees()
-    {
-        compare(mathFunctions, true);
-    }
-    void commonGeometricAndRelationalFunctionsAgree_data()
-    {
-        addTypes(true, false);
-    }
-    void commonGeometricAndRelationalFunctionsAgree()
-    {
-        compare(commonFunctions, true);
-    }
-    void integerFunctionsAgree_data()
-    {
-        addTypes(false, true);
-    }
-    void integerFunctionsAgree()
-    {
-        compare(integerFunctions, false);
-    }
-    void conversionsAgree_data()
-    {
-        addTypes(true, true);
-    }
-    void conversionsAgree()
-    {
-        compare(conversions, false);
-    }
+    void mathAgrees_data() { addTypes(true, false); }
+    void mathAgrees() { compare(mathFunctions, true); }
+    void commonGeometricAndRelationalFunctionsAgree_data() { addTypes(true, false); }
+    void commonGeometricAndRelationalFunctionsAgree() { compare(commonFunctions, true); }
+    void integerFunctionsAgree_data() { addTypes(false, true); }
+    void integerFunctionsAgree() { compare(integerFunctions, false); }
+    void conversionsAgree_data() { addTypes(true, true); }
+    void conversionsAgree() { compare(conversions, false); }
 
     void aResultThatIsTooFarOffIsCaught()
     {

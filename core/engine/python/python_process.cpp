@@ -4,6 +4,7 @@
 #include <kernelpad/model/system/processes.h>
 #include <kernelpad/model/system/system.h>
 #include <kernelpad/notebook/problem.h>
+#include <kernelpad/protocol/drivers.h>
 
 #include <QJsonArray>
 #include <QJsonDocument>
@@ -14,9 +15,9 @@ namespace kernelpad {
 namespace {
 
 constexpr auto pythonVariable = "KERNELPAD_PYTHON";
-constexpr auto driversVariable = "OCL_ICD_FILENAMES";
-/// Khronos's OpenCL loader cuts that list short, in the environment itself, when it reads it.
-const QString listedDrivers = qEnvironmentVariable(driversVariable);
+/// Read at the program's start, because Khronos's OpenCL loader cuts the list short in the
+/// environment itself. The user's Python gets the whole list.
+const QString listedDrivers = qEnvironmentVariable(driverFilesVariable);
 constexpr QByteArrayView replyMark = "\nkernelpad-reply ";
 
 QString asQt(std::string_view text)
@@ -101,7 +102,7 @@ void PythonProcess::start()
     const QString script = asQt(io::readResource(":/python/serve.py"));
     QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
     if (!listedDrivers.isEmpty())
-        environment.insert(driversVariable, listedDrivers);
+        environment.insert(driverFilesVariable, listedDrivers);
     std::string why = "No python3 was found";
     for (const QString& program :
          chosen.isEmpty() ? QStringList{"python3", systemPython} : QStringList{chosen}) {
@@ -140,9 +141,9 @@ PythonAnswer PythonProcess::call(const PythonCode& code, const std::filesystem::
 {
     if (!process_)
         start();
-    std::vector<std::string> passing; // files that are there for this call alone
+    std::vector<std::string> temporary; // files that are there for this call alone
     const auto tidyUp = qScopeGuard([&] {
-        for (const std::string& name : passing)
+        for (const std::string& name : temporary)
             QFile::remove(files_.pathOf(name));
     });
 
@@ -153,7 +154,7 @@ PythonAnswer PythonProcess::call(const PythonCode& code, const std::filesystem::
             const bool isShared = files_.isInFile(*array);
             const std::string name = files_.nameOf(*array);
             if (!isShared && !name.empty())
-                passing.push_back(name);
+                temporary.push_back(name);
             operand = {{"file", name.empty() ? "" : files_.pathOf(name)},
                        {"dtype", asQt(dtypeName(array->dtype()))},
                        {"shape", shapeJson(array->shape())}};
@@ -172,7 +173,7 @@ PythonAnswer PythonProcess::call(const PythonCode& code, const std::filesystem::
                                    {"dtype", result.dtype ? asQt(dtypeName(*result.dtype)) : ""},
                                    {"shape", shapeJson(result.shape)}});
     if (!keepsFiles)
-        passing.insert(passing.end(), names.begin(), names.end());
+        temporary.insert(temporary.end(), names.begin(), names.end());
 
     QJsonObject request{{"function", asQt(call.function)},
                         {"seed", QString::number(call.seed)},

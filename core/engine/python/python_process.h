@@ -12,7 +12,7 @@ class QProcess;
 namespace kernelpad {
 
 /// The user's own Python, as a child of the worker that ends with it. It starts at the first call,
-/// and then stays. Its side of the talk is resources/python/serve.py.
+/// and then stays. It runs resources/python/serve.py, which describes the protocol.
 class PythonProcess {
 public:
     explicit PythonProcess(ArrayFiles& files);
