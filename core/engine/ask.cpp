@@ -10,7 +10,7 @@
 namespace kernelpad {
 namespace {
 
-/// Has the run's parameters and shapes as plain numbers, so that no file is read again.
+/// A notebook with the run's parameters and shapes as plain numbers, so that no file is read again.
 Notebook notebookAsRun(const AskRequest& request)
 {
     Notebook notebook{.program = {.defines = request.defines}};
@@ -23,6 +23,7 @@ Notebook notebookAsRun(const AskRequest& request)
     return notebook;
 }
 
+/// The names in a question: the numbers and the arrays of a run that has ended.
 class AskScope : public StepScope {
 public:
     AskScope(const Workspace& numbers, const std::vector<ArrayResult>& arrays)
@@ -55,9 +56,10 @@ private:
     const std::vector<ArrayResult>& arrays_;
 };
 
-class Questioning {
+/// Fills in the result of one question.
+class Answerer {
 public:
-    Questioning(const AskScope& scope, ArrayFiles& files, AskResult& result)
+    Answerer(const AskScope& scope, ArrayFiles& files, AskResult& result)
         : scope_(scope), files_(files), result_(result)
     {
     }
@@ -128,7 +130,7 @@ AskReport answerQuestions(const AskRequest& request, ArrayFiles& files)
     for (const std::string& question : request.questions) {
         AskResult& result = report.results.emplace_back(AskResult{question});
         try {
-            Questioning(scope, files, result).answer();
+            Answerer(scope, files, result).answer();
         } catch (const Error& error) {
             result = {.question = question, .error = error.what()};
         }

@@ -5,7 +5,7 @@
 
 namespace kernelpad {
 
-/// The names in a question mean what they do in a check.
+/// Evaluates each question over a run's arrays. Its names mean the same as in a check.
 AskReport answerQuestions(const AskRequest& request, ArrayFiles& files);
 
 } // namespace kernelpad

@@ -23,7 +23,7 @@ public:
     /// that a large array is never there twice. The device's values are then lost.
     Array read(Transfer& transfer, const ArrayMaker& make = {}, bool isLast = false) const;
 
-    /// What it was last given or found to hold, unless a kernel may have written it since.
+    /// The values that were last uploaded or read back, unless a kernel may have written since.
     std::optional<Array> knownValues() const;
     void setKnownValues(const Array& values);
 

@@ -78,6 +78,7 @@ std::set<std::string> wordsOf(const BuildResult& build)
     return words;
 }
 
+/// Advice for a host program that was opened in place of its kernels. Otherwise empty.
 std::string hostProgram(const BuildResult& build, const std::set<std::string>& words)
 {
     const std::string& file = build.sources.front().name;
@@ -92,7 +93,7 @@ std::string hostProgram(const BuildResult& build, const std::set<std::string>& w
         isPython ? "python3 " + file : "PROGRAM");
 }
 
-/// Empty unless it has a word that only CUDA has.
+/// For a CUDA source, a table of its CUDA words and OpenCL's for the same. Otherwise empty.
 std::string cudaProgram(const std::set<std::string>& words, const std::string& firstError)
 {
     constexpr std::pair<std::string_view, std::string_view> perAxis[] = {
@@ -134,7 +135,8 @@ std::string cudaProgram(const std::set<std::string>& words, const std::string& f
         if (!words.contains(word))
             return;
         table += fmt::format("\n    {} → {}", word, own);
-        // A portable source has CUDA's words too, under an #if that keeps them from the compiler.
+        // A portable source has CUDA's words too, under an #if, so the error must name the word.
+        // Names such as sqrtf are plain C as well, and are no sign of CUDA.
         isCuda |= !findMentions(firstError, word.substr(0, word.find('.'))).empty() &&
                   !word.ends_with('f');
     };
@@ -149,6 +151,7 @@ std::string cudaProgram(const std::set<std::string>& words, const std::string& f
     return isCuda ? "This is CUDA, and not OpenCL C. In OpenCL, write:" + table : "";
 }
 
+/// Advice for an atomic function that was called on a float. Otherwise empty.
 std::string floatAtomic(const BuildResult& build, const std::string& firstError)
 {
     static const QRegularExpression call("(ambiguous|no matching).*'atom(ic)?_(add|sub|min|max)'|"

@@ -45,8 +45,10 @@ void Channel::send(const Reply& reply)
     collectOutput();
     sendOutput();
     write(reply);
-    if (const auto* progress = std::get_if<Progress>(std::get_if<Notice>(&reply)))
-        std::tie(progress_, progressSent_) = std::pair(*progress, Clock::now());
+    if (const auto* progress = std::get_if<Progress>(std::get_if<Notice>(&reply))) {
+        progress_ = *progress;
+        progressSent_ = Clock::now();
+    }
 }
 
 void Channel::sendFraction(double fraction)
@@ -74,7 +76,7 @@ void Channel::receiveForever()
         received_.append(bytes);
         arrived_.notify_one();
     }
-    // The simulator's worker shares the folder, and a file that it removes first fails one try.
+    // The simulator's worker may be removing the same folder, which can make the first try fail.
     exitAfter([this] {
         if (!QDir(scratch_).removeRecursively())
             QDir(scratch_).removeRecursively();

@@ -32,7 +32,7 @@ public:
     /// While it is muted, what kernels print is dropped. A new request ends that.
     void mute(bool muted);
     ArrayFiles& arrays() { return arrays_; }
-    /// What it prints is captured, like what kernels do.
+    /// What the user's Python prints is captured, like what kernels print.
     PythonProcess& python() { return python_; }
 
 private:

@@ -140,8 +140,8 @@ private:
         result.failed = job_.channel.arrays().share(failed);
     }
 
-    /// Several checks of an array are mostly for different parts of it. Outside its own part, each
-    /// expects what is there.
+    /// Merges the expected values of an array's failing checks, which mostly cover different parts
+    /// of it. Outside its own part, a check's expected values equal the array's.
     void keepExpected(const std::string& name, Array expected)
     {
         ArrayResult& result = *findNamed(job_.report.arrays, name);
@@ -160,7 +160,7 @@ private:
         result.expected = job_.channel.arrays().share(expected);
     }
 
-    /// It reads the arrays that `earlier` names as they were before the steps.
+    /// The arrays that `earlier` names are read as they were before the steps.
     expr::CheckOutcome evaluate(const Check& check, std::size_t index,
                                 const std::vector<std::string>& earlier = {}) const
     {

@@ -27,7 +27,8 @@ bool isPragmaOfCode(const SourceScanner& line)
            line.token(3) != "EXTENSION";
 }
 
-/// None, if the compiler can't be asked.
+/// The places that no false #if hides. To find out, it builds the directives alone, with an empty
+/// kernel at each place. Empty if that build fails.
 Offsets reachedAmong(const Offsets& places, const AssembledSource& source, OpenDevice& device)
 {
     if (places.empty())
@@ -78,12 +79,14 @@ void visitBranches(const AssembledSource& source, OpenDevice& device,
     for (SourceScanner line(source.text); line.next();)
         if (opens(line) || turns(line))
             branches.insert(line.lineEnd());
-    // The first line is always reached, so it shows whether the question got an answer.
+    // The first line is always reached, so an empty answer means that the build failed.
     if (!branches.empty())
         branches.insert(0);
     const Offsets taken = reachedAmong(branches, source, device);
+    if (taken.empty() && !branches.empty())
+        return;
     std::vector<bool> open{true};
-    for (SourceScanner line(source.text); taken.empty() == branches.empty() && line.next();) {
+    for (SourceScanner line(source.text); line.next();) {
         if (open.size() > 1 && (turns(line) || line.directive() == "endif"))
             open.pop_back();
         visit(line, open.back());

@@ -89,20 +89,22 @@ DeviceArrays::Entry DeviceArrays::makeEntry(const ArrayDef& array,
     const bool changed = values || array.isOutput();
     if (!changed)
         values = &job_.workspace.input(array).array;
-    // The simulator runs only a part of a large launch, so it gets no copy of the rest.
+    // The simulator runs only a part of a large launch. So a large input is mapped copy-on-write,
+    // and only the pages that are written take memory.
     if (!buffer && values && layout.bytes() >= largeArrayBytes) {
         buffer.emplace(queue.context(), layout.bytes(), job_.channel.arrays().privateCopy(*values));
-        return {{queue, *buffer, layout}, {}, changed, false, {}, array.name};
+        return {.memory = {queue, *buffer, layout}, .changed = changed, .home = array.name};
     }
     if (!buffer)
         buffer.emplace(queue.context(), layout.bytes(), false);
     buffer->arm(queue, entries_.size());
-    Entry entry{{queue, *buffer, layout}, {}, changed, false, {}, array.name};
+    Entry entry{.memory = {queue, *buffer, layout}, .changed = changed, .home = array.name};
     if (array.isOutput() && guarded_)
         entry.poison.emplace(layout.dtype, std::ranges::count_if(entries_, [](const auto& other) {
                                  return other.second.poison.has_value();
                              }));
-    // A run that gives a verdict trusts nothing that an earlier kernel could have spoilt.
+    // Only a frame skips the upload of values that the buffer already holds. A run with checks
+    // can't rely on them, as a stray write of an earlier kernel may have changed them.
     const std::optional<Array> known =
         job_.request.frame ? entry.memory.knownValues() : std::nullopt;
     if (values && !(known && known->bytes().data() == values->bytes().data())) {
@@ -155,7 +157,7 @@ void DeviceArrays::keepCopies()
 
 void DeviceArrays::restore(bool all)
 {
-    // An input may not fit the memory that a swap has left it with.
+    // After a swap of arrays of different shapes, an input may not fit its memory. Undo the swaps.
     if (std::ranges::any_of(entries_, [this](const auto& entry) {
             return entry.second.memory.layout().shape != job_.workspace.shape(entry.first);
         }))
@@ -281,7 +283,7 @@ Array DeviceArrays::contents(const ArrayDef& array, Reading reading)
 
 std::vector<ArrayResult> DeviceArrays::snapshot()
 {
-    // Looking on is no part of the run's time.
+    // A snapshot's transfers don't count towards the run's time.
     const Transfer counted = job_.report.readBack;
     std::vector<ArrayResult> arrays = job_.report.arrays;
     for (ArrayResult& result : arrays)

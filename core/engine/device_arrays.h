@@ -18,13 +18,14 @@ public:
 
     using Held = std::map<std::string, HeldArray>;
 
-    /// Uploads the inputs among `names`, or in their place what an earlier frame has `held`.
+    /// Uploads the inputs among `names`. An array that is in `held`, from an earlier frame, starts
+    /// with those values instead.
     DeviceArrays(Job& job, const std::set<std::string>& names,
                  Protection protection = Protection::Guarded, const Held& held = {});
 
-    /// All that may differ from the inputs, as it is now.
+    /// The present values of the arrays that the steps may have changed, for a later frame.
     Held held();
-    /// Whether that fits the arrays of this job.
+    /// Whether each array of `held` is among `names`, and has the same type and shape in this job.
     static bool canHold(const Job& job, const std::set<std::string>& names, const Held& held);
 
     /// Keeps a copy of each input on the device, for `restore`, instead of uploading it each time.
@@ -37,8 +38,8 @@ public:
     const Buffer& asBuffer(const std::string& name);
     /// Gives the binding the size of the memory that a swap has brought under the array's name.
     void fitToMemory(BufferBinding& binding) const;
-    /// What a kernel gets. A part that starts where no sub-buffer can is a copy, and `takeBack`
-    /// brings its new values home.
+    /// The buffer that a kernel gets for this binding. A part that isn't aligned for a sub-buffer
+    /// is a copy, which `takeBack` writes back into the array after the launch.
     Buffer partOf(const BufferBinding& binding);
     void takeBack(const BufferBinding& binding, const Buffer& part);
     const Image& asImage(const ImageBinding& binding);
@@ -68,11 +69,12 @@ private:
         std::optional<Poison> poison; ///< of an output; it moves with a swap
         bool changed = false;         ///< it may differ from its input
         bool unchecked = false;       ///< a kernel has had it since its guards were read
-        TypeLayout writtenAs;
-        std::string home; ///< the array that it was made for
+        TypeLayout writtenAs;         ///< the element type of the last kernel that could write it
+        std::string home;             ///< the array that it was made for
     };
 
-    /// What the values are read for. Those that are shown go straight into their files.
+    /// What values are read for. Those to show are read straight into the files that the client
+    /// maps. After `ToShowLast` the device's copy may be gone.
     enum class Reading { ForSteps, ToShow, ToShowLast };
 
     Entry makeEntry(const ArrayDef& array, std::optional<GuardedBuffer> buffer,
@@ -81,8 +83,10 @@ private:
     Array contents(const ArrayDef& array, Reading reading);
     void announce(const char* verb, const std::string& name) const;
     ArrayValues valuesOf(const ArrayResult& result, Reading reading);
-    /// Floats of any array can take on the poison, and integers only of one that started with it.
+    /// The poison to look for. Any float array may have been given it by a copy. In an integer
+    /// array it is an ordinary number, so it counts only if that array started as poison.
     std::optional<Poison> poisonOf(const ArrayResult& result) const;
+    /// As `contents`, but without the poison that is left in the padding of vectors and structs.
     Array cleanContents(const ArrayResult& result, Reading reading);
     ArrayValues shared(const Array& values, const std::optional<Array>& unwritten) const;
 

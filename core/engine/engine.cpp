@@ -59,8 +59,12 @@ public:
     {
         Job job(request, open(request.device), channel_);
         const Plan plan = inspect(job);
-        if (request.depth == RunRequest::Depth::Run && job.report.errors.empty())
-            request.frame ? makeFrame(job, plan) : execute(job, plan);
+        if (request.depth == RunRequest::Depth::Run && job.report.errors.empty()) {
+            if (request.frame)
+                makeFrame(job, plan);
+            else
+                execute(job, plan);
+        }
         return std::move(job.report);
     }
 

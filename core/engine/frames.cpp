@@ -10,7 +10,7 @@ void playLoop(Job& job, const Plan& plan, std::size_t loop)
     const FrameRequest& frame = *job.request.frame;
     const bool goesOn = frame.from && frame.from->pass <= *frame.pass &&
                         DeviceArrays::canHold(job, plan.onDevice, frame.from->arrays);
-    // The passes so far mean nothing for arrays of other shapes.
+    // If the earlier frame can't be continued, as when a shape has changed, this one is of pass 0.
     const std::size_t end = goesOn || !frame.from ? *frame.pass : 0;
     LoopState state = goesOn ? *frame.from : LoopState();
     DeviceArrays arrays(job, plan.onDevice, DeviceArrays::Protection::Guarded, state.arrays);

@@ -109,11 +109,13 @@ void inspectSteps(Job& job, StepPath path, const StepScope& scope, Plan& plan)
         plan.onDevice.insert(loop->swap.begin(), loop->swap.end());
         StepScope inner = scope;
         const bool mayRun = inspectLoop(path, inner, job.report.errors);
-        if (std::vector<Problem> known; job.request.depth == RunRequest::Depth::Inspect)
-            attempt(known, {}, [&] {
+        if (job.request.depth == RunRequest::Depth::Inspect) {
+            std::vector<Problem> ignored; // inspectLoop has reported any fault of `repeat`
+            attempt(ignored, {}, [&] {
                 job.report.loops.push_back(
                     {path, scope.size(loop->repeat, "The number of passes")});
             });
+        }
         std::vector<Problem>& errors = job.report.errors;
         const auto errorsBefore = std::ssize(errors);
         inspectSteps(job, path, inner, plan);

@@ -18,7 +18,7 @@ struct Job {
     Job& operator=(const Job&) = delete;
 
     const Notebook& notebook() const { return request.notebook; }
-    /// Sends the report so far, which then stands if the worker dies. A frame is whole or nothing.
+    /// Sends the report so far, which the client keeps if the worker dies. A frame sends none.
     void checkpoint();
 
     RunRequest request;
@@ -27,7 +27,7 @@ struct Job {
     Channel& channel;
     RunReport report;
     bool quiet = false;       ///< announce no launches, as waking the client would disturb a timing
-    bool isAmidSteps = false; ///< the steps announce themselves
+    bool isAmidSteps = false; ///< steps are running, so no other progress is announced
 };
 
 /// Tells the client which step is running, in case it never hears from the worker again. A step

@@ -9,19 +9,22 @@
 namespace kernelpad {
 namespace {
 
-/// A launch that leaves an element as it was may still have written it. So many are looked into.
+/// A launch that leaves an element unchanged may still have written it. This many of the latest
+/// such launches are kept as possible writers.
 constexpr std::size_t mostUnsureWriters = 3;
 
+/// Runs the steps for a LaunchQuery. It stops at the wanted launch, and notes on the way which
+/// launches may have written the wanted element.
 class QueryRun {
 public:
     QueryRun(const LaunchQuery& query, Job& job, const Plan& plan, LaunchAnswer& answer)
         : query_(query), job_(job), plan_(plan), answer_(answer), arrays_(job, plan.onDevice),
           steps_(job, plan, arrays_,
-                 {std::bind_front(&QueryRun::beforeKernel, this),
-                  std::bind_front(&QueryRun::beforeOperation, this),
-                  [this](const StepPath&, const CommandTime&) { afterLaunch(); },
-                  std::bind_front(&QueryRun::afterPass, this),
-                  std::bind_front(&QueryRun::beforeOperation, this)})
+                 {.beforeKernel = std::bind_front(&QueryRun::beforeKernel, this),
+                  .beforeOperation = std::bind_front(&QueryRun::beforeOtherStep, this),
+                  .afterLaunch = [this](const StepPath&, const CommandTime&) { afterLaunch(); },
+                  .afterPass = std::bind_front(&QueryRun::afterPass, this),
+                  .beforePython = std::bind_front(&QueryRun::beforeOtherStep, this)})
     {
         arrays_.ignoreGuards();
     }
@@ -45,8 +48,10 @@ public:
     }
 
 private:
+    /// Thrown at the wanted launch, to leave the steps.
     struct Reached {};
 
+    /// The element's latest value in one array's memory, and the launches that may have written it.
     struct History {
         std::vector<std::byte> value;
         std::vector<ElementWriter> writers;
@@ -74,7 +79,7 @@ private:
         return true;
     }
 
-    bool beforeOperation(const StepPath& path)
+    bool beforeOtherStep(const StepPath& path)
     {
         begin(path);
         for (const StepArgument& argument :

@@ -5,6 +5,7 @@
 
 namespace kernelpad {
 
+/// Runs the query's notebook on the device, without its checks. Faults are in the answer.
 LaunchAnswer answerQuery(const LaunchQuery& query, OpenDevice& device, Channel& channel);
 
 /// Where an element is in its array's memory.

@@ -1,6 +1,7 @@
 #include <kernelpad/engine/python/python_calls.h>
 #include <kernelpad/engine/simulation/simulation.h>
 #include <kernelpad/engine/step_runner.h>
+#include <kernelpad/model/basics/lists.h>
 #include <kernelpad/model/basics/units.h>
 #include <kernelpad/model/devices/device_filter.h>
 #include <kernelpad/notebook/binding/bind_step.h>
@@ -10,6 +11,12 @@
 #include <fmt/core.h>
 
 namespace kernelpad {
+namespace {
+
+/// While a frame's launches queue up, one pass in so many waits for them.
+constexpr std::size_t passesBetweenWaits = 64;
+
+} // namespace
 
 StepRunner::StepRunner(Job& job, const Plan& plan, DeviceArrays& arrays, Hooks hooks)
     : job_(job), program_(plan.program), arrays_(arrays), hooks_(std::move(hooks))
@@ -75,8 +82,10 @@ void StepRunner::runLoop(const LoopStep& loop, const StepPath& path, const StepS
     LoopState state;
     runPasses(path, scope, state, SIZE_MAX);
     std::vector<LoopResult>& loops = job_.report.loops;
-    auto result = std::ranges::find(loops, path, &LoopResult::path);
-    (result == loops.end() ? loops.emplace_back(LoopResult{path}) : *result).passes += state.pass;
+    if (LoopResult* result = findBy(loops, path, &LoopResult::path))
+        result->passes += state.pass;
+    else
+        loops.push_back({path, state.pass});
     if (!state.isOver && state.pass > 0 && !loop.condition.empty())
         addProblem(job_.report.warnings,
                    {ErrorKind::Launch,
@@ -94,12 +103,15 @@ void StepRunner::runPasses(const StepPath& path, StepScope scope, LoopState& sta
     for (std::size_t& pass = state.pass; pass < end && !state.hasEnded(); ++pass) {
         if (path.size() == 1)
             fraction_ = static_cast<double>(pass) / static_cast<double>(state.limit);
-        if (!loop.index.empty())
-            scope.define(loop.index, counters_[loop.index] = pass);
-        // A frame shows no times, so its launches can queue up. Waiting now and then, and for the
-        // last, keeps the queue short and a crash at its step.
-        queuesLaunches_ = job_.request.frame && pass % 64 != 0 && loop.condition.empty() &&
-                          pass + 1 < std::min(end, state.limit);
+        if (!loop.index.empty()) {
+            counters_[loop.index] = pass;
+            scope.define(loop.index, pass);
+        }
+        // A frame shows no times, so the host needn't wait for each launch. It waits now and then,
+        // and in the last pass. That keeps the queue short, and reports a crash in the right loop.
+        const bool isLast = pass + 1 == std::min(end, state.limit);
+        queuesLaunches_ = job_.request.frame && loop.condition.empty() && !isLast &&
+                          pass % passesBetweenWaits != 0;
         runPass(path, scope, pass);
         for (std::size_t i = 0; i < loop.swap.size(); i += 2)
             arrays_.swap(loop.swap[i], loop.swap[i + 1]);
@@ -186,7 +198,7 @@ void StepRunner::runPython(const StepPath& path, const StepScope& scope)
 StepResult& StepRunner::record(const StepPath& path, const CommandTime& time, double bytes,
                                double flops)
 {
-    StepResult& result = *std::ranges::find(job_.report.steps, path, &StepResult::path);
+    StepResult& result = *findBy(job_.report.steps, path, &StepResult::path);
     ++result.launches;
     result.seconds += time.device;
     result.bytes += bytes;
@@ -227,7 +239,8 @@ CommandTime StepRunner::launchAndWait(const Launch& launch)
         else
             kernel.setArg(i, Sampler(queue.context(), std::get<SamplerOptions>(binding)));
     }
-    // Only now, as a kernel may also take the same array in its other form, to read.
+    // This comes after all arguments are set, because a kernel may write an array as a buffer and
+    // read it as an image, or the other way round.
     for (std::size_t i = 0; i < launch.args.size(); ++i)
         if (arrayOf(launch.args[i]) && launch.kernel->args[i].writable)
             arrays_.willBeWritten(launch.args[i], launch.kernel->args[i].type);
@@ -240,7 +253,11 @@ CommandTime StepRunner::launchAndWait(const Launch& launch)
             launched = true;
             return event;
         };
-        const CommandTime time = queuesLaunches_ ? (start(), CommandTime()) : queue.time(start);
+        CommandTime time{};
+        if (queuesLaunches_)
+            start();
+        else
+            time = queue.time(start);
         for (const auto& [part, buffer] : writtenParts)
             arrays_.takeBack(part, buffer);
         if (!queuesLaunches_)

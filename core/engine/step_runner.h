@@ -30,13 +30,13 @@ public:
 
     /// Once through all steps; the report's figures start again. Throws a ProblemError.
     void run();
-    /// The steps at the top from `first` up to `end`.
+    /// Runs the top-level steps from `first` up to, but not including, `end`.
     void runSome(std::size_t first, std::size_t end);
-    /// Makes a loop's passes from where `state` is until it has made `end`, or has ended.
+    /// Continues a loop from `state` until it has made `end` passes in all, or ends by itself.
     void continueLoop(const StepPath& path, LoopState& state, std::size_t end);
     /// Launches one kernel step, with these values for the counters of the loops around it.
     void runAlone(const StepPath& path, const std::map<std::string, std::size_t>& counters);
-    /// As they are in the middle of a run.
+    /// The counters of the loops that are running now, by name.
     const std::map<std::string, std::size_t>& counters() const { return counters_; }
 
 private:
@@ -61,8 +61,8 @@ private:
     OperationSteps operations_{job_, arrays_};
     StepAnnouncer announcer_;
     std::map<std::string, std::size_t> counters_;
-    bool queuesLaunches_ = false;
-    double fraction_ = -1;
+    bool queuesLaunches_ = false; ///< launches are neither waited for nor timed
+    double fraction_ = -1;        ///< how far the top-level loop has come; negative outside one
 };
 
 } // namespace kernelpad

@@ -37,7 +37,7 @@ void warnIfHeldBack(Meter& meter, const Meter::Timing& timing)
     const auto cores = static_cast<double>(meter.device().computeUnits);
     if (!meter.isCpu() || meter.options().scale != 1 || timing.busyCores >= 0.6 * cores)
         return;
-    // With the result too, so that it goes wherever the figures go.
+    // The warning is also stored in the result, so that it stays with the figures.
     BenchReport& report = meter.report();
     report.result.reason =
         fmt::format("The benchmark got only {:.1f} of {} cores, so its figures are too low. "

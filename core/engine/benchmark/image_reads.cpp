@@ -8,7 +8,8 @@
 namespace kernelpad {
 namespace {
 
-/// On a GPU, far beyond the caches. A CPU is slow to read a pixel wherever that lies.
+/// A GPU gets an image far larger than its caches. A CPU gets a small one, as it reads pixels
+/// slowly whether or not they are cached.
 Shape imageShape(const Meter& meter, std::size_t pixelBytes)
 {
     const DeviceInfo& device = meter.device();
