@@ -19,7 +19,7 @@ std::string numberIn(DType dtype, std::string_view bytes)
     return looksWhole && !isInteger(dtype) ? text + ".0" : text;
 }
 
-/// Bytes, unless all its numbers have one type and no padding lies between them.
+/// The type of an element's numbers, if they all have the same one. Otherwise uint8.
 DType scalarOf(const TypeLayout& element)
 {
     if (element.kind == TypeLayout::Kind::Number)
@@ -56,14 +56,19 @@ Setting settingOfValue(const TypeLayout& type, std::string_view bytes)
     return setting;
 }
 
+Setting settingOfTable(std::vector<Setting> items)
+{
+    return {.kind = Setting::Kind::Table, .items = std::move(items)};
+}
+
 Setting settingOfSampler(const SamplerOptions& sampler)
 {
     const bool isLinear = sampler.filter == SamplerOptions::Filter::Linear;
-    return {.kind = Setting::Kind::Table,
-            .items = {{.key = "filter", .text = isLinear ? "linear" : "nearest"},
-                      {.key = "address",
-                       .text = samplerAddressNames.at(static_cast<std::size_t>(sampler.address))},
-                      {.key = "normalized", .text = sampler.normalized ? "True" : "False"}}};
+    return settingOfTable(
+        {{.key = "filter", .text = isLinear ? "linear" : "nearest"},
+         {.key = "address",
+          .text = samplerAddressNames.at(static_cast<std::size_t>(sampler.address))},
+         {.key = "normalized", .text = sampler.normalized ? "True" : "False"}});
 }
 
 ArrayType typeOfBuffer(const TypeLayout& element, std::size_t bytes, const Shape& global)

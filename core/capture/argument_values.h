@@ -10,9 +10,11 @@ namespace kernelpad {
 /// For a number, a vector or a struct. Throws an Input error for a type whose fields are unknown.
 Setting settingOfValue(const TypeLayout& type, std::string_view bytes);
 
+Setting settingOfTable(std::vector<Setting> items);
 Setting settingOfSampler(const SamplerOptions& sampler);
 
-/// How a buffer of these bytes is best seen, if a kernel over `global` takes it as `element`s.
+/// The dtype and shape for a buffer of so many bytes that a kernel takes as `element`s. If it has
+/// one element for each work-item, its shape follows `global`.
 ArrayType typeOfBuffer(const TypeLayout& element, std::size_t bytes, const Shape& global);
 
 /// Whether the array can be passed for such a pointer as it is, without `reinterpret`.

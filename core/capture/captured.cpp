@@ -14,7 +14,7 @@
 namespace kernelpad {
 namespace {
 
-/// Empty if it isn't there.
+/// Empty if the file doesn't exist.
 std::string textIn(const std::filesystem::path& path)
 {
     QFile file(path);
@@ -56,7 +56,7 @@ QProcessEnvironment captureEnvironment(const CaptureChoice& choice,
     set(skipVariable, choice.skip);
     set(countVariable, choice.count);
     set(limitVariable, std::min<std::size_t>(choice.limit, SIZE_MAX >> 21) << 20);
-    // A binary from its cache has no source.
+    // PyOpenCL would build from its cached binaries, whose source can't be captured.
     set("PYOPENCL_NO_CACHE", 1);
     return environment;
 }

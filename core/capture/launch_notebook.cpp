@@ -28,6 +28,7 @@ std::string asCode(const std::string& text)
     return '`' + QString::fromStdString(text).simplified().remove('`').toStdString() + '`';
 }
 
+/// Empty if all are zero, which stands for a local size or an offset that wasn't given.
 std::vector<std::string> textsOf(std::span<const std::size_t> sizes)
 {
     if (std::ranges::max(sizes) == 0)
@@ -50,11 +51,6 @@ void liftDefines(ProgramDef& program)
         options.remove(QRegularExpression("(^| )-D" + match.captured(1) + R"(=\d+)"));
     }
     program.options = options.trimmed().toStdString();
-}
-
-Setting tableOf(std::vector<Setting> items)
-{
-    return {.kind = Setting::Kind::Table, .items = std::move(items)};
 }
 
 Array withChannelsInOrder(const Array& pixels, const std::vector<std::size_t>& channels)
@@ -92,7 +88,7 @@ LaunchNotebook::LaunchNotebook(CapturedLaunch launch, fs::path out, const std::s
     liftDefines(notebook_.program);
 }
 
-/// Returns the file, as the notebook names it.
+/// Turns a memory's "before" or "after" record into NAME.npy. Returns the notebook's path for it.
 std::string LaunchNotebook::store(std::size_t memory, std::string_view kind,
                                   const std::string& name) const
 {
@@ -140,7 +136,7 @@ Setting LaunchNotebook::bindMemory(const KernelArgument& argument, const Recorde
     if (given.bytes != record.bytes)
         for (const auto& [key, bytes] : {std::pair("offset", given.start), {"count", given.bytes}})
             items.push_back({.key = key, .text = std::to_string(bytes / itemSize(type.dtype))});
-    return items.size() == 1 ? items[0] : tableOf(items);
+    return items.size() == 1 ? items[0] : settingOfTable(items);
 }
 
 void LaunchNotebook::addLaunch(const KernelSignature& kernel, std::string_view source)
@@ -162,7 +158,7 @@ void LaunchNotebook::addLaunch(const KernelSignature& kernel, std::string_view s
         if (argument.space == AddressSpace::Local) {
             const std::size_t count =
                 divUp(given.bytes, std::max<std::size_t>(argument.type.size, 1));
-            return tableOf({{.key = "local", .text = std::to_string(count)}});
+            return settingOfTable({{.key = "local", .text = std::to_string(count)}});
         }
         if (given.kind == RecordedArgument::Kind::Sampler)
             return settingOfSampler(given.sampler);

@@ -13,7 +13,7 @@ namespace {
 
 using Finder = void* (*)(const char*);
 
-/// A driver's table, and what it held.
+/// A driver's table of functions, and a copy of it from before the hooks were added.
 struct Table {
     const cl_icd_dispatch* address;
     cl_icd_dispatch real;
@@ -24,7 +24,7 @@ struct Drivers {
     std::vector<cl_platform_id> platforms;
 };
 
-/// It is whole before the program has any object, and so needs no lock.
+/// The list is complete before the program has any OpenCL object, and so needs no lock.
 std::deque<Table>& tables()
 {
     static auto& all = *new std::deque<Table>(); // a program may call OpenCL while it exits
@@ -71,7 +71,7 @@ void takeOver(cl_platform_id platform)
 Drivers loadDrivers()
 {
     Drivers drivers;
-    registry(); // shows that the program has come this far
+    registry(); // makes the counters' files, which show that the program has used OpenCL
     std::istringstream libraries(setting(driversVariable));
     for (std::string library; std::getline(libraries, library);) {
         const auto find = reinterpret_cast<Finder>(

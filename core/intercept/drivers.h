@@ -13,7 +13,7 @@ namespace kernelpad::intercept {
 /// What clGetExtensionFunctionAddress gives. The loader finds all else through it.
 void* findDriverFunction(const char* name);
 
-/// The driver's own functions for this object of its.
+/// The functions of the object's driver, without the hooks.
 const cl_icd_dispatch& realOf(const void* object);
 
 } // namespace kernelpad::intercept

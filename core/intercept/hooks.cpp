@@ -15,6 +15,16 @@ namespace {
 
 using std::size_t;
 
+/// An OpenCL function returns either a status, or an object that is null after a failure.
+template <typename Result>
+bool hasSucceeded(Result result)
+{
+    if constexpr (std::is_pointer_v<Result>)
+        return result != nullptr;
+    else
+        return result == CL_SUCCESS;
+}
+
 /// Calls `note(result, arguments...)` after the driver's function, if that has worked.
 template <auto function, auto note, typename Result, typename... Arguments>
 void hook(cl_icd_dispatch& table, Result (*real)(Arguments...))
@@ -24,7 +34,7 @@ void hook(cl_icd_dispatch& table, Result (*real)(Arguments...))
     table.*function = [](Arguments... arguments) -> Result {
         const Result result = (realOf(std::get<0>(std::tie(arguments...))).*function)(arguments...);
         try {
-            if (std::is_pointer_v<Result> == static_cast<bool>(result))
+            if (hasSucceeded(result))
                 note(result, arguments...);
         } catch (const std::exception&) { // NOLINT(bugprone-empty-catch): it is then not captured
         }
@@ -226,7 +236,8 @@ constexpr auto noteClone = [](cl_kernel copy, cl_kernel kernel, auto) {
 constexpr auto noteUserEvent = [](auto...) { ++registry().openUserEvents; };
 constexpr auto noteUserStatus = [](auto...) { --registry().openUserEvents; };
 
-/// A launch from within a callback must not wait, so each callback says when it runs.
+/// A launch from within a callback must not wait. So each callback is wrapped, to set
+/// `isInCallback` while it runs.
 cl_int CL_API_CALL setCallback(cl_event event, cl_int when,
                                void(CL_CALLBACK* callback)(cl_event, cl_int, void*), void* data)
 {
@@ -256,15 +267,15 @@ cl_int CL_API_CALL enqueueRange(cl_command_queue queue, cl_kernel kernel, cl_uin
         return realOf(queue).clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global,
                                                     local, count, after, result);
     };
-    const std::unique_ptr<Claim> claim =
+    const std::unique_ptr<ChosenLaunch> chosen =
         global && dimensions >= 1 && dimensions <= 3 ? registry().countLaunch(kernel) : nullptr;
-    if (!claim)
+    if (!chosen)
         return launch(event);
-    RecordedLaunch range{claim->number, dimensions};
+    RecordedLaunch range{chosen->number, dimensions};
     for (const auto& [from, to] : {std::pair(global, &range.global), std::pair(local, &range.local),
                                    std::pair(offset, &range.offset)})
         std::copy_n(from, from ? dimensions : 0, to->begin());
-    return takeLaunch(*claim, range, queue, {after, count}, launch, event);
+    return takeLaunch(*chosen, range, queue, {after, count}, launch, event);
 }
 
 cl_int CL_API_CALL enqueueTask(cl_command_queue queue, cl_kernel kernel, cl_uint count,
@@ -273,10 +284,10 @@ cl_int CL_API_CALL enqueueTask(cl_command_queue queue, cl_kernel kernel, cl_uint
     const auto launch = [&](cl_event* result) {
         return realOf(queue).clEnqueueTask(queue, kernel, count, after, result);
     };
-    const std::unique_ptr<Claim> claim = registry().countLaunch(kernel);
-    return claim ? takeLaunch(*claim, {claim->number, 1, {1}, {1}}, queue, {after, count}, launch,
-                              event)
-                 : launch(event);
+    const std::unique_ptr<ChosenLaunch> chosen = registry().countLaunch(kernel);
+    return chosen ? takeLaunch(*chosen, {chosen->number, 1, {1}, {1}}, queue, {after, count},
+                               launch, event)
+                  : launch(event);
 }
 
 } // namespace

@@ -47,8 +47,8 @@ enum class Call {
     ReadBytes,
     Launches,
     EventTimes,
-    EarlyTimes,    ///< those of an event that are asked for before the host has waited for a launch
-    TimedLaunches, ///< how often a launch's event is asked for its end
+    EarlyTimes,       ///< the EventTimes that came before the host had waited for the last launch
+    TimedLaunches,    ///< how often a launch's event is asked for its end
     TimedNanoseconds, ///< the sum of those launches' times
 };
 inline constexpr std::array callNames{

@@ -9,7 +9,7 @@
 namespace kernelpad::intercept {
 namespace {
 
-/// Each has a counter that is mapped into the program.
+/// Each kernel maps a counter's file into the program, and a process's mappings are limited.
 constexpr std::size_t mostKernels = 5000;
 
 std::uint64_t numberSetting(const char* variable)
@@ -31,10 +31,17 @@ std::string setting(const char* variable)
     return value ? value : "";
 }
 
-void writeBytes(const std::filesystem::path& file, std::string_view bytes)
+void finishWriting(std::ostream& file)
 {
-    if (!(std::ofstream(file, std::ios::binary) << bytes).flush())
+    if (!file.flush())
         throw inputError("Its files can't be written: {}.", std::strerror(errno));
+}
+
+void writeBytes(const std::filesystem::path& path, std::string_view bytes)
+{
+    std::ofstream file(path, std::ios::binary);
+    file << bytes;
+    finishWriting(file);
 }
 
 Registry::Registry()
@@ -86,7 +93,7 @@ void Registry::addKernel(cl_kernel kernel, cl_program program, const std::string
     const std::scoped_lock lock(mutex_);
     const std::shared_ptr<const SavedSource>& source = programs_[program].built;
     const auto [entry, isNew] = tallies_.try_emplace({source ? source->digest : 0, name});
-    Tally& tally = entry->second;
+    KernelTally& tally = entry->second;
     if (isNew) {
         tally.name = name;
         tally.source = source;
@@ -131,7 +138,7 @@ void Registry::setSampler(cl_sampler sampler, const SamplerOptions& options)
     samplers_[sampler] = options;
 }
 
-void Registry::openFolder(Tally& tally)
+void Registry::openFolder(KernelTally& tally)
 {
     tally.folder = folder / fmt::format("kernel-{}-{:05}", ownProcessId(), folders_++);
     if (!bytesUsed || !launchesTaken || folders_ > mostKernels)
@@ -141,13 +148,13 @@ void Registry::openFolder(Tally& tally)
     tally.launches = sharedCounter(tally.folder / "launches");
 }
 
-std::unique_ptr<Claim> Registry::countLaunch(cl_kernel kernel) noexcept
+std::unique_ptr<ChosenLaunch> Registry::countLaunch(cl_kernel kernel) noexcept
 try {
     count(Call::Launches);
     hasWaited = false;
     const std::scoped_lock lock(mutex_);
     const KernelRecord& record = kernels_[kernel];
-    Tally* tally = record.tally;
+    KernelTally* tally = record.tally;
     if (tally && tally->folder.empty())
         openFolder(*tally);
     if (!tally || !tally->launches)
@@ -156,8 +163,8 @@ try {
     if (!tally->isChosen || number < skip_ || tally->taken >= count_)
         return nullptr;
 
-    auto claim = std::make_unique<Claim>(Claim{tally, number, record.arguments});
-    for (SetArgument& argument : claim->arguments) {
+    auto chosen = std::make_unique<ChosenLaunch>(ChosenLaunch{tally, number, record.arguments});
+    for (SetArgument& argument : chosen->arguments) {
         void* object = nullptr;
         if (argument.bytes.size() == sizeof(object))
             std::memcpy(static_cast<void*>(&object), argument.bytes.data(), sizeof(object));
@@ -165,7 +172,7 @@ try {
         argument.sampler = valueAt(samplers_, object);
     }
     ++tally->taken;
-    return claim;
+    return chosen;
 } catch (const std::exception&) {
     return nullptr;
 }

@@ -7,6 +7,7 @@
 
 #include <atomic>
 #include <filesystem>
+#include <iosfwd>
 #include <mutex>
 #include <optional>
 #include <span>
@@ -18,8 +19,10 @@ namespace kernelpad::intercept {
 /// The value of one of the environment's variables; empty if it has none.
 std::string setting(const char* variable);
 
-/// Throws an Input error.
-void writeBytes(const std::filesystem::path& file, std::string_view bytes);
+/// Flushes a file of the records. Throws an Input error if any write to it has failed.
+void finishWriting(std::ostream& file);
+/// Writes a whole file of the records, and throws likewise.
+void writeBytes(const std::filesystem::path& path, std::string_view bytes);
 
 /// What is known of a program object.
 struct ProgramRecord {
@@ -28,7 +31,7 @@ struct ProgramRecord {
 };
 
 /// The launches of one kernel, through however many kernel objects.
-struct Tally {
+struct KernelTally {
     std::string name;
     std::shared_ptr<const SavedSource> source;
     bool isChosen = false;
@@ -48,8 +51,8 @@ struct SetArgument {
 };
 
 /// A launch that is to be taken. It counts among its tally's `taken` already.
-struct Claim {
-    Tally* tally = nullptr;
+struct ChosenLaunch {
+    KernelTally* tally = nullptr;
     std::uint64_t number = 0;
     std::vector<SetArgument> arguments;
 };
@@ -72,8 +75,8 @@ public:
     void setMemory(cl_mem memory, bool exists);
     void setSampler(cl_sampler sampler, const SamplerOptions& options);
 
-    /// Null for a launch that isn't to be taken.
-    std::unique_ptr<Claim> countLaunch(cl_kernel kernel) noexcept;
+    /// Counts a launch, and returns it if it is to be taken. Otherwise null.
+    std::unique_ptr<ChosenLaunch> countLaunch(cl_kernel kernel) noexcept;
 
     /// It does nothing unless calls are being counted.
     void count(Call call, std::uint64_t times = 1);
@@ -88,11 +91,11 @@ public:
 
 private:
     struct KernelRecord {
-        Tally* tally = nullptr;
+        KernelTally* tally = nullptr;
         std::vector<SetArgument> arguments;
     };
 
-    void openFolder(Tally& tally);
+    void openFolder(KernelTally& tally);
 
     std::string chosen_;
     std::uint64_t skip_;
@@ -101,14 +104,14 @@ private:
     std::mutex mutex_;
     std::unordered_map<cl_program, ProgramRecord> programs_;
     std::unordered_map<std::size_t, std::shared_ptr<const SavedSource>> binaries_; ///< by digest
-    std::map<std::pair<std::size_t, std::string>, Tally> tallies_;
+    std::map<std::pair<std::size_t, std::string>, KernelTally> tallies_;
     std::size_t folders_ = 0;
     std::unordered_map<cl_kernel, KernelRecord> kernels_;
     std::unordered_set<const void*> memories_;
     std::unordered_map<const void*, SamplerOptions> samplers_;
 };
 
-/// The process's one.
+/// The one registry of this process.
 Registry& registry();
 
 } // namespace kernelpad::intercept

@@ -5,7 +5,6 @@
 #include <kernelpad/model/basics/units.h>
 
 #include <algorithm>
-#include <cstring>
 #include <fstream>
 #include <thread>
 #include <utility>
@@ -34,15 +33,15 @@ void require(cl_int status)
         throw inputError("The driver wouldn't let its memory be read (error {}).", status);
 }
 
-/// An image, or a stretch of a buffer that isn't a sub-buffer.
-struct Stretch {
+/// An image, or a range of a buffer. A sub-buffer is a range of its parent.
+struct MemoryRegion {
     cl_mem memory = nullptr;
     std::size_t start = 0;
     RecordedMemory record;
     std::size_t digest = 0; ///< of its bytes before the launch
 
     std::size_t end() const { return start + record.bytes; }
-    bool overlaps(const Stretch& other) const
+    bool overlaps(const MemoryRegion& other) const
     {
         return memory == other.memory && start < other.end() && other.start < end();
     }
@@ -51,8 +50,8 @@ struct Stretch {
 /// Saves one launch.
 class Snapshot {
 public:
-    Snapshot(const Claim& claim, cl_command_queue queue)
-        : claim_(claim), tally_(*claim.tally), queue_(queue), cl_(realOf(queue))
+    Snapshot(const ChosenLaunch& chosen, cl_command_queue queue)
+        : chosen_(chosen), tally_(*chosen.tally), queue_(queue), cl_(realOf(queue))
     {
     }
 
@@ -76,11 +75,11 @@ public:
                           valueOf<cl_device_id>(cl_.clGetCommandQueueInfo, queue_, CL_QUEUE_DEVICE),
                           CL_DEVICE_NAME));
         for (std::size_t i = 0; i < arguments.size(); ++i)
-            writeBytes(folder_ / fmt::format("{}.value", i), claim_.arguments[i].bytes);
+            writeBytes(folder_ / fmt::format("{}.value", i), chosen_.arguments[i].bytes);
         std::vector<RecordedMemory> records;
-        for (Stretch& stretch : stretches_) {
-            stretch.digest = save(stretch, folder_ / fmt::format("{}.before", records.size()));
-            records.push_back(stretch.record);
+        for (MemoryRegion& region : regions_) {
+            region.digest = save(region, folder_ / fmt::format("{}.before", records.size()));
+            records.push_back(region.record);
         }
         writeBytes(folder_ / "arguments", bytesOf<RecordedArgument>(arguments));
         writeBytes(folder_ / "memories", bytesOf<RecordedMemory>(records));
@@ -92,12 +91,12 @@ public:
     {
         if (cl_.clWaitForEvents(1, &launch) != CL_SUCCESS)
             return;
-        for (std::size_t i = 0; i < stretches_.size(); ++i)
+        for (std::size_t i = 0; i < regions_.size(); ++i)
             if (const fs::path file = folder_ / fmt::format("{}.after", i);
-                save(stretches_[i], file) == stretches_[i].digest) {
+                save(regions_[i], file) == regions_[i].digest) {
                 fs::remove(file);
-                *registry().bytesUsed -= stretches_[i].record.bytes;
-                reserved_ -= stretches_[i].record.bytes;
+                *registry().bytesUsed -= regions_[i].record.bytes;
+                reserved_ -= regions_[i].record.bytes;
             }
         writeBytes(folder_ / "ended", "");
     }
@@ -116,7 +115,7 @@ private:
         return valueOf<T>(cl_.clGetMemObjectInfo, memory, name);
     }
 
-    Stretch stretchOf(cl_mem memory) const
+    MemoryRegion regionOf(cl_mem memory) const
     {
         if (ask<cl_mem_object_type>(memory, CL_MEM_TYPE) == CL_MEM_OBJECT_BUFFER) {
             auto* const parent = ask<cl_mem>(memory, CL_MEM_ASSOCIATED_MEMOBJECT);
@@ -143,31 +142,32 @@ private:
         return {memory, 0, record};
     }
 
-    void addStretch(Stretch added)
+    /// Merges it with the regions that it overlaps.
+    void addRegion(MemoryRegion added)
     {
         const auto other =
-            std::ranges::find_if(stretches_, std::bind_front(&Stretch::overlaps, added));
-        if (other == stretches_.end())
-            return stretches_.push_back(added);
+            std::ranges::find_if(regions_, std::bind_front(&MemoryRegion::overlaps, added));
+        if (other == regions_.end())
+            return regions_.push_back(added);
         const std::size_t end = std::max(added.end(), other->end());
         added.start = std::min(added.start, other->start);
         added.record.bytes = end - added.start;
-        stretches_.erase(other);
-        addStretch(added);
+        regions_.erase(other);
+        addRegion(added);
     }
 
     std::vector<RecordedArgument> describeArguments()
     {
         using enum RecordedArgument::Kind;
-        for (const SetArgument& given : claim_.arguments) {
+        for (const SetArgument& given : chosen_.arguments) {
             if (given.isShared)
                 throw inputError("It takes a pointer to shared virtual memory, whose extent only "
                                  "the program knows.");
             if (given.memory)
-                addStretch(stretchOf(given.memory));
+                addRegion(regionOf(given.memory));
         }
         std::vector<RecordedArgument> arguments;
-        for (const SetArgument& given : claim_.arguments) {
+        for (const SetArgument& given : chosen_.arguments) {
             if (!given.memory) {
                 arguments.push_back({given.sampler         ? Sampler
                                      : given.bytes.empty() ? Local
@@ -175,17 +175,18 @@ private:
                                      given.size, 0, 0, given.sampler.value_or(SamplerOptions())});
                 continue;
             }
-            const Stretch own = stretchOf(given.memory);
+            const MemoryRegion own = regionOf(given.memory);
             const auto whole =
-                std::ranges::find_if(stretches_, std::bind_front(&Stretch::overlaps, own));
+                std::ranges::find_if(regions_, std::bind_front(&MemoryRegion::overlaps, own));
             arguments.push_back({Memory, own.record.bytes,
-                                 static_cast<std::size_t>(whole - stretches_.begin()),
+                                 static_cast<std::size_t>(whole - regions_.begin()),
                                  own.start - whole->start});
         }
         return arguments;
     }
 
-    /// The program may mean to set a user event only after this call has returned.
+    /// Waits until the launch could start. That may hang on a user event which the program sets
+    /// only after this call has returned, so while one is open the wait is limited.
     void awaitEarlierWork(std::span<const cl_event> after)
     {
         constexpr double patience = 2;
@@ -214,8 +215,8 @@ private:
 
     void reserveDisk()
     {
-        for (const Stretch& stretch : stretches_)
-            reserved_ += 2 * stretch.record.bytes;
+        for (const MemoryRegion& region : regions_)
+            reserved_ += 2 * region.record.bytes;
         for (const auto& file : tally_.source->files)
             reserved_ += file.second.size();
         Registry& all = registry();
@@ -230,28 +231,28 @@ private:
         folder_ = all.folder / fmt::format("launch-{:04}", number);
     }
 
-    /// A buffer that the host may read, with the stretch's bytes at `start`.
-    std::shared_ptr<_cl_mem> readable(const Stretch& stretch, std::size_t& start) const
+    /// A buffer that the host may read, with the region's bytes at `start`.
+    std::shared_ptr<_cl_mem> readable(const MemoryRegion& region, std::size_t& start) const
     {
         constexpr cl_mem_flags closed = CL_MEM_HOST_NO_ACCESS | CL_MEM_HOST_WRITE_ONLY;
-        const RecordedMemory& record = stretch.record;
-        start = stretch.start;
-        if (!record.isImage() && (ask<cl_mem_flags>(stretch.memory, CL_MEM_FLAGS) & closed) == 0)
-            return {stretch.memory, [](cl_mem) {}};
+        const RecordedMemory& record = region.record;
+        start = region.start;
+        if (!record.isImage() && (ask<cl_mem_flags>(region.memory, CL_MEM_FLAGS) & closed) == 0)
+            return {region.memory, [](cl_mem) {}};
 
         cl_int status = CL_SUCCESS;
-        cl_mem made = cl_.clCreateBuffer(ask<cl_context>(stretch.memory, CL_MEM_CONTEXT),
+        cl_mem made = cl_.clCreateBuffer(ask<cl_context>(region.memory, CL_MEM_CONTEXT),
                                          CL_MEM_READ_WRITE, record.bytes, nullptr, &status);
         require(status);
         std::shared_ptr<_cl_mem> copy(made, cl_.clReleaseMemObject);
-        std::array<std::size_t, 3> region = record.sides;
-        std::ranges::replace(region, 0, 1);
+        std::array<std::size_t, 3> sides = record.sides;
+        std::ranges::replace(sides, 0, 1);
         cl_event copied = nullptr;
         require(record.isImage()
-                    ? cl_.clEnqueueCopyImageToBuffer(queue_, stretch.memory, made,
+                    ? cl_.clEnqueueCopyImageToBuffer(queue_, region.memory, made,
                                                      std::array<std::size_t, 3>().data(),
-                                                     region.data(), 0, 0, nullptr, &copied)
-                    : cl_.clEnqueueCopyBuffer(queue_, stretch.memory, made, start, 0, record.bytes,
+                                                     sides.data(), 0, 0, nullptr, &copied)
+                    : cl_.clEnqueueCopyBuffer(queue_, region.memory, made, start, 0, record.bytes,
                                               0, nullptr, &copied));
         status = cl_.clWaitForEvents(1, &copied);
         cl_.clReleaseEvent(copied);
@@ -261,43 +262,43 @@ private:
     }
 
     /// Returns a digest of the bytes.
-    std::size_t save(const Stretch& stretch, const fs::path& path) const
+    std::size_t save(const MemoryRegion& region, const fs::path& path) const
     {
         std::size_t start = 0;
-        const std::shared_ptr<_cl_mem> buffer = readable(stretch, start);
+        const std::shared_ptr<_cl_mem> buffer = readable(region, start);
         std::ofstream file(path, std::ios::binary);
         std::string chunk;
         std::size_t digest = 0;
-        for (std::size_t done = 0; done < stretch.record.bytes; done += chunk.size()) {
-            chunk.resize(std::min(chunkBytes, stretch.record.bytes - done));
+        for (std::size_t done = 0; done < region.record.bytes; done += chunk.size()) {
+            chunk.resize(std::min(chunkBytes, region.record.bytes - done));
             require(cl_.clEnqueueReadBuffer(queue_, buffer.get(), CL_TRUE, start + done,
                                             chunk.size(), chunk.data(), 0, nullptr, nullptr));
             digest = digest * 31 + std::hash<std::string>()(chunk);
             file << chunk;
         }
-        if (!file.flush())
-            throw inputError("Its files can't be written: {}.", std::strerror(errno));
+        finishWriting(file);
         return digest;
     }
 
-    const Claim& claim_;
-    Tally& tally_;
+    const ChosenLaunch& chosen_;
+    KernelTally& tally_;
     cl_command_queue queue_;
     const cl_icd_dispatch& cl_;
-    std::vector<Stretch> stretches_;
+    std::vector<MemoryRegion> regions_;
     std::uint64_t reserved_ = 0;
     fs::path folder_;
 };
 
 /// False if it fails. What was saved is then removed, and the cause is left in its place.
-bool attempt(Snapshot& snapshot, Tally& tally, const std::function<void()>& action) noexcept
+bool attempt(Snapshot& snapshot, KernelTally& tally, const std::function<void()>& action) noexcept
 {
     try {
         action();
         return true;
     } catch (const std::exception& error) {
         snapshot.discard();
-        tally.taken -= dynamic_cast<const NotNow*>(&error) ? 1 : 0;
+        if (dynamic_cast<const NotNow*>(&error))
+            --tally.taken;
         std::ofstream(tally.folder / "problem") << error.what();
         return false;
     }
@@ -311,17 +312,17 @@ bool& isInCallback()
     return isIn;
 }
 
-cl_int takeLaunch(const Claim& claim, const RecordedLaunch& range, cl_command_queue queue,
+cl_int takeLaunch(const ChosenLaunch& chosen, const RecordedLaunch& range, cl_command_queue queue,
                   std::span<const cl_event> after, const std::function<cl_int(cl_event*)>& launch,
                   cl_event* event) noexcept
 {
-    Snapshot snapshot(claim, queue);
-    if (!attempt(snapshot, *claim.tally, [&] { snapshot.saveBefore(range, after); }))
+    Snapshot snapshot(chosen, queue);
+    if (!attempt(snapshot, *chosen.tally, [&] { snapshot.saveBefore(range, after); }))
         return launch(event);
 
     cl_event own = nullptr;
     const cl_int status = launch(&own);
-    attempt(snapshot, *claim.tally, [&] {
+    attempt(snapshot, *chosen.tally, [&] {
         if (status != CL_SUCCESS)
             throw NotNow(fmt::format("The driver refused the launch (error {}).", status));
         snapshot.saveAfter(own);

@@ -32,7 +32,7 @@ bool& isInCallback();
 /// Waits for the events `after`, saves the launch with its memory, calls `launch`, waits for that
 /// and saves what it has changed. Whatever goes wrong, `launch` is called once, and its status
 /// returned.
-cl_int takeLaunch(const Claim& claim, const RecordedLaunch& range, cl_command_queue queue,
+cl_int takeLaunch(const ChosenLaunch& chosen, const RecordedLaunch& range, cl_command_queue queue,
                   std::span<const cl_event> after, const std::function<cl_int(cl_event*)>& launch,
                   cl_event* event) noexcept;
 
