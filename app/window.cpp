@@ -95,7 +95,7 @@ int main(int argc, char** argv)
     QApplication::setApplicationVersion(KERNELPAD_VERSION);
     if (std::any_of(argv + 1, argv + argc, needsNoWindow)) {
         const QCoreApplication withoutDisplay(argc, argv);
-        fileToOpen();
+        fileToOpen(); // prints, and exits
     }
 
     useCarriedFontsIfThereAreNone();

@@ -52,8 +52,7 @@ void addAssembly(const std::string& target, const RunRequest& request, Connectio
         startAssembly(connection.client(), request, connection.usersDevice(), target, onEnd,
                       connection.limit());
     });
-    if (!report.errors.empty())
-        throw Error(report.errors.front().kind, report.errors.front().message);
+    throwFirstError(report);
     const Assembly& assembly = report.assembly;
     if (assembly.text.empty())
         result.warn("This device's driver gives no assembly. Try --assembly ptx, or an AMD chip "

@@ -26,7 +26,8 @@ struct CaptureOptions {
     std::vector<std::string> command;
 };
 
-/// Returns its exit code, which as in a shell is 128 more than the signal that has killed it.
+/// Runs the user's program, and returns its exit code. As in a shell, that is 128 + N if signal N
+/// has killed it.
 int runCaptured(const CaptureOptions& options, const std::filesystem::path& records, Result& result)
 {
     QProcess process;
@@ -114,7 +115,8 @@ private:
         return report;
     }
 
-    /// The arrays that can start as poison. `report` is of the notebook with just those outputs.
+    /// The arrays whose first values don't matter, so that they can be outputs. `report` is set to
+    /// a run of the notebook with those outputs.
     std::vector<std::string> findOutputs(RunReport& report)
     {
         const auto holds = [&](const std::vector<std::string>& outputs) {
@@ -127,11 +129,15 @@ private:
         };
         report = replay(made_.notebook());
         std::vector<std::string> outputs;
-        for (const std::string& name : made_.likelyOutputs())
-            if (outputs.push_back(name); !report.errors.empty() || !holds(outputs))
+        if (!report.errors.empty())
+            return outputs;
+        for (const std::string& name : made_.likelyOutputs()) {
+            outputs.push_back(name);
+            if (!holds(outputs))
                 outputs.pop_back();
-        // The time of a first launch may include some of the compiler's.
-        if (outputs.empty() && report.errors.empty())
+        }
+        // Take the time from a second run, as that of a first launch may include compiling.
+        if (outputs.empty())
             holds({});
         return outputs;
     }

@@ -62,9 +62,7 @@ void check(const CheckOptions& options, Result& result)
     Connection connection(result, options.notebook.program);
     SimulationRequest request = openSimulation(options.notebook, connection, result);
     request.budget = std::min<std::uint64_t>(options.instructions, 1'000'000) * 1'000'000;
-    const auto report = await<SimulationReport>([&](const auto& onEnd) {
-        connection.simulator().start(request, {.onEnd = onEnd}, connection.limit());
-    });
+    const SimulationReport report = connection.simulate(request);
 
     result.text = describeFindings(report.findings, false) + describeFindings(report.notes, true);
     for (const SimulatedStep& step : report.steps) {

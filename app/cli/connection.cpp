@@ -71,6 +71,12 @@ RunOutcome Connection::run(RunRequest request)
     });
 }
 
+SimulationReport Connection::simulate(const SimulationRequest& request)
+{
+    return await<SimulationReport>(
+        [&](const auto& onEnd) { simulator_.start(request, {.onEnd = onEnd}, limit_); });
+}
+
 SimulationReport Connection::check(RunRequest request, RunReport& report)
 {
     if (!needsCheck(request.notebook, report))
@@ -80,6 +86,12 @@ SimulationReport Connection::check(RunRequest request, RunReport& report)
         [&](const auto& onEnd) { startRunCheck(simulator_, request, *report.device, onEnd); });
     addCheck(report, found);
     return found;
+}
+
+void throwFirstError(const SimulationReport& report)
+{
+    if (!report.errors.empty())
+        throw Error(report.errors.front().kind, report.errors.front().message);
 }
 
 void addProblems(Result& result, const RunOutcome& outcome, const Notebook& notebook)

@@ -24,8 +24,8 @@ public:
     const DeviceList& devices();
     /// Throws a Device error that says what to install if no device can be used.
     void requireDevice();
-    /// The one that was asked for. Nothing if there is none and none is asked for, since the
-    /// simulator can do without.
+    /// The device that the user has chosen, or else the default. Nothing if no device is usable and
+    /// none was chosen: the simulator works without one.
     std::optional<DeviceInfo> usersDevice();
     /// On the drivers that work. It requires a device.
     Client& client();
@@ -35,6 +35,7 @@ public:
     SimulatorClient& simulator() { return simulator_; }
 
     RunOutcome run(RunRequest request);
+    SimulationReport simulate(const SimulationRequest& request);
     /// The check that follows a run, which it also adds to `report`. It is empty if the run has
     /// nothing to check.
     SimulationReport check(RunRequest request, RunReport& report);
@@ -48,6 +49,9 @@ private:
     SimulatorClient simulator_{scratch_};
     std::optional<DeviceList> devices_;
 };
+
+/// Does nothing if the report has no error.
+void throwFirstError(const SimulationReport& report);
 
 /// Calls `start(onEnd)`, and returns what `onEnd` is called with, at once or later.
 template <typename Outcome, typename Start>

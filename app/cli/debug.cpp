@@ -102,20 +102,20 @@ void debug(const DebugOptions& options, Result& result)
     result.text = fmt::format("Work-item {} of {}, on the simulator:\n", formatId(id),
                               describeLaunch(request.probe->state.launch, request.run.notebook));
 
-    // A long run comes in parts, and the first may have been made around the element's write.
+    // A long run is recorded in parts. The part that the probe gave may be from the middle, around
+    // the element's write, and the history must then start with a new recording.
+    bool needsRecording = report.recording->items[report.recording->item].previous.has_value();
     QJsonArray history;
     std::optional<StopId> next = StopId();
-    for (bool isAtHand = !report.recording->items[report.recording->item].previous;
-         next && history.size() < longestHistory; isAtHand = false) {
-        request.probe->recording = {.item = id, .stop = next};
-        if (!isAtHand)
-            report = await<SimulationReport>([&, &sent = request](const auto& onEnd) {
-                connection.simulator().start(sent, {.onEnd = onEnd}, connection.limit());
-            });
-        if (!report.errors.empty())
-            throw Error(report.errors.front().kind, report.errors.front().message);
+    while (next && history.size() < longestHistory) {
+        if (needsRecording) {
+            request.probe->recording = {.item = id, .stop = next};
+            report = connection.simulate(request);
+            throwFirstError(report);
+        }
         addAssignments(Replay(*report.recording), history, result.text);
         next = report.recording->items[report.recording->item].next;
+        needsRecording = true;
     }
     if (history.size() == longestHistory)
         result.warn("The history ends after {} assignments. The window can step on from there.",

@@ -167,9 +167,9 @@ QJsonObject figuresJson(const Estimate& time, const StepResult& work)
             {"scaled", work.scaled}};
 }
 
-const char* clockName(bool isHosts, bool isSimulated)
+const char* clockName(bool usesHostClock, bool isSimulated)
 {
-    return isSimulated ? "simulated" : isHosts ? "host" : "device";
+    return isSimulated ? "simulated" : usesHostClock ? "host" : "device";
 }
 
 QJsonValue valueJson(const std::string& text)

@@ -26,8 +26,8 @@ QJsonObject comparisonJson(const std::optional<Comparison>& comparison);
 QJsonObject errorJson(ErrorKind kind, std::string_view message);
 /// A time, and the rates of so many bytes and operations in it.
 QJsonObject figuresJson(const Estimate& time, const StepResult& work);
-/// Whose clock the times are by.
-const char* clockName(bool isHosts, bool isSimulated);
+/// Where the times come from: "simulated", "host" or "device".
+const char* clockName(bool usesHostClock, bool isSimulated);
 /// A parameter's value: a number if the expression is one, and otherwise its text.
 QJsonValue valueJson(const std::string& text);
 /// With the keys of both; those of `more` win.

@@ -114,11 +114,15 @@ LessonOptions& addVerb(Verb& verb, void (*carryOut)(const LessonOptions&, Result
     LessonOptions& options = verb.does(carryOut);
     verb.text("--course", options.course, "FOLDER",
               "A teacher's lessons, in place of the built-in");
-    if (carryOut == gradeAnswers || carryOut == verifyLessons) {
-        verb.device(options.device);
-        verb.count("--seed", options.seed, "N", "The inputs of an earlier grade, not fresh ones");
-        verb.seconds("--timeout", options.timeout, "The time limit of each case; 20 by default");
-    }
+    return options;
+}
+
+LessonOptions& addGradingVerb(Verb& verb, void (*carryOut)(const LessonOptions&, Result&))
+{
+    LessonOptions& options = addVerb(verb, carryOut);
+    verb.device(options.device);
+    verb.count("--seed", options.seed, "N", "The inputs of an earlier grade, not fresh ones");
+    verb.seconds("--timeout", options.timeout, "The time limit of each case; 20 by default");
     return options;
 }
 
@@ -141,7 +145,7 @@ void addLesson(Verb& program)
     showing.toggle("--solution", toShow.solution, "Add the solution");
 
     Verb& grading = lesson.add("grade", "Grade an answer, or a class's folder or zip archive");
-    LessonOptions& toGrade = addVerb(grading, gradeAnswers);
+    LessonOptions& toGrade = addGradingVerb(grading, gradeAnswers);
     grading.argument("FILE", toGrade.file,
                      "A notebook, a .cl file, or a folder or zip archive of them");
     grading.text("--lesson", toGrade.id, "ID", "The lesson, whatever the file says");
@@ -161,7 +165,7 @@ void addLesson(Verb& program)
 
     Verb& verifying =
         lesson.add("verify", "Test lessons on their starters, solutions, mistakes and mutants");
-    LessonOptions& toVerify = addVerb(verifying, verifyLessons);
+    LessonOptions& toVerify = addGradingVerb(verifying, verifyLessons);
     verifying.arguments("ID", toVerify.ids, "The lessons; all by default");
     verifying.toggle("--solutions", toVerify.solution, "Only the solutions");
     verifying.toggle("--no-mutants", toVerify.noMutants, "Leave out the mutants of the solutions");

@@ -24,9 +24,9 @@ void reportOne(const Grade& grade, Result& result)
                                   : grade.graded ? "Not yet passed:"
                                                  : "Could not be graded:",
                                   grade.lesson, grade.seed);
-    for (const Criterion& criterion : grade.criteria)
-        result.text +=
-            grade.graded && grade.seed != 0 ? "  " + describeCriterion(criterion) + '\n' : "";
+    if (grade.graded && grade.seed != 0)
+        for (const Criterion& criterion : grade.criteria)
+            result.text += "  " + describeCriterion(criterion) + '\n';
     if (grade.fault)
         result.errors.emplace_back(grade.graded ? grade.fault->kind : ErrorKind::Device,
                                    describeFault(*grade.fault));
@@ -51,7 +51,7 @@ void reportMany(const std::vector<Grade>& grades, Result& result)
             fmt::format("{} of {} passed.", passed, formatCount(graded, "submission")));
 }
 
-/// A wrong name is refused before the grading, and can't replace an answer.
+/// Checks the names of the output files before any grading, so that none can overwrite an answer.
 void requireNames(const LessonOptions& options, bool isClass)
 {
     for (const auto& [flag, name, ending] : {std::tuple("--out", options.out, ".csv"),
@@ -82,15 +82,16 @@ void writeFailingCase(const LessonOptions& options, const Grade& grade, Result& 
         fmt::format("The failing case is in {}, for run, check and debug.\n", options.failingCase);
 }
 
-/// Each is written even if another can't be.
+/// Writes each report that was asked for, even if another can't be written.
 void writeReports(const LessonOptions& options, const Gradebook& book,
                   const std::vector<Grade>& grades, Result& result)
 {
     const auto write = [&](const std::string& name, const std::function<void()>& action) {
+        if (name.empty())
+            return false;
         try {
-            if (!name.empty())
-                action();
-            return !name.empty();
+            action();
+            return true;
         } catch (const Error& error) {
             result.errors.insert(result.errors.begin(), error);
             return false;
@@ -126,7 +127,7 @@ void gradeAnswers(const LessonOptions& options, Result& result)
 {
     const Course course = courseOf(options);
     if (!options.id.empty())
-        course.lesson(options.id);
+        course.lesson(options.id); // refuses an unknown one
     const QFileInfo source(options.file.c_str());
     const bool isClass = source.isDir() || isZipName(options.file);
     requireNames(options, isClass);

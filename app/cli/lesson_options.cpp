@@ -28,7 +28,7 @@ Examiner::Examiner(const LessonOptions& options, const std::string& device, Resu
     }
 }
 
-Grade Examiner::noted(Grade grade)
+Grade Examiner::warnOfUnchecked(Grade grade)
 {
     for (const std::string& sentence : grade.unchecked)
         if (std::ranges::count(result_.warnings, sentence) == 0)
@@ -38,7 +38,7 @@ Grade Examiner::noted(Grade grade)
 
 Grade Examiner::grade(const Lesson& lesson, const Notebook& answer)
 {
-    return noted(await<Grade>([&](const auto& onEnd) {
+    return warnOfUnchecked(await<Grade>([&](const auto& onEnd) {
         grader_->start(lesson, {answer, lesson.folder}, how, {.onEnd = onEnd});
     }));
 }
@@ -46,7 +46,7 @@ Grade Examiner::grade(const Lesson& lesson, const Notebook& answer)
 Grade Examiner::gradeFile(const Course& course, const std::string& lesson,
                           const std::filesystem::path& file)
 {
-    return noted(await<Grade>([&](const auto& onEnd) {
+    return warnOfUnchecked(await<Grade>([&](const auto& onEnd) {
         grader_->startFile(course, lesson, file, how, {.onEnd = onEnd});
     }));
 }

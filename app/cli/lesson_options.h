@@ -46,8 +46,8 @@ public:
     GradeOptions how;
 
 private:
-    /// Warns of what a pass has left unchecked.
-    Grade noted(Grade grade);
+    /// Warns once of each thing that a grade has left unchecked, and returns the grade.
+    Grade warnOfUnchecked(Grade grade);
 
     Result& result_;
     Connection connection_;

@@ -11,7 +11,8 @@
 namespace kernelpad::cli {
 namespace {
 
-/// A kernel that was made serial and has no longer a span than this had only one work-group.
+/// A serial mutant whose span is within this factor of the solution's is no slower in effect: the
+/// solution's launch had only one work-group anyway.
 constexpr double sameSpan = 2;
 
 /// Tests one lesson on the answers that follow from its file.
@@ -25,7 +26,7 @@ public:
     /// Returns how many were graded as the lesson says.
     std::size_t gradeSpecimens(bool onlySolution, QJsonArray& answers)
     {
-        std::size_t kept = 0;
+        std::size_t asPromised = 0;
         for (const Specimen& specimen : specimensOf(lesson_)) {
             const bool isSolution = specimen.kind == Specimen::Kind::Solution;
             if (onlySolution && !isSolution)
@@ -37,7 +38,7 @@ public:
                                                      {"as_promised", objection.empty()}}));
             result_.text += fmt::format("{}, {}: {}\n\n", lesson_.id, specimen.name,
                                         given.fault ? describeFault(*given.fault) : "Passed.");
-            kept += objection.empty() ? 1 : 0;
+            asPromised += objection.empty() ? 1 : 0;
             if (isSolution && given.passed())
                 solution_ = given.effort;
             if (!objection.empty())
@@ -45,10 +46,10 @@ public:
                                             fmt::format("{}, {} (seed {}): {}", lesson_.id,
                                                         specimen.name, given.seed, objection));
         }
-        return kept;
+        return asPromised;
     }
 
-    /// They run on the simulator alone, as many are out of bounds.
+    /// Mutants run only on the simulator, because many of them go out of bounds.
     void gradeMutants(QJsonArray& mutants, std::map<std::string, std::size_t>& verdicts)
     {
         if (!solution_)
@@ -61,10 +62,9 @@ public:
         for (const Specimen& mutant : all) {
             const Grade given = grade(mutant);
             const std::string escape = given.passed() ? howItDiffers(mutant, given) : "";
-            const std::string verdict =
-                !given.passed()  ? given.fault->kind == ErrorKind::Build ? "no_build" : "failed"
-                : escape.empty() ? "same"
-                                 : "escaped";
+            std::string verdict = escape.empty() ? "same" : "escaped";
+            if (!given.passed())
+                verdict = given.fault->kind == ErrorKind::Build ? "no_build" : "failed";
             ++verdicts[verdict];
             mutants.append(QJsonObject{{"lesson", toJson(lesson_.id)},
                                        {"mutant", toJson(mutant.name)},
@@ -93,7 +93,8 @@ private:
         return given;
     }
 
-    /// Looks harder at a mutant that has passed. Empty if it is like the solution after all.
+    /// Tries further cases on a mutant that has passed. Empty if it still behaves like the
+    /// solution.
     std::string howItDiffers(const Specimen& mutant, const Grade& given)
     {
         for (const auto& [step, span] : given.effort->spans)
@@ -131,23 +132,23 @@ void verifyLessons(const LessonOptions& options, Result& result)
 {
     const Course course = courseOf(options);
     for (const std::string& id : options.ids)
-        course.lesson(id);
+        course.lesson(id); // refuses an unknown one
     Examiner examiner(options, options.device, result);
     QJsonArray answers;
     QJsonArray mutants;
-    std::size_t kept = 0;
+    std::size_t asPromised = 0;
     std::map<std::string, std::size_t> verdicts;
     for (const Lesson& lesson : course.lessons) {
         if (!options.ids.empty() && std::ranges::count(options.ids, lesson.id) == 0)
             continue;
         LessonVerifier verifier(lesson, examiner, result);
-        kept += verifier.gradeSpecimens(options.solution, answers);
+        asPromised += verifier.gradeSpecimens(options.solution, answers);
         if (!options.solution && !options.noMutants)
             verifier.gradeMutants(mutants, verdicts);
     }
     result.json["answers"] = answers;
     result.json["mutants"] = mutants;
-    result.text += fmt::format("{} of {} were graded as their lessons say.\n", kept,
+    result.text += fmt::format("{} of {} were graded as their lessons say.\n", asPromised,
                                formatCount(static_cast<std::size_t>(answers.size()), "answer"));
     if (!mutants.isEmpty())
         result.text += fmt::format(

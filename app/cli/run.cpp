@@ -69,7 +69,8 @@ void report(const RunOutcome& outcome, const Notebook& notebook, Result& result)
             formatBytes(outcome.output.droppedBytes), formatBytes(maxOutputBytes));
 }
 
-/// Its findings are among the run's errors. That it leaves work out is usual, and no warning.
+/// The check's findings are already among the run's errors. It usually covers only a part of the
+/// work, so its gaps give no warning.
 void report(const SimulationReport& check, Result& result)
 {
     result.json = merged(result.json, findingsJson(check));

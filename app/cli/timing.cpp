@@ -130,7 +130,8 @@ void addFigures(const TimingReport& report, const DeviceInfo& device, Result& re
     }
 }
 
-/// False if it can't be timed, which is then an error. It is checked unless `check` is null.
+/// Runs the baseline once, and checks it on the simulator unless `check` is null. False, with an
+/// error in the result, if it can't be timed.
 bool tryBaseline(RunRequest& baseline, SimulationReport* check, Connection& connection,
                  Result& result)
 {
