@@ -7,7 +7,7 @@ namespace kernelpad {
 namespace {
 
 /// Runs and times on one device after another. It lives as long as the client holds its handlers.
-struct Tour : std::enable_shared_from_this<Tour> {
+struct DeviceTour : std::enable_shared_from_this<DeviceTour> {
     Client* client = nullptr;
     SimulatorClient* simulator = nullptr;
     std::vector<DeviceInfo> devices;
@@ -80,7 +80,7 @@ void startOnEveryDevice(Client& client, SimulatorClient* simulator, std::vector<
                         std::chrono::milliseconds limit)
 {
     std::erase_if(devices, [](const DeviceInfo& device) { return !device.usable(); });
-    const auto tour = std::make_shared<Tour>();
+    const auto tour = std::make_shared<DeviceTour>();
     tour->client = &client;
     tour->simulator = simulator;
     tour->devices = std::move(devices);

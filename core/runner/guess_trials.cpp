@@ -10,21 +10,21 @@ constexpr std::uint64_t trialBudget = 5'000'000;
 constexpr std::chrono::seconds trialLimit(30);
 constexpr std::size_t mostTrials = 40;
 
-/// A race or a stray barrier is the kernel's own, whatever its arguments.
+/// Whether a wrong guess could cause it. A race or a divergent barrier is the kernel's fault.
 bool mayBeTheGuess(const Finding& finding)
 {
     return finding.kind == FindingKind::Bounds || finding.kind == FindingKind::Arithmetic;
 }
 
 /// What a trial shows of a guess.
-struct Showing {
+struct Evidence {
     bool ran = false;
     bool faults = false;
     bool writes = false;
     double bytes = 0; ///< that it reaches within its arrays
     std::set<std::string> overrun;
 
-    explicit Showing(const SimulationReport& report)
+    explicit Evidence(const SimulationReport& report)
         : ran(report.errors.empty() && !report.steps.empty())
     {
         for (const Finding& finding : report.findings) {
@@ -44,6 +44,7 @@ struct Showing {
     bool isRight() const { return ran && !faults && writes; }
 };
 
+/// Tries the guess, and then its revisions in turn. It lives while the client holds its handler.
 class GuessTrials : public std::enable_shared_from_this<GuessTrials> {
 public:
     GuessTrials(SimulatorClient& simulator, SimulationRequest request,
@@ -67,15 +68,16 @@ public:
 private:
     void judge(const Revision& revision, const SimulationReport& report)
     {
-        const Showing showing(report);
+        const Evidence evidence(report);
         const bool isFirst = trials_++ == 0;
         if (isFirst)
-            firstBytes_ = showing.bytes;
-        // Larger arrays would also hide an index that is off by one, but it would use little more.
-        if (showing.isRight() && showing.bytes >= firstBytes_ * (revision.enlarges ? 1.25 : 0.9))
+            firstBytes_ = evidence.bytes;
+        // Larger arrays would also hide an index that is off by one. Such a kernel reaches hardly
+        // more memory than before, so a revision that enlarges them must reach clearly more.
+        if (evidence.isRight() && evidence.bytes >= firstBytes_ * (revision.enlarges ? 1.25 : 0.9))
             return onEnd_(revision.notebook);
-        if (isFirst && showing.ran)
-            std::ranges::move(revisionsOf(guess_, showing.overrun), std::back_inserter(waiting_));
+        if (isFirst && evidence.ran)
+            std::ranges::move(revisionsOf(guess_, evidence.overrun), std::back_inserter(waiting_));
         const bool isCut = std::ranges::any_of(report.errors, [](const Problem& error) {
             return error.kind == ErrorKind::Cancelled || error.kind == ErrorKind::Timeout;
         });

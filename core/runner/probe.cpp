@@ -8,9 +8,11 @@
 namespace kernelpad {
 namespace {
 
-/// For a launch that has left the element's value as it was.
+/// The instructions to search for an element's writer, in a launch that hasn't changed its value.
 constexpr std::uint64_t briefSearch = 100'000'000;
 
+/// Asks the device for the launch and its inputs, and then sends it to the simulator. It lives as
+/// long as one of the clients holds its handlers.
 class ProbeRun : public std::enable_shared_from_this<ProbeRun> {
 public:
     ProbeRun(Client& device, SimulatorClient& simulator, SimulationRequest request,
@@ -57,8 +59,10 @@ private:
     {
         query.run = request_.run;
         const auto onNotice = [self = shared_from_this()](const Notice& notice) {
-            if (const auto* progress = std::get_if<Progress>(&notice))
-                self->observer_.onProgress(self->progress_ = *progress);
+            if (const auto* progress = std::get_if<Progress>(&notice)) {
+                self->progress_ = *progress;
+                self->observer_.onProgress(*progress);
+            }
         };
         const auto onEnd = [this, self = shared_from_this(),
                             then = std::move(then)](const Ending& ending) {
@@ -77,15 +81,15 @@ private:
 
     void findWriters(const std::optional<LaunchId>& before)
     {
-        const auto take = [this, name = element()->array](const LaunchAnswer& answer) {
+        const auto take = [this, name = element()->array,
+                           isEarlier = before.has_value()](const LaunchAnswer& answer) {
             writers_ = answer.writers;
             if (writers_.empty())
                 return fail(fmt::format("No {}step writes that element of {}, so it has the value "
                                         "that the array starts with.",
-                                        isEarlier_ ? "earlier " : "", name));
+                                        isEarlier ? "earlier " : "", name));
             tryWriter();
         };
-        isEarlier_ = before.has_value();
         if (before && isFirst(*before))
             return take({});
         ask({.stopAt = before, .element = *element()}, take);
@@ -108,7 +112,8 @@ private:
         probe(writer.launch);
     }
 
-    bool isFirst(const LaunchId& launch) const
+    /// Whether nothing runs before it, so that it starts from the notebook's inputs.
+    static bool isFirst(const LaunchId& launch)
     {
         return launch.pass == 0 && std::ranges::max(launch.step) == 0;
     }
@@ -149,7 +154,6 @@ private:
     std::chrono::milliseconds limit_;
     Progress progress_;
     std::vector<ElementWriter> writers_; ///< still to be tried
-    bool isEarlier_ = false;
 };
 
 } // namespace

@@ -1,3 +1,4 @@
+#include <kernelpad/model/basics/lists.h>
 #include <kernelpad/model/basics/units.h>
 #include <kernelpad/notebook/editing/edits.h>
 #include <kernelpad/notebook/operations/operations.h>
@@ -10,7 +11,7 @@
 namespace kernelpad {
 namespace {
 
-/// Most of them fail at once, as their shapes don't fit.
+/// This many are quick to try, as most fail at once because their shapes don't fit.
 constexpr std::size_t mostRivals = 400;
 
 /// One operation that may give one of the user's results.
@@ -19,7 +20,8 @@ struct Rival {
     std::string result;
 };
 
-/// Every way to give the operation's inputs from this one on an array.
+/// Adds every way to complete `partial`: an input array for each operand that it lacks, and then
+/// each of the operation's usual sets of options.
 void addRivals(std::vector<Rival>& rivals, const Rival& partial, const RunReport& ran)
 {
     const OperationInfo& operation = *operationOf(partial.step);
@@ -72,10 +74,8 @@ Notebook notebookOf(const Rival& rival, const Notebook& own, const RunReport& ra
     notebook.python = own.python;
     notebook.program.defines = own.program.defines; // expressions may name them
     const auto shapeOf = [&](const std::string& name) {
-        std::vector<std::string> lengths;
-        for (const std::size_t length : findNamed(ran.arrays, name)->shape)
-            lengths.push_back(std::to_string(length));
-        return lengths;
+        return listOf(findNamed(ran.arrays, name)->shape,
+                      [](std::size_t length) { return std::to_string(length); });
     };
     // The user's operations are gone, and no longer shape their results.
     for (ArrayDef& array : notebook.arrays)
@@ -88,9 +88,9 @@ Notebook notebookOf(const Rival& rival, const Notebook& own, const RunReport& ra
         if (argument.isWritten() && argument.use != OperandInfo::Use::WriteIfWanted)
             step.args.push_back(
                 {.key = argument.name, .text = unusedName(own, "built_in_" + argument.name)});
+    // An output with the name of the operation's optional result would be bound to it by name.
     std::erase_if(notebook.arrays, [&](const ArrayDef& array) {
-        return array.isOutput() &&
-               array.name == operation.args.back().name; // it would be taken as wanted
+        return array.isOutput() && array.name == operation.args.back().name;
     });
 
     const ArrayResult& src = *findNamed(ran.arrays, step.args.front().text);
@@ -110,6 +110,7 @@ bool differs(std::optional<double> a, std::optional<double> b)
     return !a || !b || !(std::abs(*a - *b) <= 1e-12 * *b);
 }
 
+/// Runs one rival after another until one gives the user's result, and then times the two.
 class Race : public std::enable_shared_from_this<Race> {
 public:
     Race(Client& client, RunRequest request, RunReport ran, Observer<RaceOutcome> observer)

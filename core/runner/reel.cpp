@@ -84,8 +84,10 @@ void Reel::thinOut(std::size_t latest)
         std::size_t narrowest = SIZE_MAX;
         for (auto frame = std::next(frames_.begin()); std::next(frame) != frames_.end(); ++frame)
             if (const std::size_t gap = std::next(frame)->first - std::prev(frame)->first;
-                gap < narrowest && frame->first != latest)
-                std::tie(spare, narrowest) = std::pair(frame, gap);
+                gap < narrowest && frame->first != latest) {
+                spare = frame;
+                narrowest = gap;
+            }
         frames_.erase(spare);
     }
 }

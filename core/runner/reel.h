@@ -4,8 +4,8 @@
 
 namespace kernelpad {
 
-/// The past of a loop that is being played. It keeps some of the frames, and the notebook that each
-/// pass was made with, so that any frame can be made again just as it was.
+/// The history of a loop that is being played. It keeps some of the frames, and the notebook that
+/// each pass was made with, so that any frame can be made again just as it was.
 ///
 /// To come to a pass, run `requestFor` and `add` its report until `frameAt` has it.
 class Reel {
@@ -27,7 +27,7 @@ public:
     /// been made take `current`.
     std::pair<FrameRequest, Version> requestFor(std::size_t pass, const Version& current) const;
     void add(const Version& version, Frame frame);
-    /// Forgets all that came after this pass, so that it can go another way.
+    /// Forgets all that came after this pass, so that the loop can go on from it with other edits.
     void cutAfter(std::size_t pass);
 
     std::size_t keptBytes() const;

@@ -44,6 +44,7 @@ bool printedTooMuch(const Ending& ending)
            ending.driverMessages.find("for slice of length 1048572") != std::string::npos;
 }
 
+/// A build option that lets only the first 256 work-items print.
 constexpr std::string_view printingLimit =
     " '-Dprintf(...)=(get_global_id(0) < 256 && get_global_id(1) + get_global_id(2) == 0 ? "
     "printf(__VA_ARGS__) : 0)'";

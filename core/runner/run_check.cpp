@@ -7,9 +7,9 @@
 namespace kernelpad {
 namespace {
 
-/// A few hundredths of a second.
+/// In instructions, which take a few hundredths of a second.
 constexpr std::uint64_t runCheckBudget = 20'000'000;
-/// The budget is counted, so this only ends a compiler that is stuck.
+/// The budget ends the simulation, so this limit is only for a compiler that is stuck.
 constexpr std::chrono::seconds runCheckLimit(60);
 /// The stack of a driver's thread has a few times this.
 constexpr std::size_t manyPrivateBytes = 1 << 20;
@@ -36,13 +36,12 @@ void blamePrivateMemory(Problem& crash, const SimulationReport& check)
     const std::size_t items = step ? step->range.groupSize() : 0;
     if (!step || step->privateBytes * items < manyPrivateBytes)
         return;
-    crash.message = fmt::format("The kernel crashed, though Check finds no bad index in it. Each "
-                                "work-item has {} of private "
-                                "memory, so a work-group of {} needs {}, which may be more than "
-                                "the device has. Use smaller "
-                                "private arrays or smaller work-groups.",
-                                formatBytes(step->privateBytes), formatCount(items),
-                                formatBytes(step->privateBytes * items));
+    crash.message = fmt::format(
+        "The kernel crashed, though Check finds no bad index in it. Each work-item has {} of "
+        "private memory, so a work-group of {} needs {}, which may be more than the device has. "
+        "Use smaller private arrays or smaller work-groups.",
+        formatBytes(step->privateBytes), formatCount(items),
+        formatBytes(step->privateBytes * items));
 }
 
 } // namespace

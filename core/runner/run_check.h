@@ -11,7 +11,7 @@ namespace kernelpad {
 bool needsCheck(const Notebook& notebook, const RunReport& report);
 
 /// Checks the notebook that `device` has run. `run.inputs` should be those of the run's report.
-/// Whatever keeps the simulator from it is among the report's gaps: only a stop is an error.
+/// If the simulator can't check it, the reason is among the report's gaps. Only a stop is an error.
 void startRunCheck(SimulatorClient& simulator, RunRequest run, const DeviceInfo& device,
                    std::function<void(const SimulationReport&)> onEnd);
 

@@ -14,6 +14,7 @@ struct Breakpoint {
     std::string condition;
 };
 
+/// A direction to move in, and a test for the stop to move to.
 struct Seek {
     bool forward = true;
     /// May throw an Input error, for a condition that can't be evaluated.

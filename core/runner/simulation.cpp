@@ -14,7 +14,7 @@ namespace {
 constexpr std::size_t longestList = 200;
 
 /// Whether it may be the simulator that lacks something, and not the notebook.
-bool mayBeSimulators(const Problem& error)
+bool mayBeSimulatorsFault(const Problem& error)
 {
     return error.kind == ErrorKind::Build || error.kind == ErrorKind::Launch ||
            error.kind == ErrorKind::Device;
@@ -131,7 +131,7 @@ void SimulatorClient::end(const Ending& ending)
     }
     report = *unbox<SimulationReport>(ending.answer);
     if (current_->followsRun || !report.steps.empty() ||
-        std::ranges::none_of(report.errors, mayBeSimulators))
+        std::ranges::none_of(report.errors, mayBeSimulatorsFault))
         return finish(report);
 
     current_->run.depth = RunRequest::Depth::Inspect;

@@ -11,6 +11,7 @@ namespace kernelpad {
 std::string describeTransfer(const Transfer& transfer);
 /// "50,000 work-items in groups of 64", after the number of launches if there were several.
 std::string describeSizes(const StepResult& step);
+
 enum class Work { Bytes, Flops };
 
 /// "12.1 GB/s", with ≈ before it if it is scaled up from a part. Empty if it isn't known.

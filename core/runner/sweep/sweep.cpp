@@ -25,6 +25,8 @@ SamplingRule finalRule(double secondsPerRound)
 
 } // namespace
 
+/// Takes a sweep through its stages. Each starts the next from its handler: inspect the variants,
+/// plan, try the trials, try the notebook as it stands, and time the finalists.
 class Sweep::Driver {
 public:
     Driver(Client& client, SweepRequest request, SweepObserver observer)
@@ -62,7 +64,10 @@ private:
     {
         return [this, then = std::move(then)](const std::optional<Problem>& problem) {
             result_.error = problem;
-            problem ? finish(End::Complete) : then();
+            if (problem)
+                finish(End::Complete);
+            else
+                then();
         };
     }
 
@@ -175,14 +180,18 @@ private:
             [this, next, late = budgetSpent() >= 1] { *next = order_->propose(late); },
             orFail([this, next, began = Clock::now()] {
                 result_.total = order_->total();
-                *next ? tryProposed(**next, began) : tryCombined(0);
+                if (*next)
+                    tryProposed(**next, began);
+                else
+                    tryCombined(0);
             }));
     }
 
     void tryProposed(const SweepTrial& proposed, Clock::time_point began)
     {
         tryOut(proposed, [=, this, references = judge_.referenceCount()](const KeptTrial& outcome) {
-            // The budget is for getting further, and not for running a kept reference again.
+            // Only new trials use up the budget. A kept one that ran again to give the reference
+            // results doesn't.
             const SweepTrial& trial = outcome.trial;
             if (!trial.reused && !(order_->proposedKept() && judge_.referenceCount() > references))
                 spent_ += secondsSince(began);
@@ -234,7 +243,7 @@ private:
             current_ = index;
         if (!result_.variesSize) {
             failIncomplete(result_.trials);
-            result_.best = result_.isContest() ? fastestOf(result_.trials) : std::nullopt;
+            result_.best = result_.hasComparableTimes() ? fastestOf(result_.trials) : std::nullopt;
         }
         if (current_)
             result_.current = result_.trials[*current_];
@@ -301,7 +310,7 @@ private:
         confirm(finalists, round);
     }
 
-    /// Nothing wins on an earlier sweep's word: each such finalist is run and checked again.
+    /// Runs and checks each reused finalist again, and then times them all.
     void confirm(const std::vector<SweepTrial*>& finalists, int round)
     {
         const auto kept = std::ranges::find_if(finalists, &SweepTrial::isFromEarlier);
@@ -315,8 +324,10 @@ private:
             result_.current = current();
             if (!best().isOk())
                 result_.best = fastestOf(result_.trials);
-            std::ranges::all_of(finalists, &SweepTrial::isOk) ? confirm(finalists, round)
-                                                              : settle(round);
+            if (std::ranges::all_of(finalists, &SweepTrial::isOk))
+                confirm(finalists, round);
+            else
+                settle(round);
         };
         tryOut({trial->space, trial->position, trial->variant, trial->values}, then, true);
     }
@@ -338,39 +349,13 @@ private:
                                            report.error->message);
                 return conclude();
             }
-            takeFinal(finalists, report.subjects);
+            takeFinalTimes(result_, finalists, current(), report.subjects);
             settle(round + 1);
         });
     }
 
     SweepTrial& best() { return result_.trials[*result_.best]; }
     SweepTrial& current() { return current_ ? result_.trials[*current_] : *result_.current; }
-
-    void takeFinal(const std::vector<SweepTrial*>& finalists,
-                   const std::vector<SubjectTiming>& timings)
-    {
-        std::size_t winner = 0;
-        for (std::size_t i = 0; i < finalists.size(); ++i) {
-            finalists[i]->samples = timings[i].total.seconds;
-            finalists[i]->time = estimate(finalists[i]->samples);
-            finalists[i]->settled = true;
-            const bool isListed = current_ || finalists[i] != &current();
-            if (isListed && finalists[i]->time.median < finalists[winner]->time.median)
-                winner = i;
-        }
-        result_.best = finalists[winner] - result_.trials.data();
-        result_.gain.reset();
-        for (SweepTrial& trial : result_.trials)
-            trial.tied = false;
-        for (std::size_t i = 0; i < finalists.size(); ++i) {
-            const Comparison gain =
-                compareInTurns(timings[i].total.seconds, timings[winner].total.seconds);
-            finalists[i]->tied = i != winner && gain.verdict == Comparison::Verdict::Same;
-            if (finalists[i] == &current() && i != winner)
-                result_.gain = gain;
-        }
-        result_.current = current();
-    }
 
     void conclude()
     {

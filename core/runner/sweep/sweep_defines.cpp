@@ -2,6 +2,7 @@
 #include <kernelpad/model/source/source_options.h>
 #include <kernelpad/notebook/editing/variants.h>
 #include <kernelpad/runner/sweep/sweep_defines.h>
+#include <kernelpad/runner/sweep/sweep_names.h>
 
 #include <fmt/core.h>
 

@@ -16,8 +16,9 @@ std::optional<Version> probeOfDefines(const Contender& contender);
 /// is the whole one.
 void takeOverDefines(Contender& contender, const Notebook& notebook, const RunReport& probe);
 
-/// Has a notebook without variants give the macro its value, from a parameter of that name unless
-/// it has such a define already. Its own `source` gives way; its files need `withDefineGuarded`.
+/// Lets a notebook without variants set the macro. Unless it has such a define, it gets one from
+/// the parameter of that name. The #define in its own `source` is put under #ifndef. For its files,
+/// the caller must do that with `withDefineGuarded`.
 void adoptDefine(Notebook& notebook, const std::string& name);
 
 /// Why an axis of this name can't reach the contender's program, though that defines the name.

@@ -1,10 +1,8 @@
-#include <kernelpad/protocol/results.h>
 #include <kernelpad/runner/run_check.h>
 #include <kernelpad/runner/sweep/sweep_judge.h>
 
 #include <QDateTime>
 #include <QPointer>
-#include <fmt/core.h>
 
 #include <cmath>
 
@@ -25,19 +23,9 @@ constexpr double growthWithSize = 1.5;
 /// Enough to rank the trials roughly: the finalists are timed again.
 constexpr SamplingRule screening{.budget = 0.1, .precision = 0.02, .most = 200};
 
-std::string digestOfResults(const std::vector<ArrayResult>& arrays)
-{
-    std::string digest;
-    for (const ArrayResult& array : arrays) {
-        const auto bytes = array.after ? array.after->array.bytes() : std::span<const std::byte>();
-        const std::string_view text(reinterpret_cast<const char*>(bytes.data()), bytes.size());
-        digest += fmt::format("{} {:x} ", array.name, std::hash<std::string_view>()(text));
-    }
-    return digest;
-}
-
 } // namespace
 
+/// One trial on its way through the judge.
 struct SweepJudge::Case {
     Entry entry;
     KeptTrial outcome;
@@ -47,6 +35,7 @@ struct SweepJudge::Case {
     SimulationReport check;
 
     const Notebook& notebook() const { return entry.version.notebook; }
+    SweepReferences::Task task() const { return {size, entry.problem}; }
 };
 
 SweepJudge::SweepJudge(Client& client, SweepMemory& memory, RunRequest base, double timeout,
@@ -215,22 +204,14 @@ void SweepJudge::judge(Entry entry)
     });
 }
 
-SweepJudge::Reference* SweepJudge::referenceFor(const Case& each)
-{
-    const auto found = std::ranges::find_if(references_, [&](const Reference& reference) {
-        return reference.size == each.size && reference.problem == each.entry.problem;
-    });
-    return found == references_.end() ? nullptr : &*found;
-}
-
-/// A trial that was the reference finds none here, and so runs again to give its results.
+/// Ends the trial with its kept outcome, if that still holds. One that gave the reference results
+/// runs again, as the results themselves are not kept.
 bool SweepJudge::reuse(Case& each)
 {
     const std::optional<KeptTrial>& earlier = each.earlier;
     if (!earlier || !earlier->isFinal(each.outcome.limit))
         return false;
-    const Reference* reference = referenceFor(each);
-    if (earlier->reference && !(reference && reference->id.matches(*earlier->reference)))
+    if (earlier->reference && !references_.has(each.task(), *earlier->reference))
         return false;
     each.outcome = *earlier;
     usedHostClock_ |= earlier->hostClock;
@@ -257,7 +238,7 @@ void SweepJudge::end(Case& each)
     each.entry.then(each.outcome);
 }
 
-void SweepJudge::lose(Case& each, const Problem& why)
+void SweepJudge::reject(Case& each, const Problem& why)
 {
     SweepTrial& trial = each.outcome.trial;
     trial.status = why.kind == ErrorKind::Check || why.kind == ErrorKind::Finding
@@ -272,7 +253,7 @@ void SweepJudge::lose(Case& each, const Problem& why)
     end(each);
 }
 
-/// It comes first, so that the results of a faulty kernel can't become the reference.
+/// Checks on the simulator before `verify`, so that a faulty kernel can't become the reference.
 void SweepJudge::check(const std::shared_ptr<Case>& each, const RunReport& report)
 {
     if (!report.inputs.empty())
@@ -297,56 +278,24 @@ void SweepJudge::verify(const std::shared_ptr<Case>& each, const RunReport& repo
         noteRun(*each);
     }
     if (!report.errors.empty())
-        return lose(*each, report.errors.front());
+        return reject(*each, report.errors.front());
     if (std::ranges::none_of(report.steps, &StepResult::hasTimedLaunch))
-        return lose(*each, {ErrorKind::Launch, "No timed step launches anything, so there is "
-                                               "nothing to measure. Add a step, or give it work."});
+        return reject(*each,
+                      {ErrorKind::Launch, "No timed step launches anything, so there is "
+                                          "nothing to measure. Add a step, or give it work."});
     if (!each->notebook().checks.empty())
         return measure(each, kernelSeconds(report));
     inBackground(
-        [this, each, report] { compareWithFirst(*each, report); },
+        [this, each, report] {
+            references_.compare(each->task(), each->notebook(), each->key.trial, report,
+                                each->outcome);
+        },
         [this, each, seconds = kernelSeconds(report)](const std::optional<Problem>& wrong) {
-            wrong ? lose(*each, *wrong) : measure(each, seconds);
+            if (wrong)
+                reject(*each, *wrong);
+            else
+                measure(each, seconds);
         });
-}
-
-void SweepJudge::compareWithFirst(Case& each, const RunReport& report)
-{
-    // An array that only other variants use is their scratch space.
-    const std::set<std::string> used = namesInSteps(
-        each.notebook(), report.build ? report.build->kernels : std::vector<KernelSignature>());
-    Reference own{each.size, each.entry.problem, each.entry.trial.label, report.arrays};
-    std::erase_if(own.arrays, [&](const ArrayResult& array) { return !used.contains(array.name); });
-    const auto isEmptyOrUnchanged = [](const ArrayResult& array) {
-        return holdsNoValue(array) || (array.before && !hasChanged(array));
-    };
-    if (const auto empty = std::ranges::find_if(own.arrays, holdsNoValue);
-        empty != own.arrays.end() && std::ranges::all_of(own.arrays, isEmptyOrUnchanged))
-        throw Error(ErrorKind::Check,
-                    fmt::format("It puts no value in '{}', so it has no results.", empty->name));
-
-    Reference* first = referenceFor(each);
-    if (!first) {
-        own.id = {each.key.trial, digestOfResults(own.arrays)};
-        first = &references_.emplace_back(own);
-    }
-    each.outcome.reference = first->id;
-    for (ArrayResult& array : first->arrays) {
-        const ArrayResult* other = findNamed(report.arrays, array.name);
-        if (const std::string text = differenceFrom(array, other); !text.empty())
-            throw Error(
-                ErrorKind::Check,
-                fmt::format("Its results aren't those of the reference ({}). {} If that may "
-                            "differ, add a check that says what is right.",
-                            first->label, text));
-        each.outcome.trial.unwritten += other->after->summary.unwrittenCount;
-        if (other->after->summary.unwrittenCount < array.after->summary.unwrittenCount) {
-            array = *other;
-            // With the new name, a later sweep runs this trial again to complete its reference.
-            first->id = {first->id.trial + each.key.trial, digestOfResults(first->arrays)};
-            each.outcome.reference = first->id;
-        }
-    }
 }
 
 void SweepJudge::measure(const std::shared_ptr<Case>& each, double seconds)
@@ -356,7 +305,7 @@ void SweepJudge::measure(const std::shared_ptr<Case>& each, double seconds)
         rule.fewest = 1;
     time({each->entry.version}, rule, [this, each](TimingReport report) {
         if (report.error)
-            return lose(*each, *report.error);
+            return reject(*each, *report.error);
         const bool statesFlops = report.subjects.front().sum().flops > 0;
         addCheck(report, 0, each->check);
         const SubjectTiming& timing = report.subjects.front();

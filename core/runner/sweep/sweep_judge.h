@@ -4,6 +4,7 @@
 #include <kernelpad/runner/run.h>
 #include <kernelpad/runner/simulation.h>
 #include <kernelpad/runner/sweep/sweep_memory.h>
+#include <kernelpad/runner/sweep/sweep_references.h>
 #include <kernelpad/runner/timing.h>
 
 #include <QThreadPool>
@@ -37,7 +38,7 @@ public:
     struct Entry {
         SweepTrial trial;
         Version version;
-        std::vector<SweepValue> problem;
+        std::vector<SweepValue> problem; ///< its values of the axes that change the size
         bool mayKeep = true;             ///< false if the version lacks the text of its sources
         bool mayReuse = true;            ///< what an earlier sweep has kept
         std::function<void()> beforeRun; ///< not called for one that is reused
@@ -50,17 +51,9 @@ public:
     void time(const std::vector<Version>& versions, const SamplingRule& rule,
               std::function<void(const TimingReport&)> then);
     /// How many trials have become the reference for others.
-    std::size_t referenceCount() const { return references_.size(); }
+    std::size_t referenceCount() const { return references_.count(); }
 
 private:
-    /// The results that later trials of the same problem must match.
-    struct Reference {
-        ProblemSize size;
-        std::vector<SweepValue> problem;
-        std::string label;
-        std::vector<ArrayResult> arrays;
-        ReferenceId id;
-    };
     struct Case;
 
     RunRequest requestFor(const Version& version) const;
@@ -70,13 +63,11 @@ private:
     void watch(const Progress& progress);
     bool endWatch(Problem* error);
     double limitFor(const ProblemSize& size) const;
-    Reference* referenceFor(const Case& each);
     bool reuse(Case& each);
     void noteRun(const Case& each);
     void end(Case& each);
-    void lose(Case& each, const Problem& why);
+    void reject(Case& each, const Problem& why);
     void verify(const std::shared_ptr<Case>& each, const RunReport& report);
-    void compareWithFirst(Case& each, const RunReport& report);
     void check(const std::shared_ptr<Case>& each, const RunReport& report);
     void measure(const std::shared_ptr<Case>& each, double seconds);
 
@@ -88,7 +79,7 @@ private:
     std::function<bool(bool)> goesOn_;
     SweepSetting setting_;
     std::vector<Input> latestInputs_;
-    std::vector<Reference> references_;
+    SweepReferences references_;
     bool stopped_ = false;
     bool usedHostClock_ = false;
 

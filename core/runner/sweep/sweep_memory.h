@@ -22,9 +22,9 @@ struct KeptTrial {
     SweepTrial trial;
     std::map<StepPath, double> stepSeconds;
     std::optional<ReferenceId> reference;
-    double launching = 0; ///< its run's, by the wall's clock
-    double kernels = 0;   ///< its run's, by the device's clock
-    double limit = 0;     ///< that its kernels had
+    double launching = 0; ///< the seconds that its run spent on launches, by the host's clock
+    double kernels = 0;   ///< the seconds of its run's kernels, by the device's clock
+    double limit = 0;     ///< the time limit that its kernels had
     bool hostClock = false;
     bool crashedBefore = false;
 

@@ -43,8 +43,9 @@ private:
         std::size_t walked = 0; ///< without a search
         std::size_t left = 0;   ///< at most
         std::size_t tried = 0;
-        std::deque<Variant> first;
-        /// Those of `first`, with their outcomes. The search is told of each when it proposes it.
+        std::deque<Variant> first; ///< the kept positions that are still to be proposed
+        /// All that were put in `first`, with their outcomes. When the search proposes one of them,
+        /// it is given that outcome in place of a new trial.
         std::map<Variant, VariantOutcome> early;
 
         std::optional<Variant> next();

@@ -1,6 +1,5 @@
 #include <kernelpad/expr/evaluate.h>
 #include <kernelpad/model/basics/text.h>
-#include <kernelpad/model/source/source_scanner.h>
 #include <kernelpad/notebook/binding/resolve.h>
 #include <kernelpad/notebook/editing/variants.h>
 #include <kernelpad/notebook/file/file.h>
@@ -8,6 +7,7 @@
 #include <kernelpad/notebook/operations/operations.h>
 #include <kernelpad/notebook/values/step_scope.h>
 #include <kernelpad/runner/sweep/sweep_defines.h>
+#include <kernelpad/runner/sweep/sweep_names.h>
 #include <kernelpad/runner/sweep/sweep_plan.h>
 
 #include <fmt/core.h>
@@ -17,8 +17,6 @@
 namespace kernelpad {
 namespace {
 
-using Names = std::set<std::string>;
-
 Place sweepField(std::string field)
 {
     return {.field = std::move(field)};
@@ -27,46 +25,6 @@ Place sweepField(std::string field)
 [[noreturn]] void refuse(const std::string& message)
 {
     throw Error(ErrorKind::Input, message);
-}
-
-/// It works on an expression that doesn't parse, too.
-TextVisitor wordCollector(Names& words)
-{
-    return [&words](const std::string& text) {
-        for (auto end = text.begin(); end != text.end();) {
-            const auto start = std::find_if(end, text.end(), isWordCharacter);
-            end = std::find_if_not(start, text.end(), isWordCharacter);
-            words.emplace(start, end);
-        }
-    };
-}
-
-/// Adds all that the named parameters are made of.
-Names withIngredients(Names names, std::vector<Definition> params)
-{
-    for (std::size_t known = 0; std::exchange(known, names.size()) != names.size();)
-        for (Definition& param : params)
-            if (names.contains(param.name))
-                wordCollector(names)(param.value);
-    return names;
-}
-
-/// All that can make a difference to a run.
-Names namesInUse(const Contender& contender)
-{
-    Notebook notebook = contender.notebook;
-    Names names = namesInSteps(notebook, contender.kernels);
-    for (const PythonFunction& function : contender.functions)
-        for (const PythonArgument& argument : function.args)
-            names.insert(argument.name);
-    for (ArrayDef& array : notebook.arrays)
-        visitTexts(array, wordCollector(names));
-    for (const Definition& define : notebook.program.defines)
-        names.insert(define.name);
-    for (const StepPath& path : stepsOfKind<KernelStep>(notebook))
-        for (std::size_t i = 0; i < findStepAs<KernelStep>(notebook, path)->global.size(); ++i)
-            names.insert(fmt::format("local{}", i));
-    return withIngredients(std::move(names), notebook.params);
 }
 
 /// With the parameters that only other variants have, which the sweep's expressions may name.
@@ -82,7 +40,7 @@ Notebook withAllParams(Notebook view, const Notebook& notebook)
 void checkNames(const std::string& text, const std::vector<std::string>& known)
 {
     const expr::Expression expression = expr::Expression::parse(text);
-    for (const Names* used : {&expression.names().plain, &expression.names().facts})
+    for (const NameSet* used : {&expression.names().plain, &expression.names().facts})
         for (const std::string& name : *used)
             if (std::ranges::count(known, name) == 0)
                 refuse(fmt::format("There is no parameter '{}'.{}", name, didYouMean(name, known)));
@@ -129,7 +87,7 @@ std::function<bool(const Variant&)> condition(Notebook view, const SweepSpace& s
                                               std::vector<SweepDimension> unused,
                                               const SweepSetting& setting)
 {
-    Names mentioned;
+    NameSet mentioned;
     wordCollector(mentioned)(view.sweep.where);
     mentioned = withIngredients(mentioned, view.params);
     std::erase_if(unused, [&](const auto& axis) { return !mentioned.contains(axis.name); });
@@ -157,7 +115,7 @@ SweepDimension evaluateAxis(const SweepAxis& axis, const Workspace& workspace)
 {
     return atPlace(sweepField(axis.name), [&] {
         SweepDimension dimension{axis.name};
-        Names seen;
+        NameSet seen;
         for (const std::string& text : axis.values)
             if (std::string value = expr::formatValue(workspace.evaluate(text, workspace));
                 seen.insert(value).second)
@@ -215,15 +173,15 @@ bool agreesWithSource(const Contender& contender, const Workspace& workspace)
 }
 
 /// The axes that no variant uses. They are swept all the same, if they are parameters.
-Names findIdleAxes(const Notebook& notebook, const std::vector<Contender>& contenders,
-                   SweepPlan& plan)
+NameSet findIdleAxes(const Notebook& notebook, const std::vector<Contender>& contenders,
+                     SweepPlan& plan)
 {
-    Names used;
+    NameSet used;
     for (const Contender& contender : contenders)
         used.merge(namesInUse(contender));
     const auto builds = [](const Contender& contender) { return !contender.kernels.empty(); };
     const std::vector<std::string> params = namesOf(withAllParams(notebook, notebook).params);
-    Names idle;
+    NameSet idle;
     for (const SweepAxis& axis : notebook.sweep.axes) {
         if (used.contains(axis.name) || contenders.size() < variantNames(notebook).size())
             continue;
@@ -239,7 +197,7 @@ Names findIdleAxes(const Notebook& notebook, const std::vector<Contender>& conte
     return idle;
 }
 
-PlannedSpace planVariant(const Notebook& notebook, const Contender& contender, Names used,
+PlannedSpace planVariant(const Notebook& notebook, const Contender& contender, NameSet used,
                          const SweepSetting& setting)
 {
     used.merge(namesInUse(contender));
@@ -282,18 +240,6 @@ Version Contender::versionWith(const std::vector<SweepValue>& values) const
     return version;
 }
 
-const SweepAxis* axisBehind(const Notebook& notebook, const std::string& define)
-{
-    Names names{define};
-    std::string value = findNamed(notebook.program.defines, define)->value;
-    wordCollector(names)(value);
-    names = withIngredients(names, notebook.params);
-    for (const SweepAxis& axis : notebook.sweep.axes)
-        if (names.contains(axis.name))
-            return &axis;
-    return nullptr;
-}
-
 std::optional<std::size_t> localDimension(std::string_view name)
 {
     if (name == "local0" || name == "local1" || name == "local2")
@@ -332,7 +278,7 @@ SweepPlan planSweep(const Notebook& notebook, const std::vector<Contender>& cont
                     const SweepSetting& setting)
 {
     SweepPlan plan{.ofLocalSizes = notebook.sweep.axes.empty()};
-    const Names idle = findIdleAxes(notebook, contenders, plan);
+    const NameSet idle = findIdleAxes(notebook, contenders, plan);
     std::set<ProblemSize> sizes;
     for (const Contender& contender : contenders) {
         refuseOverriddenAxes(contender);
@@ -352,7 +298,7 @@ SweepPlan planSweep(const Notebook& notebook, const std::vector<Contender>& cont
 
 void dropUnusedAxes(Contender& contender, const Notebook& notebook)
 {
-    Names used = namesInUse(contender);
+    NameSet used = namesInUse(contender);
     Notebook rest = withVariant(notebook, contender.name);
     const std::vector<Definition> declared = rest.params;
     rest.sweep = {};
@@ -407,22 +353,6 @@ bool changesSize(const SweepDimension& axis, const Notebook& notebook, const Swe
             sizes.insert(*size);
     }
     return sizes.size() > 1;
-}
-
-std::set<std::string> namesInSteps(Notebook notebook, const std::vector<KernelSignature>& kernels)
-{
-    Names names;
-    const TextVisitor collect = wordCollector(names);
-    for (Definition& define : notebook.program.defines)
-        collect(define.value);
-    for (const StepPath& path : allSteps(notebook)) {
-        Step& step = *findStep(notebook, path);
-        visitTexts(step, collect);
-        for (const StepArgument& argument : argumentsOf(notebook, step, kernels))
-            if (argument.isByName)
-                names.emplace(argument.name);
-    }
-    return names;
 }
 
 } // namespace kernelpad

@@ -42,9 +42,6 @@ struct Contender {
     Version versionWith(const std::vector<SweepValue>& values) const;
 };
 
-/// The first axis of the notebook's sweep that gives this define its value, or null.
-const SweepAxis* axisBehind(const Notebook& notebook, const std::string& define);
-
 /// All that expressions depend on, other than the notebook.
 struct SweepSetting {
     std::filesystem::path folder;
@@ -107,8 +104,5 @@ std::optional<ProblemSize> problemSize(const Notebook& notebook, const SweepSett
 
 /// Whether some of the axis's values give the notebook another size than others.
 bool changesSize(const SweepDimension& axis, const Notebook& notebook, const SweepSetting& setting);
-
-/// Every word of the steps and defines, and the arguments that are bound by their names.
-std::set<std::string> namesInSteps(Notebook notebook, const std::vector<KernelSignature>& kernels);
 
 } // namespace kernelpad

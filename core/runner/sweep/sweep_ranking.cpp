@@ -78,4 +78,30 @@ std::vector<std::size_t> chooseFinalists(const SweepResult& result, int round)
     return finalists;
 }
 
+void takeFinalTimes(SweepResult& result, const std::vector<SweepTrial*>& finalists,
+                    const SweepTrial& current, const std::vector<SubjectTiming>& timings)
+{
+    std::size_t winner = 0;
+    for (std::size_t i = 0; i < finalists.size(); ++i) {
+        finalists[i]->samples = timings[i].total.seconds;
+        finalists[i]->time = estimate(finalists[i]->samples);
+        finalists[i]->settled = true;
+        const bool isListed = !result.current || finalists[i] != &*result.current;
+        if (isListed && finalists[i]->time.median < finalists[winner]->time.median)
+            winner = i;
+    }
+    result.best = finalists[winner] - result.trials.data();
+    result.gain.reset();
+    for (SweepTrial& trial : result.trials)
+        trial.tied = false;
+    for (std::size_t i = 0; i < finalists.size(); ++i) {
+        const Comparison gain =
+            compareInTurns(timings[i].total.seconds, timings[winner].total.seconds);
+        finalists[i]->tied = i != winner && gain.verdict == Comparison::Verdict::Same;
+        if (finalists[i] == &current && i != winner)
+            result.gain = gain;
+    }
+    result.current = current;
+}
+
 } // namespace kernelpad

@@ -86,7 +86,7 @@ struct SweepResult {
 
     std::size_t reusedCount() const;
     /// Whether the times of its trials can be compared, so that one can be the best.
-    bool isContest() const { return !variesSize && !(device && isSimulator(*device)); }
+    bool hasComparableTimes() const { return !variesSize && !(device && isSimulator(*device)); }
 };
 
 /// Gives the values to a notebook without variants.
