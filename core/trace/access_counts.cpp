@@ -167,8 +167,7 @@ std::string describeCost(const LineCounts& line)
         return counts.waste() < 1.05
                    ? "no bank conflict"
                    : formatRatio(counts.cost, counts.idealCost) + "-way bank conflict";
-    // A row that starts in the middle of a segment takes one more, which is no fault of the kernel.
-    if (counts.waste() <= 1.5)
+    if (counts.isEfficient())
         return "coalesced";
     return fmt::format("{} segments per warp, where {} would do",
                        formatRatio(counts.cost, counts.requests),

@@ -43,6 +43,9 @@ struct AccessCounts {
 
     /// cost / idealCost. It is 1 if coalesced, if free of bank conflicts, or without accesses.
     double waste() const;
+    /// Whether the waste is too small to mention. A row that starts in the middle of a segment
+    /// takes one more, which is no fault of the kernel.
+    bool isEfficient() const { return waste() <= 1.5; }
     AccessCounts& operator+=(const AccessCounts& other);
     bool operator==(const AccessCounts&) const = default;
 };

@@ -42,9 +42,7 @@ Assembly readAssembly(std::string_view raw, const AssembledSource& source)
         std::string first;
         words >> first;
         if (int file = 0, number = 0; first == ".loc" && words >> file >> number) {
-            const SourcePlace found =
-                file == 1 && number > 0 ? source.locate(number) : SourcePlace();
-            place = {found.file, found.line};
+            place = file == 1 ? sourceLineOf(source, number) : SourceLine();
         } else if (first == ";") {
             addResource(assembly, function, words);
         } else if (first == ".globl") {

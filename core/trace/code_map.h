@@ -9,6 +9,13 @@ namespace kernelpad {
 /// A pointer in the simulator is a variable's number, shifted left by this, plus an offset.
 inline constexpr int variableShift = 48;
 
+/// The number of the variable that a pointer belongs to. It rounds to the nearest, because a
+/// negative offset borrows from the number.
+constexpr std::uint64_t variableOfAddress(std::uint64_t address)
+{
+    return (address + (std::uint64_t{1} << (variableShift - 1))) >> variableShift;
+}
+
 /// A variable of the source, or the memory behind a pointer or image argument.
 struct CodeVariable {
     TracedArray array;
@@ -16,7 +23,7 @@ struct CodeVariable {
     bool isPointer = false;
     bool isUsed = false;
     bool mayBeWritten = false;
-    std::optional<std::size_t> argument; ///< that points to it
+    std::optional<std::size_t> argument; ///< the kernel argument that points to it
 
     std::size_t bytes() const { return array.size() * array.type.size; }
 };
@@ -35,7 +42,7 @@ struct CodeStep {
     SourceLine place;
     std::string function;
     std::vector<std::uint32_t> visible; ///< the private variables that are in scope
-    std::vector<std::uint32_t> reads;   ///< those whose earlier value it takes whole
+    std::vector<std::uint32_t> reads;   ///< the plain variables that it reads before it writes them
     std::uint32_t flops = 0;
     double instructions = 0; ///< about what a GPU's compiler would make of it
 
@@ -51,11 +58,12 @@ struct CodePlace {
     SourceLine caller;
 };
 
+/// The variables and steps of one compiled kernel.
 struct CodeMap {
     std::vector<CodeVariable> variables;
     std::vector<CodeStep> steps;
     std::vector<CodePlace> places;
-    /// What one work-group does may then depend on those before it.
+    /// With global atomics, what one work-group does may depend on those before it.
     bool hasGlobalAtomics = false;
     bool hasSubGroupWork = false;
 };

@@ -1,3 +1,4 @@
+#include <kernelpad/model/source/source.h>
 #include <kernelpad/trace/finding.h>
 
 #include <algorithm>
@@ -5,6 +6,12 @@
 #include <tuple>
 
 namespace kernelpad {
+
+SourceLine sourceLineOf(const AssembledSource& source, int line)
+{
+    const SourcePlace place = source.locate(line);
+    return {place.file, place.line};
+}
 
 std::string_view findingKindName(FindingKind kind)
 {

@@ -17,6 +17,11 @@ struct SourceLine {
     auto operator<=>(const SourceLine&) const = default;
 };
 
+struct AssembledSource;
+
+/// Where a line of the assembled program comes from. Empty for line 0, and for generated text.
+SourceLine sourceLineOf(const AssembledSource& source, int line);
+
 enum class FindingKind { Race, Bounds, Barrier, Uninitialised, Arithmetic };
 
 /// The spelling that JSON output uses: "race", "bounds", ...

@@ -148,9 +148,9 @@ private slots:
     void theTellingGroupsAreCornersNeighboursAndTheMiddle()
     {
         using Groups = std::vector<std::uint64_t>;
-        QCOMPARE(tellingGroups({{10, 10}, {1, 1}}),
+        QCOMPARE(groupsToCheckFirst({{10, 10}, {1, 1}}),
                  (Groups{0, 99, 55, 1, 10, 98, 89, 9, 90, 56, 65}));
-        QCOMPARE(tellingGroups({{8}, {8}}), Groups{0});
+        QCOMPARE(groupsToCheckFirst({{8}, {8}}), Groups{0});
         QCOMPARE(formatRuns({0, 1, 2, 7, 9, 10}), "0–2, 7, 9–10");
     }
 

@@ -13,7 +13,7 @@
 namespace kernelpad {
 namespace {
 
-/// Hours of work. A recording ends sooner, when it is full.
+/// A limit of instructions that would take hours. A recording ends sooner, when it is full.
 constexpr std::uint64_t endlessGroup = std::uint64_t{1} << 42;
 constexpr std::uint64_t longestProfiledGroup = 2'000'000'000;
 /// A profile takes several times as long as a check for each instruction.
@@ -33,6 +33,7 @@ Shadow shadowOf(const ArrayValues& values)
     return shadow;
 }
 
+/// Runs one launch again, as often as it takes to record or to profile it.
 class Probe {
 public:
     Probe(const SimulationRequest& request, Job& job, const Plan& plan, SimulatorControl& simulator,
@@ -91,7 +92,7 @@ public:
             item_ = first.range.globalId(first.range.itemOf(first.group, first.item));
             recordUpTo({}, first.stop);
         }
-        if (isContested_)
+        if (hasSeveralWriters_)
             report_.recording->limits.emplace_back(
                 "Several work-groups write this element, in no fixed order. That is a race: the "
                 "device may have kept another's value.");
@@ -106,21 +107,18 @@ private:
     LaunchMonitor::Outcome launch(std::string_view verb, const Configure& configure)
     {
         DeviceArrays arrays(job_, plan_.onDevice, DeviceArrays::Protection::Bare);
-        std::map<std::string, Shadow> shadows;
+        std::map<std::string, Shadow> shadows = initialShadows(plan_, job_.workspace);
         for (const auto& [name, values] : state_.arrays) {
             arrays.assign(name, values.array);
-            shadows.emplace(name, shadowOf(values));
+            shadows.insert_or_assign(name, shadowOf(values));
         }
-        for (const std::string& name : plan_.onDevice)
-            shadows.emplace(name, job_.workspace.definition(name).isOutput() ? taint::unwritten
-                                                                             : taint::clean);
 
         std::optional<LaunchMonitor> monitor;
         const auto watch = [&](const StepPath& path, Launch& bound) {
             report_.steps = {describeLaunch(path, bound, job_)};
-            LaunchMonitor::Setup setup{.kernel = kernel_ = bound.kernel->name,
-                                       .range = step().range,
-                                       .groupLimit = endlessGroup};
+            kernel_ = bound.kernel->name;
+            LaunchMonitor::Setup setup{
+                .kernel = kernel_, .range = step().range, .groupLimit = endlessGroup};
             setup.onProgress = [this, verb, path](std::uint64_t) {
                 announcer_.announce(job_, path, verb, progress_);
                 return !job_.channel.isOutdated();
@@ -153,7 +151,7 @@ private:
             };
         });
         progress_ = -1;
-        isContested_ = search->isContested();
+        hasSeveralWriters_ = search->hasSeveralWriters();
         return search->found();
     }
 
@@ -182,9 +180,10 @@ private:
         if (withTrace)
             report_.trace = std::move(outcome.trace);
         report_.recording = recorder->finish();
-        if (report_.recording)
-            std::tie(report_.recording->kernel, report_.recording->range) =
-                std::pair(kernel_, step().range);
+        if (report_.recording) {
+            report_.recording->kernel = kernel_;
+            report_.recording->range = step().range;
+        }
         return report_.recording.has_value();
     }
 
@@ -217,7 +216,7 @@ private:
     std::string kernel_;
     StepAnnouncer announcer_;
     double progress_ = -1;
-    bool isContested_ = false;
+    bool hasSeveralWriters_ = false;
 };
 
 } // namespace
@@ -230,7 +229,7 @@ void probeLaunch(const SimulationRequest& request, Job& job, const Plan& plan,
         probe.record(*request.probe->recording);
     else
         probe.profile();
-    // Its launches have found each fault as many times as there were of them.
+    // The probe may have run the launch several times, so the counts of its findings are wrong.
     report.findings.clear();
     report.notes.clear();
 }

@@ -15,12 +15,12 @@ namespace {
 constexpr std::uint64_t launchCost = 40'000;
 constexpr std::uint64_t passCost = 10'000;
 constexpr std::uint64_t pythonCost = 500'000;
-/// And a built-in operation, for each byte of its arrays. It runs without checks.
+/// What a built-in operation takes for each byte of its arrays. It runs without checks.
 constexpr std::uint64_t operationCost = 10;
-/// A work-group that has begun may take this much, however small the budget. Past it, it is taken
-/// for one that never ends.
+/// A work-group that has begun may take this much, however small the budget. After that it counts
+/// as endless.
 constexpr std::uint64_t longestGroup = 200'000'000;
-/// With fewer, a loop that swaps arrays would be seen in only one direction.
+/// With fewer passes, a loop that swaps arrays would be checked in only one direction.
 constexpr std::size_t fewestPasses = 2;
 
 constexpr auto cannotRun = "Could not check: the simulator can't run this kernel. ";
@@ -34,10 +34,9 @@ StepPath stepToTrace(const TraceRequest& trace, const Notebook& notebook)
 {
     const std::vector<StepPath> paths = stepsOfKind<KernelStep>(notebook);
     if (paths.empty())
-        throw Error(ErrorKind::Usage, "There is nothing to trace. Add a step that runs a kernel.");
+        throw usageError("There is nothing to trace. Add a step that runs a kernel.");
     if (!trace.step.empty() && std::ranges::count(paths, trace.step) == 0)
-        throw Error(ErrorKind::Usage,
-                    "Only a step that runs one of the notebook's own kernels can be traced.");
+        throw usageError("Only a step that runs one of the notebook's own kernels can be traced.");
     return trace.step.empty() ? paths.front() : trace.step;
 }
 
@@ -54,13 +53,12 @@ std::vector<std::uint64_t> groupsToTrace(const TraceRequest& trace, const Launch
 
 SimulatedRun::SimulatedRun(const SimulationRequest& request, Job& job, const Plan& plan,
                            SimulatorControl& simulator, SimulationReport& report)
-    : request_(request), job_(job), plan_(plan), simulator_(simulator), report_(report)
+    : request_(request), job_(job), plan_(plan), simulator_(simulator), report_(report),
+      shadows_(initialShadows(plan, job.workspace)),
+      budget_(request.budget, stepsOfKind<KernelStep>(job.notebook()), request.trace.has_value())
 {
     if (request.trace)
         traced_ = stepToTrace(*request.trace, job.notebook());
-    for (const std::string& name : plan.onDevice)
-        shadows_.emplace(name, job.workspace.definition(name).isOutput() ? taint::unwritten
-                                                                         : taint::clean);
     simulator.resetVariables();
     simulator.listen(
         [this](const std::string&, const LaunchRange&) { return monitor_ ? &*monitor_ : nullptr; });
@@ -100,27 +98,10 @@ void SimulatedRun::run(DeviceArrays& arrays)
         listUnreached();
 }
 
-/// Each step at the top gets a part of what is left, by the kernels in it and after it. For a
-/// trace, the steps before it have half of the budget between them.
-void SimulatedRun::beginShare(std::size_t topStep)
+bool SimulatedRun::isInEndedLoop(const StepPath& path) const
 {
-    if (std::exchange(topStep_, topStep) == topStep)
-        return;
-    const std::vector<StepPath> paths = stepsOfKind<KernelStep>(job_.notebook());
-    const auto countFrom = [&](std::size_t first) {
-        return static_cast<std::size_t>(
-            std::ranges::count_if(paths, [&](const StepPath& path) { return path[0] >= first; }));
-    };
-    kernels_ = std::max<std::size_t>(countFrom(topStep) - countFrom(topStep + 1), 1);
-    const std::uint64_t left = request_.budget - std::min(spent_, request_.budget * 3 / 4);
-    share_ =
-        traced_ ? request_.budget / 2 : left / std::max(countFrom(topStep), kernels_) * kernels_;
-    shareEnd_ = traced_ ? share_ : spent_ + share_;
-}
-
-bool SimulatedRun::isClosed(const StepPath& path) const
-{
-    return std::ranges::any_of(closed_, [&](const StepPath& loop) { return contains(loop, path); });
+    return std::ranges::any_of(endedLoops_,
+                               [&](const StepPath& loop) { return contains(loop, path); });
 }
 
 bool SimulatedRun::mentionsIncomplete(const std::string& text) const
@@ -145,7 +126,7 @@ bool SimulatedRun::mustLeaveOut(const StepPath& path)
     if (isUnsure)
         addGap(path,
                "It was left out, as its sizes or arguments depend on work that was left out.");
-    return isUnsure || isClosed(path) || !tallies_[path].failure.empty();
+    return isUnsure || isInEndedLoop(path) || !tallies_[path].failure.empty();
 }
 
 void SimulatedRun::leaveOut(const Tally& tally, const Launch& launch)
@@ -163,11 +144,11 @@ bool SimulatedRun::beforeKernel(const StepPath& path, Launch& launch)
 {
     if (job_.channel.isOutdated())
         throw Finished();
-    beginShare(path.front());
+    budget_.enter(path);
     Tally& tally = tallies_[path];
     const bool traced = path == traced_ && tally.reached == request_.trace->pass;
     ++tally.reached;
-    if (mustLeaveOut(path) || (traced_ && !traced && spent_ >= shareEnd_)) {
+    if (mustLeaveOut(path) || (traced_ && !traced && budget_.left() == 0)) {
         leaveOut(tally, launch);
         return false;
     }
@@ -193,7 +174,6 @@ LaunchMonitor::Setup SimulatedRun::setupFor(const StepPath& path, const Launch& 
                                .shadowOfVariable = [this](const std::string& name) -> Shadow& {
                                    return variables_.try_emplace(name, newVariables_).first->second;
                                }};
-    const std::uint64_t left = shareEnd_ - std::min(spent_, shareEnd_);
     if (traced) {
         const TraceRequest& trace = *request_.trace;
         setup.groups = groupsToTrace(trace, setup.range);
@@ -202,13 +182,13 @@ LaunchMonitor::Setup SimulatedRun::setupFor(const StepPath& path, const Launch& 
         setup.allowance = setup.groupLimit = request_.budget / 2;
         setup.traceBytes = trace.maxBytes;
     } else if (traced_) {
-        setup.allowance = setup.groupLimit = left;
+        setup.allowance = setup.groupLimit = budget_.left();
     } else {
         // The first, the last, the middle one, and a neighbour along each axis.
-        setup.groups = tellingGroups(setup.range);
+        setup.groups = groupsToCheckFirst(setup.range);
         setup.spread = request_.followsRun;
         setup.fewestGroups = std::min(3 + launch.global.size(), setup.groups.size());
-        setup.allowance = path.size() == 1 ? left : std::max(left / 2, share_ / 16) / kernels_;
+        setup.allowance = budget_.allowanceFor(path);
         setup.groupLimit = std::max(request_.budget, longestGroup);
         profiledRange_ = setup.range;
         setup.steps = request_.profiles ? &profiler_.emplace() : nullptr;
@@ -225,14 +205,16 @@ void SimulatedRun::afterLaunch(const StepPath& path)
     monitor_.reset();
     for (const LineRuns& line : outcome.lines)
         reached_[line.line] |= line.runs > 0;
-    spent_ += outcome.instructions + launchCost;
+    budget_.spend(outcome.instructions + launchCost);
     bytesReadBack_ = job_.report.readBack.bytes;
 
     Tally& tally = tallies_[path];
     for (std::vector<Finding>* list : {&report_.findings, &report_.notes})
         for (Finding& finding : *list)
-            if (finding.step.empty())
-                std::tie(finding.step, finding.pass) = std::pair(path, tally.reached - 1);
+            if (finding.step.empty()) {
+                finding.step = path;
+                finding.pass = tally.reached - 1;
+            }
     tally.partial += outcome.allGroups ? 0 : 1;
     tally.unjudged += outcome.unjudged;
     tally.stopped = tally.stopped || outcome.stopped;
@@ -266,7 +248,7 @@ void SimulatedRun::afterLaunch(const StepPath& path)
         job_.channel.send(box(SimulationUpdate{report_}));
 }
 
-/// Whether a kernel or a check may come after it.
+/// Whether a kernel or a check may come after this step, and so need its results.
 bool SimulatedRun::isNeededLater(const StepPath& operation) const
 {
     return request_.evaluateChecks ||
@@ -279,7 +261,7 @@ bool SimulatedRun::beforeOperation(const StepPath& path)
 {
     const Step& step = *findStep(job_.notebook(), path);
     std::vector<std::string> results;
-    beginShare(path.front());
+    budget_.enter(path);
     std::uint64_t cost = launchCost;
     bool isKnown = true;
     for (const OperandInfo& argument : operandsOf(job_.notebook(), step)) {
@@ -291,53 +273,53 @@ bool SimulatedRun::beforeOperation(const StepPath& path)
             results.push_back(array);
     }
     const bool isNeeded = isNeededLater(path);
-    if (isNeeded && isKnown && cost <= share_ && !mustLeaveOut(path)) {
-        spent_ += cost;
+    if (isNeeded && isKnown && cost <= budget_.share() && !mustLeaveOut(path)) {
+        budget_.spend(cost);
         for (const std::string& result : results)
             shadows_.insert_or_assign(result, Shadow());
         return true;
     }
     for (const std::string& result : results)
         forget(result);
-    if (isNeeded && !isClosed(path))
+    if (isNeeded && !isInEndedLoop(path))
         addGap(path, isKnown ? "It was left out, as it is too large to simulate."
                              : "It was left out, as not all of its input is known.");
     return false;
 }
 
-/// Like an operation, it runs only for the steps after it, and only on values that are all known.
+/// Like an operation, a Python step runs only for the steps after it, and only on known values.
 bool SimulatedRun::beforePython(const StepPath& path)
 {
     const PythonStep& step = *findStepAs<PythonStep>(job_.notebook(), path);
-    beginShare(path.front());
+    budget_.enter(path);
     const std::vector<PythonArgument>& args = job_.workspace.python().function(step.function).args;
     const bool isKnown = std::ranges::none_of(args, [this](const PythonArgument& argument) {
         return shadows_.contains(argument.name) && shadows_.at(argument.name).isIncomplete();
     });
-    const bool isNeeded = isNeededLater(path) && !isClosed(path);
+    const bool isNeeded = isNeededLater(path) && !isInEndedLoop(path);
     for (const std::string& array : step.writes)
         shadows_.insert_or_assign(array,
                                   Shadow(isNeeded && isKnown ? taint::clean : taint::unknown));
     if (isNeeded && !isKnown)
         addGap(path, "It was left out, as not all of its input is known.");
-    spent_ += pythonCost;
+    budget_.spend(pythonCost);
     return isNeeded && isKnown;
 }
 
-/// Only when another pass begins is it known that a loop had more, so that one is gone through,
-/// with its launches left out.
+/// Returns whether the loop goes on. A loop that is ended early gets one more pass, with its
+/// launches left out. That shows whether it had passes left, which is then reported as a gap.
 bool SimulatedRun::afterPass(const StepPath& path, std::size_t passes)
 {
     const LoopStep& loop = *findStepAs<LoopStep>(job_.notebook(), path);
-    beginShare(path.front());
-    spent_ += passCost;
+    budget_.enter(path);
+    budget_.spend(passCost);
     bytesReadBack_ = job_.report.readBack.bytes;
     for (std::size_t i = 0; i < loop.swap.size(); i += 2)
         std::swap(shadows_.at(loop.swap[i]), shadows_.at(loop.swap[i + 1]));
-    std::erase_if(closed_, [&](const StepPath& inner) { return contains(path, inner); });
-    if (isClosed(path))
+    std::erase_if(endedLoops_, [&](const StepPath& inner) { return contains(path, inner); });
+    if (isInEndedLoop(path))
         return false;
-    if (closed_.erase(path) > 0) {
+    if (endedLoops_.erase(path) > 0) {
         std::ranges::for_each(loop.swap, std::bind_front(&SimulatedRun::forget, this));
         addGap(path, passes == 2 ? "Only its first pass was run."
                                  : fmt::format("Only its first {} passes were run.",
@@ -346,15 +328,15 @@ bool SimulatedRun::afterPass(const StepPath& path, std::size_t passes)
     }
     const bool leadsToTrace = traced_ && contains(path, *traced_);
     if (!leadsToTrace &&
-        ((spent_ >= shareEnd_ && passes >= fewestPasses) || mentionsIncomplete(loop.condition)))
-        closed_.insert(path);
+        ((budget_.left() == 0 && passes >= fewestPasses) || mentionsIncomplete(loop.condition)))
+        endedLoops_.insert(path);
     return true;
 }
 
 void SimulatedRun::announce(const StepPath& path, std::uint64_t instructions)
 {
-    const double done =
-        static_cast<double>(spent_ + instructions) / static_cast<double>(request_.budget + 1);
+    const double done = static_cast<double>(budget_.spent() + instructions) /
+                        static_cast<double>(request_.budget + 1);
     announcer_.announce(job_, path, traced_ ? "Tracing" : "Checking", std::min(done, 1.0));
 }
 
@@ -403,8 +385,9 @@ void SimulatedRun::listUnreached()
     // A header that is included twice has each of its lines twice.
     std::map<SourceLine, bool> lines;
     for (const auto& [line, isReached] : reached_)
-        if (const SourcePlace place = plan_.program->source().locate(line); !place.file.empty())
-            lines[{place.file, place.line}] |= isReached;
+        if (const SourceLine place = sourceLineOf(plan_.program->source(), line);
+            !place.file.empty())
+            lines[place] |= isReached;
     for (const auto& [line, isReached] : lines)
         if (!isReached)
             report_.unreached.push_back(line);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <kernelpad/engine/simulation/simulation_budget.h>
 #include <kernelpad/engine/step_runner.h>
 #include <kernelpad/protocol/simulation_messages.h>
 #include <kernelpad/trace/cost/profiler.h>
@@ -11,7 +12,7 @@ namespace kernelpad {
 /// launches, and remembers which arrays lack what a real run would have put there.
 class SimulatedRun {
 public:
-    /// All must outlive it.
+    /// The arguments must outlive it.
     SimulatedRun(const SimulationRequest& request, Job& job, const Plan& plan,
                  SimulatorControl& simulator, SimulationReport& report);
     ~SimulatedRun() { simulator_.listen({}); }
@@ -25,9 +26,9 @@ private:
 
     /// What is known of a kernel step beyond its SimulatedStep.
     struct Tally {
-        std::size_t reached = 0; ///< launches, with those that were left out
-        std::size_t partial = 0; ///< launches that ran only some work-groups
-        std::uint64_t unjudged = 0;
+        std::size_t reached = 0;    ///< launches, with those that were left out
+        std::size_t partial = 0;    ///< launches that ran only some work-groups
+        std::uint64_t unjudged = 0; ///< work-items that depended on skipped work
         bool stopped = false;
         std::string failure;
         std::set<std::string> written;
@@ -39,10 +40,9 @@ private:
     void afterLaunch(const StepPath& path);
     bool afterPass(const StepPath& path, std::size_t passes);
 
-    void beginShare(std::size_t topStep);
     bool isNeededLater(const StepPath& operation) const;
     void leaveOut(const Tally& tally, const Launch& launch);
-    bool isClosed(const StepPath& path) const;
+    bool isInEndedLoop(const StepPath& path) const;
     bool mustLeaveOut(const StepPath& path);
     bool mentionsIncomplete(const std::string& text) const;
     LaunchMonitor::Setup setupFor(const StepPath& path, const Launch& launch, bool traced);
@@ -61,21 +61,15 @@ private:
     std::optional<StepPath> traced_;
     std::map<std::string, Shadow> shadows_;
     std::map<StepPath, Tally> tallies_;
-    std::set<StepPath> closed_;               ///< loops that get no further pass
+    std::set<StepPath> endedLoops_;           ///< loops that were ended early
     std::map<std::string, Shadow> variables_; ///< of the program's global variables
-    Taint newVariables_ = taint::clean;       ///< for one that no launch so far has used
+    Taint newVariables_ = taint::clean;       ///< the taint of such a variable at its first use
     std::map<int, bool> reached_;             ///< by line of the assembled program
     std::optional<LaunchMonitor> monitor_;    ///< while a kernel of the notebook's runs
-    std::optional<Profiler> profiler_;        ///< and then too, if profiles are wanted
+    std::optional<Profiler> profiler_;        ///< likewise, if profiles are wanted
     LaunchRange profiledRange_;
     std::size_t bytesReadBack_ = 0;
-
-    std::uint64_t spent_ = 0;
-    std::optional<std::size_t> topStep_; ///< the top-level step whose share is being spent
-    std::size_t kernels_ = 1;
-    std::uint64_t share_ = 0;
-    std::uint64_t shareEnd_ = 0;
-
+    SimulationBudget budget_;
     StepAnnouncer announcer_;
 };
 

@@ -3,8 +3,7 @@
 namespace kernelpad {
 namespace {
 
-/// The array's shape, in elements of `size` bytes. These take up the last axes, as far as they
-/// must.
+/// The array's shape, in elements of `size` bytes. An element may cover several of the last axes.
 Shape shapeIn(const ArrayType& array, std::size_t size)
 {
     Shape shape = array.shape;
@@ -64,6 +63,15 @@ SimulatedStep describeLaunch(const StepPath& path, Launch& launch, const Job& jo
             stepTitle(*findStep(job.notebook(), path)),
             {launch.global, launch.local, launch.offset},
             choosesLocal};
+}
+
+std::map<std::string, Shadow> initialShadows(const Plan& plan, const Workspace& workspace)
+{
+    std::map<std::string, Shadow> shadows;
+    for (const std::string& name : plan.onDevice)
+        shadows.emplace(name,
+                        workspace.definition(name).isOutput() ? taint::unwritten : taint::clean);
+    return shadows;
 }
 
 void addArguments(LaunchMonitor& monitor, const Launch& launch, const Workspace& workspace,

@@ -18,6 +18,7 @@ constexpr double launchSeconds = 2e-6;
 /// A launch that reads each byte more often than this could keep it nearer.
 constexpr double manyReads = 16;
 
+/// Tries each kind of advice on one profile, and keeps those that gain the most.
 class Adviser {
 public:
     Adviser(const Profile& profile, const Occupancy& occupancy)
@@ -64,7 +65,7 @@ private:
 
     void weighPattern(const LineCounts& access)
     {
-        if (access.counts.waste() <= 1.5)
+        if (access.counts.isEfficient())
             return;
         AccessCounts ideal = access.counts;
         ideal.cost = ideal.idealCost;
@@ -111,7 +112,7 @@ private:
         double bytes = 0;
         for (const LineCounts& access : profile_.counts.lines) {
             if (access.kind != AccessKind::Read || access.space != AddressSpace::Global ||
-                access.counts.waste() > 1.5)
+                !access.counts.isEfficient())
                 continue;
             demand.add(demandOf(access, profile_), -0.75);
             bytes += static_cast<double>(access.counts.bytes) * profile_.scale;

@@ -8,7 +8,8 @@ namespace {
 
 /// Atomics on one block of this size wait for each other.
 constexpr std::size_t atomicBlockBytes = 512;
-/// A warp that has more is taken to run the rest with its first work-item.
+/// The most steps that are remembered for a warp between two barriers. Beyond that, a warp is taken
+/// to run whatever its first work-item runs.
 constexpr std::size_t mostMoments = 1 << 18;
 
 } // namespace
@@ -37,7 +38,7 @@ void Profiler::passBarrier()
     }
 }
 
-/// Returns whether it is new.
+/// `moment` is a hash of a place and its loop passes. Returns whether it is new to the warp.
 bool Profiler::addMoment(Warp& warp, std::uint64_t moment)
 {
     const std::size_t mask = warp.moments.size() - 1;

@@ -28,12 +28,6 @@ FaultList::FaultList(std::string kernel, const LaunchRange& range,
 {
 }
 
-SourceLine FaultList::locate(int line) const
-{
-    const SourcePlace place = line > 0 ? source_.locate(line) : SourcePlace();
-    return {place.file, place.line};
-}
-
 std::string FaultList::lineName(int line, int beside) const
 {
     const SourceLine place = locate(line);
@@ -310,11 +304,10 @@ void FaultList::addArithmetic(std::uint64_t item, int line, const ArithmeticEven
         finding.advice = "All that is computed from a NaN is NaN too.";
         for (const std::string_view option : {"-cl-fast-relaxed-math", "-cl-finite-math-only"})
             if (source_.options.find(option) != std::string::npos)
-                finding.advice =
-                    fmt::format("With {} the compiler may assume that there is no NaN, and drop a "
-                                "test for one, "
-                                "such as x != x or isnan(x). Test the operands instead.",
-                                option);
+                finding.advice = fmt::format(
+                    "With {} the compiler may assume that there is no NaN, and drop a "
+                    "test for one, such as x != x or isnan(x). Test the operands instead.",
+                    option);
     }
 }
 
@@ -356,8 +349,8 @@ void FaultList::addDivergence(std::uint64_t group, std::span<const std::optional
                                    : "waits at another on " + lineName(otherLine, leader.line));
     fault->finding.advice =
         fmt::format("All work-items of a {} must reach the same {}, in every pass of a loop. Move "
-                    "it out of the "
-                    "if or the loop that depends on the work-item, and don't return before it.",
+                    "it out of the if or the loop that depends on the work-item, and don't return "
+                    "before it.",
                     inSubGroup ? "sub-group" : "group", inSubGroup ? "call" : "barrier");
 }
 
@@ -372,7 +365,7 @@ void FaultList::addMisusedCopy(std::uint64_t group, int line)
     }
 }
 
-/// Whether mending the other fault is likely to mend this one, so that only the other is told.
+/// Whether mending the other fault is likely to mend this one, so that only the other is shown.
 bool FaultList::follows(const Key& key, const Fault& fault, const Key& otherKey,
                         const Fault& other) const
 {

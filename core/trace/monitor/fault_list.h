@@ -1,22 +1,13 @@
 #pragma once
 
 #include <kernelpad/model/source/source.h>
+#include <kernelpad/trace/monitor/origins.h>
 #include <kernelpad/trace/monitor/races.h>
 
 #include <functional>
 #include <map>
 
 namespace kernelpad {
-
-/// Where a value came from that is a fault only once it is used.
-struct Origin {
-    std::uint64_t item = 0;
-    int line = 0;
-    /// The array in which unwritten memory was read, or none for a division by zero.
-    std::uint32_t array = MemoryAccess::nowhere;
-    std::size_t offset = 0;
-    std::size_t bytes = 0;
-};
 
 /// Two accesses to the same bytes that nothing orders.
 struct Race {
@@ -40,8 +31,8 @@ struct Race {
     Harmless harmless = Harmless::No;
 };
 
-/// The faults of one launch, in the user's terms. It puts each in words once, and counts the rest.
-/// Lines are those of the assembled program.
+/// The faults of one launch, in the user's terms. It words one example of each, and counts the
+/// rest. Lines are those of the assembled program.
 class FaultList {
 public:
     /// The arguments must outlive it; `arrays` may grow.
@@ -49,7 +40,7 @@ public:
               const AssembledSource& source);
 
     void addRace(const Race& race);
-    /// One side stores what it made of an earlier read, and the other may come in between.
+    /// One side reads an element and later stores a new value; the other may write in between.
     void addLostUpdate(const Race& race);
     void addBadAccess(std::uint64_t item, int line, const MemoryAccess& access);
     /// `fate` says what the value does on that line: "decides a branch".
@@ -64,7 +55,7 @@ public:
     /// Faults that have one cause become one finding.
     void moveTo(std::vector<Finding>& findings, std::vector<Finding>& notes);
 
-    SourceLine locate(int line) const;
+    SourceLine locate(int line) const { return sourceLineOf(source_, line); }
     std::string nameOf(std::size_t array, std::int64_t offset, std::size_t bytes) const;
 
 private:

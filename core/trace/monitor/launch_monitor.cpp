@@ -1,3 +1,5 @@
+// How the LaunchMonitor chooses a launch's work-groups, and adds up their results.
+
 #include <kernelpad/model/basics/lists.h>
 #include <kernelpad/trace/monitor/launch_monitor.h>
 #include <kernelpad/trace/monitor/step_listener.h>
@@ -11,25 +13,6 @@ namespace {
 
 /// What it takes to start a work-group, in instructions.
 constexpr std::uint64_t groupCost = 200;
-
-Taint worst(std::span<const Taint> taints)
-{
-    Taint most = taint::clean;
-    for (const Taint one : taints)
-        most = std::max(most, one);
-    return most;
-}
-
-Access::State stateOf(const MemoryAccess& access, std::span<const Taint> taints)
-{
-    if (!access.isValid())
-        return Access::State::Outside;
-    // A struct's padding is never written.
-    if (worst(taints) > taint::unwritten || std::ranges::min(taints) == taint::unwritten)
-        return Access::State::Uninitialised;
-    const auto isKnown = [](Taint one) { return one == taint::clean || one == taint::unwritten; };
-    return std::ranges::all_of(taints, isKnown) ? Access::State::Known : Access::State::Skipped;
-}
 
 } // namespace
 
@@ -115,8 +98,8 @@ std::optional<std::uint64_t> LaunchMonitor::chooseGroup()
     if (setup_.chooseGroup)
         return setup_.chooseGroup(outcome_.instructions);
     const std::vector<std::uint64_t>& done = outcome_.groups;
-    // Of very slow work-groups the first, the last and the middle one are enough, and of endless
-    // ones the first two.
+    // If work-groups are very slow, three are enough: the first, the last and the middle one. If
+    // they had to be stopped, two are.
     const bool isSlow = outcome_.instructions >= setup_.groupLimit / 4;
     const std::size_t fewest = std::min<std::size_t>(setup_.fewestGroups, outcome_.stopped ? 2
                                                                           : isSlow         ? 3
@@ -130,7 +113,8 @@ std::optional<std::uint64_t> LaunchMonitor::chooseGroup()
 
 std::optional<std::uint64_t> LaunchMonitor::nextGroup()
 {
-    const std::optional<std::uint64_t> chosen = races_.isWornOut() ? std::nullopt : chooseGroup();
+    const std::optional<std::uint64_t> chosen =
+        races_.isNearOverflow() ? std::nullopt : chooseGroup();
     if (!chosen || (setup_.onProgress && !setup_.onProgress(outcome_.instructions)))
         return std::nullopt;
     const std::uint64_t group = outcome_.groups.emplace_back(*chosen);
@@ -141,7 +125,7 @@ std::optional<std::uint64_t> LaunchMonitor::nextGroup()
     items_.assign(numbers_.size(), {});
     origins_.clear();
     phase_ = 0;
-    groupDoubt_ = taint::clean;
+    groupTaint_ = taint::clean;
     for (const Tracked& tracked : tracked_)
         if (tracked.space == AddressSpace::Local)
             tracked.storage->own = Shadow(taint::unwritten);
@@ -193,235 +177,6 @@ void LaunchMonitor::endLaunch(std::span<const LineRuns> lines, std::size_t priva
             faults_.addNeedlessDouble(line.line);
 }
 
-// These two take most of a check's time. All that they usually do is inlined, and the rest kept
-// out.
-
-[[gnu::flatten]] bool LaunchMonitor::readWord(Moment at, std::uint32_t array, std::size_t offset)
-{
-    const Tracked& tracked = tracked_[array];
-    Storage& storage = *tracked.storage;
-    if (recorder_ || setup_.steps || tracked.start != 0 ||
-        (storage.written && !races_.isRepeatedRead(at.site, array, offset, storage.races)) ||
-        !storage.shadow->isCleanWord(offset))
-        return false;
-    if (storage.isCounted)
-        storage.reads.add(offset, 4);
-    ++items_[at.item].accesses;
-    counter_.add(at, {array, AccessKind::Read, tracked.space}, static_cast<std::int64_t>(offset),
-                 4);
-    return true;
-}
-
-[[gnu::flatten]] void LaunchMonitor::access(Moment at, const MemoryAccess& access,
-                                            std::span<Taint> taints)
-{
-    const bool judged = items_[at.item].doubt == taint::clean && !access.unsure;
-    if (judged && (!access.isValid() || access.misaligned))
-        faults_.addBadAccess(numbers_[at.item], at.line, access);
-    const bool isShared = access.array != MemoryAccess::nowhere &&
-                          tracked_[access.array].space != AddressSpace::Private;
-    if (!isShared || !access.isValid()) {
-        std::ranges::fill(taints, taint::spoilt);
-        if (isShared)
-            record(at, access, taints);
-        return;
-    }
-
-    const Tracked& tracked = tracked_[access.array];
-    Storage& storage = *tracked.storage;
-    const std::size_t offset = tracked.start + static_cast<std::size_t>(access.offset);
-    if (judged && storage.written) {
-        // Any work-item may copy any element, so not just the one that has written it.
-        const auto item =
-            access.byGroup ? static_cast<std::uint32_t>((at.item + 1) % items_.size()) : at.item;
-        races_.add({item, at.site, at.line}, access, offset, storage.races);
-        if (recorder_)
-            recorder_->addTouch(tracked.start == arrays_[storage.array].start ? storage.array
-                                                                              : access.array,
-                                item, access.compares);
-    }
-    if (storage.isCounted && access.kind != AccessKind::Write)
-        storage.reads.add(offset, access.bytes);
-    if (access.kind == AccessKind::Read || access.onlyReads) {
-        storage.shadow->read(offset, taints);
-        record(at, access, taints);
-        return;
-    }
-    if (storage.isCounted)
-        storage.writes.add(offset, access.bytes);
-    store(at, access, taints);
-}
-
-[[gnu::noinline]] void LaunchMonitor::store(Moment at, const MemoryAccess& access,
-                                            std::span<Taint> taints)
-{
-    const Tracked& tracked = tracked_[access.array];
-    Shadow& shadow = *tracked.storage->shadow;
-    const std::size_t offset = tracked.start + static_cast<std::size_t>(access.offset);
-    // An atomic function returns the old value, and most make the new one from it.
-    Taint old = taint::clean;
-    if (access.kind == AccessKind::Atomic) {
-        const Taint operand = worst(taints);
-        shadow.read(offset, taints);
-        old = worst(taints);
-        if (old == taint::unwritten)
-            old = readUnwritten(at, access);
-        std::ranges::fill(taints, access.replaces ? operand : std::max(operand, old));
-    }
-    const Taint doubt = items_[at.item].doubt;
-    if (doubt != taint::clean)
-        std::ranges::fill(taints, doubt);
-    record(at, access, taints);
-
-    if (const Taint value = worst(taints);
-        value >= taint::firstOrigin && tracked.space != AddressSpace::Local) {
-        faults_.addUse(originOf(at.item, value), at.line, [&] {
-            return "ends up in " + faults_.nameOf(access.array, access.offset, access.bytes);
-        });
-        std::ranges::fill(taints, taint::spoilt);
-    }
-    shadow.write(offset, taints,
-                 access.kind == AccessKind::Write && doubt == taint::clean && !access.unsure);
-    if (access.replaces)
-        std::ranges::fill(taints, old);
-}
-
-void LaunchMonitor::record(Moment at, const MemoryAccess& access, std::span<const Taint> taints)
-{
-    ++items_[at.item].accesses;
-    const std::uint32_t request =
-        counter_.add(at, {access.array, access.kind, tracked_[access.array].space}, access.offset,
-                     access.isValid() ? access.bytes : 0);
-    if (recorder_)
-        trace(at, access, taints, request);
-}
-
-[[gnu::noinline]] void LaunchMonitor::trace(Moment at, const MemoryAccess& access,
-                                            std::span<const Taint> taints, std::uint32_t request)
-{
-    const auto [element, within] = elementAt(arrays_[access.array], access.offset);
-    recorder_->add({.item = numbers_[at.item],
-                    .element = element,
-                    .within = within,
-                    .bytes = access.bytes,
-                    .phase = phase_,
-                    .line = recorder_->indexOf(at.line),
-                    .request = request,
-                    .array = tracked_[access.array].tracedAs,
-                    .kind = access.kind,
-                    .state = stateOf(access, taints)},
-                   {access.value, access.isValid() ? access.bytes : 0});
-}
-
-Taint LaunchMonitor::readUnwritten(Moment at, const MemoryAccess& access)
-{
-    // A work-item that went astray might have written it.
-    const AddressSpace space = tracked_[access.array].space;
-    const Taint doubt = space == AddressSpace::Private ? items_[at.item].doubt
-                        : space == AddressSpace::Local ? groupDoubt_
-                                                       : launchDoubt_;
-    return doubt != taint::clean
-               ? doubt
-               : taintFor(at.item, {numbers_[at.item], at.line, access.array,
-                                    static_cast<std::size_t>(access.offset), access.bytes});
-}
-
-Taint LaunchMonitor::divideByZero(Moment at)
-{
-    const Taint doubt = items_[at.item].doubt;
-    return doubt != taint::clean ? doubt : taintFor(at.item, {numbers_[at.item], at.line});
-}
-
-Taint LaunchMonitor::taintFor(std::uint32_t item, const Origin& origin)
-{
-    auto found = std::ranges::find_if(origins_, [&](const Origins& known) {
-        return known.first.line == origin.line && known.first.array == origin.array;
-    });
-    if (found == origins_.end() && origins_.size() + taint::firstOrigin <= UINT8_MAX)
-        found = origins_.insert(found, {origin});
-    if (found == origins_.end())
-        return taint::spoilt;
-    found->latest[item] = origin;
-    return static_cast<Taint>(taint::firstOrigin + (found - origins_.begin()));
-}
-
-/// A value that came from another work-item is put down to the first that had one like it.
-const Origin& LaunchMonitor::originOf(std::uint32_t item, Taint value) const
-{
-    const Origins& origins = origins_.at(value - taint::firstOrigin);
-    const auto own = origins.latest.find(item);
-    return own != origins.latest.end() ? own->second : origins.first;
-}
-
-void LaunchMonitor::use(Moment at, Taint value, Use use)
-{
-    constexpr std::array fates{"decides a branch", "is used as an index", "is used as an event"};
-    if (value >= taint::firstOrigin && items_[at.item].doubt == taint::clean)
-        faults_.addUse(originOf(at.item, value), at.line,
-                       [&] { return fates.at(static_cast<std::size_t>(use)); });
-    castDoubt(at.item, value == taint::unknown ? taint::unknown : taint::spoilt,
-              use != Use::Address);
-}
-
-void LaunchMonitor::compute(Moment at, const ArithmeticEvent& event)
-{
-    if (items_[at.item].doubt != taint::clean)
-        return;
-    faults_.addArithmetic(numbers_[at.item], at.line, event);
-    if (event.kind != ArithmeticEvent::Kind::NotANumber)
-        castDoubt(at.item, taint::spoilt, true);
-}
-
-/// `steers` says that all which the work-item does from now on may depend on the value.
-void LaunchMonitor::castDoubt(std::uint32_t item, Taint doubt, bool steers)
-{
-    items_[item].unjudged |= doubt == taint::unknown;
-    if (steers)
-        items_[item].doubt = std::max(items_[item].doubt, doubt);
-    groupDoubt_ = std::max(groupDoubt_, doubt);
-    launchDoubt_ = std::max(launchDoubt_, doubt);
-}
-
-void LaunchMonitor::passBarrier(int line, Fences fences)
-{
-    counter_.flush();
-    races_.passBarrier(line, fences);
-    if (recorder_)
-        recorder_->addBarrier(line, fences);
-    ++outcome_.counts.barriers;
-    ++phase_;
-    // What a stray index really wrote is not known, so none of the group's local memory is.
-    for (const Tracked& tracked : tracked_)
-        if (groupDoubt_ != taint::clean && tracked.space == AddressSpace::Local)
-            tracked.storage->own = Shadow(groupDoubt_);
-}
-
-void LaunchMonitor::passSubGroupBarrier(std::uint32_t subGroup, Fences fences)
-{
-    counter_.flush();
-    ++outcome_.counts.subGroupCalls;
-    races_.passSubGroupBarrier(subGroup, fences);
-    if (recorder_)
-        recorder_->addSubGroupBarrier(subGroup, fences);
-}
-
-void LaunchMonitor::diverge(std::span<const std::optional<Arrival>> waiting, std::uint32_t first,
-                            bool inSubGroup)
-{
-    if (std::ranges::all_of(std::span(items_).subspan(first, waiting.size()),
-                            [](const Item& item) { return item.doubt == taint::clean; }))
-        faults_.addDivergence(outcome_.groups.back(), waiting, first, inSubGroup);
-    // What the work-items do from here on is undefined, and any fault in it follows from this one.
-    for (std::uint32_t item = first; item < first + waiting.size(); ++item)
-        castDoubt(item, taint::spoilt, true);
-}
-
-void LaunchMonitor::misuseCopy(Moment at)
-{
-    if (groupDoubt_ == taint::clean)
-        faults_.addMisusedCopy(outcome_.groups.back(), at.line);
-}
-
 void LaunchMonitor::fail(int line, const std::string& reason)
 {
     const SourceLine place = faults_.locate(line);
@@ -445,13 +200,13 @@ LaunchMonitor::Outcome LaunchMonitor::finish(std::vector<Finding>& findings,
     }
     outcome_.allGroups = outcome_.counts.groups == groupCount_;
     outcome_.work = estimateWork();
-    const Taint doubt = outcome_.allGroups && !outcome_.stopped ? launchDoubt_ : taint::unknown;
+    const Taint unsettled = outcome_.allGroups && !outcome_.stopped ? launchTaint_ : taint::unknown;
     for (const Storage& storage : storages_)
-        if (storage.written && doubt != taint::clean) {
+        if (storage.written && unsettled != taint::clean) {
             // A work-item that was stopped might have changed what it wrote.
             if (outcome_.stopped || !outcome_.failure.empty())
                 storage.shadow->beginLaunch();
-            storage.shadow->forget(doubt);
+            storage.shadow->forget(unsettled);
         }
     if (recorder_ && outcome_.failure.empty())
         outcome_.trace = makeTrace();

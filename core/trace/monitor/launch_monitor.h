@@ -28,7 +28,7 @@ public:
         std::uint64_t allowance = UINT64_MAX; ///< of instructions, after which no more groups begin
         std::uint64_t groupLimit = INT64_MAX;
         std::optional<std::size_t> traceBytes;
-        /// Told the instructions so far before each group. False ends the launch.
+        /// Called before each group with the instructions so far. Returning false ends the launch.
         std::function<bool(std::uint64_t)> onProgress;
         /// The shadow of a global variable of the program, which lasts from launch to launch.
         std::function<Shadow&(const std::string&)> shadowOfVariable;
@@ -90,7 +90,7 @@ public:
 private:
     /// What is tracked of one array's memory. Arguments that are given the same array share it.
     struct Storage {
-        std::uint32_t array = 0; ///< the first that has it
+        std::uint32_t array = 0; ///< the first array that uses it
         RaceWatch::Memory races;
         Shadow own;
         Shadow* shadow = nullptr; ///< `own`, or one that lasts beyond the launch
@@ -100,6 +100,7 @@ private:
         Footprint writes;
     };
 
+    /// One array of the kernel, and where it lies in its Storage.
     struct Tracked {
         Storage* storage = nullptr;
         AddressSpace space = AddressSpace::Global;
@@ -109,14 +110,8 @@ private:
 
     struct Item {
         std::uint64_t accesses = 0;
-        Taint doubt = taint::clean; ///< the worst taint of a value that it branched on
-        bool unjudged = false;
-    };
-
-    /// The values that share one taint: those of one line and array in the current work-group.
-    struct Origins {
-        Origin first;
-        std::map<std::uint32_t, Origin> latest; ///< by work-item
+        Taint pathTaint = taint::clean; ///< the worst taint of a value that it branched on
+        bool unjudged = false;          ///< it has used a value that depends on skipped work
     };
 
     std::uint32_t add(TracedArray array, Shadow* shadow);
@@ -125,9 +120,7 @@ private:
     void record(Moment at, const MemoryAccess& access, std::span<const Taint> taints);
     void trace(Moment at, const MemoryAccess& access, std::span<const Taint> taints,
                std::uint32_t request);
-    Taint taintFor(std::uint32_t item, const Origin& origin);
-    const Origin& originOf(std::uint32_t item, Taint value) const;
-    void castDoubt(std::uint32_t item, Taint doubt, bool steers);
+    void noteTaintedUse(std::uint32_t item, Taint used, bool decidesPath);
     std::optional<CountedWork> estimateWork() const;
     Trace makeTrace();
 
@@ -149,14 +142,14 @@ private:
     bool hasTypicalGroup_ = false;
     std::uint64_t flops_ = 0;
     std::size_t bytesAllocated_ = 0;
-    Taint launchDoubt_ = taint::clean;
+    Taint launchTaint_ = taint::clean; ///< the worst taint that any work-item has used
 
     // Of the current work-group.
     std::vector<std::uint64_t> numbers_; ///< of its work-items, in the whole launch
     std::vector<Item> items_;
-    std::vector<Origins> origins_;
+    OriginTable origins_;
     std::uint32_t phase_ = 0;
-    Taint groupDoubt_ = taint::clean;
+    Taint groupTaint_ = taint::clean; ///< the worst taint that its work-items have used
 };
 
 } // namespace kernelpad

@@ -26,7 +26,7 @@ void RaceWatch::passSubGroupBarrier(std::uint32_t subGroup, Fences fences)
 [[gnu::noinline]] std::uint32_t RaceWatch::numberOf(std::uint32_t site, const Source& source)
 {
     auto found = std::ranges::find(sources_, source);
-    // In a program with too many, a race is put down to another line of its kind.
+    // If a program has too many sources, the nearest line of the same kind stands in for this one.
     if (found == sources_.end() && sources_.size() == Touch::mostSources)
         found = std::ranges::min_element(sources_, {}, [&](const Source& other) {
             return std::tuple(other.kind != source.kind, other.array != source.array,
@@ -48,7 +48,7 @@ void RaceWatch::add(Moment at, const MemoryAccess& access, std::size_t offset, M
             ? last->second
             : numberOf(at.site,
                        {at.line, access.array, access.kind, access.compares, access.readLine});
-    // A work-item that ignores what it reads can't know who has come before it.
+    // An atomic function acquires only if its result is used.
     if (access.isResultUsed) {
         atomicReads_[at.item] = {&memory, offset, clock_.acquiredBy(at.item)};
         if (const auto* page = memory.releases.find(offset))
@@ -86,7 +86,7 @@ void RaceWatch::add(Moment at, const MemoryAccess& access, std::size_t offset, M
         memory.updates = std::make_unique<RaceDetector>(clock_, memory.local);
     if (!memory.updates || access.onlyReads)
         return;
-    // Reading the element itself keeps nobody else from it. Only a lock or a barrier does.
+    // The update's own read protects nothing, so what that read acquired is set aside here.
     const std::uint32_t acquired = clock_.acquiredBy(at.item);
     if (const AtomicRead& read = atomicReads_[at.item];
         isSplit && read.memory == &memory && read.offset == offset)

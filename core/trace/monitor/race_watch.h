@@ -12,7 +12,7 @@ public:
     struct Memory {
         RaceDetector accesses;
         bool local = false;
-        bool hasRace = false; ///< one that does harm
+        bool hasRace = false; ///< whether a harmful race was found
         /// Sees only atomic functions. An update that is split over two of them is a plain write.
         std::unique_ptr<RaceDetector> updates;
         /// For each word, the latest release that an atomic function passes on there.
@@ -46,7 +46,7 @@ public:
                memory.accesses.isRepeatedRead(lastSources_[site].second, offset);
     }
 
-    bool isWornOut() const { return clock_.isWornOut(); }
+    bool isNearOverflow() const { return clock_.isNearOverflow(); }
 
 private:
     /// What a Touch's `source` stands for.

@@ -16,8 +16,8 @@ public:
     void passBarrier(Fences fences);
     void passSubGroupBarrier(std::uint32_t subGroup, Fences fences);
     /// Call these before and after the access of an atomic function. `element` is the latest
-    /// release that its element passes on. To see one is taken for seeing all before it, so a wrong
-    /// hand-over may pass, but a right one always does.
+    /// release that its element passes on. Acquiring one release counts as acquiring all earlier
+    /// ones. So a wrong hand-over may be missed, but a right one is never reported.
     void acquire(std::uint32_t item, std::uint32_t element);
     /// Returns the latest release that the work-item passes on.
     std::uint32_t release(std::uint32_t item, Release reach);
@@ -26,7 +26,7 @@ public:
 
     std::uint32_t now() const { return now_; }
     /// Whether so many periods have passed that no further work-group should begin.
-    bool isWornOut() const { return now_ > UINT32_MAX / 2; }
+    bool isNearOverflow() const { return now_ > UINT32_MAX / 2; }
     bool isInThisGroup(std::uint32_t period) const { return period >= groupStart_; }
     bool isSinceBarrier(std::uint32_t period) const { return period >= lastBarrier_; }
     /// Counted in the order in which the work-groups ran.

@@ -46,7 +46,7 @@ private:
         std::uint32_t bytes = 0;
     };
 
-    /// The last request that was worked out. Most others are the same but for a shift.
+    /// The last request whose cost was worked out. Most others differ from it only by an offset.
     struct Pattern {
         Request request;
         std::uint32_t neighbours = 0;

@@ -43,7 +43,7 @@ std::uint64_t middleGroup(const LaunchRange& range)
     return middle;
 }
 
-std::vector<std::uint64_t> tellingGroups(const LaunchRange& range)
+std::vector<std::uint64_t> groupsToCheckFirst(const LaunchRange& range)
 {
     const std::uint64_t last = range.groupCount() - 1;
     const std::uint64_t middle = middleGroup(range);

@@ -10,9 +10,9 @@ namespace kernelpad {
 /// barrier.
 Shape chooseLocalSize(const Shape& global, std::size_t maxGroupSize);
 
-/// The work-groups in which faults are likeliest, most telling first: the first, the last and the
+/// The work-groups in which faults are likeliest, in that order: the first, the last and the
 /// middle one, their neighbours, and the other corners.
-std::vector<std::uint64_t> tellingGroups(const LaunchRange& range);
+std::vector<std::uint64_t> groupsToCheckFirst(const LaunchRange& range);
 std::uint64_t middleGroup(const LaunchRange& range);
 
 /// Gives each of a launch's work-groups once: the `chosen` ones, and then the others.

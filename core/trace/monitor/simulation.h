@@ -73,7 +73,8 @@ struct MemoryAccess {
     bool onlyReads = false;
     bool isResultUsed = false;
     Release release = Release::None;
-    /// If it stores, unconditionally, what it made of an earlier read of this element: that line.
+    /// If it unconditionally stores a value computed from an earlier read of this element, this is
+    /// the line of that read. Otherwise 0.
     int readLine = 0;
 
     bool isValid() const { return value && !badIndex; }
@@ -153,7 +154,7 @@ public:
     /// The work-group, or one sub-group of it, goes on from a barrier or a collective function.
     virtual void passBarrier(int line, Fences fences) = 0;
     virtual void passSubGroupBarrier(std::uint32_t subGroup, Fences fences) = 0;
-    /// Before either of those, if not all have come to the same place. `waiting` has an entry for
+    /// Called before either, if not all work-items wait at one place. `waiting` has an entry for
     /// each work-item from `first` on, which is empty if it has ended.
     virtual void diverge(std::span<const std::optional<Arrival>> waiting, std::uint32_t first,
                          bool inSubGroup) = 0;
@@ -176,7 +177,7 @@ public:
     virtual ~SimulatorControl() = default;
 
     virtual void listen(ListenerSource source) = 0;
-    /// Takes on that device's limits, or else its own again.
+    /// Takes on that device's limits. Without a device, it returns to its own.
     virtual void imitate(const std::optional<DeviceInfo>& device) = 0;
     /// Each program's global variables get their first values again before its next launch.
     virtual void resetVariables() = 0;

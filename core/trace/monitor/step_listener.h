@@ -31,7 +31,7 @@ struct Movement {
 /// check.
 class StepListener {
 public:
-    /// Each level has those before it too.
+    /// Each level includes the ones above it.
     enum class Detail : std::uint8_t {
         Memory, ///< accesses to all but plain private variables
         Steps,

@@ -20,7 +20,7 @@ public:
     std::vector<int> lines() const;
 
     void beginGroup(std::uint64_t group);
-    /// Says that the next access is one that can race. Arrays that are one have one `memory`.
+    /// Says that the next access is one that can race. Aliased arrays have the same `memory`.
     void addTouch(std::uint32_t memory, std::uint32_t item, bool compares);
     void add(Access access, std::span<const std::byte> value);
     void addBarrier(int line, Fences fences);

@@ -7,7 +7,7 @@
 namespace kernelpad {
 namespace {
 
-/// More would make each step slow, as the debugger reads through a work-item's events.
+/// The most bytes for one work-item. More would slow the debugger, which reads through its events.
 constexpr std::size_t largestShare = 2 << 20;
 constexpr std::uint64_t mostStepsAfter = 200'000'000;
 /// About what an early write takes, beyond its value.
@@ -148,7 +148,7 @@ void Recorder::move(const Movement& movement)
     }
 }
 
-/// They may take half of the work-item's share, and those to global memory an eighth.
+/// Early writes may take half of the work-item's share, and those to global memory an eighth.
 void Recorder::keepEarly(Lane& lane, const Movement& movement)
 {
     const std::tuple key(movement.variable, movement.offset, movement.bytes);

@@ -11,7 +11,7 @@ namespace kernelpad {
 /// the recording ends with the phase in which the first has used its share up.
 class Recorder final : public StepListener {
 public:
-    /// The stop to open on. With none of the last three, it is the first that is recorded.
+    /// The stop to open on. Without `element`, `line` or `isEnd`, it is the first recorded one.
     struct Goal {
         std::uint64_t group = 0;
         std::uint32_t item = 0;
@@ -23,8 +23,8 @@ public:
     Recorder(Goal goal, StopId from, std::size_t maxBytes);
 
     const CodeMap& code() const { return code_; }
-    /// Its `stop` is the goal's, which may lie outside it. It lacks its kernel and range. None if
-    /// the group has not written the element.
+    /// Returns the recording, without its kernel and range. Its `stop` is the goal's, which may lie
+    /// outside the recorded part. None if the group has not written the goal's element.
     std::optional<Recording> finish();
 
     void describe(CodeMap code) override;
@@ -41,6 +41,7 @@ private:
         std::vector<std::byte> value;
     };
 
+    /// The recording of one work-item, while it is being made.
     struct Lane {
         enum class State : std::uint8_t { Before, Inside, After };
 

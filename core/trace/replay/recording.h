@@ -24,7 +24,7 @@ struct RecordedStop {
     std::uint32_t firstEvent = 0; ///< among its work-item's
 };
 
-/// A Movement.
+/// A Movement, as a recording stores it.
 struct RecordedEvent {
     enum class State : std::uint8_t {
         Defined,
@@ -48,13 +48,14 @@ struct RecordedEvent {
     bool isAccess() const { return kind <= Movement::Kind::Atomic; }
 };
 
+/// Where one work-item's stops and events lie in a Recording.
 struct RecordedItem {
     std::size_t firstStop = 0;
     std::size_t stops = 0;
     std::size_t firstEvent = 0;
     std::size_t events = 0;
-    /// So many of its stops come before the recording's start. They have only the writes that gave
-    /// the variables their values by then.
+    /// This many of its stops come before the recording's start. They have only the writes that
+    /// gave the variables their values by then.
     std::uint32_t earlier = 0;
     /// Its stops just outside the recording, if it has any.
     std::optional<StopId> previous;

@@ -57,7 +57,7 @@ public:
     const RecordedStop& stopAt(Cursor at) const { return stopsOf(at.item)[at.stop]; }
     const CodePlace& placeAt(Cursor at) const { return code().places[stopAt(at).place]; }
     const CodeStep& stepAt(Cursor at) const { return code().steps[placeAt(at).step]; }
-    /// All on its line, in order.
+    /// All steps of the stop, in order.
     std::vector<const CodeStep*> stepsAt(Cursor at) const;
     std::span<const RecordedEvent> eventsAt(Cursor at) const;
     /// None unless the recording has all of that stop.
@@ -71,13 +71,13 @@ public:
     /// The private variables that are in scope, in the order of their declarations.
     std::vector<std::uint32_t> variablesAt(Cursor at) const;
     std::vector<std::uint32_t> localArrays() const;
-    /// All of a variable, with no bytes yet.
+    /// A whole variable's name and type, without a value.
     Datum formOf(std::uint32_t variable) const;
     /// `form` is that of the variable or of a part of it. Local memory has what each of the `peers`
     /// has written so far.
     Datum valueAt(Cursor at, std::uint32_t variable, Datum form) const;
     Datum localValue(std::span<const Peer> peers, std::uint32_t variable, Datum form) const;
-    /// Of an access.
+    /// The value that an access read or wrote.
     Datum valueOf(const RecordedEvent& event) const;
     bool hasNan(const RecordedEvent& event) const;
 

@@ -149,9 +149,7 @@ Datum Replay::labelled(std::uint32_t variable, Datum value) const
         std::ranges::count(value.isDefined, false) > 0)
         return value;
     std::memcpy(&address, value.bytes.data(), sizeof(address));
-    // A negative index has borrowed from the variable's number.
-    const std::uint64_t number =
-        (address + (std::uint64_t{1} << (variableShift - 1))) >> variableShift;
+    const std::uint64_t number = variableOfAddress(address);
     if (number == 0 || number >= code().variables.size()) {
         value.label = address == 0 ? "null" : std::to_string(address);
         return value;

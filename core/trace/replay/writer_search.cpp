@@ -10,7 +10,7 @@ namespace {
 
 constexpr std::size_t mostStretches = 1 << 16;
 constexpr std::size_t mostGuesses = 8;
-/// Among groups that share by atomics, the search goes on this long for a later writer.
+/// With global atomics, the search for a later writer goes on for this many instructions.
 constexpr std::uint64_t searchForLater = 300'000'000;
 
 } // namespace
@@ -107,7 +107,7 @@ void WriterSearch::move(const Movement& movement)
     if (!movement.writes() || element_.offsetIn(movement.variable) < 0)
         return;
     if (element_.isWrittenBy(movement)) {
-        isContested_ |= found_ && *found_ != group_ && movement.kind == Movement::Kind::Write;
+        hasSeveralWriters_ |= found_ && *found_ != group_ && movement.kind == Movement::Kind::Write;
         found_ = group_;
     }
     if (inOrder_ || turn_ > probes_.size())
@@ -134,8 +134,8 @@ void WriterSearch::predict()
     guesses_.assign(groups.begin(), groups.end());
 }
 
-/// The group whose pattern lies `distance` bytes on from the middle one's, or less by under
-/// `slack`.
+/// The group whose writes lie `distance` bytes after the middle group's. They may fall short of
+/// that by less than `slack`.
 std::optional<std::uint64_t> WriterSearch::groupAt(std::int64_t distance, std::uint32_t slack) const
 {
     const Shape counts = range_.groups();

@@ -40,7 +40,7 @@ public:
     std::optional<std::uint64_t> nextGroup(std::uint64_t instructions);
     std::optional<std::uint64_t> found() const { return found_; }
     /// Whether it has seen several work-groups store to the element.
-    bool isContested() const { return isContested_; }
+    bool hasSeveralWriters() const { return hasSeveralWriters_; }
     double progress() const;
 
     void describe(CodeMap code) override;
@@ -62,7 +62,7 @@ private:
     std::uint64_t budget_;
     bool inOrder_ = false;
     bool mayWrite_ = false;
-    bool isContested_ = false;
+    bool hasSeveralWriters_ = false;
     std::vector<std::uint64_t> probes_; ///< the middle group, then its neighbour along each axis
     std::vector<std::optional<std::int64_t>> firstWrites_; ///< of each of those
     std::vector<Stretch> pattern_;                         ///< of the middle group
