@@ -12,7 +12,6 @@
 
 namespace kernelpad::simulator {
 
-inline constexpr int regionShift = variableShift;
 inline constexpr std::size_t mostRegions = (1 << 16) - 1;
 inline constexpr std::size_t mostLanes = 16;
 inline constexpr std::size_t mostOperands = 64;
@@ -21,10 +20,10 @@ inline constexpr std::size_t subGroupSize = hardware::warpSize;
 /// Region 0 is where null points.
 constexpr std::uint64_t addressOf(std::size_t region)
 {
-    return std::uint64_t{region} << regionShift;
+    return std::uint64_t{region} << variableShift;
 }
 
-/// What a kernel is compiled for. Each has the abilities of those before it.
+/// What a kernel is compiled for. Each purpose includes the ones above it.
 enum class Purpose {
     Running,
     Checking, ///< it follows taints, and looks for faults
@@ -53,7 +52,7 @@ enum class Query {
     Count
 };
 
-/// What happens at a site, with its operands.
+/// What happens at a site. The operands are in parentheses.
 enum class Action {
     // Compiled code does these itself.
     Argument,  ///< gives the kernel's argument number `variant`
@@ -69,10 +68,11 @@ enum class Action {
     Compute,      ///< (condition, operands); `variant` is an ArithmeticEvent::Kind
     Trap,
 
-    // And for these only if a StepListener wants them.
-    Step,   ///< number `variant` of the code's steps, and after inlining, of its places
-    Assign, ///< (value) to the region `variant`, which has no memory; or (), as for Declare
+    // It calls the runtime for these only if a StepListener wants them.
+    Step,   ///< `variant` indexes KernelCode::steps, and after inlining, `places`
+    Assign, ///< (value) to the region `variant`, which has no memory; () clears it
 
+    // It always calls the runtime for these.
     Load,       ///< (pointer)
     Store,      ///< (value, pointer)
     Copy,       ///< (to, from, bytes)
@@ -90,14 +90,30 @@ enum class Action {
     Print,      ///< (format, values)
 };
 
+/// The values that Clang gives OpenCL C's constants for memory orders, scopes and fences.
+namespace clc {
+inline constexpr unsigned orderRelaxed = 0;
+inline constexpr unsigned orderRelease = 3; ///< the greater orders release too
+inline constexpr unsigned orderSequential = 5;
+inline constexpr unsigned scopeGroup = 1;
+inline constexpr unsigned scopeDevice = 2;
+inline constexpr unsigned scopeAllDevices = 3;
+inline constexpr unsigned localFence = 1;
+inline constexpr unsigned globalFence = 2;
+inline constexpr unsigned imageFence = 4;
+} // namespace clc
+
+/// The operand of an Atomic that holds MemoryAccess::readLine. It is the last one.
+inline constexpr unsigned readLineOperand = 5;
+
 enum class AtomicOperation { Load, Exchange, CompareExchange, Add, Sub, And, Or, Xor, Min, Max };
 
-/// What a work-group or a sub-group does together.
+/// A call at which the work-items of a work-group or a sub-group wait for each other.
 enum class Meeting {
     Barrier,       ///< (fence flags)
     WaitForCopies, ///< (count, pointer to events)
     Broadcast,     ///< (value, whose value is wanted)
-    Shuffle,       ///< the same, but not all need to come
+    Shuffle,       ///< like Broadcast, but not all work-items need to call it
     Reduce,        ///< (value, AtomicOperation), like the two scans
     InclusiveScan,
     ExclusiveScan,
@@ -106,6 +122,7 @@ enum class Meeting {
 enum class ImageFact { Width, Height, Depth, ArraySize, ChannelType, ChannelOrder };
 enum class Rounding { NearestEven, TowardZero, Up, Down };
 
+/// The type of a scalar or a vector. A lane is one component.
 struct ValueType {
     std::uint32_t laneBytes = 0;
     std::uint32_t lanes = 0;
@@ -192,7 +209,7 @@ struct KernelCode {
     std::vector<Block> blocks;
     std::vector<CodeStep> steps;
     std::vector<CodePlace> places;
-    /// Null's, the program's variables, the kernel's arguments, and then its private variables.
+    /// In order: null's region, the program's variables, the arguments, the private variables.
     std::vector<Region> regions;
     std::size_t firstArgument = 0;
     std::size_t privateBytes = 0;

@@ -135,7 +135,7 @@ void markIndices(Translation& translation, Builder& builder, llvm::Value* pointe
 
 using LanesOfAccess = llvm::DenseMap<const llvm::Instruction*, Lanes>;
 
-/// Whether the variable gets a value on the line of its declaration, or the next with any code.
+/// Whether the variable is initialised: it is stored to on the line of its Declare marker.
 bool isSetAtOnce(llvm::ArrayRef<llvm::Instruction*> users)
 {
     const auto* declaration = llvm::find_if(users, llvm::IsaPred<llvm::CallInst>);

@@ -7,12 +7,6 @@
 namespace kernelpad::simulator {
 namespace {
 
-// The values of Clang's memory_order and memory_scope.
-constexpr unsigned relaxed = 0;
-constexpr unsigned sequential = 5;
-constexpr unsigned groupScope = 1;
-constexpr unsigned deviceScope = 2;
-
 /// In the order of Query.
 constexpr std::array<llvm::StringLiteral, static_cast<std::size_t>(Query::Count)> queryNames{
     "get_global_id",
@@ -67,7 +61,7 @@ public:
         if (name_.ends_with("barrier"))
             return meet(Meeting::Barrier, {argument(0)}, nullptr);
         if (name_.ends_with("mem_fence"))
-            return mark({Action::Fence}, {number(sequential), number(groupScope)});
+            return mark({Action::Fence}, {number(clc::orderSequential), number(clc::scopeGroup)});
         if (name_ == "atomic_work_item_fence")
             return mark({Action::Fence}, {argument(1), argument(2)});
         if (name_.starts_with("atom"))
@@ -164,14 +158,16 @@ llvm::Value* BuiltInCall::atomic()
                             : isC11   ? builder_.CreateLoad(type, argument(1))
                                       : argument(1);
     const unsigned scope = values + (compares ? 3 : 2);
-    llvm::Value* old = mark(
-        {.action = Action::Atomic,
-         .variant = variantOf(*operation),
-         .isSigned = !takesUnsigned(call_)},
-        {argument(0), value, expected,
-         isExplicit ? argument(values + 1) : number(isC11 ? sequential : relaxed),
-         isExplicit && scope < call_.arg_size() ? argument(scope) : number(deviceScope), number(0)},
-        type);
+    llvm::Value* old =
+        mark({.action = Action::Atomic,
+              .variant = variantOf(*operation),
+              .isSigned = !takesUnsigned(call_)},
+             {argument(0), value, expected,
+              isExplicit ? argument(values + 1)
+                         : number(isC11 ? clc::orderSequential : clc::orderRelaxed),
+              isExplicit && scope < call_.arg_size() ? argument(scope) : number(clc::scopeDevice),
+              number(0)},
+             type);
     if (name == "flag_test_and_set")
         return builder_.CreateIsNotNull(old);
     if (!compares || !isC11)
@@ -306,7 +302,8 @@ llvm::Value* BuiltInCall::askSpace()
         return builder_.CreateICmpEQ(space, number(variantOf(one)));
     };
     if (name_ == "get_fence")
-        return builder_.CreateSelect(isIn(AddressSpace::Local), number(1), number(2));
+        return builder_.CreateSelect(isIn(AddressSpace::Local), number(clc::localFence),
+                                     number(clc::globalFence));
     return builder_.CreateSelect(
         isIn(name_ == "__to_global"  ? AddressSpace::Global
              : name_ == "__to_local" ? AddressSpace::Local

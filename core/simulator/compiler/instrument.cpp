@@ -16,33 +16,6 @@ namespace {
 
 using Operands = llvm::SmallVector<llvm::Value*>;
 
-/// The operand through which a site may write to memory.
-std::optional<unsigned> writtenOperand(const Site& site)
-{
-    using enum Action;
-    if (site.action == Atomic && site.variant == variantOf(AtomicOperation::Load))
-        return std::nullopt;
-    if (llvm::is_contained({Copy, Fill, Atomic, StartCopy, WriteImage}, site.action))
-        return 0;
-    return site.action == Store ? std::optional(1U) : std::nullopt;
-}
-
-bool mayBeGlobal(const llvm::Instruction& atomic)
-{
-    return atomic.getOperand(0)->getType()->getPointerAddressSpace() <= 1;
-}
-
-/// Whether it is an atomic function that only reads memory which other work-groups can write.
-bool polls(const Site& site, const llvm::Instruction& marker)
-{
-    using enum AtomicOperation;
-    if (site.action != Action::Atomic || !mayBeGlobal(marker))
-        return false;
-    const auto* value = llvm::dyn_cast<llvm::Constant>(marker.getOperand(1));
-    return value && value->isNullValue() &&
-           llvm::is_contained({Load, Add, Or}, static_cast<AtomicOperation>(site.variant));
-}
-
 /// The optimiser may give an undefined value any meaning, even one for each use.
 void defineOperands(llvm::Instruction& instruction)
 {
@@ -58,6 +31,7 @@ void defineOperands(llvm::Instruction& instruction)
     instruction.dropPoisonGeneratingAnnotations();
 }
 
+/// Rewrites the one function that is left after inlining. Its argument points to the Registers.
 class Instrumenter {
 public:
     Instrumenter(Translation& translation, llvm::Function& function, const KernelFacts& kernel)
@@ -69,8 +43,7 @@ public:
     void run();
 
 private:
-    void findWrites();
-    void countPasses();
+    void countPasses(const llvm::LoopInfo& loops);
     void lower(llvm::CallInst& marker, Site site);
     llvm::Value* lowerInPlace(const Site& site, const Operands& operands, llvm::Type* type);
     llvm::Value* transfer(Site site, const Operands& operands, llvm::Type* type);
@@ -134,8 +107,9 @@ void Instrumenter::run()
                     static_cast<std::uint32_t>(translation_.code.firstArgument + site->variant);
         }
     }
-    findWrites();
-    countPasses();
+    const llvm::LoopInfo loops{llvm::DominatorTree(function_)};
+    findMemoryEffects(translation_, function_, loops);
+    countPasses(loops);
     stop_ = llvm::BasicBlock::Create(builder_.getContext(), "stop", &function_);
     Builder(stop_).CreateRet(builder_.getInt8(0));
 
@@ -160,36 +134,10 @@ void Instrumenter::run()
         stopWithoutFuel(&*block->getFirstInsertionPt());
 }
 
-/// Arrays that nothing writes to can have no race, which saves most of the time of looking for one.
-void Instrumenter::findWrites()
+/// Gives each Meet and Step a hash of the pass counts of the loops around it. Two work-items meet
+/// at a barrier only if they are in the same pass of every such loop.
+void Instrumenter::countPasses(const llvm::LoopInfo& loops)
 {
-    std::vector<Region>& regions = translation_.code.regions;
-    const bool hasGenericPointers =
-        llvm::any_of(llvm::instructions(function_), [](const llvm::Instruction& instruction) {
-            return llvm::isa<llvm::AddrSpaceCastInst>(instruction);
-        });
-    for (const llvm::Instruction& instruction : llvm::instructions(function_)) {
-        const Site* site = translation_.siteOf(&instruction);
-        const std::optional<unsigned> written = site ? writtenOperand(*site) : std::nullopt;
-        if (!written || !instruction.getOperand(*written)->getType()->isPointerTy())
-            continue;
-        llvm::SmallVector<const llvm::Value*> targets;
-        llvm::getUnderlyingObjects(instruction.getOperand(*written), targets, nullptr, 0);
-        for (const llvm::Value* target : targets) {
-            const unsigned space = target->getType()->getPointerAddressSpace();
-            if (const std::uint32_t region = translation_.regions.lookup(target))
-                regions[region].mayBeWritten = true;
-            else if (space == 1 || (space == 0 && hasGenericPointers))
-                for (Region& any : regions)
-                    any.mayBeWritten |= any.array.space == AddressSpace::Global;
-        }
-    }
-}
-
-/// Two work-items meet at a barrier only if they are in the same pass of every loop around it.
-void Instrumenter::countPasses()
-{
-    const llvm::LoopInfo loops{llvm::DominatorTree(function_)};
     llvm::DenseMap<const llvm::Loop*, llvm::PHINode*> counters;
     const auto counterOf = [&](const llvm::Loop& loop) {
         llvm::PHINode*& counter = counters[&loop];
@@ -206,10 +154,6 @@ void Instrumenter::countPasses()
     };
     for (llvm::Instruction* instruction : instructionsOf(function_)) {
         const Site* site = translation_.siteOf(instruction);
-        if (site && loops.getLoopFor(instruction->getParent()) && polls(*site, *instruction))
-            translation_.code.waitsForGroups = true;
-        if (site && site->action == Action::Atomic && mayBeGlobal(*instruction))
-            translation_.code.hasGlobalAtomics = true;
         if (!site || (site->action != Action::Meet && site->action != Action::Step))
             continue;
         builder_.SetInsertPoint(instruction);
@@ -241,7 +185,7 @@ void Instrumenter::lower(llvm::CallInst& marker, Site site)
         break;
     case Action::BadIndex:
     case Action::Compute: {
-        // What is computed from a tainted value is no fault of its own.
+        // A fault that comes from a tainted value is not reported a second time.
         llvm::Value* isSure = builder_.CreateIsNull(taints_.worstOf(builder_, operands[0]));
         callIf(builder_.CreateAnd(operands[0], isSure), std::move(site),
                llvm::ArrayRef(operands).drop_front());
@@ -317,15 +261,13 @@ llvm::Value* Instrumenter::transfer(Site site, const Operands& operands, llvm::T
     const bool isWord = site.value.lanes == 1 && site.value.laneBytes == 4;
     if (!type)
         pass(0, operands[0]);
-    const std::size_t entry =
-        type     ? isWord ? offsetof(Registers, loadWord) : offsetof(Registers, load)
-            : isWord ? offsetof(Registers, storeWord)
-                 : offsetof(Registers, store);
+    const std::size_t load = isWord ? offsetof(Registers, loadWord) : offsetof(Registers, load);
+    const std::size_t store = isWord ? offsetof(Registers, storeWord) : offsetof(Registers, store);
     llvm::Type* number = builder_.getInt32Ty();
     builder_.CreateCall(llvm::FunctionType::get(
                             builder_.getVoidTy(),
                             {builder_.getPtrTy(), number, builder_.getInt64Ty(), number}, false),
-                        read(builder_.getPtrTy(), entry),
+                        read(builder_.getPtrTy(), type ? load : store),
                         {function_.getArg(0), addSite(std::move(site)),
                          builder_.CreatePtrToInt(pointer, builder_.getInt64Ty()),
                          builder_.CreateZExt(taints_.of(pointer), number)});

@@ -193,7 +193,7 @@ void makeMachineCode(Translation& translation, llvm::Function& function)
     require(LLVMOrcCreateLLJIT(&jit, nullptr));
     translation.code.machineCode.reset(
         jit, [](LLVMOrcLLJITRef done) { LLVMConsumeError(LLVMOrcDisposeLLJIT(done)); });
-    // All of the host's that it can still name is mathematics, such as exp.
+    // The only host functions that the code can still call are mathematical ones, such as exp.
     require(LLVMOrcLLJITAddObjectFile(
         jit, LLVMOrcLLJITGetMainJITDylib(jit),
         LLVMCreateMemoryBufferWithMemoryRangeCopy(object.data(), object.size(), name.c_str())));

@@ -93,7 +93,7 @@ llvm::Value* nextHalf(Translation& translation, Builder& builder, llvm::Value* x
                                 builder.CreateSelect(builder.CreateFCmpOEQ(x, y), y, next));
 }
 
-/// Lane by lane, in double.
+/// Calls a function of the host's C library for each lane, in double.
 llvm::Value* callHost(Translation& translation, Builder& builder, llvm::StringRef name,
                       const Values& arguments)
 {
@@ -144,7 +144,8 @@ llvm::Value* saturating(Builder& builder, llvm::StringRef name, const Values& x,
         type);
 }
 
-/// libclc can't round the greatest integer down. The one below it rounds to the same.
+/// libclc rounds the greatest integer wrongly when it converts it to a float. This passes the next
+/// lower integer in its place, which must give the same float.
 void lowerGreatest(Builder& builder, llvm::CallInst& conversion)
 {
     llvm::Value* value = conversion.getArgOperand(0);
@@ -161,7 +162,7 @@ void lowerGreatest(Builder& builder, llvm::CallInst& conversion)
                                          value, llvm::ConstantInt::get(type, greatest - 1)));
 }
 
-/// Null unless it is one of the functions that need no library.
+/// Generates the code for a function that libclc lacks or gets wrong. Null for any other.
 llvm::Value* writeOut(Translation& translation, Builder& builder, llvm::CallInst& call)
 {
     const llvm::StringRef name = builtInName(&call);

@@ -7,6 +7,7 @@
 
 namespace kernelpad::simulator {
 
+/// One parameter of a kernel.
 struct Parameter {
     enum class Kind { Value, Struct, Pointer, Image, Sampler };
 
@@ -21,6 +22,7 @@ struct Parameter {
     std::size_t place = 0;
 };
 
+/// What the driver needs to know of a kernel before it is compiled to machine code.
 struct KernelFacts {
     std::string name;
     std::vector<Parameter> parameters;
@@ -62,8 +64,8 @@ public:
     const std::vector<KernelFacts>& kernels() const;
     /// The n-th is region n + 1.
     const std::vector<ProgramVariable>& variables() const;
-    /// Makes it when it is first asked for. Throws a Device error that says what the simulator
-    /// can't run.
+    /// Compiles the kernel when it is first asked for. Throws a Device error that says what the
+    /// simulator can't run.
     const KernelCode& code(std::size_t kernel, Purpose purpose);
 
 private:

@@ -1,5 +1,5 @@
-// Finds atomic functions that store what was made of an earlier read, and never look whether the
-// element has changed since. The monitor takes such a pair for a plain write.
+// Finds split updates: a read of an element, and then an atomic store of a value computed from it,
+// with no test whether the element has changed since. The monitor treats one as a plain write.
 
 #include <kernelpad/simulator/compiler/stages.h>
 
@@ -10,8 +10,6 @@
 namespace kernelpad::simulator {
 namespace {
 
-constexpr unsigned readLineOperand = 5;
-
 bool replacesValue(const Site* site)
 {
     return site && site->action == Action::Atomic &&
@@ -19,7 +17,7 @@ bool replacesValue(const Site* site)
             site->variant == variantOf(AtomicOperation::CompareExchange));
 }
 
-/// Whether the work-item looks if the value is some other one, as when it waits for its turn.
+/// Whether the value is compared for equality with a variable, as in waiting for a ticket lock.
 bool isAwaited(const llvm::Value& read)
 {
     return llvm::any_of(read.users(), [](const llvm::User* user) {

@@ -20,6 +20,10 @@ namespace clang {
 class FrontendAction;
 }
 
+namespace llvm {
+class LoopInfo;
+}
+
 namespace kernelpad::simulator {
 
 using Builder = llvm::IRBuilder<>;
@@ -67,12 +71,12 @@ int lineOf(const llvm::Instruction& instruction);
 llvm::StringRef builtInName(const llvm::Value* value);
 /// Whether any lane of a condition holds.
 llvm::Value* anyLane(Builder& builder, llvm::Value* condition);
-/// Throws the error that says that the simulator has no such thing.
+/// Throws a Device error: the kernel uses `thing`, which the simulator doesn't have.
 [[noreturn]] void refuse(std::string_view thing);
 
 // front_end.cpp
 
-/// For the simulator's own target.
+/// Clang's arguments for the simulator's own target.
 std::vector<std::string> argumentsFor(const BuildSettings& settings);
 /// `arguments` choose the target and the kind of output, which goes to `output` if there is one.
 /// False if the source doesn't compile.
@@ -118,7 +122,7 @@ void saturateConversion(llvm::Instruction& conversion);
 
 // accesses.cpp
 
-/// Notes where each variable is declared. It comes before all that erases instructions.
+/// Notes where each variable is declared. It must run before any stage erases instructions.
 void declareVariables(Translation& translation, llvm::Function& function);
 /// Whether the variable is only ever read and written whole, so that it can be a value.
 bool hasNoMemory(const Translation& translation, const llvm::AllocaInst& variable);
@@ -131,13 +135,20 @@ void markStructReturns(Translation& translation, llvm::Function& function);
 /// What replaces the call of a built-in function that only computes: the call itself, if libclc
 /// has the function.
 llvm::Value* lowerMath(Translation& translation, llvm::CallInst& call);
-/// Of any numbers, rounded as the end of that function's name says.
+/// Converts floats to half. The suffix of `function`, such as "_rtz", chooses the rounding.
 llvm::Value* toHalf(Translation& translation, Builder& builder, llvm::Value* numbers,
                     llvm::StringRef function);
 /// Whether compiled code calls the host's function of this name.
 bool isHostFunction(llvm::StringRef name);
 /// Whether the call's first argument is unsigned, or points to what is.
 bool takesUnsigned(const llvm::CallInst& call);
+
+// memory_effects.cpp
+
+/// Sets Region::mayBeWritten, and KernelCode's two flags on atomics. `instrument` calls it while
+/// the markers are still there.
+void findMemoryEffects(Translation& translation, llvm::Function& function,
+                       const llvm::LoopInfo& loops);
 
 // These work on the one function that is left after inlining, in this order.
 

@@ -66,6 +66,7 @@ bool callsUsersFunction(const llvm::Instruction& instruction)
     return call && call->getCalledFunction() && !call->getCalledFunction()->isDeclaration();
 }
 
+/// Puts a Step marker at the start of each step, and notes the variables that the step can see.
 class StepMarker {
 public:
     StepMarker(Translation& translation, llvm::Function& function)

@@ -72,7 +72,7 @@ llvm::Value* Taints::compute(Builder& builder, llvm::Instruction& instruction) c
     if (const auto* shuffle = llvm::dyn_cast<llvm::ShuffleVectorInst>(&instruction))
         return builder.CreateShuffleVector(of(operand(0)), of(operand(1)),
                                            shuffle->getShuffleMask());
-    // The value that isn't chosen does no harm.
+    // The taint of the value that isn't chosen doesn't pass on.
     if (llvm::isa<llvm::SelectInst>(instruction))
         return withControl(builder.CreateSelect(operand(0), of(operand(1)), of(operand(2))), 0);
 
@@ -81,7 +81,7 @@ llvm::Value* Taints::compute(Builder& builder, llvm::Instruction& instruction) c
     llvm::Value* taint = llvm::Constant::getNullValue(typeFor(type));
     for (llvm::Value* input : instruction.operand_values())
         taint = worse(builder, taint, spread(builder, input, type, mixesLanes));
-    // Nor does what is masked away, which is how vectors are chosen by ?: and bitselect.
+    // An AND with a clean zero is clean. That is how ?: and bitselect choose between vectors.
     if (instruction.getOpcode() == llvm::Instruction::And && !isClean(taint))
         for (llvm::Value* input : instruction.operand_values())
             if (!llvm::isa<llvm::ConstantInt>(input))

@@ -16,10 +16,10 @@ public:
     llvm::Value* worstOf(Builder& builder, llvm::Value* value) const;
     void set(const llvm::Value* value, llvm::Value* taint) { taints_[value] = taint; }
 
-    /// For an instruction that is no marker. Those that give its operands must have come before,
-    /// unless it is a phi.
+    /// Computes the taint of an instruction that is no marker. Unless it is a phi, its operands
+    /// must have been followed already.
     void follow(llvm::Instruction& instruction);
-    /// After the last instruction.
+    /// Completes the taints of the phis. Call it after the last instruction.
     void joinPhis();
 
 private:

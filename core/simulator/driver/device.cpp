@@ -282,8 +282,8 @@ std::size_t mostBufferBytes()
     return bytes;
 }
 
-/// A source that has a way with an extension and one without is checked on the way that the user's
-/// device takes. Any other gets all that the simulator has.
+/// An extension is left out only if the imitated device lacks it and the source tests for its
+/// macro. So a source with a fallback is checked on the path that the user's device takes.
 std::vector<std::string> extensionsFor(const std::string& text)
 {
     const std::string source = text.substr(0, text.rfind(probeStart));

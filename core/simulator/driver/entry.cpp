@@ -65,7 +65,7 @@ cl_int CL_API_CALL missingCall()
     return CL_INVALID_OPERATION;
 }
 
-/// And this of each that returns an object, with its status in the last argument.
+/// Likewise fills in a missing call that returns an object, with its status in the last argument.
 template <typename Result, typename... Arguments>
 void refuseCreation(Result* (*&call)(Arguments...))
 {

@@ -18,7 +18,7 @@ struct _cl_program : kernelpad::simulator::Object {
     cl_build_status status = CL_BUILD_NONE;
     std::unique_ptr<kernelpad::simulator::CompiledProgram> compiled;
     std::vector<std::vector<std::byte>> variables; ///< their values, from the first launch on
-    std::uint64_t resets = 0;                      ///< the device's, when they got their first
+    std::uint64_t resets = 0;                      ///< DeviceState::resets at the last launch
     std::size_t kernels = 0;                       ///< that have been made of it and still live
 };
 
@@ -293,8 +293,9 @@ void runKernel(_cl_kernel& kernel, const KernelCode& code, const LaunchRange& ra
 {
     _cl_program& program = *kernel.program;
     const std::vector<ProgramVariable>& variables = program.compiled->variables();
-    if (std::exchange(program.resets, deviceState().resets) != program.resets)
+    if (program.resets != deviceState().resets)
         program.variables.clear();
+    program.resets = deviceState().resets;
     while (program.variables.size() < variables.size())
         program.variables.push_back(variables[program.variables.size()].firstValue);
 

@@ -34,8 +34,8 @@ struct DeviceState {
     cl_uint computeUnits = 1;
     bool hasSmallerGroups = true;
     std::optional<DeviceInfo> imitated;
-    /// In a worker, each program comes with its headers pasted in. Any file that the compiler could
-    /// still be made to open, as with #embed, is none of that program's.
+    /// In a worker, each program comes with its headers pasted in. So the compiler is not allowed
+    /// to open other files there, as #embed would.
     bool isInWorker = false;
 
     SimulatorControl::ListenerSource listenerSource;
@@ -45,11 +45,12 @@ struct DeviceState {
 
 DeviceState& deviceState();
 cl_device_id theDevice();
-/// With the optional features of OpenCL C 3.0.
+/// The extensions to build this source with, including the optional features of OpenCL C 3.0.
 std::vector<std::string> extensionsFor(const std::string& text);
 std::size_t mostBufferBytes();
 cl_ulong nanosecondsNow();
 
+/// An OpenCL error code, thrown inside the driver and caught by `statusOf`.
 struct Status {
     cl_int code;
 };
@@ -146,7 +147,7 @@ struct Entry<function> {
     }
 };
 
-/// The same for a function that answers a clGet...Info call.
+/// Like Entry, for a function that answers a clGet...Info call.
 template <auto function>
 struct InfoEntry;
 
@@ -162,7 +163,7 @@ struct InfoEntry<function> {
 void endCommand(cl_command_queue queue, cl_command_type type, cl_ulong started, cl_event* event,
                 cl_int status = CL_COMPLETE);
 
-/// The same for a command, which gets its queue, a list of events and a place for its own.
+/// Like Entry, for a clEnqueue... call. It adds the arguments for the queue, wait list and event.
 template <cl_command_type type, auto function>
 struct CommandEntry;
 

@@ -54,7 +54,7 @@ std::uint64_t combine(AtomicOperation operation, std::uint64_t a, std::uint64_t 
                                              : x + y,
                           type);
     }
-    const std::uint64_t mask = UINT64_MAX >> (64 - 8 * type.laneBytes);
+    const std::uint64_t mask = laneMask(type);
     switch (operation) {
     case Add:
         return (a + b) & mask;
@@ -80,7 +80,7 @@ std::uint64_t identityOf(AtomicOperation operation, const ValueType& type, bool 
     if (type.isFloat)
         return bitsOfReal(isMin ? HUGE_VAL : -HUGE_VAL, type);
     const std::uint64_t sign = isSigned ? std::uint64_t{1} << (8 * type.laneBytes - 1) : 0;
-    return (isMin ? UINT64_MAX >> (64 - 8 * type.laneBytes) : 0) ^ sign;
+    return (isMin ? laneMask(type) : 0) ^ sign;
 }
 
 std::string describeComputation(const Call& call)

@@ -16,16 +16,22 @@ struct Pointer {
     Pointer operator+(std::uint64_t bytes) const { return {address + bytes, region, taint}; }
 };
 
-/// The bits of one lane of a value, as numbers.
+/// Has a one in each bit of a lane of that type.
+inline std::uint64_t laneMask(const ValueType& type)
+{
+    return UINT64_MAX >> (64 - 8 * type.laneBytes);
+}
+
+/// The bits of one lane of a value, as a number, and back.
 std::int64_t signedOf(std::uint64_t bits, const ValueType& type);
 double realOf(std::uint64_t bits, const ValueType& type);
 std::uint64_t bitsOfReal(double value, const ValueType& type);
 std::uint16_t roundToHalf(double value, Rounding rounding);
 
-/// For the operations that make a new value of two.
+/// Applies Add, Sub, And, Or, Xor, Min or Max to the bits of two lanes.
 std::uint64_t combine(AtomicOperation operation, std::uint64_t a, std::uint64_t b,
                       const ValueType& type, bool isSigned);
-/// What `combine` leaves the other value unchanged with.
+/// The identity element of Add, Min or Max, with which an exclusive scan starts.
 std::uint64_t identityOf(AtomicOperation operation, const ValueType& type, bool isSigned);
 
 /// One call from compiled code to the runtime: its operands, and the place for its result.
@@ -52,7 +58,7 @@ struct Call {
         return realOf(bits(operand, lane), site.operands[operand]);
     }
 
-    /// The worst of its lanes'.
+    /// The worst taint of the operand's lanes.
     Taint taint(std::size_t operand) const
     {
         return std::ranges::max(
@@ -64,7 +70,7 @@ struct Call {
         return {bits(operand), site.operands[operand].region, taint(operand)};
     }
 
-    /// The result takes the place of the first operand.
+    /// Sets one lane of the result, which takes the place of the first operand.
     void give(std::uint64_t value, Taint taint = taint::clean, std::size_t lane = 0) const
     {
         std::memcpy(&registers.operands[0].value.at(lane * site.value.laneBytes), &value,

@@ -7,10 +7,10 @@
 namespace kernelpad::simulator {
 namespace {
 
-/// Private arrays lie elsewhere, so this is only for what doesn't fit the processor's registers.
+/// Private arrays are kept elsewhere, so a stack holds only spilled registers and runtime calls.
 constexpr std::size_t stackBytes = 1 << 20;
 
-/// They are never destroyed, as that would unwind their stacks while the process ends.
+/// Fibers are never destroyed, as that would unwind their stacks while the process ends.
 struct FiberPool {
     std::vector<Fiber*> idle;
     std::size_t made = 0;

@@ -10,12 +10,13 @@ namespace kernelpad::simulator {
 /// A stack on which one task after another can run, and pause.
 class Fiber {
 public:
-    /// Fibers are slow to make, so they are kept. Only one thread may use them at a time.
+    /// Takes a fiber from a pool, as new ones are slow to make. Only one thread may use the pool.
     static Fiber& take();
-    /// For one whose task has ended.
+    /// Returns the fiber to the pool. Its task must have ended.
     void giveBack();
 
-    /// These two return when the task pauses or ends. It must outlive that, and must not throw.
+    /// `start` and `resume` return when the task pauses or ends. The task must not throw, and must
+    /// live until it ends.
     void start(const std::function<void()>& task)
     {
         task_ = &task;

@@ -17,7 +17,7 @@ void exchange(const Site& site, std::uint32_t number,
     };
     const auto meeting = static_cast<Meeting>(site.variant);
     if (meeting == Meeting::Broadcast || meeting == Meeting::Shuffle) {
-        // One that asks for a value that isn't there keeps its own, as on NVIDIA's GPUs.
+        // A work-item that asks for an absent one's value keeps its own, as on NVIDIA's GPUs.
         const std::vector<Share> brought(shares.begin(), shares.end());
         for (std::size_t item = 0; item < shares.size(); ++item)
             if (isThere(item) && isThere(shares[item].choice))

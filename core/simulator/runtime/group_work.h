@@ -6,7 +6,7 @@
 
 namespace kernelpad::simulator {
 
-/// What a work-item brings to a collective function, and takes away from it.
+/// A work-item's argument to a collective function, and afterwards its result.
 struct Share {
     Operand value{};
     std::uint64_t choice = 0; ///< whose value it wants, or the AtomicOperation
@@ -29,9 +29,9 @@ public:
     void beginGroup(std::size_t size);
     void start(const Call& call);
     void await(const Call& call);
-    /// When the group has come together after `await`.
+    /// Makes the awaited copies. Call it once the whole group has reached `await`.
     void makeAwaited();
-    /// For a group whose work-items have all reached their end.
+    /// Reports a copy that nothing waited for. Call it when all work-items have ended.
     void endGroup();
 
 private:

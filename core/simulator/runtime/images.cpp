@@ -2,6 +2,7 @@
 // addressing and filtering.
 
 #include <kernelpad/model/basics/formatted_errors.h>
+#include <kernelpad/model/basics/lists.h>
 #include <kernelpad/simulator/runtime/images.h>
 
 #include <cmath>
@@ -60,10 +61,8 @@ class Pixels {
 public:
     Pixels(const Call& call, Memory& memory, const ImageLayout& layout, std::size_t coordinates)
         : call_(call), memory_(memory), layout_(layout), coordinates_(coordinates),
-          order_(*std::ranges::find(channelOrders, layout.format.image_channel_order,
-                                    &ChannelOrder::code)),
-          type_(*std::ranges::find(channelTypes, layout.format.image_channel_data_type,
-                                   &ChannelType::code))
+          order_(*findBy(channelOrders, layout.format.image_channel_order, &ChannelOrder::code)),
+          type_(*findBy(channelTypes, layout.format.image_channel_data_type, &ChannelType::code))
     {
     }
 
@@ -242,20 +241,16 @@ std::vector<cl_image_format> imageFormats()
 
 std::size_t pixelBytesOf(const cl_image_format& format)
 {
-    const auto* order =
-        std::ranges::find(channelOrders, format.image_channel_order, &ChannelOrder::code);
-    const auto* type =
-        std::ranges::find(channelTypes, format.image_channel_data_type, &ChannelType::code);
-    return order == channelOrders.end() || type == channelTypes.end()
-               ? 0
-               : order->channels * type->stored.laneBytes;
+    const auto* order = findBy(channelOrders, format.image_channel_order, &ChannelOrder::code);
+    const auto* type = findBy(channelTypes, format.image_channel_data_type, &ChannelType::code);
+    return order && type ? order->channels * type->stored.laneBytes : 0;
 }
 
 void useImage(const Call& call, Memory& memory)
 {
     const ImageLayout* layout = memory.imageAt(call.pointer(0));
     if (!layout)
-        throw Error(ErrorKind::Crash, "A work-item uses an image that is none.");
+        throw Error(ErrorKind::Crash, "A work-item calls an image function with an invalid image.");
     if (call.site.action == Action::ReadImage)
         return Pixels(call, memory, *layout, 2).read(call.bits(1));
     if (call.site.action == Action::WriteImage)

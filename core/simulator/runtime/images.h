@@ -29,10 +29,10 @@ inline constexpr std::uint64_t linear = 0x20;
 } // namespace sampling
 
 std::vector<cl_image_format> imageFormats();
-/// 0 for a format that isn't among those.
+/// 0 for a format that `imageFormats` doesn't list.
 std::size_t pixelBytesOf(const cl_image_format& format);
 
-/// For a ReadImage, a WriteImage or an AskImage.
+/// Carries out a ReadImage, a WriteImage or an AskImage.
 void useImage(const Call& call, Memory& memory);
 
 } // namespace kernelpad::simulator

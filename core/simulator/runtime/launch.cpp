@@ -3,53 +3,38 @@
 
 #include <kernelpad/model/basics/formatted_errors.h>
 #include <kernelpad/model/basics/units.h>
+#include <kernelpad/simulator/runtime/code_reports.h>
 #include <kernelpad/simulator/runtime/fibers.h>
 #include <kernelpad/simulator/runtime/group_work.h>
-#include <kernelpad/simulator/runtime/images.h>
 #include <kernelpad/simulator/runtime/launch.h>
-#include <kernelpad/simulator/runtime/print.h>
+#include <kernelpad/simulator/runtime/plain_actions.h>
+#include <kernelpad/simulator/runtime/work_item_queries.h>
 
 #include <cstdio>
-#include <map>
+#include <utility>
 
 namespace kernelpad::simulator {
 namespace {
 
 /// What starting or resuming a work-item takes, in instructions.
 constexpr std::uint64_t switchCost = 20;
-/// After this many atomic functions, a work-item may be waiting for another. One that changes
-/// nothing counts as many.
+/// A work-item that has called this many atomic functions may be waiting for another, so it yields.
+/// A call that changes nothing counts as `idleWeight` calls.
 constexpr std::uint32_t mostAtomics = 4096;
 constexpr std::uint32_t idleWeight = 64;
-/// After this many turns of its work-items, so may a whole sub-group.
+/// A sub-group yields to the others after its work-items have had this many turns.
 constexpr int mostRounds = 64;
 
-/// From Clang's memory_order and memory_scope.
+/// Which work-items a fence or an atomic function of this memory order and scope releases to.
 Release releaseOf(std::uint64_t order, std::uint64_t scope)
 {
-    return order < 3                  ? Release::None
-           : scope == 2 || scope == 3 ? Release::ToLaunch
-                                      : Release::ToGroup;
+    if (order < clc::orderRelease)
+        return Release::None;
+    return scope == clc::scopeDevice || scope == clc::scopeAllDevices ? Release::ToLaunch
+                                                                      : Release::ToGroup;
 }
 
-CodeMap mapOf(const KernelCode& code, std::size_t sharedRegions)
-{
-    CodeMap map{.steps = code.steps,
-                .places = code.places,
-                .hasGlobalAtomics = code.hasGlobalAtomics,
-                .hasSubGroupWork = std::ranges::any_of(code.sites, &Site::inSubGroup)};
-    for (const Region& region : code.regions) {
-        const std::size_t number = map.variables.size();
-        const bool isArgument =
-            number >= code.firstArgument && number < sharedRegions && region.isUsers;
-        map.variables.push_back(
-            {region.array, region.isNamed || isArgument, region.isPointer, region.isUsed,
-             region.mayBeWritten,
-             isArgument ? std::optional(number - code.firstArgument) : std::nullopt});
-    }
-    return map;
-}
-
+/// Runs the work-groups of one launch, and decides which of their work-items runs next.
 class Scheduler {
 public:
     Scheduler(const KernelCode& code, const LaunchRange& range, std::span<const Backing> backings,
@@ -64,17 +49,17 @@ private:
 
     struct Item {
         State state = State::Ready;
-        Release fenced = Release::None; ///< what its next atomic function hands over, after a fence
+        Release fenced = Release::None; ///< set by a fence, for its next atomic function
         std::uint8_t fenceFlags = 0;    ///< of the barrier that it waits at
-        std::array<std::uint16_t, 3> localId{};
         std::uint32_t atomics = 0;
         std::uint64_t spent = 0;
-        std::uint64_t reached = 0; ///< the span of its group, up to where it is now
+        std::uint64_t reached = 0; ///< its group's span (see LaunchCounts) up to this point
         Fiber* fiber = nullptr;    ///< from its start to its end
         std::byte* frame = nullptr;
     };
 
-    /// Compiled code can't be unwound, so an error is kept, and the work-item is left without fuel.
+    /// Runs `work`. An exception can't pass through compiled code, so this keeps it for later, and
+    /// ends the work-item by taking its fuel away.
     template <typename Work>
     void guarded(std::uint32_t site, Work work) noexcept;
     template <void (Memory::*method)(std::uint32_t, std::uint64_t, Taint)>
@@ -94,19 +79,13 @@ private:
     bool releaseSubGroup(std::uint32_t first, std::uint32_t end);
     Fences release(std::uint32_t first, std::uint32_t end, const Arrival& leader, bool inSubGroup);
     void abandonGroup();
-    std::uint64_t countFlops() const;
-    std::vector<LineRuns> countLines() const;
-
-    std::array<std::uint64_t, 4>& answer(Query query)
-    {
-        return registers_.answers[static_cast<std::size_t>(query)];
-    }
 
     Registers registers_{};
     const KernelCode& code_;
     const LaunchRange& range_;
     SimulationListener* listener_;
     StepListener* steps_ = nullptr;
+    WorkItemQueries queries_;
     Memory memory_;
     GroupCopies copies_;
     std::vector<std::uint64_t> runs_; ///< of each block
@@ -120,7 +99,6 @@ private:
     std::vector<Item> items_;
     std::vector<std::optional<Arrival>> waiting_;
     std::vector<Share> shares_;
-    std::array<std::uint64_t, 3> corner_{}; ///< its first work-item's id, without the offset
     std::uint32_t current_ = 0;
     std::uint64_t limit_ = INT64_MAX;
     std::uint64_t spent_ = 0;
@@ -132,7 +110,7 @@ private:
 Scheduler::Scheduler(const KernelCode& code, const LaunchRange& range,
                      std::span<const Backing> backings, std::span<const std::byte> arguments,
                      SimulationListener* listener)
-    : code_(code), range_(range), listener_(listener),
+    : code_(code), range_(range), listener_(listener), queries_(registers_, range),
       memory_(code, backings, listener, registers_), copies_(memory_, listener),
       runs_(code.blocks.size()), task_([this] {
           const bool finished = code_.run(registers_);
@@ -140,28 +118,18 @@ Scheduler::Scheduler(const KernelCode& code, const LaunchRange& range,
           items_[current_].state = State::Ended;
       })
 {
-    registers_ = {.runs = runs_.data(),
-                  .arguments = arguments.data(),
-                  .launch = this,
-                  .load = transfer<&Memory::load<false>>,
-                  .store = transfer<&Memory::store<false>>,
-                  .loadWord = transfer<&Memory::loadWord>,
-                  .storeWord = transfer<&Memory::store<true>>,
-                  .call = dispatch};
+    registers_.runs = runs_.data();
+    registers_.arguments = arguments.data();
+    registers_.launch = this;
+    registers_.load = transfer<&Memory::load<false>>;
+    registers_.store = transfer<&Memory::store<false>>;
+    registers_.loadWord = transfer<&Memory::loadWord>;
+    registers_.storeWord = transfer<&Memory::store<true>>;
+    registers_.call = dispatch;
     if (listener && listener->wantsSteps()) {
-        steps_ = &listener->followSteps(mapOf(code, backings.size()));
+        steps_ = &listener->followSteps(codeMapOf(code, backings.size()));
         memory_.tell(*steps_);
     }
-    using enum Query;
-    for (const Query size : {GlobalSize, LocalSize, EnqueuedLocalSize, NumGroups})
-        answer(size).fill(1);
-    std::ranges::copy(range.global, answer(GlobalSize).begin());
-    std::ranges::copy(range.local, answer(EnqueuedLocalSize).begin());
-    std::ranges::copy(range.groups(), answer(NumGroups).begin());
-    std::ranges::copy(range.offset, answer(GlobalOffset).begin());
-    answer(WorkDim)[0] = range.global.size();
-    answer(MaxSubGroupSize)[0] = std::min(subGroupSize, elementCount(range.local));
-    answer(EnqueuedNumSubGroups)[0] = divUp(elementCount(range.local), subGroupSize);
 }
 
 template <typename Work>
@@ -199,40 +167,13 @@ void Scheduler::dispatch(Registers& registers, std::uint32_t site) noexcept
 
 void Scheduler::carryOut(const Call& call)
 {
-    const Site& site = call.site;
-    const Moment at = memory_.momentAt(call.number);
-    switch (site.action) {
-    case Action::ReadVariable:
-        return call.give(0, memory_.readVariable(call.number));
-    case Action::Divide:
-        return call.give(0, listener_->divideByZero(at));
-    case Action::Use:
-        return listener_->use(at, call.taint(0),
-                              static_cast<SimulationListener::Use>(site.variant));
-    case Action::BadIndex: {
-        const MemoryAccess::BadIndex index{call.integer(0), call.bits(1)};
-        return site.typeName.empty() ? memory_.refuseIndex(index)
-                                     : listener_->access(at, {.badIndex = &index}, {});
-    }
+    switch (call.site.action) {
     case Action::Step:
-        if (!steps_->step(current_, site.variant, registers_.passes)) {
+        if (!steps_->step(current_, call.site.variant, registers_.passes)) {
             stopped_ = true;
             registers_.fuel = -1;
         }
         return;
-    case Action::Assign:
-        return memory_.assign(call);
-    case Action::Compute:
-        if (steps_ && site.variant == static_cast<std::uint32_t>(ArithmeticEvent::Kind::NotANumber))
-            steps_->move({Movement::Kind::NotANumber, current_});
-        return listener_->compute(at, {static_cast<ArithmeticEvent::Kind>(site.variant),
-                                       site.typeName, [&] { return describeComputation(call); }});
-    case Action::Copy:
-        return memory_.copy(call.number, call.pointer(0), call.pointer(1), call.bits(2), false);
-    case Action::Fill:
-        return memory_.fill(call);
-    case Action::Declare:
-        return memory_.forget(call.pointer(0));
     case Action::Atomic:
         return updateAtomically(call);
     case Action::Fence:
@@ -243,38 +184,21 @@ void Scheduler::carryOut(const Call& call)
         return meet(call);
     case Action::StartCopy:
         return copies_.start(call);
-    case Action::ReadImage:
-    case Action::WriteImage:
-    case Action::AskImage:
-        return useImage(call, memory_);
-    case Action::ToHalf:
-        for (std::size_t lane = 0; lane < site.value.lanes; ++lane)
-            call.give(roundToHalf(call.real(0, lane), static_cast<Rounding>(site.variant)),
-                      registers_.operands[0].taints[lane], lane);
-        return;
-    case Action::SpaceOf:
-        return call.give(static_cast<std::uint64_t>(memory_.spaceOf(call.pointer(0))),
-                         call.taint(0));
-    case Action::Print:
-        if (const std::string text = listener_ ? "" : formatPrint(call, memory_); !text.empty())
-            std::fwrite(text.data(), 1, text.size(), stdout);
-        return call.give(0);
     default:
-        throw Error(ErrorKind::Crash,
-                    "A work-item comes to a trap, or to code that must never run.");
+        return carryOutPlainAction(call, memory_, listener_, steps_);
     }
 }
 
-/// A launch without a listener takes turns at every atomic function, as the lanes of a GPU do, so
-/// that an update which can be lost is lost. One with a listener keeps the plain order where it
-/// can.
+/// Without a listener, work-items take turns at every atomic function, as the lanes of a GPU do, so
+/// that an update which can be lost is lost. With a listener, they yield only if they seem to wait.
 void Scheduler::updateAtomically(const Call& call)
 {
     Item& item = items_[current_];
     if (!listener_ || item.atomics >= mostAtomics) {
         item.atomics = 0;
-        std::array<std::array<std::byte, 8>, 6> values{};
-        std::array<Taint, 6> taints{};
+        // The other work-items overwrite the registers during the pause.
+        std::array<std::array<std::byte, 8>, readLineOperand + 1> values{};
+        std::array<Taint, readLineOperand + 1> taints{};
         for (std::size_t i = 0; i < values.size(); ++i) {
             std::memcpy(values[i].data(), registers_.operands[i].value.data(), 8);
             taints[i] = registers_.operands[i].taints[0];
@@ -299,7 +223,7 @@ void Scheduler::meet(const Call& call)
     const bool exchanges = meeting != Meeting::Barrier && meeting != Meeting::WaitForCopies;
     item.fenceFlags = meeting == Meeting::Barrier ? static_cast<std::uint8_t>(call.bits(0))
                       : exchanges                 ? 0
-                                                  : 3;
+                                                  : clc::localFence | clc::globalFence;
     const Taint choice = exchanges ? call.taint(1) : taint::clean;
     if (meeting == Meeting::WaitForCopies)
         copies_.await(call);
@@ -319,25 +243,10 @@ void Scheduler::meet(const Call& call)
 
 void Scheduler::beginGroup(std::uint64_t group)
 {
-    using enum Query;
     if (steps_)
         registers_.detail = steps_->beginGroup(group, range_.groupSize(group));
-    std::size_t size = 1;
-    for (std::size_t axis = 0; axis < 3; ++axis) {
-        const std::uint64_t local = answer(EnqueuedLocalSize)[axis];
-        answer(GroupId)[axis] = group % answer(NumGroups)[axis];
-        group /= answer(NumGroups)[axis];
-        corner_[axis] = answer(GroupId)[axis] * local;
-        size *= answer(LocalSize)[axis] = std::min(local, answer(GlobalSize)[axis] - corner_[axis]);
-    }
-    answer(NumSubGroups)[0] = divUp(size, subGroupSize);
-    items_.resize(size);
-    std::array<std::uint16_t, 3> id{};
-    for (Item& item : items_) {
-        item = {.localId = id};
-        for (std::size_t axis = 0; axis < 3 && ++id[axis] == answer(LocalSize)[axis]; ++axis)
-            id[axis] = 0;
-    }
+    const std::size_t size = queries_.enterGroup(group);
+    items_.assign(size, {});
     waiting_.assign(size, std::nullopt);
     copies_.beginGroup(size);
     limit_ = listener_ ? std::min<std::uint64_t>(listener_->groupLimit(), INT64_MAX) : INT64_MAX;
@@ -361,20 +270,8 @@ std::int64_t Scheduler::fuelFor(std::uint32_t index) const
 
 void Scheduler::runItem(std::uint32_t index)
 {
-    using enum Query;
+    queries_.enterItem(index);
     Item& item = items_[index];
-    std::uint64_t linear = 0;
-    for (std::size_t axis = 3; axis-- > 0;) {
-        answer(LocalId)[axis] = item.localId[axis];
-        answer(GlobalId)[axis] = corner_[axis] + item.localId[axis] + answer(GlobalOffset)[axis];
-        linear = linear * answer(GlobalSize)[axis] + corner_[axis] + item.localId[axis];
-    }
-    answer(GlobalLinearId)[0] = linear;
-    answer(LocalLinearId)[0] = index;
-    answer(SubGroupId)[0] = index / subGroupSize;
-    answer(SubGroupLocalId)[0] = index % subGroupSize;
-    answer(SubGroupSize)[0] = std::min(subGroupSize, items_.size() - index + index % subGroupSize);
-
     const bool starts = !item.fiber;
     if (starts) {
         if (idleFrames_.empty() && (frames_.size() + 1) * code_.privateBytes > mostPrivateBytes)
@@ -421,7 +318,7 @@ bool Scheduler::runSubGroup(std::uint32_t first, std::uint32_t end)
     return true;
 }
 
-/// Those at a shuffle go on without the others, which may be further on or in another branch.
+/// Work-items at a shuffle go on without the others, which may be further on or in another branch.
 bool Scheduler::releaseSubGroup(std::uint32_t first, std::uint32_t end)
 {
     std::optional<Arrival> leader;
@@ -433,7 +330,7 @@ bool Scheduler::releaseSubGroup(std::uint32_t first, std::uint32_t end)
         if (items_[index].state == State::WithSubGroup &&
             (!leader || rank(*waiting_[index]) < rank(*leader)))
             leader = waiting_[index];
-    // Beyond this place, the others would miss what a stopped work-item hasn't done.
+    // If a work-item was stopped, the others can't go on: they would lack its results.
     abandoned_ = abandoned_ || (leader && stopped_);
     if (!leader || abandoned_)
         return false;
@@ -443,7 +340,7 @@ bool Scheduler::releaseSubGroup(std::uint32_t first, std::uint32_t end)
     return true;
 }
 
-/// Lets those go on that wait where the leader does.
+/// Lets the work-items go on that wait where the leader does. Returns the barrier's fences.
 Fences Scheduler::release(std::uint32_t first, std::uint32_t end, const Arrival& leader,
                           bool inSubGroup)
 {
@@ -470,8 +367,7 @@ Fences Scheduler::release(std::uint32_t first, std::uint32_t end, const Arrival&
             items_[index].reached = latest;
             items_[index].state = State::Ready;
         }
-    // CLK_LOCAL_MEM_FENCE; and CLK_GLOBAL_MEM_FENCE or CLK_IMAGE_MEM_FENCE.
-    return {(flags & 1U) != 0, (flags & 6U) != 0};
+    return {(flags & clc::localFence) != 0, (flags & (clc::globalFence | clc::imageFence)) != 0};
 }
 
 void Scheduler::runGroup()
@@ -506,29 +402,6 @@ void Scheduler::abandonGroup()
             runItem(index);
 }
 
-std::uint64_t Scheduler::countFlops() const
-{
-    std::uint64_t flops = 0;
-    for (std::size_t block = 0; block < runs_.size(); ++block)
-        flops += runs_[block] * code_.blocks[block].flops;
-    return flops;
-}
-
-std::vector<LineRuns> Scheduler::countLines() const
-{
-    std::map<int, LineRuns> lines;
-    for (std::size_t block = 0; block < runs_.size(); ++block) {
-        for (const int line : code_.blocks[block].lines)
-            lines[line].runs = std::max(lines[line].runs, runs_[block]);
-        for (const int line : code_.blocks[block].needlessDoubles)
-            lines[line].needlessDouble |= runs_[block] > 0;
-    }
-    std::vector<LineRuns> list;
-    for (const auto& [line, runs] : lines)
-        list.push_back({line, runs.runs, runs.needlessDouble});
-    return list;
-}
-
 void Scheduler::run()
 {
     const std::uint64_t count = range_.groupCount();
@@ -545,13 +418,13 @@ void Scheduler::run()
         guarded(UINT32_MAX, [this] { runGroup(); });
         abandonGroup();
         if (listener_ && !failure_) {
-            const std::uint64_t before = std::exchange(flops, countFlops());
+            const std::uint64_t before = std::exchange(flops, countFlops(code_, runs_));
             listener_->endGroup({spent_, flops - before, stopped_, span_});
         }
     }
     std::fflush(stdout);
     if (listener_)
-        listener_->endLaunch(countLines(), code_.privateBytes);
+        listener_->endLaunch(countLines(code_, runs_), code_.privateBytes);
     try {
         if (failure_)
             std::rethrow_exception(failure_);

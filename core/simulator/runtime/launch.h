@@ -4,7 +4,7 @@
 
 namespace kernelpad::simulator {
 
-/// The most that the work-items of one group may have between them in private arrays and structs.
+/// The limit on the private arrays and structs of all work-items that run at once.
 inline constexpr std::size_t mostPrivateBytes = std::size_t{256} << 20;
 
 /// Runs a kernel. Only one launch may be under way at a time. `backings` are as for a Memory, and

@@ -21,7 +21,7 @@ Taint worstOf(const Taint* taints, std::size_t count)
     return word == 0 ? taint::clean : *std::max_element(taints, taints + count);
 }
 
-/// Without a listener nothing would tell of a bad access, so it ends the launch, as on a GPU.
+/// Without a listener to report it to, a bad access ends the launch, as on a GPU.
 [[noreturn, gnu::noinline]] void failAccess(const Region& region, const MemoryAccess& access)
 {
     throw Error(ErrorKind::Crash, fmt::format("A work-item {} {}.",
@@ -72,8 +72,7 @@ Memory::Memory(const KernelCode& code, std::span<const Backing> backings,
 
 inline std::uint32_t Memory::regionOf(Pointer pointer) const
 {
-    // A negative index has borrowed from the region's number.
-    const std::uint64_t nearest = (pointer.address + addressOf(1) / 2) >> regionShift;
+    const std::uint64_t nearest = variableOfAddress(pointer.address);
     return pointer.region != 0        ? pointer.region
            : nearest < places_.size() ? static_cast<std::uint32_t>(nearest)
                                       : 0;
@@ -102,7 +101,7 @@ inline std::uint32_t Memory::regionOf(Pointer pointer) const
     }
     if (pointer.taint != taint::clean && listener_) [[unlikely]] {
         listener_->use(momentAt(site), pointer.taint, SimulationListener::Use::Address);
-        attempt.doubt = pointer.taint == taint::unknown ? taint::unknown : taint::spoilt;
+        attempt.addressTaint = pointer.taint == taint::unknown ? taint::unknown : taint::spoilt;
         access.unsure = true;
     }
 }
@@ -134,8 +133,8 @@ inline std::uint32_t Memory::regionOf(Pointer pointer) const
         copyBytes(taints, attempt.data + code_.privateBytes, bytes);
     else
         std::fill_n(taints, bytes, taint::clean);
-    if (attempt.doubt != taint::clean)
-        std::fill_n(taints, bytes, attempt.doubt);
+    if (attempt.addressTaint != taint::clean)
+        std::fill_n(taints, bytes, attempt.addressTaint);
     if (steps_) [[unlikely]]
         tellSteps(attempt, taints);
 }
@@ -155,11 +154,12 @@ inline std::uint32_t Memory::regionOf(Pointer pointer) const
     if (steps_) [[unlikely]]
         tellSteps(attempt, taints);
     const Place& place = places_[attempt.region];
-    if (attempt.doubt != taint::clean) {
-        std::fill_n(taints, bytes, attempt.doubt);
+    if (attempt.addressTaint != taint::clean) {
+        std::fill_n(taints, bytes, attempt.addressTaint);
         // After a store to an unsure place, any part of the variable may have changed.
         if (place.isPrivate)
-            std::memset(frame_ + code_.privateBytes + place.start, attempt.doubt, place.size);
+            std::memset(frame_ + code_.privateBytes + place.start, attempt.addressTaint,
+                        place.size);
     }
     if (place.isWatched || !attempt.data || attempt.access.misaligned)
         report(attempt, taints);
@@ -170,7 +170,7 @@ inline std::uint32_t Memory::regionOf(Pointer pointer) const
 [[gnu::noinline]] void Memory::tellSteps(const Attempt& attempt, const Taint* taints)
 {
     const MemoryAccess& access = attempt.access;
-    // The first three kinds are the same.
+    // Movement::Kind starts with the three values of AccessKind.
     const auto kind =
         access.onlyReads ? Movement::Kind::Read : static_cast<Movement::Kind>(access.kind);
     steps_->move({kind, item_, attempt.region, access.bytes, access.offset, attempt.data, taints});
@@ -289,7 +289,7 @@ void Memory::copy(std::uint32_t site, Pointer to, Pointer from, std::uint64_t by
         Attempt source{.access = {.byGroup = byGroup}};
         begin(source, site, from + done, size, AccessKind::Read);
         get(source, bytes_.data(), taints_.data());
-        // A struct's padding is never written, so only a copy of nothing but unwritten bytes reads.
+        // A struct's padding is never written, so a copy is blamed only if no byte is written.
         if (listener_ && !sites_[site].keepsUnwritten &&
             std::count(taints_.begin(), taints_.begin() + size, taint::unwritten) == size)
             std::fill_n(taints_.begin(), size, blameUnwritten(source));
@@ -325,7 +325,7 @@ bool Memory::update(const Call& call, Release release)
                                .onlyReads = operation == Load,
                                .isResultUsed = call.site.isResultUsed,
                                .release = release,
-                               .readLine = static_cast<int>(call.bits(5))}};
+                               .readLine = static_cast<int>(call.bits(readLineOperand))}};
     begin(attempt, call.number, call.pointer(0), type.laneBytes, AccessKind::Atomic);
     std::uint64_t old = 0;
     if (attempt.data)

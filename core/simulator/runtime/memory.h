@@ -22,7 +22,7 @@ public:
     Memory(const KernelCode& code, std::span<const Backing> backings, SimulationListener* listener,
            Registers& registers);
 
-    /// What a work-item needs: its private variables, and their taints if those are followed.
+    /// The memory for one work-item's private variables, and in a check for their taints too.
     std::size_t frameBytes() const { return code_.privateBytes * (listener_ ? 2 : 1); }
     /// The accesses from now on are this work-item's.
     void enter(std::uint32_t item, std::byte* frame)
@@ -31,12 +31,13 @@ public:
         frame_ = frame;
     }
 
-    /// It then hears of every access, those to private memory too.
+    /// From now on `steps` is told of every access, including those to private memory.
     void tell(StepListener& steps) { steps_ = &steps; }
 
     Moment momentAt(std::uint32_t site) const { return {item_, site, sites_[site].line}; }
 
-    // These move the first of the registers' operands. The forms for a word are for speed alone.
+    // These load into, or store from, the first operand of the registers. The forms for a word
+    // (a scalar of four bytes) do the same as the others, only faster.
     void loadWord(std::uint32_t site, std::uint64_t address, Taint addressTaint);
     template <bool isWord>
     void load(std::uint32_t number, std::uint64_t address, Taint addressTaint);
@@ -48,7 +49,7 @@ public:
     void write(std::uint32_t site, Pointer to, std::span<const std::byte> bytes, Taint taint);
     void copy(std::uint32_t site, Pointer to, Pointer from, std::uint64_t bytes, bool byGroup);
     void fill(const Call& call);
-    /// Returns whether it changed the value.
+    /// Carries out an atomic function. Returns whether it changed the value.
     bool update(const Call& call, Release release);
     /// The private variable has no value any more.
     void forget(Pointer variable);
@@ -56,11 +57,11 @@ public:
     void assign(const Call& call);
     /// Returns the taint for an early read of a variable that has no memory.
     Taint readVariable(std::uint32_t site);
-    /// The next access is invalid.
+    /// Makes the next access invalid, because of this index.
     void refuseIndex(MemoryAccess::BadIndex index) { badIndex_ = index; }
 
     AddressSpace spaceOf(Pointer pointer) const;
-    /// Null if it points to none.
+    /// Null if the pointer isn't that of an image.
     const ImageLayout* imageAt(Pointer pointer) const;
     /// Up to the first zero, or the region's end.
     std::string_view textAt(Pointer pointer) const;
@@ -77,8 +78,8 @@ private:
     struct Attempt {
         std::uint32_t site = 0;
         std::uint32_t region = 0;
-        Taint doubt = taint::clean; ///< that its address casts on its value
-        std::byte* data = nullptr;  ///< null if it is invalid
+        Taint addressTaint = taint::clean; ///< passes on to the value that is moved
+        std::byte* data = nullptr;         ///< null if it is invalid
         MemoryAccess::BadIndex badIndex;
         MemoryAccess access;
     };
@@ -94,7 +95,7 @@ private:
     std::uint32_t arrayOf(std::uint32_t region);
 
     const KernelCode& code_;
-    const Site* sites_; ///< the code's, one step nearer
+    const Site* sites_; ///< code_.sites.data(), which saves a load in each access
     SimulationListener* listener_;
     StepListener* steps_ = nullptr;
     Registers& registers_;
@@ -102,7 +103,7 @@ private:
     std::uint32_t item_ = 0;
     std::byte* frame_ = nullptr;
     std::optional<MemoryAccess::BadIndex> badIndex_;
-    std::vector<std::byte> bytes_; ///< on their way from one place to another
+    std::vector<std::byte> bytes_; ///< a buffer for copies and fills
     std::vector<Taint> taints_;
 };
 

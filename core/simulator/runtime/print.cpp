@@ -58,8 +58,7 @@ std::string formatLane(const Conversion& conversion, const Call& call, std::size
     case 'u':
     case 'x':
     case 'X':
-        return fmt::sprintf(conversion.style + "ll" + conversion.letter,
-                            bits & UINT64_MAX >> (64 - 8 * cut.laneBytes));
+        return fmt::sprintf(conversion.style + "ll" + conversion.letter, bits & laneMask(cut));
     default:
         return fmt::sprintf(format, call.real(operand, lane));
     }
