@@ -138,6 +138,18 @@ private slots:
         QCOMPARE(outcomes(sweep(cells)), "fault = 0 wrong");
     }
 
+    void anEditedFileThatPythonReadsIsTriedAnew()
+    {
+        const std::string cells =
+            "python.source = \"def scaled(a): return a * float(open('factor.txt').read())\"\n"
+            "checks = [{ array = 'b', python = 'scaled' }]\nsweep.fault = [0]";
+        folder_.put("factor.txt", "3");
+        QCOMPARE(outcomes(sweep(cells)), "fault = 0 wrong");
+        QCOMPARE(sweep(cells).reusedCount(), 1U);
+        folder_.put("factor.txt", "2.0");
+        QCOMPARE(outcomes(sweep(cells)), "fault = 0 ok");
+    }
+
     void theKeyFollowsAllButTheProse()
     {
         const auto keyFor = [](const std::string& text, const DeviceInfo& device = {}) {

@@ -258,6 +258,7 @@ void SweepJudge::check(const std::shared_ptr<Case>& each, const RunReport& repor
 {
     if (!report.inputs.empty())
         latestInputs_ = report.inputs;
+    each->outcome.notePythonReads(report.inputs);
     if (!needsCheck(each->notebook(), report))
         return verify(each, report);
     startRunCheck(simulator_, requestFor(each->entry.version), *report.device,

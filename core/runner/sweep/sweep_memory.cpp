@@ -130,6 +130,10 @@ std::string packTrial(const KeptTrial& kept)
         {"steps", steps},
         {"samples", packNumbers(kept.trial.samples)},
         {"message", QString::fromStdString(kept.trial.problem.message).left(mostKeptCharacters)}};
+    QJsonArray reads;
+    for (const auto& [file, stamp] : kept.pythonReads)
+        reads.append(QJsonArray{file.c_str(), stamp.c_str()});
+    json["pythonReads"] = reads;
     if (kept.reference)
         json["reference"] =
             QJsonArray{kept.reference->trial.c_str(), kept.reference->results.c_str()};
@@ -138,6 +142,7 @@ std::string packTrial(const KeptTrial& kept)
     return QJsonDocument(json).toJson(QJsonDocument::Compact).toStdString();
 }
 
+/// Nothing if the record is damaged, or a file that the trial's Python read has changed.
 std::optional<KeptTrial> unpackTrial(const std::string& record, const SweepTrial& trial)
 {
     const QJsonDocument json = QJsonDocument::fromJson(QByteArray::fromStdString(record));
@@ -156,13 +161,25 @@ std::optional<KeptTrial> unpackTrial(const std::string& record, const SweepTrial
     kept.trial.reused = true;
     for (const QJsonValue step : json["steps"].toArray())
         kept.stepSeconds[unpackNumbers<std::size_t>(step[0])] = step[1].toDouble();
+    for (const QJsonValue read : json["pythonReads"].toArray())
+        kept.pythonReads[read[0].toString().toStdString()] = read[1].toString().toStdString();
     if (const QJsonValue reference = json["reference"]; reference.isArray())
         kept.reference = ReferenceId{reference[0].toString().toStdString(),
                                      reference[1].toString().toStdString()};
-    return isWhole ? std::optional(kept) : std::nullopt;
+    const bool isCurrent = std::ranges::all_of(
+        kept.pythonReads, [](const auto& read) { return stampOf(read.first) == read.second; });
+    return isWhole && isCurrent ? std::optional(kept) : std::nullopt;
 }
 
 } // namespace
+
+void KeptTrial::notePythonReads(const std::vector<Input>& inputs)
+{
+    for (const Input& input : inputs)
+        for (const std::filesystem::path& file : input.reads)
+            if (!pythonReads.contains(file.string()))
+                pythonReads[file.string()] = stampOf(file);
+}
 
 bool KeptTrial::isFinal(double limitNow) const
 {

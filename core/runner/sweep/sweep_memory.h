@@ -27,6 +27,12 @@ struct KeptTrial {
     double limit = 0;     ///< the time limit that its kernels had
     bool hostClock = false;
     bool crashedBefore = false;
+    /// The files that the notebook's Python has read, with their stamps. Only a run finds them, so
+    /// they can't be a part of the key.
+    std::map<std::string, std::string> pythonReads;
+
+    /// Fills in `pythonReads` from the inputs of the trial's run.
+    void notePythonReads(const std::vector<Input>& inputs);
 
     /// Whether running it again under this limit can only give the same. A crash must have
     /// happened twice, as a worker can also be killed from outside.
@@ -49,7 +55,8 @@ public:
     static Key keyOf(const Version& version, const std::vector<SweepValue>& values,
                      const DeviceInfo& device);
 
-    /// The trial, filled in as an earlier sweep has left it.
+    /// The trial, filled in as an earlier sweep has left it. Nothing if there is none, or if a file
+    /// that its Python read has changed.
     std::optional<KeptTrial> recall(const Key& key, const SweepTrial& trial) const;
     /// Where in the space the family has trials that are worth listing before any other.
     std::set<Variant> positionsOf(const std::string& family, const SweepSpace& space) const;
