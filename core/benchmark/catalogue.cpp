@@ -30,8 +30,7 @@ constexpr BenchTest allTests[] = {
      "slower than float, step an index by adding, and keep division out of inner loops."},
     {"int64", "INT64", "Arithmetic", "GOP/s", Best, "", "bench_arithmetic.cl",
      "A GPU makes a 64-bit multiplication out of several of 32 bits. As size_t has 64 bits, keep "
-     "an "
-     "index in a uint wherever the array is small enough."},
+     "an index in a uint wherever the array is small enough."},
     {"dot", "Integer dot product", "Arithmetic", "GOP/s", Best, "", "bench_dot.cl",
      "Four pairs of bytes are multiplied and added to a sum, which counts as eight operations. If "
      "a bar beats the written-out form, the device has an instruction for it that you must ask "
@@ -61,8 +60,8 @@ constexpr BenchTest allTests[] = {
      "cached memory, and copying to it gains nothing."},
     {"image", "Image read", "Memory", "GB/s", Best, "", "bench_image.cl",
      "A GPU reads an image through its texture units, at a fixed rate of pixels, so wide pixels "
-     "move "
-     "the most bytes. A CPU imitates those units in software, and is far faster with a buffer."},
+     "move the most bytes. A CPU imitates those units in software, and is far faster with a "
+     "buffer."},
     {"upload", "Upload", "Transfers", "GB/s", Last, "Bytes in one transfer", "",
      "Every transfer has a fixed cost, so send one large array and not many small ones. A card "
      "reaches the full speed of its bus only from pinned memory."},

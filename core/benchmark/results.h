@@ -16,7 +16,7 @@ struct BenchPoint {
     bool hostClock = false;
     Shape shape;            ///< of a built-in operation's input
     double shareOfCopy = 0; ///< a built-in operation's rate over that of the driver's copy
-    double gigaflops = 0;   ///< each second, of a built-in operation that arithmetic limits
+    double gigaflops = 0;   ///< GFLOP/s, for a built-in operation that arithmetic limits
 
     bool operator==(const BenchPoint&) const = default;
 };

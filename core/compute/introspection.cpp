@@ -1,5 +1,6 @@
 #include <kernelpad/compute/introspection.h>
 #include <kernelpad/compute/status.h>
+#include <kernelpad/model/devices/device_filter.h>
 #include <kernelpad/model/source/local_probe.h>
 #include <kernelpad/model/source/source_scanner.h>
 #include <kernelpad/model/source/type_probe.h>
@@ -149,8 +150,7 @@ std::optional<std::map<std::string, std::string>> compileProbe(const Context& co
 /// PoCL 6 says that no kernel uses local memory, yet aborts the process if one uses too much.
 bool hidesLocalMemory(const DeviceInfo& device)
 {
-    return device.platform == "Portable Computing Language" &&
-           device.driverVersion.starts_with("6.");
+    return device.platform == poclPlatform && device.driverVersion.starts_with("6.");
 }
 
 void probeLocalMemory(std::vector<KernelSignature>& kernels, const Context& context,

@@ -40,8 +40,8 @@ std::vector<cl_platform_id> platformHandles()
     auto listing = list<cl_platform_id>(clGetPlatformIDs);
     if (listing.status != platformNotFound)
         checkStatus(listing.status, "Listing the OpenCL platforms");
-    // A loader may list a driver once for each of its names. Only repeats at the end can go without
-    // changing another platform's number.
+    // A loader may list a driver once for each of its names. Only repeats at the end are dropped,
+    // as dropping others would change the numbers of later platforms.
     while (!listing.handles.empty() &&
            std::ranges::count(listing.handles, listing.handles.back()) > 1)
         listing.handles.pop_back();

@@ -4,6 +4,7 @@
 #include <kernelpad/export/export.h>
 #include <kernelpad/io/files.h>
 #include <kernelpad/io/npy.h>
+#include <kernelpad/model/basics/bytes.h>
 #include <kernelpad/model/basics/formatted_errors.h>
 
 #include <QCryptographicHash>
@@ -27,7 +28,7 @@ void produce(const DataFile& file, const io::ByteSink& sink)
         return sink(file.text);
     if (file.name.ends_with(".npy"))
         sink(io::npyHeader(*file.array));
-    sink({reinterpret_cast<const char*>(file.array->bytes().data()), file.array->bytes().size()});
+    sink(bytesAsText(file.array->bytes()));
 }
 
 QString digestOf(const DataFile& file)

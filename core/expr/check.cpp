@@ -280,8 +280,8 @@ private:
         return outcome;
     }
 
-    /// Without loops they are worked out again, so that a check which passes needs no room for
-    /// them.
+    /// Expected values without loops are cheap, so they are worked out again after a failure. A
+    /// check that passes then needs no memory for them.
     std::optional<Array> expectedValues()
     {
         if (!expected_) {

@@ -80,7 +80,7 @@ Array fromPattern(Pattern pattern, DType dtype, const Shape& shape, std::uint64_
             "'normal' gives fractions around 0, which {} can't hold. Use a float type, or "
             "'random' for integers.",
             dtypeName(dtype));
-    ArrayBuilder builder = make ? make(dtype, shape) : ArrayBuilder(dtype, shape);
+    ArrayBuilder builder = builderFrom(make, dtype, shape);
     Tasks(elementCount(shape), false).run([&](std::size_t, std::size_t first, std::size_t count) {
         visitDType(dtype, [&]<typename T>(T) {
             fillPattern(pattern, seed, builder.values<T>().subspan(first, count), first);
@@ -123,7 +123,7 @@ Array generate(std::string_view init, DType dtype, const Shape& shape, std::uint
     refuseMisspeltPattern(init, scope);
     const Elementwise element(expression, scope, shape, {.seed = seed});
     element.requireAffordable();
-    ArrayBuilder builder = make ? make(dtype, shape) : ArrayBuilder(dtype, shape);
+    ArrayBuilder builder = builderFrom(make, dtype, shape);
     const auto fillBlock = [&](std::size_t first, const Frame& frame) {
         const Column values = element.evaluate(frame);
         if (const auto lane = store(values, dtype, &builder.bytes()[first * itemSize(dtype)]))

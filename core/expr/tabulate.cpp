@@ -81,7 +81,7 @@ struct NeedsDType {
 Array filledWith(const Elementwise& element, DType dtype, const Shape& shape,
                  const ArrayMaker& make)
 {
-    ArrayBuilder builder = make ? make(dtype, shape) : ArrayBuilder(dtype, shape);
+    ArrayBuilder builder = builderFrom(make, dtype, shape);
     const auto fillBlock = [&](std::size_t first, const Frame& frame) {
         const Column values = element.evaluate(frame);
         if (const DType needed = dtypeFor(values);

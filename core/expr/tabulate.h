@@ -5,7 +5,7 @@
 
 namespace kernelpad::expr {
 
-/// What an expression comes to when nothing says whether it is one number or an array.
+/// The result of an expression that may be one number or a whole array.
 struct Tabulated {
     std::variant<Value, Array> result;
     std::string unwrittenRead; ///< the first element that it read and no step wrote, if any

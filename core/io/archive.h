@@ -28,6 +28,7 @@ private:
     std::unique_ptr<zip, void (*)(zip*)> handle_;
 };
 
+/// Throws the Input error for a damaged archive.
 [[noreturn]] void refuseArchive(std::string_view cause);
 
 } // namespace kernelpad::io

@@ -63,8 +63,8 @@ const Format* formatStarting(std::string_view start, bool isNamedTable)
 [[noreturn]] void refuseForeign(std::string_view format)
 {
     throw inputError("Kernelpad doesn't read {} files. Save the values as npy, HDF5, CSV, PNG or "
-                     "TIFF. If they are "
-                     "bare numbers, give the length of the header as 'offset', which may be 0.",
+                     "TIFF. If they are bare numbers, give the length of the header as 'offset', "
+                     "which may be 0.",
                      format);
 }
 

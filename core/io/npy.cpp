@@ -2,7 +2,9 @@
 #include <kernelpad/io/keys.h>
 #include <kernelpad/io/npy.h>
 #include <kernelpad/io/npy_header.h>
+#include <kernelpad/model/basics/bytes.h>
 #include <kernelpad/model/basics/formatted_errors.h>
+#include <kernelpad/model/basics/lists.h>
 #include <kernelpad/model/basics/units.h>
 
 #include <QtEndian>
@@ -156,11 +158,7 @@ Array readElements(const ByteSource& source, const NpyLayout& layout)
 
 std::vector<std::string> fieldNames(const NpyLayout& layout)
 {
-    std::vector<std::string> names;
-    names.reserve(layout.fields.size());
-    for (const NpyField& stored : layout.fields)
-        names.push_back(stored.field.name);
-    return names;
+    return listOf(layout.fields, [](const NpyField& stored) { return stored.field.name; });
 }
 
 /// Null for an empty key.
@@ -199,8 +197,7 @@ LoadedArray readNpyFrom(const ByteSource& source, std::size_t size, const std::s
         loaded.array = fieldOf(loaded.array, *chosen);
         loaded.description += fmt::format(", field '{}'", excerpt(chosen->name));
     } else if (!layout.fields.empty()) {
-        for (const NpyField& stored : layout.fields)
-            loaded.fields.push_back(stored.field);
+        loaded.fields = listOf(layout.fields, &NpyField::field);
         loaded.description += ", records of " + formatCount(layout.shape.back(), "byte");
     }
     if (layout.fortranOrder)
@@ -245,7 +242,7 @@ std::vector<std::string> writeNpy(const Writing& to)
 {
     const Array& array = to.arrays.front().array;
     to.sink(npyHeader(array));
-    to.sink({reinterpret_cast<const char*>(array.bytes().data()), array.bytes().size()});
+    to.sink(bytesAsText(array.bytes()));
     return {};
 }
 

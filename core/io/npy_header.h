@@ -18,7 +18,7 @@ struct NpyLayout {
     Shape shape;
     std::endian byteOrder = std::endian::native;
     bool fortranOrder = false;
-    /// Of records, whose dtype is uint8 and whose shape ends with the size of one.
+    /// Only for records. Then `dtype` is uint8, and the last axis is the bytes of one record.
     std::vector<NpyField> fields;
 };
 

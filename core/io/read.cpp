@@ -2,6 +2,7 @@
 #include <kernelpad/io/input_file.h>
 #include <kernelpad/io/keys.h>
 #include <kernelpad/model/arrays/convert.h>
+#include <kernelpad/model/basics/lists.h>
 #include <kernelpad/model/basics/text.h>
 
 namespace kernelpad::io {
@@ -42,11 +43,10 @@ void keepRecordsUnconverted(const ReadOptions& options, LoadedArray& loaded)
         loaded.array = {wanted, shape, {bytes, bytes->bytes().data()}};
         return;
     }
-    std::vector<std::string> names(loaded.fields.size());
-    std::ranges::transform(loaded.fields, names.begin(), &RecordField::name);
     throw inputError("It holds records with the fields {}, which can't be converted as a whole. "
                      "Choose a field with 'key', or leave out '{}'.",
-                     listNames(names), options.convert.empty() ? "dtype" : "convert");
+                     listNames(listOf(loaded.fields, &RecordField::name)),
+                     options.convert.empty() ? "dtype" : "convert");
 }
 
 /// The shape of records may leave out the axis of their bytes.

@@ -56,7 +56,7 @@ struct LoadedArray {
     /// Of a table: its whole header, and whether it holds anything besides that and the array.
     std::vector<std::string> header;
     bool hasMore = false;
-    /// Of whole records, which record.h describes. Otherwise empty.
+    /// The fields, if the array holds whole records: see record.h.
     std::vector<RecordField> fields;
 };
 
@@ -64,8 +64,8 @@ struct LoadedArray {
 /// range of `dtype`, and "clip" allows them to be cut to it.
 const std::vector<std::string>& conversionNames();
 
-/// Reads an array file into memory of its own. The format is told by
-/// the first bytes where it has a signature, and otherwise by the extension. Throws an Input error.
+/// Reads an array file into memory of its own. The format is told by the first bytes where it has a
+/// signature, and otherwise by the extension. Throws an Input error.
 LoadedArray readArray(const std::filesystem::path& path, const ReadOptions& options = {});
 
 /// The values that `options.key` can take: the arrays of a file that holds several, the fields of

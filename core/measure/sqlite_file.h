@@ -25,7 +25,7 @@ inline void requireIntact(SQLite::Database& database)
         throw SQLite::Exception("it is damaged", SQLITE_CORRUPT);
 }
 
-/// Unlike removing the file, this respects the locks of other processes.
+/// Empties a damaged file. Unlike removing it, this respects the locks of other processes.
 inline void startAfresh(const std::filesystem::path& file, int patienceMs)
 {
     SQLite::Database database(file.string(), SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE,

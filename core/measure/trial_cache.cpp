@@ -13,7 +13,7 @@ constexpr const char* trialFileName = "trials-1.sqlite";
 constexpr const char* createTrials =
     "CREATE TABLE IF NOT EXISTS trials (key TEXT, family TEXT, record TEXT, UNIQUE (key, family));"
     "CREATE INDEX IF NOT EXISTS families ON trials (family)";
-/// How long to wait for another process. The window waits too.
+/// How long to wait for another process's lock. It is short, as the window is blocked meanwhile.
 constexpr int trialPatienceMs = 2'000;
 
 std::vector<std::string> selectRecords(const std::filesystem::path& file, const char* query,

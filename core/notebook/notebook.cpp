@@ -1,3 +1,4 @@
+#include <kernelpad/expr/generate.h>
 #include <kernelpad/model/basics/lists.h>
 #include <kernelpad/notebook/notebook.h>
 
@@ -80,6 +81,11 @@ bool isSwapped(const Notebook& notebook, const std::string& array)
     return std::ranges::any_of(stepsOfKind<LoopStep>(notebook), [&](const StepPath& path) {
         return std::ranges::count(findStepAs<LoopStep>(notebook, path)->swap, array) > 0;
     });
+}
+
+std::int64_t seedOf(const ArrayDef& array)
+{
+    return array.seed.value_or(static_cast<std::int64_t>(expr::defaultSeed(array.name)));
 }
 
 std::string stepTitle(const Step& step)

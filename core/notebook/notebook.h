@@ -293,6 +293,9 @@ bool callsPython(const Notebook& notebook);
 /// Whether any loop exchanges the array with another.
 bool isSwapped(const Notebook& notebook, const std::string& array);
 
+/// The array's `seed`, or else the one that follows from its name.
+std::int64_t seedOf(const ArrayDef& array);
+
 /// The step's name, or else that of its kernel, operation or function, or "loop".
 std::string stepTitle(const Step& step);
 

@@ -420,13 +420,13 @@ std::string define(const std::string& name, T value)
     return option.str();
 }
 //: part_of
+
 // A sub-buffer. `start` must be a multiple of the device's CL_DEVICE_MEM_BASE_ADDR_ALIGN, in bytes.
 inline cl::Buffer part_of(cl::Buffer whole, std::size_t start, std::size_t bytes)
 {
     const cl_buffer_region region{start, bytes};
     return whole.createSubBuffer(0, CL_BUFFER_CREATE_TYPE_REGION, &region);
 }
-
 //: Struct
 
 // The bytes of a struct argument, laid out as the device's compiler does it.

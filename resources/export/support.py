@@ -101,12 +101,12 @@ def rand(seed: int, *keys: Any) -> Any:
         seed = splitmix(seed, key)
     return unit(seed)
 #: seed_random
+
+
 def seed_random(seed: int) -> None:
     """Seed NumPy's and Python's random numbers, as Kernelpad does before it calls a function."""
     random.seed(seed)
     np.random.seed(seed % 2**32)
-
-
 #: select
 
 

@@ -180,7 +180,7 @@ void Writer::planCopies(const std::vector<ArrayEntry*>& swapped)
     for (std::size_t i = 0; i < swapped.size(); i += 2)
         areEqual = areEqual && bytesOf(swapped[i]) == bytesOf(swapped[i + 1]);
     for (ArrayEntry* array : swapped) {
-        array->room = areEqual ? nullptr : std::ranges::max(swapped, {}, bytesOf);
+        array->largestSwapped = areEqual ? nullptr : std::ranges::max(swapped, {}, bytesOf);
         array->changes = true;
         if (!alike && (array->copies.empty() || array->copies[0].dimensions != 0))
             array->copies.insert(array->copies.begin(), DeviceCopy());
@@ -203,7 +203,7 @@ void Writer::declare(const Cursor& cursor, const ArrayEntry& array, DeviceCopy& 
     copy.name = names_.fresh(host.name + (copy.dimensions == 0 ? "_buf" : "_picture"));
     if (copy.dimensions == 0)
         add(cursor, "new_buffer", copy.name, array.changes ? "READ_WRITE" : "READ_ONLY",
-            array.room                      ? dialect_.say("bytes", array.room->host.name)
+            array.largestSwapped            ? dialect_.say("bytes", array.largestSwapped->host.name)
             : elementCount(host.shape) == 0 ? "1"
                                             : dialect_.say("bytes", host.name));
     else

@@ -227,8 +227,7 @@ void Writer::fill(ArrayEntry& array)
 void Writer::fillFromInit(const ArrayEntry& array, const HostArray& target)
 {
     const ArrayDef& definition = array.definition;
-    const std::int64_t seed =
-        definition.seed.value_or(static_cast<std::int64_t>(expr::defaultSeed(definition.name)));
+    const std::int64_t seed = seedOf(definition);
     Cursor cursor{.section = &inputs_, .cell = array.cell};
     if (expr::findPattern(definition.init))
         return add(cursor, "fill_pattern", trim(definition.init), target.name, seed);

@@ -3,24 +3,28 @@
 #include <kernelpad/export/internal/spelling.h>
 #include <kernelpad/export/internal/writer.h>
 #include <kernelpad/expr/check.h>
-#include <kernelpad/expr/generate.h>
 #include <kernelpad/model/basics/formatted_errors.h>
 #include <kernelpad/model/source/source_scanner.h>
 
 #include <fmt/format.h>
 
 namespace kernelpad::host {
+namespace {
 
-std::string Writer::callOf(Cursor& cursor, const std::string& function)
+constexpr auto functionsFile = "functions.py";
+
+} // namespace
+
+std::string Writer::pythonCall(Cursor& cursor, const std::string& function)
 {
     if (form_.language == Language::Cpp)
         throw inputError("A C++ program can't call the Python function {}. Export to Python.",
                          function);
-    if (!findNamed(files_, "functions.py")) {
+    if (!findNamed(files_, functionsFile)) {
         std::vector<std::string> texts;
         for (const SourcePart& part : report_.python.parts)
             texts.push_back(normaliseLines(part.bytes));
-        files_.push_back({"functions.py", join(texts, "\n\n")});
+        files_.push_back({functionsFile, join(texts, "\n\n")});
     }
 
     const Symbols known = symbols(cursor);
@@ -47,10 +51,9 @@ void Writer::fillFromPython(const ArrayEntry& array)
 {
     const ArrayDef& definition = array.definition;
     Cursor cursor{.section = &inputs_, .cell = array.cell};
-    const std::string call = callOf(cursor, definition.python);
-    const std::uint64_t seed =
-        definition.seed ? *definition.seed : expr::defaultSeed(definition.name);
-    if (findNamed(files_, "functions.py")->text.find("random") != std::string::npos)
+    const std::string call = pythonCall(cursor, definition.python);
+    const std::uint64_t seed = seedOf(definition);
+    if (findNamed(files_, functionsFile)->text.find("random") != std::string::npos)
         addLine(cursor, fmt::format("seed_random({})", seed));
     addLine(cursor, definition.pad == 0
                         ? fmt::format("{}.flat[:] = np.ravel({})", array.host.name, call)
@@ -64,7 +67,7 @@ void Writer::writePythonStep(const StepPath& path, const Counters& counters)
     Cursor cursor = openStep(
         Stage::Launch, "Call of " + plainLine(step.function),
         "The host does this step, so its arrays come back from the device first.", path, counters);
-    const std::string call = callOf(cursor, step.function);
+    const std::string call = pythonCall(cursor, step.function);
     const std::string results = step.writes.size() > 1 ? names_.fresh("results") : "";
     if (step.writes.size() != 1)
         addLine(cursor, results.empty() ? call : results + " = " + call);
@@ -78,7 +81,7 @@ void Writer::writePythonStep(const StepPath& path, const Counters& counters)
 
 void Writer::writePythonCheck(Cursor& cursor, const Check& check)
 {
-    const std::string call = callOf(cursor, check.python);
+    const std::string call = pythonCall(cursor, check.python);
     if (check.array.empty()) {
         const Code got = operators_.toNumber(print(cursor, check.value));
         return add(cursor, "check_value", "", quote(check.value, form_.language), got.text, call,

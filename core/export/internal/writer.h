@@ -58,7 +58,8 @@ private:
         std::vector<DeviceCopy> copies;   ///< the first has the values between launches
         bool changes = false;
         std::string before;
-        const ArrayEntry* room = nullptr; ///< a larger one whose buffer a swap may give it
+        /// If arrays of different sizes are swapped, the largest. All their buffers get its size.
+        const ArrayEntry* largestSwapped = nullptr;
     };
 
     struct ParamEntry {
@@ -142,7 +143,7 @@ private:
 
     // In python.cpp.
     /// The text of a call of one of the notebook's functions.
-    std::string callOf(Cursor& cursor, const std::string& function);
+    std::string pythonCall(Cursor& cursor, const std::string& function);
     void fillFromPython(const ArrayEntry& array);
     void writePythonStep(const StepPath& path, const Counters& counters);
     void writePythonCheck(Cursor& cursor, const Check& check);

@@ -20,6 +20,7 @@ using QuadBits = std::int64_t __attribute__((vector_size(sizeof(Quad))));
 /// Where the elements that a group's sums need in one pass lie.
 enum class Spacing { Same, Adjacent, Scattered };
 
+/// One factor of each of a group's sums.
 template <typename T>
 struct GroupFactor {
     std::array<const T*, groupSize> firsts{};
@@ -79,6 +80,7 @@ private:
     std::tuple<const T*, std::int64_t, std::int64_t, std::int64_t> held_;
 };
 
+/// The running totals of four sums. `lost` is what rounding has dropped from `sum`.
 struct alignas(sizeof(Quad)) QuadTotals {
     Quad sum{};
     Quad lost{};

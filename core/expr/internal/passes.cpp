@@ -33,6 +33,7 @@ std::size_t rangeLength(std::int64_t start, std::int64_t stop, std::int64_t step
     return length;
 }
 
+/// Expands the `for` and `if` clauses of an Aggregate into blocks of passes, and calls the body.
 class Comprehension {
 public:
     Comprehension(const Term& term, std::function<void(const Frame&)> body)

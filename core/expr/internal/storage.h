@@ -9,7 +9,7 @@ Column load(const Array& array, const Integers& indices);
 /// The same for indices that follow each other, which is quicker for floats.
 Column loadRun(const Array& array, const Integers& indices);
 /// Whether each lane, rounded to the array's type, is the element from `first` on. It is a quick
-/// test for float32, float64 and integers, and may say no of others that are.
+/// test for float32, float64 and integers. In other cases it returns false, even if they match.
 bool isStoredAt(const Column& column, const Array& array, std::size_t first);
 
 /// Writes the lanes as consecutive elements: an integer type drops a fraction, and bool stores

@@ -7,7 +7,7 @@
 
 namespace kernelpad::expr {
 
-/// What the error of one aggregate follows from, for the terms so far.
+/// Collects, term by term, what is needed to bound the rounding error of one aggregate.
 class AggregateError {
 public:
     /// For a sum of real terms. `lowest` and `highest` are the extremes of its running total.

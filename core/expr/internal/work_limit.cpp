@@ -26,7 +26,7 @@ constexpr std::size_t workSamples = 16;
                             passes, formatCount(maxPasses)));
 }
 
-/// Each function returns the passes for `weight` blocks like the frame.
+/// One sample of the estimate. Each function returns the passes for `weight` blocks like the frame.
 class WorkSample {
 public:
     explicit WorkSample(std::size_t number) : number_(number) {}

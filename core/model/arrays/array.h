@@ -95,6 +95,12 @@ private:
 /// Says where a new array is made, so that a large one needn't be copied there afterwards.
 using ArrayMaker = std::function<ArrayBuilder(DType, const Shape&)>;
 
+/// The builder that `make` gives. If `make` is empty, one in ordinary memory.
+inline ArrayBuilder builderFrom(const ArrayMaker& make, DType dtype, const Shape& shape)
+{
+    return make ? make(dtype, shape) : ArrayBuilder(dtype, shape);
+}
+
 /// "float32[2, 3]"
 std::string formatArrayType(DType dtype, const Shape& shape);
 

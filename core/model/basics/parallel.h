@@ -9,7 +9,9 @@ namespace kernelpad {
 /// and the error of the lowest number is thrown.
 void runInParallel(std::size_t count, const std::function<void(std::size_t)>& work);
 
-/// While it lives, it is told how far the long loops that its thread starts have come, from 0 to 1.
+/// While it exists, `tell` gets the progress, from 0 to 1, of each long loop that this thread
+/// starts. A newer watch hides an older one, so one with an empty `tell` silences the loops in its
+/// scope.
 class ProgressWatch {
 public:
     explicit ProgressWatch(std::function<void(double)> tell);

@@ -32,11 +32,10 @@ struct Installation {
 
 constexpr std::string_view nvidiaOnDebian =
     "OpenCL comes with NVIDIA's own driver, for which apt needs Debian's sections contrib, "
-    "non-free "
-    "and non-free-firmware. Restart the computer afterwards. If it is installed already, check "
-    "that nvidia-smi sees the card.";
+    "non-free and non-free-firmware. Restart the computer afterwards. If it is installed already, "
+    "check that nvidia-smi sees the card.";
 
-/// tests/drivers/check-advice holds these against each release's package index.
+/// tests/drivers/check-advice looks these packages up in each release's index.
 constexpr auto installations = std::to_array<Installation>({
     {"NVIDIA", 12, "nvidia-driver nvidia-opencl-icd", nvidiaOnDebian},
     {"NVIDIA", 13, "nvidia-driver nvidia-opencl-icd", nvidiaOnDebian},
@@ -48,8 +47,7 @@ constexpr auto installations = std::to_array<Installation>({
      "ROCm from AMD, or move to Debian 13."},
     {"AMD", 13, "mesa-opencl-icd",
      "Install Mesa's driver rusticl, and start Kernelpad with RUSTICL_ENABLE=radeonsi. For a "
-     "recent "
-     "card, AMD's ROCm is another choice."},
+     "recent card, AMD's ROCm is another choice."},
     {"AMD", 0, "",
      "Install AMD's ROCm, or Mesa's driver rusticl from version 23.1 on. With rusticl, start "
      "Kernelpad with RUSTICL_ENABLE=radeonsi."},
@@ -61,8 +59,7 @@ constexpr auto installations = std::to_array<Installation>({
      "Intel's own compute runtime."},
     {"Intel", 0, "",
      "Install Intel's compute runtime, or Mesa's driver rusticl. With rusticl, start Kernelpad "
-     "with "
-     "RUSTICL_ENABLE=iris."},
+     "with RUSTICL_ENABLE=iris."},
 });
 
 constexpr std::string_view rusticl = "rusticl";
@@ -146,9 +143,8 @@ std::string whyPlatformIsEmpty(std::string_view platform)
     const std::string setting = rusticlSetting();
     return fmt::format(
         "It shows only the devices that RUSTICL_ENABLE switches on, and that is {}. Start "
-        "Kernelpad "
-        "with RUSTICL_ENABLE=radeonsi for an AMD GPU, iris for Intel's, or llvmpipe for the "
-        "processor. In Mesa 22, llvmpipe also needs LP_CL=1.",
+        "Kernelpad with RUSTICL_ENABLE=radeonsi for an AMD GPU, iris for Intel's, or llvmpipe for "
+        "the processor. In Mesa 22, llvmpipe also needs LP_CL=1.",
         setting.empty() ? "not set" : "'" + setting + "'");
 }
 
@@ -165,7 +161,7 @@ std::vector<DriverAdvice> driverAdvice(const std::vector<PlatformInfo>& platform
             }))
             advice.push_back(adviceFor(maker, hasRusticl, debian));
     const bool hasPocl = std::ranges::any_of(devices, [](const DeviceInfo& device) {
-        return containsIgnoringCase(device.platform, "Portable Computing Language");
+        return containsIgnoringCase(device.platform, poclPlatform);
     });
     if (std::ranges::any_of(devices, &DeviceInfo::usable))
         return advice;

@@ -153,7 +153,7 @@ int cpuPlatformRank(const DeviceInfo& device)
 {
     if (containsAny(device.platform, {"Oclgrind", "rusticl", "Clover"}))
         return 2;
-    return containsAny(device.platform, {"Portable Computing Language", "PoCL"}) ? 1 : 0;
+    return containsAny(device.platform, {poclPlatform, "PoCL"}) ? 1 : 0;
 }
 
 } // namespace

@@ -14,6 +14,8 @@ namespace kernelpad {
 inline constexpr auto simulatorId = "simulator";
 inline constexpr auto simulatorPlatform = "Kernelpad Simulator";
 
+inline constexpr auto poclPlatform = "Portable Computing Language";
+
 inline bool isSimulator(const DeviceInfo& device)
 {
     return device.platform == simulatorPlatform;

@@ -225,7 +225,7 @@ std::string deviceTitle(const DeviceInfo& device)
 
 bool measuresPrivateMemory(const DeviceInfo& device)
 {
-    return device.platform != "Portable Computing Language";
+    return device.platform != poclPlatform;
 }
 
 std::string deviceTypeTitle(DeviceType type)

@@ -30,7 +30,7 @@ std::vector<SourceDefine> definesIn(std::string_view bytes);
 /// guard. It keeps its own line ends.
 std::string withDefineGuarded(std::string bytes, std::string_view name);
 
-/// The source with empty lines in place of those #defines, so that all else stays on its line.
+/// The source with those #defines overwritten by spaces, so that line numbers stay the same.
 std::string withDefineBlanked(std::string bytes, std::string_view name);
 
 } // namespace kernelpad

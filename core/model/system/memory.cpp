@@ -1,3 +1,4 @@
+#include <kernelpad/model/arrays/shape.h>
 #include <kernelpad/model/basics/formatted_errors.h>
 #include <kernelpad/model/basics/parallel.h>
 #include <kernelpad/model/basics/units.h>
@@ -89,7 +90,7 @@ void touchPages(std::span<std::byte> memory)
     constexpr std::size_t share = 4 << 20;
     const auto page = static_cast<std::size_t>(getpagesize());
     const ProgressWatch unwatched({});
-    runInParallel((memory.size() + share - 1) / share, [&](std::size_t task) {
+    runInParallel(divUp(memory.size(), share), [&](std::size_t task) {
         for (std::size_t at = task * share; at < std::min((task + 1) * share, memory.size());
              at += page)
             memory[at] = {};

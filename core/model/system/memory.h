@@ -26,7 +26,7 @@ void discardPages(std::span<std::byte> memory);
 
 /// Gives an open file its room on the disk, so that writing to its mapping can't fail.
 std::error_code reserveFile(int descriptor, std::size_t size);
-/// For a whole mapping. A kernel's wild write then can't change it.
+/// Protects a whole mapping, so that a kernel's wild write can't change it.
 void makeReadOnly(std::span<const std::byte> mapping);
 
 } // namespace kernelpad

@@ -1,3 +1,4 @@
+#include <kernelpad/model/system/memory.h>
 #include <kernelpad/model/system/processes.h>
 
 #include <csignal>
@@ -56,11 +57,10 @@ std::atomic<std::uint64_t>* sharedCounter(const std::filesystem::path& file)
     const int descriptor = open(file.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600);
     if (descriptor < 0)
         return nullptr;
-    // Unlike a file with a hole, this can't fail later, on a disk that has become full.
+    const std::error_code failure = reserveFile(descriptor, sizeof(Counter));
     void* memory =
-        posix_fallocate(descriptor, 0, sizeof(Counter)) != 0
-            ? MAP_FAILED
-            : mmap(nullptr, sizeof(Counter), PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, 0);
+        failure ? MAP_FAILED
+                : mmap(nullptr, sizeof(Counter), PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, 0);
     close(descriptor);
     return memory == MAP_FAILED ? nullptr : static_cast<Counter*>(memory);
 }

@@ -14,16 +14,16 @@ inline constexpr auto systemPython = "/usr/bin/python3";
 
 // These two are for a new child, before it starts its program.
 
-/// It is killed when the thread that made it ends.
+/// The child is killed when the thread that made it ends.
 void endWithParent();
-/// Its standard output goes where its standard error does.
+/// Sends the child's standard output to its standard error.
 void sendOutputToErrors();
 
 std::int64_t ownProcessId();
 /// The folder of this process's program, which needs no QCoreApplication.
 std::filesystem::path ownFolder();
 
-/// As Ctrl+C would.
+/// Interrupts the process, as Ctrl+C would.
 void interrupt(std::int64_t processId);
 
 /// A function of a shared library, which stays loaded. Null if either is missing.

@@ -150,7 +150,8 @@ BufferBinding bindBuffer(const KernelArgument& argument, const ArrayArgument& gi
     const std::size_t bytes = buffer.size.value_or(layout.bytes());
     if (typed && !array.file.empty())
         requireSameFields(argument, array.name, scope.workspace().input(array));
-    // A file that keeps its own dtype has other rows than were declared for the struct's bytes.
+    // For a struct, the declared shape counts bytes. A file that keeps its own dtype needn't match
+    // it.
     const bool isOfBytes = argument.type.kind != TypeLayout::Kind::Number && !array.dtype;
     if (typed && !needsPadding && !isOfBytes)
         requireExpectedLayout(array, scope.workspace());

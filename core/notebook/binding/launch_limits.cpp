@@ -47,8 +47,8 @@ Shape shrunk(Shape local, std::size_t limit)
     return local;
 }
 
-/// All of OpenCL 2 have them, and later devices say so.
-bool hasSmallerGroups(const DeviceInfo& device)
+/// Whether the device has non-uniform work-groups. All of OpenCL 2 do, and later ones report it.
+bool hasNonUniformGroups(const DeviceInfo& device)
 {
     return propertyOr<bool>(
         device.properties, "non_uniform_work_group_support",
@@ -56,13 +56,13 @@ bool hasSmallerGroups(const DeviceInfo& device)
 }
 
 /// From OpenCL C 2.0 on, a device may let the last work-group along a dimension be smaller.
-bool allowsSmallerGroups(const Workspace& workspace)
+bool allowsNonUniformGroups(const Workspace& workspace)
 {
     const auto has = [&](const char* option) {
         return workspace.notebook().program.options.find(option) != std::string::npos;
     };
     return (has("-cl-std=CL2") || has("-cl-std=CL3")) && !has("-cl-uniform-work-group-size") &&
-           hasSmallerGroups(workspace.device());
+           hasNonUniformGroups(workspace.device());
 }
 
 } // namespace
@@ -143,7 +143,7 @@ void checkGlobalSize(const Step& step, const Launch& launch, const Workspace& wo
             entry = fmt::format("roundup({}, local{})", entry, axis);
     }
     if (rounded == launch.global || elementCount(launch.global) == 0 ||
-        allowsSmallerGroups(workspace))
+        allowsNonUniformGroups(workspace))
         return;
     std::vector<Fix> fixes{{"Round up to " + formatRange(rounded), {}, roundedStep}};
     const bool driverMayChoose = launch.kernel->requiredLocalSize.empty() && !usesLocalSize(step);
@@ -154,7 +154,7 @@ void checkGlobalSize(const Step& step, const Launch& launch, const Workspace& wo
                     "{} and add a bounds test{}.{}",
                     formatRange(launch.local), formatRange(launch.global), formatRange(rounded),
                     driverMayChoose ? ", or let the driver choose" : "",
-                    hasSmallerGroups(workspace.device()) && !isSimulator(workspace.device())
+                    hasNonUniformGroups(workspace.device()) && !isSimulator(workspace.device())
                         ? " With the option -cl-std=CL2.0 or CL3.0, this device also allows a "
                           "smaller last work-group."
                     : workspace.notebook().program.options.find("-cl-std=CL2") != std::string::npos

@@ -14,7 +14,7 @@ std::optional<expr::Value> constantOf(const std::string& text)
 {
     try {
         const expr::Expression expression = expr::Expression::parse(text);
-        // The window calls this, and a loop could hold it up.
+        // An expression with a loop isn't evaluated, as it could freeze the window.
         if (expression.names().variables.empty())
             return expr::evaluate(expression, expr::MapScope());
     } catch (const Error&) { // NOLINT(bugprone-empty-catch): it is no constant
@@ -55,7 +55,7 @@ std::string wholeText(double value)
     return fmt::format("{:.0f}", std::round(value) + 0.0);
 }
 
-[[noreturn]] void refuseControl(const char* key, const char* message)
+[[noreturn]] void refuseControl(const char* key, const std::string& message)
 {
     throw ProblemError({ErrorKind::Input, message, {Place::Section::Params, {}, key}});
 }
@@ -154,11 +154,11 @@ SliderScale::SliderScale(const ControlDef& control)
     if (!isLog_ && !control.scale.empty() && control.scale != "linear")
         refuseControl("scale", "A slider's scale is linear or log.");
     if (max_ <= min_ || !std::isfinite(max_ - min_))
-        refuseControl("max", "A slider ends above where it starts.");
+        refuseControl("max", "A slider's end must be greater than its start.");
     if (isLog_ && min_ <= 0)
-        refuseControl("min", "A logarithmic slider starts above zero.");
+        refuseControl("min", "A logarithmic slider must start above zero.");
     if (!control.step.empty() && step_ <= 0)
-        refuseControl("step", "A slider's step is above zero.");
+        refuseControl("step", "A slider's step must be above zero.");
 }
 
 double SliderScale::clamped(double value) const
@@ -250,9 +250,9 @@ std::vector<Problem> controlProblems(const Notebook& notebook)
                 SliderScale{*control};
             if (!control->mouse.empty() && std::ranges::count(mouseRoles(), control->mouse) == 0)
                 refuseControl("mouse",
-                              ("The mouse gives " + joinWords(mouseRoles(), "or") + '.').c_str());
+                              "The mouse's role must be " + joinWords(mouseRoles(), "or") + '.');
             if ((control->mouse == "pan" || control->mouse == "zoom") && !plainValue(param.value))
-                refuseControl("mouse", "The mouse can move only a plain number, and no formula.");
+                refuseControl("mouse", "The mouse can move only a plain number, not a formula.");
         } catch (const ProblemError& error) {
             problems.push_back(error.problem());
             problems.back().place.path = {index};

@@ -21,9 +21,10 @@ public:
     explicit SliderScale(const ControlDef& control);
 
     double positionOf(double value) const;
-    /// With as few digits as tell it from the values nearby.
+    /// The value at this position, with just enough digits to tell it from its neighbours.
     std::string textAt(double position) const;
-    /// How many different values there are, or more than any slider has pixels.
+    /// How many steps lie between the ends. It is at most 1000, which is more than a slider's
+    /// pixels.
     int stops() const;
     double clamped(double value) const;
 
@@ -71,7 +72,7 @@ struct Gesture {
 
 /// Changes the parameters that the notebook ties to the mouse.
 void applyGesture(Notebook& notebook, const Gesture& gesture);
-/// "Drag to move, scroll to zoom". Empty if no parameter is tied to the mouse.
+/// "Drag on the picture to change c, scroll for width". Empty if no parameter is tied to the mouse.
 std::string describeMouse(const Notebook& notebook);
 
 } // namespace kernelpad

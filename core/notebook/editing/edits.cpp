@@ -184,7 +184,7 @@ void giveFile(ArrayDef& array, std::string file)
 {
     if (array.file.empty() && (array.shape || array.values))
         array.dtype = array.dtype.value_or(DType::Float32);
-    // Nothing is converted to the bytes that only stand in for a struct.
+    // A guessed dtype only stands for a struct's bytes, so the file must not be converted to it.
     if (isGuess(array.comments, "dtype") && !io::optionsByName(file).needsDType)
         array.dtype.reset();
     clearGuess(array.comments, "dtype");
@@ -285,8 +285,8 @@ void rename(Notebook& notebook, const std::string& from, const std::string& to,
     for (ArrayDef& array : notebook.arrays) {
         const bool isRandom = expr::findPattern(array.init) == expr::Pattern::Normal ||
                               array.init.find("rand") != std::string::npos || !array.python.empty();
-        if (array.name == from && isRandom && !array.seed)
-            array.seed = static_cast<std::int64_t>(expr::defaultSeed(from));
+        if (array.name == from && isRandom)
+            array.seed = seedOf(array);
         array.name = array.name == from ? to : array.name;
         visitTexts(array, [&](std::string& text) {
             &text == &array.init ? followUnlessHidden(text) : follow(text);

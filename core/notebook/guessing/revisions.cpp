@@ -35,7 +35,7 @@ std::string firstWordOf(const std::string& name)
     return {name.begin(), end};
 }
 
-/// Those that share a first word, then each alone, then all.
+/// The sets of names to change together: those that share a first word, then all, then each alone.
 std::vector<Group> groupsOf(const Group& names)
 {
     std::vector<Group> groups;

@@ -6,10 +6,10 @@
 
 namespace kernelpad {
 
-/// Another guess.
+/// A notebook in which some guesses are replaced by others.
 struct Revision {
     Notebook notebook;
-    bool enlarges = false; ///< some arrays
+    bool enlarges = false; ///< it makes arrays larger, and changes no parameter
 };
 
 /// Other values for what is still guessed in the notebook's last step, the likeliest first.

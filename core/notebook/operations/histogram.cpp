@@ -15,7 +15,7 @@ void verifyBins(const OperationLaunch& launch)
         refuseArgument("A histogram needs at least one bin.");
 }
 
-/// With `high`, which is read after `low`.
+/// Tests both ends. It is the `verify` of `high`, which is read after `low`.
 void verifyRange(const OperationLaunch& launch)
 {
     if (!launch.options.contains("low"))

@@ -77,7 +77,7 @@ struct OperationCall {
 struct OperandInfo {
     enum class Use {
         Read,
-        ReadAsSource, ///< it has the axes of the first argument, and lengths of its own
+        ReadAsSource, ///< it must suit the operation as the first does, and has its own lengths
         Write,
         WriteStart,   ///< only its first elements. With no values of its own, it starts as zeros.
         WriteIfWanted ///< it comes last, and only if the notebook has a use for it
@@ -113,7 +113,7 @@ struct OptionInfo {
     /// Throws an Argument error if the option's value doesn't suit the source.
     void (*verify)(const OperationLaunch&) = nullptr;
     std::string advice; ///< after a compiler's error in it; {} stands for the element type
-    /// What a new step sets it to for this source, where it can't be left out. Optional.
+    /// The text that a new step gives the option for this dtype; empty to leave it out. Optional.
     std::string (*starter)(DType src) = nullptr;
 
     bool isCode() const { return kind >= Kind::Code; }
@@ -132,7 +132,7 @@ struct PlainKernel {
     std::vector<std::string> global;
     std::vector<Number> numbers; ///< its arguments after the arrays
     std::vector<std::string> local = {};
-    std::string name = {}; ///< if OpenCL C has the operation's own name already
+    std::string name = {}; ///< of the kernel, if the operation's name is taken in OpenCL C
 };
 
 /// Options with which an operation may give the result that a user's kernel gives.
@@ -160,7 +160,8 @@ struct OperationInfo {
     PlainKernel (*plainKernel)(const OperationCall&) = nullptr;
     /// Python that gives the result. {NAME} stands for an argument or an option.
     std::string (*numpy)(const OperationCall&) = nullptr;
-    /// The options to try in a race, for a result of this size. Left out, just the defaults.
+    /// The options to try when the operation is compared with a user's kernel, whose result has
+    /// this size. If it is null, only the defaults are tried.
     std::vector<OptionGuess> (*guesses)(DType src, std::size_t resultSize) = nullptr;
 
     /// The first argument that it writes.

@@ -1,3 +1,4 @@
+#include <kernelpad/model/basics/bytes.h>
 #include <kernelpad/model/basics/formatted_errors.h>
 #include <kernelpad/model/basics/text.h>
 #include <kernelpad/notebook/python/python_call.h>
@@ -24,12 +25,6 @@ std::optional<CheckOperand> operandFor(const PythonFunction& function,
                             "here.{}",
                             function.name, argument.name,
                             didYouMean(argument.name, scope.names())));
-}
-
-std::size_t hashOf(std::span<const std::byte> bytes)
-{
-    return std::hash<std::string_view>()(
-        {reinterpret_cast<const char*>(bytes.data()), bytes.size()});
 }
 
 } // namespace
@@ -63,12 +58,12 @@ std::string recipeOf(const PythonCall& call, const PythonCode& code)
 {
     std::string recipe = fmt::format("python {} {}", call.function, call.seed);
     for (const SourcePart& part : code.parts)
-        recipe += fmt::format(" {}", std::hash<std::string>()(part.bytes));
+        recipe += fmt::format(" {}", quickHash(part.bytes));
     for (const auto& [argument, value] : call.operands) {
         const Array* array = std::get_if<Array>(&value);
         recipe += fmt::format("|{}={}", argument.name,
                               array ? formatArrayType(array->dtype(), array->shape()) +
-                                          std::to_string(hashOf(array->bytes()))
+                                          std::to_string(quickHash(array->bytes()))
                                     : expr::formatValue(std::get<expr::Value>(value)));
     }
     for (const PythonResult& result : call.results)

@@ -1,17 +1,12 @@
 #include <kernelpad/expr/evaluate.h>
-#include <kernelpad/expr/generate.h>
-#include <kernelpad/io/read.h>
 #include <kernelpad/model/arrays/convert.h>
 #include <kernelpad/model/basics/formatted_errors.h>
 #include <kernelpad/model/basics/lists.h>
 #include <kernelpad/model/basics/text.h>
 #include <kernelpad/model/basics/units.h>
-#include <kernelpad/model/system/system.h>
 #include <kernelpad/notebook/binding/bind_operation.h>
-#include <kernelpad/notebook/file/file.h>
 #include <kernelpad/notebook/mentions.h>
 #include <kernelpad/notebook/values/file_fit.h>
-#include <kernelpad/notebook/values/literal.h>
 #include <kernelpad/notebook/values/step_scope.h>
 #include <kernelpad/notebook/values/workspace.h>
 
@@ -27,11 +22,6 @@ constexpr std::pair<const char*, std::uint64_t DeviceInfo::*> deviceFacts[] = {
     {"device.max_work_group_size", &DeviceInfo::maxWorkGroupSize},
     {"device.local_mem_size", &DeviceInfo::localMemSize},
     {"device.global_mem_size", &DeviceInfo::globalMemSize}};
-
-std::size_t digest(std::string_view text)
-{
-    return std::hash<std::string_view>()(text);
-}
 
 } // namespace
 
@@ -353,93 +343,10 @@ const Input& Workspace::input(const ArrayDef& array) const
     });
 }
 
-Input Workspace::reuse(const std::string& recipe, const std::string& activity,
-                       const std::function<Input()>& make) const
-{
-    if (const auto found = used_.find(recipe); found != used_.end())
-        return found->second;
-    const auto known = std::ranges::find(storage_.known, recipe, &Input::recipe);
-    if (known != storage_.known.end())
-        return used_[recipe] = *known;
-
-    if (storage_.announce)
-        storage_.announce(activity);
-    Input made = make();
-    made.recipe = recipe;
-    if (storage_.announce && made.array.bytes().size() >= largeArrayBytes)
-        storage_.announce("Summarising");
-    made.summary = summarize(made.array);
-    if (storage_.keep)
-        made.array = storage_.keep(made.array);
-    return used_[recipe] = made;
-}
-
 const Input& Workspace::stored(const ArrayDef& array) const
 {
     return once(stored_, array.name, placeOf(array, array.values ? "values" : "file"),
                 [&] { return array.values ? readValues(array) : readFile(array); });
-}
-
-Input Workspace::readFile(const ArrayDef& array) const
-{
-    const std::filesystem::path path = folder_ / array.file;
-    // All of the array's keys bear on what is read, but for those that are applied afterwards.
-    ArrayDef reading = array;
-    reading.name = reading.file = {};
-    reading.shape = {};
-    reading.reshape = {};
-    reading.pad = 0;
-    reading.comments = {};
-    const std::string recipe = fmt::format("file {}|{}|{}", path.string(), stampOf(path),
-                                           formatNotebook({.arrays = {reading}}));
-    Input input = reuse(recipe, "Reading " + path.filename().string(), [&] {
-        io::LoadedArray loaded = io::readArray(path, readOptionsOf(array));
-        return Input{.array = std::move(loaded.array),
-                     .description = std::move(loaded.description),
-                     .warnings = std::move(loaded.warnings),
-                     .columnNames = std::move(loaded.columnNames),
-                     .origin = loaded.origin,
-                     .clips = loaded.clips,
-                     .drops = loaded.drops,
-                     .fields = std::move(loaded.fields)};
-    });
-    requireFittingValues(array, input);
-    return input;
-}
-
-Input Workspace::readValues(const ArrayDef& array) const
-{
-    const Array values = literalArray(*array.values, array.dtype.value_or(DType::Float32), *this);
-    const std::string_view bytes(reinterpret_cast<const char*>(values.bytes().data()),
-                                 values.bytes().size());
-    const std::string recipe =
-        fmt::format("values {} {}", formatArrayType(values.dtype(), values.shape()), digest(bytes));
-    return reuse(recipe, "Filling " + array.name, [&] { return Input{.array = values}; });
-}
-
-Input Workspace::generate(const ArrayDef& array) const
-{
-    const ArrayType target = unpaddedLayout(array);
-    const std::uint64_t seed = array.seed ? *array.seed : expr::defaultSeed(array.name);
-    std::string recipe = fmt::format("init {} {} {}", target.text(), seed, array.init);
-    expr::Names uses = expr::initNames(array.init);
-    uses.plain.merge(uses.before);
-    for (const std::string& name : uses.plain) {
-        if (expr::isElementIndex(name))
-            continue;
-        if (const std::optional<expr::Value> value = number(name))
-            recipe += fmt::format("|{}={}", name, expr::formatValue(*value));
-        else if (const ArrayDef* other = findNamed(arrays_, name); other && !other->isOutput())
-            recipe += fmt::format("|{}={}", name, digest(input(*other).recipe));
-        uses.facts.insert(name);
-    }
-    for (const std::string& name : uses.facts)
-        recipe += "|" + formatShape(shape(name).value_or(Shape()));
-
-    return reuse(recipe, "Generating " + array.name, [&] {
-        return Input{.array = expr::generate(array.init, target.dtype, target.shape, seed, *this,
-                                             storage_.make)};
-    });
 }
 
 } // namespace kernelpad

@@ -71,8 +71,6 @@ private:
 
     template <typename T, typename Make>
     const T& once(Memo<T>& memo, const std::string& name, const Place& place, Make make) const;
-    Input reuse(const std::string& recipe, const std::string& activity,
-                const std::function<Input()>& make) const;
 
     void checkName(const std::string& name) const;
     expr::Value paramValue(const Definition& param) const;
@@ -81,9 +79,16 @@ private:
     Shape declaredShape(const ArrayDef& array) const;
     ArrayType unpaddedLayout(const ArrayDef& array) const;
     const Input& stored(const ArrayDef& array) const;
+
+    // In workspace_inputs.cpp.
+    /// The input with this recipe. If none is known, it announces the `activity` and calls `make`.
+    Input reuse(const std::string& recipe, const std::string& activity,
+                const std::function<Input()>& make) const;
     Input readFile(const ArrayDef& array) const;
     Input readValues(const ArrayDef& array) const;
     Input generate(const ArrayDef& array) const;
+
+    // In workspace_python.cpp.
     Input callFor(const ArrayDef& array) const;
     std::vector<Input> knownResults(const std::string& call, std::size_t count) const;
 

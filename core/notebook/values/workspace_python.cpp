@@ -1,6 +1,5 @@
 // The part of the Workspace that calls the notebook's Python, and keeps what it returns.
 
-#include <kernelpad/expr/generate.h>
 #include <kernelpad/model/basics/formatted_errors.h>
 #include <kernelpad/model/system/system.h>
 #include <kernelpad/notebook/values/step_scope.h>
@@ -85,7 +84,7 @@ Input Workspace::callFor(const ArrayDef& array) const
     const ArrayType target = unpaddedLayout(array);
     PythonCall wanted = bindCall(python().function(array.python), *this, false);
     wanted.results = {{array.name, target.dtype, target.shape}};
-    wanted.seed = array.seed ? *array.seed : expr::defaultSeed(array.name);
+    wanted.seed = seedOf(array);
     Input& input = used_.at(call(wanted).front().recipe);
     if (input.description.empty()) {
         input.description = "from " + array.python + "()";
