@@ -1,14 +1,14 @@
 // What the kernels of Histogram share: which counter an element belongs to.
 //
-// The host works out `edges`: the least element of each bin up to `top`, the last that any element can
-// reach, and then the greatest element that is counted. A multiplication gives about the right bin, and
-// the edges settle it, so rounding never moves an element.
+// The host works out `edges`: the least value of each bin, and after those the greatest value that is
+// counted. `top` is the last bin that any element can reach. A multiplication gives about the right bin,
+// and the edges correct it, so rounding never moves an element.
 //
 // A byte has only 256 values. Those are counted as they are, and get their bins at the end.
 //
 //   Element   the type of the source; Real is that if it is a float, and else float
 //   FLOATING  1 if Element is a float
-//   BINS      how many there are
+//   BINS      the number of bins
 //   COPIES    sets of counters that a work-group keeps in local memory; 0 if not even one fits
 #pragma once
 

@@ -3,9 +3,9 @@
 // The innermost loop keeps ROWS rows of the result in vector registers, each a cache line wide. At each
 // step it loads one line of b, and multiplies it with one number of a for each row.
 //
-// The loops around it keep its inputs near. A work-item takes BLOCK rows of a range of columns, and goes
-// through k in steps of DEPTH. It copies that block of a, and then one narrow panel of b after another,
-// into local memory in just the order in which they are read. Zeros fill what lies past an edge.
+// The loops around it keep its inputs in cache. A work-item takes BLOCK rows of a range of columns, and
+// goes through k in steps of DEPTH. It copies that block of a, and then one narrow panel of b after
+// another, into local memory in just the order in which they are read. Zeros fill what lies past an edge.
 //
 //   Real, LANES               float or double, and how many make a cache line
 //   ROWS, BLOCK, DEPTH        as above; BLOCK is a multiple of ROWS

@@ -9,7 +9,7 @@
 // elements first, which is then streamed out whole.
 //
 //   LINES  cache lines that a digit collects
-//   ORDER  1 to give each element's first index too
+//   ORDER  1 to give each element's index in the source too
 //   See sort_key.h for the others.
 
 #include <kernelpad/sort_key.h>

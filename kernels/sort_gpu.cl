@@ -1,8 +1,9 @@
 // Sort, for a GPU: a radix sort, one byte at a time from the lowest.
 //
 // Each pass moves the elements into the order of one digit, and keeps equal digits in the order that
-// they had. A work-group takes a tile. Its teams of 32 number their elements within each digit, the
-// tile is put in order in local memory, and from there each digit's elements go out as one run.
+// they had. A work-group takes a tile. Each team of 32 work-items ranks its elements among those with
+// the same digit. The tile is then put in order in local memory, and from there each digit's elements go
+// out as one run.
 //
 // A run starts after all smaller digits, and after the same digit in earlier tiles. Portably, the kernels
 // count_tiles and add_up_tiles work that out before each pass, which reads the elements twice. With
@@ -10,7 +11,8 @@
 //
 //   GROUP   work-items in a work-group
 //   ITEMS   elements for each work-item
-//   ORDER   1 to give each element's first index too
+//   AHEAD   earlier tiles' counts that are read at once when looking back
+//   ORDER   1 to give each element's index in the source too
 //   NVIDIA  1 for the form that reads once in each pass, and votes within warps
 //   See sort_key.h for the others.
 

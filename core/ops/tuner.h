@@ -87,7 +87,7 @@ public:
     /// For tests: always searches, and remembers nothing.
     static Tuner forced(const TuningOptions& options = {});
 
-    /// The same tuner, with which a built-in template doesn't first prove itself on a new driver.
+    /// A copy with which a built-in template skips its test run on a new driver.
     /// It is for code that checks the results by itself, as a search's trials do.
     Tuner withoutProof() const;
     bool wantsProof() const { return wantsProof_; }

@@ -21,7 +21,7 @@ struct BenchmarkCase {
 struct BenchmarkSize {
     std::size_t side = 0;
     bool padded = true;
-    /// A CPU gets less arithmetic.
+    /// A case that arithmetic limits is smaller on a CPU.
     bool isCpu = false;
 };
 

@@ -11,8 +11,8 @@ namespace kernelpad::detail {
 ProgramSource sourceWithArithmetic(std::string_view operation, const Context& context,
                                    const ElementType& type);
 
-/// Throws an Argument error unless the kernel's first argument points at elements of this size. It
-/// would read past its arrays.
+/// Throws an Argument error unless the kernel's first argument points at elements of this size.
+/// With another size, the kernel could read past its arrays.
 void requireSameSize(const Program& program, std::string_view kernel, const ElementType& type);
 
 /// How a user wants elements to be combined.

@@ -38,7 +38,8 @@ DType checkedType(const ElementType& type, const HistogramOptions& options)
     return *dtype;
 }
 
-/// As histogram.h in kernels/ describes them. NumPy rounds its edges to the type of floats.
+/// The `edges` of kernels/histogram.h. As in NumPy, those for floats are rounded to the element
+/// type.
 template <typename T>
 std::vector<T> edgesOf(const HistogramOptions& options)
 {
@@ -62,7 +63,7 @@ std::vector<T> edgesOf(const HistogramOptions& options)
     return edges;
 }
 
-/// The arguments after `size`.
+/// Sets the kernel's arguments that describe the bins.
 template <typename T>
 void setBins(Kernel& kernel, const Queue& queue, const HistogramOptions& options)
 {
@@ -92,7 +93,7 @@ Trial makeTrial(const HistogramTemplate& compiled, const Queue& queue,
             }};
 }
 
-/// On the bins' edges, on values between them, and on any others.
+/// Tests the template on the bins' edges, on values between them, and on random values.
 template <typename T>
 bool countsRightly(const HistogramTemplate& compiled, const Queue& queue, std::size_t length)
 {

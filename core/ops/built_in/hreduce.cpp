@@ -142,7 +142,7 @@ std::size_t partSizeFor(const HReduceTemplate& reduce, const Queue& queue,
                               roundUp(64, sweep * compiled.tuned("LOADS")), 256 * sweep);
 }
 
-/// The template gives sums.
+/// Tests a template that adds.
 bool reducesRightly(const HReduceTemplate& sum, const Queue& queue, const Shape& shape)
 {
     const std::size_t lanes = detail::lanesOf(sum.type());
@@ -160,19 +160,17 @@ bool reducesRightly(const HReduceTemplate& sum, const Queue& queue, const Shape&
 
 void proveHReduce(const HReduceTemplate& wanted, const HReduceOptions& options, const Tuner& tuner)
 {
-    const Context& context = wanted.compiled().context();
-    const ElementType type = detail::typeForProof(wanted.type());
-    const Tuning tuning = type == wanted.type() ? wanted.compiled().tuning() : Tuning();
-    const std::string variant =
-        fmt::format("{} {} {}", type.name(), wanted.resultType().name(), styleName(wanted.style()));
-    detail::prove(context, tuner, "hreduce", tuning, variant, [&](const Queue& queue) {
-        const HReduceTemplate sum(context, type, {.resultType = options.resultType},
-                                  detail::onTrial(tuning), wanted.style());
+    const auto proof = [&](const Queue& queue, const ElementType& type, const Tuner& fixed) {
+        const HReduceTemplate sum(queue.context(), type, {.resultType = options.resultType}, fixed,
+                                  wanted.style());
         // It has no streaming stores, so a GPU's shapes will do.
         return std::ranges::all_of(
             detail::proofShapes(type.size(), KernelStyle::Gpu),
             [&](const Shape& shape) { return reducesRightly(sum, queue, shape); });
-    });
+    };
+    const std::string variant =
+        fmt::format("{} {}", wanted.resultType().name(), styleName(wanted.style()));
+    detail::proveWithSimpleCode(wanted.compiled(), wanted.type(), tuner, variant, proof);
 }
 
 } // namespace

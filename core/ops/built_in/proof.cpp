@@ -1,4 +1,5 @@
 #include <kernelpad/model/basics/built_in_files.h>
+#include <kernelpad/model/basics/bytes.h>
 #include <kernelpad/model/basics/formatted_errors.h>
 #include <kernelpad/model/basics/random.h>
 #include <kernelpad/model/devices/device_filter.h>
@@ -13,7 +14,7 @@
 namespace kernelpad::detail {
 namespace {
 
-/// A pass is an entry of a tuning cache, in a file of its own.
+/// Passed proofs are stored like tunings, in a cache file of their own.
 TuningCache passedProofs()
 {
     std::filesystem::path file = TuningCache().file();
@@ -22,7 +23,7 @@ TuningCache passedProofs()
 
 std::string hashOf(std::string_view text)
 {
-    return fmt::format("{:x}", std::hash<std::string_view>()(text));
+    return fmt::format("{:x}", quickHash(text));
 }
 
 /// Changes with any of the built-in kernels.
@@ -124,6 +125,16 @@ ElementType typeForProof(const ElementType& type)
     if (type.scalar() && !type.openClName().ends_with('3'))
         return type;
     return visitUnsigned(type.size(), []<typename T>(T) { return dtypeOf<T>; });
+}
+
+void proveWithSimpleCode(const OperationTemplate& compiled, const ElementType& type,
+                         const Tuner& tuner, const std::string& variant, const SimpleProof& proof)
+{
+    const ElementType simple = typeForProof(type);
+    const Tuning tuning = simple == type ? compiled.tuning() : Tuning();
+    prove(compiled.context(), tuner, compiled.name(), tuning,
+          fmt::format("{} {}", simple.name(), variant),
+          [&](const Queue& queue) { return proof(queue, simple, onTrial(tuning)); });
 }
 
 std::size_t lanesOf(const ElementType& type)

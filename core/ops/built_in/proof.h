@@ -41,6 +41,12 @@ bool gives(std::shared_ptr<Operation> operation, const std::map<std::string, Hos
 
 /// The type itself if it consists of numbers only, or else an unsigned integer.
 ElementType typeForProof(const ElementType& type);
+/// Builds a template for this type with this tuner, and returns whether its results are right.
+using SimpleProof = std::function<bool(const Queue&, const ElementType&, const Tuner&)>;
+/// As `prove`, for a template of the user's `type`. The proof gets the `typeForProof`, and the
+/// template's own tuning if that is the same type.
+void proveWithSimpleCode(const OperationTemplate& compiled, const ElementType& type,
+                         const Tuner& tuner, const std::string& variant, const SimpleProof& proof);
 /// The numbers in one element of such a type.
 std::size_t lanesOf(const ElementType& type);
 /// Random numbers for each lane of a matrix.

@@ -27,7 +27,7 @@ detail::Combination combinationOf(const ElementType& type, const ScanOptions& op
             options.extraCode};
 }
 
-/// Sums of unsigned integers.
+/// A trial of running sums of unsigned integers.
 Trial makeTrial(const ScanTemplate& compiled, const Queue& queue, const detail::TestInput& input)
 {
     const auto scan = std::make_shared<Scan>(compiled, queue, input.host.shape());
@@ -66,7 +66,7 @@ std::size_t rowsIn(const Shape& shape)
     return elementCount(Shape(shape.begin(), shape.end() - 1));
 }
 
-/// The kernels take all axes but the last for one, so those between them can't be padded.
+/// The kernels treat all axes but the last as one list of rows, so the middle axes can't be padded.
 Slot slotOfRows(const ElementType& type, const Shape& shape)
 {
     std::vector<Dimension> dimensions;
@@ -75,7 +75,7 @@ Slot slotOfRows(const ElementType& type, const Shape& shape)
     return {type, dimensions};
 }
 
-/// The template gives running sums.
+/// Tests a template that adds.
 bool scansRightly(const ScanTemplate& sum, bool exclusive, const Queue& queue, const Shape& shape)
 {
     const std::vector<std::int64_t> numbers = detail::smallNumbers(sum.type(), shape[0], shape[1]);
@@ -93,19 +93,17 @@ bool scansRightly(const ScanTemplate& sum, bool exclusive, const Queue& queue, c
 
 void proveScan(const ScanTemplate& wanted, const ScanOptions& options, const Tuner& tuner)
 {
-    const Context& context = wanted.compiled().context();
-    const ElementType type = detail::typeForProof(wanted.type());
-    const Tuning tuning = type == wanted.type() ? wanted.compiled().tuning() : Tuning();
-    const std::string variant = fmt::format("{} {} {} {}", type.name(), wanted.resultType().name(),
-                                            options.exclusive, styleName(wanted.style()));
-    detail::prove(context, tuner, "scan", tuning, variant, [&](const Queue& queue) {
-        const ScanTemplate sum(context, type,
+    const auto proof = [&](const Queue& queue, const ElementType& type, const Tuner& fixed) {
+        const ScanTemplate sum(queue.context(), type,
                                {.exclusive = options.exclusive, .resultType = options.resultType},
-                               detail::onTrial(tuning), wanted.style());
+                               fixed, wanted.style());
         return std::ranges::all_of(
             detail::proofShapes(sum.resultType().size(), wanted.style()),
             [&](const Shape& shape) { return scansRightly(sum, options.exclusive, queue, shape); });
-    });
+    };
+    const std::string variant = fmt::format("{} {} {}", wanted.resultType().name(),
+                                            options.exclusive, styleName(wanted.style()));
+    detail::proveWithSimpleCode(wanted.compiled(), wanted.type(), tuner, variant, proof);
 }
 
 } // namespace

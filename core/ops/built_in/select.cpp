@@ -60,7 +60,7 @@ ProgramSource sourceFor(const Context& context, const ElementType& type,
     return source;
 }
 
-/// The template keeps the elements whose first lane is over 2.
+/// Tests a template that keeps the elements whose first lane is over 2.
 bool selectsRightly(const SelectTemplate& compiled, const Queue& queue, std::size_t length)
 {
     const ElementType& type = compiled.type();
@@ -81,19 +81,16 @@ bool selectsRightly(const SelectTemplate& compiled, const Queue& queue, std::siz
 
 void proveSelect(const SelectTemplate& wanted, const Tuner& tuner)
 {
-    const Context& context = wanted.compiled().context();
-    const ElementType type = detail::typeForProof(wanted.type());
-    const Tuning tuning = type == wanted.type() ? wanted.compiled().tuning() : Tuning();
-    detail::prove(context, tuner, "select", tuning, type.openClName() + styleName(wanted.style()),
-                  [&](const Queue& queue) {
-                      const SelectTemplate simple(
-                          context, type, {detail::lanesOf(type) == 1 ? "x > 2" : "x.s0 > 2"},
-                          detail::onTrial(tuning), wanted.style());
-                      return std::ranges::all_of(detail::proofLengths(type.size(), wanted.style()),
-                                                 [&](std::size_t length) {
-                                                     return selectsRightly(simple, queue, length);
-                                                 });
-                  });
+    const auto proof = [&](const Queue& queue, const ElementType& type, const Tuner& fixed) {
+        const SelectTemplate simple(queue.context(), type,
+                                    {detail::lanesOf(type) == 1 ? "x > 2" : "x.s0 > 2"}, fixed,
+                                    wanted.style());
+        return std::ranges::all_of(
+            detail::proofLengths(type.size(), wanted.style()),
+            [&](std::size_t length) { return selectsRightly(simple, queue, length); });
+    };
+    detail::proveWithSimpleCode(wanted.compiled(), wanted.type(), tuner, styleName(wanted.style()),
+                                proof);
 }
 
 } // namespace

@@ -30,7 +30,8 @@ DType checkedType(const ElementType& type)
     return *type.dtype();
 }
 
-/// In order, and with the same sum of hashes: so almost surely the same elements.
+/// Whether the result is in order and has the input's elements. For those it compares sums of
+/// hashes.
 template <typename T>
 bool isSorted(const Operation& done, std::span<const T> input, const SortOptions& options)
 {
@@ -89,7 +90,8 @@ bool sortsRightly(const SortTemplate& compiled, const Queue& queue, std::size_t 
 
 void addGpuTunables(TuningRequest& request, const Context& context, std::int64_t size, bool order)
 {
-    // A team has 256 counts of two bytes, and portably as many marks, where the tile lies later.
+    // Each team of 32 work-items has 256 counts of two bytes in local memory. The portable form
+    // also has 256 marks for each, in the memory that later holds the tile.
     const auto fits = [size, room = static_cast<std::int64_t>(detail::localMemoryOf(context))](
                           std::int64_t group, std::int64_t items) {
         const std::int64_t teams = (group + 31) / 32;

@@ -38,7 +38,7 @@ std::span<T> memoryAs(const HostArray& array)
 HostArray randomInput(const ElementType& type, const Shape& shape, std::uint64_t seed,
                       bool padded = true);
 
-/// One axis of such numbers, on both sides.
+/// A 1-D array of such numbers, on the host and on the device.
 struct TestInput {
     TestInput(const Queue& queue, DType type, std::size_t length)
         : host(randomInput(type, {length}, 1)), device(queue, host)

@@ -71,7 +71,8 @@ Tiles::Tiles(const OperationTemplate& compiled, KernelStyle style, std::size_t c
         carries_ = compiled.kernel("carry_totals");
         scratchWords_ = divUp(count_ * carrySize, 4);
     } else {
-        // The counter has a cache line to itself. Half of each post is its state.
+        // The counter of tiles has a cache line to itself. After it each tile posts its total, and
+        // half of a post's bits say whether it is ready.
         clear_ = compiled.kernel("clear_words");
         scratchWords_ = 32 + count_ * (isGpu ? 2 * divUp(carrySize, 4) : divUp(carrySize, 2));
     }
