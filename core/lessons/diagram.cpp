@@ -18,6 +18,7 @@ struct Touched {
     std::set<std::int64_t> faulty;
 };
 
+/// Draws the accesses of one phase of a trace as a Figure.
 class DiagramMaker {
 public:
     DiagramMaker(const Trace& trace, std::size_t phase) : trace_(trace)

@@ -8,7 +8,7 @@ namespace kernelpad {
 /// A drawing of boxes in rows, with arrows between them. A lesson's text has these, and the live
 /// diagram is one. docs/lesson-format.md has the language.
 struct Figure {
-    /// `Dim` is out of use, and `Fault` is wrong.
+    /// A to D are colours. `Dim` marks a cell that isn't used, and `Fault` one that is wrong.
     enum class Tone { Plain, A, B, C, D, Dim, Fault };
     /// A round cell is a work-item, and `Text` has no outline.
     enum class Shape { Box, Round, Text, Gap };

@@ -10,6 +10,11 @@ bool Lesson::needs(std::string_view panel) const
     return !panels || std::ranges::count(*panels, panel) > 0;
 }
 
+bool Lesson::isComparison(const Step& step) const
+{
+    return std::ranges::count(comparisons, stepTitle(step)) > 0;
+}
+
 double Lesson::maxPoints() const
 {
     double sum = resultPoints + checkPoints + workPoints;

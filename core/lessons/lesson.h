@@ -97,7 +97,7 @@ struct Lesson {
 
     bool isHost = false;    ///< the answer is the notebook's Python, a host program
     bool ownSteps = false;  ///< the answer brings its steps
-    bool ownArrays = false; ///< and the arrays that are no inputs
+    bool ownArrays = false; ///< it also brings all arrays but the inputs
     /// The titles of steps that are there to be compared with. Grading leaves them out.
     std::vector<std::string> comparisons;
 
@@ -116,8 +116,8 @@ struct Lesson {
     std::string kernelTime; ///< the array in which a host program returns its launch's seconds
     std::vector<Mistake> mistakes;
 
-    std::optional<Case> measured; ///< where an answer's effort is held against the solution's
-    /// How many times the solution's an answer may have; 0 for any.
+    std::optional<Case> measured; ///< where an answer's effort is compared with the solution's
+    /// An answer's span and traffic may be this many times the solution's; 0 for no limit.
     double spanFactor = 4;
     double trafficFactor = 3;
     std::vector<Goal> goals;
@@ -129,6 +129,8 @@ struct Lesson {
 
     bool hasSolution() const { return !solution.source.empty(); }
     bool needs(std::string_view panel) const;
+    /// Whether the step is among the `comparisons`.
+    bool isComparison(const Step& step) const;
     double maxPoints() const;
 };
 

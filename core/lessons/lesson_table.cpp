@@ -2,7 +2,6 @@
 #include <kernelpad/intercept/launch_record.h>
 #include <kernelpad/lessons/lesson_table.h>
 #include <kernelpad/lessons/prose.h>
-#include <kernelpad/model/basics/error.h>
 #include <kernelpad/model/basics/formatted_errors.h>
 #include <kernelpad/model/basics/text.h>
 #include <kernelpad/notebook/mentions.h>
@@ -16,7 +15,7 @@ namespace {
 
 using namespace toml_reader;
 
-/// Of the cases of each kind, the symptoms, the limits and the mistakes.
+/// The longest that any list in the table may be.
 constexpr std::size_t maxEntries = 100;
 
 const Entry& required(const Fields& fields, const Entry& table, std::string_view key)

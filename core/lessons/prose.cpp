@@ -1,5 +1,6 @@
 #include <kernelpad/lessons/prose.h>
 #include <kernelpad/model/basics/formatted_errors.h>
+#include <kernelpad/model/basics/lists.h>
 #include <kernelpad/model/basics/text.h>
 
 #include <QStringList>
@@ -10,6 +11,7 @@ namespace {
 /// It also bounds how deep a formula nests.
 constexpr qsizetype longestFormula = 300;
 
+/// Parses the text of a formula by recursive descent.
 class FormulaReader {
 public:
     explicit FormulaReader(QString text) : text_(std::move(text)) {}
@@ -92,12 +94,7 @@ Formula parseFormula(std::string_view text)
 
 std::string formulaAsText(const Formula& formula)
 {
-    const std::vector<std::string> parts = [&] {
-        std::vector<std::string> texts;
-        for (const Formula& part : formula.parts)
-            texts.push_back(formulaAsText(part));
-        return texts;
-    }();
+    const std::vector<std::string> parts = listOf(formula.parts, formulaAsText);
     const auto grouped = [&](std::size_t index) {
         return parts[index].find(' ') == std::string::npos ? parts[index]
                                                            : '(' + parts[index] + ')';

@@ -4,19 +4,20 @@
 #include <string>
 #include <vector>
 
-// Whose a file is, going by its path in a class's folder or archive.
+// Finds the student that a file belongs to, from its path in a class's folder or archive.
 
 namespace kernelpad {
 
 /// The folders and the name in an archive's path. Nothing if it could lead out of a folder.
 std::optional<std::vector<std::string>> safeParts(const std::string& path);
 
+/// The student that a path names.
 struct Owner {
     enum class Source { LooseFile, Folder, Moodle, Canvas };
 
     Source source = Source::LooseFile;
     std::string name;
-    std::string id; ///< that Moodle or Canvas has for them
+    std::string id; ///< the student's number in Moodle or Canvas
     /// The file's path as the student had it.
     std::vector<std::string> parts;
 };

@@ -69,7 +69,7 @@ std::string gradesAsCsv(const std::vector<Grade>& grades)
 
 const Grade* Marks::best(const Lesson& lesson) const
 {
-    // One that could not be graded may be better than any that has failed.
+    // An ungraded answer ranks above a failed one, as it may yet pass.
     const auto rank = [](const Grade* grade) {
         return std::tuple(grade->passed(), !grade->graded, grade->points());
     };

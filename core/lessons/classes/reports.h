@@ -3,7 +3,8 @@
 #include <kernelpad/lessons/classes/roster.h>
 #include <kernelpad/lessons/grading/grade.h>
 
-// What comes of grading a class. Names and messages stay text in each format.
+// The reports on a graded class. Names and messages are escaped, so that no format takes them for
+// markup or a formula.
 
 namespace kernelpad {
 

@@ -23,6 +23,7 @@ namespace fs = std::filesystem;
 using Parts = std::vector<std::string>;
 
 constexpr std::size_t mostRemarks = 10;
+constexpr auto notAnAnswer = "It is not a *.kpad or *.cl file.";
 
 bool endsWithAny(const std::string& name, std::initializer_list<std::string_view> endings)
 {
@@ -78,7 +79,8 @@ std::vector<ClassFile> filesInFolder(const fs::path& folder, const std::vector<f
     return files;
 }
 
-/// Those whose paths would lead elsewhere get no `read`, and are known by their last parts.
+/// An entry whose path leads out of the archive gets no `read`. Its first folder, if it has one,
+/// still tells whose it is.
 std::vector<ClassFile> filesInArchive(const io::Archive& archive, std::size_t mostFiles)
 {
     if (archive.size() > mostFiles)
@@ -103,8 +105,8 @@ std::vector<ClassFile> filesInArchive(const io::Archive& archive, std::size_t mo
     return files;
 }
 
-/// An archive that was made of a whole folder has that folder around everything.
-void unwrap(std::vector<ClassFile>& files)
+/// If all files lie in one folder, as in an archive of a whole folder, removes it from their paths.
+void dropCommonFolder(std::vector<ClassFile>& files)
 {
     std::set<std::string> tops;
     for (const ClassFile& file : files)
@@ -119,6 +121,7 @@ void unwrap(std::vector<ClassFile>& files)
             file.parts.erase(file.parts.begin());
 }
 
+/// Sorts a class's files by student, and unpacks those that can't be read where they are.
 class RosterReader {
 public:
     RosterReader(const Course& course, std::string title)
@@ -129,7 +132,7 @@ public:
     void add(const ClassFile& file)
     {
         if (!file.read && file.parts.empty())
-            strays_.push_back(file.name);
+            unsafePaths_.push_back(file.name);
         if (isLitter(file.parts) || file.parts.front().empty())
             return;
         Owner owner = ownerOf(file.parts);
@@ -161,7 +164,7 @@ public:
 
     Roster finish()
     {
-        const std::set<fs::path> used = findUsed();
+        const std::set<fs::path> used = findFilesUsedByAnswers();
         Roster roster{.unpacked = unpacked_};
         std::map<std::string, int> namesakes;
         for (const auto& [key, pile] : piles_)
@@ -177,7 +180,7 @@ public:
                 if (isAnswer(file.file))
                     roster.answers.push_back({file.name, file.file, roster.students.size()});
                 else
-                    remark(pile, file.name, "It is no *.kpad or *.cl file.");
+                    remark(pile, file.name, notAnAnswer);
             }
             if (isPartOfAnother)
                 continue;
@@ -193,10 +196,10 @@ public:
             roster.warning =
                 fmt::format("Nothing was graded in {}. An answer is a *.kpad or *.cl file.",
                             io::listNames(without));
-        if (!strays_.empty())
+        if (!unsafePaths_.empty())
             roster.warning +=
                 fmt::format("{}The paths {} lead out of the archive, and were left out.",
-                            without.empty() ? "" : " ", io::listNames(strays_));
+                            without.empty() ? "" : " ", io::listNames(unsafePaths_));
         return roster;
     }
 
@@ -238,14 +241,14 @@ private:
         fs::create_directories(file.parent_path(), failure);
         std::ofstream out(file, std::ios::binary);
         if (!out)
-            throw inputError("Its name can't be that of a file here.");
+            throw inputError("Its name is not a valid file name on this computer.");
         if (!(out << bytes).flush())
             throw deviceError("There is no room to unpack it in {}.",
                               QDir::tempPath().toStdString());
         return file;
     }
 
-    /// A fault of one student's file is a remark, and stops nobody's grading.
+    /// An Input error becomes a remark for this student, so that the class is still graded.
     void unpack(Pile& pile, const ClassFile& file, const fs::path& home, bool opensArchives)
     {
         try {
@@ -253,11 +256,11 @@ private:
                 throw inputError("Its path leads out of the archive.");
             if (!endsWithAny(file.parts.back(), {".kpad", ".cl", ".txt", ".py", ".h", ".hpp",
                                                  ".clh", ".ocl", ".inc", ".c", ".zip"}))
-                throw inputError("It is no *.kpad or *.cl file.");
+                throw inputError("{}", notAnAnswer);
             if (pile.bytes >= maxStudentBytes || ++pile.count > maxStudentFiles)
-                throw inputError("A student's files may take {}, and be {} in all.",
+                throw inputError("One student may hand in at most {}, in at most {} files.",
                                  formatBytes(maxStudentBytes), formatCount(maxStudentFiles));
-            // One that turns out too large has cost as much.
+            // The limit is charged in advance, so that a file which turns out too large counts too.
             pile.bytes += maxAnswerBytes;
             bytes_ += maxAnswerBytes;
             const std::string bytes = file.read();
@@ -284,7 +287,7 @@ private:
     }
 
     /// The files that are a part of an answer, and no answer themselves.
-    std::set<fs::path> findUsed() const
+    std::set<fs::path> findFilesUsedByAnswers() const
     {
         std::map<fs::path, fs::path> originals;
         for (const fs::path& file : renumbered_) {
@@ -314,7 +317,7 @@ private:
     const Course& course_;
     std::string title_;
     std::map<std::pair<std::string, std::string>, Pile> piles_; ///< by name and id
-    std::vector<std::string> strays_;
+    std::vector<std::string> unsafePaths_;
     std::set<fs::path> renumbered_; ///< files whose names Canvas may have added a number to
     std::shared_ptr<QTemporaryDir> unpacked_;
     std::size_t bytes_ = 0;
@@ -342,7 +345,7 @@ Roster readRoster(const fs::path& source, const Course& course,
                 throw inputError("There is no such file.");
             const io::Archive archive(source);
             std::vector<ClassFile> files = filesInArchive(archive, maxClassFiles);
-            unwrap(files);
+            dropCommonFolder(files);
             for (const ClassFile& file : files)
                 reader.add(file);
         } catch (const Error& error) {

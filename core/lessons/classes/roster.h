@@ -12,7 +12,7 @@ namespace kernelpad {
 inline constexpr std::size_t maxClassFiles = 50'000;
 inline constexpr std::size_t maxAnswers = 10'000;
 inline constexpr std::size_t maxAnswerBytes = 16 << 20;
-/// Of what is unpacked or copied: for one student, and for all.
+/// The bytes that may be unpacked or copied for one student, and for the whole class.
 inline constexpr std::size_t maxStudentBytes = 64 << 20;
 inline constexpr std::size_t maxClassBytes = std::size_t{2} << 30;
 inline constexpr std::size_t maxStudentFiles = 1000;
@@ -33,16 +33,16 @@ struct Student {
 struct Roster {
     std::vector<Student> students; ///< in the order of their names
     std::vector<HandedIn> answers;
-    /// Names those who have no answer; empty if all have one.
+    /// Names the students without an answer, and the paths that were left out. Often empty.
     std::string warning;
-    /// Holds the files that had to be unpacked, or to get their own names back.
+    /// Holds the files that were unpacked, or were copied to give them their original names.
     std::shared_ptr<QTemporaryDir> unpacked;
 };
 
 bool isZipName(const std::filesystem::path& file);
 
 /// Reads a folder or a zip archive. A student is known by the name that Moodle or Canvas has given
-/// a file, or else by a folder or a file of their own. What lies in `ignored` is nobody's. Throws
+/// a file, or else by a folder or a file of their own. The paths in `ignored` are skipped. Throws
 /// an Input error if nothing was handed in, or a limit for the whole class is passed.
 Roster readRoster(const std::filesystem::path& source, const Course& course,
                   const std::vector<std::filesystem::path>& ignored = {});

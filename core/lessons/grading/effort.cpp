@@ -14,7 +14,7 @@ using Count = Limit::Count;
 /// A measured case is too small to fill a GPU, so the model is of a problem this many times as
 /// large.
 constexpr double modelScale = 4096;
-/// Beyond its factor, an answer may have this much more than a solution that is tiny.
+/// An answer may exceed the lesson's factor by this much, as a tiny solution leaves no margin.
 constexpr double spareInstructions = 60;
 constexpr double spareSegments = 16;
 

@@ -12,11 +12,12 @@ struct Tallies {
     std::map<std::string, LaunchCounts> kernels;
     std::map<std::string, std::uint64_t> calls; ///< of a host program
     Effort effort;
-    /// What would gain most on the modelled GPU; its message is empty if nothing stands out.
+    /// The change that would save most time on the modelled GPU; its message is empty if none
+    /// would.
     Fault slowest;
 };
 
-/// The name under which an effort has the traffic between a host program and its device.
+/// The key in `Effort::traffic` for transfers between a host program and its device.
 inline constexpr auto hostLink = "host and device";
 
 /// `notebook` is the one that was simulated.
@@ -26,7 +27,7 @@ Tallies talliesOf(const Lesson& lesson, const Notebook& notebook, const Simulati
 /// The first of the lesson's limits that isn't kept.
 std::optional<Fault> judgeLimits(const Lesson& lesson, const Notebook& notebook,
                                  const Tallies& tallies);
-/// Holds the span and the traffic against the solution's.
+/// Compares the span and the traffic with the solution's.
 std::optional<Fault> judgeEffort(const Lesson& lesson, const Effort& own, const Effort& solution);
 /// Sets the criterion's verdict and remark.
 std::optional<Fault> judgeGoal(const Goal& goal, const Tallies& own, const Effort& solution,

@@ -18,11 +18,16 @@ Fault kernelMisfit(ErrorKind kind, const std::string& message)
             "the types and the order of their arguments."};
 }
 
-/// The rest of a run's message is advice on the notebook's cells, which grading doesn't take.
+/// The rest of a run's message advises changes to cells, and grading ignores a student's cells.
 std::string firstSentence(const std::string& message)
 {
     const std::size_t stop = message.find(". ");
     return stop == std::string::npos ? message : message.substr(0, stop + 1);
+}
+
+Fault untestableSymptom(const Problem& error)
+{
+    return {ErrorKind::Input, lessonAtFault, "A symptom can't be tested. " + error.message};
 }
 
 std::string adviceOnInput(const std::string& array)
@@ -56,7 +61,8 @@ std::vector<std::string> argumentNames(const std::string& source, const std::str
     return names;
 }
 
-/// The solution may take more than the starter does.
+/// The names of a kernel's arguments. The solution's are preferred, as it may have more than the
+/// starter.
 std::vector<std::string> lessonsArguments(const Lesson& lesson, const std::string& kernel)
 {
     std::vector<std::string> names = argumentNames(lesson.solution.source, kernel);
@@ -114,7 +120,8 @@ Exam::Exam(const Lesson& lesson, Notebook answer, Trial trial)
                      .pad = array.pad};
         if (trial_.inputs && !(array.init.empty() && array.python.empty()))
             array.seed = static_cast<std::int64_t>(seeds() >> 33);
-        // Checks see the inputs as they are afterwards, so zeroing them would make 0 right.
+        // Checks see the inputs as they are after the steps. An answer could pass by setting all
+        // inputs and results to 0, so inputs must stay unchanged.
         if (!array.isOutput() && !mayChange(lesson, array.name))
             notebook_.checks.push_back(
                 {.array = array.name, .equals = array.name + ".before", .rtol = "0", .atol = "0"});
@@ -134,7 +141,8 @@ Fault Exam::inThisCase(Fault fault, FailingCase example) const
     return fault;
 }
 
-/// An argument takes the array of its name, which would hand over a reference to whoever asks.
+/// An argument gets the array of its name. Without this test, an answer could read the expected
+/// results by naming their array as an argument.
 std::optional<Fault> Exam::judgeArguments(const std::vector<KernelSignature>& kernels) const
 {
     for (const StepPath& path : stepsOfKind<KernelStep>(notebook_)) {
@@ -162,8 +170,7 @@ std::optional<Fault> Exam::judgeRun(const RunReport& report) const
         judgeErrors(report.errors, report.checks,
                     report.build ? report.build->diagnostics : std::vector<Diagnostic>());
     if (!fault && !report.ran)
-        fault = {ErrorKind::Input, lessonAtFault,
-                 "A symptom can't be tested. " + report.errors.at(0).message};
+        fault = untestableSymptom(report.errors.at(0));
     return fault;
 }
 
@@ -295,11 +302,10 @@ std::optional<Fault> Exam::judgeSimulation(const SimulationReport& report) const
     if (std::optional<Fault> fault = judgeErrors(report.errors, report.checks, report.diagnostics))
         return fault;
     if (!report.errors.empty() && report.checks.empty())
-        return Fault{ErrorKind::Input, lessonAtFault,
-                     "A symptom can't be tested. " + report.errors.front().message};
+        return untestableSymptom(report.errors.front());
     if (!trial_.isSmall || report.gaps.empty())
         return std::nullopt;
-    // An answer that Check can't follow must not pass, or spoiling Check would hide any fault.
+    // An answer that Check can't follow must not pass, or it could hide any fault that way.
     if (!std::ranges::all_of(report.steps, &SimulatedStep::whole))
         return Fault{ErrorKind::Timeout,
                      "Too much work",
@@ -311,7 +317,7 @@ std::optional<Fault> Exam::judgeSimulation(const SimulationReport& report) const
     if (!stepsOfKind<OperationStep>(notebook_).empty())
         return std::nullopt;
     return inThisCase({ErrorKind::Finding, "Could not be checked", report.gaps.front(),
-                       "Say it more plainly, with what the lessons have shown."});
+                       "Write the kernel more simply, with what the lessons have shown."});
 }
 
 } // namespace kernelpad

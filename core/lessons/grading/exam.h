@@ -15,8 +15,8 @@ std::string adviceOn(const Lesson& lesson, std::string_view kind, const std::str
 /// By kernel, the lesson's name for each argument that the answer calls otherwise.
 using Renames = std::map<std::string, std::map<std::string, std::string>>;
 
-/// Has the steps give each renamed argument what the starter's argument at its position gets.
-/// Arguments that only stand in another order keep their names.
+/// If the answer has renamed a kernel's arguments, binds each as the lesson's argument at the same
+/// position is bound. Arguments that were only reordered are still bound by name.
 Renames bindByPosition(Notebook& answer, const Lesson& lesson,
                        const std::vector<KernelSignature>& kernels);
 

@@ -7,7 +7,7 @@
 
 namespace kernelpad {
 
-/// The very case in which an answer fails, and where the debugger should open in it.
+/// The exact case in which an answer fails, and where the debugger should open in it.
 struct FailingCase {
     Notebook notebook; ///< the answer, with the case's parameters and inputs
     std::optional<LaunchId> launch;
@@ -39,11 +39,11 @@ struct Grade {
     std::string lesson;
     std::uint32_t seed = 0;     ///< gives the same inputs again
     std::optional<Fault> fault; ///< the one that explains most
-    /// Right results, a clean Check, thrifty work, and each goal. Those after the first count only
-    /// if the results are right, and so on.
+    /// Right results, a clean Check, no needless work, and each goal. The work and the goals count
+    /// only if the first two are met.
     std::vector<Criterion> criteria;
     std::vector<std::string> unchecked; ///< a sentence for each thing that could not be tested
-    std::optional<Effort> effort;       ///< if it came as far as being measured
+    std::optional<Effort> effort;       ///< if the answer was measured
     Case measured;                      ///< the case of that effort
 
     /// False if the fault is the computer's or the lesson's, and says nothing about the answer.

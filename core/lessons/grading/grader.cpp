@@ -1,3 +1,4 @@
+#include <kernelpad/lessons/grading/fault_explainer.h>
 #include <kernelpad/lessons/grading/grader.h>
 #include <kernelpad/model/basics/formatted_errors.h>
 #include <kernelpad/model/basics/units.h>
@@ -28,12 +29,6 @@ bool hasAtomics(const Tallies& tallies)
     });
 }
 
-bool canShrink(const Fault& fault)
-{
-    return fault.example && (fault.kind == ErrorKind::Check || fault.kind == ErrorKind::Finding ||
-                             fault.kind == ErrorKind::Overrun);
-}
-
 } // namespace
 
 std::uint32_t freshSeed()
@@ -41,10 +36,11 @@ std::uint32_t freshSeed()
     return QRandomGenerator::system()->bounded(1U, 1'000'000'000U);
 }
 
-/// The grading of one answer. Each function starts one trial, whose end calls the next.
-class Grader::Sitting : public std::enable_shared_from_this<Sitting> {
+/// The grading of one answer. It runs the planned trials, and then either explains the first fault
+/// or measures the answer's effort. Each stage starts a trial, whose callback goes on to the next.
+class Grader::Grading : public std::enable_shared_from_this<Grading> {
 public:
-    Sitting(Grader& grader, Lesson lesson, GradeOptions options, GradeObserver observer)
+    Grading(Grader& grader, Lesson lesson, GradeOptions options, GradeObserver observer)
         : grader_(grader), lesson_(std::move(lesson)), options_(std::move(options)),
           observer_(std::move(observer)), grade_{.lesson = lesson_.id,
                                                  .seed = options_.seed != 0 ? options_.seed
@@ -88,21 +84,22 @@ private:
     void plan()
     {
         const bool isOwnPlan = options_.trials.empty();
-        // A driver may compile again for each local size.
+        // Without the simulator fewer values are tried, as a driver may compile again for each
+        // local size.
         for (Trial trial :
              isOwnPlan ? planTrials(lesson_, grade_.seed, canCheck_) : options_.trials) {
             trial.way = canCheck_ ? trial.way : Way::OnDevice;
             queue_.push_back(std::move(trial));
         }
         if (isOwnPlan && canCheck_ && !lesson_.isHost && !choosesSimulator(options_.device))
-            forDevice_ = Trial{.way = Way::OnDevice};
+            deviceTrial_ = Trial{.way = Way::OnDevice};
         else if (isOwnPlan)
             queue_.push_back({.way = canCheck_ ? Way::Plain : Way::OnDevice});
-        caseCount_ = queue_.size() + (forDevice_ ? 1 : 0);
+        caseCount_ = queue_.size() + (deviceTrial_ ? 1 : 0);
     }
 
     /// `then` isn't called once the grading has ended or was stopped.
-    void put(const std::shared_ptr<Candidate>& candidate, const Trial& trial, Then then)
+    void runTrial(const std::shared_ptr<Candidate>& candidate, const Trial& trial, Then then)
     {
         grader_.runner_.start(
             lesson_, candidate, trial,
@@ -112,35 +109,37 @@ private:
             });
     }
 
-    /// A students' edition has only its starter to test the computer with.
-    std::shared_ptr<Candidate> control() const
+    /// The lesson's solution. A students' edition has none, and gives its starter.
+    std::shared_ptr<Candidate> lessonsOwnCode() const
     {
         return candidateOf(lesson_, lesson_.hasSolution()
                                         ? submissionOf(lesson_, lesson_.solution)
                                         : Submission{lesson_.notebook, lesson_.folder});
     }
 
-    /// As `put`, but an error that may be the computer's is looked into first.
-    void putAnswer(const Trial& trial, const Then& then)
+    /// Runs the answer. After an error that may be the computer's, it runs the lesson's own code
+    /// too. If that fails in such a way as well, the answer is left ungraded.
+    void runAnswer(const Trial& trial, const Then& then)
     {
-        put(answer_, trial, [this, trial, then](const TrialOutcome& outcome) {
-            if (!outcome.doubt)
+        runTrial(answer_, trial, [this, trial, then](const TrialOutcome& outcome) {
+            if (!outcome.ambiguousError)
                 return then(outcome);
-            const std::shared_ptr<Candidate> known = control();
-            // The remark keeps a driver's cache from standing in for its compiler.
+            const std::shared_ptr<Candidate> known = lessonsOwnCode();
+            // A unique comment makes the driver really compile, and not use its cache.
             known->notebook.program.source += fmt::format("\n// {}\n", freshSeed());
-            put(known, trial, [this, trial, then, outcome](const TrialOutcome& other) {
+            runTrial(known, trial, [this, trial, then, outcome](const TrialOutcome& other) {
                 // A starter may be meant to crash, or lack its cells.
-                if (other.doubt &&
-                    (lesson_.hasSolution() || (other.doubt->kind != ErrorKind::Input &&
-                                               other.doubt->kind != ErrorKind::Crash)))
+                if (other.ambiguousError &&
+                    (lesson_.hasSolution() || (other.ambiguousError->kind != ErrorKind::Input &&
+                                               other.ambiguousError->kind != ErrorKind::Crash)))
                     return giveUp("The lesson's own code can't be run here either, so this says "
                                   "nothing about the answer. " +
-                                  other.doubt->message);
-                // A stall or a lack of memory may have passed. A crash that did is still a fault.
-                const ErrorKind kind = outcome.doubt->kind;
+                                  other.ambiguousError->message);
+                // A stall or a lack of memory may be over by now, so the answer runs again. A crash
+                // counts even if it wouldn't happen again.
+                const ErrorKind kind = outcome.ambiguousError->kind;
                 if (kind == ErrorKind::Timeout || kind == ErrorKind::Device)
-                    put(answer_, trial, then);
+                    runTrial(answer_, trial, then);
                 else
                     then(outcome);
             });
@@ -150,13 +149,13 @@ private:
     void proceed()
     {
         if (queue_.empty())
-            return fault_ ? diagnose() : findReference(0);
+            return fault_ ? explain() : findReference(0);
         const Trial trial = queue_.front();
         queue_.pop_front();
         observer_.onProgress({.text = "Trying " + describeCase(trial.values),
                               .fraction = static_cast<double>(done_) /
                                           static_cast<double>(done_ + queue_.size() + 2)});
-        putAnswer(trial, [this, trial](const TrialOutcome& outcome) { take(trial, outcome); });
+        runAnswer(trial, [this, trial](const TrialOutcome& outcome) { take(trial, outcome); });
     }
 
     void take(Trial trial, const TrialOutcome& outcome)
@@ -165,17 +164,18 @@ private:
             return fail(trial, *outcome.fault);
         if (!waste_)
             waste_ = outcome.waste;
-        // Check keeps work-items in one order, in which no update is ever lost.
+        // Check runs work-items in one fixed order, in which no update is ever lost. So a kernel
+        // with atomics also gets a plain run, where they take turns.
         const bool wantsTurns = hasAtomics(outcome.tallies) && trial.isSmall;
         if (trial.way == Way::Checked && (!outcome.isWhole || wantsTurns)) {
             trial.way = Way::Plain;
             queue_.push_back(trial);
         }
-        // Only now, as a kernel that is plainly wrong may hang a real device.
-        if (++done_ == 1 && forDevice_ && !fault_)
-            putAnswer(*forDevice_, [this](const TrialOutcome& ran) {
-                fromDevice_ = ran;
-                if (isWaiting_)
+        // The device starts only after one case has passed, as a very wrong kernel may hang it.
+        if (++done_ == 1 && deviceTrial_ && !fault_)
+            runAnswer(*deviceTrial_, [this](const TrialOutcome& ran) {
+                deviceOutcome_ = ran;
+                if (waitsForDevice_)
                     conclude();
             });
         proceed();
@@ -186,12 +186,13 @@ private:
         const bool isFirst = !fault_;
         if (isFirst)
             std::tie(fault_, failed_) = std::pair(fault, trial);
-        forDevice_.reset();
+        deviceTrial_.reset();
         queue_.clear();
-        isRight_ = isFirst && fault.kind == ErrorKind::Finding && options_.explains &&
-                   fault.title != findingTitle(FindingKind::Bounds);
-        // In spite of another finding the results may be right, and earn their points.
-        if (isRight_)
+        hasRightResults_ = isFirst && fault.kind == ErrorKind::Finding && options_.explains &&
+                           fault.title != findingTitle(FindingKind::Bounds);
+        // After a finding such as a race, the results may still be right and earn their points.
+        // Plain runs show whether they are.
+        if (hasRightResults_)
             for (Trial other : planTrials(lesson_, grade_.seed, false)) {
                 other.way = Way::Plain;
                 queue_.push_back(std::move(other));
@@ -199,63 +200,29 @@ private:
         proceed();
     }
 
-    /// Runs a case with a wrong result again, to see whether it has one of the lesson's symptoms.
-    void diagnose()
+    void explain()
     {
-        if (!options_.explains || !canShrink(*fault_))
+        if (!options_.explains)
             return finish();
-        if (fault_->kind != ErrorKind::Check || failed_.hasSymptoms || lesson_.symptoms.empty())
-            return shrink();
-        failed_.hasSymptoms = true;
-        put(answer_, failed_, [this](const TrialOutcome& outcome) {
-            if (outcome.fault && outcome.fault->title == fault_->title)
-                fault_ = outcome.fault;
-            shrink();
-        });
-    }
-
-    void shrink()
-    {
-        if (!canCheck_)
-            return finish();
-        observer_.onProgress({.text = "Looking for the smallest case that fails"});
-        shrinker_.emplace(lesson_, failed_.values);
-        failed_.isSmall = failed_.hasLimits = failed_.isMeasured = failed_.hasSymptoms = false;
-        failed_.way = failed_.way == Way::OnDevice ? Way::Plain : failed_.way;
-        trySmaller();
-    }
-
-    void trySmaller()
-    {
-        const std::optional<Case> values = shrinker_->next();
-        Trial trial = failed_;
-        if (values) {
-            trial.values = *values;
-            return put(answer_, trial, [this](const TrialOutcome& outcome) {
-                const bool isSame = outcome.fault && outcome.fault->title == fault_->title &&
-                                    outcome.fault->place == fault_->place;
-                shrinker_->take(isSame);
-                if (isSame)
-                    smallest_ = outcome.fault;
-                trySmaller();
-            });
-        }
-        if (!smallest_)
-            return finish();
-        // In a tiny case the symptoms all look alike, so the advice stays.
-        smallest_->advice = fault_->advice;
-        if (!lesson_.hasSolution()) {
-            fault_ = smallest_;
-            return finish();
-        }
-        trial.values = *smallest_->values;
-        put(control(), trial, [this](const TrialOutcome& outcome) {
-            if (!outcome.fault) // or else the lesson isn't meant for this size
-                fault_ = smallest_;
+        FaultExplainer::Options options{
+            .runAnswer = [this](const Trial& trial,
+                                Then then) { runTrial(answer_, trial, std::move(then)); },
+            .runSolution =
+                [this](const Trial& trial, Then then) {
+                    runTrial(lessonsOwnCode(), trial, std::move(then));
+                },
+            .shrinks = canCheck_};
+        const auto onEnd = [this](const Fault& fault) {
+            fault_ = fault;
             finish();
-        });
+        };
+        explainer_.emplace(lesson_, *fault_, failed_, std::move(options),
+                           Observer<Fault>{observer_.onProgress, onEnd});
+        explainer_->start();
     }
 
+    /// Gets the effort of the lesson's solution, in the first measured trial from `choice` on that
+    /// Check can follow to its end.
     void findReference(std::size_t choice)
     {
         const std::vector<Trial> trials = measuredTrials(lesson_);
@@ -263,17 +230,17 @@ private:
             return conclude();
         if (lesson_.reference)
             return measure({trials.front(), *lesson_.reference});
-        const std::shared_ptr<Candidate> solution = control();
+        const std::shared_ptr<Candidate> solution = lessonsOwnCode();
         const std::string key =
             fmt::format("{}{}{}{}", formatNotebook(solution->notebook),
                         describeCase(trials[0].values), lesson_.inputs, lesson_.goals.size());
         if (const std::optional<Reference> known = valueAt(grader_.references_, key))
             return measure(*known);
         observer_.onProgress({.text = "Counting the work"});
-        put(solution, trials[choice], [=, this](const TrialOutcome& outcome) {
-            if (outcome.doubt)
+        runTrial(solution, trials[choice], [=, this](const TrialOutcome& outcome) {
+            if (outcome.ambiguousError)
                 return giveUp("The lesson's own solution can't be run here. " +
-                              outcome.doubt->message);
+                              outcome.ambiguousError->message);
             if (outcome.fault) {
                 fault_ = {ErrorKind::Input, lessonAtFault,
                           "Its solution fails. " + describeFault(*outcome.fault)};
@@ -287,7 +254,7 @@ private:
 
     void measure(const Reference& reference)
     {
-        putAnswer(reference.trial, [this, reference](const TrialOutcome& outcome) {
+        runAnswer(reference.trial, [this, reference](const TrialOutcome& outcome) {
             if (outcome.fault)
                 return fail(reference.trial, *outcome.fault);
             std::optional<Fault> waste =
@@ -314,26 +281,26 @@ private:
 
     void conclude()
     {
-        isWaiting_ = forDevice_ && !fromDevice_;
-        if (isWaiting_)
+        waitsForDevice_ = deviceTrial_ && !deviceOutcome_;
+        if (waitsForDevice_)
             observer_.onProgress({.text = "Running the lesson's own data on the device"});
-        else if (forDevice_ && fromDevice_->fault)
-            fail(Trial(*forDevice_), *fromDevice_->fault);
+        else if (deviceTrial_ && deviceOutcome_->fault)
+            fail(Trial(*deviceTrial_), *deviceOutcome_->fault);
         else
             finish();
     }
 
     void giveUp(const std::string& reason)
     {
-        grade_.graded = isRight_ = false;
+        grade_.graded = hasRightResults_ = false;
         fault_ = {ErrorKind::Device, "It could not be graded", reason};
         finish();
     }
 
-    void award()
+    void awardPoints()
     {
         std::vector<Criterion>& criteria = grade_.criteria;
-        criteria[RightResults].isMet = !fault_ || isRight_;
+        criteria[RightResults].isMet = !fault_ || hasRightResults_;
         if (criteria[RightResults].isMet)
             criteria[RightResults].remark = "in all " + formatCount(caseCount_, "case");
         criteria[CleanCheck].isMet = !fault_;
@@ -349,9 +316,9 @@ private:
 
     void finish()
     {
-        const std::shared_ptr<Sitting> self = std::exchange(grader_.current_, nullptr);
+        const std::shared_ptr<Grading> self = std::exchange(grader_.current_, nullptr);
         grader_.runner_.stop();
-        award();
+        awardPoints();
         std::optional<Fault>& fault = grade_.fault = fault_ ? fault_ : waste_ ? waste_ : slow_;
         if (fault && fault->title == lessonAtFault)
             grade_.graded = false;
@@ -378,17 +345,16 @@ private:
     std::deque<Trial> queue_;
     std::size_t done_ = 0;
     std::size_t caseCount_ = 0;
-    std::optional<Trial> forDevice_; ///< runs while the simulator does the others
-    std::optional<TrialOutcome> fromDevice_;
-    bool isWaiting_ = false; ///< for the device alone
+    std::optional<Trial> deviceTrial_; ///< runs while the simulator does the others
+    std::optional<TrialOutcome> deviceOutcome_;
+    bool waitsForDevice_ = false; ///< only the device's trial is still under way
 
     std::optional<Fault> fault_; ///< a wrong result, a finding, or worse
     Trial failed_;
-    bool isRight_ = false; ///< the results are, though there is a fault
-    std::optional<Shrinker> shrinker_;
-    std::optional<Fault> smallest_;
-    std::optional<Fault> waste_;
-    std::optional<Fault> slow_;
+    bool hasRightResults_ = false; ///< in spite of the fault
+    std::optional<FaultExplainer> explainer_;
+    std::optional<Fault> waste_; ///< needless work
+    std::optional<Fault> slow_;  ///< a missed goal
 };
 
 Grader::Grader(Client& device) : device_(device), runner_(device) {}
@@ -408,9 +374,9 @@ void Grader::start(const Lesson& lesson, const Submission& submission, const Gra
                    GradeObserver observer)
 {
     stop();
-    const auto sitting = std::make_shared<Sitting>(*this, lesson, options, std::move(observer));
-    current_ = sitting;
-    sitting->begin(submission);
+    const auto grading = std::make_shared<Grading>(*this, lesson, options, std::move(observer));
+    current_ = grading;
+    grading->begin(submission);
 }
 
 void Grader::startFile(const Course& course, const std::string& lesson,

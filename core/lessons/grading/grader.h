@@ -11,9 +11,10 @@ struct GradeOptions {
     std::chrono::milliseconds limit = std::chrono::seconds(20); ///< for each case
     /// A host program is Python, which runs with the user's rights.
     bool runsHostPrograms = true;
-    /// False ends at the first fault as it is found, without a smallest case and without points.
+    /// If false, grading stops at the first fault. It then looks for no smallest case, and doesn't
+    /// test whether the results earn points in spite of the fault.
     bool explains = true;
-    /// In place of the lesson's own. Nothing else is then judged.
+    /// If there are any, only these trials run, and the answer's effort isn't measured.
     std::vector<Trial> trials;
 };
 
@@ -36,7 +37,7 @@ public:
     void start(const Lesson& lesson, const Submission& submission, const GradeOptions& options,
                GradeObserver observer);
     /// An empty `lesson` means the one that the file answers. The device gets a fresh worker, so
-    /// that no other file has a bearing on it.
+    /// that an earlier file can't affect this one.
     void startFile(const Course& course, const std::string& lesson,
                    const std::filesystem::path& file, const GradeOptions& options,
                    GradeObserver observer);
@@ -44,7 +45,7 @@ public:
     void stop();
 
 private:
-    class Sitting;
+    class Grading;
 
     /// A solution's effort, and the trial that it was measured in.
     struct Reference {
@@ -54,8 +55,8 @@ private:
 
     Client& device_;
     TrialRunner runner_;
-    std::shared_ptr<Sitting> current_;
-    std::map<std::string, Reference> references_; ///< by all that they depend on
+    std::shared_ptr<Grading> current_;
+    std::map<std::string, Reference> references_; ///< a cache, by the lesson's text and case
     bool hasRunAFile_ = false;
 };
 

@@ -1,22 +1,23 @@
 #include <kernelpad/io/files.h>
+#include <kernelpad/lessons/grading/exam.h>
 #include <kernelpad/lessons/grading/host_calls.h>
+#include <kernelpad/model/basics/bytes.h>
 #include <kernelpad/model/basics/formatted_errors.h>
 #include <kernelpad/protocol/drivers.h>
 
 #include <QDir>
 #include <QJsonDocument>
 #include <QJsonObject>
-#include <kernelpad/lessons/grading/exam.h>
 
 namespace kernelpad {
 namespace {
 
 constexpr std::size_t mostCapturedMiB = 512;
 
-/// Whether a buffer has changed into the result. A launch that only copies it hasn't made it.
+/// Whether one of the launch's buffers holds the result afterwards, and none held it before.
 bool hasMade(const CapturedLaunch& launch, std::span<const std::byte> result)
 {
-    const std::string_view wanted(reinterpret_cast<const char*>(result.data()), result.size());
+    const std::string_view wanted = bytesAsText(result);
     const auto isIn = [&](const char* moment) {
         for (std::size_t i = 0; i < launch.memories.size(); ++i)
             // A buffer that a launch leaves as it was has no file afterwards.
@@ -26,7 +27,7 @@ bool hasMade(const CapturedLaunch& launch, std::span<const std::byte> result)
                 return true;
         return false;
     };
-    // A single number may be there by chance.
+    // A single number may have been in a buffer by chance, so then either moment counts.
     return result.size() <= sizeof(double) ? isIn("after") || isIn("before")
                                            : isIn("after") && !isIn("before");
 }
@@ -40,7 +41,7 @@ bool isAnInput(const RunReport& report, std::span<const std::byte> result)
 
 } // namespace
 
-std::uint64_t HostCalls::News::transferredBytes() const
+std::uint64_t HostCalls::Activity::transferredBytes() const
 {
     return valueAt(calls, "uploaded_bytes").value_or(0) + valueAt(calls, "read_bytes").value_or(0);
 }
@@ -62,7 +63,7 @@ HostCalls::HostCalls(bool simulates) : records_(QDir::temp().filePath("kernelpad
             variables[name] = environment.value(name);
     if (simulates)
         variables["PYOPENCL_CTX"] = "0";
-    // As hexadecimal digits, a path can't end the string that holds it.
+    // The JSON is given in hexadecimal, so that a quote in a path can't end Python's string.
     setUp_ = fmt::format(
         "__import__('os').environ.pop('OCL_ICD_FILENAMES', None)\n"
         "__import__('os').environ.update(__import__('json').loads(bytes.fromhex('{}')))\n",
@@ -77,30 +78,30 @@ void HostCalls::watch(RunRequest& request) const
     files.insert(files.begin(), file);
 }
 
-HostCalls::News HostCalls::takeNews()
+HostCalls::Activity HostCalls::takeActivity()
 {
     const Captured before = std::exchange(seen_, readRecords(records_.path().toStdString()));
-    News news;
+    Activity activity;
     for (const auto& [name, count] : seen_.calls)
-        news.calls[name] = count - valueAt(before.calls, name).value_or(0);
+        activity.calls[name] = count - valueAt(before.calls, name).value_or(0);
     for (const CapturedLaunch& launch : seen_.launches)
         if (!findBy(before.launches, launch.folder, &CapturedLaunch::folder))
-            news.launches.push_back(launch);
-    return news;
+            activity.launches.push_back(launch);
+    return activity;
 }
 
 std::optional<Fault> judgeOrigin(const Lesson& lesson, const RunReport& report,
-                                 const HostCalls::News& news)
+                                 const HostCalls::Activity& activity)
 try {
     // Past the capture's limits, the launch that made it may be missing.
-    if (news.launches.size() < valueAt(news.calls, "launches").value_or(0))
+    if (activity.launches.size() < valueAt(activity.calls, "launches").value_or(0))
         return std::nullopt;
     for (const Check& check : lesson.notebook.checks) {
         const ArrayResult* array = findNamed(report.arrays, check.array);
         if (array && array->after && !isAnInput(report, array->after->array.bytes()) &&
-            std::none_of(news.launches.rbegin(), news.launches.rend(), [&](const auto& launch) {
-                return hasMade(launch, array->after->array.bytes());
-            }))
+            std::none_of(
+                activity.launches.rbegin(), activity.launches.rend(),
+                [&](const auto& launch) { return hasMade(launch, array->after->array.bytes()); }))
             return Fault{
                 ErrorKind::Check, "Right, but not from the device",
                 fmt::format("No kernel that the program launched has made '{}'.", check.array),
@@ -112,18 +113,18 @@ try {
 }
 
 std::optional<Fault> judgeKernelTime(const Lesson& lesson, const RunReport& report,
-                                     const HostCalls::News& news)
+                                     const HostCalls::Activity& activity)
 {
     const auto countOf = [&](const char* call) {
-        return static_cast<double>(valueAt(news.calls, call).value_or(0));
+        return static_cast<double>(valueAt(activity.calls, call).value_or(0));
     };
     const ArrayResult* array = findNamed(report.arrays, lesson.kernelTime);
-    // A program that asks no event is left to the lesson's limits.
+    // If the program reads no event's times, the lesson's limits report that.
     if (!array || !array->after || countOf("timed_launches") == 0)
         return std::nullopt;
     const double given = array->after->summary.mean.value_or(0);
     const double measured = countOf("timed_nanoseconds") / countOf("timed_launches") * 1e-9;
-    // Of several launches it may return any, or the best, so then only the unit is tested.
+    // With several launches the program may return the time of any, so only the unit is tested.
     const double factor = countOf("launches") == 1 ? 1.01 : 100;
     if (given <= measured * factor && given >= measured / factor)
         return std::nullopt;

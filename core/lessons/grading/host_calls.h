@@ -12,7 +12,7 @@ namespace kernelpad {
 class HostCalls {
 public:
     /// What the program has done since it was last asked.
-    struct News {
+    struct Activity {
         std::map<std::string, std::uint64_t> calls; ///< by intercept::callNames
         std::vector<CapturedLaunch> launches;
 
@@ -23,21 +23,22 @@ public:
     /// error if calls can't be captured.
     explicit HostCalls(bool simulates);
 
-    /// Has the request's Python set itself up for that, before its own code runs.
+    /// Adds a Python file to the request that switches the capture on before the answer's code
+    /// runs.
     void watch(RunRequest& request) const;
-    News takeNews();
+    Activity takeActivity();
 
 private:
     QTemporaryDir records_;
-    std::string setUp_; ///< Python
+    std::string setUp_; ///< the text of that file
     Captured seen_;
 };
 
-/// A checked array that no launch has made was computed on the host, which misses the point.
+/// A fault if no launch has produced a checked array, which means that the host computed it.
 std::optional<Fault> judgeOrigin(const Lesson& lesson, const RunReport& report,
-                                 const HostCalls::News& news);
-/// Holds the lesson's `kernelTime` against what the launch's event has told the program.
+                                 const HostCalls::Activity& activity);
+/// Compares the time that the program returns in `kernelTime` with that of the launch's event.
 std::optional<Fault> judgeKernelTime(const Lesson& lesson, const RunReport& report,
-                                     const HostCalls::News& news);
+                                     const HostCalls::Activity& activity);
 
 } // namespace kernelpad

@@ -72,8 +72,7 @@ private:
     bool isComparison(std::string_view kernel) const
     {
         return std::ranges::any_of(lesson_.notebook.steps, [&](const Step& step) {
-            return kernelOf(step) == kernel &&
-                   std::ranges::count(lesson_.comparisons, stepTitle(step)) > 0;
+            return kernelOf(step) == kernel && lesson_.isComparison(step);
         });
     }
 
@@ -123,8 +122,8 @@ private:
                before != "else" && before != "do";
     }
 
-    /// A test that leaves the kernel never holds, and any other always does. One of several parts
-    /// is dropped by itself.
+    /// Replaces an `if`'s condition with false if it guards a return, and otherwise with true. Of a
+    /// condition with && or ||, each part is dropped in a mutant of its own.
     void dropTest(std::size_t open, std::size_t close)
     {
         std::size_t first = open + 1;

@@ -17,7 +17,7 @@ struct Specimen {
     Kind kind = Kind::Starter;
     std::string name;
     Notebook notebook;
-    std::string says;
+    std::string says;    ///< a part of the message that it must get
     bool mustRun = true; ///< false for a starter whose cells the student has yet to make
 
     /// How its grade differs from what the lesson promises; empty if it doesn't. Not for a mutant.

@@ -35,7 +35,7 @@ bool isInside(const fs::path& file, const fs::path& folder)
     return !relative.empty() && *relative.begin() != "..";
 }
 
-/// A teacher may keep the course among the submissions.
+/// Whether the file belongs to the course, which a teacher may keep among the submissions.
 bool isTeachers(const Lesson& lesson, const fs::path& file)
 {
     const auto isIt = [&](const std::string& own) {
@@ -76,7 +76,7 @@ void takeSteps(Notebook& answer, const Notebook& given)
             answer.params.push_back(param);
 }
 
-/// They start as outputs or as zeros, since any other values could be the results themselves.
+/// The student's arrays start as outputs or as zeros, since other values could be the results.
 void takeArrays(Notebook& answer, const Notebook& given)
 {
     std::erase_if(answer.arrays, std::mem_fn(&ArrayDef::isOutput));
@@ -95,7 +95,7 @@ bool hasKernelsOf(const Lesson& lesson, const std::string& source)
     return !paths.empty() && std::ranges::all_of(paths, [&](const StepPath& path) {
         const Step& step = *findStep(lesson.notebook, path);
         const KernelText own(lesson.notebook.program.source, kernelOf(step));
-        return std::ranges::count(lesson.comparisons, stepTitle(step)) > 0 ||
+        return lesson.isComparison(step) ||
                KernelText(source, kernelOf(step)).takes(own.argumentAt(0));
     });
 }
@@ -165,7 +165,7 @@ Notebook answerOf(const Lesson& lesson, const Submission& submission)
 {
     const Notebook& given = submission.notebook;
     Notebook answer = withVariant(lesson.notebook, "");
-    // The request's folder is the student's.
+    // The run's folder is the student's, so the lesson's files need their full paths.
     for (ArrayDef& array : answer.arrays)
         if (!array.file.empty())
             array.file = (lesson.folder / array.file).string();
@@ -178,9 +178,7 @@ Notebook answerOf(const Lesson& lesson, const Submission& submission)
     requireOwnFiles(lesson, submission);
     answer.program.source = given.program.source;
     answer.program.files = given.program.files;
-    std::erase_if(answer.steps, [&](const Step& step) {
-        return std::ranges::count(lesson.comparisons, stepTitle(step)) > 0;
-    });
+    std::erase_if(answer.steps, [&](const Step& step) { return lesson.isComparison(step); });
     if (lesson.ownSteps)
         takeSteps(answer, given);
     if (lesson.ownArrays)

@@ -8,16 +8,18 @@
 namespace kernelpad {
 namespace {
 
-/// For a case that isn't small. What takes more is run without Check.
+/// Check's budget for a case that isn't small. A case that needs more runs without Check.
 constexpr std::uint64_t largeCaseBudget = 150'000'000;
 
-std::optional<Problem> doubtIn(const Problem* error, const std::vector<Diagnostic>& diagnostics)
+/// The error, if the computer may have caused it and not the answer.
+std::optional<Problem> keepIfAmbiguous(const Problem* error,
+                                       const std::vector<Diagnostic>& diagnostics)
 {
     using enum ErrorKind;
     const bool isPlaced =
         error && (error->raisedAt ||
                   (error->kind == Build && std::ranges::any_of(diagnostics, &Diagnostic::line)));
-    // A missing PyOpenCL is an exception on the student's line.
+    // A missing PyOpenCL raises an exception on the student's line, but is the computer's fault.
     const bool isImport = error && error->kind == Python &&
                           error->message.find("No module named") != std::string::npos;
     if (!error || error->kind == Check || error->kind == Overrun || error->kind == Argument ||
@@ -125,7 +127,8 @@ void TrialRunner::simulate(SimulationRequest request,
         else
             then(*unbox<SimulationReport>(ending.answer));
     };
-    // The answer names the same array files as an update, which must therefore be kept.
+    // The final report refers to the same array files as the last update. Those are removed with
+    // their last user, so the update is kept alive.
     const auto onNotice = [kept = std::make_shared<Notice>()](const Notice& notice) {
         if (unbox<SimulationUpdate>(notice))
             *kept = notice;
@@ -148,7 +151,8 @@ void TrialRunner::check(const Shared& job)
         outcome.fault = job->exam.judgeFindings(report.findings);
         if (!outcome.fault) {
             outcome.fault = job->exam.judgeSimulation(report);
-            outcome.doubt = doubtIn(job->exam.firstError(report.errors), report.diagnostics);
+            outcome.ambiguousError =
+                keepIfAmbiguous(job->exam.firstError(report.errors), report.diagnostics);
         }
         outcome.isWhole = report.gaps.empty();
         outcome.tallies = talliesOf(job->lesson, job->exam.notebook(), report,
@@ -167,7 +171,8 @@ void TrialRunner::run(const Shared& job)
         if (!acceptKernels(job, build.kernels))
             return;
         job->outcome.fault = job->exam.judgeRun(ran.report);
-        job->outcome.doubt = doubtIn(job->exam.firstError(ran.report.errors), build.diagnostics);
+        job->outcome.ambiguousError =
+            keepIfAmbiguous(job->exam.firstError(ran.report.errors), build.diagnostics);
         job->then(job->outcome);
     };
     startRun(onDevice ? device_ : simulator_, job->request(onDevice ? selector_ : simulatorId),
@@ -184,25 +189,25 @@ void TrialRunner::runHostProgram(const Shared& job)
         calls_->watch(request);
     } catch (const Error& error) {
         return job->then({.fault = Fault{error.kind(), "Could not be run", error.what()},
-                          .doubt = Problem{error.kind(), error.what()}});
+                          .ambiguousError = Problem{error.kind(), error.what()}});
     }
     const auto onEnd = [this, job, simulates](const RunOutcome& ran) {
         TrialOutcome& outcome = job->outcome;
         outcome.fault = job->exam.judgeRun(ran.report);
-        outcome.doubt = doubtIn(job->exam.firstError(ran.report.errors), {});
-        const HostCalls::News news = calls_->takeNews();
-        outcome.tallies.calls = news.calls;
+        outcome.ambiguousError = keepIfAmbiguous(job->exam.firstError(ran.report.errors), {});
+        const HostCalls::Activity activity = calls_->takeActivity();
+        outcome.tallies.calls = activity.calls;
         outcome.tallies.effort.traffic[hostLink] =
-            static_cast<double>(news.transferredBytes()) / hardware::segmentBytes;
+            static_cast<double>(activity.transferredBytes()) / hardware::segmentBytes;
         if (!outcome.fault) {
-            outcome.fault = judgeOrigin(job->lesson, ran.report, news);
+            outcome.fault = judgeOrigin(job->lesson, ran.report, activity);
             if (!outcome.fault)
-                outcome.fault = judgeKernelTime(job->lesson, ran.report, news);
+                outcome.fault = judgeKernelTime(job->lesson, ran.report, activity);
             if (outcome.fault)
                 outcome.fault->values = job->trial.values;
         }
         if (simulates && job->trial.way == Trial::Way::Checked && job->trial.inputs)
-            for (const CapturedLaunch& launch : news.launches)
+            for (const CapturedLaunch& launch : activity.launches)
                 if (std::ranges::none_of(job->launches, [&](const CapturedLaunch& other) {
                         return other.kernel.id == launch.kernel.id;
                     }))
@@ -214,13 +219,13 @@ void TrialRunner::runHostProgram(const Shared& job)
 
 void TrialRunner::checkLaunches(const Shared& job, std::size_t index)
 {
-    if (index == job->launches.size() || job->outcome.doubt)
+    if (index == job->launches.size() || job->outcome.ambiguousError)
         return job->end();
     const CapturedLaunch& launch = job->launches[index];
     const auto next = [this, job, index] { checkLaunches(job, index + 1); };
     const auto onChecked = [job, next](const SimulationReport& report) {
         if (std::optional<Fault> fault = job->exam.judgeFindings(report.findings)) {
-            // Its line is one of the kernel's text, which the Python has only as a string.
+            // The line number is one within the kernel's string, and so not one of the Python file.
             fault->place = {};
             fault->example = nullptr;
             job->outcome.fault = fault;

@@ -26,7 +26,7 @@ struct TrialOutcome {
     Tallies tallies;
     bool isWhole = true; ///< false if Check left a part out, and so compared no results
     /// The error, if a broken compiler, a full disk or a stalled device could have caused it.
-    std::optional<Problem> doubt;
+    std::optional<Problem> ambiguousError;
 };
 
 /// Runs trials on the simulator and on a device, one at a time on each. It needs an event loop.
@@ -56,7 +56,8 @@ private:
     void runHostProgram(const Shared& job);
     /// Has Check follow the launches that the host program has made.
     void checkLaunches(const Shared& job, std::size_t index);
-    /// Whether the trial goes on. It doesn't if it must start again with renamed arguments.
+    /// Returns false if the trial has ended, as the kernels don't fit the lesson, or has started
+    /// again with renamed arguments.
     bool acceptKernels(const Shared& job, const std::vector<KernelSignature>& kernels);
 
     Client& device_;

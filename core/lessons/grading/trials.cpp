@@ -1,8 +1,8 @@
+#include <kernelpad/io/scan.h>
 #include <kernelpad/lessons/grading/trials.h>
 #include <kernelpad/notebook/mentions.h>
 #include <kernelpad/notebook/values/workspace.h>
 
-#include <charconv>
 #include <numeric>
 
 namespace kernelpad {
@@ -12,10 +12,7 @@ constexpr std::size_t mostShrinkTrials = 80;
 
 std::optional<std::int64_t> wholeNumber(const std::string& text)
 {
-    std::int64_t number = 0;
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-    return error == std::errc() && end == text.data() + text.size() ? std::optional(number)
-                                                                    : std::nullopt;
+    return io::parseExactly<std::int64_t>(text);
 }
 
 Case withValue(Case values, const std::string& name, const std::string& value)
@@ -27,7 +24,7 @@ Case withValue(Case values, const std::string& name, const std::string& value)
     return values;
 }
 
-/// Nothing if it can't be told without a device or a file.
+/// The value of an expression in this case. Nothing if it needs a device or a file.
 std::optional<expr::Value> valueIn(const Lesson& lesson, const Case& values,
                                    const std::string& text)
 try {
@@ -70,7 +67,7 @@ std::size_t kindsOfInput(const Lesson& lesson)
     return kinds;
 }
 
-/// Whether the cases give it values of their own, and another value needs no new build.
+/// Whether the lesson's cases vary this parameter, and no define of the program uses it.
 bool isFreeSize(const Lesson& lesson, const std::string& name)
 {
     const auto hasIt = [&](const Case& values) { return findNamed(values, name) != nullptr; };
@@ -81,7 +78,7 @@ bool isFreeSize(const Lesson& lesson, const std::string& name)
            });
 }
 
-/// Gives each its seed.
+/// Gives each trial a seed of its own.
 std::vector<Trial> seeded(std::vector<Trial> trials, std::uint32_t seed)
 {
     for (std::size_t i = 0; i < trials.size(); ++i)
@@ -181,7 +178,7 @@ Shrinker::Shrinker(const Lesson& lesson, const Case& failing) : lesson_(lesson),
 
 std::optional<Case> Shrinker::next()
 {
-    // One size may have held another back, so each gets a second turn.
+    // Once one size has shrunk, another may shrink further. So each gets a second turn.
     while (turn_ < sizes_.size() * (hasShrunk_ && sizes_.size() > 1 ? 2 : 1) &&
            trials_ < mostShrinkTrials) {
         const Size& size = sizes_[turn_ % sizes_.size()];
@@ -194,7 +191,7 @@ std::optional<Case> Shrinker::next()
             ++turn_;
             continue;
         }
-        // Small cases are quick to try, so it works its way up before it halves the gap.
+        // Small cases are quick to try, so the search grows from below before it bisects.
         rank_ = std::min(low_ + low_ / 2, std::midpoint(low_, high_));
         tried_ = withValue(best_, size.name, std::to_string(size.at(rank_)));
         if (isAllowed(lesson_, tried_)) {

@@ -19,17 +19,18 @@ struct Trial {
     std::optional<std::size_t> inputs;
     std::uint64_t seed = 0;
     Way way = Way::Checked;
-    bool isSmall = false;   ///< Check must follow it to its end
-    bool hasLimits = false; ///< the lesson's limits hold for it
-    bool isMeasured = false;
-    bool hasSymptoms = false; ///< they are looked for, which takes time in a large case
+    bool isSmall = false;     ///< Check must follow it to its end
+    bool hasLimits = false;   ///< the lesson's limits hold for it
+    bool isMeasured = false;  ///< its effort is compared with the solution's
+    bool hasSymptoms = false; ///< the lesson's symptoms are looked for, which can be slow
 };
 
 /// The small cases with each kind of input, every allowed value, and the other cases. The lesson's
 /// own data at its own size is not among them.
 /// Without `everyValue`, it takes only the last of the values that are allowed.
 std::vector<Trial> planTrials(const Lesson& lesson, std::uint32_t seed, bool everyValue = true);
-/// Where efforts are compared: the first of these that Check can follow the solution through.
+/// The trials in which efforts may be compared. Grading takes the first in which Check can follow
+/// the solution to its end.
 std::vector<Trial> measuredTrials(const Lesson& lesson);
 /// Further cases, whose sizes lie beside those of the lesson's.
 std::vector<Trial> neighbouringTrials(const Lesson& lesson, std::uint32_t seed);
@@ -42,6 +43,7 @@ public:
 
     /// The next case to try, or none if the search is over.
     std::optional<Case> next();
+    /// Says whether the answer has failed in that case.
     void take(bool fails);
 
 private:
