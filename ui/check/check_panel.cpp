@@ -67,9 +67,7 @@ QString CheckPanel::status() const
 void CheckPanel::start()
 {
     task_ = session_.beginTask(tr("Checking"), [this] { session_.simulator().stop(); });
-    SimulationRequest request{.run = session_.request()};
-    if (const DeviceInfo* device = session_.device())
-        request.device = *device;
+    SimulationRequest request = session_.simulationRequest();
     subject_ = std::make_unique<Subject>(Subject{session_.basis(), document_.sources()});
     progress_->setRange(0, 0);
     refresh();
@@ -84,7 +82,7 @@ void CheckPanel::start()
                                {onProgress, std::bind_front(&CheckPanel::finish, this)});
 }
 
-/// A longer check that is still up to date has seen more.
+/// Shows the check that followed a run, unless a longer one is on show and still up to date.
 void CheckPanel::takeRunCheck()
 {
     if (subject_ && subject_->report && !subject_->followsRun && subject_->report->errors.empty() &&

@@ -38,7 +38,8 @@ public:
     const std::vector<SourceLine>& unreached() const { return unreached_; }
 
 signals:
-    /// The user wants to see it happen. It isn't emitted for one that is out of date.
+    /// The user wants to step through this finding. It isn't emitted while the check is out of
+    /// date.
     void findingActivated(const kernelpad::Finding& finding);
     void placeActivated(const std::string& file, int line, int column);
     /// The marks that the editor should show beside the compiler's. `unreached` may have changed

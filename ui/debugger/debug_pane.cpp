@@ -45,8 +45,7 @@ QWidget* DebugPane::makeButtons()
         if (offer.button.isEmpty())
             continue;
         QToolButton* button = makeTabButton(
-            offer.button, QString(offer.title).remove('&') + " (" + offer.key.toString() + ')',
-            false);
+            offer.button, withKey(QString(offer.title).remove('&'), offer.key), false);
         setRole(button, "link");
         button->setFocusPolicy(Qt::NoFocus);
         connect(button, &QToolButton::clicked, this,
@@ -78,10 +77,9 @@ void DebugPane::refresh()
 
     const Cursor at = debugger_.cursor();
     const CodeStep& step = replay->stepAt(at);
-    QString title =
-        tr("Work-item %1, after line %2")
-            .arg(qt(formatId(replay->recording().range.globalId(replay->numberOf(at.item)))))
-            .arg(step.place.line);
+    QString title = tr("Work-item %1, after line %2")
+                        .arg(qt(formatId(debugger_.idOf(at.item))))
+                        .arg(step.place.line);
     if (replay->placeAt(at).depth > 0)
         title += tr(" in %1, called on line %2")
                      .arg(qt(step.function))

@@ -47,7 +47,7 @@ Shape Debugger::idOf(std::uint32_t item) const
     return replay_->recording().range.globalId(replay_->numberOf(item));
 }
 
-/// Without a choice it is the same launch, from the same state.
+/// Makes a new recording. Without a `choice`, it records the current launch from its saved state.
 void Debugger::load(const std::optional<LaunchChoice>& choice, const RecordingRequest& wanted,
                     Then then)
 {
@@ -55,12 +55,9 @@ void Debugger::load(const std::optional<LaunchChoice>& choice, const RecordingRe
                                [this] { stopProbe(session_.worker(), session_.simulator()); });
     message_.clear();
     emit changed();
-    const DeviceInfo* device = session_.device();
-    SimulationRequest request = request_;
+    SimulationRequest request = choice ? session_.simulationRequest() : request_;
     if (choice)
-        request = {.run = session_.request(),
-                   .device = device ? std::optional(*device) : std::nullopt,
-                   .probe = ProbeRequest()};
+        request.probe = ProbeRequest();
     request.probe->recording = wanted;
     const auto onEnd = [this, basis = choice ? session_.basis() : basis_, then = std::move(then)](
                            const ProbeOutcome& outcome) { take(outcome, basis, then); };
@@ -138,7 +135,8 @@ void Debugger::seek(const Seek& wanted, bool includesCursor, const QString& ifNo
          (ifNone + ' ' + edge).trimmed());
 }
 
-/// The first phase with such a stop decides, and within it the `preferred` work-item comes first.
+/// The earliest matching stop in the group, by barrier phase. Within a phase, the `preferred`
+/// work-item comes first.
 std::optional<Cursor> Debugger::firstInGroup(const Seek& wanted, std::uint32_t preferred) const
 {
     std::optional<Cursor> first;
@@ -153,7 +151,7 @@ std::optional<Cursor> Debugger::firstInGroup(const Seek& wanted, std::uint32_t p
     return first;
 }
 
-/// If there is none, it comes back to that stop of that work-item.
+/// Goes to the group's first NaN. If there is none, it returns to `stop` of `item`.
 void Debugger::seekNanInGroup(std::uint32_t item, StopId stop)
 {
     if (const std::optional<Cursor> first = firstInGroup(seekNan(), item))
@@ -195,18 +193,7 @@ void Debugger::move(DebugMove move)
         return depth > 0 ? seek(seekDepth(true, depth - 1), false) : this->move(End);
     case Continue:
     case ContinueBack:
-        try {
-            const Seek wanted = seekBreakpoint(move == Continue, breakpoints());
-            // A condition such as `i == 5` means another work-item.
-            const RecordedItem& own = replay_->recording().items[cursor_.item];
-            if (!own.next && !own.previous &&
-                !findStop(*replay_, {cursor_.item, 0}, {true, wanted.isThere}, true))
-                if (const auto other = firstInGroup({true, wanted.isThere}, cursor_.item))
-                    return show(*other, tr("Another work-item of the group hits the breakpoint."));
-            return seek(wanted, false, tr("No breakpoint was hit."));
-        } catch (const Error& error) {
-            return show(cursor_, error.what());
-        }
+        return runToBreakpoint(move == Continue);
     case Barrier:
         return seek(seekBarrier(), false, tr("There is no further barrier."));
     case Nan:
@@ -220,8 +207,28 @@ void Debugger::move(DebugMove move)
             return load({}, {.item = idOf(cursor_.item), .toEnd = true});
         return goTo(cursor_.item, replay_->stopsOf(cursor_.item).back().id);
     case Return:
-        break;
+        return returnToBookmark();
     }
+}
+
+void Debugger::runToBreakpoint(bool forward)
+{
+    try {
+        const Seek wanted = seekBreakpoint(forward, breakpoints());
+        // A condition such as `i == 5` may hold only in another work-item of the group.
+        const RecordedItem& own = replay_->recording().items[cursor_.item];
+        if (!own.next && !own.previous &&
+            !findStop(*replay_, {cursor_.item, 0}, {true, wanted.isThere}, true))
+            if (const auto other = firstInGroup({true, wanted.isThere}, cursor_.item))
+                return show(*other, tr("Another work-item of the group hits the breakpoint."));
+        seek(wanted, false, tr("No breakpoint was hit."));
+    } catch (const Error& error) {
+        show(cursor_, error.what());
+    }
+}
+
+void Debugger::returnToBookmark()
+{
     if (trail_.empty())
         return;
     const Bookmark mark = trail_.back();
@@ -258,14 +265,14 @@ void Debugger::chooseItem(std::uint64_t item, bool withTrace)
     });
 }
 
-void Debugger::leaveBookmark()
+Debugger::Bookmark Debugger::bookmarkHere() const
 {
-    trail_.push_back({launch(), idOf(cursor_.item), replay_->stopAt(cursor_).id});
+    return {launch(), idOf(cursor_.item), replay_->stopAt(cursor_).id};
 }
 
 void Debugger::followWrite(Cursor write)
 {
-    leaveBookmark();
+    trail_.push_back(bookmarkHere());
     goTo(write.item, replay_->stopAt(write).id);
 }
 
@@ -276,11 +283,10 @@ void Debugger::follow(const ValueUse& use)
     const TracedArray& array = replay_->code().variables[use.variable].array;
     if (use.origin != ValueUse::Origin::Outside || array.notebookArray.empty())
         return;
-    const Bookmark here{launch(), idOf(cursor_.item), replay_->stopAt(cursor_).id};
     load(LaunchChoice{.before = launch()},
          {.element = ElementId{array.notebookArray, {array.start + use.value.offset}, true},
           .withTrace = true},
-         [this, here] {
+         [this, here = bookmarkHere()] {
              trail_.push_back(here);
              emit changed();
          });

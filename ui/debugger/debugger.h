@@ -13,36 +13,39 @@ namespace kernelpad::ui {
 class Session;
 
 /// Holds the recording of one work-group and the moment in it that is shown. A move past the
-/// recording's edge, or to another group or launch, has the next one made first.
+/// recording's edge, or to another group or launch, makes a new recording first.
 class Debugger : public QObject {
     Q_OBJECT
 
 public:
     Debugger(Session& session, QObject* parent);
 
-    /// `then` follows once the recording is there.
+    /// Records the launch, and makes the move `then` once the recording has arrived.
     void open(const LaunchChoice& choice, const RecordingRequest& wanted,
               std::optional<DebugMove> then = {});
     void close();
 
-    /// Null while it is closed. The next four need one.
+    /// Null while the debugger is closed. The next five functions need it to be open.
     const Replay* replay() const { return replay_.get(); }
     Cursor cursor() const { return cursor_; }
     const std::vector<Peer>& peers() const;
     const LaunchId& launch() const { return request_.probe->state.launch; }
+    /// The global id of a work-item of the recorded group.
+    Shape idOf(std::uint32_t item) const;
     bool isOutdated() const;
     bool isBusy() const { return static_cast<bool>(task_); }
     bool canReturn() const { return !trail_.empty(); }
-    /// What came of the last move, if that needs saying.
+    /// A note on the last move, such as "No breakpoint was hit." It is usually empty.
     const QString& message() const { return message_; }
 
     void move(DebugMove move);
     /// Goes to another work-item at the same moment. `item` is its number in the launch.
     void chooseItem(std::uint64_t item, bool withTrace);
-    /// Each goes to a write, and Return comes back.
+    /// These two go to the write that a value came from. The move Return comes back from there.
     void follow(const ValueUse& use);
     void followWrite(Cursor write);
 
+    /// The owner sets these two. This one gives the editor's breakpoints.
     std::function<std::vector<Breakpoint>()> breakpoints = [] { return std::vector<Breakpoint>(); };
     /// Where edits have moved the current line.
     std::function<std::optional<SourceLine>()> editedLine = [] { return std::nullopt; };
@@ -63,7 +66,6 @@ private:
     using Then = std::function<void()>;
 
     bool hasStep() const;
-    Shape idOf(std::uint32_t item) const;
     void load(const std::optional<LaunchChoice>& choice, const RecordingRequest& wanted,
               Then then = {});
     void take(const ProbeOutcome& outcome, const Basis& basis, const Then& then);
@@ -72,7 +74,9 @@ private:
     void seek(const Seek& wanted, bool includesCursor, const QString& ifNone = {});
     void seekNanInGroup(std::uint32_t item, StopId stop);
     std::optional<Cursor> firstInGroup(const Seek& wanted, std::uint32_t preferred) const;
-    void leaveBookmark();
+    void runToBreakpoint(bool forward);
+    void returnToBookmark();
+    Bookmark bookmarkHere() const;
 
     Session& session_;
     Task task_;

@@ -7,6 +7,7 @@
 
 namespace kernelpad::ui {
 
+/// The ways to go from one stop of a recording to another.
 enum class DebugMove {
     Into,
     Over,

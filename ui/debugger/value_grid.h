@@ -15,8 +15,8 @@ namespace kernelpad::ui {
 /// One value for each work-item of a group, or for each element of an array.
 struct GridValues {
     QString title;
-    std::vector<Datum> cells; ///< with the names that they are read out by
-    std::vector<bool> isIdle; ///< for each, or empty
+    std::vector<Datum> cells; ///< each named as the read-out should call it
+    std::vector<bool> isIdle; ///< whether each work-item skips the line; may be empty
     std::size_t columns = 0;  ///< 0 for a list, which is wrapped into rows
     std::optional<std::size_t> current;
 };
@@ -32,7 +32,7 @@ public:
     const GridValues& values() const;
 
 signals:
-    /// By a click, or by Enter.
+    /// The user has clicked a cell, or pressed Enter on it.
     void cellChosen(std::size_t index);
 
 protected:

@@ -22,7 +22,7 @@ QString typeTextOf(const TracedArray& array)
     return text;
 }
 
-/// A very large array is shown from its start, since each step works it out again.
+/// Cuts a very large array down to its start, as every step computes the shown values again.
 Datum shownFormOf(const Replay& replay, std::uint32_t variable)
 {
     Datum form = replay.formOf(variable);
@@ -43,7 +43,7 @@ void addElements(const Datum& value, GridValues& grid)
         addElements(value.part(i), grid);
 }
 
-bool leadsOn(const ValueUse& use, const Replay& replay)
+bool canBeFollowed(const ValueUse& use, const Replay& replay)
 {
     return use.origin == ValueUse::Origin::Stop ||
            (use.origin == ValueUse::Origin::Outside &&
@@ -95,7 +95,8 @@ VariableTree::VariableTree(Debugger& debugger) : debugger_(debugger)
     });
 }
 
-/// On a link, the first click has followed it, and another link is now in its place.
+/// Ignores a double click on a link. Its first click has followed the link, and another one is now
+/// under the pointer.
 void VariableTree::mouseDoubleClickEvent(QMouseEvent* event)
 {
     if (columnAt(event->pos().x()) != Origin)
@@ -110,7 +111,7 @@ const VariableTree::Row* VariableTree::rowOf(const QTreeWidgetItem* item) const
 
 void VariableTree::followRow(const QTreeWidgetItem* item)
 {
-    // Later, as it makes all rows again.
+    // Queued, as following the link deletes all rows.
     if (const Row* row = rowOf(item); row && row->isOfLine)
         QMetaObject::invokeMethod(
             this,
@@ -146,7 +147,7 @@ QTreeWidgetItem* VariableTree::addRow(QTreeWidgetItem* parent, Row row, const QS
     const Colors colors = colorsOf(palette());
     const bool isFault = row.use.origin == ValueUse::Origin::Invalid ||
                          row.use.origin == ValueUse::Origin::Unwritten;
-    const bool isLink = row.isOfLine && leadsOn(row.use, *debugger_.replay());
+    const bool isLink = row.isOfLine && canBeFollowed(row.use, *debugger_.replay());
     item->setForeground(Origin, isFault ? colors.error : isLink ? colors.accent : colors.muted);
     if (isLink) {
         QFont link = font();
@@ -180,7 +181,7 @@ QString VariableTree::originText(const ValueUse& use) const
     case ValueUse::Origin::Argument:
         return tr("argument");
     case ValueUse::Origin::Outside:
-        return leadsOn(use, replay) ? tr("from before this launch") : tr("constant");
+        return canBeFollowed(use, replay) ? tr("from before this launch") : tr("constant");
     case ValueUse::Origin::Shared:
         return tr("from before this work-group");
     case ValueUse::Origin::Unwritten:
@@ -194,8 +195,7 @@ QString VariableTree::originText(const ValueUse& use) const
     return use.from.item == debugger_.cursor().item
                ? tr("from line %1").arg(line)
                : tr("from item %1, line %2")
-                     .arg(qt(formatId(
-                         replay.recording().range.globalId(replay.numberOf(use.from.item)))))
+                     .arg(qt(formatId(debugger_.idOf(use.from.item))))
                      .arg(line);
 }
 
@@ -283,7 +283,8 @@ bool VariableTree::isLocalArray(const Row& row) const
     return !row.isOfLine && debugger_.replay()->code().variables[row.use.variable].array.isLocal();
 }
 
-/// Of an access, it is what the same access in the source gave the other work-item.
+/// The row's value in another work-item. For a memory access, that is the value of the same access
+/// there.
 Datum VariableTree::valueOfPeer(const Row& row, const Peer& peer) const
 {
     const Replay& replay = *debugger_.replay();

@@ -26,7 +26,7 @@ public:
     void refresh();
     /// The chosen row across the work-group, or for local memory its elements.
     GridValues gridValues() const;
-    /// For a cell of those.
+    /// Goes to the work-item of a cell of `gridValues`, or for local memory to its last write.
     void chooseCell(std::size_t index);
 
 signals:
@@ -38,8 +38,8 @@ protected:
 private:
     struct Row {
         ValueUse use;
-        bool isOfLine = false;
-        QString key; ///< tells it again at another stop
+        bool isOfLine = false; ///< in the section "This line"
+        QString key;           ///< identifies the row from one stop to the next
     };
 
     const Row* rowOf(const QTreeWidgetItem* item) const;

@@ -13,7 +13,7 @@
 namespace kernelpad::ui {
 namespace {
 
-/// One for each plot, and one to go back to.
+/// The answers that are kept as plots: one for each of the two plots, and an earlier one.
 constexpr std::size_t mostAnswerPlots = 3;
 
 /// Changes whenever the answer to a question could.

@@ -22,9 +22,7 @@ ResultsView::ResultsView(Document& document, Session& session, Player& player)
     sideBySide_->setIconVisibleInMenu(false);
     sideBySide_->setShortcut(Qt::CTRL | Qt::SHIFT | Qt::Key_K);
     sideBySide_->setToolTip(tr("Two plots side by side (Ctrl+Shift+K)"));
-    auto* button = new QToolButton;
-    button->setDefaultAction(sideBySide_);
-    ask_ = new AskBar(document, session, button);
+    ask_ = new AskBar(document, session, makeActionButton(sideBySide_));
     row_->setChildrenCollapsible(false);
     row_->setHandleWidth(1);
     addPanel();
@@ -37,8 +35,8 @@ ResultsView::ResultsView(Document& document, Session& session, Player& player)
     });
     for (const auto signal : {&Session::stateChanged, &Session::frameShown})
         connect(&session, signal, this, &ResultsView::refresh);
-    connect(&player, &Player::changed, this, &ResultsView::tieMouse);
-    connect(&document, &Document::changed, this, &ResultsView::tieMouse);
+    connect(&player, &Player::changed, this, &ResultsView::updateMouseDriving);
+    connect(&document, &Document::changed, this, &ResultsView::updateMouseDriving);
     connect(&document, &Document::replaced, this, [this] {
         sideBySide_->setChecked(false);
         for (PlotPanel* panel : panels_)
@@ -55,7 +53,7 @@ void ResultsView::addPanel()
     connect(panel, &PlotPanel::gestured, &player_, &Player::apply);
 }
 
-/// It starts on the latest answer, or else on the array after the first plot's.
+/// The second plot starts on the array that follows the first plot's in the list.
 void ResultsView::showSecond(bool shown)
 {
     if (!secondPlots())
@@ -63,7 +61,7 @@ void ResultsView::showSecond(bool shown)
     secondPlots()->setVisible(shown);
     secondPlots()->setItems({});
     refresh();
-    tieMouse();
+    updateMouseDriving();
     const std::vector<PlotItem> all = items();
     if (!shown || all.empty())
         return;
@@ -72,7 +70,7 @@ void ResultsView::showSecond(bool shown)
     secondPlots()->showArray((all.end() - first > 1 ? first + 1 : all.begin())->name);
 }
 
-void ResultsView::tieMouse()
+void ResultsView::updateMouseDriving()
 {
     for (PlotPanel* panel : panels_)
         panel->setDriving(player_.followsEdits() && !describeMouse(document_.notebook()).empty());

@@ -32,14 +32,14 @@ public:
     std::vector<PlotItem> items() const;
 
 signals:
-    /// As in PlotPanel, from either.
+    /// Forwarded from both plot panels.
     void saveRequested(const QString& name);
     void whyAsked(const QString& name, std::size_t flatIndex);
 
 private:
     void addPanel();
     void showSecond(bool shown);
-    void tieMouse();
+    void updateMouseDriving();
     void refresh();
 
     Document& document_;

@@ -7,7 +7,8 @@ namespace kernelpad::ui {
 
 class Session;
 
-/// Has Clang read the program after each build of a changed source, in a worker of its own.
+/// Keeps the editor's index of the program up to date. After each build of a changed source, Clang
+/// reads the program in a worker of its own.
 class Indexer : public QObject {
     Q_OBJECT
 

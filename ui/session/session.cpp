@@ -200,7 +200,7 @@ void Session::guessIfWanted(const RunReport& report)
 /// The step is added once the simulator has tried it, unless the notebook has changed meanwhile.
 void Session::tryGuess(const BuildResult& build)
 {
-    SimulationRequest trial{request(), device_};
+    SimulationRequest trial = simulationRequest();
     addGuessedStep(trial.run.notebook, build.kernels.front(), programText(build));
     isGuessing_ = true;
     startGuessTrials(
@@ -317,7 +317,7 @@ void Session::checkRun()
 
 void Session::takeCheck(const SimulationReport& report)
 {
-    // It has made way for other work, and starts again after that.
+    // The check was stopped for other work, and starts again after that.
     if (!report.errors.empty())
         return beforeCheck_.start();
     unchecked_.reset();

@@ -33,11 +33,11 @@ public:
 
     /// If devices or a first step are still to be found, the run starts when they are.
     void run();
-    /// The run with which Live follows its frames. Those stay on show until it has ended.
+    /// Starts the run that Live makes after its frames. The last frame stays on show until it ends.
     void runUnasked();
     /// Whether the run under way, or else the last one, is of that kind.
     bool isRunUnasked() const { return isRunUnasked_; }
-    /// Null goes back to the results of the last run.
+    /// Puts a frame of Live or Play in the plots. Null goes back to the results of the last run.
     void showFrame(std::shared_ptr<const RunReport> frame);
     /// Stops the run or the task.
     void stop();
@@ -69,11 +69,13 @@ public:
     std::optional<Progress> task() const;
     /// The worker of runs, which a task may use. It is warm, and loads only drivers that work.
     Client& worker() { return runner_; }
-    /// A task may use this too.
+    /// The simulator's worker, which a task may use.
     SimulatorClient& simulator() { return simulator_; }
     /// A request to run the document on the current device, with unsaved edits and known inputs.
     RunRequest request(RunRequest::Depth depth = RunRequest::Depth::Run) const;
-
+    /// The same for the simulator, which takes on the limits of the current device.
+    SimulationRequest simulationRequest() const { return {.run = request(), .device = device_}; }
+    /// The inputs that workers have made or read already, so that they needn't do so again.
     std::vector<Input> knownInputs() const;
     const NotebookState& state() const { return state_; }
     /// A snapshot to keep with a result that is started now.

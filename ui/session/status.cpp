@@ -114,8 +114,8 @@ const RunReport* reportOn(const Place& cell, const std::optional<Attempt>& attem
     return attempt && isSameCell(cell, *attempt, notebook) ? &attempt->outcome.report : nullptr;
 }
 
-/// A number that is only written in another way, such as "1e3" or "0.5 + 2j", and no formula.
-bool isSpeltOut(const std::string& value)
+/// Whether the value is a plain number, such as "1e3" or "0.5 + 2j", and not a formula.
+bool isPlainNumber(const std::string& value)
 {
     static const QRegularExpression number(
         R"(^-?[\d.]+(e[-+]?\d+)?( ?[-+] ?[\d.]+(e[-+]?\d+)?j)?$)");
@@ -133,7 +133,7 @@ void addInspected(CellStatus& status, const Place& cell, const Notebook& noteboo
             status.givenValue = qt(param->value);
             status.figure = QObject::tr("from %1").arg(qt(param->fileOf));
             status.detail = QObject::tr("The file of %1 gives its value.").arg(qt(param->fileOf));
-        } else if (param && param->value != definition.value && !isSpeltOut(definition.value)) {
+        } else if (param && param->value != definition.value && !isPlainNumber(definition.value)) {
             status.figure = "= " + qt(param->value);
         }
     } else if (cell.section == Section::Arrays) {

@@ -29,7 +29,7 @@ struct CellStatus {
 CellStatus cellStatus(const Place& cell, const Notebook& notebook, const NotebookState& state,
                       const std::vector<StepResult>& times);
 
-/// Those of all the cells.
+/// The errors and the warnings of all the cells.
 std::vector<Problem> errorsOf(const Notebook& notebook, const NotebookState& state);
 std::vector<Problem> warningsOf(const Notebook& notebook, const NotebookState& state);
 
@@ -48,7 +48,8 @@ std::vector<PlotItem> plotItems(const Notebook& notebook, const NotebookState& s
 /// Whether any array, step or check of the results is out of date.
 bool resultsAreOutdated(const NotebookState& state);
 
-/// The element behind one of a plot, which may be of a field.
+/// The element of a notebook's array that a plot shows at `index`. The plot may be of a struct's
+/// field, such as "p.mass".
 ElementId elementOf(const std::string& plotted, std::size_t index, const NotebookState& state);
 
 /// The line of an exception in the notebook's Python, as long as its cell has that error.

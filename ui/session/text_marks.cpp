@@ -12,7 +12,7 @@ std::vector<Diagnostic> textMarks(const Document& document, const NotebookState&
         return {*fault};
     }
     const Notebook& notebook = document.notebook();
-    std::vector<Diagnostic> marks; // each with its line counted from that of its place
+    std::vector<Diagnostic> marks; // until the end, each line is relative to its place's line
     std::vector<Place> places;
     const auto addInCode = [&](Diagnostic mark, Place::Section section, const std::string& code) {
         // Code of several lines starts on the line after its key.

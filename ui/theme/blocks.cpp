@@ -5,6 +5,7 @@
 #include <QFileDialog>
 #include <QLabel>
 #include <QPainter>
+#include <QScrollArea>
 #include <QSlider>
 #include <QToolButton>
 #include <QWheelEvent>
@@ -30,6 +31,18 @@ protected:
 QSlider* makeSlider()
 {
     return new CalmSlider;
+}
+
+QScrollArea* makeReadingArea(QWidget* column, const QString& accessibleName)
+{
+    auto* area = new QScrollArea;
+    area->setAccessibleName(accessibleName);
+    area->setProperty("role", "reading");
+    area->setWidgetResizable(true);
+    area->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    area->setWidget(column);
+    column->setBackgroundRole(QPalette::Base);
+    return area;
 }
 
 QLabel* makeParagraph(const QString& text, const char* role)

@@ -3,6 +3,7 @@
 #include <QWidget>
 
 class QLabel;
+class QScrollArea;
 class QSlider;
 class QToolButton;
 
@@ -18,6 +19,9 @@ QToolButton* makeTabButton(const QString& text, const QString& description, bool
 
 /// A horizontal slider that leaves the wheel to the page around it, until it has the focus.
 QSlider* makeSlider();
+
+/// Scrolls a column of text up and down, on the background of a page.
+QScrollArea* makeReadingArea(QWidget* column, const QString& accessibleName);
 
 /// A hidden box of plain text that floats over a drawing, and lets the mouse through.
 QLabel* makeReadOut(QWidget* drawing);

@@ -11,6 +11,7 @@
 namespace kernelpad::ui {
 namespace {
 
+/// Fusion, with icons that grow with the text.
 class WindowStyle : public QProxyStyle {
 public:
     explicit WindowStyle(double scale) : QProxyStyle("Fusion"), scale_(scale) {}
@@ -198,7 +199,7 @@ void applyTheme(QApplication& application, Theme theme, double scale)
     QApplication::setPalette(palette);
     QToolTip::setPalette(palette);
     application.setStyleSheet(styleSheetOf(palette, scale));
-    // Some of them keep their old font even so.
+    // Some widgets keep their old font even so.
     const double size = QApplication::font().pointSizeF();
     for (QWidget* widget : QApplication::allWidgets()) {
         if (QFont own = widget->font(); size != sizeBefore && own.pointSizeF() == sizeBefore) {

@@ -5,6 +5,7 @@
 #include <QFrame>
 #include <QHeaderView>
 #include <QIconEngine>
+#include <QKeySequence>
 #include <QLabel>
 #include <QMenu>
 #include <QPainter>
@@ -223,6 +224,13 @@ QToolButton* makeIconButton(const QString& iconName, const QString& description)
     return button;
 }
 
+QToolButton* makeActionButton(QAction* action)
+{
+    auto* button = new QToolButton;
+    button->setDefaultAction(action);
+    return button;
+}
+
 QToolButton* makeMenuButton(const QString& iconName, const QString& description,
                             const std::function<void(QMenu*)>& fill)
 {
@@ -257,6 +265,16 @@ QString plainToolTip(const QString& text)
 {
     return text.isEmpty() ? text
                           : "<p style='white-space:pre-wrap'>" + text.toHtmlEscaped() + "</p>";
+}
+
+QString withKey(const QString& text, const QKeySequence& key)
+{
+    return key.isEmpty() ? text : QString("%1 (%2)").arg(text, key.toString());
+}
+
+QString withUnbrokenEquals(QString text)
+{
+    return text.replace(" = ", "\u00a0=\u00a0");
 }
 
 } // namespace kernelpad::ui

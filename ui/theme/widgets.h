@@ -12,8 +12,10 @@
 #include <vector>
 
 class QAbstractItemView;
+class QAction;
 class QFontMetrics;
 class QFrame;
+class QKeySequence;
 class QLabel;
 class QMenu;
 class QToolButton;
@@ -59,6 +61,9 @@ void showOrHide(QLabel* label, const QString& text, const char* role);
 /// An icon button whose `description` is its tool tip and accessible name.
 QToolButton* makeIconButton(const QString& iconName, const QString& description);
 
+/// A button that shows the action and triggers it.
+QToolButton* makeActionButton(QAction* action);
+
 /// An icon button that opens its `menu()`. If there is a `fill`, it is called before each opening.
 QToolButton* makeMenuButton(const QString& iconName, const QString& description,
                             const std::function<void(QMenu*)>& fill = {});
@@ -74,5 +79,11 @@ QString plainCaption(QString text);
 
 /// Users' text made safe for a tool tip, which would otherwise read it as markup.
 QString plainToolTip(const QString& text);
+
+/// "Run (F5)", for a tool tip. Without a key it is the text alone.
+QString withKey(const QString& text, const QKeySequence& key);
+
+/// Keeps a line from breaking inside "n = 4".
+QString withUnbrokenEquals(QString text);
 
 } // namespace kernelpad::ui

@@ -93,8 +93,7 @@ QWidget* SpeedPanel::makeControls()
                          "Cold: the caches are emptied before each step."));
     connect(cache, &QComboBox::currentIndexChanged, this,
             [this](int index) { tracker_.setColdCache(index == 1); });
-    auto* pin = new QToolButton;
-    pin->setDefaultAction(makePinAction(tracker_, this));
+    QToolButton* pin = makeActionButton(makePinAction(tracker_, this));
     pin->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
     auto* race = new QPushButton(tr("Race"));
     race->setToolTip(tr("See how close your kernels come to the built-in operation that gives the "

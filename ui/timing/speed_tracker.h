@@ -47,7 +47,7 @@ public:
 
     /// Times the current run against the built-in operation that gives the same result.
     void race();
-    /// What came of that, until the next run.
+    /// The result of the last race, until the next run.
     const QString& raceResult() const { return raceResult_; }
 
     void runOnEveryDevice();

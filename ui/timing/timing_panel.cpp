@@ -86,8 +86,7 @@ TimingPanel::TimingPanel(SpeedTracker& tracker)
     headline_->setObjectName("kernelTime");
     headline_->setContentsMargins(0, 0, 6, 0);
     note_->setMinimumWidth(1);
-    auto* pin = new QToolButton;
-    pin->setDefaultAction(makePinAction(tracker, this));
+    QToolButton* pin = makeActionButton(makePinAction(tracker, this));
     QFrame* bar = makeBar({headline_, distribution_, spacer(), note_, pin});
     bar->setMinimumHeight(fontMetrics().height() + 15);
     method_->setObjectName("timingMethod");

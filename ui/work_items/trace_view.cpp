@@ -127,14 +127,13 @@ QWidget* TraceView::makePhaseBar()
         auto* action = new QAction(arrow, this);
         action->setShortcut(key);
         action->setShortcutContext(Qt::WidgetWithChildrenShortcut);
-        action->setToolTip(name + " (" + QKeySequence(key).toString() + ')');
+        action->setToolTip(withKey(name, QKeySequence(key)));
         connect(action, &QAction::triggered, this, [this, step] {
             const int stops = phase_->maximum() + 1;
             phase_->setValue((phase_->value() + step + stops) % stops);
         });
         addAction(action);
-        auto* button = new QToolButton;
-        button->setDefaultAction(action);
+        QToolButton* button = makeActionButton(action);
         button->setAccessibleName(name);
         return button;
     };

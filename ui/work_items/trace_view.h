@@ -32,7 +32,7 @@ public:
 
 signals:
     void lineActivated(const kernelpad::SourceLine& line);
-    /// By the user, in the drawing.
+    /// The user has selected this in the drawing.
     void chosen(const kernelpad::ui::TraceSelection& selection);
     void groupRequested(std::uint64_t group);
 

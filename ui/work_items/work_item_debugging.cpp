@@ -56,7 +56,7 @@ void WorkItemPanel::move(DebugMove move)
         return debugger_->move(move);
     if (steps_.empty() || debugger_->isBusy())
         return;
-    // The first step only starts it.
+    // A step only opens the debugger, at the start. A move that runs to somewhere is then made too.
     const std::optional<DebugMove> then =
         move == Continue || move == Barrier || move == Nan || move == End ? std::optional(move)
                                                                           : std::nullopt;

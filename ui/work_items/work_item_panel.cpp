@@ -203,11 +203,10 @@ void WorkItemPanel::trace(bool asked)
     task_ = session_.beginTask(tr("Tracing"), [this] { session_.simulator().stop(); });
     ++traceNumber_;
     const Origin origin{session_.basis(), {wanted.step, wanted.pass}};
-    const DeviceInfo* device = session_.device();
+    SimulationRequest request = session_.simulationRequest();
+    request.trace = std::move(wanted);
     session_.simulator().start(
-        {.run = session_.request(),
-         .device = device ? std::optional(*device) : std::nullopt,
-         .trace = std::move(wanted)},
+        std::move(request),
         {task_.reporter(),
          [this, origin, asked](const SimulationReport& report) { index(report, origin, asked); }},
         asked ? 0s : quickEnough);

@@ -50,7 +50,7 @@ signals:
     /// As for EditorPanel::setStep.
     void stepChanged(const kernelpad::SourceLine& current,
                      const std::map<kernelpad::SourceLine, std::string>& values);
-    /// The debugger has moved there.
+    /// The debugger has moved to this line.
     void stepReached(const kernelpad::SourceLine& place);
 
 protected:
@@ -100,7 +100,7 @@ private:
     TraceView* view_ = nullptr;
     Debugger* debugger_;
     DebugPane* debugPane_;
-    bool wasOutdated_ = false; ///< the debugger's recording
+    bool wasOutdated_ = false; ///< whether the debugger's recording was, when it was last shown
     QThreadPool indexer_;
 };
 
