@@ -80,7 +80,7 @@ public:
     /// unsaved edits.
     std::vector<Source> sources() const;
     void editSource(const std::filesystem::path& file, const std::string& bytes);
-    /// The notebook's own.
+    /// Replaces the Python that is stored in the notebook itself.
     void editPython(const std::string& text);
     /// The whole notebook as its file would have it, or as the user has typed it.
     std::string text() const;
@@ -142,12 +142,14 @@ private:
     };
 
     void take(Notebook whole, const std::string& variant);
+    /// `typedIn` names the source that the user typed in, if the edit came from the editor.
     void push(const QString& label, Notebook after, const std::string& variant,
               const QString& mergeKey, const char* typedIn = nullptr,
               std::optional<TypedText> typed = {});
     void pushSource(const QString& label, const std::filesystem::path& file,
                     const std::string& bytes, const QString& mergeKey);
     std::set<std::filesystem::path> sourceFiles() const;
+    void addBuffer(const std::filesystem::path& file);
     void trackFiles();
     void requireNoConflict(const std::filesystem::path& file);
     void fileChanged(const std::filesystem::path& file);

@@ -13,7 +13,7 @@ namespace {
 
 constexpr double figureMargin = 8;
 constexpr double widestCell = 36;
-/// With more, only those of one work-item are drawn.
+/// If a figure has more arrows, only those of one work-item are drawn.
 constexpr std::size_t mostArrows = 64;
 
 QColor colourOf(Figure::Tone tone, const Colors& colors)

@@ -85,7 +85,7 @@ Glyphs typeset(const Formula& formula, double size)
     return all;
 }
 
-constexpr double formulaSize = 1.12; ///< beside the text
+constexpr double formulaSize = 1.12; ///< relative to the size of the text
 
 } // namespace
 

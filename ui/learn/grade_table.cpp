@@ -177,7 +177,7 @@ void GradeTable::refresh()
         text += tr(", %1 not graded").arg(roster_.answers.size() - graded);
     summary_->setText(text);
     save_->setEnabled(!grading_ && !grades_.empty());
-    // Those who were left out by a stop would get no points.
+    // After a stop, the gradebook would give no points to the students who weren't reached.
     reports_->setEnabled(!grading_ && grades_.size() == roster_.answers.size());
     const auto row = static_cast<std::size_t>(table_->currentIndex().row());
     const QString advice =
@@ -227,7 +227,7 @@ void GradeTable::openRow(int row)
     if (std::cmp_greater_equal(row, roster_.answers.size()))
         return;
     const std::filesystem::path& file = roster_.answers[static_cast<std::size_t>(row)].file;
-    // What was unpacked goes away again, so changes must not be saved there.
+    // An archive is unpacked into a temporary folder, so changes must not be saved there.
     const bool isKept =
         !roster_.unpacked || !file.string().starts_with(roster_.unpacked->path().toStdString());
     try {

@@ -1,13 +1,14 @@
 #include <kernelpad/model/basics/units.h>
 #include <kernelpad/notebook/file/file.h>
 #include <kernelpad/runner/run.h>
-#include <kernelpad/ui/learn/lesson_card.h>
+#include <kernelpad/ui/learn/grade_card.h>
 #include <kernelpad/ui/learn/lesson_panel.h>
 #include <kernelpad/ui/learn/prose_view.h>
 #include <kernelpad/ui/learn/study.h>
 #include <kernelpad/ui/session/session.h>
 #include <kernelpad/ui/theme/blocks.h>
 #include <kernelpad/ui/theme/widgets.h>
+#include <kernelpad/ui/timing/speed_tracker.h>
 
 #include <QLabel>
 #include <QMenu>
@@ -15,7 +16,6 @@
 #include <QScrollArea>
 #include <QScrollBar>
 #include <QToolButton>
-#include <kernelpad/ui/timing/speed_tracker.h>
 
 namespace kernelpad::ui {
 namespace {
@@ -72,7 +72,7 @@ void LessonPanel::makeActions()
     const auto add = [this](const QString& title, const QKeySequence& key, const QString& tip,
                             auto slot) {
         QAction* action = addAction(title, key, this, slot);
-        action->setToolTip(key.isEmpty() ? tip : QString("%1 (%2)").arg(tip, key.toString()));
+        action->setToolTip(withKey(tip, key));
         return action;
     };
     grade_ = add(tr("&Grade"), Qt::Key_F9, tr("Test your code on fresh inputs of several sizes"),
@@ -117,9 +117,7 @@ QWidget* LessonPanel::makeHeader()
     const auto arrow = [](const char* name, QAction* action) {
         action->setIcon(icon(name));
         action->setIconVisibleInMenu(false);
-        auto* button = new QToolButton;
-        button->setDefaultAction(action);
-        return button;
+        return makeActionButton(action);
     };
     return makeBar({course, {place_, 1}, arrow("left", previous_), arrow("right", next_), more_});
 }
@@ -135,37 +133,17 @@ QWidget* LessonPanel::makeText()
     task_ = new LessonCard("task");
     hints_ = new LessonCard("hints");
     solution_ = new LessonCard("solution");
-    result_ = new LessonCard("result");
+    result_ = new GradeCard(study_, session_);
     ran_ = new LessonCard("ran");
     look_ = new LessonCard("look");
     alongside_ = new LessonCard("alongside");
 
-    toLine_ = result_->addButton();
-    connect(toLine_, &QPushButton::clicked, this, [this] {
-        const SourceLine& place = study_.lastGrade()->fault->place;
-        emit placeActivated(place.file, place.line, 0);
-    });
-    toDebugger_ = result_->addButton();
-    toDebugger_->setText(tr("Debug this case"));
-    toDebugger_->setToolTip(tr(
-        "Give the notebook these parameters and inputs, and step through the work-item at fault"));
-    connect(toDebugger_, &QPushButton::clicked, this, [this] {
-        const std::shared_ptr<const FailingCase> example = study_.lastGrade()->fault->example;
-        study_.useCase(*example);
-        emit debugRequested(example->launch
-                                ? LaunchChoice{example->launch->step, example->launch->pass}
-                                : LaunchChoice(),
-                            example->recording);
-        reveal(result_); // the panel has moved
-    });
-    toValues_ = result_->addButton();
-    toValues_->setText(tr("Run it"));
-    toValues_->setToolTip(tr("Give the notebook these parameters and inputs, and run it"));
-    connect(toValues_, &QPushButton::clicked, this, [this] {
-        study_.useCase(*study_.lastGrade()->fault->example);
-        session_.run();
-    });
-
+    connect(result_, &GradeCard::placeActivated, this, &LessonPanel::placeActivated);
+    connect(result_, &GradeCard::debugRequested, this,
+            [this](const LaunchChoice& choice, const RecordingRequest& recording) {
+                emit debugRequested(choice, recording);
+                reveal(result_); // the panel has moved
+            });
     toOwnValues_ = task_->addButton();
     toOwnValues_->setText(tr("Restore the lesson's data"));
     connect(toOwnValues_, &QPushButton::clicked, restore_, &QAction::trigger);
@@ -173,14 +151,8 @@ QWidget* LessonPanel::makeText()
     QWidget* column = widgetWith(columnLayout({trouble_, title_, text_, task_, hints_, solution_,
                                                ran_, result_, look_, alongside_, spacer(1)},
                                               {.margins = {6, 8, 6, 8}, .spacing = 8}));
-    scroll_ = new QScrollArea;
-    scroll_->setAccessibleName(tr("The lesson"));
-    scroll_->setProperty("role", "reading");
+    scroll_ = makeReadingArea(column, tr("The lesson"));
     scroll_->setFocusPolicy(Qt::TabFocus);
-    scroll_->setWidgetResizable(true);
-    scroll_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    scroll_->setWidget(column);
-    column->setBackgroundRole(QPalette::Base);
     return scroll_;
 }
 
@@ -271,7 +243,7 @@ void LessonPanel::useTimes(const SpeedTracker& tracker)
     connect(&tracker, &SpeedTracker::changed, this, &LessonPanel::showRun);
 }
 
-/// The cause of a failed run is in its cell, which may be out of sight.
+/// Shows the last run's times, or why it failed, as a lesson may hide the cell that says so.
 void LessonPanel::showRun()
 {
     const Lesson* lesson = study_.lesson();
@@ -327,7 +299,7 @@ void LessonPanel::refresh()
                       (standing.passed || study_.isSolutionShown()));
     grade_->setEnabled(lesson && session_.device() && !session_.isSearching());
     toOwnValues_->setVisible(lesson && !study_.hasLessonsData());
-    showGrade();
+    result_->refresh();
     if (!lesson)
         return;
 
@@ -343,49 +315,6 @@ void LessonPanel::refresh()
     solutionButton_->setText(study_.isSolutionShown() ? tr("My Code") : tr("Solution"));
     setRole(gradeButton_, standing.passed ? "" : "primary");
     onward_->setVisible(standing.passed);
-}
-
-void LessonPanel::showGrade()
-{
-    const std::optional<Grade>& grade = study_.lastGrade();
-    const Fault* fault = grade && grade->fault ? &*grade->fault : nullptr;
-    result_->setVisible(grade || study_.isGrading() || study_.wasStopped());
-    toLine_->setVisible(fault && fault->place.line > 0 && !study_.isGradeOld());
-    toValues_->setVisible(fault && fault->example);
-    toDebugger_->setVisible(fault && fault->example && !study_.lesson()->isHost &&
-                            (fault->kind == ErrorKind::Check || fault->kind == ErrorKind::Finding));
-    if (study_.wasStopped())
-        return result_->setContent({&Colors::muted, tr("Grading was stopped"),
-                                    tr("Stop, a run or another job ends it. F9 starts it again.")});
-    if (!grade)
-        return result_->setContent({&Colors::muted, tr("Grading…")});
-
-    const QString criteria = toList(listOf(grade->criteria, describeCriterion)).join('\n');
-    LessonCard::Content content{&Colors::success, tr("✓ Passed"), criteria};
-    if (document_.variant() == "solution" && !study_.isGradeOld())
-        content.heading = tr("✓ The solution passes");
-    if (fault) {
-        content = {&Colors::error, "✗ " + qt(headlineOf(*fault)).replace(" = ", "\u00a0=\u00a0"),
-                   qt(fault->message).left(1000), qt(fault->advice)};
-        if (!grade->graded) {
-            content.tone = &Colors::warning;
-            content.heading = tr("It could not be graded");
-        }
-        toLine_->setText(tr("Go to line %1").arg(fault->place.line));
-        if (grade->points() > 0)
-            content.footnote = criteria + '\n';
-    } else {
-        content.footnote = toList(grade->unchecked).join(' ') + ' ';
-    }
-    if (study_.isGradeOld()) {
-        content.tone = &Colors::muted;
-        content.footnote = tr("The code has changed since. Grade it again (F9).");
-    } else if (!fault || fault->values) {
-        content.footnote =
-            (content.footnote + tr("The random inputs came from seed %1.").arg(grade->seed))
-                .trimmed();
-    }
-    result_->setContent(content);
 }
 
 void LessonPanel::reveal(QWidget* card)

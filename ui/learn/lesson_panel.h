@@ -13,6 +13,7 @@ class QToolButton;
 namespace kernelpad::ui {
 
 class Document;
+class GradeCard;
 class LessonCard;
 class ProseView;
 class Session;
@@ -26,12 +27,13 @@ class LessonPanel : public QWidget {
 public:
     LessonPanel(Study& study, Document& document, Session& session);
 
-    /// A run's comparisons then show the medians that the Timing panel has.
+    /// Makes a run's comparisons show the tracker's medians, as the Timing panel does.
     void useTimes(const SpeedTracker& tracker);
 
 signals:
     void courseRequested();
-    /// It is about to show a grade, a hint or the solution.
+    /// The panel is about to show a grade, a hint or the solution, so it should be brought into
+    /// view.
     void wanted();
     void placeActivated(const std::string& file, int line, int column);
     void debugRequested(const kernelpad::LaunchChoice& choice,
@@ -45,11 +47,10 @@ private:
     QWidget* makeFooter();
     void showLesson();
     void refresh();
-    void showGrade();
     void showSolution();
     void showRun();
     void askForPanels();
-    /// Scrolls to it, once it has its size.
+    /// Scrolls to the card, once it has its size.
     void reveal(QWidget* card);
     /// Moves this many lessons forwards or back. Past either end, it shows the course.
     void step(int places);
@@ -75,13 +76,10 @@ private:
     LessonCard* task_ = nullptr;
     LessonCard* hints_ = nullptr;
     LessonCard* solution_ = nullptr;
-    LessonCard* result_ = nullptr;
+    GradeCard* result_ = nullptr;
     LessonCard* ran_ = nullptr;
     LessonCard* look_ = nullptr;
     LessonCard* alongside_ = nullptr;
-    QPushButton* toLine_ = nullptr;
-    QPushButton* toDebugger_ = nullptr;
-    QPushButton* toValues_ = nullptr;
     QPushButton* toOwnValues_ = nullptr;
     QWidget* footer_ = nullptr;
     QPushButton* gradeButton_ = nullptr;

@@ -3,6 +3,7 @@
 #include <kernelpad/ui/learn/live_diagram.h>
 #include <kernelpad/ui/learn/study.h>
 #include <kernelpad/ui/session/session.h>
+#include <kernelpad/ui/theme/blocks.h>
 #include <kernelpad/ui/theme/widgets.h>
 
 #include <QBoxLayout>
@@ -30,13 +31,8 @@ LiveDiagram::LiveDiagram(Study& study, Document& document, Session& session)
     step_->setAccessibleName(tr("The step to draw"));
     step_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
     note_->setContentsMargins(8, 0, 8, 4);
-    auto* scroll = new QScrollArea;
-    scroll->setAccessibleName(accessibleName());
-    scroll->setProperty("role", "reading");
-    scroll->setWidgetResizable(true);
-    scroll->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    scroll->setWidget(widgetWith(columnLayout({view_, note_, spacer(1)}, tight)));
-    scroll->widget()->setBackgroundRole(QPalette::Base);
+    QScrollArea* scroll = makeReadingArea(
+        widgetWith(columnLayout({view_, note_, spacer(1)}, tight)), accessibleName());
     QLabel* title = makeLabel(tr("Your kernel"), "heading");
     title->setMinimumWidth(1);
     setLayout(columnLayout({makeBar({{title, 1}, step_, back_, phaseName_, onward_}), {scroll, 1}},
@@ -131,11 +127,11 @@ void LiveDiagram::take(const SimulationReport& report)
                 ? tr("This is your last kernel that could be run.")
                 : tr("Once your kernel can be run, you will see here what it reads and writes."));
     trace_ = report.trace;
-    note_->setText(
-        (trace_->accesses().empty() ? tr("With %1. So far it reads and writes no array.")
-                                    : tr("With %1. It reads the elements above, and writes those "
-                                         "below. Point at a work-item to follow it."))
-            .arg(qt(describeCase(*study_.lesson()->diagram)).replace(" = ", "\u00a0=\u00a0")));
+    note_->setText((trace_->accesses().empty()
+                        ? tr("With %1. So far it reads and writes no array.")
+                        : tr("With %1. It reads the elements above, and writes those "
+                             "below. Point at a work-item to follow it."))
+                       .arg(withUnbrokenEquals(qt(describeCase(*study_.lesson()->diagram)))));
     showPhase(phase_);
 }
 

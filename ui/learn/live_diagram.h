@@ -35,7 +35,8 @@ private:
 
     Study& study_;
     Session& session_;
-    /// Its own, so that it never takes the place of a check that the learner has asked for.
+    /// A worker of its own, so that the diagram never interrupts a check that the learner has asked
+    /// for.
     std::unique_ptr<SimulatorClient> simulator_;
     QTimer pause_;
     std::optional<RunRequest> traced_;

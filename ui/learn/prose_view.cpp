@@ -13,7 +13,7 @@
 namespace kernelpad::ui {
 namespace {
 
-/// More would hold up the window.
+/// Each part is a widget, and more of them would make the window slow.
 constexpr std::size_t mostProseParts = 200;
 
 NotesView* makeNotes(const QString& markdown, QWidget* parent)
@@ -62,7 +62,7 @@ std::vector<ProsePart> partsToShow(const std::string& markdown)
 try {
     return splitProse(markdown);
 } catch (const Error&) {
-    return {markdown}; // advice is not tested for faulty figures when it is read
+    return {markdown}; // a faulty figure in advice isn't caught when the lesson is loaded
 }
 
 } // namespace

@@ -180,7 +180,12 @@ void Study::hideSolution()
 
 bool Study::isSolutionShown() const
 {
-    return showsSolutionText_ || document_.variant() == solutionVariant;
+    return showsSolutionText_ || isOnSolutionVariant();
+}
+
+bool Study::isOnSolutionVariant() const
+{
+    return document_.variant() == solutionVariant;
 }
 
 void Study::copyGivenCells(Notebook& notebook, const Notebook& model) const
@@ -266,11 +271,12 @@ void Study::grade()
     gradedText_ = sourceText();
     emit changed();
     const Submission submission{document_.notebook(), document_.folder(), document_.overlays()};
-    const auto onEnd = [this, counts = document_.variant() != solutionVariant](const Grade& grade) {
+    const auto onEnd = [this, counts = !isOnSolutionVariant()](const Grade& grade) {
         grading_.end();
         grade_ = grade;
         standing_.passed = standing_.passed || (grade.passed() && counts);
-        // The failing case has served, and what is worth a look needs the lesson's data.
+        // After a pass the failing case is no longer needed, and the lesson's "Worth a look" text
+        // refers to the lesson's own data.
         if (grade.passed() && usedCase_ && hasDataOf(*std::exchange(usedCase_, std::nullopt)))
             restoreData();
         record();

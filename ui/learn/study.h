@@ -40,11 +40,14 @@ public:
     void showSolution();
     void hideSolution();
     bool isSolutionShown() const;
-    /// These three are edits, which can be undone. The first gives the notebook a case's parameters
-    /// and inputs, and the second the lesson's own again.
+    /// Whether the code that would run or be graded now is the solution's.
+    bool isOnSolutionVariant() const;
+    /// Gives the notebook the case's parameters and inputs. This can be undone.
     void useCase(const FailingCase& example);
+    /// Gives the notebook the lesson's own parameters and inputs again. This can be undone.
     void restoreData();
     bool hasLessonsData() const;
+    /// Goes back to the lesson's starting notebook. This can be undone.
     void startAgain();
 
     void grade();
@@ -76,7 +79,8 @@ private:
     void record();
     void store();
     std::string sourceText() const;
-    /// Takes from `model` the cells that are not the learner's to make.
+    /// Copies from `model` the cells that the lesson provides, and leaves those that the learner
+    /// writes.
     void copyGivenCells(Notebook& notebook, const Notebook& model) const;
     bool hasDataOf(const Notebook& model) const;
 

@@ -46,7 +46,7 @@ void FrameSaver::saveFrame()
 {
     if (!wanted_ || isWriting_)
         return;
-    // The loop has ended sooner, or the user has gone elsewhere.
+    // The loop has ended early, or the user has gone to another pass. This frame is the last.
     if (player_.pass() != wanted_)
         last_ = 0;
     try {
@@ -58,7 +58,7 @@ void FrameSaver::saveFrame()
             } catch (const Error& failure) {
                 error = failure.what();
             }
-            QMetaObject::invokeMethod(this, [this, error] { goOn(error); });
+            QMetaObject::invokeMethod(this, [this, error] { frameWritten(error); });
         });
         isWriting_ = true;
     } catch (const Error& error) {
@@ -66,7 +66,7 @@ void FrameSaver::saveFrame()
     }
 }
 
-void FrameSaver::goOn(const QString& error)
+void FrameSaver::frameWritten(const QString& error)
 {
     isWriting_ = false;
     saved_ += error.isEmpty() ? 1 : 0;

@@ -28,7 +28,7 @@ signals:
 
 private:
     void saveFrame();
-    void goOn(const QString& error);
+    void frameWritten(const QString& error);
     void finish(const QString& error);
 
     Player& player_;

@@ -6,7 +6,6 @@
 #include <kernelpad/ui/theme/blocks.h>
 #include <kernelpad/ui/theme/widgets.h>
 
-#include <QActionGroup>
 #include <QLabel>
 #include <QMenu>
 #include <QSlider>
@@ -20,11 +19,6 @@ PlayBar::PlayBar(Document& document, Session& session, Player& player,
       saver_(new FrameSaver(player, std::move(picture), this)), passes_(makeSlider()),
       count_(makeLabel({}, "muted")), note_(makeWrappedLabel({}, "muted"))
 {
-    const auto buttonOf = [](QAction* action) {
-        auto* button = new QToolButton;
-        button->setDefaultAction(action);
-        return button;
-    };
     play_ = addMove("play", tr("Play or Pause the L&oop"), Qt::CTRL | Qt::Key_P,
                     [this] { player_.isPlaying() ? player_.pause() : player_.play(); });
     QAction* back = addMove("step-back", tr("One Pass Back"), Qt::CTRL | Qt::Key_BracketLeft,
@@ -38,7 +32,7 @@ PlayBar::PlayBar(Document& document, Session& session, Player& player,
         if (!path.isEmpty())
             saver_->start(path);
     });
-    QToolButton* play = buttonOf(play_);
+    QToolButton* play = makeActionButton(play_);
     play->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
     play_->setIconText(tr("Play"));
 
@@ -50,8 +44,8 @@ PlayBar::PlayBar(Document& document, Session& session, Player& player,
     note_->setMinimumWidth(1);
     note_->setContentsMargins(10, 2, 10, 2);
     controls_ = widgetWith(rowLayout({play,
-                                      buttonOf(back),
-                                      buttonOf(on),
+                                      makeActionButton(back),
+                                      makeActionButton(on),
                                       {passes_, 1},
                                       count_,
                                       makeMenuButton("more", tr("Speed, and saving frames"),
@@ -80,7 +74,7 @@ QAction* PlayBar::addMove(const char* name, const QString& title, const QKeySequ
     });
     action->setObjectName(name);
     action->setIconVisibleInMenu(false);
-    action->setToolTip(QString("%1 (%2)").arg(action->iconText(), key.toString()));
+    action->setToolTip(withKey(action->iconText(), key));
     return action;
 }
 

@@ -12,10 +12,9 @@ using namespace std::chrono_literals;
 
 constexpr int framesPerSecond = 60;
 constexpr std::chrono::milliseconds frameTime(1000 / framesPerSecond);
-/// How long kernels may keep a newer edit waiting, at first.
-constexpr auto leastPatience = 250ms;
-constexpr auto restTime = 400ms;
-constexpr std::chrono::milliseconds glideTime = 12s;
+/// How long running kernels may keep a newer edit waiting, at least. Slow frames get longer.
+constexpr auto shortestWait = 250ms;
+constexpr auto idleTime = 400ms;
 
 bool haveSameCode(const RunRequest& first, const RunRequest& second)
 {
@@ -25,20 +24,21 @@ bool haveSameCode(const RunRequest& first, const RunRequest& second)
 } // namespace
 
 Player::Player(Document& document, Session& session, QObject* parent)
-    : QObject(parent), document_(document), session_(session), patience_(leastPatience)
+    : QObject(parent), document_(document), session_(session), allowedWait_(shortestWait)
 {
-    for (QTimer* timer : {&pace_, &overdue_, &slow_, &quiet_})
+    for (QTimer* timer : {&pace_, &overdue_, &slow_, &idle_})
         timer->setSingleShot(true);
     pace_.setTimerType(Qt::PreciseTimer);
     pace_.callOnTimeout(this, &Player::advance);
-    overdue_.callOnTimeout(this, &Player::losePatience);
+    overdue_.callOnTimeout(this, &Player::stopOverdueWork);
     slow_.callOnTimeout(
         this, [this] { task_.report({.text = "Running", .place = {Place::Section::Steps}}); });
-    quiet_.callOnTimeout(this, &Player::rest);
-    glideStep_.callOnTimeout(this, &Player::glideOn);
+    idle_.callOnTimeout(this, &Player::endIfIdle);
+    glideStep_.callOnTimeout(this, &Player::advanceGlide);
 
     connect(&session, &Session::stateChanged, this, &Player::noticeEdit);
-    // Other work may have ended. The session may still be in the middle of that.
+    // Other work may have ended, so a waiting edit can be shown. This goes through the timer, as
+    // the session may still be in the middle of ending that work.
     connect(&session, &Session::progressed, this, [this] {
         if (isEdited_ && !running_ && !pace_.isActive())
             pace_.start(0);
@@ -85,6 +85,12 @@ void Player::takeVersion()
     version_ = box(std::move(request));
 }
 
+bool Player::hasUnapprovedPython() const
+{
+    return approved_.notebook.python != document_.notebook().python ||
+           session_.changesSince(approved_).python;
+}
+
 void Player::noticeEdit()
 {
     if (!isLive_ && !pass_)
@@ -95,8 +101,7 @@ void Player::noticeEdit()
         session_.showFrame(nullptr);
     }
     // Python can do anything to the user's files, so it never runs half typed.
-    if (session_.changesSince(approved_).python ||
-        approved_.notebook.python != document_.notebook().python)
+    if (hasUnapprovedPython())
         return;
     const Outdated outdated = session_.outdatedSince(basis_);
     if (outdated.arrays.empty() && outdated.steps.empty() && outdated.checks.empty())
@@ -142,8 +147,7 @@ void Player::goTo(std::size_t pass)
         return pause();
     if (!task_)
         session_.stop();
-    if (!pass_ || approved_.notebook.python != document_.notebook().python ||
-        session_.changesSince(approved_).python) {
+    if (!pass_ || hasUnapprovedPython()) {
         approved_ = session_.basis();
         takeVersion();
     }
@@ -202,13 +206,13 @@ void Player::advance()
     const auto isShown = [this] { return shown_ && shown_->loop && shown_->loop->pass == pass_; };
     if (running_ || session_.isRunning()) {
         if (isEdited_ && !overdue_.isActive())
-            overdue_.start(patience_);
+            overdue_.start(allowedWait_);
         return;
     }
     if (pace_.isActive() || !fault_.isEmpty() ||
         !(isEdited_ || isPlaying_ || (pass_ && !isShown())))
         return;
-    if (!mayStart())
+    if (!claimSession())
         return;
     if (std::exchange(isEdited_, false) && !isPlaying_) {
         reel_ = Reel();
@@ -226,13 +230,15 @@ void Player::advance()
     startFrame(frame, version);
 }
 
-bool Player::mayStart()
+/// Begins the player's task if it has none. False if there is no device, or the user's task goes
+/// first.
+bool Player::claimSession()
 {
     if (session_.isSearching() || !session_.device() || (!task_ && session_.hasAskedTask()))
         return false;
     if (!task_)
         task_ = session_.beginTask({}, [this] { interrupt(); });
-    quiet_.start(restTime);
+    idle_.start(idleTime);
     return true;
 }
 
@@ -245,7 +251,7 @@ void Player::startFrame(const FrameRequest& frame, const Reel::Version& version)
     running_ = version;
     isLaunching_ = false;
     sinceStart_.start();
-    slow_.start(restTime);
+    slow_.start(idleTime);
     const bool isOnTheWay = pass_ && frame.pass != pass_;
     pace_.start(isOnTheWay   ? 0ms
                 : isPlaying_ ? std::max<std::chrono::milliseconds>(1000ms / speed(), frameTime)
@@ -267,8 +273,8 @@ void Player::takeFrame(const FrameRequest& frame, const Reel::Version& version, 
     if (!slow_.isActive())
         task_.report({});
     slow_.stop();
-    quiet_.start(restTime);
-    patience_ = std::max(leastPatience, 2 * std::chrono::milliseconds(sinceStart_.elapsed()));
+    idle_.start(idleTime);
+    allowedWait_ = std::max(shortestWait, 2 * std::chrono::milliseconds(sinceStart_.elapsed()));
     owesRun_ = !pass_;
     const Reel::Frame made = box(std::move(report));
     if (!made->ran && pass_ && version == version_) {
@@ -278,7 +284,7 @@ void Player::takeFrame(const FrameRequest& frame, const Reel::Version& version, 
     } else if (!made->ran && pass_) {
         reel_.cutAfter(frame.from ? frame.from->pass : 0);
     } else if (made->loop && pass_) {
-        // The arrays have other shapes now, so it has started again.
+        // An edit has changed the arrays' shapes, so the worker has started the loop again.
         if (made->loop->pass < *frame.pass && !made->loop->hasEnded()) {
             reel_ = Reel();
             pass_ = made->loop->pass;
@@ -311,7 +317,8 @@ void Player::show(Reel::Frame frame)
     });
 }
 
-/// A frame that may never end costs its worker.
+/// Gives up the frame under way. If it has run for a while it may be endless, so its worker is
+/// killed.
 void Player::dropFrame()
 {
     ++frameNumber_;
@@ -321,17 +328,19 @@ void Player::dropFrame()
         sinceStart_.hasExpired(100) ? session_.worker().stop() : session_.worker().abandon();
 }
 
-void Player::losePatience()
+/// Stops the frame, or Live's run, that has kept a newer edit waiting for too long.
+void Player::stopOverdueWork()
 {
     const bool isRun = session_.isRunning();
     if (!isEdited_ || (isRun ? !session_.isRunUnasked() : !running_))
         return;
     const bool isSameCode = isRun || haveSameCode(*running_, *version_);
-    // A build or an array is as likely to be of use as not, and ends by itself.
+    // A build or the making of an input is left to end, as the next frame may use its result.
     if (!isRun && !isLaunching_)
-        return overdue_.start(patience_);
-    // With the same code it may only be slow, and a drag must not keep every frame from ending.
-    patience_ = isSameCode ? 2 * patience_ : leastPatience;
+        return overdue_.start(allowedWait_);
+    // If the code is unchanged, the frame may only be slow. The next one gets longer, or else no
+    // frame would end during a drag.
+    allowedWait_ = isSameCode ? 2 * allowedWait_ : shortestWait;
     isRun ? session_.stop() : dropFrame();
     advance();
 }
@@ -347,12 +356,13 @@ void Player::interrupt()
     emit interrupted();
 }
 
-/// After Live's frames comes a whole run, for the checks and the times.
-void Player::rest()
+/// Ends the task once the frames have paused. Live then starts a whole run, for the checks and
+/// times.
+void Player::endIfIdle()
 {
     const bool isHeld = QGuiApplication::mouseButtons() != Qt::NoButton;
     if (running_ || glide_ || (isPlaying_ && fault_.isEmpty()) || (owesRun_ && isHeld))
-        return quiet_.start(restTime);
+        return idle_.start(idleTime);
     task_.end();
     if (std::exchange(owesRun_, false) && !isEdited_)
         session_.runUnasked();
@@ -372,26 +382,22 @@ void Player::glide(const std::string& param)
     glide_.reset();
     glideStep_.stop();
     if (const Definition* definition = findNamed(document_.notebook().params, param)) {
-        const SliderScale scale(*findNamed(document_.notebook().controls, param));
-        const double position = scale.positionOf(plainValue(definition->value).value_or(0).real());
-        glide_ = {param, scale, position, position < 0.5 ? 1.0 : -1.0, definition->value};
+        glide_.emplace(*definition, *findNamed(document_.notebook().controls, param));
         glideStep_.start(frameTime);
         setLive(true);
     }
     emit changed();
 }
 
-void Player::glideOn()
+void Player::advanceGlide()
 {
-    const Definition* now = findNamed(document_.notebook().params, glide_->param);
-    if (!now || now->value != glide_->value || glide_->position < 0 || glide_->position > 1)
+    const std::string param = glide_->param();
+    const std::optional<std::string> value = glide_->advance(document_.notebook(), frameTime);
+    if (!value)
         return glide({});
-    glide_->position += glide_->direction * (1.0 * frameTime / glideTime);
-    const std::string param = glide_->param;
-    const std::string value = glide_->value = glide_->scale.textAt(glide_->position);
     document_.edit(
         tr("Change %1").arg(qt(param)),
-        [&](Notebook& notebook) { findNamed(notebook.params, param)->value = value; }, "glide");
+        [&](Notebook& notebook) { findNamed(notebook.params, param)->value = *value; }, "glide");
 }
 
 } // namespace kernelpad::ui

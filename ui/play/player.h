@@ -2,6 +2,7 @@
 
 #include <kernelpad/notebook/editing/controls.h>
 #include <kernelpad/runner/reel.h>
+#include <kernelpad/ui/play/glide.h>
 #include <kernelpad/ui/session/session.h>
 
 #include <QElapsedTimer>
@@ -42,7 +43,7 @@ public:
 
     /// Moves a parameter's slider to its far end, with Live on. An empty name stops that.
     void glide(const std::string& param);
-    std::string gliding() const { return glide_ ? glide_->param : ""; }
+    std::string gliding() const { return glide_ ? glide_->param() : ""; }
 
     /// Whether an edit would show at once, so that the mouse on a picture should make edits.
     bool followsEdits() const { return isLive_ || isPlaying_; }
@@ -53,31 +54,24 @@ signals:
     void changed();
     /// The session's state has the frame of `pass()`.
     void arrived();
-    /// By Stop, other work or an error.
+    /// The frames were ended by Stop, other work or an error.
     void interrupted();
 
 private:
-    struct Glide {
-        std::string param;
-        SliderScale scale;
-        double position = 0;
-        double direction = 1;
-        std::string value; ///< that it last gave the parameter
-    };
-
+    bool hasUnapprovedPython() const;
     void noticeEdit();
     void takeVersion();
     void rewind();
     void advance();
-    bool mayStart();
+    bool claimSession();
     void startFrame(const FrameRequest& frame, const Reel::Version& version);
     void takeFrame(const FrameRequest& frame, const Reel::Version& version, RunReport report);
     void show(Reel::Frame frame);
     void dropFrame();
-    void losePatience();
+    void stopOverdueWork();
     void interrupt();
-    void rest();
-    void glideOn();
+    void endIfIdle();
+    void advanceGlide();
 
     Document& document_;
     Session& session_;
@@ -101,11 +95,11 @@ private:
     Reel::Version running_; ///< of the frame under way
     bool isLaunching_ = false;
     QElapsedTimer sinceStart_;
-    std::chrono::milliseconds patience_{};
+    std::chrono::milliseconds allowedWait_{};
     QTimer pace_;    ///< keeps the frames to the speed, and to 60 a second
     QTimer overdue_; ///< ends work that keeps a newer edit waiting
     QTimer slow_;    ///< brings up the progress bar
-    QTimer quiet_;
+    QTimer idle_;    ///< ends the task after the last frame
     QTimer glideStep_;
 };
 

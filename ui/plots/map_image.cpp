@@ -67,8 +67,8 @@ void fillMap(std::vector<float>& fractions, std::vector<Grid>& channels, const C
             extent.hasFinite() ? static_cast<float>(coloring.fractionOf(extent.outlier())) : NAN);
 }
 
-// The next two are the usual cases in a film, and several times as quick as going through extents.
-// Each cell is one finite element.
+// The next two functions are for maps in which each cell is one finite element, as is usual under
+// Play. They are several times as fast as going through extents.
 
 void fillMapFromElements(std::vector<float>& fractions, const Plane& plane, const Blocks& rows,
                          const Blocks& columns, const Coloring& coloring)

@@ -34,7 +34,8 @@ public:
 
     /// At twice the size on screen.
     QImage picture();
-    /// For a film: a map's last picture alone, with a pixel for each element. Else as `picture`.
+    /// For saved frames. A map gives its last role without axes, with a pixel for each element. The
+    /// other views give `picture`.
     virtual QImage plainPicture() { return picture(); }
     void writePdf(QIODevice& device);
 

@@ -148,6 +148,14 @@ std::shared_ptr<const PlotItem> PlotChoice::compared(const std::shared_ptr<const
     return std::make_shared<const PlotItem>(std::move(shown));
 }
 
+void PlotChoice::toggle(Role role)
+{
+    if (showsOneRole())
+        soleRole = role;
+    else if (!roles.insert(role).second && roles.size() > 1)
+        roles.erase(role);
+}
+
 void PlotChoice::reveal(std::size_t flatIndex)
 {
     if (view == View::Histogram)

@@ -41,6 +41,8 @@ struct PlotChoice {
     void adaptTo(const Array& array);
     /// The item as it is to be drawn. A change of what it is compared with resets the roles.
     std::shared_ptr<const PlotItem> compared(const std::shared_ptr<const PlotItem>& item);
+    /// Shows or hides a role. The last one on show stays.
+    void toggle(Role role);
     /// Marks an element and brings it into the view.
     void reveal(std::size_t flatIndex);
 

@@ -33,10 +33,10 @@ struct PlotItem {
     std::vector<std::string> columnNames;
     /// What the checks that fail expect of it.
     std::optional<Array> expected;
-    /// Those values stand in for `before`.
+    /// True if `before` holds the expected values, in place of those before the run.
     bool showsExpected = false;
 
-    /// The debugger can go on only from the elements of a run.
+    /// Where the values come from. The debugger can explain only the elements of a run.
     enum class Origin { Run, Frame, Answer };
     Origin origin = Origin::Run;
 
@@ -48,6 +48,7 @@ struct PlotItem {
     };
     std::optional<Against> against;
 
+    bool hasValues() const { return before || after; }
     bool isUnwritten(std::size_t index) const { return isSet(unwritten, index); }
     bool fails(std::size_t index) const { return isSet(failed, index); }
 
@@ -57,5 +58,12 @@ private:
         return mask && mask->bytes()[index] != std::byte{0};
     }
 };
+
+/// Whether a plot of one would look the same as a plot of the other. It reads no element.
+bool areDrawnAlike(const PlotItem& first, const PlotItem& second);
+
+/// Ranks the items for the plot's default: first one that failed a check, then one that was
+/// written.
+int interestOf(const PlotItem& item);
 
 } // namespace kernelpad::ui

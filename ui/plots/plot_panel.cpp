@@ -19,56 +19,6 @@
 #include <QToolButton>
 
 namespace kernelpad::ui {
-namespace {
-
-bool hasValues(const PlotItem& item)
-{
-    return item.before || item.after;
-}
-
-int interestOf(const std::shared_ptr<const PlotItem>& item)
-{
-    if (item->origin == PlotItem::Origin::Answer)
-        return 0;
-    if (item->failed)
-        return 3;
-    if (item->after && !(item->before && sharesElements(*item->before, *item->after)))
-        return 2;
-    return hasValues(*item) ? 1 : 0;
-}
-
-QString purposeOf(View view)
-{
-    const std::array purposes{PlotPanel::tr("Values against their index"),
-                              PlotPanel::tr("How many elements have each value"),
-                              PlotPanel::tr("Rows and columns as colours, or as a picture"),
-                              PlotPanel::tr("Every value, exactly")};
-    return purposes.at(static_cast<std::size_t>(view));
-}
-
-void toggleRole(PlotChoice& choice, Role role)
-{
-    if (choice.showsOneRole())
-        choice.soleRole = role;
-    else if (!choice.roles.insert(role).second && choice.roles.size() > 1)
-        choice.roles.erase(role);
-}
-
-/// Equal for two items that are drawn alike. An array's values never change, so its address stands
-/// for them and for their summary.
-auto identityOf(const PlotItem& item)
-{
-    const auto place = [](const std::optional<Array>& array) {
-        return array ? std::tuple(array->bytes().data(), array->shape(), array->dtype())
-                     : std::tuple<const std::byte*, Shape, DType>();
-    };
-    return std::tuple(item.name, place(item.before), place(item.after), place(item.unwritten),
-                      place(item.failed), place(item.expected), item.firstMismatch,
-                      item.worstMismatch, item.stale, item.origin, item.columnNames,
-                      item.against ? item.against->values.bytes().data() : nullptr);
-}
-
-} // namespace
 
 PlotPanel::PlotPanel(QWidget* parent)
     : QWidget(parent), header_(makeBar()), chooser_(new QComboBox), options_(new OptionsBar),
@@ -122,9 +72,8 @@ void PlotPanel::buildHeader()
 
 void PlotPanel::connectControls()
 {
-    connect(options_, &OptionsBar::roleClicked, this, [this](Role role) {
-        change([role](PlotChoice& choice) { toggleRole(choice, role); });
-    });
+    connect(options_, &OptionsBar::roleClicked, this,
+            [this](Role role) { change([role](PlotChoice& choice) { choice.toggle(role); }); });
     connect(options_, &OptionsBar::logToggled, this, [this](bool on) {
         change([on](PlotChoice& choice) {
             (choice.view == View::Histogram ? choice.style.logCounts : choice.style.logValues) = on;
@@ -186,7 +135,7 @@ void PlotPanel::fillMenu(QMenu& menu)
     if (isSignalConnected(QMetaMethod::fromSignal(&PlotPanel::saveRequested)))
         menu.addAction(icon("save"), tr("&Save Values…"), this,
                        [this] { emit saveRequested(currentName()); })
-            ->setEnabled(current_ && hasValues(*current_));
+            ->setEnabled(current_ && current_->hasValues());
     if (current_ && current_->expected) {
         QAction* action =
             menu.addAction(tr("Compare with Ex&pected Values"), this, [this](bool on) {
@@ -218,7 +167,7 @@ void PlotPanel::setItems(std::vector<PlotItem> items)
 {
     // Most edits change no array, and a drag makes a hundred edits a second.
     if (std::ranges::equal(items, items_, [](const PlotItem& item, const auto& shown) {
-            return identityOf(item) == identityOf(*shown);
+            return areDrawnAlike(item, *shown);
         }))
         return;
     items_.clear();
@@ -249,8 +198,9 @@ void PlotPanel::chooseDefaultArray()
     current_ = find(wanted_);
     if (current_ || items_.empty())
         return;
-    const auto best = *std::ranges::max_element(items_, {}, interestOf);
-    current_ = last && interestOf(last) == interestOf(best) ? last : best;
+    const auto best =
+        *std::ranges::max_element(items_, {}, [](const auto& item) { return interestOf(*item); });
+    current_ = last && interestOf(*last) == interestOf(*best) ? last : best;
 }
 
 std::shared_ptr<const PlotItem> PlotPanel::find(const QString& name) const
@@ -284,7 +234,7 @@ void PlotPanel::setEmptyText(const QString& text)
 void PlotPanel::showElement(const QString& name, std::size_t flatIndex)
 {
     const auto item = find(name);
-    if (!item || !hasValues(*item) || flatIndex >= latestOf(*item).size())
+    if (!item || !item->hasValues() || flatIndex >= latestOf(*item).size())
         return showArray(name);
     current_ = item;
     change([&](PlotChoice& choice) {
@@ -357,7 +307,7 @@ void PlotPanel::refresh()
     if (current_ && chooser_->currentIndex() != row)
         chooser_->setCurrentIndex(static_cast<int>(row));
 
-    const bool filled = current_ && hasValues(*current_);
+    const bool filled = current_ && current_->hasValues();
     options_->setVisible(filled);
     footer_->setVisible(filled);
     if (!filled) {

@@ -40,7 +40,7 @@ public:
     void setEmptyText(const QString& text);
     /// Chooses an array, and zooms or scrolls to one of its elements.
     void showElement(const QString& name, std::size_t flatIndex);
-    /// About the chosen element, or else the first that fails.
+    /// Emits `whyAsked` for the chosen element, or else for the first that fails.
     void askWhy();
     /// Empty while there are no arrays.
     QString currentName() const;
@@ -48,8 +48,9 @@ public:
     /// Writes the plot as PDF if `path` ends in .pdf, and as PNG otherwise. Throws an Error if
     /// there is no plot or the file can't be written.
     void exportPicture(const QString& path);
-    /// As in PlotCanvas. The first throws as `exportPicture` does.
+    /// See PlotCanvas::plainPicture. Throws an Error if there is no plot.
     QImage plainPicture();
+    /// See PlotCanvas::setDriving.
     void setDriving(bool driving);
 
     QSize sizeHint() const override { return {470, 430}; }

@@ -16,6 +16,15 @@ QString viewName(View view)
     return names.at(static_cast<std::size_t>(view));
 }
 
+QString purposeOf(View view)
+{
+    const std::array purposes{QObject::tr("Values against their index"),
+                              QObject::tr("How many elements have each value"),
+                              QObject::tr("Rows and columns as colours, or as a picture"),
+                              QObject::tr("Every value, exactly")};
+    return purposes.at(static_cast<std::size_t>(view));
+}
+
 QString roleName(Role role, bool showsExpected)
 {
     const std::array names{showsExpected ? QObject::tr("expected") : QObject::tr("before"),

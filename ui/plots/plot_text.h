@@ -7,7 +7,10 @@
 namespace kernelpad::ui {
 
 QString viewName(View view);
-/// "before", "after" or "difference"
+/// What the view shows, for the tool tip of its button.
+QString purposeOf(View view);
+/// "before", "after" or "difference". With `showsExpected`, the first two are "expected" and
+/// "actual".
 QString roleName(Role role, bool showsExpected = false);
 QString partName(Part part);
 

@@ -98,7 +98,7 @@ std::size_t reuse(Scene& scene, const std::vector<PlotTrace>& known)
         for (const PlotTrace* trace : allTraces(scene))
             unread += trace->histogram && trace->histogram->bins == bins ? 0 : trace->plane.size();
     }
-    // A point takes several times as long as a block's element.
+    // Placing a point takes several times as long as reading an element, so it counts for more.
     return unread + (lacksCloud(scene) ? 8 * scene.slice.columns : 0);
 }
 

@@ -5,9 +5,9 @@
 #include <kernelpad/ui/theme/colors.h>
 #include <kernelpad/ui/theme/widgets.h>
 
+#include <QEvent>
 #include <QPainter>
 
-#include <QEvent>
 #include <numeric>
 
 namespace kernelpad::ui {
