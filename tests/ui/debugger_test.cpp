@@ -12,6 +12,7 @@
 #include <kernelpad/ui/plots/plot_canvas.h>
 #include <kernelpad/ui/plots/plot_panel.h>
 #include <kernelpad/ui/theme/theme.h>
+#include <kernelpad/ui/timing/speed_tracker.h>
 #include <kernelpad/ui/window/notebook_page.h>
 
 #include <QInputDialog>
@@ -301,6 +302,7 @@ private slots:
             QTest::qWaitFor([&] { return !user.editor().notes().figures().empty(); }, patience));
         QCOMPARE(advice->count(), 0);
         VERIFY_CONTAINS(user.shown(), ", was ");
+        QVERIFY(user.window().page().speed().current()->timing); // the count has waited for it
         user.press(Qt::CTRL | Qt::Key_F7);
         QVERIFY(user.editor().notes().figures().empty());
     }

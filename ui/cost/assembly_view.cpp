@@ -72,8 +72,8 @@ void AssemblyView::compile()
         return;
     status_->setText(tr("Compiling…"));
     worker_.setDrivers(session_.worker().drivers());
-    const DeviceInfo* device = session_.device();
-    startAssembly(worker_, session_.request(), device ? std::optional(*device) : std::nullopt,
+    const SimulationRequest request = session_.simulationRequest();
+    startAssembly(worker_, request.run, request.device,
                   target_->currentData().toString().toStdString(),
                   std::bind_front(&AssemblyView::take, this), std::chrono::minutes(2));
 }

@@ -21,7 +21,7 @@ public:
 
     /// Marks the instructions that come from this line, and scrolls to them.
     void markLine(const SourceLine& place);
-    /// From 0, in order.
+    /// The marked rows of the assembly, counted from 0, in order.
     std::vector<int> markedRows() const;
 
 signals:
@@ -39,7 +39,7 @@ private:
 
     Session& session_;
     Client worker_;
-    bool isDue_ = true;
+    bool isDue_ = true; ///< it must compile when it is next shown
     Assembly assembly_;
     SourceLine marked_;
     QComboBox* target_;

@@ -4,6 +4,7 @@
 #include <kernelpad/ui/log/log_parts.h>
 #include <kernelpad/ui/log/message_list.h>
 #include <kernelpad/ui/session/session.h>
+#include <kernelpad/ui/timing/speed_tracker.h>
 
 #include <QComboBox>
 #include <QResizeEvent>
@@ -46,10 +47,10 @@ std::map<SourceLine, LineFigures> figuresOf(const Profile& profile)
 
 } // namespace
 
-CostBar::CostBar(Document& document, Session& session)
-    : document_(document), session_(session), headline_(makeLabel({}, "heading")),
-      note_(makeWrappedLabel({}, "muted")), step_(new QComboBox),
-      advice_(new MessageList(tr("What would help most")))
+CostBar::CostBar(Document& document, Session& session, const SpeedTracker& tracker)
+    : document_(document), session_(session), tracker_(tracker),
+      headline_(makeLabel({}, "heading")), note_(makeWrappedLabel({}, "muted")),
+      step_(new QComboBox), advice_(new MessageList(tr("What would help most")))
 {
     headline_->setObjectName("modelledCost");
     headline_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
@@ -79,13 +80,15 @@ CostBar::CostBar(Document& document, Session& session)
     connect(&session, &Session::stateChanged, this, &CostBar::refresh);
     // Queued, as a task must not begin in the middle of what the session is doing.
     for (const auto signal : {&Session::stateChanged, &Session::progressed})
-        connect(
-            &session, signal, this,
-            [this] {
-                if (isDue_ && session_.isSettled())
-                    count();
-            },
-            Qt::QueuedConnection);
+        connect(&session, signal, this, &CostBar::countIfDue, Qt::QueuedConnection);
+    connect(&tracker, &SpeedTracker::changed, this, &CostBar::countIfDue, Qt::QueuedConnection);
+}
+
+/// The run's timing goes first, as the tracker skips it if it finds the session busy.
+void CostBar::countIfDue()
+{
+    if (isDue_ && session_.isSettled() && !tracker_.isMeasuring())
+        count();
 }
 
 void CostBar::open()
@@ -132,13 +135,10 @@ void CostBar::count()
     listSteps();
     if (std::ranges::count(steps_, chosen_) == 0)
         chosen_ = steps_.empty() ? StepPath() : steps_.back();
-    const DeviceInfo* device = session_.device();
+    SimulationRequest request = session_.simulationRequest();
+    request.probe = ProbeRequest();
     // The first pass of a loop needs the least work before it.
-    startProbe(session_.worker(), session_.simulator(),
-               {.run = session_.request(),
-                .device = device ? std::optional(*device) : std::nullopt,
-                .probe = ProbeRequest()},
-               {chosen_, 0},
+    startProbe(session_.worker(), session_.simulator(), std::move(request), {chosen_, 0},
                {task_.reporter(), [this, basis = session_.basis()](const ProbeOutcome& outcome) {
                     take(outcome, basis);
                 }});

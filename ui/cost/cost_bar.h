@@ -15,14 +15,15 @@ namespace kernelpad::ui {
 class Document;
 class MessageList;
 class Session;
+class SpeedTracker;
 
 /// Above the editor: a launch's cost on the modelled GPU, and what would help most. While it is
-/// open, it counts again after each run.
+/// open, it counts again after each run has been checked and timed.
 class CostBar : public QWidget {
     Q_OBJECT
 
 public:
-    CostBar(Document& document, Session& session);
+    CostBar(Document& document, Session& session, const SpeedTracker& tracker);
 
     void open();
     void dismiss();
@@ -38,6 +39,7 @@ protected:
 
 private:
     void listSteps();
+    void countIfDue();
     void count();
     void take(const ProbeOutcome& outcome, const Basis& basis);
     void display(const Profile& profile);
@@ -46,8 +48,9 @@ private:
 
     Document& document_;
     Session& session_;
+    const SpeedTracker& tracker_;
     Task task_;
-    bool isDue_ = false;
+    bool isDue_ = false; ///< it must count once the session is free
     std::vector<StepPath> steps_;
     StepPath chosen_;            ///< empty until the user chooses, or a count has ended
     std::optional<Basis> basis_; ///< of the figures, while they are up to date

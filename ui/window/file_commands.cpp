@@ -30,6 +30,11 @@ constexpr auto newSource =
 }
 )";
 
+bool isLessonFile(const QString& file)
+{
+    return file.endsWith(".lesson", Qt::CaseInsensitive);
+}
+
 FileKind kindOf(const QString& file)
 {
     return kindOfFile(file.toStdString());
@@ -72,7 +77,7 @@ void FileCommands::start(const QString& file)
             banners_.post(
                 "fileRestored",
                 tr("Kernelpad did not close properly. This is the work that was unsaved."));
-    } else if (file.endsWith(".lesson", Qt::CaseInsensitive)) {
+    } else if (isLessonFile(file)) {
         openLesson(file.toStdString());
     } else if (kindOf(file) == FileKind::Array) {
         document_.complete({}, [&](Notebook& notebook) {
@@ -154,7 +159,7 @@ void FileCommands::open(const QStringList& files)
 {
     if (files.isEmpty())
         return;
-    if (files.front().endsWith(".lesson", Qt::CaseInsensitive))
+    if (isLessonFile(files.front()))
         openLesson(files.front().toStdString());
     else if (kindOf(files.front()) == FileKind::Array)
         arrays_.load(files);

@@ -6,6 +6,7 @@
 namespace kernelpad::ui {
 
 class CaptureDialog;
+
 /// Opens and saves notebooks and sources: the dialogs, the questions, and the errors, which are
 /// shown as banners.
 class FileCommands : public QObject {

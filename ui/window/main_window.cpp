@@ -138,12 +138,10 @@ QWidget* MainWindow::makeRail()
         action->setChecked(index == NotebookIndex);
         action->setIconVisibleInMenu(false);
         action->setShortcut(QKeySequence(QString("Ctrl+%1").arg(index + 1)));
-        action->setToolTip(
-            QString("%1 (%2)").arg(action->iconText(), action->shortcut().toString()));
+        action->setToolTip(withKey(action->iconText(), action->shortcut()));
         connect(action, &QAction::triggered, this, [this, index] { showPage(index); });
 
-        auto* button = new QToolButton;
-        button->setDefaultAction(action);
+        QToolButton* button = makeActionButton(action);
         button->setProperty("role", "page");
         button->setFocusPolicy(Qt::NoFocus); // they have keys of their own
         button->setToolButtonStyle(Qt::ToolButtonTextUnderIcon);
@@ -243,7 +241,7 @@ void MainWindow::updateTitle()
     setWindowModified(document_.isModified());
 }
 
-/// The larger the screen, the more there is to spare for larger text.
+/// Applies the theme. In presentation mode, the text grows with the screen's width.
 void MainWindow::applyLook()
 {
     applyTheme(*qApp, Settings().theme(),

@@ -35,6 +35,16 @@ void addLiveMenu(QMenu* parent, const QString& title, const std::function<void(Q
     });
 }
 
+/// An entry that acts on whichever source is on show when it is chosen.
+QAction* addEditorAction(QMenu* menu, EditorPanel* panel, const QString& title,
+                         const QKeySequence& key, void (KernelEditor::*slot)())
+{
+    return menu->addAction(title, key, panel, [panel, slot] {
+        if (KernelEditor* editor = panel->currentEditor(); editor && editor->isVisible())
+            std::invoke(slot, editor);
+    });
+}
+
 } // namespace
 
 void MainWindow::addFileMenu()
@@ -101,13 +111,6 @@ void MainWindow::addEditMenu()
     menu->addSeparator();
 
     EditorPanel* editor = &page_->editor();
-    const auto addForCurrent = [&](const QString& title, const QKeySequence& key,
-                                   void (KernelEditor::*slot)()) {
-        return menu->addAction(title, key, editor, [editor, slot] {
-            if (editor->currentEditor())
-                std::invoke(slot, editor->currentEditor());
-        });
-    };
     const QList<QAction*> ofEditor{
         menu->addAction(tr("&Find…"), QKeySequence::Find, editor, &EditorPanel::find),
         menu->addAction(tr("Find &Next"), Qt::Key_F3, editor, &EditorPanel::findNext),
@@ -119,11 +122,13 @@ void MainWindow::addEditMenu()
         menu->addSeparator(),
         menu->addAction(tr("&Go to Line or Name…"), Qt::CTRL | Qt::Key_G, editor,
                         &EditorPanel::askWhereToGo),
-        addForCurrent(tr("Go to &Definition"), Qt::Key_F2, &KernelEditor::goToDefinition),
+        addEditorAction(menu, editor, tr("Go to &Definition"), Qt::Key_F2,
+                        &KernelEditor::goToDefinition),
         menu->addAction(tr("Go &Back"), Qt::SHIFT | Qt::Key_F2, editor, &EditorPanel::goBack),
-        addForCurrent(tr("F&old or Unfold"), Qt::CTRL | Qt::Key_F2, &KernelEditor::toggleFold),
-        addForCurrent(tr("Fold or Unfold &All"), Qt::CTRL | Qt::SHIFT | Qt::Key_F2,
-                      &KernelEditor::toggleAllFolds)};
+        addEditorAction(menu, editor, tr("F&old or Unfold"), Qt::CTRL | Qt::Key_F2,
+                        &KernelEditor::toggleFold),
+        addEditorAction(menu, editor, tr("Fold or Unfold &All"), Qt::CTRL | Qt::SHIFT | Qt::Key_F2,
+                        &KernelEditor::toggleAllFolds)};
     connect(pages_, &QStackedWidget::currentChanged, this, [this, ofEditor] {
         for (QAction* action : ofEditor)
             action->setEnabled(pages_->currentWidget() == page_);
@@ -233,17 +238,11 @@ void MainWindow::addDebugMenu()
     menu->addAction(tr("S&top Stepping"), Qt::CTRL | Qt::SHIFT | Qt::Key_F10, page_,
                     &NotebookPage::stopDebugging);
     menu->addSeparator();
-    const auto addForEditor = [&](const QString& title, const QKeySequence& key,
-                                  void (KernelEditor::*slot)()) {
-        menu->addAction(title, key, this, [this, slot] {
-            if (KernelEditor* editor = page_->editor().currentEditor();
-                editor && editor->isVisible())
-                std::invoke(slot, editor);
-        });
-    };
-    addForEditor(tr("Toggle &Breakpoint"), Qt::CTRL | Qt::Key_F8, &KernelEditor::toggleBreakpoint);
-    addForEditor(tr("Breakpoint &Condition…"), Qt::CTRL | Qt::SHIFT | Qt::Key_F8,
-                 &KernelEditor::askForCondition);
+    EditorPanel* editor = &page_->editor();
+    addEditorAction(menu, editor, tr("Toggle &Breakpoint"), Qt::CTRL | Qt::Key_F8,
+                    &KernelEditor::toggleBreakpoint);
+    addEditorAction(menu, editor, tr("Breakpoint &Condition…"), Qt::CTRL | Qt::SHIFT | Qt::Key_F8,
+                    &KernelEditor::askForCondition);
 }
 
 void MainWindow::addHelpMenu()

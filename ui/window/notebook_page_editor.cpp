@@ -91,7 +91,7 @@ void NotebookPage::showSources()
         sources.push_back({std::move(source.name), std::move(source.bytes), source.modified,
                            source.isPython ? QStringList() : shared[source.file],
                            source.isPython ? Language::Python : Language::OpenCl});
-    // While its tab is out of sight, the text isn't kept up.
+    // The notebook's text is brought up to date only while its tab is on show.
     const KernelEditor* text = editor_->editorOf(notebookTextName);
     sources.push_back({.name = notebookTextName,
                        .bytes = text && !showsText() ? text->bytes() : document_.text(),

@@ -29,8 +29,7 @@ void setUpAction(QAction* action, const char* name, const QList<QKeySequence>& k
 
 QToolButton* buttonFor(QAction* action, const char* role = "")
 {
-    auto* button = new QToolButton;
-    button->setDefaultAction(action);
+    QToolButton* button = makeActionButton(action);
     button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
     button->setProperty("role", role);
     button->setObjectName(action->objectName() + "Button");
