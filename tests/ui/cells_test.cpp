@@ -12,6 +12,7 @@
 #include <kernelpad/ui/window/notebook_page.h>
 
 #include <QLineEdit>
+#include <QScrollBar>
 
 using namespace kernelpad;
 using namespace kernelpad::ui;
@@ -63,6 +64,20 @@ private slots:
         QVERIFY(cells.cell({Section::Arrays, {0}})->isAncestorOf(cells.focusWidget()));
         user.press(Qt::Key_Up);
         QCOMPARE(cells.focusWidget()->accessibleName(), "n");
+    }
+
+    void anotherNotebookStartsAtItsTop()
+    {
+        WindowDriver user;
+        CellsPanel& cells = user.window().page().cells();
+        cells.setFixedHeight(130);
+        QVERIFY(user.settle());
+        cells.reveal({Section::Steps, {0}, "global"}, true);
+        user.window().document().reset(loadExample("hello"), {}, user.window().document().folder());
+        QVERIFY(user.settle());
+        QTest::qWait(100); // a scroll to an opened cell comes late
+        QVERIFY(cells.verticalScrollBar()->maximum() > 0);
+        QCOMPARE(cells.verticalScrollBar()->value(), 0);
     }
 
     void editingTheSignatureKeepsBindingsAndOffersTheRest()

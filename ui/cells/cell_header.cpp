@@ -76,7 +76,9 @@ void CellHeader::setContent(const CellSpec& spec, const CellStatus& status)
 
 void CellHeader::setDragHandler(std::function<void(const QPoint&)> onDrag)
 {
-    if (!std::exchange(onDrag_, std::move(onDrag)) != !onDrag_)
+    const bool wasDraggable = onDrag_ != nullptr;
+    onDrag_ = std::move(onDrag);
+    if (wasDraggable != (onDrag_ != nullptr))
         setCursor(onDrag_ ? Qt::SizeHorCursor : Qt::PointingHandCursor);
 }
 
@@ -89,17 +91,17 @@ void CellHeader::mousePressEvent(QMouseEvent* event)
 
 void CellHeader::mouseMoveEvent(QMouseEvent* event)
 {
-    const QPoint way = event->globalPosition().toPoint() - pressedAt_;
+    const QPoint offset = event->globalPosition().toPoint() - pressedAt_;
     if (!onDrag_ || !event->buttons().testFlag(Qt::LeftButton) ||
-        (!isDragged_ && way.manhattanLength() < 6))
+        (!isDragged_ && offset.manhattanLength() < 6))
         return QAbstractButton::mouseMoveEvent(event);
-    setDown(false); // so that letting go is no click
-    // The edit gives the header a new handler.
+    setDown(false); // so that the release doesn't count as a click
+    // A copy, as the edit that the handler makes gives the header a new one.
     const auto onDrag = onDrag_;
     if (!std::exchange(isDragged_, true))
         onDrag({});
-    if (!way.isNull())
-        onDrag(way);
+    if (!offset.isNull())
+        onDrag(offset);
 }
 
 int CellHeader::iconSide() const

@@ -16,9 +16,9 @@ public:
     CellHeader();
 
     void setContent(const CellSpec& spec, const CellStatus& status);
-    /// Makes a drag on the header call this, with the way from where it began. The first call has
-    /// no way yet. Null ends that.
-    void setDragHandler(std::function<void(const QPoint& way)> onDrag);
+    /// Calls `onDrag` while the header is dragged, with the offset from where the drag began. Each
+    /// drag starts with a call whose offset is zero. A null handler turns dragging off.
+    void setDragHandler(std::function<void(const QPoint& offset)> onDrag);
 
     QSize sizeHint() const override;
     QSize minimumSizeHint() const override;

@@ -35,7 +35,7 @@ struct FieldSpec {
     QString help;
     QStringList choices; ///< for a Line, suggestions
     Kind kind = Kind::Line;
-    bool rare = false; ///< folded away while it is empty; a choice, always
+    bool rare = false; ///< folded away under "More": a choice always, others while empty
     bool guess = false;
     /// Shows its problems below the next field. Typing there can cause them, and must not move it.
     bool problemsAfterNext = false;

@@ -107,7 +107,8 @@ void CellWidget::showParam()
         return;
     const std::string value = spec_.fields.front().value.toStdString();
     const bool isFree = status_.givenValue.isEmpty();
-    // A long value goes below the name. One that the mouse moves stays there, so nothing jumps.
+    // A long value goes below the name. A value that the mouse pans is always below, so that the
+    // cell keeps its height during a drag.
     constexpr int room = 13;
     FieldEditor* editor = rows_.front().editor;
     auto* grid = static_cast<QGridLayout*>(layout());
@@ -125,12 +126,12 @@ void CellWidget::showParam()
 
     std::function<void(const QPoint&)> onDrag;
     if (isFree && plainValue(value))
-        onDrag = [this](const QPoint& way) {
-            if (way.isNull())
+        onDrag = [this](const QPoint& offset) {
+            if (offset.isNull())
                 draggedFrom_ = spec_.fields.front().value.toStdString();
             else
                 setParam(qt(draggedValue(draggedFrom_, spec_.control ? &*spec_.control : nullptr,
-                                         way.x(), -way.y())));
+                                         offset.x(), -offset.y())));
         };
     header_->setDragHandler(onDrag);
     if (spec_.control && !slider_) {

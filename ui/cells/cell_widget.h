@@ -68,7 +68,7 @@ private:
     CellHeader* header_;
     QToolButton* menuButton_;
     ParamSlider* slider_ = nullptr;
-    std::string draggedFrom_;
+    std::string draggedFrom_; ///< the parameter's value when a drag of the header began
     QWidget* form_;
     QGridLayout* grid_;
     QToolButton* source_;

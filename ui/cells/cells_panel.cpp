@@ -18,6 +18,7 @@
 #include <QMenu>
 #include <QMessageBox>
 #include <QScrollBar>
+#include <QTimer>
 #include <QToolButton>
 
 namespace kernelpad::ui {
@@ -107,7 +108,9 @@ CellsPanel::CellsPanel(Document& document, Session& session, const SpeedTracker&
     });
     connect(&document, &Document::replaced, this, [this] {
         open_.reset();
-        verticalScrollBar()->setValue(0);
+        // After the new cells have been made: closing the old one can move the focus, which
+        // scrolls.
+        QTimer::singleShot(0, this, [this] { verticalScrollBar()->setValue(0); });
     });
     refresh();
 }
@@ -138,7 +141,7 @@ void CellsPanel::fillAddMenu(QMenu* menu, Section section)
             reveal({section, {cellCount(document_.notebook(), section) - 1}, field}, true);
         });
     };
-    // One that adds a Python function puts it there instead.
+    // An entry that adds a Python function puts the caret in that function instead.
     const auto offerPython = [=, this](const QString& label, const Edit& edit) {
         connect(offer(label, "python", edit), &QAction::triggered, this,
                 &CellsPanel::functionAdded);
@@ -323,8 +326,11 @@ void CellsPanel::reveal(const Place& place, bool focus)
     widget->unfold(place.field);
     if (FieldEditor* field = focus ? widget->field(place.field) : nullptr)
         field->setFocus(Qt::TabFocusReason);
-    // Its size is known once the layouts have run.
-    QTimer::singleShot(30, widget, [this, widget] { scrollTo(*widget); });
+    // Its size is known once the layouts have run. By then it may be another notebook's cell.
+    QTimer::singleShot(30, widget, [this, widget] {
+        if (open_ && open_->sameCell(widget->place()))
+            scrollTo(*widget);
+    });
     emit opened(place);
 }
 

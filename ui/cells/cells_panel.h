@@ -43,7 +43,7 @@ signals:
     void loadRequested(const std::string& array);
     void saveRequested(const std::string& array);
     void sourceFileRequested();
-    /// At the end of the notebook's own Python.
+    /// A function has been added at the end of the notebook's own Python.
     void functionAdded();
     /// An operation's source has been put at this line of the program's own.
     void sourceOpened(int line);

@@ -105,7 +105,7 @@ QWidget* FieldEditor::makeLine()
     if (spec_.kind == Kind::Line)
         connect(line_, &QLineEdit::textEdited, this, [this](const QString& text) {
             if (text.size() > longestInLine || focusProxy() == long_)
-                giveRoom(text, line_->cursorPosition());
+                showInFittingField(text, line_->cursorPosition());
             announce(text);
         });
     else
@@ -123,7 +123,7 @@ QWidget* FieldEditor::makeLine()
 }
 
 /// Shows the text in the line or, if it is too long for that, in the field that wraps.
-void FieldEditor::giveRoom(const QString& text, int caret)
+void FieldEditor::showInFittingField(const QString& text, int caret)
 {
     const bool isLong = text.size() > longestInLine;
     if (isLong && !long_) {
@@ -189,7 +189,7 @@ void FieldEditor::showValue()
         if (!hasFocus())
             line_->setCursorPosition(0);
         if (spec_.kind == Kind::Line)
-            giveRoom(spec_.value, line_->cursorPosition());
+            showInFittingField(spec_.value, line_->cursorPosition());
     } else if (text_) {
         text_->setPlainText(spec_.value);
     } else {
@@ -238,7 +238,7 @@ void FieldEditor::suggest()
     for (const QString& choice : spec_.choices)
         menu->addAction(plainCaption(choice), this, [this, choice] {
             line_->setText(choice);
-            giveRoom(choice, line_->cursorPosition());
+            showInFittingField(choice, line_->cursorPosition());
             announce(choice);
         });
     menu->popup(mapToGlobal(rect().bottomLeft()));

@@ -41,7 +41,7 @@ protected:
 
 private:
     QWidget* makeLine();
-    void giveRoom(const QString& text, int caret);
+    void showInFittingField(const QString& text, int caret);
     void suggest();
     void announce(const QString& text);
     void showValue();

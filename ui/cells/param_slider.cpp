@@ -19,17 +19,17 @@ ParamSlider::ParamSlider()
     pause_.setSingleShot(true);
     pause_.setTimerType(Qt::PreciseTimer);
     pause_.setInterval(15);
-    pause_.callOnTimeout(this, &ParamSlider::passOn);
-    connect(slider_, &QSlider::sliderReleased, this, &ParamSlider::passOn);
+    pause_.callOnTimeout(this, &ParamSlider::reportMove);
+    connect(slider_, &QSlider::sliderReleased, this, &ParamSlider::reportMove);
     connect(slider_, &QSlider::valueChanged, this, [this] {
         hasMoved_ = true;
         if (!slider_->isSliderDown() || !pause_.isActive())
-            passOn();
+            reportMove();
     });
     hide();
 }
 
-void ParamSlider::passOn()
+void ParamSlider::reportMove()
 {
     if (!std::exchange(hasMoved_, false) || !scale_)
         return;

@@ -10,7 +10,7 @@ class QToolButton;
 
 namespace kernelpad::ui {
 
-/// A parameter's slider, with a button that has it move by itself.
+/// A parameter's slider, with a button that makes it glide: move by itself to its far end.
 class ParamSlider : public QWidget {
     Q_OBJECT
 
@@ -26,16 +26,16 @@ signals:
     void glideToggled(bool on);
 
 private:
-    void passOn();
+    void reportMove();
 
     std::optional<SliderScale> scale_;
     std::pair<std::optional<ControlDef>, std::string> shown_;
     QSlider* slider_;
     QToolButton* glide_;
     QTimer pause_;
-    bool hasMoved_ = false; ///< since it last said so
+    bool hasMoved_ = false; ///< since `moved` was last emitted
     bool isGliding_ = false;
-    bool isMoving_ = false;
+    bool isMoving_ = false; ///< while `moved` is being emitted
 };
 
 } // namespace kernelpad::ui
