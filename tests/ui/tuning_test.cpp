@@ -9,6 +9,7 @@
 #include <kernelpad/ui/editor/kernel_editor.h>
 #include <kernelpad/ui/theme/theme.h>
 #include <kernelpad/ui/tuning/sweep_chart.h>
+#include <kernelpad/ui/tuning/taken_defines.h>
 #include <kernelpad/ui/tuning/tune_panel.h>
 #include <kernelpad/ui/tuning/variant_bar.h>
 
@@ -246,6 +247,18 @@ private slots:
         if (fromMenu)
             user.document().undoStack().undo();
         QVERIFY(!user.document().isModified());
+    }
+
+    void aCommentInPythonIsNotOfferedAsADefine()
+    {
+        Document document;
+        document.edit("Add", [](Notebook& notebook) {
+            notebook.program.source = "#define V 4\n";
+            notebook.python.source = "#define W 2\n";
+        });
+        const std::vector<OfferedDefine> offers = offeredDefines(document);
+        QCOMPARE(offers.size(), 1U);
+        QCOMPARE(offers.front().name, "V");
     }
 
     void trialsAreReusedExportedAndForgotten()

@@ -16,7 +16,7 @@ namespace kernelpad::ui {
 namespace {
 
 constexpr int tallest = 190;
-/// With more, each source gets a menu of its own.
+/// If there are more #defines to offer, each source gets a submenu.
 constexpr std::size_t mostListedDefines = 12;
 
 /// A whole number with its halves and doubles, to start from.
@@ -196,8 +196,9 @@ void SweepForm::offerSourceDefines(QMenu* menu, const std::set<std::string>& tak
     }
 }
 
-/// Where branches give it several values, only the compiler knows which holds. The axis is then
-/// enough: a sweep takes the define over by itself, and so does Apply.
+/// Makes a source's #define a parameter, and adds an axis for it. If #if branches give it several
+/// values, only the compiler knows which holds. Then only the axis is added, and the sweep and
+/// Apply take the define over.
 void SweepForm::takeOver(const OfferedDefine& define)
 {
     const QString label = tr("Vary %1").arg(qt(define.name));

@@ -9,6 +9,8 @@ std::vector<OfferedDefine> offeredDefines(const Document& document)
     std::map<std::string, std::size_t> indices;
     std::set<std::string> undefined;
     for (const Document::Source& source : document.sources()) {
+        if (source.isPython)
+            continue;
         for (const SourceDefine& define : definesIn(source.bytes)) {
             if (define.undefines)
                 undefined.insert(define.name);

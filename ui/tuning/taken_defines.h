@@ -10,7 +10,7 @@ namespace kernelpad::ui {
 struct OfferedDefine {
     std::string name;
     std::string value;
-    std::string source;    ///< the name of the first that has it
+    std::string source;    ///< the name of the first source that defines it
     bool isCertain = true; ///< false if other branches give it other values
     std::vector<std::filesystem::path> files;
 };
