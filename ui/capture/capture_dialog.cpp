@@ -27,7 +27,7 @@ enum Column { Kernel, Launch, Time, Total, Remark };
 constexpr int mostOutputLines = 1000;
 constexpr qsizetype mostOutputAtOnce = 20'000;
 
-/// Sorts by the number behind a cell, where it has one.
+/// A row whose columns of figures sort by their numbers, and not by their text.
 class LaunchRow : public QTreeWidgetItem {
 public:
     using QTreeWidgetItem::QTreeWidgetItem;
@@ -162,7 +162,7 @@ QWidget* CaptureDialog::makeForm(const QString& folder)
 void CaptureDialog::startOrStop()
 {
     if (process_.state() != QProcess::NotRunning) {
-        // The first Stop ends only the program, and keeps what was taken.
+        // The first Stop ends only the program, and keeps the captured launches. A second ends all.
         std::exchange(isStopping_, true) ? process_.kill() : interrupt(process_.processId());
         return showOrHide(message_, tr("Stopping the program, and making the notebooks…"), "muted");
     }

@@ -12,7 +12,7 @@ class QTreeWidget;
 namespace kernelpad::ui {
 
 /// Runs a program under `kernelpad-cli capture`, and lists its launches to open. It keeps the list
-/// while it is hidden, so that one launch after another can be picked.
+/// while it is hidden, so that the user can come back for another launch.
 class CaptureDialog : public QDialog {
     Q_OBJECT
 

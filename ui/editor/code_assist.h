@@ -17,7 +17,7 @@ public:
 
     /// Lists what the word before the caret could become.
     void complete();
-    /// Those that the program declares.
+    /// Takes the names that the program declares, to offer them as completions.
     void setNames(std::vector<std::string> names) { names_ = std::move(names); }
     bool isShowing() const;
     void dismiss();

@@ -19,7 +19,7 @@ int dimIndicatorOf(DiagnosticMarks::Dimming why)
     return CodeView::INDIC_CONTAINER + 8 + static_cast<int>(why);
 }
 
-/// Scintilla wraps only the text, and not what stands below a line.
+/// Breaks a message into lines that fit the view, as Scintilla doesn't wrap annotations.
 QString wrappedFor(const CodeView& view, const QString& message)
 {
     const long columns =

@@ -18,7 +18,7 @@ public:
     explicit DiagnosticMarks(CodeView& view);
 
     void set(const std::vector<Diagnostic>& diagnostics);
-    /// Has `set` also write each error and warning below its line.
+    /// Makes `set` also write each error and warning below its line.
     void spellOut() { spellsOut_ = true; }
 
     /// Why a line is grey: no checked work-item has run it, or a false #if keeps it from the

@@ -40,16 +40,16 @@ public:
     void setSources(const std::vector<EditorSource>& sources);
     void setDiagnostics(std::vector<Diagnostic> diagnostics);
     void setDimmedLines(const std::vector<SourceLine>& lines, DiagnosticMarks::Dimming why);
-    /// What the names mean. It may be null.
+    /// Takes Clang's index, for the outline, hover help and definitions. It may be null.
     void setIndex(std::shared_ptr<const SourceIndex> index);
     /// Null if the index has no such kernel.
     const SourceSymbol* kernelNamed(const std::string& name) const;
-    /// The debugger's line, which it also shows, and the values to put beside lines.
+    /// Marks the debugger's current line, and puts values beside lines.
     void setStep(const SourceLine& current, const std::map<SourceLine, std::string>& values);
     /// Where edits have moved the line that was last current.
     std::optional<SourceLine> lastStep() const;
     void setFigures(const std::map<SourceLine, LineFigures>& figures);
-    /// With their conditions.
+    /// The breakpoints of all sources, each with its condition.
     std::map<SourceLine, QString> breakpoints() const;
     /// As showPlace, but the focus stays where it is.
     void showLine(const SourceLine& place);
@@ -69,7 +69,7 @@ public slots:
     void toggleComment();
     /// Opens the outline, which also takes a line's number.
     void askWhereToGo();
-    /// To where the caret was before it last went to a definition or through the outline.
+    /// Returns the caret to where it was before its last jump to a definition or from the outline.
     void goBack();
 
 signals:

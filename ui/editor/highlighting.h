@@ -7,9 +7,10 @@ namespace kernelpad::ui {
 /// Teaches the view OpenCL C. Call it once.
 void installLexer(CodeView& view);
 
-/// The same for Python, with its colours.
+/// Teaches the view Python. `applyPythonColors` gives it its colours.
 void installPythonLexer(CodeView& view);
-/// TOML's texts, numbers and comments are like Python's, so it has that lexer and its colours.
+/// Teaches the view a notebook's TOML. This uses Python's lexer and colours, as the strings,
+/// numbers and comments are alike.
 void installNotebookLexer(CodeView& view);
 void applyPythonColors(CodeView& view);
 

@@ -9,7 +9,7 @@
 namespace kernelpad::ui {
 namespace {
 
-/// For the types, qualifiers and constants that C doesn't have, or has in another way.
+/// Explains a type, qualifier or constant that is new or different in OpenCL C. Else it is empty.
 QString meaningOf(const QString& word)
 {
     // clang-format off

@@ -31,7 +31,7 @@ public:
     {
         marks_.dim(lines, why);
     }
-    /// `index` may be null. `name` is what it calls this source.
+    /// `index` may be null. `name` is this source's name in the index.
     void setIndex(std::shared_ptr<const SourceIndex> index, const std::string& name);
     /// What the word at this byte means; null if that is unknown.
     const SourceSymbol* symbolAt(long position) const;
@@ -55,9 +55,9 @@ public slots:
     /// These two are for the caret's line.
     void toggleBreakpoint() { toggleBreakpointOn(caretLine()); }
     void askForCondition();
-    /// Of the word at the caret, or of the header that its line includes.
+    /// Goes to the definition of the word at the caret, or to the header that its line includes.
     void goToDefinition();
-    /// The block that the caret is in or at.
+    /// Folds or unfolds the block at the caret.
     void toggleFold();
     void toggleAllFolds();
 

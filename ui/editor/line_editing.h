@@ -7,6 +7,7 @@ namespace kernelpad::ui {
 /// Indents the caret's line after `typed` was entered there: a line end or a brace.
 void indentAfter(CodeView& view, char typed);
 
+/// Indents a new line of Python: deeper after a colon or an open bracket, less after a return.
 void indentPythonAfter(CodeView& view, char typed);
 
 /// Comments the selected lines out with `mark`, or back in if they all are comments.

@@ -23,24 +23,24 @@ public:
 
     explicit LineNotes(CodeView& view);
 
-    /// `current` is 0 for none.
+    /// Takes the debugger's current line, or 0 for none, and the values to draw beside lines.
     void setStep(int current, std::map<int, QString> values);
     int currentLine() const { return current_; }
     /// The line that was last current, wherever edits have moved it; 0 for none.
     int lastStepLine() const;
     void forgetLastStep();
     QString valuesOn(int line) const;
-    /// The gutter shows while there are any.
+    /// The gutter is hidden while there are no figures.
     void setFigures(std::map<int, LineFigures> figures);
     const std::map<int, LineFigures>& figures() const { return figures_; }
 
-    /// Their conditions, by line. They move with the text as it is edited.
+    /// The condition of each breakpoint, by line. Breakpoints move with the text as it is edited.
     std::map<int, QString> breakpoints() const;
-    /// Without a condition, not even an empty one, it removes the breakpoint.
+    /// An empty condition always holds. std::nullopt removes the breakpoint.
     void setBreakpoint(int line, const std::optional<QString>& condition);
 
     void fitMargin();
-    /// After the view has painted itself.
+    /// Call it after the view has painted itself.
     void paint() const;
     QString toolTipAt(QPoint point) const;
 

@@ -28,7 +28,7 @@ public:
 signals:
     /// A click or Enter.
     void placeActivated(const std::string& file, int line, int column);
-    /// Follows that.
+    /// Emitted right after `placeActivated`.
     void rowActivated(int row);
 
 protected:
