@@ -261,6 +261,25 @@ private slots:
         QCOMPARE(offers.front().name, "V");
     }
 
+    void anEditOfThePythonReferenceOutdatesTheResults()
+    {
+        const Folder folder;
+        folder.put("want.py", "def want(a): return 1 + 0 * a\n");
+        Tuner user(folder.put("a.kpad", R"toml(format = 1
+params = { w = 1 }
+arrays.a = { shape = 4 }
+program.source = "kernel void k(global float *a) { a[get_global_id(0)] = 1; }"
+python.files = ["want.py"]
+steps = { kernel = "k", global = 4 }
+checks = { array = "a", python = "want" }
+sweep.w = [1, 2]
+)toml"));
+        QVERIFY(user.tune());
+        QVERIFY(user.result().best && !user.find<TunePanel>().isOutdated());
+        folder.put("want.py", "def want(a): return 2 + 0 * a\n");
+        QTRY_VERIFY(user.find<TunePanel>().isOutdated());
+    }
+
     void trialsAreReusedExportedAndForgotten()
     {
         const Folder folder;

@@ -199,7 +199,7 @@ bool TunePanel::isOutdated() const
 {
     const auto holds = [this](const Basis& basis) {
         const OutsideChanges changes = session_.changesSince(basis);
-        return !changes.program && changes.arrays.empty();
+        return !changes.program && !changes.python && changes.arrays.empty();
     };
     return !bases_.empty() && (std::ranges::none_of(bases_, holds) ||
                                std::ranges::count(forms_, essenceOf(document_.whole())) == 0);
