@@ -27,7 +27,10 @@ public:
 
     SourceIndex indexOf(const AssembledSource& source) override
     {
-        return indexSource(source, {source.options, extensionsFor(source.text), false});
+        return indexSource(source, {.options = source.options,
+                                    .extensions = extensionsFor(source.text),
+                                    .heedsWerror = false,
+                                    .readsFiles = false});
     }
 
     void imitate(const std::optional<DeviceInfo>& device) override
