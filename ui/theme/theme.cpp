@@ -144,6 +144,7 @@ QComboBox::down-arrow { image: url(:/icons/choose.svg); width: 16px; height: 16p
 QComboBox QAbstractItemView { border: 1px solid @handle; selection-background-color: @selected; }
 QTabWidget::pane { border: none; border-top: 1px solid @border; }
 QTabBar { qproperty-drawBase: 0; }
+QToolButton#outline:!hover { background: @window; } /* covers a line that Qt draws in the corner */
 QTabBar::tab { color: @muted; padding: 6px 10px; border-bottom: 2px solid transparent; }
 QTabBar::tab:selected { color: @text; border-bottom-color: @accent; }
 QTabBar::tab:focus { background: @selected; }
