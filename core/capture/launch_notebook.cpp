@@ -33,7 +33,7 @@ std::vector<std::string> textsOf(std::span<const std::size_t> sizes)
 {
     if (std::ranges::max(sizes) == 0)
         return {};
-    return listOf(sizes, [](std::size_t size) { return std::to_string(size); });
+    return lengthsAsTexts({sizes.begin(), sizes.end()});
 }
 
 /// Makes defines of the options that give a macro a small whole number, so that Tune can vary them.

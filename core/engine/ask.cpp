@@ -17,9 +17,7 @@ Notebook notebookAsRun(const AskRequest& request)
     for (const ParamResult& param : request.params)
         notebook.params.push_back({param.name, param.value});
     for (const ArrayResult& array : request.arrays)
-        notebook.arrays.push_back(
-            {array.name, array.dtype,
-             listOf(array.shape, [](std::size_t length) { return std::to_string(length); })});
+        notebook.arrays.push_back({array.name, array.dtype, lengthsAsTexts(array.shape)});
     return notebook;
 }
 

@@ -81,8 +81,7 @@ Array BufferOrImage::read(Transfer& transfer, const ArrayMaker& make, bool isLas
         count(transfer, queue_, buffer_.size(), [&] { return image_->get(queue_, pixels); });
         return pixels.toArray().reshaped(layout_.shape);
     }
-    ArrayBuilder array =
-        make ? make(layout_.dtype, layout_.shape) : ArrayBuilder(layout_.dtype, layout_.shape);
+    ArrayBuilder array = builderFrom(make, layout_.dtype, layout_.shape);
     inPieces(buffer_.size(), [&](std::size_t first, std::size_t size) {
         const std::span<std::byte> piece = array.bytes().subspan(first, size);
         touchPages(piece);

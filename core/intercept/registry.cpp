@@ -1,4 +1,5 @@
 #include <kernelpad/intercept/registry.h>
+#include <kernelpad/model/basics/bytes.h>
 #include <kernelpad/model/basics/formatted_errors.h>
 #include <kernelpad/model/basics/lists.h>
 #include <kernelpad/model/system/processes.h>
@@ -15,12 +16,6 @@ constexpr std::size_t mostKernels = 5000;
 std::uint64_t numberSetting(const char* variable)
 {
     return std::strtoull(setting(variable).c_str(), nullptr, 10);
-}
-
-std::size_t digestOf(std::span<const unsigned char> binary)
-{
-    return std::hash<std::string_view>()(
-        {reinterpret_cast<const char*>(binary.data()), binary.size()});
 }
 
 } // namespace
@@ -75,7 +70,7 @@ ProgramRecord Registry::program(cl_program program)
 
 void Registry::setBinary(std::span<const unsigned char> binary, cl_program program)
 {
-    const std::size_t digest = digestOf(binary);
+    const std::size_t digest = quickHash(std::as_bytes(binary));
     const std::scoped_lock lock(mutex_);
     if (programs_[program].built)
         binaries_[digest] = programs_[program].built;
@@ -83,7 +78,7 @@ void Registry::setBinary(std::span<const unsigned char> binary, cl_program progr
 
 ProgramRecord Registry::programOfBinary(std::span<const unsigned char> binary)
 {
-    const std::size_t digest = digestOf(binary);
+    const std::size_t digest = quickHash(std::as_bytes(binary));
     const std::scoped_lock lock(mutex_);
     return {.built = valueAt(binaries_, digest).value_or(nullptr)};
 }

@@ -74,8 +74,7 @@ Notebook notebookOf(const Rival& rival, const Notebook& own, const RunReport& ra
     notebook.python = own.python;
     notebook.program.defines = own.program.defines; // expressions may name them
     const auto shapeOf = [&](const std::string& name) {
-        return listOf(findNamed(ran.arrays, name)->shape,
-                      [](std::size_t length) { return std::to_string(length); });
+        return lengthsAsTexts(findNamed(ran.arrays, name)->shape);
     };
     // The user's operations are gone, and no longer shape their results.
     for (ArrayDef& array : notebook.arrays)

@@ -160,14 +160,19 @@ std::string describeNeighbours(const LineCounts& line)
            " apart";
 }
 
+bool LineCounts::isFlawless() const
+{
+    return space == AddressSpace::Local ? counts.waste() < 1.05 : counts.isEfficient();
+}
+
 std::string describeCost(const LineCounts& line)
 {
     const AccessCounts& counts = line.counts;
     if (line.space == AddressSpace::Local)
-        return counts.waste() < 1.05
+        return line.isFlawless()
                    ? "no bank conflict"
                    : formatRatio(counts.cost, counts.idealCost) + "-way bank conflict";
-    if (counts.isEfficient())
+    if (line.isFlawless())
         return "coalesced";
     return fmt::format("{} segments per warp, where {} would do",
                        formatRatio(counts.cost, counts.requests),

@@ -69,6 +69,8 @@ struct LineCounts {
     AccessKind kind = AccessKind::Read;
     AccessCounts counts;
 
+    /// Whether it is coalesced or, in local memory, free of bank conflicts.
+    bool isFlawless() const;
     bool operator==(const LineCounts&) const = default;
 };
 

@@ -86,8 +86,6 @@ private slots:
     {
         applyTheme(*qApp, Theme::Light);
         user_ = std::make_unique<Sleuth>();
-        user_->window().showNormal();
-        user_->window().resize(1366, 768);
     }
 
     void cleanupTestCase() { user_.reset(); }

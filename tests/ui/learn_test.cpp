@@ -34,14 +34,6 @@ QString progressFolder()
 struct Learner : WindowDriver {
     using WindowDriver::WindowDriver;
 
-    /// The window starts maximised on the tests' screen, which is too narrow for a lesson.
-    bool widen()
-    {
-        window().showNormal();
-        window().resize(1366, 768);
-        return QTest::qWaitFor([this] { return window().page().width() > 1200; });
-    }
-
     ui::Study& study() { return window().findChild<ui::LearnPage*>()->study(); }
 
     /// Clicks a button of the Learn page.
@@ -228,7 +220,6 @@ private slots:
     void aLessonShowsOnlyItsPanelsUntilAllAreAskedFor()
     {
         Learner learner;
-        QVERIFY(learner.widen());
         const auto* views = learner.window().findChild<QTabWidget*>("views");
         const QList<int> sizes = learner.window().page().sizes();
         QVERIFY(learner.pick("Hello, work-items"));
@@ -260,7 +251,6 @@ private slots:
     void theLessonStaysInSightBesideTheWorkItems()
     {
         Learner learner;
-        QVERIFY(learner.widen());
         QVERIFY(learner.pick("Staying in bounds"));
         QVERIFY(learner.settle());
         const auto* lesson = learner.window().findChild<QWidget*>("lesson");

@@ -67,8 +67,6 @@ private slots:
     {
         applyTheme(*qApp, Theme::Light);
         user_ = std::make_unique<WorkItemsDriver>();
-        user_->window().showNormal();
-        user_->window().resize(1366, 768);
     }
 
     void cleanupTestCase() { user_.reset(); }

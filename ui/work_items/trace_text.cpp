@@ -219,9 +219,8 @@ SiteRating rateSite(const TraceModel& model, const AccessSite& site)
     const AccessCounts& counts = line.counts;
     if (line.kind == AccessKind::Atomic && counts.same > counts.adjacent + counts.apart)
         return {Grade::Fair, QObject::tr("Atomics take turns")};
-    // Who is wasteful is for the counts to say, so that grading and this view agree.
     QString cost = qt(describeCost(line));
-    const bool good = cost == qt(describeCost({.space = line.space}));
+    const bool good = line.isFlawless();
     if (!good && line.space != AddressSpace::Local)
         cost =
             QObject::tr("%1× the traffic").arg(shortFigure(std::round(counts.waste() * 10) / 10));

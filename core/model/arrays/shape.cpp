@@ -1,5 +1,6 @@
 #include <kernelpad/model/arrays/shape.h>
 #include <kernelpad/model/basics/formatted_errors.h>
+#include <kernelpad/model/basics/lists.h>
 
 #include <fmt/format.h>
 
@@ -30,6 +31,11 @@ std::size_t byteCount(const Shape& shape, std::size_t itemSize)
 std::string formatShape(const Shape& shape)
 {
     return fmt::format("[{}]", fmt::join(shape, ", "));
+}
+
+std::vector<std::string> lengthsAsTexts(const Shape& shape)
+{
+    return listOf(shape, [](std::size_t length) { return std::to_string(length); });
 }
 
 std::vector<std::size_t> unravelIndex(std::size_t index, const Shape& shape)

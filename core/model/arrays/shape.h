@@ -18,6 +18,8 @@ std::size_t byteCount(const Shape& shape, std::size_t itemSize);
 
 /// "[2, 3]"
 std::string formatShape(const Shape& shape);
+/// Each length in digits, as a notebook's cell holds it.
+std::vector<std::string> lengthsAsTexts(const Shape& shape);
 
 /// The position along each axis of a flat index.
 std::vector<std::size_t> unravelIndex(std::size_t index, const Shape& shape);

@@ -19,10 +19,7 @@ namespace {
 
 Fix localSizeFix(Step step, const Shape& local)
 {
-    std::vector<std::string>& entries = step.as<KernelStep>()->local;
-    entries.clear();
-    for (const std::size_t length : local)
-        entries.push_back(std::to_string(length));
+    step.as<KernelStep>()->local = lengthsAsTexts(local);
     return {local.empty() ? "Let the driver choose" : "Use " + formatRange(local), {}, step};
 }
 

@@ -1,3 +1,4 @@
+#include <kernelpad/model/basics/bytes.h>
 #include <kernelpad/model/basics/lists.h>
 #include <kernelpad/protocol/results.h>
 #include <kernelpad/runner/sweep/sweep_names.h>
@@ -13,8 +14,7 @@ std::string digestOfResults(const std::vector<ArrayResult>& arrays)
     std::string digest;
     for (const ArrayResult& array : arrays) {
         const auto bytes = array.after ? array.after->array.bytes() : std::span<const std::byte>();
-        const std::string_view text(reinterpret_cast<const char*>(bytes.data()), bytes.size());
-        digest += fmt::format("{} {:x} ", array.name, std::hash<std::string_view>()(text));
+        digest += fmt::format("{} {:x} ", array.name, quickHash(bytes));
     }
     return digest;
 }
