@@ -55,6 +55,15 @@ kernel void groups(global int* out, local int* spare) { out[get_group_id(0)] = g
                  "['a',true,0,0,null,'',[]]");
     }
 
+    void thePlainLocaleOfAContainerGetsNoRemark()
+    {
+        Command command;
+        command.environment.insert("LC_ALL", "C");
+        const Printed version = command.text("--version");
+        VERIFY_CONTAINS(version.out, "Kernelpad");
+        QCOMPARE(version.err, "");
+    }
+
     void resultsGoToStdoutAndMessagesToStderr()
     {
         const Printed hello = cli_.text("run --set n=2**3");

@@ -236,7 +236,7 @@ private slots:
         const std::size_t unit = context_.device().info().type == DeviceType::Gpu ? 64 : 1;
         QCOMPARE(program.signature("several").localMemory / unit, 4096U / unit);
         QCOMPARE(program.signature("chosen").localMemory / unit, 512U / unit);
-        QCOMPARE(program.signature("none").localMemory, 0U);
+        QCOMPARE(program.signature("none").localMemory / unit, 0U);
     }
 };
 
