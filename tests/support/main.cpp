@@ -47,6 +47,8 @@ int main(int argc, char** argv)
     using namespace kernelpad::test;
     setDefault("QT_QPA_PLATFORM", "offscreen");
     setDefault("QTEST_DISABLE_STACK_DUMP", "1"); // its debugger can hang a failed test for minutes
+    if (qEnvironmentVariableIsSet("KERNELPAD_LONG_TESTS"))
+        setDefault("QTEST_FUNCTION_TIMEOUT", "7200000"); // in ms; Qt Test allows five minutes
     setDefault("RC_PARAMS", "seed=20240229 verbose_progress=0");
 
     // Tests never touch the user's own settings, caches or recovery files.

@@ -283,9 +283,9 @@ private slots:
                 warmMiB = done == warmUp ? residentMiB() : warmMiB;
                 fidget.act();
                 QVERIFY2(fidget.keptTheText(), qPrintable(QString("After action %1").arg(done)));
-                if (isLong && done % 500 == 0)
-                    qInfo("%d actions: %.0f MiB, longest stall %lld ms", done, residentMiB(),
-                          std::exchange(stall, 0));
+                if (isLong && done % 500 == 0) // Qt Test would drop messages after its 2,000th
+                    fmt::print(stderr, "{} actions: {:.0f} MiB, longest stall {} ms\n", done,
+                               residentMiB(), std::exchange(stall, 0));
             }
             fidget.user.press(Qt::SHIFT | Qt::Key_F5);
             fidget.write("a[i] = a[i] + a[i];");
