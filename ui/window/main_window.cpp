@@ -1,4 +1,5 @@
 #include <kernelpad/model/devices/device_filter.h>
+#include <kernelpad/model/system/memory.h>
 #include <kernelpad/ui/benchmark/benchmark_page.h>
 #include <kernelpad/ui/cells/cells_panel.h>
 #include <kernelpad/ui/devices/devices_page.h>
@@ -21,6 +22,7 @@
 #include <QCloseEvent>
 #include <QMenuBar>
 #include <QMimeData>
+#include <QPixmapCache>
 #include <QScreen>
 #include <QStackedWidget>
 #include <QToolButton>
@@ -46,6 +48,10 @@ MainWindow::MainWindow(const QString& file)
       pages_(new QStackedWidget), pageActions_(new QActionGroup(this)),
       files_(std::make_unique<FileCommands>(document_, session_, *page_, *banners_, this))
 {
+    // A window stays open for hours, and shouldn't grow with all that it has once shown.
+    returnLargeBlocks();
+    QPixmapCache::setCacheLimit(2048); // KiB of the style's buttons and arrows, one for each size
+
     pages_->addWidget(page_);
     pages_->addWidget(makeDevicesPage());
     auto* benchmark = new BenchmarkPage(session_);

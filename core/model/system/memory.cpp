@@ -11,6 +11,7 @@
 #include <optional>
 
 #include <fcntl.h>
+#include <malloc.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -83,6 +84,13 @@ std::shared_ptr<std::byte> allocateBlock(std::size_t size)
         madvise(block, size, MADV_HUGEPAGE);
 #endif
     return {block, [alignment](std::byte* first) { ::operator delete(first, alignment); }};
+}
+
+void returnLargeBlocks()
+{
+    constexpr int large = 4 << 20;
+    mallopt(M_MMAP_THRESHOLD, large);
+    mallopt(M_TRIM_THRESHOLD, large);
 }
 
 void touchPages(std::span<std::byte> memory)

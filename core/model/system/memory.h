@@ -19,6 +19,10 @@ void requireFreeMemory(std::size_t size, std::string_view what);
 /// Uninitialised memory, aligned for any vector type.
 std::shared_ptr<std::byte> allocateBlock(std::size_t size);
 
+/// From now on, this process gives blocks of 4 MiB and more back to the system when it frees them.
+/// By itself, the C library keeps up to 64 MiB for each thread that has once freed a large block.
+void returnLargeBlocks();
+
 /// Has all cores bring in the pages of memory that is about to be overwritten.
 void touchPages(std::span<std::byte> memory);
 /// Gives the pages within a part of a block back to the system. They are zeros when next used.
