@@ -33,6 +33,14 @@ public:
                    : QProxyStyle::styleHint(hint, option, widget, data);
     }
 
+    /// Tab bars have no base line. Qt would still draw one beside a widget in their corner.
+    void drawPrimitive(PrimitiveElement element, const QStyleOption* option, QPainter* painter,
+                       const QWidget* widget) const override
+    {
+        if (element != PE_FrameTabBarBase)
+            QProxyStyle::drawPrimitive(element, option, painter, widget);
+    }
+
 private:
     double scale_;
 };
@@ -144,7 +152,6 @@ QComboBox::down-arrow { image: url(:/icons/choose.svg); width: 16px; height: 16p
 QComboBox QAbstractItemView { border: 1px solid @handle; selection-background-color: @selected; }
 QTabWidget::pane { border: none; border-top: 1px solid @border; }
 QTabBar { qproperty-drawBase: 0; }
-QToolButton#outline:!hover { background: @window; } /* covers a line that Qt draws in the corner */
 QTabBar::tab { color: @muted; padding: 6px 10px; border-bottom: 2px solid transparent; }
 QTabBar::tab:selected { color: @text; border-bottom-color: @accent; }
 QTabBar::tab:focus { background: @selected; }
