@@ -5,6 +5,7 @@
 #include <QTemporaryDir>
 
 #include <cstdio>
+#include <fstream>
 #include <map>
 
 namespace kernelpad::test {
@@ -45,7 +46,6 @@ std::optional<Error> errorFrom(const std::function<void()>& action)
 int main(int argc, char** argv)
 {
     using namespace kernelpad::test;
-    setDefault("QT_QPA_PLATFORM", "offscreen");
     setDefault("QTEST_DISABLE_STACK_DUMP", "1"); // its debugger can hang a failed test for minutes
     if (qEnvironmentVariableIsSet("KERNELPAD_LONG_TESTS"))
         setDefault("QTEST_FUNCTION_TIMEOUT", "7200000"); // in ms; Qt Test allows five minutes
@@ -56,6 +56,11 @@ int main(int argc, char** argv)
     for (const char* name : {"XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME"})
         qputenv(name, home.filePath(name).toLocal8Bit());
     qputenv("XDG_RUNTIME_DIR", home.path().toLocal8Bit());
+
+    // The offscreen platform's own screen is too small for a window of 1366 × 768.
+    const QByteArray screen = home.filePath("screen.json").toLocal8Bit();
+    std::ofstream(screen.constData()) << R"({"screens": [{"width": 1400, "height": 900}]})";
+    setDefault("QT_QPA_PLATFORM", "offscreen:configfile=" + screen);
 
     const std::string wanted = argc > 1 ? argv[1] : "";
     if (!wanted.empty() && !suites().contains(wanted)) {

@@ -88,7 +88,12 @@ void goBy(WindowDriver& driver, const QString& typed)
 std::string noteBelow(WindowDriver& driver, std::string_view text)
 {
     const int line = driver.editor().placeAt(startOf(driver, text)).line;
-    return driver.editor().annotation(line - 1).simplified().toStdString();
+    // QScintilla's own annotation() returns stray bytes in version 2.14.1.
+    constexpr unsigned getText = ui::CodeView::SCI_ANNOTATIONGETTEXT;
+    QByteArray note(driver.editor().send(getText, line - 1), '\0');
+    driver.editor().SendScintilla(getText, static_cast<unsigned long>(line - 1),
+                                  static_cast<void*>(note.data()));
+    return note.simplified().toStdString();
 }
 
 } // namespace

@@ -42,8 +42,8 @@ bool trigger(const QMenu& menu, const QString& entry)
 WindowDriver::WindowDriver(const std::filesystem::path& file)
     : window_(std::make_unique<ui::MainWindow>(qtPath(file)))
 {
-    window_->showNormal(); // by itself, it would be maximised on the tests' small screen
     window_->resize(1366, 768);
+    window_->show();
     window_->activateWindow();
     QVERIFY(QTest::qWaitForWindowActive(window_.get()));
 }
