@@ -72,17 +72,19 @@ struct Bench {
         for (int i = 0; i < times; ++i) {
             QEventLoop loop;
             TimingReport report;
-            startTiming(
-                client,
-                {{candidate, baseline}, {.budget = secondsToCompare, .fewest = fewestToCompare}},
-                {.onEnd = [&](const TimingReport& ended) {
-                    report = ended;
-                    loop.quit();
-                }});
+            // Both have passed the same checks, so they count as giving the same results.
+            startTiming(client,
+                        {.subjects = {candidate, baseline},
+                         .rule = {.budget = secondsToCompare, .fewest = fewestToCompare},
+                         .sameResults = true},
+                        {.onEnd = [&](const TimingReport& ended) {
+                            report = ended;
+                            loop.quit();
+                        }});
             loop.exec();
             if (report.error)
                 throw ProblemError(*report.error);
-            ++verdicts[comparisonIn(report)->verdict];
+            ++verdicts[comparisonIn(report).value().verdict];
         }
         return verdicts;
     }
