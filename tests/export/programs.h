@@ -25,6 +25,8 @@ inline Printed runIn(const std::filesystem::path& folder, const QString& program
 /// Runs what was exported as this kind. C++ is compiled first, unless that has been done.
 inline Printed runExported(const std::filesystem::path& folder, const std::string& kind)
 {
+    // Python would miss an edit that keeps a module's size and comes within the same second.
+    std::filesystem::remove_all(folder / "__pycache__");
     if (kind == "python")
         return runIn(folder, "/usr/bin/python3", {"main.py"});
     if (kind == "ipynb")
